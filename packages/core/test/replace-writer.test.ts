@@ -18,8 +18,6 @@ const ARGS = ["replace", "-F", "kiwi", "fig", "--write"];
 
 function project(root = makeTree(OLD)) {
   const env = { ...process.env, DOWSE_DATA_DIR: makeTree(), DOWSE_ENGINES: "builtin", DOWSE_INDEX: "off" };
-  // A hard link makes one file take the other way of writing, in place.
-  fs.linkSync(join(root, "b.txt"), join(makeTree(), "link"));
   return {
     root,
     env,
@@ -31,6 +29,10 @@ function project(root = makeTree(OLD)) {
         env: { ...env, STEP: String(step), ...more },
         encoding: "utf8",
       }),
+    /** Fails just before the `count`-th file is written. */
+    failAtFile(count, args = ARGS, more = {}) {
+      return this.failAt(count, args, { ONLY: "writeFileSync", ...more });
+    },
     contents: () =>
       Object.fromEntries(
         fs
@@ -41,35 +43,81 @@ function project(root = makeTree(OLD)) {
   };
 }
 
-/** The step before which the first file is new and the others are still old. */
-const HALFWAY = 10;
+const INTERRUPTED =
+  "A replacement here was interrupted, and some of its files may be changed. `dowse undo` restores them.";
 
-test("killed at any step of an apply, the next run leaves every file old, or every file new and undoable", async () => {
-  const outcomes = [];
-  for (let step = 1; outcomes.at(-1) !== "finished"; step++) {
+/** A project whose apply was killed after a.txt and b.txt were written. */
+function killed() {
+  const made = project();
+  made.failAtFile(3);
+  expect(made.contents()).toEqual({ ...NEW, "sub/c.txt": OLD["sub/c.txt"] });
+  return made;
+}
+
+test("killed at any step, an apply leaves no stray file, and undo restores every file", async () => {
+  let changed = 0;
+  for (let step = 1, signal = "SIGKILL"; signal; step++) {
     const { failAt, start, contents } = project();
-    const { signal } = failAt(step);
+    ({ signal } = failAt(step));
     const crashed = contents();
-    const dowse = start();
-    const { warnings } = await dowse.listFiles();
-    const committed = contents()["a.txt"] === NEW["a.txt"];
-    expect(contents(), `step ${step}`).toEqual(committed ? NEW : OLD);
-    if (crashed["a.txt"] === NEW["a.txt"] && crashed["b.txt"] === OLD["b.txt"]) {
-      expect(step).toBe(HALFWAY);
-      expect(warnings).toEqual(["An interrupted replacement was rolled back, restoring 1 file: a.txt."]);
-    }
+    expect(Object.keys(crashed), `step ${step}`).toEqual(Object.keys(OLD));
+    if (crashed["a.txt"] !== OLD["a.txt"]) changed++;
     // The dead process's lock holds nobody up.
-    if (!committed) await dowse.replace(WRITE);
-    await dowse.undo();
+    await start()
+      .undo()
+      .catch((error) => expect(error.code).toBe("not_found"));
     expect(contents(), `step ${step}`).toEqual(OLD);
-    outcomes.push(signal ? (committed ? "new" : "old") : "finished");
   }
-  expect(outcomes.join(" ")).toMatch(/^(old ){12,}(new )+finished$/);
+  expect(changed).toBeGreaterThan(10);
+});
+
+test("reads and previews report an interrupted apply and change nothing, in a server that was already running too", async () => {
+  const made = project();
+  const dowse = made.start();
+  expect((await dowse.listFiles()).warnings).toEqual([]);
+  made.failAtFile(2);
+  const crashed = made.contents();
+  expect((await dowse.listFiles()).warnings).toEqual([INTERRUPTED]);
+  expect((await dowse.search({ query: "fig" })).warnings).toEqual([INTERRUPTED]);
+  expect((await dowse.replace({ ...WRITE, dryRun: true })).warnings).toEqual([INTERRUPTED]);
+  const workspace = new Workspace({ roots: [made.root], env: made.env, readOnly: true });
+  await expect(invoke(workspace, operations.replace, WRITE)).rejects.toMatchObject({ code: "refused" });
+  expect(made.contents()).toEqual(crashed);
+  await dowse.undo();
+  expect((await dowse.listFiles()).warnings).toEqual([]);
+});
+
+test("the next write restores, keeps what it overwrites, and says so even if it then fails", async () => {
+  const { start, contents } = killed();
+  const { message } = await start()
+    .replace({ ...WRITE, maxReplacements: 1 })
+    .catch((error) => error);
+  expect(contents()).toEqual(OLD);
+  const [, folder] =
+    /^An interrupted replacement was rolled back, restoring 2 files: a\.txt, b\.txt\. What they held is kept in (.*)\.\n4 replacements/.exec(
+      message,
+    );
+  expect(fs.readFileSync(join(folder, "1-a.txt"), "utf8")).toBe(NEW["a.txt"]);
+});
+
+test("recovery leaves the same edit made by hand, and names only files that the apply wrote", async () => {
+  const { root, start, contents } = killed();
+  for (const path of Object.keys(NEW)) fs.rmSync(join(root, path));
+  writeFiles(root, NEW);
+  const { files, warnings } = await start().undo();
+  expect(files).toEqual([]);
+  expect(contents()).toEqual(NEW);
+  expect(warnings[0]).toContain("something else changed them: a.txt, b.txt, sub/c.txt.");
+
+  const early = project();
+  early.failAtFile(2);
+  writeFiles(early.root, { "a.txt": NEW["a.txt"], "sub/c.txt": "never reached" });
+  expect((await early.start().undo()).warnings[0]).toContain("something else changed them: a.txt. Their");
+  expect(early.contents()).toEqual({ ...OLD, "a.txt": NEW["a.txt"], "sub/c.txt": "never reached" });
 });
 
 test("recovery leaves a file that was edited after the crash, and keeps its original", async () => {
-  const { root, failAt, start, contents } = project();
-  failAt(HALFWAY + 2);
+  const { root, start, contents } = killed();
   writeFiles(root, { "a.txt": "my own work\n" });
   const { files, warnings } = await start().undo();
   expect(files).toEqual([{ path: "b.txt" }]);
@@ -78,29 +126,24 @@ test("recovery leaves a file that was edited after the crash, and keeps its orig
   expect(fs.readFileSync(join(folder, "1-a.txt"), "utf8")).toBe(OLD["a.txt"]);
 });
 
-test("a read-only run reports an interrupted apply, writes nothing, and has no replace", async () => {
-  const { root, env, failAt, contents } = project();
-  failAt(HALFWAY);
-  const crashed = contents();
-  const workspace = new Workspace({ roots: [root], env, readOnly: true });
-  expect((await invoke(workspace, operations.listFiles, {})).output.warnings[0]).toMatch(/was interrupted/);
-  await expect(invoke(workspace, operations.replace, WRITE)).rejects.toMatchObject({ code: "refused" });
-  expect(contents()).toEqual(crashed);
+test("a killed undo is finished by the next", async () => {
+  const made = project();
+  await made.start().replace(WRITE);
+  made.failAtFile(2, ["undo"]);
+  expect(made.contents()).toEqual({ ...NEW, "a.txt": OLD["a.txt"] });
+  await made.start().undo();
+  expect(made.contents()).toEqual(OLD);
 });
 
-test("a killed undo is finished by the next run", async () => {
-  const { failAt, start, contents } = project();
-  await start().replace(WRITE);
-  failAt(7, ["undo"]);
-  expect(contents()).toMatchObject({ "a.txt": OLD["a.txt"], "sub/c.txt": NEW["sub/c.txt"] });
-  await start().listFiles();
-  expect(contents()).toEqual(OLD);
-});
-
-test("a full disk rolls back, whether it is met in the journal, while staging or part-way", () => {
-  for (const step of [3, HALFWAY - 2, HALFWAY, HALFWAY + 1, HALFWAY + 2, HALFWAY + 3]) {
+test("a full disk rolls back, whether it is met in the journal or part-way", () => {
+  for (const [step, ONLY] of [
+    [3, ""],
+    [1, "writeFileSync"],
+    [3, "writeFileSync"],
+    [2, "ftruncateSync"],
+  ]) {
     const { failAt, contents, data } = project();
-    const { status, stderr } = failAt(step, ARGS, { FAULT: "ENOSPC" });
+    const { status, stderr } = failAt(step, ARGS, { FAULT: "ENOSPC", ONLY });
     expect(stderr, `step ${step}`).toMatch(/^fault injected\nError \(io\): .*No file was changed/);
     expect(status).toBe(5);
     expect(contents()).toEqual(OLD);
@@ -133,6 +176,32 @@ test("mode, owner, hard links and symlinks survive", async () => {
   expect(identity()).toEqual(before);
   expect(fs.readlinkSync(symlink)).toBe("a.txt");
 });
+
+/** Node has no call for extended attributes. */
+function python(code, cwd) {
+  return spawnSync("python3", ["-c", `import os, struct\n${code}`], { cwd, encoding: "utf8" });
+}
+
+test.runIf(process.platform === "linux")(
+  "extended attributes and ACLs survive an apply and its undo",
+  async (context) => {
+    const { root, start } = project();
+    // The owner and user 1234 may write; the group may only read, though the mask allows more.
+    const entries = "[(1, 6, -1), (2, 6, 1234), (4, 4, -1), (16, 6, -1), (32, 0, -1)]";
+    const acl = `struct.pack('<I', 2) + b''.join(struct.pack('<HHi', *entry) for entry in ${entries})`;
+    const set = `os.setxattr('a.txt', 'user.tag', b'red'); os.setxattr('a.txt', 'system.posix_acl_access', ${acl})`;
+    if (python(set, root).status !== 0) context.skip();
+    const attributes = () =>
+      python("print([(name, os.getxattr('a.txt', name)) for name in sorted(os.listxattr('a.txt'))])", root)
+        .stdout;
+    const before = attributes();
+    expect(before).toMatch(/posix_acl_access.*user\.tag', b'red'/);
+    await start().replace(WRITE);
+    expect(attributes()).toBe(before);
+    await start().undo();
+    expect(attributes()).toBe(before);
+  },
+);
 
 test("a confined caller writes nothing outside its roots, through a link or by undo", async () => {
   const { root, env, start, contents } = project(makeRepository(OLD));
@@ -194,4 +263,30 @@ test("a version 1 journal is undone, a newer one is refused, and old ones are dr
   await expect(start().undo()).rejects.toThrow(/newer dowse/);
   await start().replace(WRITE);
   expect(fs.readdirSync(join(data, "done"))).toEqual([expect.not.stringMatching(/-bb$/)]);
+});
+
+test("an interrupted apply of the first release is restored only on request, and its staged copies go", async () => {
+  for (const writesFirst of [false, true]) {
+    const { root, data, start, contents } = project();
+    const id = `${Date.now()}-0a1b2c3d`;
+    writeFiles(join(data, "pending", id), {
+      contents: OLD["a.txt"] + NEW["a.txt"] + OLD["b.txt"] + NEW["b.txt"],
+      "journal.json": JSON.stringify({
+        version: 1,
+        projects: [root],
+        files: [
+          { path: join(root, "a.txt"), before: [0, 9], after: [9, 8] },
+          { path: join(root, "b.txt"), before: [17, 25], after: [42, 24] },
+        ],
+      }),
+    });
+    writeFiles(root, { "a.txt": NEW["a.txt"], [`.dowse-${id}-1.tmp`]: NEW["b.txt"] });
+    if (writesFirst) {
+      await start().replace({ ...WRITE, path: "sub" });
+      expect(contents()).toEqual({ ...NEW, "b.txt": OLD["b.txt"] });
+      await start().undo();
+    }
+    expect((await start().undo()).files).toEqual([{ path: "a.txt" }]);
+    expect(contents()).toEqual(OLD);
+  }
 });

@@ -49,15 +49,22 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
 }
 
 /** Without `diff --git`, so that git takes the paths as relative to the working directory, as dowse prints them. */
-export function diffHeader(path: string): string {
-  const name = (side: string): string => {
-    const plain = `${side}/${path}`;
-    const escaped = plain.replace(/["\\]|[^ -~\u0080-\uffff]/g, (one) =>
-      one === '"' || one === "\\" ? `\\${one}` : `\\${one.charCodeAt(0).toString(8).padStart(3, "0")}`,
-    );
-    return escaped === plain ? plain + (plain.includes(" ") ? "\t" : "") : `"${escaped}"`;
-  };
-  return `--- ${name("a")}\n+++ ${name("b")}\n`;
+export function diffHeader(path: string, movedTo: string = path): string {
+  const name = (plain: string): string =>
+    quoted(plain) + (quoted(plain) === plain && plain.includes(" ") ? "\t" : "");
+  return `--- ${name(`a/${path}`)}\n+++ ${name(`b/${movedTo}`)}\n`;
+}
+
+/** Only git's own header can say that a file moves. */
+export function moveHeader(from: string, to: string): string {
+  return `diff --git ${quoted(`a/${from}`)} ${quoted(`b/${to}`)}\nrename from ${quoted(from)}\nrename to ${quoted(to)}\n`;
+}
+
+function quoted(path: string): string {
+  const escaped = path.replace(/["\\]|[^ -~\u0080-\uffff]/g, (one) =>
+    one === '"' || one === "\\" ? `\\${one}` : `\\${one.charCodeAt(0).toString(8).padStart(3, "0")}`,
+  );
+  return escaped === path ? path : `"${escaped}"`;
 }
 
 function changesOf(text: string, edits: readonly Edit[]): Change[] {

@@ -5,6 +5,7 @@ import { readListedFile, type Source } from "@dowse/sources";
 import type { Call } from "../operation/call.ts";
 import type { Leftover } from "./replace-operation.ts";
 import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
+import { isTaken } from "./writer/put.ts";
 
 export interface OpenFile {
   source: Source;
@@ -21,6 +22,8 @@ export interface FilePlan {
   hash: string;
   /** Offsets into `SavedText.exact`, in order. */
   edits: Edit[];
+  /** Where the file goes once it is edited. */
+  move?: { absolute: string; shown: string } | undefined;
 }
 
 /** All that a replacement would change. A preview shows it and an apply writes it, so the two cannot differ. */
@@ -29,6 +32,7 @@ export class Plan {
   leftovers: Leftover[] | undefined;
   /** Matches that already read as their replacement. */
   unchanged = 0;
+  private readonly byPath = new Map<string, FilePlan>();
 
   constructor(private readonly call: Call) {}
 
@@ -39,7 +43,8 @@ export class Plan {
   /** Changes with any file's content, and with any edit. */
   get digest(): string {
     const hash = createHash("sha256");
-    for (const file of this.files) hash.update(JSON.stringify([file.absolute, file.hash, file.edits]));
+    for (const file of this.files)
+      hash.update(JSON.stringify([file.absolute, file.hash, file.edits, file.move?.absolute]));
     return hash.digest("hex");
   }
 
@@ -54,19 +59,40 @@ export class Plan {
   }
 
   /** `found` are offsets into `SavedText.exact`. */
-  add({ source, path, saved }: OpenFile, found: readonly Edit[]): void {
+  add(opened: OpenFile, found: readonly Edit[]): void {
+    const { saved } = opened;
     const edits = found.filter(({ start, end, text }) => saved.exact.slice(start, end) !== text);
     this.unchanged += found.length - edits.length;
     if (edits.length === 0) return;
+    const file = this.planFor(opened);
     // A slice of a string keeps the whole string alive, and a clone does not.
-    const file = {
-      absolute: source.absolute(path),
-      shown: source.shown(path),
-      hash: hashOf(saved.bytes),
-      edits: structuredClone(edits),
-    };
+    file.edits = structuredClone(edits);
     editedBytes(file, saved);
-    this.files.push(file);
+  }
+
+  /** Gives a file another path of its source, in a folder that exists. It may also have edits. */
+  move(opened: OpenFile, to: string): void {
+    const { source, path } = opened;
+    const move = { absolute: source.absolute(to), shown: source.shown(to) };
+    const isPlanned = this.files.some((file) => file.move?.absolute === move.absolute);
+    if (isPlanned || isTaken(move.absolute, source.absolute(path)))
+      throw new DowseError(
+        "refused",
+        `${source.shown(path)} would become ${move.shown}, which already exists`,
+        "Nothing was written. Choose another name, or move that file away.",
+      );
+    this.planFor(opened).move = move;
+  }
+
+  private planFor({ source, path, saved }: OpenFile): FilePlan {
+    const absolute = source.absolute(path);
+    let file = this.byPath.get(absolute);
+    if (!file) {
+      file = { absolute, shown: source.shown(path), hash: hashOf(saved.bytes), edits: [] };
+      this.byPath.set(absolute, file);
+      this.files.push(file);
+    }
+    return file;
   }
 }
 

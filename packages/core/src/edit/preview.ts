@@ -1,5 +1,5 @@
 import { pacer } from "@dowse/engine";
-import { diffHeader, hunksOf } from "./diff.ts";
+import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { type FilePlan, reopen } from "./plan.ts";
 
 interface Preview {
@@ -21,7 +21,10 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
     if (editsLeft <= 0 || cutAt) break;
     await pause();
     const saved = reopen(file);
-    let header = diffHeader(file.shown);
+    const moving = file.move ? moveHeader(file.shown, file.move.shown) : "";
+    let header = moving + diffHeader(file.shown, file.move?.shown);
+    // The empty line keeps the next file's header from being read as part of this one.
+    if (file.edits.length === 0) diff += `${moving}\n`;
     for (const hunk of hunksOf(saved, file.edits.slice(0, editsLeft))) {
       roomLeft -= Number.isFinite(room) ? JSON.stringify(header + hunk).length : 0;
       if (roomLeft < 0) {

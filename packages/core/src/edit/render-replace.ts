@@ -11,9 +11,12 @@ export function renderReplace(
   const { total, fileCount, files, diff, applied, previewId } = output;
   const totals = `${counted(total, "replacement")} in ${counted(fileCount, "file")}`;
   const leftovers = leftoverLines(output.leftovers ?? [], style);
-  if (total === 0) return style.finish([totals, ...leftovers].join("\n"));
+  if (fileCount === 0) return style.finish([totals, ...leftovers].join("\n"));
   if (applied) {
-    const written = files.map(({ path, count }) => `${style.path(path)}: ${count}`);
+    const written = files.map(
+      ({ path, count, movedTo }) =>
+        `${style.path(path)}: ${count}${movedTo ? `, moved to ${style.path(movedTo)}` : ""}`,
+    );
     return style.finish(
       [`Wrote ${totals}. \`dowse undo\` reverts them.`, ...written, ...leftovers].join("\n"),
     );

@@ -32,7 +32,7 @@ function output() {
   return z.object({
     total: z.int().describe("Every replacement, shown or not"),
     fileCount: z.int(),
-    files: z.array(z.object({ path: z.string(), count: z.int() })),
+    files: z.array(z.object({ path: z.string(), count: z.int(), movedTo: z.string().optional() })),
     diff: z.string().describe("A unified diff of the first maxReplacements"),
     applied: z.boolean(),
     previewId: z.string(),
@@ -84,5 +84,5 @@ export const replace = defineOperation({
   run: async (given, call) => (await import("./replace.ts")).runReplace(given, call),
   render: renderReplace,
   verbatim: true,
-  found: ({ total }) => total > 0,
+  found: ({ fileCount }) => fileCount > 0,
 });

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { DowseError } from "@dowse/engine";
+import { DowseError, toDowseError } from "@dowse/engine";
 import type { Call } from "../operation/call.ts";
 import { counted } from "../operation/style.ts";
 import { explainEmptySearch } from "../search/empty-result.ts";
@@ -12,7 +12,7 @@ import { refuseSyntaxErrors } from "./syntax-guard.ts";
 import { applyPlan } from "./writer/apply.ts";
 import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
-import { recover, recoverIfIdle } from "./writer/restore.ts";
+import { recover, reportInterrupted } from "./writer/restore.ts";
 
 const SKIPPED_NAMED = 20;
 /** The share of a reply that its list of files may take, and likewise its leftovers. */
@@ -23,8 +23,14 @@ export async function runReplace(input: ReplaceInput, call: Call): Promise<Repla
   const { confirm } = call.options;
   const exclusively = <Result>(work: () => Promise<Result>): Promise<Result> =>
     withLock(call, projects, async () => {
-      await recover(call, projects);
-      return work();
+      const recovery = (await recover(call, projects, "write"))?.notes.join(" ");
+      if (!recovery) return work();
+      call.warn(recovery);
+      // Files have changed, so even a call that fails must say so.
+      return work().catch((thrown) => {
+        const { code, message, hint } = toDowseError(thrown);
+        throw new DowseError(code, `${recovery}\n${message}`, hint, { cause: thrown });
+      });
     });
   const write = async (plan: Plan, limit: number): Promise<ReplaceOutput> => {
     const output = await describe(plan, input, limit, call);
@@ -43,9 +49,8 @@ export async function runReplace(input: ReplaceInput, call: Call): Promise<Repla
     });
   }
 
-  await recoverIfIdle(call, projects);
   if (confirm && !input.dryRun) {
-    const plan = await planWhole(input, call);
+    const plan = await exclusively(() => planWhole(input, call));
     const offered = plan.total;
     plan.files = await confirmEach(plan.files, confirm);
     if (plan.total < offered) call.warn(`${counted(offered - plan.total, "change")} declined.`);
@@ -53,6 +58,7 @@ export async function runReplace(input: ReplaceInput, call: Call): Promise<Repla
     return exclusively(() => write(plan, offered));
   }
 
+  reportInterrupted(call, projects);
   const plan = new Plan(call);
   await call.untilDeadline(async () => {
     await fillPlan(plan, input, call);
@@ -125,7 +131,11 @@ async function describe(plan: Plan, input: ReplaceInput, limit: number, call: Ca
       call.warn(`Only the first ${kept.length} of ${items.length} ${what} are listed.`);
     return kept;
   };
-  const everyFile = plan.files.map(({ shown, edits }) => ({ path: shown, count: edits.length }));
+  const everyFile = plan.files.map(({ shown, edits, move }) => ({
+    path: shown,
+    count: edits.length,
+    ...(move && { movedTo: move.shown }),
+  }));
   const json = input.outputFormat === "json";
   const files = json || !input.dryRun ? fit(everyFile, "files") : everyFile;
   const leftovers = plan.leftovers && fit(plan.leftovers, "leftovers");

@@ -1,5 +1,5 @@
 import { DowseError, toDowseError } from "@dowse/engine";
-import { recoverOnFirstCall } from "../edit/writer/first-call.ts";
+import { noteInterruptedApply } from "../edit/writer/interrupted.ts";
 import { BackgroundFill } from "../navigate/background-fill.ts";
 import type { PageInfo } from "../paging/paginate.ts";
 import { takesTarget } from "../targets/argument.ts";
@@ -48,7 +48,7 @@ export async function invoke(
     }
     if (given.target && !takesTarget(operation)) throw noTarget(operation);
     const normal = normalizeArguments(operation, given, call);
-    if (operation.effect === "read") await recoverOnFirstCall(call);
+    if (operation.effect === "read") await noteInterruptedApply(call);
     if (typeof normal.searchId === "string")
       (await import("../paging/resume.ts")).restoreTarget(call, normal);
     // In the git tools, `target` is a revision.

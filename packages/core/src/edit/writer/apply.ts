@@ -12,19 +12,25 @@ export async function applyPlan(files: readonly FilePlan[], projects: string[], 
       call.signal.throwIfAborted();
       call.progress("Saving originals", done, files.length);
       call.workspace.roots.admit(file.absolute);
+      if (file.move) call.workspace.roots.admit(file.move.absolute);
       const saved = reopen(file);
-      yield { path: file.absolute, before: saved.bytes, after: editedBytes(file, saved) };
+      yield {
+        path: file.absolute,
+        movedTo: file.move?.absolute,
+        before: saved.bytes,
+        after: editedBytes(file, saved),
+      };
     }
   }
   let journal: Journal | undefined;
   try {
     journal = await Journal.begin(call.workspace, projects, changes());
-    await transfer(journal, journal.files, "after", call, { signal: call.signal });
+    await transfer(journal, journal.files, "after", call);
     await journal.moveTo("done");
   } catch (thrown) {
     const { code, message, hint } = toDowseError(thrown);
-    const { problems = [] } = journal ? await rollBack(journal, call) : {};
-    const outcome = problems.length > 0 ? problems.join(" ") : "No file was changed.";
+    const { notes = [] } = journal ? await rollBack(journal, call, { keepsOverwritten: false }) : {};
+    const outcome = notes.length > 0 ? notes.join(" ") : "No file was changed.";
     throw new DowseError(code, `${message}. ${outcome}`, hint, { cause: thrown });
   }
   try {

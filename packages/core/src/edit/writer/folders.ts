@@ -6,7 +6,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 /**
  * Where an apply's journal lies says how far it got, and each move is one rename:
  * `draft` while it is written, `pending` while files may be changing, and `done` once they all have.
- * `rescued` holds originals that recovery could not put back.
+ * `rescued` holds what recovery overwrote, and the originals that it could not put back.
  */
 export type Stage = "draft" | "pending" | "done" | "rescued";
 

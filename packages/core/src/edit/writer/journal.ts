@@ -1,37 +1,58 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readFileSync, readSync, rmSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DowseError, errnoOf, renameWhenFree } from "@dowse/engine";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { namesIn, type Stage, undoFolder } from "./folders.ts";
 import { syncFolder } from "./put.ts";
+import { WriteLog } from "./write-log.ts";
 
 /** User data: every later release must still read each version. */
 const VERSION = 1;
 const MANIFEST = "journal.json";
 const CONTENTS = "contents";
+const LOG = "log";
 const KEPT = { journals: 100, bytes: 512 * 2 ** 20, ms: 30 * 24 * 3_600_000 };
 const DRAFT_MS = 3_600_000;
 
 export type Side = "before" | "after";
 
-export interface JournalFile {
+interface StoredFile {
   /** Absolute. */
   path: string;
+  /** Its path afterwards, if the apply moves it. */
+  movedTo?: string | undefined;
   /** Places in the contents file. */
   before: [offset: number, length: number];
   after: [offset: number, length: number];
 }
 
+export interface JournalFile extends StoredFile {
+  index: number;
+}
+
 interface Manifest {
   version: number;
   projects: string[];
-  files: JournalFile[];
+  files: StoredFile[];
 }
 
 /** Each file of one apply, as it was and as it is to be. */
 export class Journal {
+  private indexed: JournalFile[] | undefined;
+  private openLog: WriteLog | undefined;
+
   private constructor(
     private readonly workspace: Workspace,
     private stage: Stage,
@@ -44,7 +65,7 @@ export class Journal {
   static async begin(
     workspace: Workspace,
     projects: string[],
-    changes: Iterable<{ path: string } & Record<Side, Buffer>>,
+    changes: Iterable<Pick<StoredFile, "path" | "movedTo"> & Record<Side, Buffer>>,
   ): Promise<Journal> {
     // Later than every other, even if the clock was set back.
     const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(workspace, "done")).at(-1) ?? "0") + 1 || 0);
@@ -55,10 +76,11 @@ export class Journal {
       const contents = await open(join(journal.folder, CONTENTS), "wx", 0o600);
       try {
         let offset = 0;
-        for (const { path, before, after } of changes) {
+        for (const { path, movedTo, before, after } of changes) {
           await contents.writeFile(Buffer.concat([before, after]));
           manifest.files.push({
             path,
+            movedTo,
             before: [offset, before.length],
             after: [offset + before.length, after.length],
           });
@@ -68,6 +90,7 @@ export class Journal {
       } finally {
         await contents.close();
       }
+      journal.claim([]);
       await writeFile(join(journal.folder, MANIFEST), JSON.stringify(manifest), { mode: 0o600, flush: true });
       await syncFolder(journal.folder);
       await journal.moveTo("pending");
@@ -95,7 +118,33 @@ export class Journal {
   }
 
   get files(): readonly JournalFile[] {
-    return this.manifest.files;
+    this.indexed ??= this.manifest.files.map((file, index) => ({ ...file, index }));
+    return this.indexed;
+  }
+
+  get projects(): readonly string[] {
+    return this.manifest.projects;
+  }
+
+  /** The journals of the first release have none. */
+  get hasLog(): boolean {
+    return existsSync(join(this.folder, LOG));
+  }
+
+  get log(): WriteLog {
+    this.openLog ??= new WriteLog(join(this.folder, LOG));
+    return this.openLog;
+  }
+
+  /** Starts the log afresh, with `files` counted as written by dowse. */
+  claim(files: readonly JournalFile[]): void {
+    writeFileSync(join(this.folder, LOG), "", { mode: 0o600 });
+    this.openLog = undefined;
+    for (const { index, path, movedTo = path } of files) this.log.claim(index, movedTo);
+  }
+
+  exists(): boolean {
+    return existsSync(this.folder);
   }
 
   private get folder(): string {
@@ -119,6 +168,7 @@ export class Journal {
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     renameWhenFree(this.folder, join(parent, this.id));
     this.stage = stage;
+    this.openLog = undefined;
     await syncFolder(parent);
   }
 

@@ -33,11 +33,16 @@ export async function withLock<Result>(
   }
 }
 
+export function isLocked(call: Call, projects: readonly string[]): boolean {
+  const folder = undoFolder(call.workspace, "locks");
+  return namesIn(folder).some((name) => stands(folder, name, projects));
+}
+
 /**
  * Each contender puts down a claim of its own and then looks for others, so of any two at least one gives way.
  * Unlike with one shared lock file, clearing a dead process's claim can never remove a live one.
  */
-export function tryLock(call: Call, projects: readonly string[]): (() => void) | undefined {
+function tryLock(call: Call, projects: readonly string[]): (() => void) | undefined {
   const folder = undoFolder(call.workspace, "locks");
   const own = `${process.pid}-${randomBytes(6).toString("hex")}-${encodeURIComponent(hostname())}`;
   const path = join(folder, own);

@@ -1,6 +1,8 @@
 import { dirname } from "node:path";
-import { isInside, repositoryAround, wayTo } from "@dowse/engine";
+import { isInside, listed, repositoryAround, wayTo } from "@dowse/engine";
 import type { Call } from "../../operation/call.ts";
+
+const FILES_NAMED = 10;
 
 /** The projects that a call belongs to: that of its root, and that of `path` if it lies elsewhere. */
 export function projectsOf(call: Call, path?: string): string[] {
@@ -13,6 +15,13 @@ export function overlap(some: readonly string[], others: readonly string[]): boo
 
 export function shownPath(call: Call, absolute: string): string {
   return wayTo(call.workspace.roots.base, absolute);
+}
+
+export function listPaths(call: Call, files: readonly { path: string }[]): string {
+  return listed(
+    files.map(({ path }) => shownPath(call, path)),
+    FILES_NAMED,
+  );
 }
 
 /** The repository that holds a folder, so that `undo` works from anywhere in it; or else the folder. */

@@ -1,73 +1,80 @@
-// The only code that changes a user's file.
+// The only code that changes a user's file. It writes in place: a new file renamed over the old one would lose its
+// extended attributes, ACLs and other hard links, which Node cannot copy, and a crash would leave such files about.
+// The journal makes up for the atomicity that this gives away.
 import {
   accessSync,
+  type BigIntStats,
   closeSync,
   constants,
-  fsyncSync,
+  fchmodSync,
+  fstatSync,
   ftruncateSync,
   lstatSync,
   openSync,
   realpathSync,
   renameSync,
-  rmSync,
-  type Stats,
   writeFileSync,
 } from "node:fs";
 import { open } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { errnoOf } from "@dowse/engine";
+import { dirname } from "node:path";
 
-/** Where new content waits, beside the file, so that one rename can put it in place. */
-export function sparePath(path: string, journalId: string, index: number): string {
-  return join(dirname(path), `.dowse-${journalId}-${index}.tmp`);
+/** The least that a write which is cut short puts on disk. */
+const SECTOR_BYTES = 512;
+
+/** Told of a write just before its first byte, and just after its last, even if it failed. */
+export interface WriteObserver {
+  before(stats: BigIntStats): void;
+  after(stats: BigIntStats): void;
 }
 
-/**
- * Writes the spare copy, with the file's mode and owner. False if the file must be overwritten instead: when
- * it has other hard links, when a new file cannot be given its owner, or when its folder takes no new files.
- */
-export async function stage(path: string, spare: string, bytes: Buffer): Promise<boolean> {
-  const stats = writableStats(path);
-  if (stats.nlink > 1) return false;
-  try {
-    const handle = await open(spare, "wx", 0o600);
-    try {
-      await handle.writeFile(bytes);
-      const made = await handle.stat();
-      if (made.uid !== stats.uid || made.gid !== stats.gid) await handle.chown(stats.uid, stats.gid);
-      await handle.chmod(stats.mode & 0o7777);
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    return true;
-  } catch (error) {
-    if (!["EACCES", "EPERM", "EINVAL", "ENOTSUP"].includes(errnoOf(error) ?? "")) throw error;
-    rmSync(spare, { force: true });
-    return false;
-  }
-}
-
-/** Renames the spare copy into place if there is one, and otherwise overwrites the file. */
-export function put(path: string, spare: string | undefined, bytes: () => Buffer): void {
-  try {
-    if (spare) {
-      renameSync(spare, path);
-      return;
-    }
-  } catch (error) {
-    // A file that is mounted on its own, or open elsewhere on Windows, cannot be replaced.
-    if (!["EBUSY", "EPERM", "EXDEV"].includes(errnoOf(error) ?? "")) throw error;
-    rmSync(spare as string);
-  }
-  const content = bytes();
+export function overwrite(path: string, content: Buffer, observer: WriteObserver): void {
   const descriptor = openSync(path, constants.O_WRONLY | constants.O_NOFOLLOW);
   try {
-    writeFileSync(descriptor, content);
-    ftruncateSync(descriptor, content.length);
-    fsyncSync(descriptor);
+    const old = fstatSync(descriptor, { bigint: true });
+    observer.before(old);
+    try {
+      writeFileSync(descriptor, content);
+      if (content.length < old.size) ftruncateSync(descriptor, content.length);
+    } finally {
+      observer.after(fstatSync(descriptor, { bigint: true }));
+    }
+    // A write clears the set-user-ID and set-group-ID bits.
+    if (old.mode & 0o6000n) fchmodSync(descriptor, Number(old.mode & 0o7777n));
   } finally {
     closeSync(descriptor);
+  }
+}
+
+export function move(from: string, to: string): void {
+  assertMovable(from, to);
+  renameSync(from, to);
+}
+
+export function assertWritable(path: string): void {
+  if (!hasExactName(path)) throw new Error("it is gone, or a link now stands in its path");
+  // Root would get past the file's mode.
+  if ((lstatSync(path).mode & 0o222) === 0) throw new Error("it is read-only");
+  accessSync(path, constants.W_OK);
+}
+
+export function assertMovable(from: string, to: string): void {
+  if (isTaken(to, from)) throw new Error("its new name is taken");
+  if (!hasExactName(dirname(to))) throw new Error("its new folder is gone, or is a link");
+  for (const path of [from, to]) accessSync(dirname(path), constants.W_OK);
+}
+
+/** Whether moving `from` to `path` would overwrite something. Where case is ignored, both may name one file. */
+export function isTaken(path: string, from: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && !(stats.isFile() && realpathSync.native(path) === from);
+}
+
+/** Whether `path` exists, in just this case and with no link on the way. */
+export function hasExactName(path: string): boolean {
+  try {
+    return realpathSync.native(path) === path;
+  } catch {
+    return false;
   }
 }
 
@@ -75,10 +82,15 @@ export function put(path: string, spare: string | undefined, bytes: () => Buffer
 export function isTorn(current: Buffer, old: Buffer, fresh: Buffer): boolean {
   let written = 0;
   while (written < fresh.length && current[written] === fresh[written]) written++;
-  const reachedAnEnd = written === fresh.length || written >= old.length || written >= 512;
+  const reachedAnEnd = written === fresh.length || written >= old.length || written >= SECTOR_BYTES;
   return (
     reachedAnEnd && current.length >= old.length && current.subarray(written).equals(old.subarray(written))
   );
+}
+
+export async function syncFile(path: string): Promise<void> {
+  const handle = await open(path, constants.O_WRONLY | constants.O_NOFOLLOW);
+  await handle.sync().finally(() => handle.close());
 }
 
 /** Makes a folder's entries durable, where the system can. */
@@ -86,13 +98,4 @@ export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, "r").catch(() => undefined);
   await handle?.sync().catch(() => {});
   await handle?.close();
-}
-
-function writableStats(path: string): Stats {
-  const stats = lstatSync(path);
-  if (!stats.isFile() || realpathSync.native(path) !== path) throw new Error("a link now stands in its path");
-  // A rename would get past the file's mode, and so would root.
-  if ((stats.mode & 0o222) === 0) throw new Error("it is read-only");
-  accessSync(path, constants.W_OK);
-  return stats;
 }
