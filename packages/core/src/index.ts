@@ -1,18 +1,20 @@
 // What the apps and the tooling use. Users get only library.ts.
 import manifest from "../../../package.json" with { type: "json" };
-import { prompts as gitPrompts, type Prompt } from "./changes/prompts.ts";
+import { gitPrompts } from "./changes/prompts.ts";
+import type { Prompt } from "./operation/prompt.ts";
 import { codeDiscoveryWorkflow } from "./navigate/guidance.ts";
 import type { Operation } from "./operation/operation.ts";
 import * as operationList from "./operation-list.ts";
 
 export { DowseError, realPath, repositoryAround, toDowseError } from "@dowse/engine";
-export type { Prompt } from "./changes/prompts.ts";
+export type { Prompt } from "./operation/prompt.ts";
 export { renderDiff } from "./edit/render-replace.ts";
 export { createDowse } from "./library.ts";
 export { INSTRUCTIONS } from "./navigate/guidance.ts";
 export type { Arguments } from "./operation/arguments.ts";
 export type { CallOptions, Confirm, Progress, Verdict } from "./operation/call.ts";
-export { type Answer, invoke } from "./operation/invoke.ts";
+export type { Answer } from "./operation/answer.ts";
+export { invoke } from "./operation/invoke.ts";
 export {
   type ArgumentSchema,
   type CliCommand,

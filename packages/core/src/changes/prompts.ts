@@ -1,23 +1,7 @@
-import type { CallOptions } from "../operation/call.ts";
-import { invoke } from "../operation/invoke.ts";
-import type { Operation, Toolset } from "../operation/operation.ts";
+import type { Operation } from "../operation/operation.ts";
 import { replyText } from "../operation/present.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Prompt, RunOperation } from "../operation/prompt.ts";
 import { gitDiff, gitDiffStaged, gitStatus } from "./tools/read-operations.ts";
-
-/** A request that a person picks in their client, filled in with the repository's changes. */
-export interface Prompt {
-  name: string;
-  toolset: Toolset;
-  description: string;
-  arguments: { name: string; description: string; required: boolean }[];
-  /** Throws only `DowseError`. */
-  write(
-    workspace: Workspace,
-    given: Record<string, string | undefined>,
-    options: CallOptions,
-  ): Promise<string>;
-}
 
 const repoPath = {
   name: "repo_path",
@@ -25,14 +9,14 @@ const repoPath = {
   required: false,
 };
 
-export const prompts: readonly Prompt[] = [
+export const gitPrompts: readonly Prompt[] = [
   {
     name: "git_commit_message",
     toolset: "git",
     description: "Write a commit message for the staged changes.",
     arguments: [repoPath],
-    async write(workspace, { repo_path }, options) {
-      const staged = await embed(workspace, gitDiffStaged, { repo_path }, options);
+    async write({ repo_path }, run) {
+      const staged = await embed(run, gitDiffStaged, { repo_path });
       if (staged.isEmpty)
         return `There are no staged changes to describe. Tell me so, and that I should stage some with git_add first.${staged.notes}`;
       return `Write a commit message for these staged changes: an imperative subject of at most 72 characters, then, unless the subject says it all, a blank line and a body that says why. Reply with the message alone.\n\n${staged.text}`;
@@ -46,9 +30,9 @@ export const prompts: readonly Prompt[] = [
       repoPath,
       { name: "target", description: "A revision, a..b or a...b. Default: HEAD", required: false },
     ],
-    async write(workspace, { repo_path, target }, options) {
-      const diff = await embed(workspace, gitDiff, { repo_path, target: target || "HEAD" }, options);
-      const status = target ? undefined : await embed(workspace, gitStatus, { repo_path }, options);
+    async write({ repo_path, target }, run) {
+      const diff = await embed(run, gitDiff, { repo_path, target: target || "HEAD" });
+      const status = target ? undefined : await embed(run, gitStatus, { repo_path });
       const what = target ? `changes against ${target}` : "uncommitted changes";
       if (diff.isEmpty && (status?.isEmpty ?? true))
         return `There are no ${what} to summarize. Tell me so.${diff.notes}`;
@@ -59,12 +43,11 @@ export const prompts: readonly Prompt[] = [
 ];
 
 async function embed(
-  workspace: Workspace,
+  run: RunOperation,
   operation: { name: string },
   given: Record<string, unknown>,
-  options: CallOptions,
 ): Promise<{ isEmpty: boolean; text: string; notes: string }> {
-  const answer = await invoke(workspace, operation as Operation, given, options);
+  const answer = await run(operation as Operation, given);
   const reply = replyText(answer);
   // Longer than any run of backticks inside, so that no file can end the quotation.
   const fence = "`".repeat(

@@ -3,7 +3,6 @@ import { DowseError, toDowseError } from "@dowse/engine";
 import type { Call } from "../operation/call.ts";
 import { counted } from "../operation/style.ts";
 import { explainEmptySearch } from "../search/empty-result.ts";
-import { STRATEGIES } from "../search/strategy.ts";
 import { confirmEach } from "./confirm.ts";
 import { Plan } from "./plan.ts";
 import { diffOf } from "./preview.ts";
@@ -87,7 +86,7 @@ async function fillPlan(plan: Plan, input: ReplaceInput, call: Call): Promise<vo
     );
   else if (plan.files.length === 0) {
     const query = { ...input, type };
-    await explainEmptySearch(call, query, await STRATEGIES[type](query, call));
+    await explainEmptySearch(call, query, await call.startSearch(query));
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Prompt } from "../changes/prompts.ts";
+import type { Prompt } from "../operation/prompt.ts";
 
 /** A client puts these in every conversation, so they stay under 200 tokens. */
 export const INSTRUCTIONS = `dowse finds code faster and in fewer tokens than grep or reading whole files. It is always fresh and needs no indexing step.
@@ -10,7 +10,7 @@ export const codeDiscoveryWorkflow: Prompt = {
   toolset: "code",
   description: "Explore unfamiliar code in few tokens: outline, find, read, references, check.",
   arguments: [{ name: "task", description: "What you want to understand or change", required: false }],
-  write: async (_workspace, { task }) =>
+  write: async ({ task }) =>
     `Work through this codebase with the dowse tools, in this order, and stop as soon as you know enough.
 
 1. outline: on a folder for a map of its files and most-used definitions; on a file for its signatures and line ranges.

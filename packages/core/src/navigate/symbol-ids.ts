@@ -1,4 +1,5 @@
 import type { SymbolFact } from "@dowse/engine";
+import type { Scope } from "../search/strategy.ts";
 
 export interface Position {
   /** As shown. */
@@ -6,12 +7,6 @@ export interface Position {
   line: number;
   endLine?: number | undefined;
   column?: number | undefined;
-}
-
-export interface Scope {
-  id: string;
-  line: number;
-  endLine: number;
 }
 
 const localIds = new WeakMap<readonly SymbolFact[], string[]>();

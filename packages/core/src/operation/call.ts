@@ -2,6 +2,8 @@ import { setMaxListeners } from "node:events";
 import { DowseError, type Skipped } from "@dowse/engine";
 import type { Place, Source } from "@dowse/sources";
 import type { Snapshot } from "../paging/store.ts";
+import type { Query } from "../search/query-fields.ts";
+import type { SearchModes, Strategy } from "../search/strategy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { counted } from "./style.ts";
 
@@ -29,6 +31,7 @@ export interface CallOptions {
   confirm?: Confirm | undefined;
   /** Record the plan in `Call.plan`. */
   explain?: boolean | undefined;
+  searchModes?: SearchModes | undefined;
 }
 
 /** What later pages of the same results must say again. */
@@ -113,6 +116,12 @@ export class Call {
     return this.workspace.roots.locate(path);
   }
 
+  startSearch(query: Query): Promise<Strategy> {
+    const start = this.options.searchModes?.[query.type];
+    if (!start) throw new Error(`No search mode is registered for ${query.type}`);
+    return start(query, this);
+  }
+
   /** Something the caller should know, about an answer that is still whole. It replaces one on the same `topic`. */
   warn(message: string, topic: string = message): void {
     this.notes.set(topic, message);
@@ -163,7 +172,7 @@ export class Call {
 
   /** A call for side work, whose warnings and skipped files stay its own. It stops when this one does; `end` it. */
   aside(options: CallOptions = {}): Call {
-    return new Call(this.workspace, this.operation, { ...options, signal: this.signal });
+    return new Call(this.workspace, this.operation, { ...options, signal: this.signal, searchModes: this.options.searchModes });
   }
 
   end(): void {

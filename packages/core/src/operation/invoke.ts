@@ -1,30 +1,15 @@
 import { DowseError, toDowseError } from "@dowse/engine";
 import { noteInterruptedApply } from "../edit/writer/interrupted.ts";
 import { BackgroundFill } from "../navigate/background-fill.ts";
-import type { PageInfo } from "../paging/paginate.ts";
+import { restoreTarget } from "../paging/resume.ts";
+import { SEARCH_MODES } from "../search-modes.ts";
+import { type Answer, answer } from "./answer.ts";
 import { takesTarget } from "../targets/argument.ts";
 import { Idleness } from "../workspace/idleness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Arguments, normalizeArguments, parseArguments } from "./arguments.ts";
+import { type Arguments, normalizeArguments } from "./arguments.ts";
 import { Call, type CallOptions } from "./call.ts";
-import type { Operation, Outcome } from "./operation.ts";
-
-export interface Answer {
-  operation: Operation;
-  /** As the operation saw it: with defaults, and with the stored arguments if a `searchId` was given. */
-  input: Arguments;
-  output: Outcome & Partial<PageInfo> & Record<string, unknown>;
-  /** Those of the output's warnings that make it incomplete. */
-  gaps: string[];
-  plan: string[];
-  /** With a target: the answer from each that was ready. */
-  parts?: Answer[];
-}
-
-/** About 8,000 tokens of code. */
-const TEXT_BUDGET = 28_000;
-/** Leaves room for warnings below the 80,000 characters at which clients refuse a reply. */
-const JSON_BUDGET = 72_000;
+import type { Operation } from "./operation.ts";
 
 /** The one way into an operation. It throws only `DowseError`. */
 export async function invoke(
@@ -33,7 +18,7 @@ export async function invoke(
   given: Arguments,
   options: CallOptions = {},
 ): Promise<Answer> {
-  const call = new Call(workspace, operation.name, options);
+  const call = new Call(workspace, operation.name, { ...options, searchModes: SEARCH_MODES });
   const idleness = workspace.open(Idleness);
   idleness.callBegins();
   workspace.open(BackgroundFill);
@@ -50,7 +35,7 @@ export async function invoke(
     const normal = normalizeArguments(operation, given, call);
     if (operation.effect === "read") await noteInterruptedApply(call);
     if (typeof normal.searchId === "string")
-      (await import("../paging/resume.ts")).restoreTarget(call, normal);
+      restoreTarget(call, normal);
     // In the git tools, `target` is a revision.
     if (normal.target === undefined || operation.toolset !== "code")
       return await answer(call, operation, normal);
@@ -63,31 +48,6 @@ export async function invoke(
     call.end();
     idleness.callEnds();
   }
-}
-
-/** Runs an operation in the call's workspace. `share` is its part of the reply. */
-export async function answer(
-  call: Call,
-  operation: Operation,
-  normal: Arguments,
-  share: number = 1,
-): Promise<Answer> {
-  const whole =
-    typeof normal.searchId === "string" ? (await import("../paging/resume.ts")).resume(call, normal) : normal;
-  const input = parseArguments(operation, whole);
-  call.budget = budgetOf(call, input) * share;
-  return answerOf(call, operation, input, await operation.run(input, call));
-}
-
-/** Adds to an output all that the call has learnt about it. */
-export function answerOf(call: Call, operation: Operation, input: Arguments, output: object): Answer {
-  const { complete, warnings, gaps, plan } = call;
-  return { operation, input, output: { ...output, complete, warnings }, gaps, plan };
-}
-
-export function budgetOf({ options }: Call, { outputFormat }: Arguments): number {
-  if (!options.budgeted) return Number.POSITIVE_INFINITY;
-  return outputFormat === "json" ? JSON_BUDGET : TEXT_BUDGET;
 }
 
 /** Unlike other unknown arguments it cannot be ignored: the answer would pass for the target's. */

@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/engine";
-import type { Answer } from "./invoke.ts";
+import type { Answer } from "./answer.ts";
 import { Style } from "./style.ts";
 
 const MAX_REPLY_CHARACTERS = 80_000;

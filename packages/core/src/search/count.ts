@@ -1,14 +1,14 @@
 import type { Call } from "../operation/call.ts";
 import type { CountInput, CountOutput } from "./count-operation.ts";
 import { explainEmptySearch } from "./empty-result.ts";
-import { STRATEGIES, type Strategy } from "./strategy.ts";
+import { type Strategy } from "./strategy.ts";
 
 export async function runCount(input: CountInput, call: Call): Promise<CountOutput> {
   const unit = input.countLines ? "lines" : "occurrences";
   let strategy: Strategy | undefined;
   const files: { path: string; count: number }[] = [];
   const ending = await call.untilDeadline(async () => {
-    strategy = await STRATEGIES[input.type](input, call);
+    strategy = await call.startSearch(input);
     for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
     if (files.length === 0) await explainEmptySearch(call, input, strategy);
   });

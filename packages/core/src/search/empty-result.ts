@@ -4,7 +4,7 @@ import type { Filters } from "../operation/fields.ts";
 import { counted } from "../operation/style.ts";
 import type { Query } from "./query-fields.ts";
 import { type FileScope, selectFiles } from "./select.ts";
-import { STRATEGIES, type Strategy } from "./strategy.ts";
+import { type Strategy } from "./strategy.ts";
 
 const NAME_FILTERS = ["filePattern", "excludePattern", "fileType", "language", "intent"] as const;
 
@@ -15,7 +15,7 @@ export async function explainEmptySearch(call: Call, query: Query, strategy: Str
   if (!query.includeHidden) {
     await aside(call, async (quiet) => {
       const elsewhere: Query & FileScope = { ...query, includeHidden: true, hiddenOnly: true };
-      const search = await STRATEGIES[query.type](elsewhere, quiet);
+      const search = await quiet.startSearch(elsewhere);
       for await (const [path] of search.counts("lines")) hidden.push(path);
     });
   }

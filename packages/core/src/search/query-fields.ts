@@ -15,6 +15,28 @@ export const queryFields = {
 type GivenQuery = z.output<z.ZodObject<typeof queryFields>>;
 export type Query = GivenQuery & { query: string };
 
+export function matchSchema() {
+  return z.object({
+    path: z.string(),
+    line: z.int(),
+    column: z.int(),
+    endLine: z.int(),
+    endColumn: z.int().describe("One past the last character"),
+    text: z
+      .string()
+      .describe("The matching lines, or the node; a long line is cut around the match, and marked with …"),
+    leading: z.string().optional().describe("What precedes a node on its first line"),
+    trailing: z.string().optional().describe("What follows a node on its last line"),
+    scope: z.string().optional().describe("The id of the innermost enclosing symbol"),
+    scopeLines: z.array(z.int()).optional().describe("Its first and last line"),
+    captures: z.record(z.string(), z.string()).optional(),
+    before: z.array(z.string()).optional(),
+    after: z.array(z.string()).optional(),
+  });
+}
+
+export type Match = z.output<ReturnType<typeof matchSchema>>;
+
 export const queryFlags = {
   ...filterFlags,
   query: "-e, --query",

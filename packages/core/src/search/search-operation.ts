@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { pageOutputFields, pagingFields } from "../operation/fields.ts";
 import { defineOperation } from "../operation/operation.ts";
-import { queryFields, queryFlags, querySwitches } from "./query-fields.ts";
+import { matchSchema, queryFields, queryFlags, querySwitches } from "./query-fields.ts";
 import { renderSearch } from "./render-matches.ts";
 
 const contextLines = z.int().min(0).max(100).optional();
@@ -17,29 +17,11 @@ const input = z.object({
 });
 
 function output() {
-  const match = z.object({
-    path: z.string(),
-    line: z.int(),
-    column: z.int(),
-    endLine: z.int(),
-    endColumn: z.int().describe("One past the last character"),
-    text: z
-      .string()
-      .describe("The matching lines, or the node; a long line is cut around the match, and marked with …"),
-    leading: z.string().optional().describe("What precedes a node on its first line"),
-    trailing: z.string().optional().describe("What follows a node on its last line"),
-    scope: z.string().optional().describe("The id of the innermost enclosing symbol"),
-    scopeLines: z.array(z.int()).optional().describe("Its first and last line"),
-    captures: z.record(z.string(), z.string()).optional(),
-    before: z.array(z.string()).optional(),
-    after: z.array(z.string()).optional(),
-  });
-  return z.object({ matches: z.array(match), ...pageOutputFields(), fileCount: z.int(), engine: z.string() });
+  return z.object({ matches: z.array(matchSchema()), ...pageOutputFields(), fileCount: z.int(), engine: z.string() });
 }
 
 export type SearchInput = z.output<typeof input>;
 export type SearchOutput = z.output<ReturnType<typeof output>>;
-export type Match = SearchOutput["matches"][number];
 
 export const search = defineOperation({
   name: "search",

@@ -6,7 +6,7 @@ import { excerpt } from "./excerpt.ts";
 import { requireQuery } from "./query-fields.ts";
 import { matchLines } from "./render-matches.ts";
 import type { Match, SearchInput, SearchOutput } from "./search-operation.ts";
-import { type Found, STRATEGIES, type Strategy } from "./strategy.ts";
+import { type Found, type Strategy } from "./strategy.ts";
 
 const LEAN_LINE_LENGTH = 160;
 const LEAN_LINES = 12;
@@ -29,7 +29,7 @@ export async function runSearch(given: SearchInput, call: Call): Promise<SearchO
     defaultLimit: 50,
     resumable: true,
     async *produce(earlier, wanted, shown) {
-      strategy = await STRATEGIES[input.type](input, call);
+      strategy = await call.startSearch(input);
       const options = {
         earlier,
         wanted: filesOnly ? 1 : wanted,

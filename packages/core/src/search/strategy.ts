@@ -1,7 +1,12 @@
-import type { Scope } from "../navigate/symbol-ids.ts";
 import type { Call } from "../operation/call.ts";
-import type { Query } from "./query-fields.ts";
-import type { Match } from "./search-operation.ts";
+import type { Match, Query } from "./query-fields.ts";
+
+/** The symbol around a place. */
+export interface Scope {
+  id: string;
+  line: number;
+  endLine: number;
+}
 
 /** `knownScope` is set by a strategy that came by it for nothing, and is null outside any symbol. */
 export type Found = Match & { knownScope?: Scope | null };
@@ -28,20 +33,5 @@ export interface Strategy {
   hintAtEmptiness(): Promise<void> | void;
 }
 
-export type StrategyFactory = (query: Query, call: Call) => Promise<Strategy>;
-
-const text: StrategyFactory = async (query, call) =>
-  (await import("./text-strategy.ts")).textStrategy(query, call);
-
-const structure: StrategyFactory = async (query, call) =>
-  (await import("./structure-strategy.ts")).structureStrategy(query, call);
-
-export const STRATEGIES: Record<Query["type"], StrategyFactory> = {
-  regex: text,
-  ast: structure,
-  ast_rule: structure,
-  hybrid: structure,
-  ranked: async (query, call) => (await import("../ask/ranked/strategy.ts")).rankedStrategy(query, call),
-  symbol: async (query, call) => (await import("../navigate/symbol-strategy.ts")).symbolStrategy(query, call),
-  text,
-};
+/** What starts a search of each `type`. Several features offer one, so the library supplies the table. */
+export type SearchModes = Record<Query["type"], (query: Query, call: Call) => Promise<Strategy>>;

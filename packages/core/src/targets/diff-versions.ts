@@ -5,7 +5,7 @@ import type { DiffInput } from "../changes/diff/operation.ts";
 import { splitRange } from "../changes/sides.ts";
 import { type Arguments, parseArguments } from "../operation/arguments.ts";
 import type { Call } from "../operation/call.ts";
-import { type Answer, answerOf, budgetOf } from "../operation/invoke.ts";
+import { type Answer, answerOf, budgetOf } from "../operation/answer.ts";
 import type { Operation } from "../operation/operation.ts";
 import { changedExports } from "./exports.ts";
 import { compareTargets } from "./folder-change.ts";

@@ -1,4 +1,4 @@
-import type { Answer } from "../operation/invoke.ts";
+import type { Answer } from "../operation/answer.ts";
 
 const SUMMED = ["total", "fileCount"];
 /** Lists of what was not found, which hold only if no target has it. */

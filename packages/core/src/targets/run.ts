@@ -3,7 +3,7 @@ import { DowseError, toDowseError } from "@dowse/engine";
 import { parseTarget, splitTargets, type Target } from "@dowse/targets";
 import { type Arguments, parseArguments } from "../operation/arguments.ts";
 import { Call } from "../operation/call.ts";
-import { type Answer, answer, answerOf } from "../operation/invoke.ts";
+import { type Answer, answer, answerOf } from "../operation/answer.ts";
 import type { Operation } from "../operation/operation.ts";
 import { mergeOutputs } from "./merge.ts";
 import { pendingNote, prepare } from "./prepare.ts";

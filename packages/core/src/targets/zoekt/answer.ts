@@ -5,7 +5,7 @@ import type { Target } from "@dowse/targets";
 import { type Endpoint, endpointOf, Mirror } from "@dowse/zoekt";
 import type { Arguments } from "../../operation/arguments.ts";
 import type { Call } from "../../operation/call.ts";
-import { type Answer, answer } from "../../operation/invoke.ts";
+import { type Answer, answer } from "../../operation/answer.ts";
 import type { Operation } from "../../operation/operation.ts";
 import { configPath, readConfig } from "../../workspace/config.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
