@@ -120,15 +120,21 @@ importers:
 
   apps/cli:
     dependencies:
-      '@dowse/core':
+      '@dowse/ask':
         specifier: workspace:*
-        version: link:../../packages/core
+        version: link:../../packages/features/ask
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       '@dowse/manager':
         specifier: workspace:*
         version: link:../manager
       '@dowse/mcp':
         specifier: workspace:*
         version: link:../mcp
+      '@dowse/setup':
+        specifier: workspace:*
+        version: link:../../packages/features/setup
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -139,9 +145,12 @@ importers:
 
   apps/manager:
     dependencies:
-      '@dowse/core':
+      '@dowse/library':
         specifier: workspace:*
-        version: link:../../packages/core
+        version: link:../../packages/library
+      '@dowse/setup':
+        specifier: workspace:*
+        version: link:../../packages/features/setup
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -164,9 +173,9 @@ importers:
 
   apps/mcp:
     dependencies:
-      '@dowse/core':
+      '@dowse/library':
         specifier: workspace:*
-        version: link:../../packages/core
+        version: link:../../packages/library
       '@modelcontextprotocol/node':
         specifier: 'catalog:'
         version: 2.1.2(@modelcontextprotocol/server@2.6.0)
@@ -187,29 +196,38 @@ importers:
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
 
+  packages/base:
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+
   packages/core:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../engines/contract
       '@dowse/engine-ast-grep':
         specifier: workspace:*
-        version: link:../engine-ast-grep
+        version: link:../engines/ast-grep
       '@dowse/engine-builtin':
         specifier: workspace:*
-        version: link:../engine-builtin
+        version: link:../engines/builtin
       '@dowse/engine-ctags':
         specifier: workspace:*
-        version: link:../engine-ctags
+        version: link:../engines/ctags
       '@dowse/engine-git-grep':
         specifier: workspace:*
-        version: link:../engine-git-grep
+        version: link:../engines/git-grep
       '@dowse/engine-ripgrep':
         specifier: workspace:*
-        version: link:../engine-ripgrep
+        version: link:../engines/ripgrep
       '@dowse/engine-ugrep':
         specifier: workspace:*
-        version: link:../engine-ugrep
+        version: link:../engines/ugrep
       '@dowse/git':
         specifier: workspace:*
         version: link:../git
@@ -228,30 +246,9 @@ importers:
       '@dowse/targets':
         specifier: workspace:*
         version: link:../targets
-      '@dowse/zoekt':
-        specifier: workspace:*
-        version: link:../zoekt
-      '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
-        version: 1.32.3(zod@4.6.7)
-      chrono-node:
-        specifier: 2.10.3
-        version: 2.10.3
-      diff:
-        specifier: 10.0.1
-        version: 10.0.1
       env-paths:
         specifier: 4.0.0
         version: 4.0.0
-      jsonc-parser:
-        specifier: 3.3.1
-        version: 3.3.1
-      stemmer:
-        specifier: 2.0.1
-        version: 2.0.1
-      toml-eslint-parser:
-        specifier: 1.0.3
-        version: 1.0.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -260,113 +257,440 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/testkit
 
-  packages/engine:
-    devDependencies:
-      '@dowse/testkit':
-        specifier: workspace:*
-        version: link:../../tooling/testkit
-
-  packages/engine-ast-grep:
+  packages/engines/ast-grep:
     dependencies:
       '@ast-grep/napi':
         specifier: 'catalog:'
         version: 0.51.2
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/languages':
         specifier: workspace:*
-        version: link:../languages
+        version: link:../../languages
       '@dowse/regex':
         specifier: workspace:*
-        version: link:../regex
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
-        version: link:../sources
+        version: link:../../sources
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
-        version: link:../../tooling/testkit
+        version: link:../../../tooling/testkit
 
-  packages/engine-builtin:
+  packages/engines/builtin:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/languages':
         specifier: workspace:*
-        version: link:../languages
+        version: link:../../languages
       '@dowse/regex':
         specifier: workspace:*
-        version: link:../regex
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
-        version: link:../sources
+        version: link:../../sources
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
-        version: link:../../tooling/testkit
+        version: link:../../../tooling/testkit
 
-  packages/engine-ctags:
+  packages/engines/contract:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+
+  packages/engines/ctags:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/languages':
         specifier: workspace:*
-        version: link:../languages
+        version: link:../../languages
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
-        version: link:../../tooling/testkit
+        version: link:../../../tooling/testkit
 
-  packages/engine-git-grep:
+  packages/engines/git-grep:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/git':
         specifier: workspace:*
-        version: link:../git
+        version: link:../../git
       '@dowse/regex':
         specifier: workspace:*
-        version: link:../regex
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
-        version: link:../sources
+        version: link:../../sources
 
-  packages/engine-ripgrep:
+  packages/engines/ripgrep:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/regex':
         specifier: workspace:*
-        version: link:../regex
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
-        version: link:../sources
+        version: link:../../sources
       '@vscode/ripgrep':
         specifier: 'catalog:'
         version: 1.18.0
 
-  packages/engine-ugrep:
+  packages/engines/ugrep:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../contract
       '@dowse/regex':
         specifier: workspace:*
-        version: link:../regex
+        version: link:../../regex
+
+  packages/engines/zoekt:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../contract
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../../regex
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/features/ask:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/edit:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/references':
+        specifier: workspace:*
+        version: link:../references
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../../regex
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
+
+  packages/features/git-tools:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/git':
+        specifier: workspace:*
+        version: link:../../git
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      chrono-node:
+        specifier: 2.10.3
+        version: 2.10.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/indexing:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/index':
+        specifier: workspace:*
+        version: link:../../index
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      '@dowse/targets':
+        specifier: workspace:*
+        version: link:../../targets
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
+
+  packages/features/references:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/review:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/git':
+        specifier: workspace:*
+        version: link:../../git
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/references':
+        specifier: workspace:*
+        version: link:../references
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      '@dowse/targets':
+        specifier: workspace:*
+        version: link:../../targets
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/search:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../../regex
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/setup:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/index':
+        specifier: workspace:*
+        version: link:../../index
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      toml-eslint-parser:
+        specifier: 1.0.3
+        version: 1.0.3
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
+
+  packages/features/symbols:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../../core
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../../engines/contract
+      '@dowse/index':
+        specifier: workspace:*
+        version: link:../../index
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../../languages
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
 
   packages/git:
     dependencies:
-      '@dowse/engine':
+      '@dowse/base':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../base
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
@@ -374,9 +698,12 @@ importers:
 
   packages/index:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../engines/contract
       '@dowse/sources':
         specifier: workspace:*
         version: link:../sources
@@ -389,16 +716,86 @@ importers:
     dependencies:
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../engines/contract
       strip-json-comments:
         specifier: ^5.1.0
         version: 5.1.0
 
-  packages/regex:
+  packages/library:
     dependencies:
+      '@dowse/ask':
+        specifier: workspace:*
+        version: link:../features/ask
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
+      '@dowse/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dowse/edit':
+        specifier: workspace:*
+        version: link:../features/edit
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../engines/contract
+      '@dowse/git-tools':
+        specifier: workspace:*
+        version: link:../features/git-tools
+      '@dowse/index':
+        specifier: workspace:*
+        version: link:../index
+      '@dowse/indexing':
+        specifier: workspace:*
+        version: link:../features/indexing
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../languages
+      '@dowse/references':
+        specifier: workspace:*
+        version: link:../features/references
+      '@dowse/review':
+        specifier: workspace:*
+        version: link:../features/review
+      '@dowse/search':
+        specifier: workspace:*
+        version: link:../features/search
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../features/symbols
+      '@dowse/targets':
+        specifier: workspace:*
+        version: link:../targets
+      '@dowse/zoekt':
+        specifier: workspace:*
+        version: link:../engines/zoekt
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../regex
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+      '@vscode/ripgrep':
+        specifier: 'catalog:'
+        version: 1.18.0
+      fast-check:
+        specifier: 4.11.1
+        version: 4.11.1
+
+  packages/regex:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../engines/contract
       '@dowse/sources':
         specifier: workspace:*
         version: link:../sources
@@ -409,9 +806,12 @@ importers:
 
   packages/sources:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../engines/contract
       '@dowse/languages':
         specifier: workspace:*
         version: link:../languages
@@ -428,9 +828,9 @@ importers:
 
   packages/targets:
     dependencies:
-      '@dowse/engine':
+      '@dowse/base':
         specifier: workspace:*
-        version: link:../engine
+        version: link:../base
       '@dowse/git':
         specifier: workspace:*
         version: link:../git
@@ -472,18 +872,6 @@ importers:
         specifier: 3.4.0
         version: 3.4.0
 
-  packages/zoekt:
-    dependencies:
-      '@dowse/engine':
-        specifier: workspace:*
-        version: link:../engine
-      '@dowse/regex':
-        specifier: workspace:*
-        version: link:../regex
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-
   tooling/bench:
     dependencies:
       '@dowse/testkit':
@@ -513,12 +901,12 @@ importers:
       '@dowse/cli':
         specifier: workspace:*
         version: link:../../apps/cli
-      '@dowse/core':
-        specifier: workspace:*
-        version: link:../../packages/core
       '@dowse/languages':
         specifier: workspace:*
         version: link:../../packages/languages
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -532,18 +920,18 @@ importers:
       '@dowse/cli':
         specifier: workspace:*
         version: link:../../apps/cli
-      '@dowse/core':
-        specifier: workspace:*
-        version: link:../../packages/core
       '@dowse/docgen':
         specifier: workspace:*
         version: link:../docgen
       '@dowse/engine':
         specifier: workspace:*
-        version: link:../../packages/engine
+        version: link:../../packages/engines/contract
       '@dowse/engine-ast-grep':
         specifier: workspace:*
-        version: link:../../packages/engine-ast-grep
+        version: link:../../packages/engines/ast-grep
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       '@dowse/manager':
         specifier: workspace:*
         version: link:../../apps/manager
@@ -559,6 +947,9 @@ importers:
 
   tooling/testkit:
     dependencies:
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)

@@ -1,6 +1,8 @@
 packages:
   - apps/*
   - packages/*
+  - packages/engines/*
+  - packages/features/*
   - tooling/*
 
 catalog:

@@ -6,7 +6,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default defineConfig({
   test: {
-    include: ["{apps,packages,tooling}/*/test/**/*.test.{ts,tsx}"],
+    include: ["{apps,packages,packages/engines,packages/features,tooling}/*/test/**/*.test.{ts,tsx}"],
     exclude: ["**/node_modules/**", "**/fixtures/**"],
     setupFiles: ["tooling/testkit/src/isolate.ts"],
     // Most tests wait on child processes, so one worker a core would leave the machine idle.

@@ -25,9 +25,9 @@ await build({
     // Each module that a lazy command shares would become a file of its own, and every file slows the start.
     codeSplitting: {
       groups: [
-        { name: "contract", test: /packages[\\/](engine|languages)[\\/]src[\\/]index\.ts$/, priority: 3 },
+        { name: "contract", test: /[\\/](base|contract|languages)[\\/]src[\\/]index\.ts$/, priority: 3 },
         { name: "sources", test: /packages[\\/]sources[\\/]src[\\/]index\.ts$/, priority: 2 },
-        { name: "core", test: /packages[\\/]core[\\/]src[\\/]index\.ts$/, priority: 1 },
+        { name: "core", test: /packages[\\/]library[\\/]src[\\/]index\.ts$/, priority: 1 },
       ],
     },
   },

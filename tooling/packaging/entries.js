@@ -3,8 +3,8 @@ export const entries = {
   dowse: "apps/cli/src/main.ts",
   "dowse-mcp": "apps/mcp/src/main.ts",
   "dowse-engines": "apps/manager/src/main.ts",
-  library: "packages/core/src/library.ts",
-  engine: "packages/engine/src/public.ts",
-  parser: "packages/engine-ast-grep/src/worker/main.ts",
+  library: "packages/library/src/library.ts",
+  engine: "packages/engines/contract/src/public.ts",
+  parser: "packages/engines/ast-grep/src/worker/main.ts",
   "page-converter": "packages/targets/src/site/convert/worker.ts",
 };

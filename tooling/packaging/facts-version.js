@@ -4,10 +4,9 @@ import { join } from "node:path";
 
 /** All the code that decides what a file's facts are, or how they are stored. A new symbols engine counts by itself. */
 function sourcesIn(packages) {
-  const extractors = readdirSync(packages)
-    .filter((name) => name.startsWith("engine"))
+  const extractors = readdirSync(join(packages, "engines"))
     .sort()
-    .map((name) => sourceFiles(join(packages, name, "src")))
+    .map((name) => sourceFiles(join(packages, "engines", name, "src")))
     .filter((files) => files.some((path) => readFileSync(path).includes("extractFacts")));
   const shared = ["index/src/facts", "languages/src"].map((source) => sourceFiles(join(packages, source)));
   return [...extractors, ...shared].flat();

@@ -1,5 +1,5 @@
 // A model pays for each word of a tool's schema, so most arguments have no description there. These are for people.
-import type { ArgumentSchema, Operation } from "@dowse/core";
+import type { ArgumentSchema, Operation } from "@dowse/library";
 
 /** By argument, for every operation that has it. */
 const SHARED: Record<string, string> = {

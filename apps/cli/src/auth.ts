@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { DowseError } from "@dowse/core";
-import { forgetKey, keyStatus, storeKey } from "@dowse/core/auth";
+import { forgetKey, keyStatus, storeKey } from "@dowse/ask/auth";
+import { DowseError } from "@dowse/library";
 import { print } from "./terminal.ts";
 
 interface AuthOptions {

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { type Confirm, renderDiff, Style, type Verdict } from "@dowse/core";
+import { type Confirm, renderDiff, Style, type Verdict } from "@dowse/library";
 import { usesColour } from "./terminal.ts";
 
 const VERDICTS: Verdict[] = ["yes", "no", "all", "quit"];

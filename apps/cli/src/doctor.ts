@@ -1,5 +1,5 @@
-import { Style } from "@dowse/core";
-import { type Check, diagnose, thisMachine } from "@dowse/core/doctor";
+import { Style } from "@dowse/library";
+import { type Check, diagnose, thisMachine } from "@dowse/setup/doctor";
 import { type CommonOptions, print, usesColour } from "./terminal.ts";
 
 const ROLES = { ok: "added", note: "faint", warning: "symbol", problem: "removed" } as const;

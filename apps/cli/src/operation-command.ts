@@ -6,7 +6,7 @@ import {
   inputSchemaOf,
   kebabCase,
   type Operation,
-} from "@dowse/core";
+} from "@dowse/library";
 import { Argument, type Command, Option } from "commander";
 import { describeArgument, describeOpposite } from "./argument-help.ts";
 import { runOperation } from "./run-operation.ts";

@@ -1,4 +1,4 @@
-import { DowseError, operations, VERSION } from "@dowse/core";
+import { DowseError, operations, VERSION } from "@dowse/library";
 import { Command, CommanderError } from "commander";
 import { addMachineCommands } from "./machine-commands.ts";
 import { addMcpCommand } from "./mcp-command.ts";

@@ -7,7 +7,7 @@ import {
   present,
   Style,
   Workspace,
-} from "@dowse/core";
+} from "@dowse/library";
 import { type CommonOptions, interruption, ProgressBar, print, usesColour } from "./terminal.ts";
 
 interface RunOptions extends CommonOptions {

@@ -1,4 +1,5 @@
-import { DowseError, Style } from "@dowse/core";
+import { DowseError, Style } from "@dowse/library";
+import { confirm } from "@dowse/manager";
 import {
   applySetup,
   CLIENTS,
@@ -12,8 +13,7 @@ import {
   shortPath,
   snippetFor,
   thisMachine,
-} from "@dowse/core/setup";
-import { confirm } from "@dowse/manager";
+} from "@dowse/setup/clients";
 import { type CommonOptions, print, printError, usesColour } from "./terminal.ts";
 
 interface SetupOptions extends CommonOptions {

@@ -1,4 +1,4 @@
-import { type Progress, presentError, toDowseError } from "@dowse/core";
+import { type Progress, presentError, toDowseError } from "@dowse/library";
 
 /** Options that every command takes. */
 export interface CommonOptions {

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { DowseError } from "@dowse/core";
+import { DowseError } from "@dowse/library";
 
 export function atTerminal(): boolean {
   return process.stdin.isTTY === true && process.stdout.isTTY === true;

@@ -1,4 +1,4 @@
-import { DowseError, presentError, toDowseError } from "@dowse/core";
+import { DowseError, presentError, toDowseError } from "@dowse/library";
 import { CommanderError } from "commander";
 
 export function reportFailure(thrown: unknown, argv: readonly string[]): void {

@@ -1,4 +1,4 @@
-import { DowseError, VERSION } from "@dowse/core";
+import { DowseError, VERSION } from "@dowse/library";
 import {
   type Machine,
   PREFERABLE_JOBS,
@@ -8,7 +8,7 @@ import {
   rowsOf,
   takeInventory,
   thisMachine,
-} from "@dowse/core/engines";
+} from "@dowse/setup/engines";
 import { Command, Option } from "commander";
 import { atTerminal, confirm } from "./confirm.ts";
 import { interruptibly } from "./interruption.ts";

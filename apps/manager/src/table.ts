@@ -1,4 +1,4 @@
-import { type Machine, type Row, shortPath } from "@dowse/core/engines";
+import { type Machine, type Row, shortPath } from "@dowse/setup/engines";
 
 /** One row in fixed columns, the same in the plain list and on the screen. */
 export interface Cells {

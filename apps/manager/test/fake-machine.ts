@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { thisMachine } from "@dowse/core/engines";
+import { thisMachine } from "@dowse/setup/engines";
 import { makeTree } from "@dowse/testkit";
 
 /** A machine whose PATH holds only these Node scripts. The engines and their probes are real. */

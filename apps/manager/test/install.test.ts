@@ -1,5 +1,5 @@
-import { createDowse } from "@dowse/core";
-import { planInstall, preferEngine, removePack, takeInventory } from "@dowse/core/engines";
+import { createDowse } from "@dowse/library";
+import { planInstall, preferEngine, removePack, takeInventory } from "@dowse/setup/engines";
 import { makeTree, runCli } from "@dowse/testkit";
 import { beforeAll, expect, test } from "vitest";
 import { FAKE_NPM, machineWith } from "./fake-machine.ts";

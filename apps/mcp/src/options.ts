@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { DowseError, operations, type Toolset, toDowseError } from "@dowse/core";
+import { DowseError, operations, type Toolset, toDowseError } from "@dowse/library";
 import { type HttpOptions, parseAddress } from "./http/options.ts";
 import { repositoryHolding } from "./repository-option.ts";
 

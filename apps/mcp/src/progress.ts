@@ -1,4 +1,4 @@
-import type { Progress } from "@dowse/core";
+import type { Progress } from "@dowse/library";
 
 export const PROGRESS_INTERVAL_MS = 1_000;
 export const REPLY_GAP_MS = 100;

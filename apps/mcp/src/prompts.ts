@@ -1,4 +1,4 @@
-import { invoke, type Prompt, presentError, prompts, toDowseError, type Workspace } from "@dowse/core";
+import { invoke, type Prompt, presentError, prompts, toDowseError, type Workspace } from "@dowse/library";
 import { type GetPromptResult, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import type { ServerOptions } from "./options.ts";
 import { CALL_TIMEOUT_MS } from "./tools.ts";
@@ -25,7 +25,9 @@ export async function getPrompt(
   try {
     const options = { signal, timeoutMs: CALL_TIMEOUT_MS, budgeted: true };
     const workspace = openWorkspace();
-    const text = await prompt.write(request.arguments ?? {}, (operation, given) => invoke(workspace, operation, given, options));
+    const text = await prompt.write(request.arguments ?? {}, (operation, given) =>
+      invoke(workspace, operation, given, options),
+    );
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   } catch (error) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, presentError(toDowseError(error), false));

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DowseError, realPath, repositoryAround } from "@dowse/core";
+import { DowseError, realPath, repositoryAround } from "@dowse/library";
 
 /** The root for `--repository`. git is not asked, because `core.worktree` would let the repository choose the root. */
 export function repositoryHolding(folder: string): string {

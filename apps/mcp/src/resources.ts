@@ -1,4 +1,11 @@
-import { invoke, type Operation, operations, presentError, toDowseError, type Workspace } from "@dowse/core";
+import {
+  invoke,
+  type Operation,
+  operations,
+  presentError,
+  toDowseError,
+  type Workspace,
+} from "@dowse/library";
 import { ProtocolError, ProtocolErrorCode, type ReadResourceResult } from "@modelcontextprotocol/server";
 import { CALL_TIMEOUT_MS } from "./tools.ts";
 

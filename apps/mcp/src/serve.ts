@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import { presentError, toDowseError, VERSION } from "@dowse/core";
+import { presentError, toDowseError, VERSION } from "@dowse/library";
 import type { JSONRPCMessage } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Greeted } from "./greeting.ts";

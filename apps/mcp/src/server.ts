@@ -1,4 +1,4 @@
-import { INSTRUCTIONS, VERSION, type Workspace } from "@dowse/core";
+import { INSTRUCTIONS, VERSION, type Workspace } from "@dowse/library";
 import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
 import { clientRoots } from "./client-roots.ts";
 import { getPrompt, offeredPrompts } from "./prompts.ts";

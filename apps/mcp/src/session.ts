@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DowseError, realPath, Workspace } from "@dowse/core";
+import { DowseError, realPath, Workspace } from "@dowse/library";
 import type { ServerOptions } from "./options.ts";
 
 /** Decides the roots, and keeps one workspace for as long as they stay the same. */

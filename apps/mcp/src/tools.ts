@@ -9,7 +9,7 @@ import {
   takesTarget,
   toDowseError,
   type Workspace,
-} from "@dowse/core";
+} from "@dowse/library";
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import type { ServerOptions } from "./options.ts";
 import { ProgressReporter } from "./progress.ts";

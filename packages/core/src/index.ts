@@ -1,35 +1,61 @@
-// What the apps and the tooling use. Users get only library.ts.
-import manifest from "../../../package.json" with { type: "json" };
-import { gitPrompts } from "./changes/prompts.ts";
-import type { Prompt } from "./operation/prompt.ts";
-import { codeDiscoveryWorkflow } from "./navigate/guidance.ts";
-import type { Operation } from "./operation/operation.ts";
-import * as operationList from "./operation-list.ts";
-
-export { DowseError, realPath, repositoryAround, toDowseError } from "@dowse/engine";
-export type { Prompt } from "./operation/prompt.ts";
-export { renderDiff } from "./edit/render-replace.ts";
-export { createDowse } from "./library.ts";
-export { INSTRUCTIONS } from "./navigate/guidance.ts";
-export type { Arguments } from "./operation/arguments.ts";
-export type { CallOptions, Confirm, Progress, Verdict } from "./operation/call.ts";
-export type { Answer } from "./operation/answer.ts";
-export { invoke } from "./operation/invoke.ts";
+export {
+  AST_GREP_PROGRAM,
+  aboutOf,
+  ENGINE_LIST,
+  type EngineEntry,
+  type Job,
+  loadAstGrep,
+  type ManagerName,
+} from "./engines/engine-list.ts";
+export { Engines, PREFERABLE_JOBS } from "./engines/engines.ts";
+export { type Answer, answer, answerOf, budgetOf } from "./operation/answer.ts";
+export { type Arguments, normalizeArguments, parseArguments } from "./operation/arguments.ts";
+export { excerpt } from "./operation/excerpt.ts";
+export {
+  boundedText,
+  type Filters,
+  filterFields,
+  filterFlags,
+  flag,
+  list,
+  pageOutputFields,
+  pagingFields,
+  queryText,
+  textOrJson,
+} from "./operation/fields.ts";
+export { gitName, offset, positionFields, repoFlags, repoPath } from "./operation/git-fields.ts";
 export {
   type ArgumentSchema,
   type CliCommand,
+  defineOperation,
   inputSchemaOf,
   type Operation,
+  type Outcome,
   type Toolset,
 } from "./operation/operation.ts";
 export { present, presentError, replyText } from "./operation/present.ts";
-export { kebabCase, Style } from "./operation/style.ts";
-export { takesTarget } from "./targets/argument.ts";
-export { Workspace, type WorkspaceOptions } from "./workspace/workspace.ts";
-
-export const VERSION: string = manifest.version;
-
-/** By library method name. */
-export const operations = operationList as unknown as Readonly<Record<string, Operation>>;
-
-export const prompts: readonly Prompt[] = [codeDiscoveryWorkflow, ...gitPrompts];
+export type { Prompt, RunOperation } from "./operation/prompt.ts";
+export { renderPatch } from "./operation/render-patch.ts";
+export { counted, kebabCase, Style } from "./operation/style.ts";
+export { takesTarget } from "./operation/target-argument.ts";
+export { clip, type Position, pageOf, positionOf } from "./paging/page.ts";
+export { type Pager, paginate } from "./paging/paginate.ts";
+export { restoreTarget } from "./paging/resume.ts";
+export { PageStore } from "./paging/store.ts";
+export { Call, type CallOptions, type Confirm, type Progress, type Verdict } from "./request/call.ts";
+export { Idleness } from "./request/idleness.ts";
+export {
+  type Match,
+  matchSchema,
+  type Query,
+  queryFields,
+  queryFlags,
+  querySwitches,
+  requireQuery,
+} from "./request/query-fields.ts";
+export type { Found, Scope, SearchModes, Strategy } from "./request/search-mode.ts";
+export { withheldFrom } from "./request/withheld.ts";
+export { Workspace, type WorkspaceOptions } from "./request/workspace.ts";
+export { configPath, readConfig, updateConfig } from "./settings/config.ts";
+export { type UserFolders, userFolders } from "./settings/folders.ts";
+export { replaceFile } from "./settings/replace-file.ts";

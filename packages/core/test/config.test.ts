@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree, writeFiles } from "@dowse/testkit";
+import { createDowse } from "@dowse/testkit/dowse";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createDowse } from "../src/library.ts";
-import { configPath, readConfig, updateConfig } from "../src/workspace/config.ts";
+import { configPath, readConfig, updateConfig } from "../src/settings/config.ts";
 
 const preferBuiltin = (config) => ({ ...config, preferredEngines: { text: "builtin" } });
 const stored = (folder) => JSON.parse(readFileSync(configPath(folder), "utf8"));

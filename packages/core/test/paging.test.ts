@@ -9,8 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { git, makeRepository, makeTree, writeFiles } from "@dowse/testkit";
+import { open, places } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
-import { open, places } from "./open.ts";
 
 const pages = (root) => `${root}/.cache/code-search`;
 const three = { "a.txt": "kiwi 1\nkiwi 2\n", "b.txt": "kiwi 3\n" };

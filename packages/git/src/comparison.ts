@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathArguments } from "@dowse/engine";
+import { pathArguments } from "@dowse/base";
 import { type FileChange, parseChanges, patchHeaderOf, splitPatch } from "./diff-output.ts";
 import type { CommandOptions, Repository } from "./repository.ts";
 

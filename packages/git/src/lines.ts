@@ -1,4 +1,4 @@
-import { splitRecords } from "@dowse/engine";
+import { splitRecords } from "@dowse/base";
 import { DIFF_FLAGS } from "./comparison.ts";
 import { LOG } from "./log.ts";
 import type { Repository } from "./repository.ts";

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Repository } from "./repository.ts";
 import { gitFailure } from "./runner.ts";
 

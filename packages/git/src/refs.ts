@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Repository } from "./repository.ts";
 import { gitFailure } from "./runner.ts";
 

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { DowseError, type RunResult } from "@dowse/engine";
+import { DowseError, type RunResult } from "@dowse/base";
 import { type GitOptions, gitFailure, runGit } from "./runner.ts";
 
 export type CommandOptions = Omit<GitOptions, "cwd" | "signal">;

@@ -7,7 +7,7 @@ import {
   type RunResult,
   run,
   runFailure,
-} from "@dowse/engine";
+} from "@dowse/base";
 
 export interface GitOptions extends RunOptions {
   cwd: string;

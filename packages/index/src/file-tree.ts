@@ -1,6 +1,7 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, type Needles, type Skipped } from "@dowse/engine";
+import { errnoOf } from "@dowse/base";
+import type { Needles, Skipped } from "@dowse/engine";
 import {
   affectsIgnoreRules,
   childPath,

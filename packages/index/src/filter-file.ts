@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdir, open, rename, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { DowseError, messageOf } from "@dowse/engine";
+import { DowseError, messageOf } from "@dowse/base";
 import type { TextForm } from "@dowse/sources";
 import type { FileTree } from "./file-tree.ts";
 import { placedAt } from "./gram-table.ts";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type Needles, pacer, type Skipped } from "@dowse/engine";
+import { messageOf, pacer } from "@dowse/base";
+import type { Needles, Skipped } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { trimCache } from "./cache-size.ts";
 import { FileTree, type TreeOptions } from "./file-tree.ts";

@@ -1,13 +1,12 @@
 // Matching files in this process: all of the built-in engine, and the second half of any program whose paths and
 // line numbers can be trusted but whose columns and counts cannot.
 import { constants, isAscii } from "node:buffer";
+import { pacer, splitRecords } from "@dowse/base";
 import {
   asciiNeedles,
   type CountRequest,
-  pacer,
   type Scan,
   satisfies,
-  splitRecords,
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";

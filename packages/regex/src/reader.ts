@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 
 const MAX_DEPTH = 200;
 const LITERAL_HINT =

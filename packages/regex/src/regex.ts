@@ -1,4 +1,5 @@
-import { DowseError, type Needles, type TextQuery } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
+import type { Needles, TextQuery } from "@dowse/engine";
 import { canMatchEmpty } from "./analysis.ts";
 import { parseRegex } from "./parse.ts";
 import { requiredText } from "./required-text.ts";

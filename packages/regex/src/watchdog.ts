@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { errnoOf } from "@dowse/engine";
+import { errnoOf } from "@dowse/base";
 
 export class RegexTooSlow extends Error {
   constructor() {

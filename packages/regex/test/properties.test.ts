@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { DowseError, satisfies } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
+import { satisfies } from "@dowse/engine";
 import { makeTree } from "@dowse/testkit";
 import { randomOptions, randomPattern, randomText } from "@dowse/testkit/patterns";
 import { rgPath } from "@vscode/ripgrep";

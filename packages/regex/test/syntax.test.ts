@@ -1,4 +1,5 @@
-import { DowseError, describeNeedles } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
+import { describeNeedles } from "@dowse/engine";
 import { describe, expect, test } from "vitest";
 import { toLineFilter } from "../src/for-programs.ts";
 import { compileRegex, Matcher, RegexTooSlow } from "../src/index.ts";

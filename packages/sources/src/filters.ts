@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import { findLanguage, languages, languageWithin } from "@dowse/languages";
 // ripgrep's `--type-list` (MIT or Unlicense), kept here so that the names mean the same with any engine.
 import fileTypes from "./file-types.json" with { type: "json" };

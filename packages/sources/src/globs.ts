@@ -1,4 +1,4 @@
-import { DowseError, messageOf } from "@dowse/engine";
+import { DowseError, messageOf } from "@dowse/base";
 import picomatch from "picomatch";
 
 /** One regex for whole strings that match any of the globs. */

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, parse, resolve } from "node:path";
-import { repositoryAround, withSlashes } from "@dowse/engine";
+import { repositoryAround, withSlashes } from "@dowse/base";
 import ignore, { type Ignore } from "ignore";
 
 /** Strongest first: a rule in a `.ignore` at any depth beats every `.gitignore`, as in ripgrep. */

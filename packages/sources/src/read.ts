@@ -8,7 +8,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { errnoOf, messageOf } from "@dowse/engine";
+import { errnoOf, messageOf } from "@dowse/base";
 import { decodeText } from "./decode.ts";
 
 /** Equal stamps mean unchanged content, except within one clock tick of a write: see `isSettled`. */

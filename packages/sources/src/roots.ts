@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import nativePath, { basename, dirname, join, type PlatformPath, resolve } from "node:path";
-import { DowseError, errnoOf, isInside, wayTo } from "@dowse/engine";
+import { DowseError, errnoOf, isInside, wayTo } from "@dowse/base";
 import { reasonOf } from "./read.ts";
 import { isSecretPath } from "./secrets.ts";
 import { type Place, Source } from "./source.ts";

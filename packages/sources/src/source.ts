@@ -1,5 +1,5 @@
 import nativePath, { type PlatformPath } from "node:path";
-import { wayTo, withSlashes } from "@dowse/engine";
+import { wayTo, withSlashes } from "@dowse/base";
 
 /** A folder and its file set. */
 export class Source {

@@ -1,7 +1,8 @@
 // The file set, defined. Every lister and the live index must agree with `readFolder`.
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, type Listing, type ListRequest, pacer } from "@dowse/engine";
+import { errnoOf, pacer } from "@dowse/base";
+import type { Listing, ListRequest } from "@dowse/engine";
 import { IGNORE_FILES, IgnoreRules } from "./ignore-rules.ts";
 import { reasonOf } from "./read.ts";
 

@@ -1,6 +1,6 @@
 // Windows' rules, as far as they can be tried on any system.
 import { win32 } from "node:path";
-import { wayTo } from "@dowse/engine";
+import { wayTo } from "@dowse/base";
 import { expect, test } from "vitest";
 import { isForeignShare, Source } from "../src/index.ts";
 

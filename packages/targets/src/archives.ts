@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { DowseError, messageOf } from "@dowse/engine";
+import { DowseError, messageOf } from "@dowse/base";
 import type { Entry, Options, ZipFile } from "yauzl";
 import type { TreeWriter } from "./tree-writer.ts";
 

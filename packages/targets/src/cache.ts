@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFil
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DowseError, type Host, isInside, isRunning, realPath, renameWhenFree, touch } from "@dowse/engine";
+import { DowseError, type Host, isInside, isRunning, realPath, renameWhenFree, touch } from "@dowse/base";
 import pLimit, { type LimitFunction } from "p-limit";
 import { acquireLock } from "./lock.ts";
 import { isIntact, type Seal, sealOf } from "./seal.ts";

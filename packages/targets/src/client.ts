@@ -1,4 +1,4 @@
-import { DowseError, findProgram, type Host, run } from "@dowse/engine";
+import { DowseError, findProgram, type Host, run } from "@dowse/base";
 import type { Job } from "./cache.ts";
 
 export const FETCH_TIMEOUT_MS: number = 15 * 60_000;

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pacer } from "@dowse/engine";
+import { pacer } from "@dowse/base";
 import type { TreeWriter } from "./tree-writer.ts";
 
 /** `files` maps each path in the target to its path in `root`. */

@@ -1,4 +1,4 @@
-import { DowseError, pacer } from "@dowse/engine";
+import { DowseError, pacer } from "@dowse/base";
 import { type Repository, readBlobs } from "@dowse/git";
 import type { Job } from "./cache.ts";
 import type { TreeWriter } from "./tree-writer.ts";

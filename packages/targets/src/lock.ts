@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errnoOf, isRunning, touch } from "@dowse/engine";
+import { errnoOf, isRunning, touch } from "@dowse/base";
 
 const POLL_MS = 100;
 const HEARTBEAT_MS = 5_000;

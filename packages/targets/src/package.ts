@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
 import type { Job, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, isInside, realPath } from "@dowse/engine";
+import { type Host, isInside, realPath } from "@dowse/base";
 import { type Roots, readListedText } from "@dowse/sources";
 
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;

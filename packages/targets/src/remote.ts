@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import { type GitOptions, lookUp, NO_FILE, Repository, runGit } from "@dowse/git";
 import type { Job, Resolved } from "./cache.ts";
 import { FETCH_TIMEOUT_MS, gist } from "./client.ts";

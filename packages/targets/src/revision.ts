@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DowseError, isInside } from "@dowse/engine";
+import { DowseError, isInside } from "@dowse/base";
 import { lookUp, Repository, resolveCommit, runGit, storageOf } from "@dowse/git";
 import { writeTree } from "./git-tree.ts";
 import type { RepositorySpec } from "./spec.ts";

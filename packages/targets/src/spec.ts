@@ -1,5 +1,5 @@
 // The syntax of a target. Whatever passes here is safe to give to a program as one argument.
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import { ECOSYSTEMS, type Scheme } from "./ecosystems/list.ts";
 import { parseSite, type SiteSpec } from "./site/spec.ts";

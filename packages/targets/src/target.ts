@@ -1,4 +1,4 @@
-import type { Host } from "@dowse/engine";
+import type { Host } from "@dowse/base";
 import type { Repository } from "@dowse/git";
 import type { Roots } from "@dowse/sources";
 import type { TargetCache } from "./cache.ts";

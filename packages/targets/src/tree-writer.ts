@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { DowseError, errnoOf, isUnfitForWindows, listed } from "@dowse/engine";
+import { DowseError, errnoOf, isUnfitForWindows, listed } from "@dowse/base";
 
 export const MAX_BYTES: number = 2 ** 30;
 const MAX_FILES = 200_000;

@@ -1,5 +1,5 @@
 import { createProgram, describeArgument } from "@dowse/cli";
-import { type ArgumentSchema, inputSchemaOf, kebabCase, type Operation, operations } from "@dowse/core";
+import { type ArgumentSchema, inputSchemaOf, kebabCase, type Operation, operations } from "@dowse/library";
 import { outputType } from "./type-text.ts";
 
 export function referencePage(): string {

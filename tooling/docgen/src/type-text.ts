@@ -1,4 +1,4 @@
-import type { Operation } from "@dowse/core";
+import type { Operation } from "@dowse/library";
 import * as z from "zod";
 
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { operations } from "@dowse/core";
+import { operations } from "@dowse/library";
 import { expect, test } from "vitest";
 import { generatedPages } from "../src/pages.ts";
 import { ruleLists } from "../src/rule-lists.ts";

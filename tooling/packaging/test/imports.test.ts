@@ -1,69 +1,79 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, posix, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
-/** Imports point down this list, and never sideways. */
+/** Every package, by its folder. One may import only from the rows below its own. */
 const LAYERS = [
-  /^cli$/,
-  /^(mcp|manager)$/,
-  /^core$/,
-  /^index$/,
-  /^(engine-|zoekt$)/,
-  /^regex$/,
-  /^targets$/,
-  /^sources$/,
-  /^(git|languages)$/,
-  /^engine$/,
+  ["apps/cli"],
+  ["apps/mcp", "apps/manager"],
+  ["packages/library"],
+  ["edit", "review", "git-tools", "indexing", "setup"].map((name) => `packages/features/${name}`),
+  ["references", "ask", "search"].map((name) => `packages/features/${name}`),
+  ["packages/features/symbols"],
+  ["packages/core"],
+  ["packages/engines/*", "packages/index"],
+  ["packages/targets", "packages/regex"],
+  ["packages/sources"],
+  ["packages/git", "packages/languages"],
+  ["packages/engines/contract"],
+  ["packages/base"],
 ];
-const ENGINE_LIST = "packages/core/src/workspace/engine-list.ts";
+const ENGINE_LIST = "packages/core/src/engines/engine-list.ts";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
-const layerOf = (name) => LAYERS.findIndex((layer) => layer.test(name));
+const read = (path) => readFileSync(join(root, path), "utf8");
 
-const imports = ["apps", "packages"].flatMap((group) =>
-  readdirSync(join(root, group)).flatMap((owner) =>
-    readdirSync(join(root, group, owner, "src"), { recursive: true })
-      .map((name) => `${group}/${owner}/src/${name.replaceAll(sep, "/")}`)
-      .filter((file) => /\.tsx?$/.test(file) && !file.includes("fixture"))
-      .flatMap((file) =>
-        [
-          ...readFileSync(join(root, file), "utf8").matchAll(
-            /(?:from |import[ (]\s*)"([^"]+\.tsx?|@dowse\/[^"]+)"/g,
-          ),
-        ].map(([, specifier]) => ({
-          file,
-          group,
-          owner,
-          specifier,
-          target: /^@dowse\/([^/]+)/.exec(specifier)?.[1],
-        })),
-      ),
-  ),
+const packages = ["apps", "packages", "packages/engines", "packages/features"]
+  .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
+  .filter((folder) => existsSync(join(root, folder, "package.json")));
+const folderOf = new Map(packages.map((folder) => [JSON.parse(read(`${folder}/package.json`)).name, folder]));
+
+function layerOf(folder) {
+  const named = LAYERS.findIndex((layer) => layer.includes(folder));
+  return named >= 0 ? named : LAYERS.findIndex((layer) => layer.includes(`${posix.dirname(folder)}/*`));
+}
+
+const sources = packages.flatMap((owner) =>
+  readdirSync(join(root, owner, "src"), { recursive: true })
+    .map((name) => `${owner}/src/${name.replaceAll(sep, "/")}`)
+    .filter((file) => /\.tsx?$/.test(file) && !file.includes("/fixtures/"))
+    .map((file) => ({ owner, file, text: read(file) })),
 );
-const between = imports.filter(({ target }) => target);
+
+// Static imports, re-exports, `import()` and imports of types alike.
+const imports = sources.flatMap(({ owner, file, text }) =>
+  [...text.matchAll(/(?:from |import[ (]\s*)"(\.[^"]+\.tsx?|@dowse\/[^"/]+)/g)].map(([, specifier]) => ({
+    owner,
+    file,
+    target: folderOf.get(specifier) ?? posix.join(posix.dirname(file), specifier),
+    isRelative: specifier.startsWith("."),
+  })),
+);
+const between = imports.filter(({ isRelative }) => !isRelative);
+const within = imports.filter(({ isRelative }) => isRelative);
+
+test("every package has a layer", () => {
+  expect(packages.filter((folder) => layerOf(folder) < 0)).toEqual([]);
+});
 
 test("imports between packages point down", () => {
   expect(between.length).toBeGreaterThan(100);
-  expect(
-    between.filter(({ owner, target }) => layerOf(owner) === -1 || layerOf(target) <= layerOf(owner)),
-  ).toEqual([]);
+  expect(between.filter(({ owner, target }) => layerOf(target) <= layerOf(owner))).toEqual([]);
 });
 
-test("apps reach the packages through core alone", () => {
-  expect(
-    between.filter(({ group, target }) => group === "apps" && layerOf(target) > layerOf("core")),
-  ).toEqual([]);
-});
-
-test("one file names the concrete engines", () => {
-  expect(between.filter(({ file, target }) => target.startsWith("engine-") && file !== ENGINE_LIST)).toEqual(
+test("apps reach the packages through the library, apart from what manages this machine", () => {
+  const allowed = /^apps\/|^packages\/(library|features\/(setup|ask))$/;
+  expect(between.filter(({ owner, target }) => owner.startsWith("apps/") && !allowed.test(target))).toEqual(
     [],
   );
 });
 
+test("one file names the concrete engines", () => {
+  const isEngine = (folder) => /^packages\/engines\/(?!contract$|zoekt$)/.test(folder);
+  expect(between.filter(({ file, target }) => isEngine(target) && file !== ENGINE_LIST)).toEqual([]);
+});
+
 test("no relative import leaves its package", () => {
-  const leaves = ({ file, group, owner, specifier }) =>
-    relative(join(group, owner), join(dirname(file), specifier)).startsWith("..");
-  expect(imports.filter((one) => !one.target && leaves(one))).toEqual([]);
+  expect(within.filter(({ owner, target }) => !target.startsWith(`${owner}/src/`))).toEqual([]);
 });

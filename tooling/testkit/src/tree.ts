@@ -52,3 +52,15 @@ export function savedForms(text: string): Record<string, Buffer> {
     latin1: Buffer.from(text, "latin1"),
   };
 }
+
+export function commit(root: string, message: string, files: Files = {}, date?: string): string {
+  writeFiles(root, files);
+  git(root, "add", "--all");
+  const env = { ...process.env, ...(date && { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }) };
+  execFileSync("git", ["commit", "--quiet", "--allow-empty", "--message", message], { cwd: root, env });
+  return git(root, "rev-parse", "HEAD");
+}
+
+export function numbered(count: number, word: string): string {
+  return Array.from({ length: count }, (_, index) => `${word} ${index + 1}\n`).join("");
+}

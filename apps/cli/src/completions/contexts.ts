@@ -1,9 +1,9 @@
 // What can be typed where, read from the commands themselves so that it cannot drift from them.
-import { inputSchemaOf, kebabCase, operations } from "@dowse/core";
-import { installableNames } from "@dowse/core/engines";
-import { CLIENTS } from "@dowse/core/setup";
+import { inputSchemaOf, kebabCase, operations } from "@dowse/library";
 import { createManagerProgram } from "@dowse/manager";
 import { USAGE } from "@dowse/mcp/options";
+import { CLIENTS } from "@dowse/setup/clients";
+import { installableNames } from "@dowse/setup/engines";
 import type { Command, Option } from "commander";
 
 export interface Word {

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/core";
+import { DowseError } from "@dowse/library";
 import type { Command } from "commander";
 import { print } from "../terminal.ts";
 import { contextsOf } from "./contexts.ts";

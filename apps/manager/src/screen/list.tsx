@@ -1,4 +1,4 @@
-import type { Row } from "@dowse/core/engines";
+import type { Row } from "@dowse/setup/engines";
 import { Box, Text } from "ink";
 import type { ReactNode } from "react";
 import { cellsOf } from "../table.ts";

@@ -1,4 +1,4 @@
-import { type Machine, takeInventory } from "@dowse/core/engines";
+import { type Machine, takeInventory } from "@dowse/setup/engines";
 import { interruptibly } from "../interruption.ts";
 import { Session } from "./session.ts";
 

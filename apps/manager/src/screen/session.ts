@@ -1,4 +1,4 @@
-import { toDowseError } from "@dowse/core";
+import { toDowseError } from "@dowse/library";
 import {
   type Installation,
   type Inventory,
@@ -10,7 +10,7 @@ import {
   removePack,
   rowsOf,
   takeInventory,
-} from "@dowse/core/engines";
+} from "@dowse/setup/engines";
 
 export type View =
   | { is: "list"; notice?: string }

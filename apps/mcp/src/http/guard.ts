@@ -3,7 +3,7 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { DowseError } from "@dowse/core";
+import { DowseError } from "@dowse/library";
 import type { HttpOptions } from "./options.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DowseError, toDowseError } from "@dowse/core";
+import { DowseError, toDowseError } from "@dowse/library";
 import type { Endpoint } from "./endpoint.ts";
 import type { Guard, Refusal } from "./guard.ts";
 import type { HttpOptions } from "./options.ts";

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/core";
+import { DowseError } from "@dowse/library";
 
 export interface HttpOptions {
   /** An IPv6 address keeps its brackets. */

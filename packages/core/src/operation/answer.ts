@@ -1,7 +1,7 @@
 import type { PageInfo } from "../paging/paginate.ts";
 import { resume } from "../paging/resume.ts";
+import type { Call } from "../request/call.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
-import type { Call } from "./call.ts";
 import type { Operation, Outcome } from "./operation.ts";
 
 export interface Answer {
@@ -28,8 +28,7 @@ export async function answer(
   normal: Arguments,
   share: number = 1,
 ): Promise<Answer> {
-  const whole =
-    typeof normal.searchId === "string" ? resume(call, normal) : normal;
+  const whole = typeof normal.searchId === "string" ? resume(call, normal) : normal;
   const input = parseArguments(operation, whole);
   call.budget = budgetOf(call, input) * share;
   return answerOf(call, operation, input, await operation.run(input, call));

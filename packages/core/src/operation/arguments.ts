@@ -1,6 +1,6 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type * as z from "zod";
-import type { Call } from "./call.ts";
+import type { Call } from "../request/call.ts";
 import { type ArgumentSchema, inputSchemaOf, type Operation } from "./operation.ts";
 
 export type Arguments = Record<string, unknown>;

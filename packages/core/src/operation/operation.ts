@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { withTarget } from "../targets/argument.ts";
-import type { Call } from "./call.ts";
+import type { Call } from "../request/call.ts";
 import type { Style } from "./style.ts";
+import { withTarget } from "./target-argument.ts";
 
 export type Toolset = "code" | "git" | "git-write" | "admin";
 

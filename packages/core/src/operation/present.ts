@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Answer } from "./answer.ts";
 import { Style } from "./style.ts";
 

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { listed } from "@dowse/engine";
+import { listed } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
-import type { Call } from "../operation/call.ts";
 import type { Paging } from "../operation/fields.ts";
 import { counted } from "../operation/style.ts";
+import type { Call } from "../request/call.ts";
 import { PageStore, type Snapshot } from "./store.ts";
 
 /** A broad query stops after this many results, and goes on when someone pages that far. */

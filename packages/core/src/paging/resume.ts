@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Arguments } from "../operation/arguments.ts";
-import type { Call } from "../operation/call.ts";
+import type { Call } from "../request/call.ts";
 import { PAGE_LIFETIME_MINUTES, PageStore, type Snapshot } from "./store.ts";
 
 const MAY_CHANGE = ["searchId", "offset", "limit", "maxResults", "outputFormat"];

@@ -2,11 +2,11 @@ import { randomInt } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { errnoOf } from "@dowse/engine";
+import { errnoOf } from "@dowse/base";
 import { readListedFile, type Stamp, stampOf } from "@dowse/sources";
-import type { Caveats } from "../operation/call.ts";
-import { PROJECT_PAGES } from "../workspace/withheld.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Caveats } from "../request/call.ts";
+import { PROJECT_PAGES } from "../request/withheld.ts";
+import type { Workspace } from "../request/workspace.ts";
 
 /** The results of one query, as far as it has been run. */
 export interface Snapshot<Item extends { path: string } = { path: string }, Summary = unknown>

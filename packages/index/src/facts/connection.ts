@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { blockFor, messageOf } from "@dowse/engine";
+import { blockFor, messageOf } from "@dowse/base";
 import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
 
 export type Prepare = (sql: string) => StatementSyncInstance;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { builtFile } from "@dowse/engine";
+import { builtFile } from "@dowse/base";
 import { removeDatabase } from "./connection.ts";
 
 // The build writes a hash of the extractors, the languages and the stored format, so nobody has to raise a number.

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import { walk } from "@dowse/sources";
 import { copyFiles } from "../folder-copy.ts";
 import { namesIn, newest } from "../project.ts";

@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isInside } from "@dowse/engine";
+import { isInside } from "@dowse/base";
 import { unpackZip } from "../archives.ts";
 import { namesIn, newest, type Project, readText } from "../project.ts";
 import { type Ecosystem, parseToml, versioned } from "./ecosystem.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Report } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
 import type { Limits } from "./limits.ts";

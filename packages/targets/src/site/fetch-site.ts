@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { DowseError, type Host } from "@dowse/engine";
+import { DowseError, type Host } from "@dowse/base";
 import type { Job } from "../cache.ts";
 import { Converter } from "./convert/converter.ts";
 import { Crawl } from "./crawl.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { touch } from "@dowse/engine";
+import { touch } from "@dowse/base";
 import type { Page } from "./page.ts";
 
 /** Part of every key. Raise it with any change to how pages are converted. */

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import type { Job, Resolved } from "../cache.ts";
 import { type Context, mayUseHost, type Target } from "../target.ts";
 import { PageLocators } from "./locators.ts";

@@ -1,5 +1,5 @@
 // One HTTP exchange, bounded in time and size. It follows no redirect, and sends no cookie or credential.
-import { errnoOf, messageOf } from "@dowse/engine";
+import { errnoOf, messageOf } from "@dowse/base";
 import type { Limits } from "./limits.ts";
 
 export const USER_AGENT = "dowse";

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listed } from "@dowse/engine";
+import { listed } from "@dowse/base";
 import type { FetchedSite } from "./fetch-site.ts";
 import type { Page } from "./page.ts";
 import { SNAPSHOT_DIGITS, siteName } from "./spec.ts";

@@ -1,4 +1,4 @@
-import { DowseError, isLoopback } from "@dowse/engine";
+import { DowseError, isLoopback } from "@dowse/base";
 
 export interface SiteSpec {
   kind: "site";

@@ -1,4 +1,4 @@
-import { DowseError, type Host, isLoopback } from "@dowse/engine";
+import { DowseError, type Host, isLoopback } from "@dowse/base";
 
 export interface Transport {
   fetch: typeof fetch;

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/engine";
+import { DowseError } from "@dowse/base";
 import robotsModule from "robots-parser";
 import type { Limits } from "./limits.ts";
 import { Pace } from "./pace.ts";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { builtFile, DowseError, errnoOf, messageOf } from "@dowse/engine";
+import { builtFile, DowseError, errnoOf, messageOf } from "@dowse/base";
 import type { Page, PageSource } from "../page.ts";
 import type { Failure } from "../request.ts";
 

@@ -1,0 +1,11 @@
+export * from "./batch-file.ts";
+export * from "./error.ts";
+export * from "./file-changes.ts";
+export * from "./listed.ts";
+export * from "./loopback.ts";
+export * from "./pacer.ts";
+export * from "./paths.ts";
+export { forgetVerdicts } from "./probe-memory.ts";
+export * from "./process.ts";
+export * from "./program.ts";
+export * from "./records.ts";

@@ -1,0 +1,158 @@
+import { DowseError, type Host, messageOf } from "@dowse/base";
+import { type Declined, type Engine, isDeclined, type Probe } from "@dowse/engine";
+import type { Call } from "../request/call.ts";
+import { readConfig } from "../settings/config.ts";
+import type { UserFolders } from "../settings/folders.ts";
+import { ENGINE_LIST, type EngineEntry, type Job } from "./engine-list.ts";
+
+const METHOD_OF_JOB = {
+  listing: "listFiles",
+  text: "matchText",
+  structure: "matchStructure",
+  symbols: "extractFacts",
+} as const;
+
+const PROBE_AGAIN_MS = 10_000;
+
+const fallbacks = new WeakMap<Call, { faults: string[]; engines: string[] }>();
+
+/** The jobs in which all engines give the same answer, so that a preference changes only the speed. */
+export const PREFERABLE_JOBS: readonly Job[] = ["text", "listing"];
+
+/** The engines that a workspace may use, in order, and the fallback between them. */
+export class Engines {
+  private readonly entries: readonly EngineEntry[];
+  private readonly started = new Map<EngineEntry, Promise<{ engine: Engine; probe: Probe }>>();
+  /** Apart from `started`, so that a probe that hangs cannot hold up `close`. */
+  private readonly loaded = new Map<EngineEntry, Promise<Engine>>();
+  /** The variable or the library's caller set the order, which beats the config file. */
+  private readonly orderIsGiven: boolean;
+
+  constructor(
+    private readonly host: Host & UserFolders,
+    own: readonly Engine[] = [],
+  ) {
+    const all = [...own.map(entryOf), ...ENGINE_LIST];
+    const names =
+      host.env.DOWSE_ENGINES?.split(",")
+        .map((name) => name.trim())
+        .filter(Boolean) ?? [];
+    const chosen = names.length > 0 ? names.map((name) => named(all, name)) : all;
+    // Every query starts from a list of files, which not every engine can give. The built-in walk always can.
+    this.entries = chosen.some(({ name }) => name === "builtin")
+      ? chosen
+      : [...chosen, { ...named(ENGINE_LIST, "builtin"), jobs: ["listing"] }];
+    this.orderIsGiven = names.length > 0 || own.length > 0;
+  }
+
+  /** The user chose engines, so the planner takes no shortcut around them. */
+  get chosenByUser(): boolean {
+    return this.orderIsGiven || this.preferred("text") !== undefined;
+  }
+
+  /** The enabled engines that offer `job`, in the order they are tried. */
+  inOrder(job: Job): EngineEntry[] {
+    const preferred = this.preferred(job);
+    return this.entries
+      .filter(({ jobs }) => jobs.includes(job))
+      .sort((a, b) => Number(b.name === preferred) - Number(a.name === preferred));
+  }
+
+  /** Gives the job to each engine in turn until one answers. `attempt` returns `undefined` for one that lacks the method. */
+  async ask<Answer extends object>(
+    call: Call,
+    job: Job,
+    attempt: (engine: Engine) => Promise<Answer | Declined> | undefined,
+  ): Promise<{ answer: Answer; engine: string }> {
+    const reasons: string[] = [];
+    const faults: string[] = [];
+    let hint = "Run `dowse doctor`, and check DOWSE_ENGINES if it is set.";
+    for (const entry of this.inOrder(job)) {
+      const { name } = entry;
+      try {
+        const { engine, probe } = await unlessAborted(this.start(entry), call.signal);
+        if (!probe.available) {
+          faults.push(`${name} is not available (${probe.reason})`);
+          hint = probe.install;
+          continue;
+        }
+        const answer = await unlessAborted(attempt(engine), call.signal);
+        if (answer && isDeclined(answer)) reasons.push(`${name}: ${answer.declined}`);
+        else if (answer) {
+          if (faults.length > 0) warnOfFallback(call, faults, name);
+          return { answer, engine: name };
+        }
+      } catch (error) {
+        call.signal.throwIfAborted();
+        if (error instanceof DowseError && error.code === "bad_pattern") throw error;
+        if (error instanceof DowseError) hint = error.hint;
+        faults.push(`${name} failed (${messageOf(error)})`);
+      }
+    }
+    const why = [...faults, ...reasons].join("; ") || "none is enabled";
+    throw new DowseError("no_engine", `No ${job} engine can do this: ${why}`, hint);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.loaded.values()].map(async (engine) => (await engine).close?.()));
+  }
+
+  private preferred(job: Job): string | undefined {
+    if (this.orderIsGiven || !PREFERABLE_JOBS.includes(job)) return undefined;
+    return readConfig(this.host.configDir).preferredEngines?.[job];
+  }
+
+  private start(entry: EngineEntry): Promise<{ engine: Engine; probe: Probe }> {
+    const started = this.started.get(entry) ?? this.loadAndProbe(entry);
+    this.started.set(entry, started);
+    return started;
+  }
+
+  private async loadAndProbe(entry: EngineEntry): Promise<{ engine: Engine; probe: Probe }> {
+    const loading = entry.load(this.host);
+    this.loaded.set(entry, loading);
+    const engine = await loading;
+    const probe = await engine.probe();
+    // The user may install it while a server runs. A caller's own engine is promised a single probe.
+    if (!probe.available && ENGINE_LIST.includes(entry)) {
+      setTimeout(() => this.started.delete(entry), PROBE_AGAIN_MS).unref();
+      await engine.close?.();
+    }
+    return { engine, probe };
+  }
+}
+
+/** One note for the whole call, however many jobs a missing engine would have done. */
+function warnOfFallback(call: Call, faults: string[], engine: string): void {
+  const earlier = fallbacks.get(call);
+  const all = {
+    faults: [...new Set([...(earlier?.faults ?? []), ...faults])],
+    engines: [...new Set([...(earlier?.engines ?? []), engine])],
+  };
+  fallbacks.set(call, all);
+  call.warn(`${all.faults.join("; ")}; ${all.engines.join(" and ")} answered instead.`, "engine fallback");
+}
+
+/** Neither a slow probe nor an engine that ignores its signal may hold a call past its deadline. */
+function unlessAborted<Value>(work: Value | Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", onAbort));
+  });
+}
+
+function entryOf(engine: Engine): EngineEntry {
+  const jobs = (Object.keys(METHOD_OF_JOB) as Job[]).filter((job) => engine[METHOD_OF_JOB[job]]);
+  return { name: engine.name, jobs, load: async () => engine };
+}
+
+function named(entries: readonly EngineEntry[], name: string): EngineEntry {
+  const entry = entries.find((one) => one.name === name);
+  if (entry) return entry;
+  const hint = `Use any of: ${entries.map((one) => one.name).join(", ")}.`;
+  throw new DowseError("setup", `DOWSE_ENGINES names an unknown engine, "${name}"`, hint);
+}

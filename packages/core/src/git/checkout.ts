@@ -1,0 +1,114 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { DowseError, isInside, wayTo, withSlashes } from "@dowse/base";
+import { findRepository, isLinkedWorktree, type Repository, storageOf } from "@dowse/git";
+import { isSecretPath } from "@dowse/sources";
+import { counted } from "../operation/style.ts";
+import type { Call } from "../request/call.ts";
+import { GitProgram } from "./git-program.ts";
+
+/** A repository that this call may use, seen from one folder. */
+export class Checkout {
+  constructor(
+    readonly call: Call,
+    readonly repository: Repository,
+    /** What the caller's paths are relative to. */
+    readonly folder: string,
+  ) {}
+
+  /** A path of the repository as results show it. */
+  shown(path: string): string {
+    return wayTo(this.folder, this.absolute(path)) || ".";
+  }
+
+  absolute(path: string): string {
+    return join(this.repository.layout.workTree, path);
+  }
+
+  /** The repository's name for an absolute path. */
+  pathOf(absolute: string): string {
+    return wayTo(this.repository.layout.workTree, absolute);
+  }
+
+  /** A file renamed from or to a secret name is hidden under both. */
+  hides({ path, oldPath = path }: { path: string; oldPath?: string | undefined }): boolean {
+    const { access, folders } = this.call.workspace.roots;
+    return [path, oldPath].some((name) => {
+      // Only a forged index or tree holds such a name.
+      if (/(^|\/)(\.\.|\.git)(\/|$)|^\//i.test(withSlashes(name))) return true;
+      if (access.allowSecrets) return false;
+      const root = folders.find((folder) => isInside(folder, this.absolute(name)));
+      return isSecretPath(root ? wayTo(root, this.absolute(name)) : name);
+    });
+  }
+
+  /** Leaves out the secret files, and says how many there were. */
+  visible<File extends { path: string; oldPath?: string | undefined }>(files: readonly File[]): File[] {
+    const shown = files.filter((file) => !this.hides(file));
+    const hidden = files.length - shown.length;
+    if (hidden > 0)
+      this.call.warn(
+        `Left out ${counted(hidden, "changed file")} that may hold secrets. --allow-secrets shows such files.`,
+      );
+    return shown;
+  }
+}
+
+/** For the git tools, whose paths are relative to `repo_path` as with `git -C`. */
+export async function openRepoPath(call: Call, repoPath: string | undefined): Promise<Checkout> {
+  const { source, path, isFile } = call.locate(repoPath);
+  if (isFile)
+    throw new DowseError("bad_path", `${repoPath} is a file`, "repo_path is the repository's folder.");
+  const folder = source.absolute(path);
+  const repository = await openRepository(call, folder);
+  const { workTree } = repository.layout;
+  return new Checkout(call, repository, isInside(workTree, folder) ? folder : workTree);
+}
+
+/** The repository that holds a path which may no longer exist, and its name for that path. */
+export async function openAround(
+  call: Call,
+  written: string = ".",
+): Promise<{ checkout: Checkout; path: string }> {
+  const { roots } = call.workspace;
+  const { real } = roots.admit(written);
+  let folder = real;
+  while (!existsSync(folder) || !statSync(folder).isDirectory()) folder = dirname(folder);
+  const checkout = new Checkout(call, await openRepository(call, folder), roots.base);
+  return { checkout, path: isInside(checkout.repository.layout.workTree, real) ? checkout.pathOf(real) : "" };
+}
+
+async function openRepository(call: Call, folder: string): Promise<Repository> {
+  const repository = await findOrFail(call, folder);
+  const { access, folders } = call.workspace.roots;
+  if (!access.confined) return repository;
+  const { workTree, commonDir } = repository.layout;
+  if (!folders.some((root) => isInside(root, workTree))) {
+    const hint = "Make the whole repository a root: `dowse mcp --repository DIR` finds its top.";
+    throw new DowseError(
+      "outside_roots",
+      `The work tree of the repository at ${folder} reaches outside the roots`,
+      hint,
+    );
+  }
+  const allowed =
+    folders.includes(workTree) && isLinkedWorktree(repository) ? [...folders, commonDir] : folders;
+  if ((await storageOf(repository)).every((path) => allowed.some((root) => isInside(root, path))))
+    return repository;
+  const hint = "Add the folder that holds its git directory, and any objects it borrows, as another root.";
+  throw new DowseError(
+    "outside_roots",
+    `The repository at ${folder} keeps its git data outside the roots`,
+    hint,
+  );
+}
+
+async function findOrFail({ workspace, signal }: Call, folder: string): Promise<Repository> {
+  const repository = await findRepository(await workspace.open(GitProgram).path(), folder, signal);
+  if (repository) return repository;
+  throw new DowseError(
+    "bad_path",
+    `${folder} is not a git repository, nor inside one`,
+    "Name a folder in a repository, or run `git init` there.",
+  );
+}

@@ -1,0 +1,37 @@
+import { isUtf8 } from "node:buffer";
+import { listed } from "@dowse/base";
+import { type Comparison, compare, type FileChange, type Sides } from "@dowse/git";
+import { compareFiles, sourceFile } from "@dowse/sources";
+import type { Checkout } from "./checkout.ts";
+
+/** Source first and lockfiles last, so that the first page is the one worth reading. */
+export function inResultOrder<File extends { path: string }>(files: readonly File[]): File[] {
+  return files
+    .map((file) => ({ file, rank: sourceFile(file.path) }))
+    .sort((a, b) => compareFiles(a.rank, b.rank))
+    .map(({ file }) => file);
+}
+
+/** The whole patch between two sides, without secret files. */
+export function patchBetween(checkout: Checkout, sides: Sides, context: number): Promise<string> {
+  return compare(checkout.repository, sides, async (comparison) => {
+    const files = inResultOrder(checkout.visible(await comparison.files()));
+    return (await patchesOf(checkout, comparison, files, context)).join("");
+  });
+}
+
+export async function patchesOf(
+  checkout: Checkout,
+  comparison: Comparison,
+  files: readonly FileChange[],
+  context: number,
+): Promise<string[]> {
+  const patches = await comparison.patches(files, context);
+  const name = (some: readonly FileChange[]): string => listed(some.map(({ path }) => checkout.shown(path)));
+  const unmerged = files.filter(({ status }) => status === "unmerged");
+  const recoded = files.filter((_, index) => !isUtf8(patches[index] as Buffer));
+  if (unmerged.length > 0) checkout.call.warn(`In conflict, and so without a patch: ${name(unmerged)}.`);
+  if (recoded.length > 0)
+    checkout.call.warn(`Not UTF-8, so shown as Latin-1 in a patch that will not apply: ${name(recoded)}.`);
+  return patches.map((patch) => patch.toString(isUtf8(patch) ? "utf8" : "latin1"));
+}

@@ -1,0 +1,14 @@
+export { explainEmptyListing, explainEmptySearch } from "./empty-result.ts";
+export {
+  type FileScope,
+  filesFrom,
+  type Narrowing,
+  prepareForManySelections,
+  type RemoteFiles,
+  type Selection,
+  selectFiles,
+} from "./select.ts";
+export { planStructure } from "./structure-plan.ts";
+export { checkSyntax } from "./syntax-faults.ts";
+export { TextIndexes } from "./text-indexes.ts";
+export { TextScan } from "./text-scan.ts";

@@ -1,0 +1,102 @@
+import { DowseError } from "@dowse/base";
+import { anyOf, describeNeedles, type Problem, type StructureQuery } from "@dowse/engine";
+import { findLanguage, type Language, languageOfPath, languages, languageWithin } from "@dowse/languages";
+import { compileFilters, type SourceFile } from "@dowse/sources";
+import type { Filters } from "../operation/fields.ts";
+import type { Call } from "../request/call.ts";
+import { type Selection, selectFiles } from "./select.ts";
+
+export interface StructurePlan {
+  selection: Selection;
+  /** The languages to search in a selected file. */
+  languagesOf(file: SourceFile): string[];
+  /** The ids of all the languages being searched. */
+  searched: string[];
+  /** Set if the query parsed cleanly in no language: the error to give should it also match nothing. */
+  fault: Problem | undefined;
+}
+
+/** With fewer files than this, reading them all is quicker than selecting again by text. */
+const WORTH_NARROWING = 100;
+
+/** Works out what the query means in each language, and which files hold the text that it requires there. */
+export async function planStructure(
+  call: Call,
+  query: StructureQuery,
+  given: Filters,
+): Promise<StructurePlan> {
+  // The language is applied here, so that it also finds its scripts inside HTML.
+  const filters = { ...given, language: undefined };
+  compileFilters({ language: given.language }, "");
+  const asked = given.language === undefined ? undefined : findLanguage(given.language);
+  const named = asked ?? ("rule" in query ? ruleLanguage(query.rule) : undefined);
+  const candidates = (file: SourceFile): string[] =>
+    named ? within(named, file.path) : ownLanguages(file.path);
+
+  const everything = named ? undefined : await selectFiles(call, filters);
+  const ids = named ? withDialects(named) : commonestFirst(everything?.files.flatMap(candidates) ?? []);
+  const { answer } = await call.workspace.engines.ask(call, "structure", (engine) =>
+    engine.prepareStructure?.({ query, languages: ids, signal: call.signal }),
+  );
+  const usable = answer.flatMap((one) => ("needles" in one ? [one] : []));
+  const [problem] = answer.flatMap((one) => ("invalid" in one ? one.invalid : (one.doubt ?? [])));
+  if (asked && answer.length === 0) {
+    const message = `The rule is not written for language ${asked.id}`;
+    throw new DowseError("bad_input", message, "Leave language out: the rule names its own.");
+  }
+  if (problem && usable.length === 0) throw new DowseError("bad_pattern", problem.message, problem.hint);
+  const lacking = usable[0]?.unavailable;
+  if (named && lacking)
+    throw new DowseError("no_engine", `Cannot search ${named.title}: ${lacking.message}`, lacking.hint);
+  for (const one of answer) {
+    call.explain(
+      `${one.language}: ${"needles" in one ? `needs ${describeNeedles(one.needles)}` : "not valid, passed over"}`,
+    );
+  }
+
+  const searched = usable.map(({ language }) => language);
+  const languagesOf = (file: SourceFile): string[] => candidates(file).filter((id) => searched.includes(id));
+  const only = (file: SourceFile): boolean => languagesOf(file).length > 0;
+  const few = everything && { ...everything, files: everything.files.filter(only) };
+  const selection =
+    few && few.files.length < WORTH_NARROWING
+      ? few
+      : await selectFiles(call, filters, { containing: anyOf(usable.map(({ needles }) => needles)), only });
+  const parsesSomewhere = usable.some(({ doubt, unavailable }) => !doubt && !unavailable);
+  return { selection, languagesOf, searched, fault: parsesSomewhere ? undefined : problem };
+}
+
+/** Only narrows the files early. The engine reads the rule properly, and answers for no other language. */
+function ruleLanguage(rule: string): Language | undefined {
+  return findLanguage(/^language: *["']?([\w+#]+)["']? *\r?$/m.exec(rule)?.[1] ?? "");
+}
+
+function withDialects({ id, dialects = [] }: Language): string[] {
+  return [id, ...dialects];
+}
+
+function within(asked: Language, path: string): string[] {
+  const own = languageWithin(asked, path);
+  if (own) return [own.id];
+  return languageOfPath(path)?.embeds?.filter((id) => withDialects(asked).includes(id)) ?? [];
+}
+
+const BORROWERS = languages.filter(({ borrows }) => borrows);
+
+function ownLanguages(path: string): string[] {
+  const own = languageOfPath(path);
+  if (!own || own.prose || own.outlineOnly) return [];
+  // A component file with no grammar of its own is searched through its scripts and styles.
+  if (own.embeds) return own.grammar ? [own.id, ...own.embeds] : [...own.embeds];
+  return [
+    own.id,
+    ...BORROWERS.filter((other) => other !== own && languageWithin(other, path)).map(({ id }) => id),
+  ];
+}
+
+/** An error then speaks of the language that the user most likely meant. */
+function commonestFirst(ids: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([id]) => id);
+}

@@ -1,0 +1,26 @@
+import { DowseError } from "@dowse/base";
+import type { Scan, SyntaxFault } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import type { Call } from "../request/call.ts";
+
+/** With no parser each file is skipped, so that a replacement of text still works. */
+export async function checkSyntax(
+  texts: { path: string; text: string }[],
+  call: Call,
+): Promise<Scan<SyntaxFault[]>> {
+  if (texts.length === 0) return { results: new Map(), skipped: [] };
+  const files = texts.map((file) => ({
+    ...file,
+    language: languageOfPath(file.path, file.text)?.id as string,
+  }));
+  const request = { files, signal: call.signal };
+  try {
+    return (await call.workspace.engines.ask(call, "structure", (one) => one.checkSyntax?.(request))).answer;
+  } catch (error) {
+    if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
+    return {
+      results: new Map(),
+      skipped: files.map(({ path }) => ({ path, reason: "no parser is available" })),
+    };
+  }
+}

@@ -1,0 +1,189 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { pacer } from "@dowse/base";
+import {
+  type Declined,
+  type Engine,
+  isDeclined,
+  type Scan,
+  type Skipped,
+  type TextMatch,
+  type TextRequest,
+} from "@dowse/engine";
+import { isTame, type Regex } from "@dowse/regex";
+import {
+  BINARY_SNIFF_BYTES,
+  formOf,
+  readListedFile,
+  type SourceFile,
+  sampleOf,
+  type TextForm,
+} from "@dowse/sources";
+import { loadBuiltin } from "../engines/engine-list.ts";
+import { counted } from "../operation/style.ts";
+import { WINDOW } from "../paging/paginate.ts";
+import type { Call } from "../request/call.ts";
+import type { Selection } from "./select.ts";
+
+type Job<Result> = (
+  engine: Pick<Engine, "matchText" | "countText">,
+  request: TextRequest,
+) => Promise<Scan<Result> | Declined> | undefined;
+
+/** A larger file is judged by its start, and left to the engine. */
+const MAX_INSPECTED_BYTES = 128 * 2 ** 20;
+const SMALLEST_BATCH = 32;
+const LARGEST_BATCH = 8_192;
+const COUNTED_BATCH = 16_384;
+
+// Starting a program from a server that holds a large index takes longer than reading a few hundred files.
+const LARGE_INDEX_FILES = 2_000;
+const IN_PROCESS_BUDGET_MS = 60;
+const IN_PROCESS_MS_A_FILE = 0.015;
+const IN_PROCESS_BYTES_A_MS = 1_500_000;
+const UNKNOWN_SIZE = 100_000;
+
+/** Runs one regex over a selection, a batch at a time and in result order, so that the caller can stop early. */
+export class TextScan {
+  /** The engine that did the work; the built-in one if no other was needed. */
+  engine = "builtin";
+  /** How much more work to do here rather than in an engine. */
+  private inProcessMs: number;
+
+  constructor(
+    private readonly call: Call,
+    private readonly selection: Selection,
+    private readonly regex: Regex,
+  ) {
+    const worthIt =
+      (selection.indexed ?? 0) >= LARGE_INDEX_FILES && isTame(regex) && !call.workspace.engines.chosenByUser;
+    this.inProcessMs = worthIt ? IN_PROCESS_BUDGET_MS : 0;
+  }
+
+  async *matches(
+    files: readonly SourceFile[],
+    maxPerFile?: number,
+  ): AsyncGenerator<[SourceFile, TextMatch[]]> {
+    const job: Job<TextMatch[]> = (engine, request) => engine.matchText?.({ ...request, maxPerFile });
+    const goal = Math.max(WINDOW + 1, maxPerFile ?? Number.POSITIVE_INFINITY);
+    let found = 0;
+    for (
+      let done = 0, size = this.inProcessMs > 0 ? SMALLEST_BATCH : SMALLEST_BATCH * 8;
+      done < files.length;
+    ) {
+      const batch = files.slice(done, done + size);
+      const results = await this.scanBatch(batch, job);
+      done += batch.length;
+      this.call.progress("Searching", done, files.length);
+      for (const matches of results.values()) found += matches.length;
+      yield* inOrder(batch, results);
+      // The caller will stop at the goal, so aim at where the matches so far suggest it lies.
+      // Another batch costs an engine a start, and this process nothing.
+      const margin = this.inProcessMs > 0 ? 0.8 : 1.25;
+      const likelyEnough = found < goal ? Math.ceil((margin * (goal - found) * done) / found) : LARGEST_BATCH;
+      size = Math.max(
+        SMALLEST_BATCH,
+        Math.min(likelyEnough, size * (this.inProcessMs > 0 ? 2 : 8), LARGEST_BATCH),
+      );
+    }
+  }
+
+  async *counts(unit: "lines" | "occurrences"): AsyncGenerator<[SourceFile, number]> {
+    const { files } = this.selection;
+    const start = (from: number): Promise<[SourceFile, number][]> => {
+      const batch = files.slice(from, from + COUNTED_BATCH);
+      const counts = this.scanBatch(batch, countJob(unit)).then((results) => inOrder(batch, results));
+      // It is awaited below, unless the batch before it fails first.
+      counts.catch(() => {});
+      return counts;
+    };
+    let next = start(0);
+    for (let done = 0; done < files.length; ) {
+      const current = next;
+      done = Math.min(done + COUNTED_BATCH, files.length);
+      // An engine works on one core while it starts, so batches overlap.
+      next = start(done);
+      yield* await current;
+      this.call.progress("Searching", done, files.length);
+    }
+  }
+
+  private async scanBatch<Result>(
+    files: readonly SourceFile[],
+    job: Job<Result>,
+  ): Promise<Map<string, Result>> {
+    const { call } = this;
+    const { source } = this.selection;
+    const paths: Record<TextForm, string[]> = { plain: [], encoded: [], binary: [] };
+    const pause = pacer(call.signal);
+    let costMs = 0;
+    for (const file of (await this.selection.download?.(files)) ?? files) {
+      if (!file.form) await pause();
+      const form = file.form ?? this.inspect(file);
+      if (form) paths[form].push(file.path);
+      costMs += IN_PROCESS_MS_A_FILE + (file.size ?? UNKNOWN_SIZE) / IN_PROCESS_BYTES_A_MS;
+    }
+
+    const results = new Map<string, Result>();
+    const request = { root: source.root, query: this.regex.query, signal: call.signal };
+    const inProcess = async (some: string[]): Promise<Skipped[]> => {
+      if (some.length === 0) return [];
+      const scan = (await job(await loadBuiltin(), { ...request, paths: some })) as Scan<Result>;
+      for (const [path, result] of scan.results) results.set(path, result);
+      call.explain(`searched ${counted(some.length, "file")} in process`);
+      return scan.skipped;
+    };
+
+    let forEngine = paths.plain;
+    if (costMs <= this.inProcessMs) {
+      this.inProcessMs -= costMs;
+      forEngine = (await inProcess(forEngine)).map(({ path }) => path);
+    }
+    if (forEngine.length > 0) {
+      this.inProcessMs = 0;
+      const { answer, engine } = await call.workspace.engines.ask(call, "text", (one) =>
+        job(one, { ...request, paths: forEngine }),
+      );
+      this.engine = engine;
+      for (const [path, result] of answer.results) results.set(path, result);
+      call.skip(source, answer.skipped);
+      call.explain(`${engine} searched ${counted(forEngine.length, "file")}`);
+    }
+    call.skip(source, await inProcess(paths.encoded));
+    return results;
+  }
+
+  private inspect({ path }: SourceFile): TextForm | undefined {
+    const { source } = this.selection;
+    const file = readListedFile(source.absolute(path), MAX_INSPECTED_BYTES, { borrow: true });
+    if ("unreadable" in file) this.call.skip(source, [{ path, reason: file.unreadable }]);
+    if ("tooLarge" in file) return formOfStart(source.absolute(path));
+    return "bytes" in file ? formOf(file.bytes) : undefined;
+  }
+}
+
+function countJob(unit: "lines" | "occurrences"): Job<number> {
+  const sum = (matches: TextMatch[]): number =>
+    matches.reduce((total, match) => total + (unit === "lines" ? 1 : match.occurrences), 0);
+  return async (engine, request) => {
+    if (engine.countText && !request.query.multiline) return engine.countText({ ...request, unit });
+    const scan = (await engine.matchText?.(request)) ?? { declined: "it does not match text" };
+    if (isDeclined(scan)) return scan;
+    return { ...scan, results: new Map([...scan.results].map(([path, matches]) => [path, sum(matches)])) };
+  };
+}
+
+function inOrder<Result>(files: readonly SourceFile[], results: Map<string, Result>): [SourceFile, Result][] {
+  return files
+    .filter(({ path }) => results.has(path))
+    .map((file) => [file, results.get(file.path) as Result]);
+}
+
+function formOfStart(path: string): TextForm {
+  const buffer = Buffer.allocUnsafe(BINARY_SNIFF_BYTES);
+  const descriptor = openSync(path, "r");
+  try {
+    return formOf(sampleOf(buffer.subarray(0, readSync(descriptor, buffer, 0, BINARY_SNIFF_BYTES, 0))));
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Call } from "./call.ts";
+import type { Match, Query } from "./query-fields.ts";
+
+/** The symbol around a place. */
+export interface Scope {
+  id: string;
+  line: number;
+  endLine: number;
+}
+
+/** `knownScope` is set by a strategy that came by it for nothing, and is null outside any symbol. */
+export type Found = Match & { knownScope?: Scope | null };
+
+export interface MatchOptions {
+  /** The results already stored. Continue after the last. */
+  earlier: readonly Match[];
+  /** Matches of one file beyond this many new ones will not be used. */
+  wanted: number;
+  maxLineLength: number;
+  /** Only this many new matches, at most, are about to be shown with their scopes. */
+  scopesWanted: number;
+}
+
+/** One way of finding matches, behind both `search` and `count`. */
+export interface Strategy {
+  /** The engine that answered, once `matches` or `counts` has run. */
+  readonly engine: string;
+  /** One file's matches at a time, in result order. */
+  matches(options: MatchOptions): AsyncIterable<Found[]>;
+  /** The files that match, as shown and in result order, each with its count. */
+  counts(unit: "lines" | "occurrences"): AsyncIterable<[string, number]>;
+  /** Warns of mistakes in the query that would explain finding nothing. */
+  hintAtEmptiness(): Promise<void> | void;
+}
+
+/** What starts a search of each `type`. Several features offer one, so the library supplies the table. */
+export type SearchModes = Record<Query["type"], (query: Query, call: Call) => Promise<Strategy>>;

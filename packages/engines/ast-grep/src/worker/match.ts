@@ -1,0 +1,65 @@
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { messageOf } from "@dowse/base";
+import type { StructureMatch } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import type { Matcher, MatchRequest } from "../backend.ts";
+import { locateSpans, type Span } from "../locate.ts";
+import { readRegions } from "../source-text.ts";
+import { parse } from "./native.ts";
+import { type Piece, reparse, staysInside } from "./reparse.ts";
+
+export async function matchFile(
+  file: MatchRequest["files"][number],
+  { root, matchers, withSymbols }: Pick<MatchRequest, "root" | "matchers" | "withSymbols">,
+): Promise<StructureMatch[] | undefined> {
+  const { text, regions, stamp } = readRegions(root, file, matchers);
+  const { known } = file;
+  let whole: { language: string; tree: SgNode } | undefined;
+  const spans = regions.flatMap(({ language, start, end }) => {
+    const matcher = matchers.get(language) as Matcher;
+    const isKnown = known && known.stamp === stamp && known.language === language;
+    const few = isKnown && staysInside(language, matcher) && reparse(language, text, known.regions, matcher);
+    if (few) return few.flatMap((piece) => matchPiece(text, piece, matcher));
+    const tree = parse(language, text.slice(start, end), matcher.sigilIndex);
+    // A file with known regions has its symbols stored too.
+    if (withSymbols && !isKnown) whole = { language, tree };
+    return matchPiece(text, { root: tree, start }, matcher);
+  });
+  const matches = locateSpans(text, spans);
+  if (!matches || !whole) return matches;
+  const own = languageOfPath(file.path, text);
+  if (own?.id !== whole.language || own.embeds || own.symbolsByRegex) return matches;
+  const { symbolsAround } = await import("../facts/around.ts");
+  const symbols = symbolsAround(own.id, whole.tree, text, [...new Set(matches.map(({ line }) => line))]);
+  return matches.map((match) => ({ ...match, symbols }));
+}
+
+export function objectionTo(matcher: Matcher, language: string): string | undefined {
+  try {
+    parse(language, "", matcher.sigilIndex).find(matcher.config as NapiConfig);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function matchPiece(text: string, { root, start: offset }: Piece, { config, variables }: Matcher): Span[] {
+  const extent = (first: SgNode, last = first): [number, number] => [
+    offset + first.range().start.index,
+    offset + last.range().end.index,
+  ];
+  return root.findAll(config as NapiConfig).map((node) => {
+    const captures: Record<string, string> = {};
+    for (const name of variables.single) {
+      const captured = node.getMatch(name);
+      if (captured) captures[name] = text.slice(...extent(captured));
+    }
+    for (const name of variables.multiple) {
+      const nodes = node.getMultipleMatches(name);
+      captures[name] = nodes[0] ? text.slice(...extent(nodes[0], nodes.at(-1))) : "";
+    }
+    for (const name of variables.transformed) captures[name] = node.getTransformed(name) ?? "";
+    const [start, end] = extent(node);
+    return { start, end, captures };
+  });
+}

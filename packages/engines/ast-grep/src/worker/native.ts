@@ -1,0 +1,65 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { parse as parseNative, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
+import { messageOf } from "@dowse/base";
+import { languages } from "@dowse/languages";
+import { locateGrammar, type Registration } from "../grammars.ts";
+import { withLfLineEnds } from "../line-ends.ts";
+
+/** The addon's names for each language's grammar: one for each of its sigils, which it fixes at registration. */
+const names = new Map<string, string[]>();
+
+/** A tree takes many times the memory of its text. */
+const COLLECT_AFTER_CHARACTERS = 2 ** 20;
+let uncollected = 0;
+let collect: (() => void) | undefined;
+
+export const dataDir: string = process.argv[3] ?? "";
+
+export function registerGrammars(): void {
+  const registrations: Record<string, Registration> = {};
+  for (const language of languages) {
+    const { id, grammar, patterns } = language;
+    if (grammar && "builtIn" in grammar) names.set(id, [grammar.builtIn]);
+    const registration = locateGrammar(language, dataDir)?.registration;
+    if (!registration || !opens(registration.libraryPath)) continue;
+    const spellings = (patterns?.sigils ?? ["$"]).map((expandoChar, index) => {
+      registrations[`${id}${index}`] = { ...registration, expandoChar };
+      return `${id}${index}`;
+    });
+    names.set(id, spellings);
+  }
+  registerDynamicLanguage(registrations);
+}
+
+export function loadedGrammars(): Set<string> {
+  return new Set(names.keys());
+}
+
+/** The root node of `text`, whose indices and columns are UTF-16 units. Patterns run on it use that sigil. */
+export function parse(language: string, text: string, sigilIndex = 0): SgNode {
+  const name = names.get(language)?.[sigilIndex];
+  if (!name) throw new Error(`no ${language} grammar is loaded`);
+  uncollected += text.length;
+  return parseNative(name, withLfLineEnds(text)).root();
+}
+
+/** V8 cannot see how large a tree is, so left alone it lets hundreds of megabytes of them pile up. Call between files. */
+export function freeTrees(): void {
+  if (uncollected < COLLECT_AFTER_CHARACTERS) return;
+  uncollected = 0;
+  // Not on the command line, where any V8 flag slows every start by voiding Node's compiled code.
+  if (!collect) setFlagsFromString("--expose-gc");
+  collect ??= runInNewContext("gc") as () => void;
+  collect();
+}
+
+/** The addon aborts on a library that it cannot open, which would cost every language, so Node tries it first. */
+function opens(library: string): boolean {
+  try {
+    process.dlopen({ exports: {} }, library);
+    return true;
+  } catch (error) {
+    return messageOf(error).includes("self-register");
+  }
+}

@@ -1,0 +1,183 @@
+// The JSON API of `zoekt-webserver -rpc`. The names are those of Zoekt's api.go; Go writes an empty list as null.
+import type { IncomingMessage } from "node:http";
+import { errnoOf } from "@dowse/base";
+import * as z from "zod";
+import type { ServerSettings } from "./endpoint.ts";
+
+const fileMatch = z.object({
+  Repository: z.string(),
+  FileName: z.string(),
+  /** The commit, of the submodule if the file is in one. Absent outside git. */
+  Version: z.string().optional(),
+  SubRepositoryPath: z.string().optional(),
+  /** Both in base64. An empty file has no `Content`. */
+  Checksum: z.string(),
+  Content: z.string().optional(),
+});
+
+const searchReply = z.object({
+  Result: z.object({
+    Files: z.array(fileMatch).nullable(),
+    FileCount: z.number(),
+    MatchCount: z.number(),
+    FilesSkipped: z.number(),
+    ShardsSkipped: z.number(),
+    /** Also raised while the index is still loading. */
+    Crashes: z.number(),
+  }),
+});
+
+const listReply = z.object({
+  List: z.object({
+    Repos: z
+      .array(
+        z.object({
+          Repository: z.object({
+            Name: z.string(),
+            Branches: z.array(z.object({ Version: z.string() })).nullable(),
+          }),
+          IndexMetadata: z.object({ IndexTime: z.string() }),
+        }),
+      )
+      .nullable(),
+    Crashes: z.number(),
+  }),
+});
+
+export type FileMatch = z.output<typeof fileMatch>;
+
+export interface SearchOptions {
+  maxFiles: number;
+  withContent?: boolean;
+  /** Less time than the endpoint allows. */
+  withinMs?: number | undefined;
+}
+
+/** Why a server's answer may lack files. */
+export type Gap = "limit" | "time" | "shards";
+
+/** Its message continues a sentence that starts with the server's URL. */
+export class ServerFailure extends Error {}
+
+const MAX_REPLY_BYTES = 400 * 2 ** 20;
+/** Zoekt is told to stop before the client gives up, so that what it has found still arrives. */
+const SERVER_SHARE = 0.8;
+/** What a kept-alive connection gives when the other side has just closed it. */
+const STALE_CONNECTION = ["ECONNRESET", "EPIPE"];
+
+export class Server {
+  readonly url: string;
+  readonly #token: string | undefined;
+
+  constructor(
+    { url, token }: ServerSettings,
+    private readonly timeoutMs: number,
+  ) {
+    this.url = url;
+    this.#token = token;
+  }
+
+  /** The query must give one match a file, as `type:file` does, since Zoekt's limits count matches. */
+  async search(
+    query: string,
+    { maxFiles, withContent = false, withinMs = Number.POSITIVE_INFINITY }: SearchOptions,
+    signal: AbortSignal,
+  ): Promise<{ files: FileMatch[]; gaps: Gap[] }> {
+    const options = {
+      Whole: withContent,
+      MaxWallTime: Math.ceil(Math.min(withinMs, this.timeoutMs * SERVER_SHARE) * 1e6),
+      // Left unset, these get heuristic values. One over the limit shows whether there was more.
+      ShardMaxMatchCount: maxFiles + 1,
+      TotalMaxMatchCount: maxFiles,
+      MaxDocDisplayCount: maxFiles,
+    };
+    const { Result } = await this.post("search", { Q: query, Opts: options }, searchReply, signal);
+    const files = Result.Files ?? [];
+    const gaps: Gap[] = [];
+    // Shards that are passed over for the total limit are counted nowhere.
+    if (Result.MatchCount > maxFiles || Result.FileCount > files.length) gaps.push("limit");
+    else if (Result.FilesSkipped > 0 || Result.ShardsSkipped > 0) gaps.push("time");
+    if (Result.Crashes > 0) gaps.push("shards");
+    return { files, gaps };
+  }
+
+  async list(query: string, signal: AbortSignal): Promise<z.output<typeof listReply>["List"]> {
+    return (await this.post("list", { Q: query }, listReply, signal)).List;
+  }
+
+  private async post<Reply>(
+    route: string,
+    request: object,
+    shape: z.ZodType<Reply>,
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const timeout = AbortSignal.timeout(this.timeoutMs);
+    const either = AbortSignal.any([signal, timeout]);
+    try {
+      const response = await this.send(route, request, either).catch((error: unknown) => {
+        if (STALE_CONNECTION.includes(causeOf(error))) return this.send(route, request, either);
+        throw error;
+      });
+      const body = await jsonOf(response);
+      const reply = response.statusCode === 200 ? shape.safeParse(body).data : undefined;
+      if (reply) return reply;
+      throw new ServerFailure(this.complaint(response.statusCode ?? 0, body));
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof ServerFailure) throw error;
+      if (timeout.aborted) throw new ServerFailure(`did not answer within ${this.timeoutMs / 1000} s`);
+      throw new ServerFailure(`could not be reached (${causeOf(error)})`);
+    }
+  }
+
+  /** Not `fetch`, which takes longer to load than most queries take to run. */
+  private async send(route: string, body: object, signal: AbortSignal): Promise<IncomingMessage> {
+    const { request } = this.url.startsWith("https:")
+      ? await import("node:https")
+      : await import("node:http");
+    const headers = {
+      "content-type": "application/json",
+      "user-agent": "dowse",
+      ...(this.#token && { authorization: `Bearer ${this.#token}` }),
+    };
+    return new Promise((resolve, reject) => {
+      request(`${this.url}/api/${route}`, { method: "POST", headers, signal }, resolve)
+        .on("error", reject)
+        .end(JSON.stringify(body));
+    });
+  }
+
+  private complaint(status: number, body: unknown): string {
+    if (status === 401 || status === 403)
+      return `${this.#token ? "refused the token" : "asks for a token"} (HTTP ${status})`;
+    // A redirect could take the query to a host that the user never chose.
+    if (status >= 300 && status < 400)
+      return `redirects elsewhere (HTTP ${status}), which dowse does not follow`;
+    const said = (body as { Error?: unknown } | null | undefined)?.Error;
+    if (typeof said === "string")
+      return `answered: ${(this.#token ? said.replaceAll(this.#token, "…") : said).slice(0, 300)}`;
+    // Without -rpc, Zoekt answers every path with its search page.
+    return status === 200 || status === 404
+      ? "does not serve Zoekt's JSON API (is it running with -rpc?)"
+      : `answered HTTP ${status}`;
+  }
+}
+
+function causeOf(error: unknown): string {
+  return errnoOf(error) ?? "network error";
+}
+
+async function jsonOf(response: IncomingMessage): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new ServerFailure("sent a reply of over 400 MB");
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    return undefined;
+  }
+}

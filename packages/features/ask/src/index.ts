@@ -1,0 +1,2 @@
+export { priorOf } from "./rank/files.ts";
+export { splitKeywords, wordingOf } from "./words/terms.ts";

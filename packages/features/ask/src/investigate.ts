@@ -1,0 +1,99 @@
+// One question, from its words to ranked passages with their leads.
+import type { Call } from "@dowse/core";
+import type { FileSet } from "./file-set.ts";
+import type { Judge } from "./judge/judge.ts";
+import { Review } from "./judge/review.ts";
+import { followLeads } from "./leads.ts";
+import { evidenceOf, WEAK } from "./rank/evidence.ts";
+import { weighted } from "./rank/files.ts";
+import { type Candidate, diversify, rankPassages } from "./rank/rank.ts";
+import { Retrieval } from "./retrieve.ts";
+import { correctionsOf } from "./unmatched.ts";
+import { wordingOf } from "./words/terms.ts";
+
+export interface Question {
+  text: string;
+  keywords: readonly string[];
+}
+
+export interface Findings {
+  /** For the question as it was written. */
+  retrieval: Retrieval;
+  /** Best first. */
+  ranked: Candidate[];
+  /** The evidence that these of them would give. */
+  rate(candidates: readonly Candidate[]): number;
+}
+
+/** What one round parses. */
+const ROUND = { files: 32, bytes: 1.5 * 2 ** 20 };
+/** Evidence is looked for among this many of the best passages. */
+export const RATED = 5;
+
+export interface Judging {
+  judge: Judge;
+  signal: AbortSignal;
+}
+
+export async function investigate(
+  call: Call,
+  set: FileSet,
+  question: Question,
+  judging?: Judging,
+): Promise<Findings> {
+  const retrieval = await Retrieval.scan(call, set, wordingOf(question.text, question.keywords));
+  const review = judging && new Review(judging.judge, question.text, judging.signal);
+  if (review) retrieval.unparsed = await review.files(retrieval.unparsed);
+  let best = await round(retrieval);
+  if (isWeak(best)) best = await secondRound(call, best, question);
+
+  let ranked = review ? await review.passages(best.ranked) : best.ranked;
+  await call.untilDeadline(async () => {
+    ranked = await followLeads(call, best.retrieval, ranked);
+  });
+  if (!review) return { retrieval, ranked: diversify(ranked), rate: best.rate };
+  const rate: Findings["rate"] = (candidates) => Math.max(0, ...candidates.map(({ verdict = 0 }) => verdict));
+  return { retrieval, ranked: diversify(await review.leads(ranked)), rate };
+}
+
+async function round(retrieval: Retrieval): Promise<Findings> {
+  await retrieval.parseBest(ROUND.files, ROUND.bytes);
+  const { documents, wording, scanner, weights, statistics } = retrieval;
+  const asked = {
+    known: weighted(statistics.found.map(Number), weights),
+    termCount: weights.filter(Boolean).length,
+    fileCount: retrieval.set.files.length,
+  };
+  return {
+    retrieval,
+    ranked: rankPassages(documents, { wording, scanner, ...statistics }),
+    rate: (candidates) => evidenceOf(candidates, asked),
+  };
+}
+
+/** Tries the question with its slips of spelling mended, and failing that, the next best files. */
+async function secondRound(call: Call, first: Findings, { text, keywords }: Question): Promise<Findings> {
+  const { retrieval } = first;
+  call.explain("the evidence is weak, so there is a second round");
+  const corrections = [...correctionsOf(retrieval)];
+  if (corrections.length > 0) {
+    const mend = (written: string): string => corrections.reduce(corrected, written);
+    const mended = await round(
+      await Retrieval.scan(call, retrieval.set, wordingOf(mend(text), keywords.map(mend))),
+    );
+    if (!isWeak(mended)) {
+      call.warn(`Read ${corrections.map(([slip, word]) => `"${slip}" as "${word}"`).join(" and ")}.`);
+      return mended;
+    }
+  }
+  return retrieval.unparsed.length > 0 ? round(retrieval) : first;
+}
+
+/** The first letter is never the slip, and keeps its case. */
+function corrected(text: string, [slip, word]: [string, string]): string {
+  return text.replace(new RegExp(slip, "gi"), (written) => written.slice(0, 1) + word.slice(1));
+}
+
+function isWeak({ ranked, rate }: Findings): boolean {
+  return rate(ranked.slice(0, RATED)) < WEAK;
+}

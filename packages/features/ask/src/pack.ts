@@ -1,0 +1,230 @@
+// Fits the best passages to a budget. Pure.
+
+import { excerpt, Style } from "@dowse/core";
+import { CALLABLE_KINDS } from "@dowse/engine";
+import { symbolId } from "@dowse/symbols";
+import type { ShownPassage } from "./operation.ts";
+import { type Span, shareALine } from "./rank/passages.ts";
+import { byScore, type Candidate, diversify } from "./rank/rank.ts";
+import { renderPassage } from "./render.ts";
+import { tokensOf } from "./tokens.ts";
+
+export interface Packed {
+  candidate: Candidate;
+  shown: ShownPassage;
+}
+
+export interface Packing {
+  /** Best first. */
+  packed: Packed[];
+  /** What stopped a passage that was good enough from being shown. */
+  stoppedBy?: "budget" | "limit" | undefined;
+}
+
+export interface Room {
+  tokens: number;
+  limit: number;
+}
+
+export const DEFAULT_LIMIT = 20;
+/** One passage takes at most this share of the budget; the best may take more. */
+const SHARE = { best: 0.45, other: 0.25 };
+const LONGEST = { best: 1_400, other: 700 };
+const SMALL_FILE = { tokens: 350, share: 0.15, lines: 60 };
+/** A cut shorter than this shows too little to be of use. */
+const LEAST_CUT = 150;
+/** In prose, a line is often a paragraph. */
+const MAX_LINE = { code: 400, prose: 1_000 };
+const SIGNATURE_LINES = 4;
+const MISSES = 12;
+/** Once chosen, a file's second passage tells the reader less than another file's first. */
+const FURTHER_OF_A_FILE = 0.45;
+/** What a passage loses, as a share of the best score, for taking the whole budget. */
+const PRICE = 1.1;
+const PLAIN = new Style("model");
+
+/** The `needed` go in first. Of the `others`, whose scores are at most 1, a short one goes ahead of a slightly better long one. */
+export function pack(
+  needed: readonly Candidate[],
+  others: readonly Candidate[],
+  { tokens, limit }: Room,
+): Packing {
+  const valued = others.slice(0, limit * 2 + 40).map((candidate) => {
+    const share = Math.min(SHARE.other, roughCostOf(candidate) / tokens);
+    return { candidate, value: candidate.score - PRICE * share };
+  });
+  const byValue = valued.sort((a, b) => b.value - a.value).map(({ candidate }) => candidate);
+  const wanted = [...needed, ...(limit < DEFAULT_LIMIT ? inReadingOrder(needed, byValue) : byValue)];
+  const packed: Packed[] = [];
+  let [left, misses] = [tokens, 0];
+  let stoppedBy: Packing["stoppedBy"];
+  for (const candidate of wanted) {
+    const { document, passage } = candidate;
+    const inFile = packed.filter(({ shown }) => shown.path === document.shown);
+    if (inFile.some(({ shown }) => shareALine(shown, passage))) continue;
+    if (packed.length === limit) {
+      stoppedBy = "limit";
+      break;
+    }
+    const place = packed.length === 0 ? "best" : "other";
+    const share = limit === 1 ? 1 : SHARE[place];
+    const allowed = Math.min(left, Math.max(LEAST_CUT, Math.min(tokens * share, LONGEST[place])));
+    const small = Math.min(allowed, SMALL_FILE.tokens, place === "best" ? left : tokens * SMALL_FILE.share);
+    const isSmall = inFile.length === 0 && document.lines.length <= SMALL_FILE.lines;
+    const shown =
+      (isSmall ? fitting(show(candidate, { line: 1, endLine: document.lines.length }), small) : undefined) ??
+      (place === "best" ? wholeSymbol(candidate, allowed) : undefined) ??
+      (passage.endLine - passage.line < allowed / 3
+        ? fitting(show(candidate, passage), allowed)
+        : undefined) ??
+      (allowed >= LEAST_CUT || place === "best" ? cut(candidate, allowed) : undefined);
+    if (shown) {
+      packed.push({ candidate, shown });
+      left -= costOf(shown);
+    } else {
+      stoppedBy = "budget";
+      if (++misses === MISSES) break;
+    }
+  }
+  const chosen = packed.map(({ candidate, shown }) => ({ ...candidate, shown })).sort(byScore);
+  const ordered = diversify(chosen, FURTHER_OF_A_FILE).map(({ shown, ...candidate }) => ({
+    candidate,
+    shown: { ...shown, score: Math.round(candidate.score * 1000) / 1000 },
+  }));
+  return { packed: ordered, stoppedBy };
+}
+
+/** So that a lower limit gives the start of the usual answer, rather than more of its best file. */
+function inReadingOrder(needed: readonly Candidate[], others: readonly Candidate[]): Candidate[] {
+  const usual = [...needed, ...others].slice(0, DEFAULT_LIMIT).sort(byScore);
+  const ordered = diversify(
+    usual.map((original) => ({ ...original, original })),
+    FURTHER_OF_A_FILE,
+  );
+  return [...ordered.map(({ original }) => original), ...others.slice(DEFAULT_LIMIT - needed.length)];
+}
+
+/** The passage, or as much of it around its matches as so many tokens hold. */
+export function excerptOf(candidate: Candidate, tokens: number): ShownPassage | undefined {
+  return fitting(show(candidate, candidate.passage), tokens) ?? cut(candidate, tokens);
+}
+
+/** For a passage that only starts its symbol, such as the head of a class. */
+function wholeSymbol(candidate: Candidate, tokens: number): ShownPassage | undefined {
+  const { document, passage } = candidate;
+  const endLine = passage.declares ? document.facts.symbols[passage.symbol ?? -1]?.endLine : undefined;
+  if (endLine === undefined || endLine <= passage.endLine || endLine - passage.line > tokens / 3)
+    return undefined;
+  return fitting(show(candidate, { line: passage.line, endLine }), tokens);
+}
+
+/** Matches crowd in a doc comment, but where there is no room for both, the function under it is the answer. */
+function withoutPreamble(candidate: Candidate): Candidate {
+  const { document, passage, hits } = candidate;
+  const symbol = passage.declares ? document.facts.symbols[passage.symbol ?? -1] : undefined;
+  if (!symbol || !CALLABLE_KINDS.has(symbol.kind) || symbol.line <= passage.line) return candidate;
+  const { line } = symbol;
+  // Without a body, the comment is all that there is to show.
+  if (symbol.endLine === line) return candidate;
+  return { ...candidate, passage: { ...passage, line }, hits: hits.filter((hit) => hit.line >= line) };
+}
+
+/** The run of lines with the most matches that fits. */
+function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
+  const candidate = withoutPreamble(whole);
+  const { document, passage, hits } = candidate;
+  const bare = candidate === whole ? undefined : fitting(show(candidate, passage), tokens);
+  if (bare) return bare;
+  const head = passage.declares ? document.facts.symbols[passage.symbol ?? -1]?.nameLine : undefined;
+  const costs = document.lines
+    .slice(passage.line - 1, passage.endLine)
+    .map((text, index) => tokensOf(lineOf(candidate, passage.line + index, text)) + 3);
+  const frequency = new Map<number, number>();
+  for (const { term } of hits) frequency.set(term, (frequency.get(term) ?? 0) + 1);
+  const worths = costs.map(() => 0);
+  // A term that is all over the passage does little to show where to look.
+  for (const { line, term, strength } of hits)
+    (worths[line - passage.line] as number) += strength / Math.sqrt(frequency.get(term) ?? 1);
+  if (head !== undefined) (worths[head - passage.line] as number) += 0.5;
+
+  for (let room = tokens - 30; room > 0; room = Math.floor(room * 0.85) - 5) {
+    const { from, to } = richestRun(costs, worths, room);
+    const shown = fitting(show(candidate, { line: passage.line + from, endLine: passage.line + to }), tokens);
+    if (shown) return shown;
+  }
+  return undefined;
+}
+
+/** Of the runs that are worth most, the middle one, so that the matches have context on both sides. */
+function richestRun(
+  costs: readonly number[],
+  worths: readonly number[],
+  room: number,
+): { from: number; to: number } {
+  let best: { from: number; to: number }[] = [];
+  let [most, from, cost, worth] = [-1, 0, 0, 0];
+  for (let to = 0; to < costs.length; to++) {
+    cost += costs[to] as number;
+    worth += worths[to] as number;
+    for (; cost > room && from < to; from++) {
+      cost -= costs[from] as number;
+      worth -= worths[from] as number;
+    }
+    const canGrow = to + 1 < costs.length && cost + (costs[to + 1] as number) <= room;
+    if (canGrow) continue;
+    if (worth > most + 1e-9) [most, best] = [worth, []];
+    if (worth > most - 1e-9 && (best.length === 0 || from <= (best[0]?.to ?? 0))) best.push({ from, to });
+  }
+  return (best[0]?.from === 0 ? best[0] : best[best.length >> 1]) ?? { from: 0, to: 0 };
+}
+
+/** A line that is too long is cut around its first match. */
+function lineOf({ document, hits }: Candidate, line: number, text: string): string {
+  const max = document.isProse ? MAX_LINE.prose : MAX_LINE.code;
+  return text.length <= max ? text : excerpt(text, max, hits.find((hit) => hit.line === line)?.column);
+}
+
+function show(candidate: Candidate, { line, endLine }: Span): ShownPassage {
+  const { document, passage, score, lead } = candidate;
+  const { symbols } = document.facts;
+  const textOf = (from: number, to: number): string =>
+    document.lines
+      .slice(from - 1, to)
+      .map((text, index) => lineOf(candidate, from + index, text))
+      .join("\n");
+  const shown: ShownPassage = {
+    path: document.shown,
+    line,
+    endLine,
+    score: Math.round(score * 1000) / 1000,
+    text: textOf(line, endLine),
+  };
+  if (lead !== undefined) shown.lead = lead;
+  const symbol = symbols[passage.symbol ?? -1];
+  if (!symbol) return shown;
+  shown.scope = symbolId(document.shown, symbols, passage.symbol as number);
+  if (symbol.line < line || symbol.endLine > endLine) shown.scopeLines = [symbol.line, symbol.endLine];
+  const { nameLine } = symbol;
+  if (nameLine >= line && nameLine <= endLine) return shown;
+  const limit = Math.min(nameLine + SIGNATURE_LINES - 1, nameLine < line ? line - 1 : symbol.endLine);
+  let last = nameLine;
+  while (last < limit && /[(,]\s*$/.test(document.lines[last - 1] ?? "")) last++;
+  if (last + 1 === line) return { ...shown, line: nameLine, text: textOf(nameLine, endLine) };
+  return { ...shown, signature: { line: nameLine, text: textOf(nameLine, last) } };
+}
+
+function roughCostOf({ document, passage }: Candidate): number {
+  const lines = document.lines.slice(passage.line - 1, passage.endLine);
+  return Math.min(
+    LONGEST.other,
+    lines.reduce((sum, text) => sum + 2 + text.length / 3.6, 15),
+  );
+}
+
+function fitting(shown: ShownPassage, tokens: number): ShownPassage | undefined {
+  return costOf(shown) <= tokens ? shown : undefined;
+}
+
+function costOf(shown: ShownPassage): number {
+  return tokensOf(renderPassage(shown, PLAIN)) + 1;
+}

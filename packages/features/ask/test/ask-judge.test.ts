@@ -1,0 +1,119 @@
+import { once } from "node:events";
+import { existsSync, statSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { makeTree, runCli } from "@dowse/testkit";
+import { createDowse } from "@dowse/testkit/dowse";
+import { afterAll, afterEach, expect, test, vi } from "vitest";
+import { storeKey } from "../src/judge/auth.ts";
+import { judgeSettings } from "../src/judge/settings.ts";
+
+const KEY = "ts-key-for-tests";
+const root = makeTree({
+  "retry.cfg": "retry delay\nretry delay\n",
+  "other.cfg": "retry with backoff\n",
+  "prod.env": "RETRY_DELAY=hunter2\n",
+});
+symlinkSync(join(root, "prod.env"), join(root, "retry-delay.cfg"));
+
+const fair = ({ state }) => [
+  200,
+  { answers: { relevant: { type: "noul", noul: state.source.includes("backoff") ? 0.9 : 0.1 } } },
+];
+let reply = fair;
+let requests = [];
+const standIn = createServer(async (request, response) => {
+  const body = await json(request).catch(() => undefined);
+  if (!body) return;
+  requests.push({ url: request.url, authorization: request.headers.authorization, body });
+  const [status, answer, headers] = reply(body) ?? [];
+  if (status) response.writeHead(status, headers).end(JSON.stringify(answer));
+}).listen(0, "127.0.0.1");
+await once(standIn, "listening");
+const DOWSE_JEV_ENDPOINT = `http://127.0.0.1:${standIn.address().port}`;
+afterEach(() => {
+  [reply, requests] = [fair, []];
+  vi.unstubAllEnvs();
+});
+afterAll(() => {
+  standIn.closeAllConnections();
+  standIn.close();
+});
+
+async function ask(env) {
+  const dowse = createDowse({ root, env: { ...process.env, DOWSE_JEV_ENDPOINT, ...env } });
+  return dowse.ask({ question: "retry delay" }).finally(() => dowse.close());
+}
+
+test("without a key nothing is sent", async () => {
+  expect((await ask({})).passages[0].path).toBe("retry.cfg");
+  expect(requests).toEqual([]);
+});
+
+test("the judge reorders the answer, and sees no secret", async () => {
+  const answer = await ask({ DOWSE_JEV_API_KEY: KEY });
+  expect(answer).toMatchObject({ judge: "jev-latest", evidence: 0.9, warnings: [] });
+  expect(answer.passages[0].path).toBe("other.cfg");
+  expect(requests[0]).toMatchObject({
+    url: "/v1/systemone",
+    authorization: `Bearer ${KEY}`,
+    body: { model: "jev-latest", state: { question: "retry delay" } },
+  });
+  expect(JSON.stringify(requests)).not.toMatch(/hunter2|prod\.env/);
+});
+
+test("a passing fault is retried", async () => {
+  reply = (body) => (requests.length === 1 ? [429, {}] : fair(body));
+  expect((await ask({ DOWSE_JEV_API_KEY: KEY })).judge).toBe("jev-latest");
+});
+
+test.each([
+  ["refused the key", () => [401, { error: `bad key ${KEY}` }], {}],
+  ["HTTP 500", () => [500, {}], {}],
+  ["HTTP 307", () => [307, {}, { location: "/elsewhere" }], {}],
+  ["does not know", () => [200, { answers: { relevant: { noul: 7 } } }], {}],
+  ["did not answer", () => undefined, { DOWSE_JEV_TIMEOUT_MS: "50" }],
+])("a judge that fails with '%s' leaves the offline answer", async (problem, failing, env) => {
+  const offline = await ask({});
+  reply = failing;
+  const answer = await ask({ DOWSE_JEV_API_KEY: KEY, ...env });
+  expect(answer).toEqual({ ...offline, warnings: [expect.stringContaining(problem)] });
+  expect(JSON.stringify(answer)).not.toContain(KEY);
+  expect(requests.length).toBeLessThanOrEqual(2 * 3);
+});
+
+test("plain HTTP is for loopback only", () => {
+  const settingsFor = (endpoint) => () =>
+    judgeSettings({ env: { DOWSE_JEV_ENDPOINT: endpoint }, configDir: makeTree() });
+  for (const endpoint of [
+    "http://judge.invalid",
+    "http://127.0.0.1.invalid",
+    "https://me:pw@judge.invalid",
+    "judge",
+  ])
+    expect(settingsFor(endpoint)).toThrow(/HTTPS/);
+  expect(settingsFor("http://[::1]:1")).not.toThrow();
+});
+
+test("a key is stored only once the service accepts it", async () => {
+  const folder = makeTree();
+  vi.stubEnv("DOWSE_CONFIG_DIR", folder);
+  vi.stubEnv("DOWSE_JEV_ENDPOINT", DOWSE_JEV_ENDPOINT);
+  reply = () => [401, {}];
+  await expect(storeKey(KEY, true)).rejects.toMatchObject({ code: "remote" });
+  expect(existsSync(join(folder, "judge-key.json"))).toBe(false);
+  reply = fair;
+  await storeKey(KEY, true);
+  expect((await ask({})).judge).toBe("jev-latest");
+});
+
+test("dowse auth stores, reports and removes a key without printing it", () => {
+  const env = { DOWSE_CONFIG_DIR: makeTree(), DOWSE_JEV_ENDPOINT };
+  const runs = [runCli(["auth", "--no-verify"], { env, input: `${KEY}\n` })];
+  expect(statSync(join(env.DOWSE_CONFIG_DIR, "judge-key.json")).mode & 0o777).toBe(0o600);
+  for (const args of [["--status", "--no-verify"], ["--remove"], ["--status"], [KEY]])
+    runs.push(runCli(["auth", ...args], { env }));
+  expect(runs.map(({ status }) => status)).toEqual([0, 0, 0, 1, 2]);
+  expect(JSON.stringify(runs)).not.toContain(KEY);
+});

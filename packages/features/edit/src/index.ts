@@ -1,0 +1,2 @@
+export { renderDiff } from "./render-replace.ts";
+export { noteInterruptedApply } from "./writer/interrupted.ts";

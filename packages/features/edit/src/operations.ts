@@ -1,0 +1,2 @@
+export { replace } from "./replace-operation.ts";
+export { undo } from "./undo-operation.ts";

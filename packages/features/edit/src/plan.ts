@@ -1,0 +1,131 @@
+import { constants } from "node:buffer";
+import { createHash } from "node:crypto";
+import { DowseError } from "@dowse/base";
+import type { Call } from "@dowse/core";
+import type { Edit } from "@dowse/engine";
+import { readListedFile, type Source } from "@dowse/sources";
+import type { Leftover } from "./replace-operation.ts";
+import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
+import { isTaken } from "./writer/put.ts";
+
+export interface OpenFile {
+  source: Source;
+  /** Relative to the source's root. */
+  path: string;
+  saved: SavedText;
+}
+
+/** The edits of one file. It holds no content, so that a plan for thousands of files stays small. */
+export interface FilePlan {
+  absolute: string;
+  shown: string;
+  /** Of the bytes that the edits fit. */
+  hash: string;
+  /** Offsets into `SavedText.exact`, in order. */
+  edits: Edit[];
+  /** Where the file goes once it is edited. */
+  move?: { absolute: string; shown: string } | undefined;
+}
+
+/** All that a replacement would change. A preview shows it and an apply writes it, so the two cannot differ. */
+export class Plan {
+  files: FilePlan[] = [];
+  leftovers: Leftover[] | undefined;
+  /** Matches that already read as their replacement. */
+  unchanged = 0;
+  private readonly byPath = new Map<string, FilePlan>();
+
+  constructor(private readonly call: Call) {}
+
+  get total(): number {
+    return this.files.reduce((sum, { edits }) => sum + edits.length, 0);
+  }
+
+  /** Changes with any file's content, and with any edit. */
+  get digest(): string {
+    const hash = createHash("sha256");
+    for (const file of this.files)
+      hash.update(JSON.stringify([file.absolute, file.hash, file.edits, file.move?.absolute]));
+    return hash.digest("hex");
+  }
+
+  /** `undefined` for a file that is gone, binary, or skipped. */
+  open(source: Source, path: string): OpenFile | undefined {
+    const read = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH);
+    if ("unreadable" in read) this.call.skip(source, [{ path, reason: read.unreadable }]);
+    if ("tooLarge" in read)
+      this.call.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
+    const saved = "bytes" in read ? SavedText.of(read.bytes) : undefined;
+    return saved && { source, path, saved };
+  }
+
+  /** `found` are offsets into `SavedText.exact`. */
+  add(opened: OpenFile, found: readonly Edit[]): void {
+    const { saved } = opened;
+    const edits = found.filter(({ start, end, text }) => saved.exact.slice(start, end) !== text);
+    this.unchanged += found.length - edits.length;
+    if (edits.length === 0) return;
+    const file = this.planFor(opened);
+    // A slice of a string keeps the whole string alive, and a clone does not.
+    file.edits = structuredClone(edits);
+    editedBytes(file, saved);
+  }
+
+  /** Gives a file another path of its source, in a folder that exists. It may also have edits. */
+  move(opened: OpenFile, to: string): void {
+    const { source, path } = opened;
+    const move = { absolute: source.absolute(to), shown: source.shown(to) };
+    const isPlanned = this.files.some((file) => file.move?.absolute === move.absolute);
+    if (isPlanned || isTaken(move.absolute, source.absolute(path)))
+      throw new DowseError(
+        "refused",
+        `${source.shown(path)} would become ${move.shown}, which already exists`,
+        "Nothing was written. Choose another name, or move that file away.",
+      );
+    this.planFor(opened).move = move;
+  }
+
+  private planFor({ source, path, saved }: OpenFile): FilePlan {
+    const absolute = source.absolute(path);
+    let file = this.byPath.get(absolute);
+    if (!file) {
+      file = { absolute, shown: source.shown(path), hash: hashOf(saved.bytes), edits: [] };
+      this.byPath.set(absolute, file);
+      this.files.push(file);
+    }
+    return file;
+  }
+}
+
+/** The content that a plan was made for. Throws if the file no longer holds it. */
+export function reopen({ absolute, shown, hash }: FilePlan): SavedText {
+  const read = readListedFile(absolute, constants.MAX_STRING_LENGTH);
+  if ("bytes" in read && hashOf(read.bytes) === hash) return SavedText.of(read.bytes) as SavedText;
+  throw new DowseError(
+    "conflict",
+    `${shown} changed during the call, so nothing was written`,
+    "Run it again.",
+  );
+}
+
+export function editedBytes({ shown, edits }: FilePlan, saved: SavedText): Buffer {
+  const edited = applyEdits(saved.exact, edits);
+  const bytes = saved.encode(edited);
+  if (bytes) return bytes;
+  const latin1 = saved.encoding === "latin1";
+  const misfit = latin1 ? /[^\p{ASCII}\u0080-\u00ff]|\0/u : /\p{Surrogate}|\0/u;
+  const at = edited.search(misfit);
+  const code = edited.codePointAt(at)?.toString(16).toUpperCase().padStart(4, "0");
+  const form = latin1 ? "Latin-1 (it is not valid UTF-8)" : saved.encoding;
+  throw new DowseError(
+    "refused",
+    code
+      ? `${shown}:${lineCounter(edited)(at)} would hold U+${code}, which its encoding, ${form}, cannot hold as text`
+      : `After the edit ${shown} would no longer read as ${form}`,
+    "Nothing was written. Write the character as an escape, convert the file to UTF-8, or exclude it.",
+  );
+}
+
+function hashOf(bytes: Buffer): string {
+  return createHash("sha256").update(bytes).digest("base64");
+}

@@ -1,0 +1,211 @@
+import { posix } from "node:path";
+import { DowseError } from "@dowse/base";
+import type { Call } from "@dowse/core";
+import { NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
+import { factRules } from "@dowse/languages/facts";
+import {
+  type Declaration,
+  enclosing,
+  familyOf,
+  hasWord,
+  idOf,
+  isCall,
+  parentOf,
+  symbolsOf,
+  type Unit,
+  type Use,
+  type Value,
+} from "@dowse/references";
+import type { Family } from "./family.ts";
+import { isAlias } from "./sites.ts";
+import { findWords, keyOf } from "./words.ts";
+
+/** A place where the symbol's name is found by scope. */
+interface Bare {
+  unit: Unit;
+  scope: Declaration | undefined;
+  line: number;
+}
+
+export function refuseInvalidName(
+  { declarations: [first], isMember, name, uses }: Family,
+  fresh: string,
+): void {
+  const { syntax, exported } = factRules[first.unit.language] ?? {};
+  const reserved = [syntax?.keywords, syntax?.self, syntax?.super, syntax?.nulls].join(" ").split(/\s+/);
+  // Whether a keyword may name a member is left to the syntax check.
+  if (
+    (syntax?.identifier ?? /[\p{ID_Start}_$][\p{ID_Continue}$]*/u).exec(fresh)?.[0] !== fresh ||
+    (!isMember && reserved.includes(fresh))
+  ) {
+    const hint = "Give only the new name: one identifier that is not a keyword.";
+    throw new DowseError(
+      "bad_input",
+      `"${fresh.slice(0, 80)}" is not a valid name in ${first.unit.language}`,
+      hint,
+    );
+  }
+  const hides = exported && "name" in exported && exported.name.test(name) && !exported.name.test(fresh);
+  const outsider = uses.find(
+    ({ unit, doubt }) => !doubt && posix.dirname(unit.path) !== posix.dirname(first.unit.path),
+  );
+  if (hides && outsider && first.unit.resolution.sees === "folder")
+    throw new DowseError(
+      "refused",
+      `${fresh} would not be exported, but ${outsider.unit.path}:${outsider.line} uses it`,
+      "Choose an exported name.",
+    );
+}
+
+/** In JSX a name that starts in lower case is an HTML element, whatever is in scope. */
+export function refuseElementName({ project, uses, name }: Family, fresh: string): void {
+  if (!/^[a-z]/.test(fresh) || /^[a-z]/.test(name)) return;
+  const tag = uses.find(({ unit, line, column, receiver, doubt, kind, name: written }) => {
+    if (doubt || written !== name || receiver !== undefined || !/\.(jsx?|tsx)$/.test(unit.path)) return false;
+    const text = [...(project.read(unit.path)?.split("\n")[line - 1] ?? "")];
+    return text[column - 2] === "<" && text[column - 1 + [...name].length] !== "." && isCall({ kind });
+  });
+  if (tag)
+    throw new DowseError(
+      "refused",
+      `<${fresh}> would be an HTML element, and no longer the component, at ${project.source.shown(tag.unit.path)}:${tag.line}`,
+      "Choose a name that starts with a capital.",
+    );
+}
+
+/** Throws if the new name would clash with a declaration, be hidden by one, or take over another name's uses. */
+export async function refuseCollisions(call: Call, family: Family, fresh: string): Promise<void> {
+  const { project, declarations, name } = family;
+  const holders = await project.search(
+    { text: fresh },
+    (text) => hasWord(text, fresh),
+    familyOf(declarations[0].unit.language),
+  );
+  const uses = family.uses.filter((use) => !use.doubt && use.name === name && !isAlias(use));
+  const bare: Bare[] = [
+    ...(family.isMember ? [] : declarations).map((one) => ({
+      unit: one.unit,
+      scope: parentOf(one),
+      line: one.nameLine,
+    })),
+    ...uses
+      .filter(({ receiver, site, kind }) =>
+        kind === "import" ? site !== "aliased" : receiver === undefined || site === "shorthand",
+      )
+      .map(({ unit, scope, line }) => ({ unit, scope: unit.at(scope), line })),
+  ];
+  const checks = [
+    ...bare.map((place) => () => seenFrom(family, place, fresh)),
+    ...uses.map((use) => () => besideTarget(family, use, fresh)),
+    ...holders.map((unit) => () => takenOver(family, unit, fresh)),
+    () => (family.isMember ? inHierarchy(family, holders, fresh) : undefined),
+  ];
+  const found = await project.settle(checks, (check) => check());
+  const clash = found.find(Boolean) ?? (await localNamesake(call, family, bare, fresh));
+  if (clash)
+    throw new DowseError(
+      "refused",
+      `Renaming ${name} to ${fresh} would collide with ${clash}`,
+      "Nothing was written. Choose another name, or rename that one first.",
+    );
+}
+
+function seenFrom(family: Family, { unit, scope }: Bare, fresh: string): string | undefined {
+  const imported = unit.imports.find(({ as, exported }) => as === fresh && exported !== "only");
+  if (imported) return `the import at ${placeOf(family, unit, imported.line)}`;
+  return symbolIn(family, family.resolver.names.lookUp(unit, scope, fresh));
+}
+
+/** The module or value that the symbol is taken from may already have something of the new name. */
+function besideTarget(family: Family, use: Use, fresh: string): string | undefined {
+  const { unit, line, receiver, kind, site } = use;
+  const { resolver } = family;
+  if (kind === "export" && site === "specifier") {
+    const other = unit.imports.find(({ as, exported }) => as === fresh && exported);
+    const own = unit.declaredIn(undefined, fresh).find(({ exported }) => exported);
+    if (other || own)
+      return `the export at ${placeOf(family, unit, other?.line ?? (own as Declaration).line)}`;
+  }
+  const fact = unit.imports.find((one) => one.line === line && one.name === use.name && one.module !== "");
+  if (fact) return symbolIn(family, resolver.names.imported(unit, { ...fact, name: fresh }));
+  if (receiver === undefined || site === "shorthand") return undefined;
+  return symbolIn(family, resolver.resolve(unit, { ...use, name: fresh }).value);
+}
+
+/** A use of the new name, perhaps as a built-in, from where the symbol is in sight. */
+function takenOver(family: Family, unit: Unit, fresh: string): string | undefined {
+  const use = readReferences(unit.facts.references, fresh).find(({ receiver, scope, kind }) => {
+    if (receiver !== undefined || kind === "export") return false;
+    const seen = symbolsOf(family.resolver.names.lookUp(unit, unit.at(scope), family.name));
+    return seen.some((one) => family.declarations.includes(one));
+  });
+  return use && `the ${fresh} used at ${placeOf(family, unit, use.line)}`;
+}
+
+function inHierarchy(
+  { resolver: { types }, declarations, project }: Family,
+  holders: readonly Unit[],
+  fresh: string,
+): string | undefined {
+  const owners = declarations.flatMap((one) => types.ownersOf(one));
+  const above = owners.flatMap((owner) => symbolsOf(types.find([owner], fresh)));
+  const below = holders
+    .flatMap((unit) => unit.named(fresh))
+    .filter((one) => owners.some((owner) => types.ancestryOfMember(one).types.has(owner)));
+  const [other] = [...above, ...below];
+  return other && idOf(project, other);
+}
+
+/** The facts leave local variables out, so a word in code that they do not explain is taken for one. */
+async function localNamesake(
+  call: Call,
+  family: Family,
+  places: readonly Bare[],
+  fresh: string,
+): Promise<string | undefined> {
+  const units = [...new Set(places.map(({ unit }) => unit))];
+  const files = units.map(({ path }) => ({ path, text: family.project.read(path) ?? "" }));
+  const words = await findWords(
+    call,
+    files.filter(({ text }) => hasWord(text, fresh)),
+    fresh,
+  );
+  for (const unit of units) {
+    const declared = unit.named(fresh).map((one) => ({ line: one.nameLine, column: one.nameColumn }));
+    const used = readReferences(unit.facts.references, fresh).filter(
+      ({ site }) => site !== "alias" && site !== "pattern",
+    );
+    const explained = new Set([...declared, ...used].map(keyOf));
+    const spans = places.filter((place) => place.unit === unit).map(linesAround);
+    const local = words
+      .get(unit.path)
+      ?.find(
+        ({ within, line, column }) =>
+          within === "code" &&
+          !explained.has(keyOf({ line, column })) &&
+          spans.some(([first, last]) => first <= line && line <= last),
+      );
+    if (local) return `the local ${fresh} at ${placeOf(family, unit, local.line)}`;
+  }
+  return undefined;
+}
+
+/** The outermost function or statement around a place, whose variables may all be in sight of it. */
+function linesAround({ unit, scope, line }: Bare): [number, number] {
+  const outer = enclosing(scope).findLast(
+    ({ kind }) => !TYPE_KINDS.has(kind) && !NAMESPACE_KINDS.has(kind) && kind !== "impl",
+  );
+  if (outer) return [outer.line, outer.endLine];
+  const [first = line, last = line] =
+    (scope ? [] : unit.facts.regions?.find(([from, to]) => from <= line && line <= to)) ?? [];
+  return [first, last];
+}
+
+function symbolIn({ project, declarations }: Family, value: Value): string | undefined {
+  const other = symbolsOf(value).find((one) => !declarations.includes(one));
+  return other && idOf(project, other);
+}
+
+function placeOf({ project }: Family, unit: Unit, line: number): string {
+  return `${project.source.shown(unit.path)}:${line}`;
+}

@@ -1,0 +1,61 @@
+import { counted, type Outcome, type Style } from "@dowse/core";
+import type { Leftover, ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
+
+/** A preview is also a patch: `git apply` passes over the lines before and after the diff. */
+export function renderReplace(
+  output: ReplaceOutput & Partial<Outcome>,
+  input: ReplaceInput,
+  style: Style,
+): string {
+  const { total, fileCount, files, diff, applied, previewId } = output;
+  const totals = `${counted(total, "replacement")} in ${counted(fileCount, "file")}`;
+  const leftovers = leftoverLines(output.leftovers ?? [], style);
+  if (fileCount === 0) return style.finish([totals, ...leftovers].join("\n"));
+  if (applied) {
+    const written = files.map(
+      ({ path, count, movedTo }) =>
+        `${style.path(path)}: ${count}${movedTo ? `, moved to ${style.path(movedTo)}` : ""}`,
+    );
+    return style.finish(
+      [`Wrote ${totals}. \`dowse undo\` reverts them.`, ...written, ...leftovers].join("\n"),
+    );
+  }
+  const over = total > input.maxReplacements;
+  const next = [
+    style.reader === "model" ? "dryRun=false" : "--write",
+    style.argument("previewId", previewId),
+    ...(over ? [style.argument("maxReplacements", total)] : []),
+  ];
+  const shown = over ? `Showing the first ${input.maxReplacements} of ${total}. ` : "";
+  const step = output.complete
+    ? `To apply, repeat with ${next.join(" ")}`
+    : "It cannot be applied until the search is complete.";
+  const ending = [...leftovers, `${shown}Nothing is written yet. ${step}`];
+  return `${totals} (dry run)\n${renderDiff(diff, style)}${style.finish(ending.join("\n"))}`;
+}
+
+/** On a screen it is made harmless. Anywhere else it stays exact, or it would not apply. */
+export function renderDiff(diff: string, style: Style): string {
+  if (!style.onScreen) return diff;
+  const painted = diff.replace(/^--- "?a\/.*\n\+\+\+ .*(?=\n@@ )|^[-+@].*/gm, (line) =>
+    style.paint(
+      line.includes("\n") ? "symbol" : line[0] === "@" ? "faint" : line[0] === "+" ? "added" : "removed",
+      line,
+    ),
+  );
+  return style.finish(painted);
+}
+
+function leftoverLines(all: readonly Leftover[], style: Style): string[] {
+  const leftovers = all.filter(
+    ({ path, line }, index) => path !== all[index - 1]?.path || line !== all[index - 1]?.line,
+  );
+  if (leftovers.length === 0) return [];
+  return [
+    "Left as they were:",
+    ...leftovers.flatMap(({ path, line, kind, text }, index) => [
+      ...(path === leftovers[index - 1]?.path ? [] : [style.path(path)]),
+      `  ${style.paint("line", String(line))}: ${style.paint("faint", `[${kind}]`)} ${text}`,
+    ]),
+  ];
+}

@@ -1,0 +1,95 @@
+import {
+  boundedText,
+  defineOperation,
+  filterFields,
+  flag,
+  queryFlags,
+  querySwitches,
+  queryText,
+  textOrJson,
+} from "@dowse/core";
+import * as z from "zod";
+import { renderReplace } from "./render-replace.ts";
+
+const input = z.object({
+  query: queryText,
+  replacement: boundedText(2 ** 20)
+    .optional()
+    .describe("ast: $A, $$$A, \\$. regex: $1, $$"),
+  type: z.enum(["ast", "ast_rule", "regex", "text", "symbol"]).default("ast"),
+  ...filterFields,
+  caseSensitive: z.boolean().default(true),
+  wordMatch: flag,
+  multiline: flag,
+  dryRun: z.boolean().default(true),
+  maxReplacements: z.int().min(1).default(50),
+  previewId: z.string().optional(),
+  allowSyntaxErrors: flag,
+  outputFormat: textOrJson,
+});
+
+function output() {
+  const leftover = z.object({
+    path: z.string(),
+    line: z.int(),
+    column: z.int(),
+    kind: z.enum(["possible", "string", "comment", "docs", "other"]),
+    text: z.string(),
+  });
+  return z.object({
+    total: z.int().describe("Every replacement, shown or not"),
+    fileCount: z.int(),
+    files: z.array(z.object({ path: z.string(), count: z.int(), movedTo: z.string().optional() })),
+    diff: z.string().describe("A unified diff of the first maxReplacements"),
+    applied: z.boolean(),
+    previewId: z.string(),
+    leftovers: z.array(leftover).optional().describe("Where a rename left the old name"),
+  });
+}
+
+export type ReplaceInput = z.output<typeof input>;
+export type ReplaceOutput = z.output<ReturnType<typeof output>>;
+export type Leftover = NonNullable<ReplaceOutput["leftovers"]>[number];
+
+export const replace = defineOperation({
+  name: "replace",
+  toolset: "code",
+  description:
+    "Rewrite code by pattern, rule, regex or text, or rename a symbol. Gives a diff; repeat with dryRun=false and its previewId to write all or nothing.",
+  effect: "write",
+  input,
+  output,
+  keepEmpty: ["replacement"],
+  help: {
+    query: "The pattern, rule, regex or text to replace, or the symbol to rename",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the syntax being described
+    replacement: "The new text or name. A pattern's takes $A, $$$A and \\$; a regex's $1, ${name} and $$",
+    path: "Only this folder or file. For a rename, where the symbol is defined",
+    caseSensitive: "Match case",
+    dryRun: "Only show the diff",
+    maxReplacements: "Write nothing if there are more changes than this",
+    previewId: "Write only if the changes are still those of this preview",
+    allowSyntaxErrors: "Write even if the result does not parse",
+  },
+  cli: [
+    {
+      name: "replace",
+      positionals: ["query", "replacement", "path"],
+      flags: queryFlags,
+      switches: [
+        ...querySwitches,
+        { flags: "--write", description: "Write the changes", sets: { dryRun: false } },
+      ],
+      interactive: { dryRun: false },
+    },
+  ],
+  examples: [
+    { query: "Cart.add", replacement: "addItem", type: "symbol" },
+    { query: "console.log($$$ARGS)", replacement: "logger.info($$$ARGS)" },
+    { query: "v(\\d+)\\.x", replacement: "v$1.0", type: "regex", filePattern: ["*.md"] },
+  ],
+  run: async (given, call) => (await import("./replace.ts")).runReplace(given, call),
+  render: renderReplace,
+  verbatim: true,
+  found: ({ fileCount }) => fileCount > 0,
+});

@@ -1,0 +1,54 @@
+import { DowseError, pacer } from "@dowse/base";
+import { type Call, counted } from "@dowse/core";
+import { planStructure } from "@dowse/core/planner";
+import type { StructureQuery } from "@dowse/engine";
+import type { SourceFile } from "@dowse/sources";
+import { inBatches } from "./batches.ts";
+import type { Plan } from "./plan.ts";
+import type { ReplaceInput } from "./replace-operation.ts";
+
+export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: Call): Promise<void> {
+  const { replacement } = input;
+  const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
+  const { selection, languagesOf, searched, fault } = await planStructure(call, query, input);
+  const { source } = selection;
+  const rewrite = async (files: { path: string; languages: string[]; text: string }[]) => {
+    const request = { files, query, replacement, signal: call.signal };
+    return (await call.workspace.engines.ask(call, "structure", (one) => one.rewriteStructure?.(request)))
+      .answer;
+  };
+  // A mistake in the replacement is an error even where nothing matches.
+  if (selection.files.length === 0) await rewrite([{ path: "", languages: searched, text: "" }]);
+
+  const pause = pacer(call.signal);
+  const open = ({ path }: SourceFile) => plan.open(source, path);
+  const misread: string[] = [];
+  let [nested, done] = [0, 0];
+  for (const batch of inBatches(selection.files, open)) {
+    const { results, skipped } = await rewrite(
+      batch.map(([listed, { path, saved }]) => ({ path, languages: languagesOf(listed), text: saved.text })),
+    );
+    call.skip(source, skipped);
+    for (const [, file] of batch) {
+      await pause();
+      const result = results.get(file.path);
+      if (result) plan.add(file, file.saved.place(result.edits));
+      if (result?.misread) misread.push(source.shown(file.path));
+      nested += result?.nested ?? 0;
+    }
+    done += batch.length;
+    call.progress("Rewriting", done, selection.files.length);
+  }
+  if (fault && plan.files.length + plan.unchanged === 0 && call.complete)
+    throw new DowseError("bad_pattern", fault.message, fault.hint);
+  if (misread.length > 0) {
+    call.warn(
+      `A match may have been missed where the parser cannot read the code, in ${counted(misread.length, "file")}: ${misread.slice(0, 5).join(", ")}${misread.length > 5 ? ", …" : ""}. Check with a text search.`,
+    );
+  }
+  if (nested > 0) {
+    call.warn(
+      `${counted(nested, "nested match", "nested matches")} not rewritten: the outer match wins. Run it again afterwards for those that remain.`,
+    );
+  }
+}

@@ -1,0 +1,104 @@
+import { DowseError } from "@dowse/base";
+import { type Call, counted, excerpt } from "@dowse/core";
+import { checkSyntax } from "@dowse/core/planner";
+import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { inBatches } from "./batches.ts";
+import { type FilePlan, reopen } from "./plan.ts";
+import { applyEdits, lineCounter, withLineFeeds } from "./saved-text.ts";
+
+const PLACES_NAMED = 5;
+
+/** Throws if the edits add a syntax error to any file. Errors that a file already had do not count. */
+export async function refuseSyntaxErrors(files: readonly FilePlan[], call: Call): Promise<void> {
+  const code = files.filter(({ shown }) => {
+    const language = languageOfPath(shown);
+    return language && !language.prose && (language.grammar || language.embeds);
+  });
+  const places: string[] = [];
+  const unchecked = new Map<string, string>();
+  const check = async (texts: { path: string; text: string }[]): Promise<Scan<SyntaxFault[]>["results"]> => {
+    const scan = await checkSyntax(texts, call);
+    for (const { path, reason } of scan.skipped) unchecked.set(path, reason);
+    return scan.results;
+  };
+
+  let done = 0;
+  for (const batch of inBatches(code, (file) => ({ saved: reopen(file) }))) {
+    const versions = batch.map(([{ shown, edits }, { saved }]) => ({
+      path: shown,
+      edits,
+      saved,
+      text: withLineFeeds(applyEdits(saved.exact, edits)),
+    }));
+    const after = await check(versions.map(({ path, text }) => ({ path, text })));
+    const faulty = versions.filter(({ path }) => after.has(path));
+    const before = await check(faulty.map(({ path, saved }) => ({ path, text: saved.text })));
+    for (const { path, edits, saved, text } of faulty.filter((one) => !unchecked.has(one.path))) {
+      const old = lineRanges(before.get(path) ?? [], saved.text).map(moveWith(edits, saved.exact));
+      const fault = addedFault(after.get(path) ?? [], text, old);
+      if (!fault) continue;
+      const line = excerpt(text.split("\n", fault.line).at(-1) ?? "", 160, fault.column - 1).trim();
+      places.push(`${path}:${fault.line}:${fault.column}: ${fault.message}${line && ` in: ${line}`}`);
+    }
+    done += batch.length;
+    call.progress("Checking syntax", done, code.length);
+  }
+
+  const [first] = unchecked;
+  if (first)
+    call.warn(`Syntax was not checked in ${counted(unchecked.size, "file")}, such as ${first.join(": ")}.`);
+  if (places.length === 0) return;
+  const more = places.length > PLACES_NAMED ? [`and ${places.length - PLACES_NAMED} more`] : [];
+  throw new DowseError(
+    "refused",
+    [
+      `The edit would add a syntax error to ${counted(places.length, "file")}:`,
+      ...places.slice(0, PLACES_NAMED),
+      ...more,
+    ].join("\n"),
+    "Nothing was written. Correct the replacement or exclude those files. If the code is valid, set allowSyntaxErrors (--allow-syntax-errors).",
+  );
+}
+
+type Lines = [first: number, last: number];
+
+function lineRanges(faults: readonly SyntaxFault[], text: string): Lines[] {
+  return faults.map(({ line, start, end }) => [line, line + lineEnds(text.slice(start, end))]);
+}
+
+/** Where lines of the old text are in the new. Lines that an edit touches grow to take in all of its text. */
+function moveWith(edits: readonly Edit[], exact: string): (lines: Lines) => Lines {
+  const lineAt = lineCounter(exact);
+  const moves = edits.map(({ start, end, text }) => {
+    const [first, last] = [lineAt(start), lineAt(end)];
+    return { first, last, added: lineEnds(text) - (last - first) };
+  });
+  return ([first, last]) => {
+    let [from, to] = [first, last];
+    for (const move of moves) {
+      if (move.last < first) from += move.added;
+      else if (move.first < first) from -= first - move.first;
+      if (move.first <= last) to += move.added + Math.max(0, move.last - last);
+    }
+    return [from, to];
+  };
+}
+
+/** A parser's recovery from an old error may shift a little, so one on the same lines counts as that error. */
+function addedFault(faults: SyntaxFault[], text: string, old: Lines[]): SyntaxFault | undefined {
+  const unclaimed = new Set(old);
+  const ranges = lineRanges(faults, text);
+  const added = faults.filter((_, index) => {
+    const [first, last] = ranges[index] as Lines;
+    const same = [...unclaimed].find(([from, to]) => from <= last && first <= to);
+    return !(same && unclaimed.delete(same));
+  });
+  // An error that holds another is usually only the parser giving up on what surrounds it.
+  const [outer] = added;
+  return added.findLast(({ start, end }) => outer && start >= outer.start && end <= outer.end);
+}
+
+function lineEnds(text: string): number {
+  return lineCounter(text)(text.length) - 1;
+}

@@ -1,0 +1,83 @@
+import { DowseError, pacer } from "@dowse/base";
+import type { Call } from "@dowse/core";
+import { selectFiles, TextScan } from "@dowse/core/planner";
+import { compileRegex, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
+import type { Plan } from "./plan.ts";
+import type { ReplaceInput } from "./replace-operation.ts";
+
+/** Longer than a search waits, because here one slow file holds up the whole replacement. */
+const PATIENCE_MS = 2_000;
+const REFERENCE = /\$(?:(\$)|(\d+)|\{(\w+)\}|([A-Za-z_]\w*))/g;
+
+export async function planTextEdits(
+  input: ReplaceInput,
+  replacement: string,
+  plan: Plan,
+  call: Call,
+): Promise<void> {
+  const literal = input.type === "text";
+  const regex = compileRegex(input.query, { ...input, literal });
+  const parts = literal ? [replacement] : readTemplate(replacement, regex, call);
+  const selection = await selectFiles(call, input, { containing: regex.needles });
+  const { source } = selection;
+  const matcher = new Matcher(regex, PATIENCE_MS);
+  const pause = pacer(call.signal);
+  let done = 0;
+
+  for await (const [{ path }, count] of new TextScan(call, selection, regex).counts("lines")) {
+    await pause();
+    call.progress("Planning", ++done);
+    const file = count > 0 ? plan.open(source, path) : undefined;
+    if (count > 0 && !file && !call.skipped.has(source.shown(path)))
+      call.warn(`${source.shown(path)} matches, but it is binary and was left alone.`);
+    if (!file) continue;
+    const { saved } = file;
+    try {
+      const edits = matcher
+        .occurrences(regex.seeksCarriageReturn ? saved.exact : saved.text)
+        .map((match) => ({
+          start: match.index,
+          end: match.index + match[0].length,
+          text: parts.map((part) => (typeof part === "string" ? part : (match[part] ?? ""))).join(""),
+        }));
+      plan.add(file, regex.seeksCarriageReturn ? edits : saved.place(edits));
+    } catch (error) {
+      if (!(error instanceof RegexTooSlow)) throw error;
+      call.skip(source, [{ path, reason: error.message }]);
+    }
+  }
+}
+
+/** Text to copy, and the numbers of groups. */
+function readTemplate(replacement: string, { groupNames }: Regex, call: Call): (string | number)[] {
+  const names = groupNames.filter((name) => name !== undefined);
+  const groups = groupNames.length;
+  const parts: (string | number)[] = [];
+  let copied = 0;
+  for (const { 0: written, 1: dollar, 2: digits, 3: braced, 4: bare, index } of replacement.matchAll(
+    REFERENCE,
+  )) {
+    // Where no group has a name, `$el` can only be text.
+    if (bare && names.length === 0) continue;
+    const name = digits ?? braced ?? bare ?? "";
+    const group = /^\d+$/.test(name)
+      ? Number(name)
+      : groupNames.indexOf(name) + 1 || Number.POSITIVE_INFINITY;
+    if (!dollar && group > groups) {
+      throw new DowseError(
+        "bad_pattern",
+        `The replacement uses ${written}, but the regex has no such group`,
+        `It has ${["$0", ...(groups > 1 ? [`$1 to $${groups}`] : groups ? ["$1"] : []), ...names.map((one) => `\${${one}}`)].join(", ")}. Write $$ for a dollar sign, and \${1}0 for a group before a digit.`,
+      );
+    }
+    parts.push(replacement.slice(copied, index), dollar ?? group);
+    copied = index + written.length;
+  }
+  if (groups > 0 && /\\[1-9]/.test(replacement))
+    call.warn("A backslash in the replacement is written as it is. For a group use $1.");
+  else if (/\\[nt]/.test(replacement))
+    call.warn(
+      "A backslash in the replacement is written as it is. For a line end or a tab, pass a real one.",
+    );
+  return [...parts, replacement.slice(copied)];
+}

@@ -1,0 +1,22 @@
+import { counted, defineOperation } from "@dowse/core";
+import * as z from "zod";
+
+function output() {
+  return z.object({ files: z.array(z.object({ path: z.string() })).describe("The files restored") });
+}
+
+export type UndoOutput = z.output<ReturnType<typeof output>>;
+
+export const undo = defineOperation({
+  name: "undo",
+  description:
+    "Revert this project's last replacement. It refuses to overwrite later edits; repeat it to go further back.",
+  effect: "write",
+  input: z.object({}),
+  output,
+  cli: [{ name: "undo" }],
+  examples: [{}],
+  run: async (_given, call) => (await import("./writer/undo.ts")).runUndo(call),
+  render: ({ files }, _input, style) =>
+    [`Restored ${counted(files.length, "file")}`, ...files.map(({ path }) => style.path(path))].join("\n"),
+});

@@ -1,0 +1,225 @@
+import { randomBytes } from "node:crypto";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { open, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { DowseError, errnoOf, renameWhenFree } from "@dowse/base";
+import type { Workspace } from "@dowse/core";
+import { namesIn, type Stage, undoFolder } from "./folders.ts";
+import { syncFolder } from "./put.ts";
+import { WriteLog } from "./write-log.ts";
+
+/** User data: every later release must still read each version. */
+const VERSION = 1;
+const MANIFEST = "journal.json";
+const CONTENTS = "contents";
+const LOG = "log";
+const KEPT = { journals: 100, bytes: 512 * 2 ** 20, ms: 30 * 24 * 3_600_000 };
+const DRAFT_MS = 3_600_000;
+
+export type Side = "before" | "after";
+
+interface StoredFile {
+  /** Absolute. */
+  path: string;
+  /** Its path afterwards, if the apply moves it. */
+  movedTo?: string | undefined;
+  /** Places in the contents file. */
+  before: [offset: number, length: number];
+  after: [offset: number, length: number];
+}
+
+export interface JournalFile extends StoredFile {
+  index: number;
+}
+
+interface Manifest {
+  version: number;
+  projects: string[];
+  files: StoredFile[];
+}
+
+/** Each file of one apply, as it was and as it is to be. */
+export class Journal {
+  private indexed: JournalFile[] | undefined;
+  private openLog: WriteLog | undefined;
+
+  private constructor(
+    private readonly workspace: Workspace,
+    private stage: Stage,
+    /** Starts with the time, so that names sort by age. */
+    readonly id: string,
+    private readonly manifest: Manifest,
+  ) {}
+
+  /** Resolves once the journal is safely on disk, as `pending`. */
+  static async begin(
+    workspace: Workspace,
+    projects: string[],
+    changes: Iterable<Pick<StoredFile, "path" | "movedTo"> & Record<Side, Buffer>>,
+  ): Promise<Journal> {
+    // Later than every other, even if the clock was set back.
+    const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(workspace, "done")).at(-1) ?? "0") + 1 || 0);
+    const manifest: Manifest = { version: VERSION, projects, files: [] };
+    const journal = new Journal(workspace, "draft", `${time}-${randomBytes(4).toString("hex")}`, manifest);
+    try {
+      mkdirSync(journal.folder, { recursive: true, mode: 0o700 });
+      const contents = await open(join(journal.folder, CONTENTS), "wx", 0o600);
+      try {
+        let offset = 0;
+        for (const { path, movedTo, before, after } of changes) {
+          await contents.writeFile(Buffer.concat([before, after]));
+          manifest.files.push({
+            path,
+            movedTo,
+            before: [offset, before.length],
+            after: [offset + before.length, after.length],
+          });
+          offset += before.length + after.length;
+        }
+        await contents.sync();
+      } finally {
+        await contents.close();
+      }
+      journal.claim([]);
+      await writeFile(join(journal.folder, MANIFEST), JSON.stringify(manifest), { mode: 0o600, flush: true });
+      await syncFolder(journal.folder);
+      await journal.moveTo("pending");
+      return journal;
+    } catch (error) {
+      journal.discard();
+      throw error;
+    }
+  }
+
+  /** Those that `wanted` accepts by their projects, newest first. */
+  static *list(
+    workspace: Workspace,
+    stage: Stage,
+    wanted: (projects: string[]) => boolean,
+  ): Generator<Journal> {
+    for (const id of namesIn(undoFolder(workspace, stage)).reverse()) {
+      const path = join(undoFolder(workspace, stage), id, MANIFEST);
+      const manifest = readManifest(path);
+      if (!manifest || !wanted(manifest.projects)) continue;
+      if (manifest.version > VERSION)
+        throw new DowseError("setup", `The journal ${path} was written by a newer dowse`, "Update dowse.");
+      yield new Journal(workspace, stage, id, manifest);
+    }
+  }
+
+  get files(): readonly JournalFile[] {
+    this.indexed ??= this.manifest.files.map((file, index) => ({ ...file, index }));
+    return this.indexed;
+  }
+
+  get projects(): readonly string[] {
+    return this.manifest.projects;
+  }
+
+  /** The journals of the first release have none. */
+  get hasLog(): boolean {
+    return existsSync(join(this.folder, LOG));
+  }
+
+  get log(): WriteLog {
+    this.openLog ??= new WriteLog(join(this.folder, LOG));
+    return this.openLog;
+  }
+
+  /** Starts the log afresh, with `files` counted as written by dowse. */
+  claim(files: readonly JournalFile[]): void {
+    writeFileSync(join(this.folder, LOG), "", { mode: 0o600 });
+    this.openLog = undefined;
+    for (const { index, path, movedTo = path } of files) this.log.claim(index, movedTo);
+  }
+
+  exists(): boolean {
+    return existsSync(this.folder);
+  }
+
+  private get folder(): string {
+    return join(undoFolder(this.workspace, this.stage), this.id);
+  }
+
+  read(file: JournalFile, side: Side): Buffer {
+    const [offset, length] = file[side];
+    const bytes = Buffer.allocUnsafe(length);
+    const descriptor = openSync(join(this.folder, CONTENTS), "r");
+    try {
+      if (readSync(descriptor, bytes, 0, length, offset) === length) return bytes;
+    } finally {
+      closeSync(descriptor);
+    }
+    throw new DowseError("io", `The journal ${this.folder} is cut short`, "Delete that folder.");
+  }
+
+  async moveTo(stage: Stage): Promise<void> {
+    const parent = undoFolder(this.workspace, stage);
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    renameWhenFree(this.folder, join(parent, this.id));
+    this.stage = stage;
+    this.openLog = undefined;
+    await syncFolder(parent);
+  }
+
+  discard(): void {
+    discard(this.workspace, this.stage, this.id);
+  }
+}
+
+/** Keeps the newest journals within the limits. The very newest stays whatever its size, and so does any pending one. */
+export function prune(workspace: Workspace): void {
+  const done = undoFolder(workspace, "done");
+  let bytes = 0;
+  for (const [index, id] of namesIn(done).reverse().entries()) {
+    bytes += statSync(join(done, id, CONTENTS), { throwIfNoEntry: false })?.size ?? 0;
+    const over = index >= KEPT.journals || bytes > KEPT.bytes || Date.now() - timeOf(id) > KEPT.ms;
+    if (over && index > 0) discard(workspace, "done", id);
+  }
+  for (const [stage, ms] of [
+    ["draft", DRAFT_MS],
+    ["rescued", KEPT.ms],
+  ] as const) {
+    const folder = undoFolder(workspace, stage);
+    for (const id of namesIn(folder)) {
+      const changed = statSync(join(folder, id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      if (Date.now() - changed > ms) rmSync(join(folder, id), { recursive: true, force: true });
+    }
+  }
+}
+
+/** By way of `draft`, so that a crash never leaves half a journal where it would be read. */
+function discard(workspace: Workspace, stage: Stage, id: string): void {
+  const doomed = join(undoFolder(workspace, "draft"), id);
+  try {
+    mkdirSync(undoFolder(workspace, "draft"), { recursive: true, mode: 0o700 });
+    renameWhenFree(join(undoFolder(workspace, stage), id), doomed);
+  } catch (error) {
+    if (errnoOf(error) !== "ENOENT") throw error;
+  }
+  rmSync(doomed, { recursive: true, force: true });
+}
+
+/** `undefined` for one that another process has just moved, and for anything that is not a journal. */
+function readManifest(path: string): Manifest | undefined {
+  try {
+    const manifest = JSON.parse(readFileSync(path, "utf8"));
+    return Array.isArray(manifest.projects) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function timeOf(id: string): number {
+  return Number.parseInt(id, 10);
+}

@@ -1,0 +1,31 @@
+import { dirname } from "node:path";
+import { isInside, listed, repositoryAround, wayTo } from "@dowse/base";
+import type { Call } from "@dowse/core";
+
+const FILES_NAMED = 10;
+
+/** The projects that a call belongs to: that of its root, and that of `path` if it lies elsewhere. */
+export function projectsOf(call: Call, path?: string): string[] {
+  return [...new Set([call.workspace.roots.base, call.locate(path).source.root].map(projectOf))];
+}
+
+export function overlap(some: readonly string[], others: readonly string[]): boolean {
+  return some.some((one) => others.some((other) => isInside(one, other) || isInside(other, one)));
+}
+
+export function shownPath(call: Call, absolute: string): string {
+  return wayTo(call.workspace.roots.base, absolute);
+}
+
+export function listPaths(call: Call, files: readonly { path: string }[]): string {
+  return listed(
+    files.map(({ path }) => shownPath(call, path)),
+    FILES_NAMED,
+  );
+}
+
+/** The repository that holds a folder, so that `undo` works from anywhere in it; or else the folder. */
+function projectOf(folder: string): string {
+  const top = repositoryAround(folder);
+  return top && top !== dirname(top) ? top : folder;
+}

@@ -1,0 +1,2 @@
+export * from "./read-operations.ts";
+export * from "./write-operations.ts";

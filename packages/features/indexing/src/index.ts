@@ -1,0 +1,1 @@
+export { BackgroundFill } from "./background-fill.ts";

@@ -1,0 +1,163 @@
+import { DowseError, isWithin } from "@dowse/base";
+import { type Call, counted, excerpt, paginate, Style } from "@dowse/core";
+import { TYPE_KINDS } from "@dowse/engine";
+import { compareFiles, sourceFile } from "@dowse/sources";
+import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
+import type { Project } from "./project.ts";
+import {
+  type Findings,
+  findCallees,
+  findImplementations,
+  findUpward,
+  type Hit,
+  mayReach,
+} from "./relations.ts";
+import { findSubject, idOf, type Subject, suggestion } from "./subject.ts";
+import { enclosing } from "./unit.ts";
+
+const MAX_LINE = 160;
+const MAX_DEFINITIONS = 20;
+const MAX_TESTS = 50;
+const BY_CLOSENESS = [undefined, "base", "override"];
+
+type Summary = Pick<
+  ReferencesOutput,
+  "definitions" | "resolved" | "viaRelatives" | "namesakes" | "otherUses" | "tests" | "testCount"
+>;
+
+export async function runFindReferences(input: ReferencesInput, call: Call): Promise<ReferencesOutput> {
+  const summary: Summary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
+  const page = await paginate<Reference, Summary>(call, input, {
+    defaultLimit: 50,
+    produce: () => gather(input, call, summary),
+    summary: () => summary,
+    sizeOf: (item) =>
+      input.outputFormat === "json"
+        ? JSON.stringify(item).length
+        : item.text.length + (item.scope ?? item.path).length + 30,
+    lines: (items) => {
+      const style = new Style("terminal");
+      return style.finish(
+        items
+          .map(({ path, line, column, text }) => `${style.path(path)}:${line}:${column}:${text}`)
+          .join("\n"),
+      );
+    },
+  });
+  return { references: page.items, ...page.summary, ...page.info, fileCount: page.fileCount };
+}
+
+async function gather(input: ReferencesInput, call: Call, summary: Summary): Promise<Reference[]> {
+  const { symbol, relation, depth } = input;
+  if (symbol === undefined)
+    throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
+  const subject = await findSubject(call, symbol, input.path);
+  const { project, declarations, name, within } = subject;
+  if (declarations.length === 0 && relation === "callees")
+    throw new DowseError(
+      "not_found",
+      `No symbol ${symbol} was found`,
+      "find_symbols (dowse symbols) lists what is declared.",
+    );
+  const findings: Findings = { hits: [], namesakes: 0, others: 0 };
+  await call.untilDeadline(() => {
+    if (relation === "callees") return findCallees(call, project, subject, depth, findings);
+    if (relation === "implementations") return findImplementations(call, project, subject, findings);
+    return findUpward(call, project, [subject], relation === "callers", depth, findings);
+  });
+  if (declarations.length === 0) {
+    const close = findings.hits.length === 0 && (await suggestion(call, name));
+    call.warn(
+      `No definition of ${name} was found${close ? `. ${close}` : ", so only its name could be matched."}`,
+    );
+  }
+  if (project.passedOver.size > 0) {
+    const [example = ""] = project.passedOver;
+    call.warn(
+      `Not looked into: ${counted(project.passedOver.size, "dependency or build file")}, such as ${project.source.shown(example)}. Name the folder as path to include it.`,
+    );
+  }
+
+  const hits = inOrder(findings.hits.filter(({ unit }) => isWithin(unit.path, within)));
+  summary.definitions = declarations.slice(0, MAX_DEFINITIONS).map((one) => {
+    const { kind, line, endLine, signature } = one;
+    return {
+      id: idOf(project, one),
+      kind,
+      path: project.source.shown(one.unit.path),
+      line,
+      endLine,
+      signature,
+    };
+  });
+  summary.resolved = hits.filter(isResolved).length;
+  summary.viaRelatives = hits.filter(({ via }) => via).length;
+  summary.namesakes = findings.namesakes;
+  summary.otherUses = findings.others;
+  if (depth > 1 && relation !== "callees") {
+    const tests = [...new Set(hits.filter(isInTest).map(({ unit }) => project.source.shown(unit.path)))];
+    summary.tests = tests.slice(0, MAX_TESTS);
+    summary.testCount = tests.length;
+  }
+  const lines = new Map<string, string[]>();
+  return hits.map((hit) => describe(project, hit, subject, relation === "callees", lines));
+}
+
+/** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */
+function inOrder(hits: Hit[]): Hit[] {
+  const files = new Map(hits.map(({ unit }) => [unit, sourceFile(unit.path)]));
+  const fileOf = ({ unit }: Hit) => files.get(unit) ?? sourceFile(unit.path);
+  const seen = new Set<string>();
+  return hits
+    .sort(
+      (a, b) =>
+        Number(isResolved(b)) - Number(isResolved(a)) ||
+        a.depth - b.depth ||
+        BY_CLOSENESS.indexOf(a.via) - BY_CLOSENESS.indexOf(b.via) ||
+        compareFiles(fileOf(a), fileOf(b)) ||
+        a.line - b.line ||
+        a.column - b.column,
+    )
+    .filter(({ unit, line, column }) => seen.size < seen.add(`${unit.path}:${line}:${column}`).size);
+}
+
+function isResolved({ doubt, via }: Hit): boolean {
+  return !doubt || via !== undefined;
+}
+
+export function isInTest(hit: Hit): boolean {
+  if (!mayReach(hit)) return false;
+  const { unit, scope } = hit;
+  const isInline = enclosing(unit.at(scope)).some(
+    ({ kind, name }) => kind === "module" && /^tests?$/.test(name),
+  );
+  return isInline || sourceFile(unit.path).intent === "test";
+}
+
+function describe(
+  project: Project,
+  hit: Hit,
+  { declarations }: Subject,
+  isCallee: boolean,
+  lines: Map<string, string[]>,
+): Reference {
+  const { unit, line, column, doubt, via, depth, target = declarations[0] } = hit;
+  if (!lines.has(unit.path)) lines.set(unit.path, (project.read(unit.path) ?? "").split("\n"));
+  const text = lines.get(unit.path)?.[line - 1] ?? "";
+  const scope = unit.at(hit.scope);
+  const isType =
+    hit.kind === "read" &&
+    (depth === 1 ? declarations : [target]).every((one) => one && TYPE_KINDS.has(one.kind));
+  return {
+    path: project.source.shown(unit.path),
+    line,
+    column,
+    text: excerpt(text, MAX_LINE, column),
+    kind: isType && target ? "type" : hit.kind,
+    ...(scope && { scope: idOf(project, scope), scopeLine: scope.line, scopeEndLine: scope.endLine }),
+    confidence: isResolved(hit) ? "resolved" : "possible",
+    ...(via ? { via } : doubt && { doubt }),
+    ...(depth > 1 && { depth }),
+    ...((depth > 1 || isCallee) && hit.target && { target: idOf(project, hit.target) }),
+  };
+}

@@ -1,0 +1,267 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, posix } from "node:path";
+import type { Call } from "@dowse/core";
+import { selectFiles } from "@dowse/core/planner";
+import type { Needles } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
+import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile, Tier } from "@dowse/sources";
+import { factsOf, factsOfText, isInDocument } from "@dowse/symbols";
+import { familyOf, resolutionOf, Unit } from "./unit.ts";
+
+/** Thrown through the resolver when it needs something that must be fetched first. */
+const NOT_LOADED = Symbol("not loaded");
+const MAX_READ_BYTES = 64 * 2 ** 20;
+
+/** Text that takes the place of what is on disk, by path. `undefined` takes a file away. */
+export type Overlay = ReadonlyMap<string, string | undefined>;
+
+/** The files of one source as one query sees them: each is read and parsed when first needed, and only once. */
+export class Project implements ProjectFiles {
+  readonly rootName: string;
+  /** Dependency and build files that mention a name and were not looked into. */
+  readonly passedOver = new Set<string>();
+  private readonly loaded = new Map<string, Unit | undefined>();
+  private readonly wanted = new Set<string>();
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly folders = new Map<string, Set<string>>();
+  private readonly finders = new Map<unknown, ModuleFinder>();
+  private readonly selections = new Map<string, SourceFile[]>();
+  private readonly searched = new Set<Unit>();
+  private declarers: Map<string, Unit[]> | undefined;
+  private listing: readonly string[] | "wanted" | undefined;
+
+  /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
+  constructor(
+    private readonly call: Call,
+    readonly source: Source,
+    private readonly within: string,
+    private readonly overlay: Overlay = new Map(),
+  ) {
+    this.rootName = basename(source.root);
+  }
+
+  /** Parses the source files that `accept` takes from those that hold the needles. In result order. */
+  async search(
+    containing: Needles,
+    accept: (text: string, path: string) => boolean,
+    family?: string,
+  ): Promise<Unit[]> {
+    const paths = new Set<string>();
+    for (const folder of new Set(["", this.within])) {
+      for (const { path, intent, tier } of await this.select(folder, containing)) {
+        const { id = "", embeds = [] } = languageOfPath(path) ?? {};
+        if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
+        const text = this.read(path);
+        // One that cannot be read goes on to the parser, which names it as skipped.
+        if (text !== undefined && !accept(text, path)) this.texts.delete(path);
+        else if (
+          !folder &&
+          tier === Tier.foreign &&
+          intent !== "generated" &&
+          !this.call.workspace.target?.isPackage
+        )
+          this.passedOver.add(path);
+        else paths.add(path);
+      }
+    }
+    for (const path of paths) this.passedOver.delete(path);
+    return this.include([...paths]);
+  }
+
+  /** Parses these files, and counts them among those in which a global name is looked for. */
+  async include(paths: readonly string[]): Promise<Unit[]> {
+    await this.load(paths);
+    const units = this.units(paths);
+    for (const unit of units) this.searched.add(unit);
+    this.declarers = undefined;
+    return units;
+  }
+
+  /** Gives `work`'s answer for each item, fetching in batches whatever it turns out to need. */
+  async settle<Item, Answer>(items: readonly Item[], work: (item: Item) => Answer): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    let open = [...items.keys()];
+    while (open.length > 0) {
+      this.call.signal.throwIfAborted();
+      open = open.filter((index) => {
+        try {
+          answers[index] = work(items[index] as Item);
+          return false;
+        } catch (error) {
+          if (error !== NOT_LOADED) throw error;
+          return true;
+        }
+      });
+      if (this.listing === "wanted") {
+        const { files } = await selectFiles(this.call, {
+          path: this.source.shown("") || ".",
+          includeHidden: true,
+        });
+        this.listing = this.overlaid(files).map(({ path }) => path);
+      }
+      await this.load([...this.wanted]);
+      this.wanted.clear();
+    }
+    return answers;
+  }
+
+  units(paths: readonly string[]): Unit[] {
+    const missing = paths.filter((path) => !this.loaded.has(path));
+    for (const path of missing) this.wanted.add(path);
+    if (missing.length > 0) throw NOT_LOADED;
+    return paths.flatMap((path) => this.loaded.get(path) ?? []);
+  }
+
+  /** Reading a package's files is far cheaper than parsing them. */
+  unitsMentioning(paths: readonly string[], ...words: string[]): Unit[] {
+    return this.units(
+      paths.filter(
+        (path) => this.loaded.has(path) || words.every((word) => hasWord(this.read(path) ?? "", word)),
+      ),
+    );
+  }
+
+  /** The files found by searches so far that declare a symbol of this name. */
+  declaring(name: string): readonly Unit[] {
+    if (!this.declarers) {
+      const declarers = new Map<string, Unit[]>();
+      for (const unit of this.searched) {
+        for (const one of new Set(unit.facts.symbols.map((symbol) => symbol.name))) {
+          if (!declarers.get(one)?.push(unit)) declarers.set(one, [unit]);
+        }
+      }
+      this.declarers = declarers;
+    }
+    return this.declarers.get(name) ?? [];
+  }
+
+  /** The files of the same package that may declare `name`. */
+  neighboursOf(unit: Unit, name: string): string[] {
+    const extension = posix.extname(unit.path);
+    const inFolder = this.filesIn(posix.dirname(unit.path)).filter((path) => path.endsWith(extension));
+    const finder = this.finderFor(unit);
+    if (!finder?.filesFor) return inFolder;
+    const home = finder.find(unit.facts.namespace ?? "", unit.path, []);
+    return finder.filesFor(
+      { files: [...new Set([...inFolder, ...(typeof home === "object" ? home.files : [])])] },
+      name,
+    );
+  }
+
+  finderFor({ resolution: { modules } }: Unit): ModuleFinder | undefined {
+    if (modules && !this.finders.has(modules)) this.finders.set(modules, modules(this));
+    return this.finders.get(modules);
+  }
+
+  paths(): readonly string[] {
+    if (typeof this.listing === "object") return this.listing;
+    this.listing = "wanted";
+    throw NOT_LOADED;
+  }
+
+  isFile(path: string): boolean {
+    return this.namesIn(posix.dirname(path)).has(posix.basename(path));
+  }
+
+  filesIn(folder: string): string[] {
+    return Array.from(this.namesIn(folder), (name) => posix.join(folder, name)).sort();
+  }
+
+  read(path: string): string | undefined {
+    if (this.overlay.has(path)) return this.overlay.get(path);
+    if (!this.texts.has(path)) {
+      const text = this.isFile(path) ? readListedText(this.source.absolute(path), MAX_READ_BYTES) : undefined;
+      this.texts.set(path, text);
+    }
+    return this.texts.get(path);
+  }
+
+  private overlaid(
+    onDisk: readonly SourceFile[],
+    only = (_: SourceFile): boolean => true,
+  ): readonly SourceFile[] {
+    if (this.overlay.size === 0) return onDisk;
+    const replacements = [...this.overlay].flatMap(([path, text]) =>
+      text === undefined ? [] : sourceFile(path),
+    );
+    return [...onDisk.filter(({ path }) => !this.overlay.has(path)), ...replacements.filter(only)];
+  }
+
+  /** Every path that an import or a config names comes through here, so none leaves the root, by `..` or by a link. */
+  private namesIn(written: string): Set<string> {
+    const folder = posix.join(written, ".");
+    let names = this.folders.get(folder);
+    if (names) return names;
+    names = new Set();
+    this.folders.set(folder, names);
+    if (/(^|\/)(\.\.|\.git)(\/|$)|^\/|\\/.test(folder)) return names;
+    for (const [path, text] of this.overlay)
+      if (text !== undefined && posix.dirname(path) === folder) names.add(posix.basename(path));
+    const { allowSecrets } = this.call.workspace.roots.access;
+    try {
+      const absolute = this.source.absolute(folder);
+      if (!statSync(absolute, { throwIfNoEntry: false }) || realpathSync.native(absolute) !== absolute)
+        return names;
+      for (const entry of readdirSync(absolute, { withFileTypes: true })) {
+        if (this.overlay.has(posix.join(folder, entry.name))) continue;
+        if (entry.isFile() && (allowSecrets || !isSecretPath(posix.join(folder, entry.name))))
+          names.add(entry.name);
+      }
+    } catch {
+      // A folder that cannot be listed holds no module that could be read, and imports of it are reported as unresolved.
+    }
+    return names;
+  }
+
+  /** Finding a symbol and finding its uses ask for the same text, and with no index each answer is a whole scan. */
+  private async select(folder: string, containing: Needles): Promise<readonly SourceFile[]> {
+    const key = JSON.stringify([folder, containing]);
+    const only = ({ path }: SourceFile): boolean => languageOfPath(path) !== undefined && !isInDocument(path);
+    const filters = { path: this.source.shown(folder) || ".", includeHidden: true };
+    const files =
+      this.selections.get(key) ?? (await selectFiles(this.call, filters, { containing, only })).files;
+    this.selections.set(key, files);
+    return this.overlaid(files, only);
+  }
+
+  private languageOf(path: string): string {
+    const language = languageOfPath(path, this.overlay.get(path) ?? this.texts.get(path));
+    // A component's scripts follow the rules of the language they are written in.
+    return language?.embeds?.find((id) => resolutionOf(id).modules) ?? language?.id ?? posix.extname(path);
+  }
+
+  private async load(paths: readonly string[]): Promise<void> {
+    const missing = paths.filter((path) => !this.loaded.has(path));
+    if (missing.length === 0) return;
+    const onDisk = missing.filter((path) => !this.overlay.has(path));
+    const found = await factsOf(this.call, this.source, onDisk.map(sourceFile));
+    await Promise.all(
+      missing.map(async (path) => {
+        const text = this.overlay.get(path);
+        const facts = text !== undefined && (await factsOfText(this.call, this.source.shown(path), text));
+        if (facts) found.set(path, facts);
+      }),
+    );
+    for (const path of missing) {
+      // What could not be parsed is named as skipped, and can still be matched as text.
+      const isSkipped = this.call.skipped.has(this.source.shown(path));
+      const facts = found.get(path) ?? (isSkipped ? { symbols: [], heuristic: true } : undefined);
+      this.loaded.set(path, facts && new Unit(path, this.languageOf(path), facts));
+    }
+  }
+}
+
+const WORD_CHARACTER = /[\p{ID_Continue}]/u;
+
+/** The offsets at which `word` stands in `text` on its own. */
+export function* wordOffsets(text: string, word: string): Generator<number> {
+  for (let at = text.indexOf(word); at >= 0 && word !== ""; at = text.indexOf(word, at + 1)) {
+    if (!WORD_CHARACTER.test(text[at - 1] ?? "") && !WORD_CHARACTER.test(text[at + word.length] ?? ""))
+      yield at;
+  }
+}
+
+export function hasWord(text: string, word: string): boolean {
+  return !wordOffsets(text, word).next().done;
+}

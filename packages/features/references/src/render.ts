@@ -1,0 +1,90 @@
+import { counted, type Style } from "@dowse/core";
+import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
+
+const NOUNS = { all: "reference", callers: "call", callees: "call", implementations: "implementation" };
+const PREPOSITIONS = { all: "to", callers: "to", callees: "from", implementations: "of" };
+const RELATIVES = {
+  base: "Through a base that it overrides or implements",
+  override: "Through an override",
+};
+const TESTS_NAMED = 15;
+
+export function renderReferences(output: ReferencesOutput, input: ReferencesInput, style: Style): string {
+  const { references, definitions, total, resolved, viaRelatives, fileCount } = output;
+  const { relation } = input;
+  const [first] = definitions;
+  const subject = first ? `${style.paint("symbol", first.id)} ${first.line}-${first.endLine}` : input.symbol;
+  const more = definitions.length > 1 ? ` (${definitions.length} declarations)` : "";
+  const count = total === 0 ? `No ${NOUNS[relation]}s` : counted(total, NOUNS[relation]);
+  const where = total === 0 || relation === "callees" ? "" : ` in ${counted(fileCount, "file")}`;
+  const indirect = viaRelatives > 0 ? ` (${viaRelatives} through relatives)` : "";
+  const split =
+    resolved === total
+      ? total > 0
+        ? `, all resolved${indirect}`
+        : ""
+      : `: ${resolved} resolved${indirect}, ${total - resolved} possible`;
+  const heading = `${count} ${PREPOSITIONS[relation]} ${subject}${more}${where}${split}`;
+  return [heading, ...renderList(references, style), ...renderEnding(output, input, style)].join("\n");
+}
+
+function renderList(references: Reference[], style: Style): string[] {
+  const rows: string[] = [];
+  let previous: Reference | undefined;
+  for (const one of references) {
+    const isNewSection = sectionOf(one) !== (previous ? sectionOf(previous) : "");
+    if (isNewSection) rows.push(style.paint("faint", sectionOf(one)));
+    const isNewFile = isNewSection || one.path !== previous?.path;
+    if (isNewFile) rows.push(style.path(one.path));
+    const isNewScope = isNewFile || one.scope !== previous?.scope;
+    if (isNewScope && one.scope)
+      rows.push(
+        `  ${style.paint("symbol", one.scope.slice(one.path.length + 1))} ${one.scopeLine}-${one.scopeEndLine}`,
+      );
+    else if (isNewScope && !isNewFile) rows.push(style.paint("faint", "  (top level)"));
+    const note = style.paint("faint", noteOn(one));
+    if (isNewScope || one.line !== previous?.line)
+      rows.push(`  ${style.paint("line", String(one.line))}: ${one.text.trim()}${note}`);
+    else if (!rows.at(-1)?.includes(note)) rows[rows.length - 1] += note;
+    previous = one;
+  }
+  return rows;
+}
+
+function sectionOf({ confidence, via, depth }: Reference): string {
+  if (via) return `${RELATIVES[via]}${depth ? `, at depth ${depth}` : ""}:`;
+  if (confidence === "possible") return depth ? `Possible, at depth ${depth}:` : "Possible:";
+  return depth ? `Depth ${depth}:` : "";
+}
+
+function noteOn({ target, doubt, path }: Reference): string {
+  const used = target ? `  → ${target.startsWith(`${path}#`) ? target.slice(path.length) : target}` : "";
+  return doubt ? `${used}  [${doubt}]` : used;
+}
+
+function renderEnding(
+  { namesakes, otherUses, tests, testCount = 0, offset }: ReferencesOutput,
+  { relation, depth }: ReferencesInput,
+  style: Style,
+): string[] {
+  if (offset > 1) return [];
+  const others =
+    relation === "callees"
+      ? counted(otherUses, "call out of the project", "calls out of the project")
+      : `${counted(otherUses, "use that is not a call", "uses that are not calls")} (${style.argument("relation", "all")})`;
+  const leftOut = [
+    namesakes > 0 && counted(namesakes, "use of a namesake", "uses of namesakes"),
+    otherUses > 0 && others,
+  ].filter(Boolean);
+  const rows = leftOut.length > 0 ? [`Left out: ${leftOut.join("; ")}.`] : [];
+  if (!tests) return rows;
+  const named = tests
+    .slice(0, TESTS_NAMED)
+    .map((path) => style.path(path))
+    .join(", ");
+  const rest = testCount > TESTS_NAMED ? ` and ${testCount - TESTS_NAMED} more` : "";
+  return [
+    ...rows,
+    testCount > 0 ? `Tests that reach it: ${named}${rest}` : `No test reaches it within depth ${depth}.`,
+  ];
+}

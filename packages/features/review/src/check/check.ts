@@ -1,0 +1,133 @@
+import { DowseError } from "@dowse/base";
+import { type Call, counted, excerpt, withheldFrom } from "@dowse/core";
+import { checkSyntax, selectFiles } from "@dowse/core/planner";
+import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { compareFiles, decodeText, readListedFile, type Source, sourceFile } from "@dowse/sources";
+import type { Text } from "@dowse/symbols";
+import { Committed } from "./committed.ts";
+import type { CheckInput, CheckOutput } from "./operation.ts";
+
+type Finding = CheckOutput["errors"][number];
+
+const BATCH_FILES = 128;
+const EXCERPT_LENGTH = 160;
+const OTHERS_NAMED = 10;
+
+export async function runCheck({ path, newOnly }: CheckInput, call: Call): Promise<CheckOutput> {
+  const { source, isFile } = call.locate(path);
+  const git = await Committed.around(call, source, path);
+  const listed =
+    path === undefined
+      ? await changedPaths(call, source, git)
+      : (await selectFiles(call, { path })).files.map((file) => file.path);
+  const paths = parsable(call, source, listed, isFile);
+  const findings: Finding[] = [];
+  let filesChecked = 0;
+  await call.untilDeadline(async () => {
+    for (let done = 0; done < paths.length; done += BATCH_FILES) {
+      call.progress("Checking syntax", done, paths.length);
+      const texts = paths.slice(done, done + BATCH_FILES).flatMap((one) => read(call, source, one) ?? []);
+      const { results, skipped } = await checkSyntax(texts, call);
+      call.skip(source, skipped);
+      const faulty = texts.filter((file) => results.has(file.path));
+      const oldTexts = git instanceof Committed ? await git.textsAtHead(faulty.map((file) => file.path)) : [];
+      const edited = oldTexts.filter((old) =>
+        faulty.some((file) => file.path === old.path && file.text !== old.text),
+      );
+      const oldResults = new Map([...results].filter(([one]) => !edited.some((old) => old.path === one)));
+      for (const [one, faults] of (await checkSyntax(edited, call)).results) oldResults.set(one, faults);
+      for (const file of faulty) {
+        const old = oldTexts.find((one) => one.path === file.path);
+        const known = old ? identities(oldResults.get(file.path) ?? [], old.text) : [];
+        for (const finding of findingsIn(file.text, results.get(file.path) ?? [], known)) {
+          if (!newOnly || !finding.atHead) findings.push({ path: source.shown(file.path), ...finding });
+        }
+      }
+      filesChecked += texts.length - skipped.length;
+    }
+  });
+  const [fresh, old] = [findings.filter(({ atHead }) => !atHead), findings.filter(({ atHead }) => atHead)];
+  let room = call.budget * 0.8;
+  const errors = [...fresh, ...old].filter((finding) => {
+    room -= JSON.stringify(finding).length;
+    return room > 0;
+  });
+  return { ok: findings.length === 0, total: findings.length, atHead: old.length, filesChecked, errors };
+}
+
+async function changedPaths(call: Call, source: Source, git: Committed | DowseError): Promise<string[]> {
+  if (git instanceof DowseError) {
+    const hint = "Give a path: a file, or `.` for every file.";
+    throw new DowseError(git.code, `Cannot tell which files have changed: ${git.message}`, hint);
+  }
+  const isWithheld = withheldFrom(call.workspace, source);
+  const paths = (await git.changed()).filter((path) => !isWithheld(path));
+  if (paths.length === 0) call.warn("git reports no changed files. Give a path to check others.");
+  return paths
+    .map(sourceFile)
+    .sort(compareFiles)
+    .map(({ path }) => path);
+}
+
+/** Code that has no grammar makes the answer incomplete. Other files are only named, unless one was asked for. */
+function parsable(call: Call, source: Source, paths: readonly string[], isAskedFor: boolean): string[] {
+  const others: string[] = [];
+  const kept = paths.filter((path) => {
+    const language = languageOfPath(path);
+    if (language?.grammar || language?.embeds) return true;
+    const reason = language
+      ? `dowse has no ${language.title} grammar`
+      : "it is in no language that dowse knows";
+    if (isAskedFor || (language && !language.prose)) call.skip(source, [{ path, reason }]);
+    else others.push(source.shown(path));
+    return false;
+  });
+  const more =
+    others.length > OTHERS_NAMED ? ` and ${counted(others.length - OTHERS_NAMED, "other file")}` : "";
+  if (others.length > 0)
+    call.warn(`Not code, so not checked: ${others.slice(0, OTHERS_NAMED).join(", ")}${more}.`);
+  return kept;
+}
+
+function read(call: Call, source: Source, path: string): Text | undefined {
+  const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
+  const text = "bytes" in file ? decodeText(file.bytes) : undefined;
+  if (text !== undefined) return { path, text };
+  if ("gone" in file) return undefined;
+  const reason =
+    "unreadable" in file ? file.unreadable : "tooLarge" in file ? TOO_LARGE_TO_PARSE : "it is binary";
+  call.skip(source, [{ path, reason }]);
+  return undefined;
+}
+
+/** An error is the same one, wherever it has moved, if it says the same of the same code. */
+function identities(faults: readonly SyntaxFault[], text: string): string[] {
+  const lines = text.split("\n");
+  return faults.map(({ line, column, message }) => `${message}\n${codeAt(lines, line, column)}`);
+}
+
+function codeAt(lines: readonly string[], line: number, column: number): string {
+  return excerpt(lines[line - 1] ?? "", EXCERPT_LENGTH, column - 1).trim();
+}
+
+function findingsIn(
+  text: string,
+  faults: readonly SyntaxFault[],
+  known: readonly string[],
+): Omit<Finding, "path">[] {
+  const lines = text.split("\n");
+  const left = new Map<string, number>();
+  for (const identity of known) left.set(identity, (left.get(identity) ?? 0) + 1);
+  const wasThere = identities(faults, text).map((identity) => {
+    const count = left.get(identity) ?? 0;
+    left.set(identity, count - 1);
+    return count > 0;
+  });
+  return faults.flatMap(({ line, column, message, start }, index) => {
+    const atHead = wasThere[index] as boolean;
+    // Errors nest, and two that start together are one to a reader.
+    if (faults[index + 1]?.start === start && wasThere[index + 1] === atHead) return [];
+    return { line, column, message, excerpt: codeAt(lines, line, column), atHead };
+  });
+}

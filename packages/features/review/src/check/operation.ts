@@ -1,0 +1,67 @@
+import { counted, defineOperation, flag, type Style, textOrJson } from "@dowse/core";
+import * as z from "zod";
+
+const input = z.object({
+  path: z.string().optional().describe("Default: the files git reports as changed"),
+  newOnly: flag.describe("Leave out errors already at HEAD"),
+  outputFormat: textOrJson,
+});
+
+function output() {
+  return z.object({
+    ok: z.boolean(),
+    total: z.int(),
+    /** Of the total, those that the files already had at HEAD. */
+    atHead: z.int(),
+    filesChecked: z.int(),
+    errors: z.array(
+      z.object({
+        path: z.string(),
+        line: z.int(),
+        column: z.int(),
+        message: z.string(),
+        excerpt: z.string(),
+        atHead: z.boolean(),
+      }),
+    ),
+  });
+}
+
+export type CheckInput = z.output<typeof input>;
+export type CheckOutput = z.output<ReturnType<typeof output>>;
+
+export const check = defineOperation({
+  name: "check",
+  toolset: "code",
+  description: "Find syntax errors and missing tokens, after an edit.",
+  effect: "read",
+  input,
+  output,
+  help: { path: "A folder or file. Default: the files that git reports as changed" },
+  cli: [{ name: "check", positionals: ["path"] }],
+  examples: [{}, { path: "src/cart.ts" }],
+  run: async (given, call) => (await import("./check.ts")).runCheck(given, call),
+  render,
+  found: ({ ok }) => ok,
+});
+
+function render(
+  { total, atHead, filesChecked, errors }: CheckOutput,
+  given: CheckInput,
+  style: Style,
+): string {
+  const files = counted(filesChecked, given.path === undefined ? "changed file" : "file");
+  if (filesChecked === 0) return "No file was checked";
+  if (total === 0) return `No ${given.newOnly ? "new " : ""}syntax errors in ${files}`;
+  const old = atHead > 0 ? `: ${total - atHead} new, ${atHead} already at HEAD` : "";
+  return [
+    `${counted(total, "syntax error")} in ${files}${old}`,
+    ...errors.flatMap(({ path, line, column, message, excerpt, atHead: isOld }) => [
+      `${style.path(path)}:${line}:${column}: ${message}${isOld ? style.paint("faint", " (already at HEAD)") : ""}`,
+      ...(excerpt ? [`  ${excerpt}`] : []),
+    ]),
+    ...(errors.length < total
+      ? [`Showing ${errors.length} of ${total}, new ones first. Narrow the path for the rest.`]
+      : []),
+  ].join("\n");
+}

@@ -1,0 +1,34 @@
+import type { Overlay } from "@dowse/references";
+import type { Source } from "@dowse/sources";
+import type { DiffExport, DiffFile } from "./operation.ts";
+
+/** Paths are as results show them. */
+export type ChangedFile = Omit<DiffFile, "symbols" | "topLevel">;
+
+/** Decoded. A side is absent if the file is not there. */
+export interface Texts {
+  before?: string | undefined;
+  after?: string | undefined;
+}
+
+/** Two versions of a tree, wherever they come from: all that `describeChange` needs to know. */
+export interface Change {
+  /** In result order. */
+  files: readonly ChangedFile[];
+  /** Undefined for a file whose symbols are not to be compared, such as a binary one. */
+  texts(files: readonly ChangedFile[]): Promise<(Texts | undefined)[]>;
+  /** One for each of `files`, starting with a `diff --git` line and ending with a line end. */
+  patches(): Promise<string[]>;
+  /** For versions of a dependency: which of the changed symbols its users depend on, most pressing first. */
+  exports?(files: readonly DiffFile[]): Promise<DiffExport[]>;
+  /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
+  tree?(side: keyof Texts): Promise<Tree | undefined>;
+}
+
+/** One version, as a folder on disk and the files that differ from it. */
+export interface Tree {
+  source: Source;
+  /** The folder within `source`. */
+  folder: string;
+  overlay: Overlay;
+}

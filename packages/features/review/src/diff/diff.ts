@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { DowseError, isWithin, listed } from "@dowse/base";
+import type { Call } from "@dowse/core";
+import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
+import { type Comparison, compare, type FileChange, INDEX, listTree, lookUp, WORK_TREE } from "@dowse/git";
+import { compileFilters, sourceFile, Tier } from "@dowse/sources";
+import { describeChange } from "./describe.ts";
+import { GitChange } from "./git-change.ts";
+import type { DiffInput, DiffOutput } from "./operation.ts";
+
+const LOCKFILE =
+  /(\.lockb?|-lock\.(json|yaml)|\.lock\.json|(^|\/)(go\.sum|npm-shrinkwrap\.json|gradle\.lockfile))$/;
+
+export async function runDiff(given: DiffInput, call: Call): Promise<DiffOutput> {
+  const input = await withBarePath(given, call);
+  const { checkout, path } = await openAround(call, input.path);
+  // Like git, it covers the whole repository from any folder in it.
+  const within = input.path === undefined ? "" : path;
+  const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
+  return compare(checkout.repository, sides, async (comparison) => {
+    const isWanted = filterOf(checkout, within, input.filePattern);
+    const files = (await comparison.files()).filter(
+      (file) => isWanted(file.path) || isWanted(file.oldPath ?? file.path),
+    );
+    if (files.length === 0 && within !== "") await refuseUnknown(checkout, comparison, within);
+    const nested = comparison.nestedRepositories.filter(isWanted).map((folder) => checkout.shown(folder));
+    if (nested.length > 0)
+      call.warn(`Not compared, being untracked repositories of their own: ${listed(nested)}.`);
+    const visible = inResultOrder(checkout.visible(files));
+    call.explain("listed the changed files");
+    return describeChange(
+      call,
+      new GitChange(checkout, comparison, visible, await notesOn(checkout, visible, within)),
+      input,
+    );
+  });
+}
+
+/** As in `git diff src` and `git diff main src`: a last word that names a file or folder, and no revision, is the path. */
+async function withBarePath(input: DiffInput, call: Call): Promise<DiffInput> {
+  const side = input.to === undefined ? "from" : "to";
+  const word = input[side];
+  if (input.path !== undefined || word === undefined || !isPath(word, call)) return input;
+  const { checkout } = await openAround(call);
+  return (await lookUp(checkout.repository, word)) ? input : { ...input, [side]: undefined, path: word };
+}
+
+/** One that the caller may not see is not looked for, so that the reply cannot tell whether it exists. */
+function isPath(word: string, { workspace }: Call): boolean {
+  try {
+    return existsSync(workspace.roots.admit(word).real);
+  } catch (error) {
+    if (error instanceof DowseError) return false;
+    throw error;
+  }
+}
+
+function filterOf(
+  checkout: Checkout,
+  within: string,
+  filePattern: string[] | undefined,
+): (path: string) => boolean {
+  const matches = compileFilters({ filePattern }, within || checkout.pathOf(checkout.folder));
+  return (path) => isWithin(path, within) && (matches?.(sourceFile(path)) ?? true);
+}
+
+/** A mistyped path must not look like "no changes". */
+async function refuseUnknown(checkout: Checkout, { sides }: Comparison, path: string): Promise<void> {
+  if (existsSync(checkout.absolute(path))) return;
+  for (const side of [sides.from, sides.to].filter((one) => one !== INDEX && one !== WORK_TREE))
+    if ((await listTree(checkout.repository, side, path)).length > 0) return;
+  throw new DowseError(
+    "bad_path",
+    `${checkout.shown(path)} does not exist on either side`,
+    "The name-only view lists the files that changed.",
+  );
+}
+
+/** Why each file that gets one line gets no more. Naming a dependency or build folder as `path` opens it up. */
+async function notesOn(
+  { repository }: Checkout,
+  files: readonly FileChange[],
+  within: string,
+): Promise<Map<FileChange, string>> {
+  const input = files.map(({ path }) => `${path}\0`).join("");
+  const attributes = input
+    ? await repository.records(["check-attr", "-z", "--stdin", "linguist-generated"], { input })
+    : [];
+  const isNamed = sourceFile(`${within}/`).tier === Tier.foreign;
+  const noteOn = ({ path, before, after, binary }: FileChange, index: number): string | undefined => {
+    const modes = [before?.mode, after?.mode];
+    if (modes.includes("160000")) return "submodule";
+    if (modes.includes("120000")) return "link";
+    if (binary) return "binary";
+    if (LOCKFILE.test(path)) return "lockfile";
+    if (path === within) return undefined;
+    if (/^(set|true)$/.test(attributes[index * 3 + 2] ?? "")) return "generated";
+    const { tier, intent } = sourceFile(path);
+    return tier === Tier.foreign && !isNamed
+      ? ({ vendor: "vendored", build: "build output" }[intent as string] ?? "generated")
+      : undefined;
+  };
+  return new Map(
+    files.flatMap((file, index) => {
+      const note = noteOn(file, index);
+      return note ? [[file, note]] : [];
+    }),
+  );
+}

@@ -1,0 +1,96 @@
+import { posix } from "node:path";
+import { withheldFrom } from "@dowse/core";
+import { type Checkout, patchesOf } from "@dowse/core/git";
+import { type Comparison, compare, type FileChange, INDEX, WORK_TREE } from "@dowse/git";
+import { isRegular, readTexts } from "../contents.ts";
+import type { Change, ChangedFile, Texts, Tree } from "./change.ts";
+
+/** A version that differs from the working tree in more files than this is not held in memory. */
+const MAX_OVERLAID_FILES = 10_000;
+
+export class GitChange implements Change {
+  readonly files: readonly ChangedFile[];
+  private readonly origins = new Map<ChangedFile, FileChange>();
+
+  constructor(
+    private readonly checkout: Checkout,
+    private readonly comparison: Comparison,
+    changes: readonly FileChange[],
+    private readonly notes: Map<FileChange, string>,
+  ) {
+    for (const change of changes) {
+      const { path, oldPath, status, added, removed, before, after } = change;
+      const note =
+        notes.get(change) ??
+        (before && after && before.mode !== after.mode ? `mode ${before.mode} to ${after.mode}` : undefined);
+      this.origins.set(
+        {
+          path: checkout.shown(path),
+          ...(oldPath && { oldPath: checkout.shown(oldPath) }),
+          status,
+          added,
+          removed,
+          ...(note && { note }),
+        },
+        change,
+      );
+    }
+    this.files = [...this.origins.keys()];
+  }
+
+  patches(): Promise<string[]> {
+    return patchesOf(this.checkout, this.comparison, [...this.origins.values()], 3);
+  }
+
+  async texts(files: readonly ChangedFile[]): Promise<(Texts | undefined)[]> {
+    const changes = files.map((file) => this.origins.get(file) as FileChange);
+    const sides = changes
+      .filter((change) => !this.notes.has(change))
+      .flatMap((change) =>
+        (["before", "after"] as const).flatMap((side) =>
+          change[side] ? [{ change, side, path: change.path, hash: change[side].hash }] : [],
+        ),
+      );
+    const texts = new Map<FileChange, Texts | undefined>(sides.map(({ change }) => [change, {}]));
+    for (const [index, { text, problem }] of (await readTexts(this.checkout, sides)).entries()) {
+      const { change, side } = sides[index] as (typeof sides)[number];
+      if (problem) this.checkout.call.skipped.set(this.checkout.shown(change.path), problem);
+      if (text === undefined) texts.delete(change);
+      else Object.assign(texts.get(change) ?? {}, { [side]: text });
+    }
+    return changes.map((change) => texts.get(change));
+  }
+
+  /** Any version is the working tree with some files put back, so the text index serves it too. */
+  async tree(side: keyof Texts): Promise<Tree | undefined> {
+    const { checkout } = this;
+    const { call, repository } = checkout;
+    const from = side === "before" ? this.comparison.sides.from : this.comparison.sides.to;
+    const { source, path: folder } = call.locate(repository.layout.workTree);
+    const isWithheld = withheldFrom(call.workspace, source);
+    const all =
+      from === WORK_TREE
+        ? []
+        : await compare(repository, { from, to: WORK_TREE, untracked: from !== INDEX }, (one) =>
+            one.entries(),
+          );
+    const differing = all.filter(
+      (file) => !checkout.hides(file) && !isWithheld(posix.join(folder, file.path)),
+    );
+    if (differing.length > MAX_OVERLAID_FILES) {
+      call.fallShort(
+        "These revisions are too far from the working tree to look for callers and tests. Check one of them out first.",
+      );
+      return undefined;
+    }
+    const present = differing.flatMap(({ path, before }) =>
+      isRegular(before) && before.hash ? [{ path, hash: before.hash }] : [],
+    );
+    const overlay = new Map<string, string | undefined>(
+      differing.map(({ path }) => [posix.join(folder, path), undefined]),
+    );
+    for (const [index, { text }] of (await readTexts(checkout, present)).entries())
+      overlay.set(posix.join(folder, present[index]?.path ?? ""), text);
+    return { source, folder, overlay };
+  }
+}

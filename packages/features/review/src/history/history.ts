@@ -1,0 +1,177 @@
+import { DowseError } from "@dowse/base";
+import { type Call, clip, pageOf } from "@dowse/core";
+import type { Checkout } from "@dowse/core/git";
+import {
+  blame,
+  type FileChange,
+  headCommit,
+  isShallow,
+  type LineRange,
+  readCommits,
+  walkLines,
+  walkLog,
+} from "@dowse/git";
+import { lineRange, parseLocator } from "@dowse/symbols";
+import { readTexts } from "../contents.ts";
+import { followFile } from "./follow-file.ts";
+import type { HistoryInput, HistoryOutput } from "./operation.ts";
+import { asCommitted, findSubject, type Subject, symbolSubject } from "./subject.ts";
+import { SymbolHistory } from "./symbol-history.ts";
+import { findText } from "./text-history.ts";
+import { MERGED, stopAtSecret, Trail } from "./trail.ts";
+
+const DEFAULT_LIMIT = 20;
+const MAX_RUNS = 200;
+
+export async function runHistory(input: HistoryInput, call: Call): Promise<HistoryOutput> {
+  const { locator, query, offset = 1, limit = input.blame ? 1_000 : DEFAULT_LIMIT } = input;
+  // One more than the page shows whether there are more.
+  const trail = new Trail(offset + limit);
+  let subject = await findSubject(call, locator);
+  const { repository } = subject.checkout;
+  if (input.blame && (query !== undefined || subject.onDisk === "folder"))
+    throw new DowseError(
+      "bad_input",
+      "blame takes a file, a range or a symbol, and no query",
+      "Give a locator such as src/cart.ts:10-40.",
+    );
+  if (query !== undefined && subject.range) call.warn("With query, the whole of the file is searched.");
+  const head = await headCommit(repository);
+  let uncommitted: string[] | undefined;
+  const ending = await call.untilDeadline(async () => {
+    if (!head) return call.warn("The current branch has no commits yet.");
+    if (!subject.onDisk && !(await wasEverThere(subject, head)))
+      subject = await bareSymbol(call, locator as string);
+    if (input.blame) uncommitted = await blameLines(subject, head, trail);
+    else if (query !== undefined) await findText(subject, head, query, trail);
+    else await follow(subject, head, trail);
+  });
+
+  const afterwards = repository.uninterrupted();
+  if ((input.blame || !trail.isFull) && (await isShallow(afterwards)))
+    call.fallShort(
+      "This is a shallow clone: its oldest commit stands for all before it. `git fetch --unshallow` gets them.",
+    );
+  const steps = input.blame ? trail.steps : trail.steps.slice(0, offset - 1 + limit);
+  const commits = (
+    await readCommits(
+      afterwards,
+      steps.map(({ hash }) => hash),
+    )
+  ).map(({ hash, author, date, subject }, index) => {
+    const { detail, lines } = steps[index] ?? {};
+    return {
+      hash,
+      author: clip(author, 100),
+      date,
+      subject: clip(subject, 200),
+      ...(detail && { detail: clip(detail, 400) }),
+      ...(lines && { lines }),
+    };
+  });
+  if (input.blame) commits.sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
+  const { items } = pageOf(
+    commits.slice(0, offset - 1 + limit),
+    offset,
+    call.budget * 0.9,
+    (commit) => JSON.stringify(commit).length - (input.outputFormat === "json" ? 0 : 80),
+  );
+  const [total, end] = [trail.steps.length, offset - 1 + items.length];
+  return {
+    commits: items,
+    ...(uncommitted && { uncommitted }),
+    total,
+    totalExact: ending === "finished" && (input.blame === true || !trail.isFull),
+    offset,
+    ...(end < total && { nextOffset: end + 1 }),
+  };
+}
+
+async function wasEverThere({ checkout, path }: Subject, head: string): Promise<boolean> {
+  return (
+    (await checkout.repository.text(["rev-list", "--max-count=1", "--full-history", head, "--", path])) !== ""
+  );
+}
+
+/** `Cart.add` could have been a deleted file, so it is taken for a symbol only once history has no such file. */
+function bareSymbol(call: Call, written: string): Promise<Subject> {
+  if (parseLocator(call, written, "symbol").symbol !== undefined) return symbolSubject(call, written);
+  throw new DowseError(
+    "bad_path",
+    `${written} does not exist, and no commit of this branch has it`,
+    "list_files (dowse files) shows what is there.",
+  );
+}
+
+async function follow(subject: Subject, head: string, trail: Trail): Promise<void> {
+  const { checkout, symbol } = subject;
+  const { call, repository } = checkout;
+  if (subject.onDisk === "folder") {
+    return walkLog(repository, [head], subject.path ? [subject.path] : [], ({ hash, files }) =>
+      subject.path && files.length > 0 && files.every((file) => checkout.hides(file))
+        ? undefined
+        : trail.add({ hash }),
+    );
+  }
+  const { path, hash, range } = subject.onDisk
+    ? await asCommitted(subject, head)
+    : { ...subject, hash: undefined };
+  if (symbol) {
+    const history = new SymbolHistory(checkout, trail);
+    const [committed] = hash ? await readTexts(checkout, [{ path, hash }]) : [];
+    const found = await history.find(path, committed?.text, [symbol]);
+    if (found) return history.follow(head, path, found);
+  } else if (!subject.range) {
+    await followFile(checkout, head, path, (commit, file) =>
+      trail.add({ hash: commit, detail: detailOf(checkout, file) }),
+    );
+    if (trail.steps.length > 0 || hash) return;
+  }
+  // A symbol that HEAD lacks may have been renamed since, and then its lines still have a history.
+  if (!range) return call.warn("It has not been committed yet.");
+  await walkLines(repository, head, path, range, (touch) =>
+    checkout.hides(touch) ? stopAtSecret(checkout) : trail.add({ hash: touch.hash }),
+  );
+}
+
+function detailOf(checkout: Checkout, { status, oldPath, parents }: FileChange): string | undefined {
+  if (parents && status !== "added" && status !== "deleted") return MERGED;
+  if (oldPath) return `came from ${checkout.shown(oldPath)}`;
+  return status === "modified" ? undefined : status;
+}
+
+/** Returns the lines that are not committed, if any. */
+async function blameLines(subject: Subject, head: string, trail: Trail): Promise<string[] | undefined> {
+  const { checkout, path, range } = subject;
+  if (!subject.onDisk)
+    throw new DowseError(
+      "bad_path",
+      `${checkout.shown(path)} has been deleted, so it has no lines to blame`,
+      "Leave out blame to see its commits.",
+    );
+  const isIndexed = (await checkout.repository.records(["ls-files", "-z", "--", path])).length > 0;
+  if (!isIndexed && (await asCommitted({ ...subject, range: undefined }, head)).hash === undefined)
+    return [range ? lineRange(range) : "1-"];
+  const groups = new Map<string | undefined, LineRange[]>();
+  for (const run of await blame(checkout.repository, path, range)) {
+    if (checkout.hides(run)) {
+      stopAtSecret(checkout);
+      continue;
+    }
+    const runs = groups.get(run.hash) ?? [];
+    const last = runs.at(-1);
+    if (last?.endLine === run.line - 1) last.endLine = run.endLine;
+    else runs.push(run);
+    groups.set(run.hash, runs);
+  }
+  const shown = (runs: LineRange[]): string[] => {
+    if (runs.length > MAX_RUNS)
+      checkout.call.fallShort(
+        `Only the first ${MAX_RUNS} ranges of a commit are listed. Blame a range of lines for the rest.`,
+      );
+    return runs.slice(0, MAX_RUNS).map(lineRange);
+  };
+  for (const [hash, runs] of groups) if (hash) trail.add({ hash, lines: shown(runs) });
+  const fresh = groups.get(undefined);
+  return fresh && shown(fresh);
+}

@@ -1,0 +1,108 @@
+import { listed } from "@dowse/base";
+import type { Checkout } from "@dowse/core/git";
+import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
+import { isRegular, readTexts } from "../contents.ts";
+import { asCommitted, type Subject } from "./subject.ts";
+import type { Trail } from "./trail.ts";
+
+const FILES_NAMED = 5;
+const BATCH_FILES = 64;
+
+/** git picks the commits that changed how often the text occurs, and merges are looked into afterwards. */
+export async function findText(subject: Subject, head: string, query: string, trail: Trail): Promise<void> {
+  const { checkout } = subject;
+  const isFile = subject.onDisk === "file";
+  const path = isFile ? (await asCommitted({ ...subject, range: undefined }, head)).path : subject.path;
+  const paths = path ? [path] : [];
+  const needle = query.replaceAll("\r\n", "\n");
+  const picked: FileChange[][] = [];
+  const selection = [`-S${query}`, ...(isFile ? ["--follow"] : []), head];
+  await walkLog(checkout.repository, selection, paths, ({ hash, files }) => {
+    const visible = files.filter((file) => !checkout.hides(file));
+    if (visible.length === 0) return undefined;
+    picked.push(visible);
+    return trail.add({ hash });
+  });
+  const counts = await countIn(
+    checkout,
+    picked.flatMap((files) => files.slice(0, FILES_NAMED)),
+    needle,
+  );
+  for (const [index, step] of trail.steps.entries())
+    step.detail = detailOf(checkout, picked[index] ?? [], counts);
+
+  const oldest = trail.isFull ? [`^${trail.steps.at(-1)?.hash}`] : [];
+  const before = trail.steps.length;
+  await addMerges(checkout, [head, ...oldest], paths, needle, trail);
+  if (trail.steps.length === before) return;
+  const hashes = trail.steps.map(({ hash }) => `${hash}\n`).join("");
+  const order = (await readLog(checkout.repository, ["--no-walk=sorted", "--stdin"], hashes)).map(
+    ({ hash }) => hash,
+  );
+  trail.steps.sort((a, b) => order.indexOf(a.hash) - order.indexOf(b.hash));
+}
+
+/**
+ * The merges that wrote the text into a file where no parent had it, or took it out where all did. Given `-S`, git
+ * would read every file that differs from any parent; only those that differ from all of them can matter.
+ */
+async function addMerges(
+  checkout: Checkout,
+  range: string[],
+  paths: string[],
+  needle: string,
+  trail: Trail,
+): Promise<void> {
+  const merges: Touch[] = [];
+  const selection = ["--merges", "--full-history", "-c", "--no-renames", ...range];
+  await walkLog(checkout.repository, selection, paths, (touch) => {
+    // Where only some parents have the file, the others may have it under an older name.
+    const files = touch.files.filter(
+      (file) => !checkout.hides(file) && (!file.before || file.parents?.every(Boolean)),
+    );
+    if (files.length > 0) merges.push({ ...touch, files });
+    return undefined;
+  });
+  const counts = await countIn(
+    checkout,
+    merges.flatMap(({ files }) => files),
+    needle,
+  );
+  const holds = (side: FileChange["after"]): boolean => (counts.get(side?.hash) ?? 0) > 0;
+  for (const { hash, files } of merges) {
+    const own = files.filter(({ after, parents }) => parents?.every((side) => holds(side) !== holds(after)));
+    if (own.length > 0) trail.add({ hash, detail: detailOf(checkout, own, counts) });
+  }
+}
+
+/** How often the text occurs in each version of these files, by its hash. */
+async function countIn(
+  checkout: Checkout,
+  files: readonly FileChange[],
+  needle: string,
+): Promise<Map<string | undefined, number>> {
+  const counts = new Map<string | undefined, number>();
+  for (let start = 0; start < files.length; start += BATCH_FILES) {
+    const blobs = files
+      .slice(start, start + BATCH_FILES)
+      .flatMap(({ path, before, after, parents = [before] }) =>
+        [...parents, after].filter(isRegular).map(({ hash }) => ({ path, hash })),
+      )
+      .filter(({ hash }) => !counts.has(hash));
+    for (const [index, { text = "" }] of (await readTexts(checkout, blobs)).entries())
+      counts.set(blobs[index]?.hash, text.split(needle).length - 1);
+  }
+  return counts;
+}
+
+function detailOf(
+  checkout: Checkout,
+  files: readonly FileChange[],
+  counts: Map<string | undefined, number>,
+): string {
+  const named = files.map(({ path, before, after }) => {
+    const growth = (counts.get(after?.hash) ?? 0) - (counts.get(before?.hash) ?? 0);
+    return `${growth > 0 ? "added" : growth < 0 ? "removed" : "changed"} in ${checkout.shown(path)}`;
+  });
+  return listed(named, FILES_NAMED);
+}

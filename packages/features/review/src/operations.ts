@@ -1,0 +1,3 @@
+export { check } from "./check/operation.ts";
+export { diff } from "./diff/operation.ts";
+export { history } from "./history/operation.ts";

@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, posix } from "node:path";
+import { DowseError, withSlashes } from "@dowse/base";
+import type { Call } from "@dowse/core";
+import { Checkout, GitProgram, inResultOrder } from "@dowse/core/git";
+import { type Comparison, compare, type FileChange, gitFailure, Repository, runGit } from "@dowse/git";
+import { compileFilters, sourceFile } from "@dowse/sources";
+import type { Target } from "@dowse/targets";
+import type { Change } from "../diff/change.ts";
+import { GitChange } from "../diff/git-change.ts";
+import type { DiffInput } from "../diff/operation.ts";
+
+interface Versions {
+  before: Target;
+  after: Target;
+}
+
+/** It beats a package's own attributes, which could otherwise rewrite its files or hide their changes. */
+const ATTRIBUTES = "* -text -filter -ident !diff !working-tree-encoding\n";
+
+/** Enters both folders in a throw-away repository, so that counts, renames and patches are git's own. */
+export async function compareTargets<Result>(
+  call: Call,
+  { before, after }: Versions,
+  input: DiffInput,
+  work: (change: Change) => Promise<Result>,
+): Promise<Result> {
+  const git = await call.workspace.open(GitProgram).path();
+  const gitDir = mkdtempSync(join(tmpdir(), "dowse-versions-"));
+  const at = (workTree: string): Repository =>
+    new Repository(git, { workTree, gitDir, commonDir: gitDir }, call.signal);
+  const treeOf = async ({ folder }: Target, index: string): Promise<string> => {
+    const options = { env: { GIT_INDEX_FILE: join(gitDir, index) }, config: { "core.compression": "0" } };
+    await at(folder).text(["add", "--all", "--force"], options);
+    return (await at(folder).text(["write-tree"], options)).trim();
+  };
+  try {
+    const made = await runGit(git, ["init", "--quiet", "--bare", "--template="], {
+      cwd: gitDir,
+      signal: call.signal,
+    });
+    if (made.exitCode !== 0) throw gitFailure("init", made);
+    mkdirSync(join(gitDir, "info"));
+    writeFileSync(join(gitDir, "info/attributes"), ATTRIBUTES);
+    const sides = { from: await treeOf(before, "before"), to: await treeOf(after, "after") };
+    const checkout = new Checkout(call, at(after.folder), after.folder);
+    return await compare(checkout.repository, sides, async (comparison) => {
+      const files = inResultOrder(checkout.visible(await wantedFiles(comparison, [before, after], input)));
+      const notes = files.flatMap((file) => {
+        const note = noteOn(file, after.isPackage);
+        return note ? [[file, note] as const] : [];
+      });
+      const change = new GitChange(checkout, comparison, files, new Map(notes));
+      // Without its `tree`: the callers that matter are the project's, not the package's own.
+      return work({
+        files: change.files,
+        texts: (some) => change.texts(some),
+        patches: () => change.patches(),
+      });
+    });
+  } finally {
+    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function wantedFiles(
+  comparison: Comparison,
+  sides: Target[],
+  { path = ".", filePattern }: DiffInput,
+): Promise<FileChange[]> {
+  const within = posix.normalize(`${withSlashes(path)}/`).replace(/^\.\/$|\/$/, "");
+  // A mistyped path must not look like "no changes".
+  if (/^(\/|\.\.(\/|$))/.test(within) || !sides.some(({ folder }) => existsSync(join(folder, within))))
+    throw new DowseError(
+      "bad_path",
+      `${path} does not exist on either side`,
+      "The name-only view lists the files that changed.",
+    );
+  const matches = compileFilters({ filePattern }, within);
+  const isWanted = (name: string): boolean =>
+    `${name}/`.startsWith(within && `${within}/`) && (matches?.(sourceFile(name)) ?? true);
+  return (await comparison.files()).filter(
+    (file) => isWanted(file.path) || isWanted(file.oldPath ?? file.path),
+  );
+}
+
+function noteOn({ path, binary }: FileChange, isPackage: boolean): string | undefined {
+  if (binary) return "binary";
+  const { intent } = sourceFile(path);
+  if (intent === "generated" || /[.-]min\.[cm]?js$|\.map$/.test(path)) return "generated";
+  return intent === "vendor" && !isPackage ? "vendored" : undefined;
+}

@@ -1,0 +1,42 @@
+import type { Call, Strategy } from "@dowse/core";
+import { explainEmptySearch } from "@dowse/core/planner";
+import type { CountInput, CountOutput } from "./count-operation.ts";
+
+export async function runCount(input: CountInput, call: Call): Promise<CountOutput> {
+  const unit = input.countLines ? "lines" : "occurrences";
+  let strategy: Strategy | undefined;
+  const files: { path: string; count: number }[] = [];
+  const ending = await call.untilDeadline(async () => {
+    strategy = await call.startSearch(input);
+    for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
+    if (files.length === 0) await explainEmptySearch(call, input, strategy);
+  });
+  const total = files.reduce((sum, { count }) => sum + count, 0);
+  return {
+    total,
+    totalExact: ending === "finished",
+    unit,
+    fileCount: files.length,
+    ...(input.perFile ? { files: fit(files, call) } : {}),
+    engine: strategy?.engine ?? "none",
+  };
+}
+
+/** When not every file fits the reply, those with the most matches are the ones worth naming. */
+function fit(files: { path: string; count: number }[], call: Call): { path: string; count: number }[] {
+  let room = call.budget;
+  const kept = new Set(
+    files
+      .toSorted((a, b) => b.count - a.count)
+      .filter(({ path }) => {
+        room -= path.length + 28;
+        return room >= 0;
+      }),
+  );
+  if (kept.size < files.length) {
+    call.warn(
+      `Only the ${kept.size} files with the most matches are listed; the totals cover all. Narrow path to see others.`,
+    );
+  }
+  return files.filter((file) => kept.has(file));
+}

@@ -1,0 +1,43 @@
+import {
+  counted,
+  defineOperation,
+  filterFields,
+  filterFlags,
+  pageOutputFields,
+  pagingFields,
+  textOrJson,
+} from "@dowse/core";
+import * as z from "zod";
+
+const input = z.object({
+  ...filterFields,
+  recursive: z.boolean().default(true),
+  outputFormat: textOrJson,
+  ...pagingFields,
+});
+
+function output() {
+  return z.object({ files: z.array(z.object({ path: z.string() })), ...pageOutputFields() });
+}
+
+export type ListFilesInput = z.output<typeof input>;
+export type ListFilesOutput = z.output<ReturnType<typeof output>>;
+
+export const listFiles = defineOperation({
+  name: "list_files",
+  toolset: "code",
+  description: "List files by glob, type, language or intent, leaving out ignored ones.",
+  effect: "read",
+  input,
+  output,
+  help: { recursive: "Go into subfolders" },
+  cli: [{ name: "files", positionals: ["path"], flags: filterFlags }],
+  examples: [{ filePattern: ["*.test.ts"] }],
+  run: async (given, call) => (await import("./list-files.ts")).runListFiles(given, call),
+  render: ({ files, total, totalExact }, _input, style) =>
+    [
+      `${totalExact ? "" : "at least "}${counted(total, "file")}`,
+      ...files.map(({ path }) => style.path(path)),
+    ].join("\n"),
+  found: ({ total }) => total > 0,
+});

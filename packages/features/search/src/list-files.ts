@@ -1,0 +1,34 @@
+import { type Call, paginate, Style } from "@dowse/core";
+import { explainEmptyListing, selectFiles } from "@dowse/core/planner";
+import type { SourceFile } from "@dowse/sources";
+import type { ListFilesInput, ListFilesOutput } from "./list-files-operation.ts";
+
+const FOLDERS_NAMED = 40;
+
+export async function runListFiles(input: ListFilesInput, call: Call): Promise<ListFilesOutput> {
+  const style = new Style("terminal");
+  const { items, info } = await paginate<{ path: string }, null>(call, input, {
+    defaultLimit: 200,
+    namesOnly: true,
+    async produce() {
+      const nameStart = call.locate(input.path).path.length + 1;
+      const { source, files: all } = await selectFiles(call, input);
+      if (all.length === 0) await explainEmptyListing(call, input);
+      const slashOf = ({ path }: SourceFile): number => (input.recursive ? -1 : path.indexOf("/", nameStart));
+      const files = all.filter((file) => slashOf(file) === -1);
+      const below = all.flatMap((file) => file.path.slice(0, slashOf(file) + 1) || []);
+      if (below.length > 0) call.warn(describeFolders([...new Set(below)].map((path) => source.shown(path))));
+      return files.map(({ path }) => ({ path: source.shown(path) }));
+    },
+    summary: () => null,
+    sizeOf: ({ path }) => path.length + (input.outputFormat === "json" ? 16 : 1),
+    lines: (files) => style.finish(files.map(({ path }) => style.path(path)).join("\n")),
+  });
+  return { files: items, ...info };
+}
+
+/** Without them, a folder that holds only folders would pass for empty. */
+function describeFolders(folders: string[]): string {
+  const others = folders.length > FOLDERS_NAMED ? ` and ${folders.length - FOLDERS_NAMED} more` : "";
+  return `More files are in ${folders.slice(0, FOLDERS_NAMED).join(", ")}${others}`;
+}

@@ -1,0 +1,99 @@
+import {
+  type Call,
+  excerpt,
+  type Found,
+  type Match,
+  type Pager,
+  paginate,
+  requireQuery,
+  type Strategy,
+} from "@dowse/core";
+import { explainEmptySearch } from "@dowse/core/planner";
+import { addContext } from "./context.ts";
+import { matchLines } from "./render-matches.ts";
+import type { SearchInput, SearchOutput } from "./search-operation.ts";
+
+const LEAN_LINE_LENGTH = 160;
+const LEAN_LINES = 12;
+/** Room for a scope in JSON, which is looked up after the page is cut. In text, it takes the place of the path. */
+const SCOPE_SIZE = 90;
+
+const ECONOMIES: Pager<Match, unknown>["economies"] = [
+  { lost: "context lines were left out", apply: ({ before: _before, after: _after, ...match }) => match },
+  { lost: "long matches were shortened", apply: shorten },
+];
+
+export async function runSearch(given: SearchInput, call: Call): Promise<SearchOutput> {
+  const input = requireQuery(given);
+  const filesOnly = (call.snapshot?.input ?? input).outputFormat === "files_only";
+  const isStreamed = typeof call.options.all === "function";
+  const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
+  let strategy: Strategy | undefined;
+
+  const { items, info, summary, fileCount } = await paginate<Found, string>(call, input, {
+    defaultLimit: 50,
+    resumable: true,
+    async *produce(earlier, wanted, shown) {
+      strategy = await call.startSearch(input);
+      const options = {
+        earlier,
+        wanted: filesOnly ? 1 : wanted,
+        maxLineLength: input.maxLineLength,
+        scopesWanted: showsScopes ? shown : 0,
+      };
+      let found = earlier.length > 0;
+      for await (const matches of strategy.matches(options)) {
+        const [first] = matches;
+        if (!first || (filesOnly && first.path === earlier.at(-1)?.path)) continue;
+        found = true;
+        if (!filesOnly) await addContext(call, first.path, matches, input);
+        yield filesOnly ? [first] : matches;
+      }
+      if (!found) await explainEmptySearch(call, input, strategy);
+    },
+    summary: () => strategy?.engine ?? "none",
+    sizeOf: (match) => sizeOf(match, input),
+    economies: ECONOMIES,
+    lines: (matches) => matchLines(matches, input),
+  });
+  if (filesOnly && input.outputFormat !== "files_only") {
+    call.warn("This searchId is from a files_only search, so it holds only the first match of each file.");
+  }
+  // Only for the page shown, since a scope may cost a parse.
+  const scopes =
+    showsScopes && items.length > 0
+      ? await (await import("@dowse/symbols/scopes")).scopesOf(call, items, input)
+      : [];
+  const matches = items.map(({ knownScope: _, ...match }, index): Match => {
+    const scope = scopes[index];
+    return scope ? { ...match, scope: scope.id, scopeLines: [scope.line, scope.endLine] } : match;
+  });
+  return { matches, ...info, fileCount, engine: summary };
+}
+
+function sizeOf(match: Found, { outputFormat }: SearchInput): number {
+  if (outputFormat === "json") {
+    const shown = match.knownScope === undefined ? match : { ...match, knownScope: undefined };
+    return JSON.stringify(shown).length + match.path.length + SCOPE_SIZE;
+  }
+  if (outputFormat === "compact" || outputFormat === "files_only") return match.path.length + 8;
+  const { path, text, leading = "", trailing = "", before = [], after = [] } = match;
+  const numbering = (match.endLine - match.line + 1 + before.length + after.length) * 8;
+  const parts = [path, leading, text, trailing, ...before, ...after];
+  return parts.reduce((size, part) => size + part.length, numbering);
+}
+
+function shorten(match: Match): Match {
+  const [first = "", ...others] = match.text.split("\n");
+  // In a line that was already cut, the match starts a quarter of the way along.
+  const inLine = match.leading === undefined ? match.column - 1 : 0;
+  const start = first.startsWith("…") ? Math.floor(first.length / 4) : inLine;
+  const kept = others.slice(0, LEAN_LINES).map((line) => excerpt(line, LEAN_LINE_LENGTH));
+  const text = [excerpt(first, LEAN_LINE_LENGTH, start), ...kept].join("\n");
+  if (!match.captures) return { ...match, text };
+  const captures = Object.entries(match.captures).map(([name, value]) => [
+    name,
+    excerpt(value, LEAN_LINE_LENGTH),
+  ]);
+  return { ...match, text, captures: Object.fromEntries(captures) };
+}

@@ -1,0 +1,130 @@
+import { DowseError } from "@dowse/base";
+import { type Call, counted, excerpt, type Found, type Query, type Strategy } from "@dowse/core";
+import { filesFrom, planStructure } from "@dowse/core/planner";
+import type { StructureMatch, StructureQuery } from "@dowse/engine";
+import type { SourceFile } from "@dowse/sources";
+import { scopeAt } from "@dowse/symbols";
+import { likelyMistake } from "./structure-hints.ts";
+
+/** Small at first, so that a query that matches everywhere parses little more than its first page needs. */
+const FIRST_BATCH = 24;
+const MAX_BATCH = 256;
+
+export async function structureStrategy(given: Query, call: Call): Promise<Strategy> {
+  const query: StructureQuery = given.type === "ast_rule" ? { rule: given.query } : { pattern: given.query };
+  if (given.caseSensitive === false || given.wordMatch) {
+    call.warn(
+      "caseSensitive and wordMatch do not apply to a structural search, which matches whole tokens exactly.",
+    );
+  }
+  const plan = await planStructure(call, query, given);
+  const { source } = plan.selection;
+  let engine = "ast-grep";
+
+  const { engines, indexing, options } = call.workspace;
+  const usesRegions = indexing && (options.longLived || plan.selection.files.length > FIRST_BATCH);
+  const regionsOf = usesRegions
+    ? (await import("@dowse/symbols/regions")).regionFinder(call, source)
+    : undefined;
+
+  const ask = async (batch: SourceFile[], signal: AbortSignal, showsScopes: boolean) => {
+    const files = ((await plan.selection.download?.(batch)) ?? batch).map((file) => ({
+      path: file.path,
+      languages: plan.languagesOf(file),
+      known: regionsOf?.(file),
+    }));
+    const asked = await engines.ask(call, "structure", (one) => {
+      if (signal.aborted) return undefined;
+      const withSymbols = showsScopes && engines.inOrder("symbols")[0]?.name === one.name;
+      return one.matchStructure?.({ root: source.root, files, query, withSymbols, signal });
+    });
+    return { batch, ...asked };
+  };
+
+  async function* scan(
+    files: SourceFile[],
+    resumed: boolean,
+    scopesWanted = 0,
+  ): AsyncIterable<[string, StructureMatch[]]> {
+    const stop = new AbortController();
+    const signal = AbortSignal.any([call.signal, stop.signal]);
+    const running: ReturnType<typeof ask>[] = [];
+    let [started, done, matched] = [0, 0, 0];
+    try {
+      while (done < files.length) {
+        // The next batch is under way before this one ends, so that no parser waits for the slowest file.
+        while (running.length < 2 && started < files.length) {
+          const batch = files.slice(started, started + Math.min(FIRST_BATCH + started, MAX_BATCH));
+          started += batch.length;
+          running.push(ask(batch, signal, matched < scopesWanted));
+          running.at(-1)?.catch(() => {});
+        }
+        const { batch, answer, engine: answered } = await (running.shift() as ReturnType<typeof ask>);
+        engine = answered;
+        done += batch.length;
+        call.skip(source, answer.skipped);
+        call.progress("Parsing", done, files.length);
+        for (const { path } of batch) {
+          const matches = answer.results.get(path);
+          if (!matches?.length) continue;
+          matched += matches.length;
+          yield [source.shown(path), matches];
+        }
+      }
+    } finally {
+      stop.abort();
+      call.explain(
+        `${engine} read ${done} of ${counted(files.length, "file")}, and parsed those with all the text`,
+      );
+    }
+    if (resumed || matched > 0 || !plan.fault) return;
+    if (call.complete) throw new DowseError("bad_pattern", plan.fault.message, plan.fault.hint);
+    call.warn(`${plan.fault.message}. ${plan.fault.hint}`);
+  }
+
+  return {
+    get engine() {
+      return engine;
+    },
+    async *matches({ earlier, wanted, maxLineLength, scopesWanted }) {
+      const last = earlier.at(-1)?.path;
+      // Nested nodes can share a position, so a page resumes by count.
+      const shown = earlier.length - 1 - earlier.findLastIndex(({ path }) => path !== last);
+      // The scan finds those again before any new one.
+      const toScope = scopesWanted > 0 ? shown + scopesWanted : 0;
+      for await (const [path, found] of scan(filesFrom(plan.selection, last), last !== undefined, toScope)) {
+        const from = path === last ? shown : 0;
+        yield found.slice(from, from + wanted).map((match) => toMatch(path, match, maxLineLength));
+      }
+    },
+    async *counts(unit) {
+      for await (const [path, found] of scan(plan.selection.files, false)) {
+        yield [path, unit === "lines" ? new Set(found.map(({ line }) => line)).size : found.length];
+      }
+    },
+    hintAtEmptiness() {
+      // A fault in the query has been named already.
+      if (!plan.fault) call.warn(likelyMistake(query, plan.searched));
+    },
+  };
+}
+
+function toMatch(path: string, found: StructureMatch, maxLineLength: number): Found {
+  const { text, captures, symbols, leading: before, trailing: after, ...position } = found;
+  const cut = (lines: string): string =>
+    lines
+      .split("\n")
+      .map((line) => excerpt(line, maxLineLength))
+      .join("\n");
+  const beside = Math.min(Math.ceil(maxLineLength / 2), 250);
+  const [leading, trailing] = [excerpt(before, beside, before.length), excerpt(after, beside)];
+  return {
+    path,
+    ...position,
+    text: cut(text),
+    ...(leading && { leading }),
+    ...(trailing && { trailing }),
+    captures: Object.fromEntries(Object.entries(captures).map(([name, value]) => [name, cut(value)])),
+    ...(symbols && { knownScope: scopeAt({ path, ...position }, symbols) ?? null }),
+  };
+}

@@ -1,0 +1,86 @@
+import { type Call, excerpt, type Match, type Query, type Strategy } from "@dowse/core";
+import { filesFrom, selectFiles, TextScan } from "@dowse/core/planner";
+import { describeNeedles, type TextMatch } from "@dowse/engine";
+import { compileRegex, type Regex } from "@dowse/regex";
+import { columnAt, formOf, readListedFile } from "@dowse/sources";
+
+const LINE_END = /\r?\n/;
+const MAX_EXPLAINED_BYTES = 128 * 2 ** 20;
+
+export async function textStrategy(query: Query, call: Call): Promise<Strategy> {
+  const regex = compileRegex(query.query, { ...query, literal: query.type === "text" });
+  call.explain(
+    `${query.type} search, ${regex.query.ignoreCase ? "ignoring" : "matching"} case; needs ${describeNeedles(regex.needles)}`,
+  );
+  const selection = await selectFiles(call, query, { containing: regex.needles, regex });
+  const { source } = selection;
+  const scan = new TextScan(call, selection, regex);
+
+  return {
+    get engine() {
+      return scan.engine;
+    },
+    async *matches({ earlier, wanted, maxLineLength }) {
+      const last = earlier.at(-1);
+      // No file has more matching lines before the last result than that result's line number.
+      const maxPerFile = Number.isFinite(wanted) ? wanted + (last?.line ?? 0) : undefined;
+      for await (const [file, found] of scan.matches(filesFrom(selection, last?.path), maxPerFile)) {
+        const path = source.shown(file.path);
+        const fresh = path === last?.path ? found.filter(({ line }) => line > last.line) : found;
+        yield fresh.slice(0, wanted).map((match) => toMatch(path, match, maxLineLength));
+      }
+    },
+    async *counts(unit) {
+      for await (const [file, count] of scan.counts(unit)) yield [source.shown(file.path), count];
+    },
+    hintAtEmptiness() {
+      const place = call.locate(query.path);
+      const hint =
+        place.isFile && isBinary(source.absolute(place.path))
+          ? `${source.shown(place.path)} is binary (it holds a NUL byte), so it was not searched.`
+          : likelyMistake(query, regex);
+      if (hint) call.warn(hint);
+    },
+  };
+}
+
+function isBinary(path: string): boolean {
+  const file = readListedFile(path, MAX_EXPLAINED_BYTES);
+  return "bytes" in file && formOf(file.bytes) === "binary";
+}
+
+function toMatch(path: string, { line, text, start, end }: TextMatch, maxLineLength: number): Match {
+  const [first = "", ...others] = text.replace(/\r$/, "").split(LINE_END);
+  const shown = excerpt(first, maxLineLength, start);
+  return {
+    path,
+    line,
+    column: columnAt(text, 0, start),
+    endLine: line + others.length,
+    endColumn: columnAt(text, text.lastIndexOf("\n") + 1, end),
+    text: [shown, ...others.map((other) => excerpt(other, maxLineLength))].join("\n"),
+  };
+}
+
+function likelyMistake({ query, type, caseSensitive }: Query, regex: Regex): string | undefined {
+  if (/\$\$\$|\$[A-Z][A-Z_\d]*\b/.test(query) && type === "regex") {
+    return 'In a regex, $ is the end of a line. For a pattern with metavariables use type "ast"; for a dollar sign, \\$.';
+  }
+  if (type === "text") {
+    return /\.[*+]|\\[bdsw]|\w\|\w/.test(query)
+      ? 'Type "text" takes every character literally. For a regex, use type "regex".'
+      : undefined;
+  }
+  if (query.includes("\\|"))
+    return "\\| is a literal bar here, unlike in grep. For either of two patterns write a|b.";
+  if (/\\\(.*\\\)\\[1-9+?]|\\\{\d+,?\d*\\\}/.test(query))
+    return "Unlike in grep, groups and counts take no backslash: (ab){2}.";
+  if (/\w\([\w\s,."']*\)|\w\[\w*\]|\w\+\+|\?\./.test(query)) {
+    return 'Brackets, + and ? are regex syntax. To find them as written, use type "text".';
+  }
+  if (/\\s[*+]|\.[*+]/.test(query) && !regex.query.multiline)
+    return "Lines are matched one at a time; multiline (-U) lets \\s cross them.";
+  return caseSensitive === undefined && !regex.query.ignoreCase && /\p{Lu}/u.test(query)
+    ? "Case was matched because the query has capitals; caseSensitive false (-i) ignores it."
+    : undefined;
+}

@@ -1,0 +1,139 @@
+import { forgetVerdicts, messageOf } from "@dowse/base";
+import {
+  AST_GREP_PROGRAM,
+  aboutOf,
+  ENGINE_LIST,
+  type EngineEntry,
+  Engines,
+  type Job,
+  loadAstGrep,
+  readConfig,
+} from "@dowse/core";
+import type { Probe } from "@dowse/engine";
+import type { Machine } from "../machine.ts";
+
+/** An engine or a grammar pack, as it is on this machine. */
+export interface Component {
+  name: string;
+  kind: "engine" | "pack";
+  /** "broken" is a pack that is installed but cannot be loaded. */
+  state: "ready" | "missing" | "broken";
+  version?: string | undefined;
+  path?: string | undefined;
+  /** Why it is not ready, such as a program of that name being turned down. */
+  reason?: string | undefined;
+  purpose: string;
+  jobs: readonly Job[];
+  inUseFor: Job[];
+  preferredFor: Job[];
+  /** Left out by `DOWSE_ENGINES`. */
+  disabled: boolean;
+}
+
+export interface Inventory {
+  engines: Component[];
+  packs: Component[];
+}
+
+/** A component under one of its jobs. */
+export interface Row {
+  group: Job | "grammars";
+  component: Component;
+  status: "in use" | "ready" | "missing" | "broken" | "disabled";
+  preferred: boolean;
+}
+
+type Finding = Extract<Probe, { available: true }> | { available: false; reason: string };
+
+export const JOBS: readonly Job[] = ["text", "listing", "structure", "symbols"];
+
+/** Probes every engine afresh. */
+export async function takeInventory(machine: Machine): Promise<Inventory> {
+  const { preferredEngines = {} } = readConfig(machine.configDir);
+  forgetVerdicts(machine.cacheDir);
+  const planner = new Engines(machine);
+  const order = (job: Job): string[] => planner.inOrder(job).map(({ name }) => name);
+  // The built-in walk lists files even for a user who left that engine out.
+  const enabled = JOBS.filter((job) => job !== "listing").flatMap(order);
+  const describe = (
+    name: string,
+    jobs: readonly Job[],
+    probe: Finding,
+    engine: string = name,
+  ): Component => ({
+    name,
+    kind: "engine",
+    ...(probe.available
+      ? { state: "ready", version: probe.version, path: probe.path }
+      : { state: "missing", reason: probe.reason }),
+    purpose: aboutOf(name)?.purpose ?? jobs.join(" and "),
+    jobs,
+    inUseFor: [],
+    preferredFor: jobs.filter((job) => preferredEngines[job] === name),
+    disabled: !enabled.includes(engine),
+  });
+
+  const { examineGrammars, findAstGrepProgram, listGrammars } = await loadAstGrep();
+  const engines = await Promise.all([
+    ...ENGINE_LIST.map(async (entry) => describe(entry.name, entry.jobs, await probeOnce(entry, machine))),
+    findAstGrepProgram(machine).then((found) =>
+      describe(AST_GREP_PROGRAM.name, ["structure"], found, "ast-grep"),
+    ),
+  ]);
+  for (const job of JOBS) {
+    const ready = order(job).flatMap((name) =>
+      engines.filter((one) => one.name === name && one.state === "ready"),
+    );
+    // Symbols come from the best engine for each language, so all of those are in use.
+    for (const engine of job === "symbols" ? ready : ready.slice(0, 1)) engine.inUseFor.push(job);
+  }
+
+  const listed = listGrammars(machine.dataDir);
+  const hasPacks = listed.some(({ pack, state }) => pack && state === "ready");
+  const packs = (hasPacks ? await examineGrammars(machine.dataDir) : listed)
+    .filter(({ pack }) => pack)
+    .map(
+      ({ language, title, state, version, path, reason }): Component => ({
+        name: language,
+        kind: "pack",
+        state,
+        version,
+        path,
+        reason,
+        purpose: `syntax patterns in ${title}`,
+        jobs: [],
+        inUseFor: [],
+        preferredFor: [],
+        disabled: false,
+      }),
+    );
+  return { engines, packs };
+}
+
+export function rowsOf({ engines, packs }: Inventory): Row[] {
+  const row = (group: Row["group"], component: Component): Row => ({
+    group,
+    component,
+    status: component.inUseFor.includes(group as Job)
+      ? "in use"
+      : component.disabled
+        ? "disabled"
+        : component.state,
+    preferred: component.preferredFor.includes(group as Job),
+  });
+  return [
+    ...JOBS.flatMap((job) =>
+      engines.filter(({ jobs }) => jobs.includes(job)).map((engine) => row(job, engine)),
+    ),
+    ...packs.map((pack) => row("grammars", pack)),
+  ];
+}
+
+async function probeOnce(entry: EngineEntry, machine: Machine): Promise<Finding> {
+  try {
+    const engine = await entry.load(machine);
+    return await engine.probe().finally(() => engine.close?.());
+  } catch (error) {
+    return { available: false, reason: messageOf(error) };
+  }
+}

@@ -1,0 +1,82 @@
+import { DowseError } from "@dowse/base";
+import type { Call, Workspace } from "@dowse/core";
+import { type FileFacts, isDeclined } from "@dowse/engine";
+import type { Language } from "@dowse/languages";
+
+export interface Text {
+  path: string;
+  text: string;
+}
+
+export interface Extraction {
+  engine: string;
+  /** By path. A file in neither map has nothing that the engine can report. */
+  facts: Map<string, FileFacts>;
+  failures: Map<string, string>;
+  /** False if a better engine failed, or could not start: it may well answer next time. */
+  lasting: boolean;
+}
+
+/**
+ * By engine: the state of this machine under which it would be the one to answer for `language`, as it would.
+ * Installing a grammar or ctags changes that for every engine after it, so no guess outlives a better way.
+ * The engines after `last` are not asked, since one may have to look along PATH.
+ */
+export function setupsFor(
+  { engines, host }: Workspace,
+  language: Language,
+  last?: string,
+): Map<string, string> {
+  const setups = new Map<string, string>();
+  let soFar = "";
+  for (const { name, setup } of engines.inOrder("symbols")) {
+    if (!setup) return setups;
+    soFar += `${name}(${setup(host, language)})`;
+    setups.set(name, soFar);
+    if (name === last) break;
+  }
+  return setups;
+}
+
+/** Parses texts of one language with the best engine for it. */
+export async function extract(
+  call: Call,
+  root: string,
+  language: Language,
+  texts: readonly Text[],
+  background: boolean,
+): Promise<Extraction> {
+  const { engines } = call.workspace;
+  const files = texts.map(({ path, text }) => ({ path, language: language.id, text }));
+  const declined = new Set<string>();
+  let hasThrown = false;
+  // That an optional engine is missing goes unsaid, as it would if the facts had come from the store.
+  const quiet = call.aside();
+  const best = engines.inOrder("symbols")[0]?.name;
+  try {
+    const { answer, engine } = await engines.ask(quiet, "symbols", async (one) => {
+      try {
+        const scan = await one.extractFacts?.({ root, files, background, signal: call.signal });
+        if (scan && !isDeclined(scan)) return scan;
+        declined.add(one.name);
+        return scan ?? { declined: "it does not extract symbols" };
+      } catch (error) {
+        hasThrown = true;
+        throw error;
+      }
+    });
+    const lasting = !hasThrown && (engine === best || declined.has(best as string));
+    if (!lasting) for (const warning of quiet.warnings) call.warn(warning);
+    const failures = new Map(answer.skipped.map(({ path, reason }) => [path, reason]));
+    return { engine, facts: answer.results, failures, lasting };
+  } catch (error) {
+    const isUnserved = error instanceof DowseError && error.code === "no_engine";
+    if (!isUnserved || hasThrown || declined.size === 0) throw error;
+    const remedy = language.ctags ? " (run `dowse engines install ctags`)" : "";
+    const reason = `no engine here reads ${language.title} symbols${remedy}`;
+    const failures = new Map(texts.map(({ path }) => [path, reason]));
+    return { engine: "none", facts: new Map(), failures, lasting: false };
+  } finally {
+    quiet.end();
+  }
+}

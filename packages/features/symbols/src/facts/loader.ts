@@ -1,0 +1,241 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { pacer } from "@dowse/base";
+import { type Call, counted } from "@dowse/core";
+import { type FileFacts, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
+import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
+import { findLanguage, type Language, languageOfPath } from "@dowse/languages";
+import {
+  currentStamp,
+  decodeText,
+  isSettled,
+  readListedFile,
+  type Source,
+  type Stamp,
+  sizeIn,
+  stampOf,
+} from "@dowse/sources";
+import { extract, setupsFor, type Text } from "./extract.ts";
+import { FactsIndex } from "./facts-index.ts";
+
+/** A `SourceFile` will do. With the live index's `stamp`, the file is not even looked at. */
+export interface Listed {
+  readonly path: string;
+  readonly stamp?: Stamp | undefined;
+}
+
+/** Which part of the facts is wanted, and how to take it from the store or from a parse. */
+export interface Part<Value> {
+  stored(store: FactStore, entry: Entry): Value | undefined;
+  /** `entry` is absent for facts that are not to be stored. */
+  parsed(facts: FileFacts, entry: Entry | undefined): Value;
+  /** Worth keeping in memory for the next call. */
+  wanted: boolean;
+}
+
+export interface LoadOptions {
+  /** False leaves out a file that has been parsed before. It must be true of any file that matters. */
+  mayDefine?: ((sketch: Sketch) => boolean) | undefined;
+  /** The same for a file that has not, going by its text. */
+  worthParsing?: ((text: string, path: string) => boolean) | undefined;
+  /** Leave out larger files, and do not report them. */
+  maxBytes?: number | undefined;
+  /** Nobody is waiting. Awaited between steps, so that it can give way to queries. */
+  giveWay?: (() => Promise<void> | undefined) | undefined;
+  /** Parse even what is stored. */
+  afresh?: boolean | undefined;
+}
+
+export interface Loaded<File, Value> {
+  file: File;
+  value: Value;
+  engine: string;
+}
+
+interface Slot<File, Value> {
+  file: File;
+  value?: Value | undefined;
+  engine?: string;
+  miss?: (Text & { language: Language; key: string; link?: (entry: Entry) => void }) | undefined;
+}
+
+const MAX_INSPECTED_BYTES = 64 * 2 ** 20;
+const WINDOW_FILES = 256;
+/** What a window holds is stored only once all of it is parsed, so a deadline or a crash loses little. */
+const WINDOW_BYTES_PER_CORE = 128 * 2 ** 10;
+const RETRY_FAILURE_MS = 10 * 60_000;
+
+/** Gets one part of the facts of files as they are now: by stamp, else by content, else by parsing. */
+export class Loader<Value> {
+  private parsed = 0;
+  private readonly index: FactsIndex;
+  private readonly setups = new Map<string, Map<string, string>>();
+
+  constructor(
+    private readonly call: Call,
+    private readonly source: Source,
+    private readonly part: Part<Value>,
+    private readonly options: LoadOptions = {},
+  ) {
+    this.index = call.workspace.open(FactsIndex);
+    this.index.store.begin();
+    // Each language of each window in flight listens to it.
+    setMaxListeners(0, call.signal);
+  }
+
+  /** In the order given, a few at a time. Files without facts are left out; those that should have some are reported. */
+  async *files<File extends Listed>(files: readonly File[]): AsyncGenerator<Loaded<File, Value>[]> {
+    const { call } = this;
+    const { giveWay } = this.options;
+    const windowBytes = WINDOW_BYTES_PER_CORE * (giveWay ? 1 : Math.min(availableParallelism(), 8));
+    const pause = giveWay ?? pacer(call.signal);
+    const inFlight: Promise<Loaded<File, Value>[]>[] = [];
+    try {
+      for (let next = 0; next < files.length; ) {
+        const window: Slot<File, Value>[] = [];
+        let bytes = 0;
+        while (next < files.length && bytes < windowBytes && window.length < WINDOW_FILES) {
+          const resting = pause();
+          if (resting) await resting;
+          const slot = this.lookUp(files[next++] as File);
+          if (slot) window.push(slot);
+          bytes += slot?.miss?.text.length ?? 0;
+        }
+        const settling = this.settle(window);
+        // The caller may stop before it gets this far.
+        settling.catch(() => {});
+        inFlight.push(settling);
+        // The parsers work on the next windows while this one is stored.
+        while (inFlight.length > (bytes > 0 && !giveWay ? 2 : 0))
+          yield await (inFlight.shift() as typeof settling);
+        if (this.parsed > 0) call.progress("Parsing", next, files.length);
+      }
+      for (const settling of inFlight) yield await settling;
+    } finally {
+      this.index.store.commit();
+      call.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed`);
+    }
+  }
+
+  async text(path: string, text: string): Promise<Loaded<Listed, Value> | undefined> {
+    const slot = this.lookUpText({ path }, text);
+    return slot && (await this.settle([slot]))[0];
+  }
+
+  private lookUp<File extends Listed>(file: File): Slot<File, Value> | undefined {
+    if (!languageOfPath(file.path)) return undefined;
+    const { store } = this.index;
+    const { indexing } = this.call.workspace;
+    const path = `${this.source.root}/${file.path}`;
+    const stamp = indexing ? (file.stamp ?? currentStamp(path)) : undefined;
+    const { maxBytes } = this.options;
+    if (maxBytes && stamp && sizeIn(stamp) > maxBytes) return undefined;
+    const known = stamp && this.take(file, store.entryAt(path, stamp));
+    if (known) return known.engine ? known : undefined;
+
+    const readAt = Date.now();
+    const limit = maxBytes ?? (this.options.worthParsing ? MAX_INSPECTED_BYTES : MAX_PARSED_BYTES);
+    const read = readListedFile(path, limit);
+    if ("unreadable" in read) this.skip(file, read.unreadable);
+    if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
+    const text = "bytes" in read ? decodeText(read.bytes) : undefined;
+    if (!("bytes" in read) || text === undefined) return undefined;
+    const vouches = indexing && isSettled(read.stats, readAt);
+    const readStamp = stampOf(read.stats);
+    return this.lookUpText(file, text, vouches ? (entry) => store.link(path, readStamp, entry) : undefined);
+  }
+
+  private lookUpText<File extends Listed>(
+    file: File,
+    text: string,
+    link?: (entry: Entry) => void,
+  ): Slot<File, Value> | undefined {
+    const { worthParsing } = this.options;
+    if (text.length > MAX_PARSED_BYTES) {
+      if (languageOfPath(file.path) && (worthParsing?.(text, file.path) ?? true))
+        this.skip(file, TOO_LARGE_TO_PARSE);
+      return undefined;
+    }
+    const language = languageOfPath(file.path, text);
+    if (!language) return undefined;
+    const key = contentKey(language.id, text);
+    const entry = this.index.store.entryOf(key);
+    const known = this.take(file, entry);
+    if (known) {
+      link?.(entry as Entry);
+      return known.engine ? known : undefined;
+    }
+    if (worthParsing && !worthParsing(text, file.path)) return undefined;
+    const failure = this.index.failures.get(key);
+    if (!failure || failure.until < Date.now())
+      return { file, miss: { path: file.path, text, language, key, link } };
+    this.skip(file, failure.reason);
+    return undefined;
+  }
+
+  /** `undefined` if the entry is of no use. A slot without an engine is a file known to have nothing to give. */
+  private take<File>(file: File, entry: Entry | undefined): Slot<File, Value> | undefined {
+    if (!entry || this.options.afresh) return undefined;
+    if (entry.setup !== this.setupsOf(entry.language, entry.engine).get(entry.engine)) return undefined;
+    if (this.options.mayDefine?.(entry.sketch) === false) return { file };
+    const value = this.part.stored(this.index.store, entry);
+    return value === undefined ? undefined : { file, value, engine: entry.engine };
+  }
+
+  private async settle<File extends Listed>(window: Slot<File, Value>[]): Promise<Loaded<File, Value>[]> {
+    const languages = new Set(window.flatMap(({ miss }) => miss?.language ?? []));
+    await Promise.all(
+      [...languages].map((language) =>
+        this.parse(
+          language,
+          window.filter(({ miss }) => miss?.language === language),
+        ),
+      ),
+    );
+    if (languages.size > 0) this.index.store.commit();
+    return window.filter((slot): slot is Loaded<File, Value> => slot.value !== undefined);
+  }
+
+  private async parse(language: Language, slots: Slot<Listed, Value>[]): Promise<void> {
+    const { call, options } = this;
+    const misses = slots.flatMap(({ miss }) => miss ?? []);
+    // Taken first, so that a grammar installed during the parse outdates its result.
+    const setups = this.setupsOf(language.id);
+    const extraction = await extract(call, this.source.root, language, misses, options.giveWay !== undefined);
+    const { engine, lasting } = extraction;
+    const setup = lasting ? setups.get(engine) : undefined;
+    const pause = options.giveWay ?? pacer(call.signal);
+    for (const [index, { path, key, link }] of misses.entries()) {
+      const slot = slots[index] as Slot<Listed, Value>;
+      const reason = extraction.failures.get(path);
+      slot.miss = undefined;
+      this.parsed++;
+      if (reason !== undefined) {
+        if (reason.startsWith("the parser"))
+          this.index.failures.set(key, { reason, until: Date.now() + RETRY_FAILURE_MS });
+        this.skip(slot.file, reason);
+        continue;
+      }
+      await pause();
+      const facts = extraction.facts.get(path) ?? { symbols: [], heuristic: false };
+      const origin = { key, language: language.id, engine, setup: setup ?? "" };
+      const entry = setup === undefined ? undefined : this.index.store.add(origin, facts, this.part.wanted);
+      if (entry) link?.(entry);
+      Object.assign(slot, { engine, value: this.part.parsed(facts, entry) });
+    }
+  }
+
+  private setupsOf(languageId: string, last?: string): Map<string, string> {
+    const key = `${languageId} ${last ?? ""}`;
+    const known = this.setups.get(key);
+    if (known) return known;
+    const language = findLanguage(languageId);
+    const setups = language ? setupsFor(this.call.workspace, language, last) : new Map();
+    this.setups.set(key, setups);
+    return setups;
+  }
+
+  private skip({ path }: Listed, reason: string): void {
+    this.call.skip(this.source, [{ path, reason }]);
+  }
+}

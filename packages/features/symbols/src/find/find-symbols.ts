@@ -1,0 +1,73 @@
+import { type Call, excerpt, paginate, Style } from "@dowse/core";
+import { explainEmptyListing } from "@dowse/core/planner";
+import { splitId } from "../lookup/locator.ts";
+import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
+import { type Hit, SymbolSearch } from "./symbol-search.ts";
+
+const DOC_LENGTH = 120;
+const LEAN_SIGNATURE_LENGTH = 60;
+
+type Summary = Pick<FindSymbolsOutput, "engine" | "suggestions">;
+
+export async function runFindSymbols(input: FindSymbolsInput, call: Call): Promise<FindSymbolsOutput> {
+  const exact = input.exactMatch ?? false;
+  const search = new SymbolSearch(call, {
+    ...input,
+    ...splitId(call, input.name ?? ""),
+    exact,
+    matchCase: exact,
+  });
+  const style = new Style("terminal");
+  let suggestions: string[] = [];
+  const paging = { ...input, limit: input.limit ?? input.maxResults };
+  const { items, info, summary } = await paginate<FoundSymbol, Summary>(call, paging, {
+    defaultLimit: 100,
+    resumable: true,
+    async *produce(earlier, wanted) {
+      const known = new Set(earlier.map(({ id }) => id));
+      let found = earlier.length;
+      for await (const hits of search.hits(earlier.length + wanted)) {
+        found += hits.length;
+        yield hits.filter(({ id }) => !known.has(id)).map(toSymbol);
+      }
+      if (found > 0) return;
+      suggestions = await search.explainEmptiness();
+      if (input.filePattern || input.fileType || input.language || input.path)
+        await explainEmptyListing(call, input);
+    },
+    summary: () => ({
+      engine: [...search.engines].join(", ") || "none",
+      ...(suggestions.length > 0 && { suggestions }),
+    }),
+    sizeOf(symbol) {
+      if (input.outputFormat === "json") return JSON.stringify(symbol).length + 1;
+      if (input.outputFormat === "compact") return symbol.path.length + symbol.name.length + 24;
+      return symbol.id.length + symbol.signature.length + (symbol.doc?.length ?? 0) + 48;
+    },
+    economies: [
+      {
+        lost: "signatures were shortened",
+        apply: (symbol) => ({ ...symbol, signature: excerpt(symbol.signature, LEAN_SIGNATURE_LENGTH) }),
+      },
+    ],
+    lines: (symbols) => style.finish(symbols.map((symbol) => compactLine(symbol, style)).join("\n")),
+  });
+  return { symbols: items, ...info, ...summary };
+}
+
+function toSymbol({ id, path, symbol, matched, heuristic }: Hit): FoundSymbol {
+  const { name, kind, line, endLine, container, signature, doc } = symbol;
+  return {
+    id,
+    name,
+    kind,
+    path,
+    line,
+    endLine,
+    ...(container && { container }),
+    signature,
+    ...(matched && { matched }),
+    ...(doc && matched?.endsWith("doc") && { doc: excerpt(doc, DOC_LENGTH) }),
+    ...(heuristic && { heuristic }),
+  };
+}

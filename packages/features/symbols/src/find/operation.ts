@@ -1,0 +1,89 @@
+import {
+  counted,
+  defineOperation,
+  filterFields,
+  filterFlags,
+  flag,
+  list,
+  pageOutputFields,
+  pagingFields,
+  queryText,
+  type Style,
+} from "@dowse/core";
+import * as z from "zod";
+import { heuristicField, lineRange, symbolFields } from "../symbol-fields.ts";
+
+const input = z.object({
+  name: queryText.optional().describe("Name, Type.name, or words from names and docs. Empty lists all"),
+  kinds: list.describe("function, method, class, type, variable…"),
+  exactMatch: flag,
+  ...filterFields,
+  outputFormat: z.enum(["table", "compact", "json"]).optional(),
+  maxResults: pagingFields.limit,
+  ...pagingFields,
+});
+
+function output() {
+  const symbol = z.object({
+    ...symbolFields(),
+    path: z.string(),
+    matched: z.enum(["exact", "prefix", "substring", "name", "name and doc", "doc"]).optional(),
+    doc: z.string().optional().describe("The start of its doc comment, if that matched"),
+    heuristic: heuristicField(),
+  });
+  return z.object({
+    symbols: z.array(symbol),
+    ...pageOutputFields(),
+    engine: z.string(),
+    suggestions: z.array(z.string()).optional().describe("Close names, if nothing matched"),
+  });
+}
+
+export type FindSymbolsInput = z.output<typeof input>;
+export type FindSymbolsOutput = z.output<ReturnType<typeof output>>;
+export type FoundSymbol = FindSymbolsOutput["symbols"][number];
+
+export const findSymbols = defineOperation({
+  name: "find_symbols",
+  toolset: "code",
+  description: "Find definitions by name. Exact matches come first, then prefixes, then substrings.",
+  effect: "read",
+  targets: "several",
+  input,
+  output,
+  help: { exactMatch: "Match the whole name, in its case", maxResults: "The same as --limit" },
+  cli: [{ name: "symbols", positionals: ["name", "path"], flags: filterFlags }],
+  examples: [{ name: "Cart.add" }, { name: "price lookup", kinds: ["function"] }],
+  run: async (given, call) => (await import("./find-symbols.ts")).runFindSymbols(given, call),
+  render,
+  found: ({ total }) => total > 0,
+});
+
+export function compactLine({ path, line, kind, name, heuristic }: FoundSymbol, style: Style): string {
+  return `${style.path(path)}:${line}: [${kind}] ${style.paint("symbol", name)}${heuristic ? " (heuristic)" : ""}`;
+}
+
+function render(
+  { symbols, total, totalExact }: FindSymbolsOutput,
+  given: FindSymbolsInput,
+  style: Style,
+): string {
+  if (total === 0) return totalExact ? "No symbols" : "No symbols so far";
+  const heading = `${totalExact ? "" : "at least "}${counted(total, "symbol")}`;
+  if (given.outputFormat === "compact")
+    return [heading, ...symbols.map((symbol) => compactLine(symbol, style))].join("\n");
+  const byWords = symbols.some(({ matched }) => matched?.startsWith("name") || matched === "doc");
+  const row = (cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const titles = ["Symbol", "Kind", "Lines", "Signature", ...(byWords ? ["Matched"] : [])];
+  const rows = symbols.map((symbol) =>
+    row([
+      style.path(symbol.id),
+      symbol.heuristic ? `${symbol.kind} (heuristic)` : symbol.kind,
+      lineRange(symbol),
+      symbol.signature,
+      ...(byWords ? [[symbol.matched, symbol.doc].filter(Boolean).join(": ")] : []),
+    ]),
+  );
+  return [heading, row(titles), `|${"---|".repeat(titles.length)}`, ...rows].join("\n");
+}

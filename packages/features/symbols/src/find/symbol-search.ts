@@ -1,0 +1,145 @@
+import { DowseError } from "@dowse/base";
+import type { Call, Filters } from "@dowse/core";
+import { compareFiles } from "@dowse/sources";
+import { type Definition, definitionOf, isInDocument, obscurityOf } from "../definition.ts";
+import { eachSymbols } from "../facts/facts.ts";
+import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
+import { type CodeSelection, selectCode, unparsedMention } from "../facts/select-code.ts";
+import { isNamedWithModule } from "../lookup/module-name.ts";
+import { closeDefinitions } from "../lookup/suggest.ts";
+import { dottedName } from "../names.ts";
+import { qualifiedName } from "../symbol-ids.ts";
+import { type Matched, type SymbolQuery, symbolQuery } from "./symbol-query.ts";
+
+export interface SymbolRequest extends Filters {
+  name?: string | undefined;
+  kinds?: readonly string[] | undefined;
+  exact: boolean;
+  matchCase: boolean;
+}
+
+/** A definition without the rest of its file's symbols, which must not be kept for every hit. */
+export type Hit = Omit<Definition, "symbols" | "index"> & { matched?: Matched };
+
+/** Languages disagree on what to call these. */
+const KIN: Record<string, string[]> = {
+  variable: ["constant"],
+  field: ["property"],
+  property: ["field"],
+  module: ["namespace"],
+  namespace: ["module"],
+};
+
+/** The search behind `find_symbols` and `search` type `symbol`. */
+export class SymbolSearch {
+  readonly engines = new Set<string>();
+  private readonly query: SymbolQuery | undefined;
+  private readonly kinds: ReadonlySet<string> | undefined;
+  private readonly otherKinds = new Set<string>();
+  private selection: CodeSelection | undefined;
+
+  constructor(
+    private readonly call: Call,
+    private readonly request: SymbolRequest,
+  ) {
+    this.query = request.name?.trim() ? symbolQuery(request.name, request) : undefined;
+    const kinds = request.kinds?.flatMap((names) => names.toLowerCase().split(/[\s,]+/));
+    this.kinds =
+      kinds &&
+      new Set(kinds.flatMap((kind) => [kind, ...(Object.hasOwn(KIN, kind) ? (KIN[kind] ?? []) : [])]));
+  }
+
+  /** The first `count` hits or more, best first. What was found by the deadline comes before the timeout is thrown. */
+  async *hits(count: number): AsyncGenerator<Hit[]> {
+    if (!this.query) {
+      for await (const batch of this.unranked()) yield batch.map(({ hit }) => hit);
+      return;
+    }
+    let best: Ranked[] = [];
+    const keepBest = (): Ranked[] =>
+      best.sort((a, b) => a.rank - b.rank || compareFiles(a.hit.file, b.hit.file)).slice(0, count);
+    try {
+      for await (const batch of this.unranked()) {
+        for (const ranked of batch) best.push(ranked);
+        if (best.length > count * 4) best = keepBest();
+      }
+    } catch (error) {
+      if (error instanceof DowseError && error.code === "timeout") yield keepBest().map(({ hit }) => hit);
+      throw error;
+    }
+    yield best.length > 0 ? keepBest().map(({ hit }) => hit) : await this.inModule();
+  }
+
+  /** What a name such as `shop.cart.Cart` means, when no symbol lies in a container of that name. */
+  private async inModule(): Promise<Hit[]> {
+    const dotted = dottedName(this.request.name ?? "");
+    const name = /^\S+\.([\w$]+)$/.exec(dotted)?.[1];
+    if (!name) return [];
+    const search = new SymbolSearch(this.call, { ...this.request, name, exact: true, matchCase: true });
+    const hits: Hit[] = [];
+    for await (const batch of search.unranked()) {
+      for (const { hit } of batch) if (isNamedWithModule(dotted, hit.file.path, hit.symbol)) hits.push(hit);
+    }
+    for (const engine of hits.length > 0 ? search.engines : []) this.engines.add(engine);
+    return hits.sort((a, b) => compareFiles(a.file, b.file));
+  }
+
+  /** Says what to try next, and returns the close names. */
+  async explainEmptiness(): Promise<string[]> {
+    const { call, request, query, selection } = this;
+    if (this.otherKinds.size > 0) {
+      call.warn(`Nothing has that kind, but these kinds match: ${[...this.otherKinds].sort().join(", ")}.`);
+      return [];
+    }
+    const elsewhere = selection && unparsedMention(selection, query?.worthParsing ?? (() => true));
+    if (elsewhere) call.warn(elsewhere);
+    if (!request.name || !query) return [];
+    if (!query.mayDefine) {
+      call.warn("Every word must be in a symbol's name or doc comment. Try fewer.");
+      return [];
+    }
+    const close = (await closeDefinitions(call, request.name, request)).map(({ symbol }) =>
+      qualifiedName(symbol),
+    );
+    if (close.length > 0) call.warn(`Did you mean ${close.join(", ")}?`);
+    return close;
+  }
+
+  /** Without a name, in file order. */
+  private async *unranked(): AsyncGenerator<Ranked[]> {
+    const { call, request, query, kinds } = this;
+    this.selection = await selectCode(call, request, query?.needles);
+    const { source } = this.selection;
+    // Every key and heading would swamp a plain listing of a folder.
+    const isPlainListing =
+      !(query || kinds || request.language || request.fileType || request.filePattern || request.intent) &&
+      !call.locate(request.path).isFile;
+    const files = this.selection.files.filter(({ path }) => !(isPlainListing && isInDocument(path)));
+    const batches = query
+      ? eachSymbolsLikelyFirst(call, source, files, query)
+      : eachSymbols(call, source, files);
+    for await (const batch of batches) {
+      const found: Ranked[] = [];
+      for (const loaded of batch) {
+        for (const [at, symbol] of loaded.value.symbols.entries()) {
+          const fit = query?.fit(symbol);
+          if (query && !fit) continue;
+          if (kinds && !kinds.has(symbol.kind)) {
+            this.otherKinds.add(symbol.kind);
+            continue;
+          }
+          const { symbols: _symbols, index: _index, ...hit } = definitionOf(source, loaded, at);
+          const rank = (fit?.rank ?? 0) * 4 + obscurityOf(symbol, loaded.file.path);
+          found.push({ rank, hit: fit ? { ...hit, matched: fit.matched } : hit });
+          this.engines.add(loaded.engine);
+        }
+      }
+      yield found;
+    }
+  }
+}
+
+interface Ranked {
+  rank: number;
+  hit: Hit;
+}

@@ -1,0 +1,14 @@
+export { isInDocument, obscurityOf } from "./definition.ts";
+export type { Text } from "./facts/extract.ts";
+export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
+export { FactsIndex } from "./facts/facts-index.ts";
+export { Loader, type LoadOptions, type Part } from "./facts/loader.ts";
+export { parsesFile, selectCode } from "./facts/select-code.ts";
+export { type Locator, parseLocator } from "./lookup/locator.ts";
+export { isNamedWithModule } from "./lookup/module-name.ts";
+export { resolveSymbol } from "./lookup/resolve.ts";
+export { closeDefinitions } from "./lookup/suggest.ts";
+export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
+export { CHARACTERS_PER_TOKEN } from "./outline/render.ts";
+export { lineRange } from "./symbol-fields.ts";
+export { enclosingSymbol, localIdsOf, qualifiedName, scopeAt, symbolId } from "./symbol-ids.ts";

@@ -1,0 +1,66 @@
+import { DowseError } from "@dowse/base";
+import type { Call } from "@dowse/core";
+
+/** At most one of `lines` and `symbol` is set. `path` is as the caller wrote it, and absent for "any file". */
+export interface Locator {
+  path?: string;
+  lines?: { line: number; endLine: number; column?: number };
+  symbol?: string;
+}
+
+// `:10`, `:10-40`, `:10-`, `:10:5`, and the `#L10-L40` of code hosts. `#L1` alone may be a symbol.
+const LINES = /^(.+?)(?::|#L(?=\d+-))(\d+)(?:(-)L?(\d*)|:(\d+))?:?$/s;
+const BARE_SYMBOL = /^[\p{L}_$@][^\s/]*$/u;
+
+/**
+ * Reads `a.ts`, `a.ts:10-40`, `a.ts:10:5`, `a.ts#Cart.add` or `#Cart.add`. File names may hold `:` and `#`, so a
+ * reading whose path exists wins. With `bare: "symbol"`, `Cart.add` alone is a symbol unless it is a file.
+ */
+export function parseLocator(call: Call, given: string, bare: "path" | "symbol" = "path"): Locator {
+  // An id copied from a Markdown table has its bars escaped.
+  const written = given.includes("\\|") && !kindOf(call, given) ? given.replaceAll("\\|", "|") : given;
+  const isBareSymbol = bare === "symbol" && BARE_SYMBOL.test(written) && !/#|:\d/.test(written);
+  const kind = kindOf(call, written);
+  if (kind === "file" || (kind === "folder" && !isBareSymbol)) return { path: written };
+  if (isBareSymbol) return { symbol: written };
+
+  const readings: Locator[] = [];
+  const [, path, first, dash, last, column] = LINES.exec(written) ?? [];
+  if (path) {
+    const line = Number(first);
+    const endLine = dash ? Number(last || Number.POSITIVE_INFINITY) : line;
+    readings.push({ path, lines: { line, endLine, ...(column && { column: Number(column) }) } });
+  }
+  for (const { index } of written.slice(0, 4096).matchAll(/#(?=.)/gs)) {
+    readings.push({ ...(index > 0 && { path: written.slice(0, index) }), symbol: written.slice(index + 1) });
+  }
+  const reading =
+    readings.find((one) => one.path !== undefined && kindOf(call, one.path)) ??
+    readings.find((one) => one.path === undefined) ??
+    readings[0];
+  if (reading?.lines && (reading.lines.line < 1 || reading.lines.endLine < reading.lines.line)) {
+    const hint = "Lines start at 1, and a range is first-last: a.ts:10-40.";
+    throw new DowseError("bad_input", `${written} is not a range of lines`, hint);
+  }
+  return reading ?? { path: written };
+}
+
+/** The two parts of a symbol's id, if `written` is one whose file exists. */
+export function splitId(call: Call, written: string): { path: string; name: string } | undefined {
+  const hash = [...written.slice(0, 4096).matchAll(/(?<=.)#/g)].find(
+    ({ index }) => kindOf(call, written.slice(0, index)) === "file",
+  );
+  return (
+    hash && { path: written.slice(0, hash.index), name: written.slice(hash.index + 1).replace(/~\d+$/, "") }
+  );
+}
+
+/** A path that the guards refuse counts as absent here, and is refused when it is used. */
+function kindOf(call: Call, path: string): "file" | "folder" | undefined {
+  try {
+    return call.locate(path).isFile ? "file" : "folder";
+  } catch (error) {
+    if (error instanceof DowseError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,126 @@
+import { type Call, excerpt } from "@dowse/core";
+import { CALLABLE_KINDS, MEMBER_KINDS, TYPE_KINDS } from "@dowse/engine";
+import { Tier } from "@dowse/sources";
+import { FolderSurvey, type SurveyedFile, type TopDefinition } from "./folder-survey.ts";
+import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
+import { outlined } from "./outline-file.ts";
+import { CHARACTERS_PER_TOKEN, symbolSize } from "./render.ts";
+
+const DEFAULT_TOKENS = { text: 2_500, json: 10_000 };
+const SIGNATURE_LENGTH = 100;
+/** For the first and last lines. */
+const RESERVED_CHARACTERS = 130;
+/** The most of the budget that each part may take. Definitions get whatever is left. */
+const SHARES = { calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
+
+export async function mapFolder(input: OutlineInput, call: Call): Promise<OutlineOutput> {
+  const survey = await FolderSurvey.of(call, input.path);
+  const json = input.outputFormat === "json";
+  const tokens = input.budget ?? DEFAULT_TOKENS[json ? "json" : "text"];
+  const whole =
+    tokens * CHARACTERS_PER_TOKEN - RESERVED_CHARACTERS - call.warnings.join("Incomplete: ").length;
+  const pathOf = ({ file }: SurveyedFile): string => survey.source.shown(file.path);
+  const fileSize = (file: SurveyedFile): number =>
+    pathOf(file).length + (json ? 26 : 1) + (file.heuristic ? 28 : 0);
+
+  const headed = new Set<string>();
+  const calls = within(whole * SHARES.calls, survey.outgoing.list(), ({ name, to }) => {
+    const size = name.length + 8 + (json ? to.length + 26 : headed.has(to) ? 0 : to.length + 24);
+    headed.add(to);
+    return size;
+  });
+  let room = whole - calls.size;
+
+  const all = [...survey.files.values()];
+  const listing = all.reduce((size, file) => size + fileSize(file), 0);
+  const listsEveryFile = listing <= whole * SHARES.everyFile;
+  const listed = new Map<SurveyedFile, OutlinedSymbol[]>(listsEveryFile ? all.map((file) => [file, []]) : []);
+  room -= listsEveryFile ? listing : whole * SHARES.unlisted;
+  for (const { file, definition, usedIn } of ranked(survey)) {
+    const { id, symbol } = definition;
+    const shown = {
+      ...outlined(id, symbol, 0),
+      signature: excerpt(symbol.signature, SIGNATURE_LENGTH),
+      usedIn,
+    };
+    const size = symbolSize(shown, input) + (listed.has(file) ? 0 : fileSize(file));
+    if (size > room) break;
+    room -= size;
+    listed.set(file, [...(listed.get(file) ?? []), shown]);
+  }
+  const bare = all.filter((file) => !listed.has(file));
+  // With only documents to show, those at the top say most about the rest.
+  const depthOf = ({ file }: SurveyedFile): number => file.path.split("/").length;
+  if (survey.definitionCount === 0) bare.sort((a, b) => depthOf(a) - depthOf(b));
+  for (const file of within(room, bare, fileSize).items) listed.set(file, []);
+
+  const files = all.flatMap((file): OutlinedFile[] => {
+    const symbols = listed.get(file)?.sort((a, b) => a.line - b.line);
+    return symbols
+      ? [{ path: pathOf(file), symbols, ...(file.heuristic && { heuristic: file.heuristic }) }]
+      : [];
+  });
+  const folders = foldersOf(
+    all.filter((file) => !listed.has(file)).map(({ file }) => file.path),
+    call.locate(input.path).path,
+  ).map(([folder, fileCount]) => ({ path: `${survey.source.shown(folder) || "."}/`, fileCount }));
+  const unlisted = within(
+    whole * SHARES.unlisted,
+    folders,
+    ({ path }) => path.length + (json ? 30 : 8),
+  ).items;
+  return {
+    files,
+    fileCount: all.length,
+    symbolCount: survey.definitionCount,
+    calls: calls.items,
+    ...(unlisted.length > 0 && { unlisted }),
+  };
+}
+
+/** By how many other files use the name, shared among its namesakes. Each further one from a file counts for less. */
+function ranked({ files, users, definers }: FolderSurvey) {
+  const scored = [...files.values()].flatMap((file) =>
+    file.definitions
+      .map((definition) => {
+        const { symbol, isPublic, isUsedAtHome } = definition;
+        const usedIn = isPublic ? (users.get(symbol.name) ?? 0) - Number(isUsedAtHome) : 0;
+        const share =
+          usedIn / (definers.get(symbol.name) ?? 1) ** 2 + (isPublic ? 0.1 : 0.01) * (isUsedAtHome ? 4 : 1);
+        return { file, definition, usedIn, score: share * weightOf(definition, file) };
+      })
+      .sort((a, b) => b.score - a.score)
+      .map((entry, place) => ({ ...entry, score: entry.score / (1 + place / 4) })),
+  );
+  return scored.sort((a, b) => b.score - a.score);
+}
+
+/** Short names and those of members are mostly used for something else. */
+function weightOf({ symbol: { kind, name } }: TopDefinition, { file }: SurveyedFile): number {
+  const ofKind = MEMBER_KINDS.has(kind) ? 0.2 : TYPE_KINDS.has(kind) || CALLABLE_KINDS.has(kind) ? 1 : 0.5;
+  const ofName = /^[a-z]{1,6}$/.test(name) ? 0.2 : 1;
+  return ofKind * ofName * (file.tier === Tier.source ? 1 : 0.05);
+}
+
+/** The subfolders of `folder` that hold these paths, fullest first. */
+function foldersOf(paths: readonly string[], folder: string): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const path of paths) {
+    const end = path.indexOf("/", folder.length + 1);
+    const holder = end === -1 ? folder : path.slice(0, end);
+    counts.set(holder, (counts.get(holder) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+function within<Item>(room: number, all: readonly Item[], sizeOf: (item: Item) => number) {
+  const items: Item[] = [];
+  let size = 0;
+  for (const item of all) {
+    const next = size + sizeOf(item);
+    if (next > room) break;
+    items.push(item);
+    size = next;
+  }
+  return { items, size };
+}

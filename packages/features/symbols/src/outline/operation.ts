@@ -1,0 +1,66 @@
+import { defineOperation, textOrJson } from "@dowse/core";
+import * as z from "zod";
+import { heuristicField, symbolFields } from "../symbol-fields.ts";
+import { renderOutline } from "./render.ts";
+
+const input = z.object({
+  path: z.string().optional().describe("File or folder"),
+  budget: z.int().min(1).max(16_000).optional().describe("Tokens"),
+  outputFormat: textOrJson,
+});
+
+function output() {
+  const symbol = z.object({
+    ...symbolFields(),
+    depth: z.int().describe("How many listed symbols enclose it"),
+    usedIn: z.int().optional().describe("In a map: how many other files use its name"),
+  });
+  const file = z.object({
+    path: z.string(),
+    symbols: z.array(symbol),
+    totalLines: z.int().optional(),
+    heuristic: heuristicField(),
+  });
+  const call = z.object({
+    name: z.string(),
+    to: z.string().describe("The file that defines it, or else the module that it is imported from"),
+    count: z.int(),
+  });
+  return z.object({
+    files: z.array(file),
+    fileCount: z.int(),
+    symbolCount: z.int().describe("Shown or not. In a map, the top-level definitions"),
+    calls: z
+      .array(call)
+      .optional()
+      .describe("In a map: the calls that leave the folder, matched by name and import"),
+    unlisted: z
+      .array(z.object({ path: z.string(), fileCount: z.int() }))
+      .optional()
+      .describe("In a map: the folders of the files that did not fit"),
+  });
+}
+
+export type OutlineInput = z.output<typeof input>;
+export type OutlineOutput = z.output<ReturnType<typeof output>>;
+export type OutlinedFile = OutlineOutput["files"][number];
+export type OutlinedSymbol = OutlinedFile["symbols"][number];
+
+export const outline = defineOperation({
+  name: "outline",
+  toolset: "code",
+  description:
+    "List a file's signatures with line ranges, or map a folder. A map has its files, most-used definitions and outgoing calls.",
+  effect: "read",
+  input,
+  output,
+  help: { path: "A file to outline, or a folder to map" },
+  cli: [{ name: "outline", positionals: ["path"], flags: { budget: "-b, --budget" } }],
+  examples: [{ path: "src/cart.ts" }, { path: "src", budget: 1000 }],
+  run: async (given, call) =>
+    call.locate(given.path).isFile
+      ? (await import("./outline-file.ts")).outlineFile(given, call)
+      : (await import("./folder-map.ts")).mapFolder(given, call),
+  render: renderOutline,
+  found: ({ fileCount }) => fileCount > 0,
+});

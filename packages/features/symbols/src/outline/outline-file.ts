@@ -1,0 +1,72 @@
+import { DowseError } from "@dowse/base";
+import { type Call, counted } from "@dowse/core";
+import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { decodeText, readListedFile, splitLines } from "@dowse/sources";
+import { eachSymbols } from "../facts/facts.ts";
+import { symbolId } from "../symbol-ids.ts";
+import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
+import { CHARACTERS_PER_TOKEN, symbolSize } from "./render.ts";
+
+/** For the heading and a note. */
+const RESERVED_CHARACTERS = 220;
+
+export async function outlineFile(input: OutlineInput, call: Call): Promise<OutlineOutput> {
+  const { source, path: own } = call.locate(input.path);
+  const path = source.shown(own);
+  const file: OutlinedFile = { path, symbols: [] };
+  const read = readListedFile(source.absolute(own), MAX_PARSED_BYTES);
+  if ("bytes" in read) {
+    const text = decodeText(read.bytes);
+    if (text === undefined)
+      throw new DowseError("bad_input", `${path} is a binary file`, "Only text has an outline.");
+    file.totalLines = text === "" ? 0 : splitLines(text).length;
+  }
+
+  let symbols: OutlinedSymbol[] | undefined;
+  for await (const [loaded] of eachSymbols(call, source, [{ path: own }])) {
+    if (!loaded) continue;
+    const facts = loaded.value.symbols;
+    const depths: number[] = [];
+    symbols = facts.map((symbol, index) => {
+      depths[index] = (depths[symbol.parent ?? -1] ?? -1) + 1;
+      return outlined(symbolId(path, facts, index), symbol, depths[index]);
+    });
+    if (loaded.value.heuristic) file.heuristic = loaded.engine;
+  }
+  if (!symbols && call.complete) {
+    const language = languageOfPath(path)?.title ?? "this kind of file";
+    call.fallShort(`dowse knows no symbols for ${language}. read and search work on any text.`);
+  }
+  file.symbols = fit(call, input, symbols ?? [], path.length);
+  return { files: [file], fileCount: 1, symbolCount: symbols?.length ?? 0 };
+}
+
+export function outlined(id: string, symbol: SymbolFact, depth: number): OutlinedSymbol {
+  const { name, kind, line, endLine, container, signature } = symbol;
+  return { id, name, kind, line, endLine, ...(container && { container }), signature, depth };
+}
+
+/** Gives up signatures first, then the most deeply nested symbols, and only then the end of the file. */
+function fit(call: Call, input: OutlineInput, all: OutlinedSymbol[], pathLength: number): OutlinedSymbol[] {
+  const asked = (input.budget ?? Number.POSITIVE_INFINITY) * CHARACTERS_PER_TOKEN;
+  const ceiling = input.budget === undefined || input.outputFormat === "json" ? call.budget : asked;
+  const room = Math.min(asked, ceiling) - RESERVED_CHARACTERS - pathLength;
+  if (all.reduce((size, symbol) => size + symbolSize(symbol, input), 0) <= room) return all;
+
+  const named = all.map((symbol) => ({ ...symbol, signature: `${symbol.kind} ${symbol.name}` }));
+  const kept = new Set<OutlinedSymbol>();
+  let used = 0;
+  for (const symbol of named.toSorted((a, b) => a.depth - b.depth)) {
+    used += symbolSize(symbol, input);
+    if (used > room && kept.size > 0) break;
+    kept.add(symbol);
+  }
+  const lost = all.length - kept.size;
+  call.warn(
+    lost > 0
+      ? `Signatures and ${counted(lost, "symbol")} did not fit the budget. find_symbols with this path pages through them all.`
+      : "Signatures did not fit the budget.",
+  );
+  return named.filter((symbol) => kept.has(symbol));
+}

@@ -1,0 +1,80 @@
+import { counted, type Style } from "@dowse/core";
+import { CALLABLE_KINDS } from "@dowse/engine";
+import { lineRange } from "../symbol-fields.ts";
+import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
+
+/** Signatures and line numbers take more tokens than prose. */
+export const CHARACTERS_PER_TOKEN = 3;
+
+export function renderOutline(output: OutlineOutput, _input: OutlineInput, style: Style): string {
+  const { files, fileCount, symbolCount, calls, unlisted = [] } = output;
+  const [only] = files;
+  if (!calls && only) {
+    const size = only.totalLines === undefined ? "" : ` in ${counted(only.totalLines, "line")}`;
+    const heading = `${fileHeading(only, style)}: ${counted(symbolCount, "symbol")}${size}`;
+    return [heading, ...fileRows(only.symbols, style)].join("\n");
+  }
+  const shown = files.reduce((sum, { symbols }) => sum + symbols.length, 0);
+  const rows = [
+    `${counted(fileCount, "file")}, ${counted(symbolCount, "definition")}${shown < symbolCount ? `; the ${shown} most used are shown` : ""}`,
+    ...files.flatMap((file) => [
+      fileHeading(file, style),
+      ...file.symbols.map((symbol) => `  ${symbolRow(symbol, style)}`),
+    ]),
+  ];
+  const callees = new Map<string, string[]>();
+  for (const { name, to, count } of calls ?? [])
+    callees.set(to, [...(callees.get(to) ?? []), count > 1 ? `${name} ×${count}` : name]);
+  if (callees.size > 0) rows.push("Calls that leave it:");
+  for (const [to, names] of callees) rows.push(`  ${style.path(to)}: ${names.join(", ")}`);
+  if (files.length < fileCount) {
+    const folders = unlisted.map(({ path, fileCount: count }) => `${style.path(path)} ${count}`).join(", ");
+    const rest = counted(fileCount - files.length, "more file");
+    rows.push(`${rest}${folders && `: ${folders}`}. Outline a subfolder, or raise budget.`);
+  }
+  return rows.join("\n");
+}
+
+/** How many characters a symbol takes in the reply. */
+export function symbolSize(symbol: OutlinedSymbol, { outputFormat }: OutlineInput): number {
+  if (outputFormat === "json") return JSON.stringify(symbol).length + 1;
+  return symbol.depth * 2 + lineRange(symbol).length + labelOf(symbol).length + 4;
+}
+
+function fileHeading({ path, heuristic }: OutlinedFile, style: Style): string {
+  return style.path(path) + (heuristic ? ` (heuristic, by ${heuristic})` : "");
+}
+
+/** The fields that a method brings into being by assigning them share one row, below it. */
+function fileRows(symbols: OutlinedSymbol[], style: Style): string[] {
+  const rows: string[] = [];
+  let method: OutlinedSymbol | undefined;
+  let followsField = false;
+  for (const symbol of symbols) {
+    const { name, kind, line, endLine, depth } = symbol;
+    if (
+      method &&
+      !CALLABLE_KINDS.has(kind) &&
+      depth === method.depth &&
+      line > method.line &&
+      endLine <= method.endLine
+    ) {
+      rows.push(followsField ? `${rows.pop()}, ${name}` : `${"  ".repeat(depth + 1)}fields ${name}`);
+      followsField = true;
+      continue;
+    }
+    if (depth <= (method?.depth ?? depth)) method = CALLABLE_KINDS.has(kind) ? symbol : undefined;
+    rows.push(symbolRow(symbol, style));
+    followsField = false;
+  }
+  return rows;
+}
+
+function symbolRow(symbol: OutlinedSymbol, style: Style): string {
+  return `${"  ".repeat(symbol.depth)}${style.paint("line", lineRange(symbol))} ${labelOf(symbol)}`;
+}
+
+/** A long signature may be cut before the name, which the reader needs for `read`. */
+function labelOf({ name, signature }: OutlinedSymbol): string {
+  return signature.includes(name) ? signature : `${name}: ${signature}`;
+}

@@ -1,0 +1,58 @@
+import { counted, defineOperation, type Style, textOrJson } from "@dowse/core";
+import * as z from "zod";
+import { heuristicField, lineRange } from "../symbol-fields.ts";
+
+const input = z.object({
+  locators: z.array(z.string()).min(1).describe("a.ts#Cart.add, #Cart.add (any file), a.ts:10-40 or a.ts"),
+  outputFormat: textOrJson,
+});
+
+function output() {
+  const item = z.object({
+    locator: z.string().describe("As given"),
+    path: z.string(),
+    line: z.int(),
+    endLine: z.int(),
+    totalLines: z.int().describe("Of the file"),
+    text: z.string(),
+    id: z.string().optional().describe("The symbol that was read"),
+    overloads: z.array(z.string()).optional().describe("The ids of its namesakes in the same file"),
+    scope: z.string().optional().describe("For a single line, the id of the symbol around it"),
+    heuristic: heuristicField(),
+    next: z.string().optional().describe("The locator of the lines that did not fit"),
+  });
+  return z.object({ items: z.array(item) });
+}
+
+export type ReadOutput = z.output<ReturnType<typeof output>>;
+export type ReadItem = ReadOutput["items"][number];
+
+export const read = defineOperation({
+  name: "read",
+  toolset: "code",
+  description: "Read symbols by name, line ranges or files, several at once, with line numbers.",
+  effect: "read",
+  input,
+  output,
+  cli: [{ name: "read", positionals: ["locators"] }],
+  examples: [{ locators: ["#Cart.add"] }, { locators: ["src/cart.ts#Cart.add", "src/cart.ts:1-10"] }],
+  run: async ({ locators }, call) => (await import("./read.ts")).runRead(locators, call),
+  render: ({ items }, _input, style) => items.map((item) => renderItem(item, style)).join("\n\n"),
+});
+
+function renderItem(item: ReadItem, style: Style): string {
+  const { path, id, line, totalLines, overloads, scope, heuristic, next } = item;
+  if (totalLines === 0) return `${style.path(path)} is empty`;
+  const local = (other: string): string => other.slice(path.length);
+  const heading = id
+    ? `${style.path(id)} ${lineRange(item)}${heuristic ? ` (range guessed by ${heuristic})` : ""}`
+    : `${style.path(path)}:${lineRange(item)} of ${counted(totalLines, "line")}${scope ? `, in ${local(scope)}` : ""}`;
+  return [
+    heading,
+    ...item.text
+      .split("\n")
+      .map((text, at) => `${style.paint("line", String(line + at))}:${text && ` ${text}`}`),
+    ...(overloads ? [`Same name in this file: ${overloads.map(local).join(", ")}`] : []),
+    ...(next ? [`Continue with ${style.path(next)}`] : []),
+  ].join("\n");
+}

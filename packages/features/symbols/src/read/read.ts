@@ -1,0 +1,157 @@
+import { DowseError } from "@dowse/base";
+import { type Call, counted, excerpt } from "@dowse/core";
+import { decodeText, type Place, readListedFile, splitLines } from "@dowse/sources";
+import { symbolsOfText } from "../facts/facts.ts";
+import { type Locator, parseLocator } from "../lookup/locator.ts";
+import { resolveSymbol } from "../lookup/resolve.ts";
+import { scopesOf } from "../scopes.ts";
+import { localIdsOf } from "../symbol-ids.ts";
+import type { ReadItem, ReadOutput } from "./operation.ts";
+
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+const OVERLOADS_SHOWN = 10;
+/** For a reply to a model. */
+const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
+
+type Passage = Omit<ReadItem, "text" | "endLine"> & { lines: string[] };
+
+export async function runRead(locators: readonly string[], call: Call): Promise<ReadOutput> {
+  const taken = call.options.budgeted ? locators.slice(0, LIMITS.items) : locators;
+  if (taken.length < locators.length) {
+    const rest = locators.slice(taken.length);
+    call.fallShort(
+      `One call reads ${LIMITS.items} items. Continue with the other ${rest.length}, from ${rest[0]}.`,
+    );
+  }
+  const passages: Passage[] = [];
+  for (const [index, locator] of taken.entries()) {
+    try {
+      passages.push(await find(call, locator));
+    } catch (error) {
+      // One bad locator must not cost the others their answers.
+      if (!(error instanceof DowseError) || error.code === "cancelled" || taken.length === 1) throw error;
+      const isLastHope = passages.length === 0 && index === taken.length - 1;
+      if (isLastHope)
+        throw new DowseError(error.code, [...call.warnings, error.message].join("\n"), error.hint);
+      call.fallShort(`${error.message}${error.code === "ambiguous" ? "\n" : ". "}${error.hint}`);
+    }
+  }
+  return { items: fit(call, passages) };
+}
+
+async function find(call: Call, locator: string): Promise<Passage> {
+  const parsed = parseLocator(call, call.workspace.target?.translate?.(locator) ?? locator, "symbol");
+  if (parsed.symbol === undefined) return linesOf(call, locator, parsed);
+  // `notes.txt` and `Cart.add` look alike, so a bare word that is no symbol is reported as the path it may be.
+  return symbolOf(call, locator, parsed).catch((error: unknown) => {
+    if (!(error instanceof DowseError && error.code === "not_found") || locator.includes("#")) throw error;
+    call.workspace.roots.admit(locator);
+    if (error.hint.includes("Did you mean"))
+      throw new DowseError("not_found", `No file or symbol ${locator}`, error.hint);
+    return linesOf(call, locator, { path: locator });
+  });
+}
+
+async function symbolOf(call: Call, locator: string, parsed: Locator): Promise<Passage> {
+  if (parsed.path !== undefined) refuseBinary(call.locate(parsed.path));
+  const { definition, overloads } = await resolveSymbol(call, parsed);
+  const { id, path, source, file, heuristic } = definition;
+  const text = textOf({ source, path: file.path, isFile: true });
+  // The range must be that of the text in hand, even if the file has just changed.
+  const symbols = (await symbolsOfText(call, path, text))?.symbols ?? [];
+  const symbol = symbols[localIdsOf(symbols).indexOf(id.slice(path.length + 1))];
+  if (!symbol) throw new DowseError("conflict", `${path} changed while it was being read`, "Read it again.");
+  const all = splitLines(text);
+  return {
+    locator,
+    path,
+    line: symbol.line,
+    totalLines: all.length,
+    lines: all.slice(symbol.line - 1, symbol.endLine),
+    id,
+    ...(overloads.length > 0 && { overloads: overloads.slice(0, OVERLOADS_SHOWN).map((other) => other.id) }),
+    ...(heuristic && { heuristic }),
+  };
+}
+
+async function linesOf(call: Call, locator: string, { path: written, lines }: Locator): Promise<Passage> {
+  const place = call.locate(written);
+  if (!place.isFile) {
+    throw new DowseError(
+      "bad_path",
+      `${written} is a folder`,
+      "outline maps a folder, and list_files lists it.",
+    );
+  }
+  const path = place.source.shown(place.path);
+  const text = textOf(place);
+  const all = text === "" ? [] : splitLines(text);
+  const { line = 1, endLine = all.length } = lines ?? {};
+  if (line > Math.max(1, all.length)) {
+    const message = `${path} has ${counted(all.length, "line")}, so there is no line ${line}`;
+    throw new DowseError("bad_input", message, "The file may have changed; a symbol's id survives edits.");
+  }
+  const isOneLine = lines !== undefined && line === endLine;
+  const [scope] = isOneLine ? await scopesOf(call, [{ path, ...lines }], { path: written }) : [];
+  const passage = { locator, path, line, totalLines: all.length, lines: all.slice(line - 1, endLine) };
+  return scope ? { ...passage, scope: scope.id } : passage;
+}
+
+function refuseBinary(place: Place): void {
+  if (place.isFile) textOf(place);
+}
+
+function textOf({ source, path }: Place): string {
+  const shown = source.shown(path);
+  const file = readListedFile(source.absolute(path), MAX_FILE_BYTES);
+  if ("gone" in file) throw new DowseError("bad_path", `${shown} does not exist`, "It was deleted just now.");
+  if ("unreadable" in file)
+    throw new DowseError("io", `${shown} cannot be read: ${file.unreadable}`, "Check its permissions.");
+  if ("tooLarge" in file)
+    throw new DowseError("over_limit", `${shown} is over 256 MB`, "search, with context, shows parts of it.");
+  const text = decodeText(file.bytes);
+  if (text !== undefined) return text;
+  const message = `${shown} is a binary file (${counted(file.bytes.length, "byte")})`;
+  throw new DowseError("bad_input", message, "Only text can be read.");
+}
+
+/** The short passages come whole, and the long ones share what they leave. */
+function fit(call: Call, passages: readonly Passage[]): ReadItem[] {
+  const items = new Map<Passage, ReadItem>();
+  const { budgeted } = call.options;
+  const sizeOf = (line: string): number => JSON.stringify(line).length + 4;
+  const shortestFirst = passages
+    .map((passage) => {
+      const lines = budgeted
+        ? passage.lines.slice(0, LIMITS.lines).map((line) => excerpt(line, LIMITS.lineLength))
+        : passage.lines;
+      return { passage, lines, size: budgeted ? lines.reduce((sum, line) => sum + sizeOf(line), 0) : 0 };
+    })
+    .sort((a, b) => a.size - b.size);
+
+  let room = call.budget - passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0);
+  for (const { passage, lines } of shortestFirst) {
+    const share = room / (passages.length - items.size);
+    let [count, used] = budgeted ? [0, 0] : [lines.length, 0];
+    while (count < lines.length && (count === 0 || used + sizeOf(lines[count] as string) <= share))
+      used += sizeOf(lines[count++] as string);
+    room -= used;
+    const { lines: whole, ...known } = passage;
+    const shown = lines.slice(0, count);
+    const cut = shown.findIndex((line, at) => line !== whole[at]);
+    if (cut !== -1) {
+      const where = `${passage.path}:${passage.line + cut}`;
+      call.fallShort(
+        `Lines over ${LIMITS.lineLength} characters are cut, as at ${where}; search shows any part of one.`,
+      );
+    }
+    const next = `${passage.path}:${passage.line + count}-${passage.line + whole.length - 1}`;
+    items.set(passage, {
+      ...known,
+      endLine: passage.line + count - 1,
+      text: shown.join("\n"),
+      ...(count < whole.length && { next }),
+    });
+  }
+  return passages.map((passage) => items.get(passage) as ReadItem);
+}

@@ -1,0 +1,66 @@
+import { DowseError } from "@dowse/base";
+import type { Call, Filters, Scope } from "@dowse/core";
+import type { SymbolFact } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { currentStamp, sizeIn, sourceFile } from "@dowse/sources";
+import { eachSymbols } from "./facts/facts.ts";
+import { parsesFile } from "./facts/select-code.ts";
+import { type Position, scopeAt } from "./symbol-ids.ts";
+
+/** Larger files are generated, and parsing one would cost a search seconds. The same with or without an index. */
+const MAX_FILE_BYTES = 2 ** 20;
+/** Asking for every match must not parse a whole tree. */
+const MAX_FILES = 100;
+
+/**
+ * The innermost symbol around each position, all of which `filters` selected. Scopes only add to an answer, so
+ * a file that cannot be parsed has none and nothing is reported.
+ */
+export async function scopesOf(
+  call: Call,
+  positions: readonly (Position & { knownScope?: Scope | null })[],
+  filters: Filters,
+): Promise<(Scope | undefined)[]> {
+  const symbolsByPath = new Map<string, readonly SymbolFact[]>();
+  const settled = new Set<string>();
+  const quiet = call.aside({ explain: call.options.explain });
+  try {
+    const { source } = call.locate(filters.path);
+    const parses = parsesFile(call, filters);
+    const stored = call.snapshot?.stamps ?? {};
+    const files = [...new Set(positions.map(({ path }) => path))]
+      .filter((path) => languageOfPath(path))
+      .map((path) => sourceFile(source.unshown(path)))
+      .filter(parses)
+      // The lines of a stored page mean nothing in a file that has changed since.
+      .filter(({ path }) => {
+        const shown = source.shown(path);
+        return !Object.hasOwn(stored, shown) || stored[shown] === currentStamp(source.absolute(path));
+      });
+    if (files.length > MAX_FILES)
+      call.warn(`Scopes are shown for the first ${MAX_FILES} source files of a page.`);
+    const unknown = new Set(
+      positions.filter(({ knownScope }) => knownScope === undefined).map(({ path }) => path),
+    );
+    const scoped = files.slice(0, MAX_FILES);
+    const toLoad = scoped.filter(({ path }) => unknown.has(source.shown(path)));
+    for (const { path } of scoped) {
+      if (unknown.has(source.shown(path))) continue;
+      const stamp = currentStamp(source.absolute(path));
+      if (stamp && sizeIn(stamp) <= MAX_FILE_BYTES) settled.add(source.shown(path));
+    }
+    for await (const batch of eachSymbols(quiet, source, toLoad, { maxBytes: MAX_FILE_BYTES })) {
+      for (const { file, value } of batch) symbolsByPath.set(source.shown(file.path), value.symbols);
+    }
+  } catch (error) {
+    if (!(error instanceof DowseError) || error.code === "cancelled") throw error;
+  } finally {
+    quiet.end();
+  }
+  call.explain(`scopes from ${quiet.plan.join("; ").replace(/ \[.*\]$/, "") || "no files"}`);
+  return positions.map((position) =>
+    settled.has(position.path)
+      ? (position.knownScope ?? undefined)
+      : scopeAt(position, symbolsByPath.get(position.path) ?? []),
+  );
+}

@@ -1,0 +1,107 @@
+import type { Scope } from "@dowse/core";
+import type { SymbolFact } from "@dowse/engine";
+
+export interface Position {
+  /** As shown. */
+  path: string;
+  line: number;
+  endLine?: number | undefined;
+  column?: number | undefined;
+}
+
+const localIds = new WeakMap<readonly SymbolFact[], string[]>();
+const MAX_SHORT_ID = 300;
+
+export function qualifiedName({ container, name }: Pick<SymbolFact, "container" | "name">): string {
+  return container ? `${container}.${name}` : name;
+}
+
+/**
+ * What follows the `#` in each symbol's id: its qualified name, with `~2`, `~3` for later ones of the same. Headings are
+ * long, so one names only as many of its parents as tell it from the others.
+ */
+export function localIdsOf(symbols: readonly SymbolFact[]): readonly string[] {
+  const known = localIds.get(symbols);
+  if (known) return known;
+  const counts = new Map<string, number>();
+  let endings: Map<string, number> | undefined;
+  const ids = symbols.map((symbol) => {
+    if (symbol.kind === "heading") {
+      endings ??= countEndings(symbols);
+      const short = shortestUnique(symbol, symbols, endings);
+      if (short !== undefined) return short;
+    }
+    const name = qualifiedName(symbol);
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : `${name}~${count}`;
+  });
+  localIds.set(symbols, ids);
+  return ids;
+}
+
+/** How many qualified names each spelling would find. A name may itself hold dots. */
+function countEndings(symbols: readonly SymbolFact[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const symbol of symbols) {
+    const dotted = `.${qualifiedName(symbol)}`.slice(-MAX_SHORT_ID);
+    for (const { index } of dotted.matchAll(/\./g)) {
+      const ending = dotted.slice(index + 1);
+      counts.set(ending, (counts.get(ending) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
+
+function shortestUnique(
+  symbol: SymbolFact,
+  symbols: readonly SymbolFact[],
+  endings: ReadonlyMap<string, number>,
+): string | undefined {
+  let [id, outer] = [symbol.name, symbols[symbol.parent ?? -1]];
+  while (endings.get(id) !== 1) {
+    if (!outer) return undefined;
+    [id, outer] = [`${outer.name}.${id}`, symbols[outer.parent ?? -1]];
+  }
+  return id;
+}
+
+/** The locator of `symbols[index]`, in the file that results show as `shownPath`. */
+export function symbolId(shownPath: string, symbols: readonly SymbolFact[], index: number): string {
+  return `${shownPath}#${localIdsOf(symbols)[index]}`;
+}
+
+/**
+ * The index of the innermost symbol that holds all of these lines. Of several on the same lines, `column` picks
+ * the last one named at or before it; without that, it is the first.
+ */
+export function enclosingSymbol(
+  symbols: readonly SymbolFact[],
+  line: number,
+  endLine: number = line,
+  column: number = 0,
+): number | undefined {
+  let best: number | undefined;
+  for (let index = 0; index < symbols.length; index++) {
+    const symbol = symbols[index] as SymbolFact;
+    if (symbol.line > line || symbol.endLine < endLine) continue;
+    const rival = symbols[best ?? -1];
+    const narrowerBy = rival ? rival.endLine - rival.line - (symbol.endLine - symbol.line) : 1;
+    const isNamedBefore = symbol.nameLine < line || (symbol.nameLine === line && symbol.nameColumn <= column);
+    // A parameter that is also a field shares its line with the head of its constructor.
+    const sharesHead = rival?.nameLine === line && symbol.line === line;
+    if (sharesHead || narrowerBy === 0 ? narrowerBy >= 0 && isNamedBefore : narrowerBy > 0) best = index;
+  }
+  return best;
+}
+
+export function scopeAt(
+  { path, line, endLine, column }: Position,
+  symbols: readonly SymbolFact[],
+): Scope | undefined {
+  const index = enclosingSymbol(symbols, line, endLine, column);
+  const symbol = symbols[index ?? -1];
+  return (
+    symbol && { id: symbolId(path, symbols, index as number), line: symbol.line, endLine: symbol.endLine }
+  );
+}

@@ -1,0 +1,42 @@
+// What the apps and the tooling use. Users get only library.ts.
+
+import type { Operation, Prompt } from "@dowse/core";
+import { gitPrompts } from "@dowse/git-tools/prompts";
+import manifest from "../../../package.json" with { type: "json" };
+import { codeDiscoveryWorkflow } from "./guidance.ts";
+import * as operationList from "./operation-list.ts";
+
+export { DowseError, realPath, repositoryAround, toDowseError } from "@dowse/base";
+export {
+  type Answer,
+  type ArgumentSchema,
+  type Arguments,
+  type CallOptions,
+  type CliCommand,
+  type Confirm,
+  inputSchemaOf,
+  kebabCase,
+  type Operation,
+  type Progress,
+  type Prompt,
+  present,
+  presentError,
+  replyText,
+  Style,
+  type Toolset,
+  takesTarget,
+  type Verdict,
+  Workspace,
+  type WorkspaceOptions,
+} from "@dowse/core";
+export { renderDiff } from "@dowse/edit";
+export { INSTRUCTIONS } from "./guidance.ts";
+export { invoke } from "./invoke.ts";
+export { createDowse } from "./library.ts";
+
+export const VERSION: string = manifest.version;
+
+/** By library method name. */
+export const operations = operationList as unknown as Readonly<Record<string, Operation>>;
+
+export const prompts: readonly Prompt[] = [codeDiscoveryWorkflow, ...gitPrompts];

@@ -1,0 +1,69 @@
+import { DowseError } from "@dowse/base";
+import {
+  type Answer,
+  type Arguments,
+  answerOf,
+  budgetOf,
+  type Call,
+  type Operation,
+  parseArguments,
+} from "@dowse/core";
+import { splitRange } from "@dowse/core/git";
+import { changedExports, compareTargets, type DiffInput, describeChange } from "@dowse/review";
+import { atVersion, parseTarget, splitTargets, type Target, type TargetSpec } from "@dowse/targets";
+import { pendingNote, prepare } from "./prepare.ts";
+
+/** `diff` with a target: `from` and `to` are its versions or refs. */
+export async function answerFromVersions(
+  call: Call,
+  operation: Operation,
+  normal: Arguments,
+): Promise<Answer> {
+  const input = parseArguments(operation, normal) as DiffInput;
+  const name = String(normal.target);
+  const preparations = await Promise.all(sidesOf(name, input).map((spec) => prepare(call, spec, true)));
+  const answerWith = (output: object): Answer => answerOf(call, operation, input, output);
+  const sides: Target[] = [];
+  for (const preparation of preparations) if (preparation.status === "failed") throw preparation.error;
+  for (const preparation of preparations) {
+    if (preparation.status === "ready") sides.push(preparation.target);
+    if (preparation.status !== "pending") continue;
+    call.fallShort(pendingNote(name, preparation.progress));
+    return { ...answerWith({ target: name, ...preparation }), parts: [] };
+  }
+
+  const [before, after] = sides as [Target, Target];
+  for (const note of [...before.notes, ...after.notes]) call.warn(note);
+  call.budget = budgetOf(call, input);
+  const output = await compareTargets(call, { before, after }, input, (change) => {
+    change.exports = (files) => changedExports(call, files, before, after);
+    return describeChange(call, change, input);
+  });
+  const version = after.name.slice(after.name.lastIndexOf(after.isPackage ? "@" : "#") + 1);
+  return answerWith({ target: `${before.name}..${version}`, ...output });
+}
+
+/** By default, from the target as written, and so the version in use, to the latest. */
+function sidesOf(written: string, input: DiffInput): TargetSpec[] {
+  const usage =
+    "Compare two versions of one package or repository: dowse diff 4.21.2..5.2.1 --target npm:express.";
+  const [name = "", ...others] = splitTargets(written);
+  if (others.length > 0) throw new DowseError("bad_input", "diff takes one target", usage);
+  const spec = parseTarget(name);
+  if (spec.kind === "revision")
+    throw new DowseError(
+      "bad_input",
+      "diff compares revisions without a target",
+      "Give them as from and to.",
+    );
+  if (spec.kind === "site") throw new DowseError("bad_input", "A site has no versions to compare", usage);
+  if (spec.kind === "zoekt") throw new DowseError("bad_input", "Zoekt holds no history to compare", usage);
+  const { from, to, mergeBase, staged } = splitRange(input);
+  if (mergeBase || staged)
+    throw new DowseError("bad_input", "A target has no merge base and no index", usage);
+  const isOpen = (end: string | undefined): end is undefined => end === undefined || end === "HEAD";
+  return [
+    isOpen(from) ? spec : atVersion(spec, from),
+    atVersion(spec, isOpen(to) ? (spec.kind === "package" ? "latest" : "HEAD") : to),
+  ];
+}

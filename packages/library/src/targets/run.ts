@@ -1,0 +1,112 @@
+// Runs an operation on targets. The operation sees an ordinary workspace, rooted at the target's folder.
+import { DowseError, toDowseError } from "@dowse/base";
+import {
+  type Answer,
+  type Arguments,
+  answer,
+  answerOf,
+  Call,
+  type Operation,
+  parseArguments,
+} from "@dowse/core";
+import { parseTarget, splitTargets, type Target } from "@dowse/targets";
+import { mergeOutputs } from "./merge.ts";
+import { pendingNote, prepare } from "./prepare.ts";
+
+/** The least that `ask` takes as a budget. */
+const LEAST_TOKENS = 100;
+
+export async function answerFromTargets(
+  call: Call,
+  operation: Operation,
+  normal: Arguments,
+): Promise<Answer> {
+  // Before any fetch, which a bad argument would waste.
+  const input = normal.searchId === undefined ? parseArguments(operation, normal) : normal;
+  const names = splitTargets(String(normal.target));
+  if (names.length > 1 && operation.targets !== "several") {
+    const hint = "Call it once for each. search, count, find_symbols and ask take several.";
+    throw new DowseError("bad_input", `${operation.name} takes one target`, hint);
+  }
+  const preparations = await Promise.all(names.map(parseTarget).map((spec) => prepare(call, spec)));
+  const ready = preparations.filter(({ status }) => status === "ready").length;
+
+  const parts: Answer[] = [];
+  const targets: Record<string, unknown>[] = [];
+  const errors: DowseError[] = [];
+  for (const [index, preparation] of preparations.entries()) {
+    const name = names[index] as string;
+    if (preparation.status === "pending") {
+      call.fallShort(pendingNote(name, preparation.progress));
+      targets.push({ target: name, ...preparation });
+      continue;
+    }
+    try {
+      if (preparation.status === "failed") throw preparation.error;
+      if (parts.some(({ output }) => output.target === preparation.target.name)) continue;
+      const share = typeof input.budget === "number" && {
+        budget: Math.max(LEAST_TOKENS, Math.floor(input.budget / ready)),
+      };
+      const part = await answerFrom(preparation.target, call, operation, { ...normal, ...share }, ready);
+      const { target, targetOrigin, targetDocs, total, searchId, nextOffset, warnings } = part.output;
+      parts.push(part);
+      targets.push({ target, targetOrigin, targetDocs, status: "ready", total, searchId, nextOffset });
+      for (const warning of warnings) {
+        const named = names.length > 1 ? `${target}: ${warning}` : warning;
+        call[part.gaps.includes(warning) ? "fallShort" : "warn"](named);
+      }
+    } catch (thrown) {
+      const error = toDowseError(thrown);
+      errors.push(error);
+      if (error.code === "cancelled" || errors.length === names.length) throw error;
+      call.fallShort(`${name} was not searched: ${error.message}. ${error.hint}`);
+      targets.push({ target: name, status: "failed" });
+    }
+  }
+
+  const results = names.length > 1 ? { ...mergeOutputs(parts), targets } : (parts[0]?.output ?? targets[0]);
+  const output = { ...results, ...(parts.length === 0 && { status: "pending" }) };
+  return {
+    ...answerOf(call, operation, parts[0]?.input ?? input, output),
+    parts,
+    plan: [...call.plan, ...parts.flatMap(({ plan }) => plan)],
+  };
+}
+
+/** `among` is how many targets share the reply. */
+async function answerFrom(
+  target: Target & { answer?: typeof answer },
+  parent: Call,
+  operation: Operation,
+  normal: Arguments,
+  among: number,
+): Promise<Answer> {
+  const { all } = parent.options;
+  const labelled =
+    typeof all === "function" &&
+    among > 1 &&
+    ((lines: string) => all(lines.replace(/^(?=.)/gm, () => `${target.name} `)));
+  parent.explain(`${target.name} is in ${target.folder}`);
+  const call = new Call(parent.workspace.within(target), operation.name, {
+    ...parent.options,
+    signal: parent.signal,
+    timeoutMs: undefined,
+    all: labelled || all,
+  });
+  try {
+    for (const note of target.notes) call.warn(note);
+    for (const gap of target.gaps ?? []) call.fallShort(gap);
+    // Stored pages keep the pinned name, which is how a searchId finds its way back here.
+    const part = await (target.answer ?? answer)(
+      call,
+      operation,
+      { ...normal, target: target.name },
+      1 / among,
+    );
+    const named = { target: target.name, ...(target.origin && { targetOrigin: target.origin }) };
+    const docs = target.docs && { targetDocs: target.docs };
+    return { ...part, output: { ...named, ...docs, ...part.output } };
+  } finally {
+    call.end();
+  }
+}

@@ -1,0 +1,224 @@
+// The file set of a Zoekt target, for one call.
+import { DowseError } from "@dowse/base";
+import { type Call, counted, withheldFrom } from "@dowse/core";
+import type { FileScope, Narrowing, RemoteFiles, Selection } from "@dowse/core/planner";
+import { type Needles, NO_NEEDLES, requiresNothing, satisfies } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import {
+  compareFiles,
+  compileFilters,
+  type Place,
+  requiredGlobs,
+  type SourceFile,
+  sourceFile,
+} from "@dowse/sources";
+import {
+  Cluster,
+  type Endpoint,
+  explainOmission,
+  folderOf,
+  type Listing,
+  type Mirror,
+  query,
+  type RemoteFile,
+  splitPath,
+} from "@dowse/zoekt";
+import { mayBeText, TEXT_GLOBS } from "./file-names.ts";
+
+/** With fewer files than this to download, doing so is quicker than having Zoekt run the regex. */
+const WORTH_MATCHING = 500;
+const MATCHING_MS = 2_000;
+/** Parsing cannot stop at the first page, so it may take only this share of a call's downloads. */
+const PARSED_SHARE = 1 / 10;
+
+export class ZoektFiles implements RemoteFiles {
+  /** If set, these downloaded files are the only ones that can be selected. */
+  pool: SourceFile[] | undefined;
+  /** Whole servers or many files were left out, so any total is only a lower bound. */
+  isShort = false;
+  private readonly cluster: Cluster;
+  private readonly listings = new Map<string, Listing>();
+  private readonly known = new Map<string, RemoteFile>();
+
+  constructor(
+    private readonly owner: Call,
+    readonly endpoint: Endpoint,
+    readonly mirror: Mirror,
+  ) {
+    this.cluster = new Cluster(endpoint, owner.signal);
+  }
+
+  async select(call: Call, place: Place, filters: FileScope, narrowing: Narrowing): Promise<Selection> {
+    const { containing = NO_NEEDLES, regex, only } = narrowing;
+    const { source } = place;
+    const isWanted = (file: SourceFile): boolean => only?.(file) ?? true;
+    if (this.pool) return { source, files: this.pool.filter(isWanted) };
+
+    const mayBeTiny = satisfies(containing, ({ text }) => text.length < 3);
+    const list = (content: query.Filter, withinMs?: number): Promise<Listing> =>
+      this.list(call, place, filters, query.or(content, this.unsearchable(mayBeTiny)), { withinMs });
+    const holding = query.holding(containing);
+    let listing = await list(holding);
+    const enough = Math.min(WORTH_MATCHING, this.endpoint.maxDownloads);
+    const matching =
+      regex && (listing.isCut || this.mirror.lacksMoreThan(enough, listing.files)) && query.matching(regex);
+    if (matching) {
+      const isOptional = !listing.isCut && listing.files.length <= this.endpoint.maxDownloads;
+      const fewer = await list(query.and(holding, matching), isOptional ? MATCHING_MS : undefined);
+      if (!fewer.isCut || listing.isCut) listing = fewer;
+    }
+    this.report(call, listing);
+
+    const files = this.admit(call, place, filters, listing)
+      .filter(({ path }) => mayBeTiny || this.known.get(path)?.omission !== "tiny")
+      .filter(isWanted);
+    const asked = requiresNothing(containing) ? "file" : "candidate";
+    call.explain(`Zoekt listed ${counted(listing.files.length, asked)}; ${files.length} after filters`);
+    return {
+      source,
+      files,
+      download: (some) => this.download(call, some),
+      downloadForParsing: (some) => this.downloadForParsing(call, place, filters, containing, some),
+    };
+  }
+
+  /** What Zoekt can apply of the filters goes into the query, so that its limits count only files that may be wanted. */
+  async list(
+    call: Call,
+    { path }: Pick<Place, "path">,
+    filters: FileScope,
+    content: query.Filter,
+    {
+      maxFiles = this.endpoint.maxCandidates,
+      withinMs,
+    }: { maxFiles?: number; withinMs?: number | undefined } = {},
+  ): Promise<Listing> {
+    // It says what is wrong with them, before anything is sent.
+    compileFilters(filters, "");
+    const within = splitPath(path);
+    const where = within
+      ? query.and(query.repositories([within.repository]), query.filesAt(within.name))
+      : path === ""
+        ? undefined
+        : query.repositoriesUnder(path);
+    const filter = query.and(where, ...requiredGlobs(filters).map(query.filesNamed), content);
+    const key = `${maxFiles} ${path} ${filter}`;
+    const listing =
+      this.listings.get(key) ?? (await this.serversFor(call).files(filter, { maxFiles, withinMs, within }));
+    this.listings.set(key, listing);
+    for (const file of listing.files) this.known.set(file.path, file);
+    this.refuseMoved(listing, within ? [path] : []);
+    return listing;
+  }
+
+  report(call: Call, { problems, files }: Listing): void {
+    for (const problem of problems) this.fallShort(call, problem);
+    const commits = new Map<string, string>();
+    for (const { repository, commit } of files) {
+      if ((commits.get(repository) ?? commit) !== commit)
+        call.warn(`The servers hold ${repository} at different commits, and each is searched.`);
+      commits.set(repository, commit);
+    }
+  }
+
+  /** The listed files that pass the filters, in result order. Globs and hidden names start from each repository's root. */
+  admit(call: Call, { source, path }: Place, filters: FileScope, { files }: Listing): SourceFile[] {
+    const within = splitPath(path);
+    const folder = within?.name ?? "";
+    const passes = compileFilters(filters, folder);
+    const isWithheld = withheldFrom(call.workspace, source);
+    return files
+      .filter((file) => {
+        const isHidden = `/${file.name.slice(folder.length)}`.includes("/.");
+        if (isHidden ? !filters.includeHidden : filters.hiddenOnly) return false;
+        if (within && file.commit !== within.commit) return false;
+        return !isWithheld(file.path) && (passes?.(sourceFile(file.name)) ?? true);
+      })
+      .map((file) => sourceFile(file.path))
+      .sort(compareFiles);
+  }
+
+  /** Makes these files readable, and returns those that now are. The rest are reported, unless they are binary. */
+  async download(call: Call, files: readonly SourceFile[]): Promise<SourceFile[]> {
+    const indexed: RemoteFile[] = [];
+    for (const { path } of files) {
+      const file = this.known.get(path) as RemoteFile;
+      if (!file.omission) indexed.push(file);
+      else if (mayBeText(file)) call.skipped.set(path, explainOmission(file.omission));
+    }
+    const { skipped, overLimit, fetched } = await this.mirror.fill(this.serversFor(call), indexed);
+    for (const { path, reason } of skipped) call.skipped.set(path, reason);
+    if (overLimit.length > 0) {
+      const limit = `One call downloads at most ${counted(this.endpoint.maxDownloads, "file")} (maxDownloads) and 1 GB`;
+      this.fallShort(
+        call,
+        `${limit}, so the rest were not searched. Run it again to get further, or narrow it.`,
+      );
+    }
+    if (indexed.length > 0) call.explain(`downloaded ${fetched} of ${counted(indexed.length, "file")}`);
+    const absent = new Set([...skipped.map(({ path }) => path), ...overLimit]);
+    return files.filter(({ path }) => !absent.has(path) && !this.known.get(path)?.omission);
+  }
+
+  private fallShort(call: Call, message: string): void {
+    call.fallShort(message);
+    this.isShort ||= call === this.owner;
+  }
+
+  serversFor(call: Call): Cluster {
+    return this.cluster.until(call.signal);
+  }
+
+  /** Files that may hold anything, for all that Zoekt knows. */
+  unsearchable(withTiny: boolean): query.Filter {
+    return query.or(
+      query.unindexed("large"),
+      query.unindexed("varied"),
+      query.and(query.unindexed("binary"), query.filesNamed(TEXT_GLOBS)),
+      ...(withTiny ? [query.unindexed("tiny")] : []),
+    );
+  }
+
+  /** If there are too many, those in which Zoekt's own ctags saw such a name go first. */
+  private async downloadForParsing(
+    call: Call,
+    place: Place,
+    filters: FileScope,
+    containing: Needles,
+    files: readonly SourceFile[],
+  ): Promise<SourceFile[]> {
+    const code = files.filter(
+      ({ path }) => languageOfPath(path) && this.known.get(path)?.omission !== "tiny",
+    );
+    const most = Math.ceil(this.endpoint.maxDownloads * PARSED_SHARE);
+    if (code.length <= most) return this.download(call, code);
+    const defining = query.defining(containing);
+    const likely = new Set(
+      defining && (await this.list(call, place, filters, defining)).files.map(({ path }) => path),
+    );
+    const first = code
+      .toSorted((a, b) => Number(likely.has(b.path)) - Number(likely.has(a.path)))
+      .slice(0, most);
+    const which = likely.size > 0 ? ", starting with those where Zoekt saw such a definition" : "";
+    this.fallShort(
+      call,
+      `Only ${most} of ${code.length} candidate files were parsed${which}. Narrow it with path or language.`,
+    );
+    return this.download(call, first.sort(compareFiles));
+  }
+
+  /** A query goes on from the path of its last result, which means nothing at another commit. */
+  private refuseMoved({ files }: Listing, paths: string[]): void {
+    const earlier = [...paths, ...(this.owner.snapshot?.items ?? []).map(({ path }) => path)].flatMap(
+      (path) => splitPath(path) ?? [],
+    );
+    const listed = new Set(files.map(folderOf));
+    const gone = new Set(
+      earlier.filter((one) => !listed.has(folderOf(one))).map(({ repository }) => repository),
+    );
+    const moved = files.find(({ repository }) => gone.has(repository));
+    if (!moved) return;
+    const message = `${moved.repository} was indexed again, at ${moved.commit}, after this query began`;
+    throw new DowseError("expired", message, "Run the query again without searchId.");
+  }
+}

@@ -1,0 +1,174 @@
+// Each limit just under and far over. Hostile input runs in a process with a small heap.
+import { closeSync, openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { makeTree, runCli } from "@dowse/testkit";
+import { open } from "@dowse/testkit/dowse";
+import { describe, expect, test } from "vitest";
+
+const [KB, MB] = [2 ** 10, 2 ** 20];
+const refusal = (text) => ({
+  code: expect.stringMatching(/^(over_limit|bad_input)$/),
+  message: expect.stringMatching(text),
+});
+
+function runCapped(args, cwd, input) {
+  const env = { NODE_OPTIONS: "--max-old-space-size=256" };
+  const { stdout, stderr, status } = runCli([...args, "--json"], { cwd, env, input });
+  expect(status, stderr).not.toBeNull();
+  return JSON.parse(stdout);
+}
+
+describe("an argument", () => {
+  const rule = "id: r\nlanguage: js\nrule: { pattern: kiwi }\n#";
+  test.each([
+    ["regex", "kiwi|"],
+    ["text", "kiwi|"],
+    ["ast_rule", rule],
+  ])("a %s query may take 64 KB", async (type, start) => {
+    const filler = Array.from({ length: 20_000 }, (_, number) => number).join("");
+    const { json } = open({ "a.js": `kiwi // kiwi|${filler}` });
+    const search = (size) => json("search", { type, query: start.padEnd(size, filler) });
+    expect((await search(64 * KB)).total).toBe(1);
+    for (const size of [64 * KB + 1, 50 * MB])
+      await expect(search(size)).rejects.toMatchObject(refusal(/query/));
+  });
+
+  test("code may take 1 MB", async () => {
+    const dump = (size) => open({}).json("dumpTree", { language: "js", code: "kiwi; //".padEnd(size, "x") });
+    expect((await dump(MB)).tree).toContain("identifier");
+    for (const size of [MB + 1, 50 * MB]) await expect(dump(size)).rejects.toMatchObject(refusal(/code/));
+  });
+
+  test.each([
+    ["limit", 1_000],
+    ["context", 100],
+  ])("%s may be %i", async (name, most) => {
+    const search = (value) => open({ "a.txt": "kiwi\n" }).json("search", { query: "kiwi", [name]: value });
+    expect((await search(most)).total).toBe(1);
+    for (const value of [most + 1, 1e15]) await expect(search(value)).rejects.toMatchObject(refusal(name));
+  });
+});
+
+test("no reply to a model is over 80,000 characters, and one that is cut says how to go on", async () => {
+  const line = (n) => `export function kiwi${n}(${"fruit, ".repeat(60)}) { kiwi0(); }\n`;
+  const source = Array.from({ length: 1_500 }, (_, n) => line(n)).join("");
+  const { text } = open({ "a.js": source });
+  const calls = [
+    ["search", { query: "kiwi", limit: 1_000, context: 100 }],
+    ["search", { query: "kiwi0()", type: "ast", limit: 1_000 }],
+    ["findSymbols", { name: "kiwi", limit: 1_000 }],
+    ["findReferences", { symbol: "kiwi0", limit: 1_000 }],
+    ["read", { locators: Array(20).fill("a.js") }],
+    ["outline", { path: "a.js" }],
+  ];
+  for (const [method, input] of calls) {
+    const reply = await text(method, input);
+    expect(reply.length, method).toBeLessThan(34_000);
+    expect(reply, method).toMatch(/offset=|a\.js:\d+-\d*|budget/);
+    expect((await text(method, { ...input, outputFormat: "json" })).length, method).toBeLessThanOrEqual(
+      80_000,
+    );
+  }
+});
+
+test("a file may take 4 MB to be parsed, and any size to be searched", async () => {
+  const sized = (size) => "function kiwi() {}\n//".padEnd(size, "x");
+  const { json } = open({
+    "under.js": sized(4 * MB),
+    "over.js": sized(4 * MB + 1),
+    "far.js": sized(40 * MB),
+  });
+  for (const input of [
+    { type: "ast", query: "function kiwi() {}" },
+    { type: "symbol", query: "kiwi" },
+  ]) {
+    const found = await json("search", input);
+    expect(found).toMatchObject({ total: 1, complete: false, matches: [{ path: "under.js" }] });
+    expect(found.warnings.join()).toMatch(/(?=.*far\.js)(?=.*over\.js).*4 MB/);
+  }
+  expect(await json("count", { query: "kiwi" })).toMatchObject({ total: 3, complete: true });
+});
+
+describe("hostile input", () => {
+  test.each(["ripgrep", "builtin"])(
+    "a catastrophic regex is answered by %s, or the file is named",
+    async (engine) => {
+      const { json } = open(
+        { "a.txt": `${"a".repeat(50_000)}!\naaab\n` },
+        { env: { DOWSE_ENGINES: engine } },
+      );
+      expect(await json("count", { query: "^(a+)+b$" })).toMatchObject({ total: 1, complete: true });
+      const backtracking = await json("count", { query: "^(a+)+\\1b$" });
+      if (backtracking.complete) expect(backtracking.total).toBe(1);
+      else expect(backtracking.warnings.join()).toContain("a.txt");
+    },
+  );
+
+  const nested = `${"[".repeat(200_000)}kiwi${"]".repeat(200_000)}`;
+
+  test("200,000 nested brackets cost at most their own file", () => {
+    const cwd = makeTree({
+      "deep.js": `x = ${nested};`,
+      "deep.json": nested,
+      "a.js": "function kiwi() {}\nkiwi();",
+    });
+    for (const args of [
+      ["search", "kiwi"],
+      ["symbols", "kiwi"],
+      ["refs", "kiwi"],
+      ["ask", "kiwi"],
+      ["outline", "."],
+    ]) {
+      const reply = runCapped(args, cwd);
+      expect(JSON.stringify(reply), args[0]).toContain('"a.js"');
+      if (!reply.complete) expect(reply.warnings.join()).toContain("deep.js");
+    }
+  });
+
+  test.each(["regex", "ast", "ast_rule", "ranked"])("deep nesting in a %s query is refused", async (type) => {
+    const deep = `${"(".repeat(30_000)}kiwi${")".repeat(30_000)}`;
+    const query = type === "ast_rule" ? `rule: ${deep.replaceAll("(", "[").replaceAll(")", "]")}` : deep;
+    await expect(open({ "a.js": "kiwi" }).json("search", { type, query })).rejects.toMatchObject({
+      exitCode: 2,
+    });
+  });
+
+  test("a YAML alias bomb is refused as a rule, and is plain text as a file", () => {
+    const layers = Array.from(
+      { length: 30 },
+      (_, n) => `l${n + 1}: &l${n + 1} [${`*l${n}, `.repeat(9)}*l${n}]`,
+    );
+    const bomb = ["l0: &l0 { pattern: kiwi }", ...layers].join("\n");
+    const cwd = makeTree({
+      "bomb.yaml": bomb,
+      "pnpm-workspace.yaml": bomb,
+      "a.js": "function kiwi() {}\nkiwi();",
+    });
+    const rule = `id: r\nlanguage: js\n${bomb}\nrule: { any: *l30 }`;
+    expect(runCapped(["search", "--type=ast_rule", rule], cwd).error.message).toMatch(/alias/i);
+    expect(runCapped(["outline", "bomb.yaml"], cwd).complete).toBe(true);
+    expect(runCapped(["callers", "a.js#kiwi"], cwd).total).toBe(1);
+  });
+
+  // DOWSE_TEST_LOG_MB=1024 makes this the long version.
+  const megabytes = Number(process.env.DOWSE_TEST_LOG_MB ?? 140);
+  test(`a log of ${megabytes} MB is searched, counted and read at its end`, () => {
+    const cwd = makeTree();
+    const descriptor = openSync(join(cwd, "app.log"), "w");
+    const block = Buffer.from(`${"served a request".padEnd(127)}\n`.repeat(8_192));
+    for (let written = 0; written < megabytes; written++) writeSync(descriptor, block);
+    writeSync(descriptor, "panic: kiwi\n");
+    closeSync(descriptor);
+    const last = megabytes * 8_192 + 1;
+
+    expect(runCapped(["search", "kiwi", "--before=1"], cwd)).toMatchObject({
+      complete: true,
+      matches: [{ line: last, before: [expect.stringContaining("served")] }],
+    });
+    expect(runCapped(["search", "served"], cwd)).toMatchObject({ total: 1_000, totalExact: false });
+    expect(runCapped(["count", "served"], cwd).total).toBe(last - 1);
+    expect(JSON.stringify(runCapped(["read", `app.log:${last}`], cwd))).toContain(
+      megabytes < 256 ? "panic: kiwi" : "search, with context, shows parts of it",
+    );
+  });
+});
