@@ -1,7 +1,7 @@
-// The manual's examples, on the sample project. A `console` block must print what it shows, and a line of an `sh`
+// The manual's examples. A `console` block must print what it shows (`--update` rewrites it), and a line of an `sh`
 // block must succeed. One that needs a network, a person or changes to the machine is only parsed.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createProgram } from "@dowse/cli";
@@ -12,16 +12,20 @@ const repository = join(import.meta.dirname, "../../..");
 const pages = ["README.md", ...readdirSync(join(repository, "docs")).map((name) => `docs/${name}`)];
 const ONLY_PARSED = /^dowse (setup|auth|engines|mcp)\b|--target (?!git:)|--interactive|println\(/;
 
-function blocksOf(page, language) {
-  const fenced = new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\`$`, "gm");
-  return Array.from(readFileSync(join(repository, page), "utf8").matchAll(fenced), ([, code]) => code);
-}
+const GUIDE = "docs/guide.md";
+const SHOP = join(import.meta.dirname, "fixtures/shop");
+// The guide explores real code: a package that the CLI depends on, so it is already installed and pinned.
+const COMMANDER = realpathSync(join(repository, "apps/cli/node_modules/commander"));
 
-function makeShop() {
+const textOf = (page) => readFileSync(join(repository, page), "utf8");
+const fenced = (language) => new RegExp(`(?<=^\`\`\`${language}\\n)[\\s\\S]*?(?=^\`\`\`$)`, "gm");
+const blocksOf = (page, language) => textOf(page).match(fenced(language)) ?? [];
+
+function makeProjectFor(page) {
   const root = makeRepository({});
-  cpSync(join(import.meta.dirname, "fixtures/shop"), root, { recursive: true });
+  cpSync(page === GUIDE ? COMMANDER : SHOP, root, { recursive: true });
   git(root, "add", "--all");
-  git(root, "commit", "--message=Open the shop");
+  git(root, "commit", "--message=Start");
   git(root, "tag", "v1.0");
   return root;
 }
@@ -43,11 +47,11 @@ async function parseOnly(line, cwd) {
   await program.parseAsync(argv, { from: "user" });
 }
 
-const withoutIds = (text) => text.replace(/--preview-id \w+/g, "");
+const withoutIds = (text) => text.replace(/--(preview|search)-id \w+/g, "");
 const commandsOf = (page) => blocksOf(page, "sh").flatMap((block) => block.match(/^dowse [^[\n]*$/gm) ?? []);
 
 test.each(pages.filter((page) => commandsOf(page).length > 0))("the commands in %s work", async (page) => {
-  const cwd = makeShop();
+  const cwd = makeProjectFor(page);
   for (const line of commandsOf(page)) {
     if (ONLY_PARSED.test(line)) await expect(parseOnly(line, cwd), line).resolves.toBeUndefined();
     else {
@@ -57,27 +61,35 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))("the commands in 
   }
 });
 
-test.each(pages.filter((page) => blocksOf(page, "console").length > 0))("%s shows real output", (page) => {
-  const cwd = makeShop();
-  for (const block of blocksOf(page, "console")) {
-    const lines = block.match(/^\$ .*/gm);
-    expect(withoutIds(lines.map((line) => `${line}\n${shell(line.slice(2), cwd).stdout}`).join("\n"))).toBe(
-      withoutIds(block),
-    );
-  }
+test.each(pages.filter((page) => blocksOf(page, "console").length > 0))(
+  "%s shows real output",
+  async (page) => {
+    const cwd = makeProjectFor(page);
+    const refreshed = textOf(page).replace(fenced("console"), (shown) => {
+      const lines = shown.match(/^\$ .*/gm);
+      const printed = lines.map((line) => `${line}\n${shell(line.slice(2), cwd).stdout}`).join("\n");
+      return withoutIds(printed) === withoutIds(shown) ? shown : printed;
+    });
+    await expect(refreshed).toMatchFileSnapshot(join(repository, page));
+  },
+);
+
+test("the guide names the version that its output comes from", () => {
+  const { version } = JSON.parse(readFileSync(join(COMMANDER, "package.json"), "utf8"));
+  expect(textOf(GUIDE)).toContain(`commander@${version}`);
 });
 
 test("the library's example finds its match", () => {
   const [example] = blocksOf("docs/library.md", "ts");
   const script = example
     .replace('"dowse"', JSON.stringify(pathToFileURL(join(repository, "dist/library.js"))))
-    .replace('"path/to/project"', JSON.stringify(makeShop()));
+    .replace('"path/to/project"', JSON.stringify(makeProjectFor("docs/library.md")));
   const args = ["--input-type=module", "--eval", `${script}; console.log(matches.length, complete);`];
   expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toBe("1 true\n");
 });
 
 test.each([...pages, "CONTRIBUTING.md"])("the links in %s lead somewhere", (page) => {
-  const text = readFileSync(join(repository, page), "utf8").replace(/^```[\s\S]*?^```$|`[^`\n]*`/gm, "");
+  const text = textOf(page).replace(/^```[\s\S]*?^```$|`[^`\n]*`/gm, "");
   const broken = Array.from(text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)).filter(
     ([, path, anchor]) => {
       const linked = readFileSync(path ? join(repository, page, "..", path) : join(repository, page), "utf8");
