@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { build } from "tsdown";
 import { entries } from "./entries.js";
 import { factsVersion } from "./facts-version.js";
-import { recordGreeting } from "./record-greeting.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const { dependencies } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
@@ -31,12 +30,15 @@ await build({
       ],
     },
   },
-  // React's development build is far larger and slower.
-  define: { "process.env.NODE_ENV": '"production"' },
+  define: {
+    // React's development build is far larger and slower.
+    "process.env.NODE_ENV": '"production"',
+    // write-file-atomic is CommonJS.
+    __filename: "import.meta.filename",
+  },
   alias: {
     // Its main file is UMD, whose requires a bundler cannot follow.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    "@modelcontextprotocol/server/_shims": fileURLToPath(new URL("sdk-shims.js", import.meta.url)),
   },
   // Building a zod schema has no side effect, so the many that the SDK never uses can go.
   treeshake: { manualPureFunctions: ["z"] },
@@ -44,4 +46,3 @@ await build({
   deps: { neverBundle: [...Object.keys(dependencies), "react-devtools-core"], onlyBundle: false },
 });
 writeFileSync(`${root}/dist/facts-version`, factsVersion(root, dependencies));
-await recordGreeting(`${root}/dist`);

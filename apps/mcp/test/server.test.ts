@@ -61,17 +61,6 @@ describe("with the version 1 client", () => {
     }
   });
 
-  test("the recorded greeting is what the server itself says", async () => {
-    const [recorded, live] = [await startServer([root]), await startServer([root, "--quiet"])];
-    const said = async ({ client }) => [
-      await client.listTools(),
-      client.getServerCapabilities(),
-      client.getInstructions(),
-    ];
-    expect(await said(recorded)).toEqual(await said(live));
-    await Promise.all([recorded.close(), live.close()]);
-  });
-
   test("an unknown tool is a protocol error, and bad input a tool error", async () => {
     await expect(server.call("nope")).rejects.toMatchObject({ code: -32602 });
     expect(await server.call("search", { query: "(" })).toMatchObject({

@@ -4,18 +4,23 @@ import { errnoOf } from "./error.ts";
 const HELD_OPEN = ["EPERM", "EACCES", "EBUSY"];
 const RENAME_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640];
 
-/** Renames one of dowse's own files or folders. Windows refuses while a reader, such as a virus scanner, has it open. */
+/** Renames one of dowse's own files or folders. */
 export function renameWhenFree(from: string, to: string, platform: string = process.platform): void {
+  retryWhileHeld(() => renameSync(from, to), platform);
+}
+
+/** Windows refuses to rename or replace a file while a reader, such as a virus scanner, has it open. */
+export function retryWhileHeld(change: () => void, platform: string = process.platform): void {
   for (const ms of platform === "win32" ? RENAME_PAUSES_MS : []) {
     try {
-      renameSync(from, to);
+      change();
       return;
     } catch (error) {
       if (!HELD_OPEN.includes(errnoOf(error) ?? "")) throw error;
       blockFor(ms);
     }
   }
-  renameSync(from, to);
+  change();
 }
 
 /** Marks it as just used. False if it is gone or read-only. */

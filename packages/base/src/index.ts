@@ -1,3 +1,4 @@
+export * from "./atomic-write.ts";
 export * from "./batch-file.ts";
 export * from "./error.ts";
 export * from "./file-changes.ts";

@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "./atomic-write.ts";
 
 export type Verdict = { version: string; features: string[] } | { refused: string };
 
@@ -26,11 +27,8 @@ export function recallVerdict(cacheDir: string, key: string, stamp: string): Ver
 export function rememberVerdict(cacheDir: string, key: string, stamp: string, verdict: Verdict): void {
   const others = [...readEntries(cacheDir)].filter(([other]) => other !== key);
   const entries = [...others, [key, { stamp, at: Date.now(), verdict }]].slice(-MAX_ENTRIES);
-  const draft = join(cacheDir, `${FILE_NAME}.${process.pid}`);
   try {
-    mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, JSON.stringify(entries));
-    renameSync(draft, join(cacheDir, FILE_NAME));
+    writeAtomically(join(cacheDir, FILE_NAME), JSON.stringify(entries), { ownerOnly: true, flush: false });
   } catch {
     // The next process examines the binary again.
   }

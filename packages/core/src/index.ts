@@ -58,4 +58,3 @@ export { withheldFrom } from "./request/withheld.ts";
 export { Workspace, type WorkspaceOptions } from "./request/workspace.ts";
 export { configPath, readConfig, updateConfig } from "./settings/config.ts";
 export { type UserFolders, userFolders } from "./settings/folders.ts";
-export { replaceFile } from "./settings/replace-file.ts";

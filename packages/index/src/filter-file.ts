@@ -1,10 +1,10 @@
 // The text filter on disk: a 12-byte header (format, CRC-32 of the rest, length of the table), a JSON table of
 // files padded to whole words, then the words of the gram table.
 import { createHash } from "node:crypto";
-import { mkdir, open, rename, rm, utimes, writeFile } from "node:fs/promises";
+import { open, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { DowseError, messageOf } from "@dowse/base";
+import { DowseError, messageOf, writeAtomically } from "@dowse/base";
 import type { TextForm } from "@dowse/sources";
 import type { FileTree } from "./file-tree.ts";
 import { placedAt } from "./gram-table.ts";
@@ -65,7 +65,7 @@ export async function saveFilter(path: string, tree: FileTree): Promise<void> {
   const json = JSON.stringify(rows);
   const table = Buffer.alloc(Math.ceil(Buffer.byteLength(json) / 4) * 4, " ");
   table.write(json);
-  const parts = [table, words];
+  const parts = [table, new Uint8Array(words.buffer, words.byteOffset, words.byteLength)];
   const header = Buffer.alloc(HEADER_BYTES);
   header.writeUInt32LE(FORMAT, 0);
   header.writeUInt32LE(table.length, 8);
@@ -74,13 +74,9 @@ export async function saveFilter(path: string, tree: FileTree): Promise<void> {
     4,
   );
 
-  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await writeFile(temporary, [header, ...parts], { flag: "wx", mode: 0o600 });
-    await rename(temporary, path);
+    writeAtomically(path, [header, ...parts], { ownerOnly: true, flush: false });
   } catch (error) {
-    await rm(temporary, { force: true }).catch(() => {});
     const hint =
       "Make room there, or set DOWSE_CACHE_DIR to a folder that can be written. Searches work without it.";
     throw new DowseError("io", `The index cannot be stored in ${dirname(path)}: ${messageOf(error)}`, hint);

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { errnoOf } from "@dowse/base";
+import { errnoOf, writeAtomically } from "@dowse/base";
 import { readListedFile, type Stamp, stampOf } from "@dowse/sources";
 import type { Caveats } from "../request/call.ts";
 import { PROJECT_PAGES } from "../request/withheld.ts";
@@ -55,15 +55,12 @@ export class PageStore {
       this.folders().some((folder) => {
         if (folder === this.projectFolder && !inProject) return false;
         const path = join(folder, `${snapshot.id}.page`);
-        const temporary = `${path}.${process.pid}`;
         try {
           this.prepare(folder, content.length);
-          writeFileSync(temporary, content, { mode: 0o600, flag: "wx" });
-          renameSync(temporary, path);
+          writeAtomically(path, content, { ownerOnly: true, flush: false });
           this.remember(path, stampOf(lstatSync(path)), snapshot);
           return true;
         } catch {
-          discard(temporary);
           return false;
         }
       })
@@ -131,15 +128,6 @@ export class PageStore {
     this.recent.delete(path);
     this.recent.set(path, { stamp, snapshot });
     for (const old of [...this.recent.keys()].slice(0, -KEPT_IN_MEMORY)) this.recent.delete(old);
-  }
-}
-
-/** Half a page would hold on to the room that a full disk lacks. */
-function discard(path: string): void {
-  try {
-    rmSync(path);
-  } catch {
-    // It was never made.
   }
 }
 

@@ -1,9 +1,8 @@
 // The user's config file. It is user data: every later release must open what this one writes.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, messageOf } from "@dowse/base";
+import { DowseError, messageOf, writeAtomically } from "@dowse/base";
 import * as z from "zod";
-import { replaceFile } from "./replace-file.ts";
 
 /** Rises only when a key changes its meaning. A new key needs no new version, since unknown keys are kept. */
 const VERSION = 1;
@@ -59,5 +58,5 @@ export function readConfig(configDir: string): Config {
 /** Stores what `change` makes of the current settings. A file that cannot be read is never overwritten. */
 export function updateConfig(configDir: string, change: (config: Config) => Config): void {
   const config = { version: VERSION, ...change(readConfig(configDir)) };
-  replaceFile(configPath(configDir), `${JSON.stringify(config, null, 2)}\n`, 0o600);
+  writeAtomically(configPath(configDir), `${JSON.stringify(config, null, 2)}\n`, { ownerOnly: true });
 }

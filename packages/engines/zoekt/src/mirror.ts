@@ -1,5 +1,5 @@
 // The files downloaded so far, as an ordinary folder. It only saves downloads: which files exist is always asked.
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import {
   appendFileSync,
   existsSync,
@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errnoOf, messageOf, renameWhenFree, touch } from "@dowse/base";
+import { errnoOf, messageOf, touch, writeAtomically } from "@dowse/base";
 import type { Skipped } from "@dowse/engine";
 import type { Cluster, RemoteFile } from "./cluster.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -128,16 +128,13 @@ export class Mirror {
 
   /** Returns the reason, if it could not be stored. A file appears whole or not at all. */
   private store(file: RemoteFile, content: Buffer): string | undefined {
-    const [path, partial] = [join(this.root, file.path), join(this.root, folderOf(file), `.${randomUUID()}`)];
+    const path = join(this.root, file.path);
     this.room.bytes -= content.length;
     if (existsSync(path)) return this.obstacleTo(file);
     try {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileSync(partial, content);
-      renameWhenFree(partial, path);
+      writeAtomically(path, content, { ownerOnly: true, flush: false });
       return undefined;
     } catch (error) {
-      if (existsSync(partial)) rmSync(partial);
       return `it could not be stored in the cache (${errnoOf(error) ?? messageOf(error)})`;
     }
   }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { replaceFile } from "@dowse/core";
+import { writeAtomically } from "@dowse/base";
 import { DOWSE_BIN, makeTree } from "@dowse/testkit";
 import { expect, test } from "vitest";
 import { formatOf } from "../src/clients/formats.ts";
@@ -50,7 +50,7 @@ test.each([
   const { args } = formatOf(path).read(after)[key].dowse;
   expect(args).toEqual([DOWSE_BIN, "mcp", root === "root" ? machine.roots[0] : root].filter(Boolean));
   expect(snippetFor(machine, findClient(id), scope)).toBe(after.trimEnd());
-  for (const change of plan(machine, id, scope).changes) replaceFile(change.path, change.after);
+  for (const change of plan(machine, id, scope).changes) writeAtomically(change.path, change.after);
   expect(plan(machine, id, scope).changes).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { touch } from "@dowse/base";
+import { touch, writeAtomically } from "@dowse/base";
 import type { Page } from "./page.ts";
 
 /** Part of every key. Raise it with any change to how pages are converted. */
@@ -37,10 +37,9 @@ export class PageStore {
     // A date has whole seconds, so it says nothing of a page that changed in the second it was served.
     const isSettled = modified && modified !== headers.get("date");
     const conditions = etag ? { "if-none-match": etag } : isSettled && { "if-modified-since": modified };
-    if (conditions) {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(file, JSON.stringify({ conditions, page }));
-    } else rmSync(file, { force: true });
+    if (conditions)
+      writeAtomically(file, JSON.stringify({ conditions, page }), { ownerOnly: true, flush: false });
+    else rmSync(file, { force: true });
   }
 
   discard(): void {

@@ -1,8 +1,8 @@
 // The judge's key and where it is sent. The key file is user data: every later release must open what this one writes.
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, type Host, isLoopback } from "@dowse/base";
-import { readConfig, replaceFile } from "@dowse/core";
+import { DowseError, type Host, isLoopback, writeAtomically } from "@dowse/base";
+import { readConfig } from "@dowse/core";
 
 export interface JudgeHost {
   env: Host["env"];
@@ -48,7 +48,7 @@ export function saveKey(host: JudgeHost, key: string): void {
   const path = keyPath(host);
   // A file that is replaced keeps its mode.
   if (existsSync(path)) chmodSync(path, 0o600);
-  replaceFile(path, `${JSON.stringify({ version: VERSION, key })}\n`, 0o600);
+  writeAtomically(path, `${JSON.stringify({ version: VERSION, key })}\n`, { ownerOnly: true });
 }
 
 /** False if there was none. */

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { DowseError, isInside } from "@dowse/base";
-import { replaceFile } from "@dowse/core";
+import { DowseError, isInside, writeAtomically } from "@dowse/base";
 import { structuredPatch } from "diff";
 import { type Launch, serverLaunch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
@@ -76,7 +75,7 @@ export async function applySetup(
       `${stale.path} changed while you were being asked`,
       "Nothing was written. Run this again.",
     );
-  for (const { path, after } of changes) replaceFile(path, after);
+  for (const { path, after } of changes) writeAtomically(path, after);
   return { tools };
 }
 
