@@ -36,6 +36,27 @@ export interface Language {
   patterns?: PatternSyntax;
   /** `(a,)` is a tuple and `(a)` is not, so a rewrite must not tidy that comma away. */
   commaMakesTuple?: boolean;
+  rewrites?: RewriteSyntax;
+}
+
+/** A rewrite learns where brackets are needed by parsing its result. This is what the grammar does not tell it. */
+interface RewriteSyntax {
+  /** The grammar reads this node as it stands, but the language needs brackets around it. */
+  needsBrackets?(node: CodeNode): boolean;
+  /** This expression looks like a block, and is taken for one where a block may stand. */
+  readAsBlock?(node: CodeNode): boolean;
+  /** The kind of node that holds unparsed tokens, and the kinds of expression that an operator beside them could split. */
+  tokenTree?: { kind: string; operatorKind: RegExp };
+}
+
+/** A node of a syntax tree. The kind of a keyword or an operator is its text. */
+export interface CodeNode {
+  kind: string;
+  text: string;
+  start: number;
+  end: number;
+  parent?: CodeNode | undefined;
+  children: readonly CodeNode[];
 }
 
 export type Grammar =

@@ -32,6 +32,8 @@ export interface Matcher {
   calls: CallShape[];
   /** Of the pattern at the top of the rule; empty if there is none. */
   patternNodes: (SyntaxNode & { text: string; metavariable: boolean })[];
+  /** Every pattern that can apply to a match itself rather than to a node near it, as ast-grep is given it. */
+  ownPatterns: { pattern: unknown; written: string; nodes: Matcher["patternNodes"] }[];
 }
 
 export interface MatchRequest extends Omit<StructureRequest, "query"> {

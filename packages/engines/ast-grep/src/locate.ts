@@ -40,3 +40,16 @@ export function locateSpans(text: string, spans: Span[]): StructureMatch[] | und
       return { line, column, endLine, endColumn, text: text.slice(start, end), leading, trailing, captures };
     });
 }
+
+/** In source order, each with the line and column at which it starts. */
+export function withPlaces<Item extends { start: number }>(
+  text: string,
+  items: readonly Item[],
+): (Item & { line: number; column: number })[] {
+  const sorted = items.toSorted((a, b) => a.start - b.start);
+  const places = locateSpans(
+    text,
+    sorted.map(({ start }) => ({ start, end: start, captures: {} })),
+  );
+  return places?.map(({ line, column }, index) => ({ line, column, ...(sorted[index] as Item) })) ?? [];
+}

@@ -19,6 +19,8 @@ export interface RewriteRequest {
 export interface Rewrite {
   /** In source order, and never overlapping. */
   edits: Edit[];
+  /** The matches that were not rewritten, because that would lose or change code which the pattern does not name. */
+  left: { line: number; column: number; reason: string }[];
   /** How many matches were passed over because they lie inside another. */
   nested: number;
   /** The grammar could not read some code that might have matched. */

@@ -53,9 +53,9 @@ function leftoverLines(all: readonly Leftover[], style: Style): string[] {
   if (leftovers.length === 0) return [];
   return [
     "Left as they were:",
-    ...leftovers.flatMap(({ path, line, kind, text }, index) => [
+    ...leftovers.flatMap(({ path, line, kind, text, reason }, index) => [
       ...(path === leftovers[index - 1]?.path ? [] : [style.path(path)]),
-      `  ${style.paint("line", String(line))}: ${style.paint("faint", `[${kind}]`)} ${text}`,
+      `  ${style.paint("line", String(line))}: ${style.paint("faint", `[${reason ?? kind}]`)} ${text}`,
     ]),
   ];
 }

@@ -33,8 +33,9 @@ function output() {
     path: z.string(),
     line: z.int(),
     column: z.int(),
-    kind: z.enum(["possible", "string", "comment", "docs", "other"]),
+    kind: z.enum(["possible", "string", "comment", "docs", "other", "match"]),
     text: z.string(),
+    reason: z.string().optional().describe("Why a match was not rewritten"),
   });
   return z.object({
     total: z.int().describe("Every replacement, shown or not"),
@@ -43,7 +44,10 @@ function output() {
     diff: z.string().describe("A unified diff of the first maxReplacements"),
     applied: z.boolean(),
     previewId: z.string(),
-    leftovers: z.array(leftover).optional().describe("Where a rename left the old name"),
+    leftovers: z
+      .array(leftover)
+      .optional()
+      .describe("Where a rename left the old name, or a rewrite a match"),
   });
 }
 

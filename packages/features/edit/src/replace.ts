@@ -83,7 +83,7 @@ async function fillPlan(plan: Plan, input: ReplaceInput, call: Call): Promise<vo
     call.warn(
       `${counted(plan.unchanged, "match", "matches")} would not change, and ${plan.unchanged === 1 ? "is" : "are"} not counted.`,
     );
-  else if (plan.files.length === 0) {
+  else if (plan.files.length === 0 && !plan.leftovers?.some(({ kind }) => kind === "match")) {
     const query = { ...input, type };
     await explainEmptySearch(call, query, await call.startSearch(query));
   }

@@ -1,11 +1,13 @@
 import { DowseError, pacer } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { type Call, counted, excerpt } from "@dowse/core";
 import { planStructure } from "@dowse/core/planner";
-import type { StructureQuery } from "@dowse/engine";
+import type { Rewrite, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
-import type { Plan } from "./plan.ts";
-import type { ReplaceInput } from "./replace-operation.ts";
+import type { OpenFile, Plan } from "./plan.ts";
+import type { Leftover, ReplaceInput } from "./replace-operation.ts";
+
+const LINE_LENGTH = 120;
 
 export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: Call): Promise<void> {
   const { replacement } = input;
@@ -33,13 +35,14 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: 
       await pause();
       const result = results.get(file.path);
       if (result) plan.add(file, file.saved.place(result.edits));
+      if (result?.left.length) plan.leftovers = (plan.leftovers ?? []).concat(leftoversOf(file, result));
       if (result?.misread) misread.push(source.shown(file.path));
       nested += result?.nested ?? 0;
     }
     done += batch.length;
     call.progress("Rewriting", done, selection.files.length);
   }
-  if (fault && plan.files.length + plan.unchanged === 0 && call.complete)
+  if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && call.complete)
     throw new DowseError("bad_pattern", fault.message, fault.hint);
   if (misread.length > 0) {
     call.warn(
@@ -51,4 +54,16 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: 
       `${counted(nested, "nested match", "nested matches")} not rewritten: the outer match wins. Run it again afterwards for those that remain.`,
     );
   }
+}
+
+function leftoversOf({ source, path, saved }: OpenFile, { left }: Rewrite): Leftover[] {
+  const lines = saved.text.split("\n");
+  return left.map(({ line, column, reason }) => ({
+    path: source.shown(path),
+    line,
+    column,
+    kind: "match",
+    text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
+    reason,
+  }));
 }

@@ -1,4 +1,4 @@
-import type { Language } from "../language.ts";
+import type { CodeNode, Language } from "../language.ts";
 
 export const go: Language = {
   id: "go",
@@ -24,4 +24,19 @@ export const go: Language = {
       "type T interface {\n…\n}",
     ],
   },
+  rewrites: { needsBrackets },
 };
+
+/** In the head of an `if`, `for` or `switch`, the brace of `T{}` would open the body. */
+function needsBrackets(node: CodeNode): boolean {
+  if (node.kind !== "composite_literal" || !/^[\w.]+\{/.test(node.text)) return false;
+  let outer = node.parent;
+  while (
+    outer &&
+    /^(?:(?:binary|unary|selector|call)_expression|expression_list|short_var_declaration|range_clause)$/.test(
+      outer.kind,
+    )
+  )
+    outer = outer.parent;
+  return /^(?:if|for|expression_switch)_statement$/.test(outer?.kind ?? "");
+}

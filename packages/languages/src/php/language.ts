@@ -20,4 +20,11 @@ export const php: Language = {
     catchAllKind: "text",
     keywordsIgnoreCase: true,
   },
+  rewrites: {
+    // Since PHP 8 a conditional may not be the first or last operand of another.
+    needsBrackets: ({ kind, parent, start, end }) =>
+      kind === "conditional_expression" &&
+      parent?.kind === kind &&
+      (start === parent.start || end === parent.end),
+  },
 };

@@ -1,4 +1,4 @@
-import type { Language } from "../language.ts";
+import type { CodeNode, Language } from "../language.ts";
 
 export const rust: Language = {
   id: "rust",
@@ -14,4 +14,20 @@ export const rust: Language = {
     sigils: ["µ"],
     contexts: ["…", "fn f() {\n…\n}", "fn f() { match x {\n…\n} }", "struct S {\n…\n}"],
   },
+  rewrites: {
+    needsBrackets: (node) =>
+      (isComparison(node) && isComparison(node.parent)) ||
+      // After a type, `<` would open its arguments.
+      (node.kind === "type_cast_expression" &&
+        node.start === node.parent?.start &&
+        /^<<?$/.test(node.parent.children[1]?.kind ?? "")),
+    tokenTree: {
+      kind: "token_tree",
+      operatorKind: /^(?:binary|unary|range|type_cast|reference|closure|assignment|return)_expression$/,
+    },
+  },
 };
+
+function isComparison(node: CodeNode | undefined): boolean {
+  return node?.kind === "binary_expression" && /^(?:[<>]=?|[=!]=)$/.test(node.children[1]?.kind ?? "");
+}

@@ -11,4 +11,5 @@ export const tsx: Language = {
   blocks: ["statement_block", "class_body"],
   grammar: { builtIn: "Tsx" },
   patterns: javascript.patterns,
+  rewrites: javascript.rewrites,
 };

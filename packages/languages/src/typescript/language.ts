@@ -12,4 +12,5 @@ export const typescript: Language = {
   blocks: ["statement_block", "class_body"],
   grammar: { builtIn: "TypeScript" },
   patterns: javascript.patterns,
+  rewrites: javascript.rewrites,
 };

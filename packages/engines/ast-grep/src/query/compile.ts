@@ -6,7 +6,7 @@ import type { Backend, Matcher, RuleConfig } from "../backend.ts";
 import { callShapes } from "./call-shapes.ts";
 import { type Dialect, type Reading, readPattern, readSelected } from "./pattern.ts";
 import { patternNeedles, ruleNeedles, wordNeedles } from "./required-text.ts";
-import { explainObjection, isMapping, mapPatterns, readRuleDocument } from "./rule-document.ts";
+import { explainObjection, isMapping, mapPatterns, ownPatterns, readRuleDocument } from "./rule-document.ts";
 
 interface Attempt {
   matcher: Matcher;
@@ -49,7 +49,7 @@ export function guessNeedles(config: RuleConfig): Needles {
 
 async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: number): Promise<Attempt> {
   const { backend, language } = dialect;
-  const readings = new Map<unknown, Reading>();
+  const readings = new Map<unknown, Reading & { written: string }>();
   const config = await mapPatterns(written, async (pattern) => {
     const { context, selector, ...rest } = spelledOut(pattern);
     if (typeof context !== "string") {
@@ -59,7 +59,10 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
       ? readPattern(context, dialect)
       : readSelected(context, String(selector), dialect));
     const placed = { ...rest, ...reading.pattern };
-    readings.set(placed, reading);
+    readings.set(placed, {
+      ...reading,
+      written: selector == null ? context : (reading.nodes[0]?.text ?? ""),
+    });
     return placed;
   });
 
@@ -77,6 +80,10 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
     sigilIndex,
     calls: top && spelledOut(topPattern).strictness === undefined ? callShapes(top.nodes) : [],
     patternNodes: top?.nodes ?? [],
+    ownPatterns: ownPatterns(config).map((pattern) => {
+      const { nodes, written } = readings.get(pattern) as Reading & { written: string };
+      return { pattern, written, nodes };
+    }),
     variables: {
       single: variablesOf(all, /^\${1,2}([A-Z]\w*)$/),
       multiple: variablesOf(all, /^\${3}([A-Z]\w*)$/),

@@ -18,7 +18,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 /** Without a `language` of its own, a rule is tried in every language, as a pattern is. */
 export async function readRuleDocument(
   source: string,
-): Promise<{ config: RuleConfig; language?: Language; fix: unknown }> {
+): Promise<{ config: RuleConfig; language?: Language; fix: unknown; id: string }> {
   const document = await parseYaml(source);
   if (!isMapping(document) || !isMapping(document.rule)) {
     throw refusal(
@@ -41,9 +41,10 @@ export async function readRuleDocument(
     );
   const parts = Object.entries({ constraints, utils, transform }).filter(([, value]) => value != null);
   const config = { rule, ...Object.fromEntries(parts) };
-  if (name == null) return { config, fix: rest.fix };
+  const about = { fix: rest.fix, id: String(rest.id ?? "") };
+  if (name == null) return { config, ...about };
   const language = typeof name === "string" ? findLanguage(name) : undefined;
-  if (language) return { config, language, fix: rest.fix };
+  if (language) return { config, language, ...about };
   throw refusal(
     `The rule's language ${JSON.stringify(name)} is unknown`,
     "Use a name such as typescript or python.",
@@ -73,6 +74,17 @@ export async function mapPatterns(
     return key === "rule" ? inRule(value) : mapValues(value, (_name, rule) => inRule(rule));
   });
   return mapped as Promise<RuleConfig>;
+}
+
+/** The patterns that can apply to a match itself: the rule's own, and those in its `all`, `any` and `matches`. */
+export function ownPatterns({ rule, utils }: RuleConfig): unknown[] {
+  const rules = new Set([rule]);
+  for (const part of rules) {
+    if (!isMapping(part)) continue;
+    const util = isMapping(utils) && typeof part.matches === "string" ? utils[part.matches] : undefined;
+    for (const inner of [part.all, part.any, util].flat()) rules.add(inner);
+  }
+  return [...rules].flatMap((part) => (isMapping(part) && part.pattern ? [part.pattern] : []));
 }
 
 /** Turns ast-grep's chain of causes into one sentence and a next step. */

@@ -1,11 +1,30 @@
+import type { NapiConfig } from "@ast-grep/napi";
 import { DowseError } from "@dowse/base";
 import type { RewriteRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { isMapping, readRuleDocument } from "../query/rule-document.ts";
-import type { Expansion, PatternShape } from "./extent.ts";
-import type { Fix, Rewriter } from "./job.ts";
-import { parseTemplate } from "./template.ts";
+import type { PatternShape } from "./align.ts";
+import { indentUnit } from "./indent.ts";
+import { type Token, tokenize } from "./template.ts";
+
+/** A rule's `expandStart` or `expandEnd`. */
+export type Expansion = { stopBy?: unknown } & Record<string, unknown>;
+
+export interface Fix {
+  template: Token[];
+  indentUnit: string | undefined;
+  expandStart?: Expansion | undefined;
+  expandEnd?: Expansion | undefined;
+  /** What `ast-grep-ignore` comments call the rule. A bare pattern has none, and they do not apply to it. */
+  ruleId?: string;
+}
+
+export interface Rewriter extends Matcher {
+  /** The patterns that may describe a match itself. One that is not sure to comes with the rule that tells. */
+  patterns: { shape: PatternShape; onlyIf?: NapiConfig }[];
+  commaMakesTuple: boolean;
+}
 
 /** What to put in place of each match, checked against what the query captures. */
 export async function prepareRewrite(
@@ -23,27 +42,27 @@ export async function prepareRewrite(
   const captured = new Set(
     [...matchers.values()].flatMap(({ variables }) => Object.values(variables).flat()),
   );
-  for (const part of fix.template) {
-    if (typeof part === "string" || captured.has(part.name) || matchers.size === 0) continue;
+  for (const { variable, text } of fix.template) {
+    if (variable === undefined || captured.has(variable) || matchers.size === 0) continue;
     const known = captured.size > 0 ? `It captures ${[...captured].join(", ")}.` : "It captures nothing.";
     throw refusal(
-      `The replacement uses ${part.written}, which the query never captures`,
+      `The replacement uses ${text}, which the query never captures`,
       `${known} Name a list as $$$ARGS to use it, and write \\$ for a dollar sign.`,
     );
   }
-  const pattern =
-    "pattern" in query
-      ? query.pattern
-      : (document?.config.rule as { pattern?: unknown } | undefined)?.pattern;
   const rewriters = Array.from(matchers, ([id, matcher]): [string, Rewriter] => [
     id,
     {
       ...matcher,
       commaMakesTuple: findLanguage(id)?.commaMakesTuple === true,
-      shape: typeof pattern === "string" ? shapeOf(matcher.patternNodes, pattern) : undefined,
+      patterns: matcher.ownPatterns.flatMap(({ pattern, nodes, written }) => {
+        const shape = shapeOf(nodes, written);
+        const onlyIf = nodes === matcher.patternNodes ? undefined : ({ rule: { pattern } } as NapiConfig);
+        return shape ? { shape, onlyIf } : [];
+      }),
     },
   ]);
-  return { rewriters: new Map(rewriters), fix };
+  return { rewriters: new Map(rewriters), fix: { ...fix, ruleId: document?.id } };
 }
 
 function readFix(written: unknown): Fix {
@@ -58,8 +77,10 @@ function readFix(written: unknown): Fix {
       'Give one of them, in quotes if it starts with a bracket. "" deletes the matches.',
     );
   }
+  const text = String(template).replaceAll("\r\n", "\n");
   return {
-    template: parseTemplate(String(template)),
+    template: tokenize(text),
+    indentUnit: indentUnit(text),
     expandStart: expandStart as Expansion | undefined,
     expandEnd: expandEnd as Expansion | undefined,
   };
@@ -68,12 +89,20 @@ function readFix(written: unknown): Fix {
 function shapeOf(nodes: Matcher["patternNodes"], written: string): PatternShape | undefined {
   // The code in which a pattern is read may add a semicolon that its writer left out.
   const added = nodes.at(-1)?.text === ";" && !written.trimEnd().endsWith(";");
+  const [root] = nodes;
   const open: PatternShape[] = [];
-  for (const { kind, depth, text, metavariable } of added ? nodes.slice(0, -1) : nodes) {
-    if (text === "") continue;
-    const level = depth - (nodes[0]?.depth ?? 0);
-    const variable = metavariable ? (text.startsWith("$$$") ? "many" : "one") : undefined;
-    open[level] = { kind, variable, children: [] };
+  for (const { kind, named, depth, text, start, end, metavariable } of added ? nodes.slice(0, -1) : nodes) {
+    if (!root || (text.trim() === "" && !(named && text !== ""))) continue;
+    const level = depth - root.depth;
+    open[level] = {
+      kind,
+      named,
+      text: added && level === 0 ? text.slice(0, -1) : text,
+      start: start - root.start,
+      end: end - root.start,
+      variable: metavariable ? { name: text.replace(/^\$+/, ""), isList: text.startsWith("$$$") } : undefined,
+      children: [],
+    };
     open[level - 1]?.children.push(open[level]);
   }
   return open[0];

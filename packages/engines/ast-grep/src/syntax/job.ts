@@ -1,6 +1,6 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { SyntaxFault } from "@dowse/engine";
-import { locateSpans } from "../locate.ts";
+import { withPlaces } from "../locate.ts";
 import { regionsOf } from "../source-text.ts";
 import { loadedGrammars, parse } from "../worker/native.ts";
 
@@ -26,12 +26,7 @@ export async function syntaxFaults({
     for (const fault of await realFaults(language, text.slice(start, end)))
       spans.push({ ...fault, start: start + fault.start, end: start + fault.end });
   }
-  spans.sort((a, b) => a.start - b.start);
-  const places = locateSpans(
-    text,
-    spans.map(({ start }) => ({ start, end: start, captures: {} })),
-  );
-  return places?.map(({ line, column }, index) => ({ line, column, ...(spans[index] as Unplaced) }));
+  return spans.length > 0 ? withPlaces(text, spans) : undefined;
 }
 
 type Unplaced = Omit<SyntaxFault, "line" | "column">;
@@ -44,7 +39,7 @@ async function realFaults(language: string, text: string): Promise<Unplaced[]> {
   return repair?.isFaithful ? faultsOf(parse(language, repair.text), text) : faults;
 }
 
-function faultsOf(root: SgNode, text: string): Unplaced[] {
+export function faultsOf(root: SgNode, text: string): Unplaced[] {
   return root.findAll(SUSPECTS).flatMap((node) => {
     const kind = String(node.kind());
     const range = node.range();
@@ -55,7 +50,7 @@ function faultsOf(root: SgNode, text: string): Unplaced[] {
   });
 }
 
-function quote(code: string): string {
+export function quote(code: string): string {
   const whole = code.trim();
   const shown = (whole.slice(0, QUOTED_LENGTH).split("\n")[0] as string).toWellFormed();
   return whole === "" ? "line end" : `\`${shown}${shown.length < whole.length ? "…" : ""}\``;

@@ -1,0 +1,132 @@
+// Decides where in the replacement each gap of a match goes. Where the replacement repeats two neighbouring tokens of
+// the pattern, the source between them is copied whole. Elsewhere what it holds follows the token on one side.
+import type { Gap, Match } from "./match.ts";
+import { isCloser, isOpener, type Token } from "./template.ts";
+import type { Span, TreeNode } from "./tree.ts";
+
+/** A stretch of the source to copy, and the unnamed nodes in it. */
+export interface Copy extends Span {
+  nodes: TreeNode[];
+}
+
+/** What the source adds to one token of the replacement, in the order in which it is written. */
+export interface Additions {
+  /** In place of the token's own white space. */
+  space?: Copy;
+  before: Copy[];
+  after: Copy[];
+}
+
+/** The ways to lay a match out, from the best. */
+export const LAYOUT_STYLES = [
+  { keepsLayout: true, triesOtherSide: false },
+  { keepsLayout: false, triesOtherSide: false },
+  { keepsLayout: true, triesOtherSide: true },
+] as const;
+
+/** By the index of each token, or the unnamed node that has no place in the replacement. */
+export function layOut(
+  match: Match,
+  { keepsLayout, triesOtherSide }: (typeof LAYOUT_STYLES)[number],
+): Additions[] | { homeless: TreeNode } {
+  const { template, node } = match;
+  const additions = template.map((): Additions => ({ before: [], after: [] }));
+  const at = (index: number): Additions => additions[index] as Additions;
+  const end = template.length - 1;
+  const textOf = (start: number, stop: number): string => node.source.slice(start, stop);
+
+  function placeCode(gap: Gap, nodes: TreeNode[]): boolean {
+    const [first, last] = [nodes[0] as TreeNode, nodes.at(-1) as TreeNode];
+    const left = gap.right === end && (triesOtherSide || gap.left === undefined) ? end - 1 : gap.left;
+    const right = gap.left === 0 && (triesOtherSide || gap.right === undefined) ? 1 : gap.right;
+    // What ends its parent belongs with the code before it, and anything else with the code after.
+    const leansLeft = (last.parent as TreeNode).end <= gap.end;
+    const prefersLeft = gap.right === end || (gap.left !== 0 && leansLeft !== triesOtherSide);
+    if (left !== undefined && (prefersLeft || right === undefined))
+      at(left).after.push({ start: gap.start, end: last.end, nodes });
+    else if (right !== undefined) at(right).before.push({ start: first.start, end: gap.end, nodes });
+    return end > 1 && (left !== undefined || right !== undefined);
+  }
+
+  function placeComment(gap: Gap, comment: TreeNode): boolean {
+    const { right } = gap;
+    const siblings = gap.unnamed;
+    const start = siblings[siblings.indexOf(comment) - 1]?.end ?? gap.start;
+    const stop = siblings[siblings.indexOf(comment) + 1]?.start ?? gap.end;
+    const endsItsLine =
+      !textOf(start, comment.start).includes("\n") && textOf(comment.end, stop).includes("\n");
+    // One that follows a comma and ends the line is about the item before the comma.
+    const previous =
+      endsItsLine && node.source[gap.start - 1] === "," ? match.gaps[match.gaps.indexOf(gap) - 1] : undefined;
+    const left = previous?.left ?? gap.left;
+    if (
+      right !== undefined &&
+      right !== end &&
+      (left === undefined || !(endsItsLine || isCloser(template[right])))
+    )
+      at(right).before.push({ start: comment.start, end: stop, nodes: [comment] });
+    else if (left !== undefined || right === end) {
+      const owner = left ?? end - 1;
+      const separator = Number(
+        /^[,;]$/.test(template[owner + 1]?.text ?? "") && textOf(comment.end, stop).includes("\n"),
+      );
+      at(owner + separator).after.push({ start, end: comment.end, nodes: [comment] });
+    } else return false;
+    return true;
+  }
+
+  /** A list that had a line to itself inside its brackets still has, and keeps its last comma. */
+  function keepLineBreak(gap: Gap): void {
+    const { left, right, unnamed } = gap;
+    const space = { start: unnamed.at(-1)?.end ?? gap.start, end: gap.end, nodes: [] };
+    if (!textOf(space.start, space.end).includes("\n")) return;
+    const opens = left !== undefined && (isOpener(template[left]) || template[left]?.text === ":");
+    const index = right !== undefined && isCloser(template[right]) ? right : opens ? left + 1 : undefined;
+    if (index === undefined || template[index]?.space.includes("\n")) return;
+    at(index).space = space;
+    const comma = unnamed.find(({ kind }) => kind === ",");
+    const previous = template[index - 1] as Token;
+    if (comma && index === right && previous.text !== "," && !isOpener(previous))
+      at(index - 1).after.unshift({ start: comma.start, end: comma.end, nodes: [comma] });
+  }
+
+  for (const gap of match.gaps) {
+    const { left, right, unnamed } = gap;
+    const isInner = left !== undefined && right === left + 1 && left > 0 && right < end;
+    if (isInner && keepsLayout && keepsSpace(match, gap)) {
+      at(right).space = { start: gap.start, end: gap.end, nodes: unnamed };
+      continue;
+    }
+    const code = unnamed.filter((one) => !one.isComment);
+    const endsStatement = right === end && code.at(-1)?.kind === ";";
+    const needsNoEnd = endsStatement && (end === 1 || template[end - 1]?.text === ";");
+    if (code.some((one) => !isOptional(one)) || (isInner && keepsLayout && code.length > 0)) {
+      if (!placeCode(gap, needsNoEnd ? unnamed.slice(0, -1) : unnamed))
+        return { homeless: code.find((one) => !isOptional(one)) as TreeNode };
+      continue;
+    }
+    const homeless = unnamed.find((one) => one.isComment && (end === 1 || !placeComment(gap, one)));
+    if (homeless) return { homeless };
+    const semicolon = code.at(-1) as TreeNode;
+    if (endsStatement && !needsNoEnd)
+      at(end - 1).after.unshift({ start: semicolon.start, end: semicolon.end, nodes: [semicolon] });
+    if (keepsLayout && !isInner) keepLineBreak(gap);
+  }
+  return additions;
+}
+
+/** Punctuation that a writer may as well leave out: a semicolon, a list's last comma, the brackets of a Ruby call. */
+export function isOptional({ kind, parent, start }: TreeNode): boolean {
+  if (kind !== ",") return kind === ";" || kind === "(" || kind === ")";
+  const next = parent?.children.find((sibling) => sibling.start > start && !sibling.isComment);
+  return next !== undefined && /^[)\]}>|]$/.test(next.kind);
+}
+
+/** The source's white space stays unless the replacement asks for other than the pattern had, or for a new line. */
+function keepsSpace({ template, captures, node }: Match, gap: Gap): boolean {
+  const { space, variable = "" } = template[gap.right as number] as Token;
+  const spansLines = ({ start, end }: Span): boolean => node.source.slice(start, end).includes("\n");
+  if (space.includes("\n")) return space === gap.space && spansLines(gap);
+  const capture = captures.get(variable);
+  return space === gap.space || (capture !== undefined && spansLines(capture) && spansLines(gap));
+}

@@ -1,0 +1,179 @@
+import { DowseError } from "@dowse/base";
+import { align, type Part, type PatternShape } from "./align.ts";
+import { pairTokens } from "./pairing.ts";
+import type { Rewriter } from "./prepare.ts";
+import { isCloser, type Token, tokenize, withoutEmptyLists } from "./template.ts";
+import { type Span, TreeNode } from "./tree.ts";
+
+/** What a variable stands for. One that a `transform` made has only its text, and the place of what it came from. */
+export interface Capture extends Span {
+  nodes: TreeNode[];
+  transformed?: string;
+}
+
+/** The source between two neighbouring tokens of the pattern. */
+export interface Gap extends Span {
+  /** What lies in it besides white space. */
+  unnamed: TreeNode[];
+  /** The indices in the replacement of the tokens on each side, if it keeps them. */
+  left?: number;
+  right?: number;
+  /** The white space that the pattern has here. */
+  space?: string;
+}
+
+/** One match, divided into what the pattern spells, what it captures and what it leaves unnamed. */
+export interface Match {
+  node: TreeNode;
+  /** The replacement, without the lists that are empty in this match. */
+  template: Token[];
+  captures: Map<string, Capture>;
+  /** Every place where a variable that the replacement uses stands in the match. */
+  variables: (Span & { name: string })[];
+  gaps: Gap[];
+  /** Where in the source each token that the replacement keeps was, by its index. */
+  origins: Map<number, number>;
+}
+
+interface Pairing {
+  pattern: Token[];
+  template: Token[];
+  pairs: Map<number, number>;
+}
+
+/** Reads the matches of one file. */
+export class MatchReader {
+  private readonly pairings = new Map<string, Pairing>();
+
+  constructor(
+    private readonly rewriter: Rewriter,
+    private readonly template: readonly Token[],
+    private readonly path: string,
+  ) {}
+
+  /** `undefined` if the node cannot be lined up with the pattern that matched it. */
+  read(node: TreeNode): Match | undefined {
+    const pattern = this.rewriter.patterns.find(({ onlyIf }) => !onlyIf || node.native.matches(onlyIf));
+    // A rule with no pattern for the node itself names all of it.
+    const aligned = pattern ? align(pattern.shape, node) : [{ by: WHOLE, nodes: [node] }];
+    if (!aligned) return undefined;
+    const parts = aligned.flatMap((part) => this.withoutListEdges(part));
+    const captures = new Map<string, Capture>();
+    for (const { variable: name } of this.template)
+      if (name !== undefined && !captures.has(name)) captures.set(name, this.capture(node, name, parts));
+    const variables = parts.flatMap(({ by, nodes }) =>
+      by?.variable && nodes.length > 0 && captures.has(by.variable.name)
+        ? { name: by.variable.name, ...spanOf(nodes) }
+        : [],
+    );
+    const pairing = this.pairing(pattern?.shape ?? WHOLE, parts, captures);
+    const divided = divide(node, pattern?.shape ?? WHOLE, parts, pairing);
+    return divided && { node, template: pairing.template, captures, variables, ...divided };
+  }
+
+  /** The comments at the ends of a list, and its last comma, belong to the layout around it. */
+  private withoutListEdges(part: Part): Part[] {
+    const { by, nodes } = part;
+    const at = this.template.findIndex(({ variable }) => variable === by?.variable?.name);
+    if (!by?.variable?.isList || at === -1) return [part];
+    const next = this.template[at + 1];
+    const needsComma = !isCloser(next) && !/^[,;>|]?$/.test(next?.text ?? "");
+    const end = nodes.findLastIndex((one) => !one.isComment && (needsComma || one.kind !== ",")) + 1;
+    const start = Math.min(
+      end,
+      Math.max(
+        0,
+        nodes.findIndex((one) => !one.isComment),
+      ),
+    );
+    return [
+      { nodes: nodes.slice(0, start) },
+      { by, nodes: nodes.slice(start, end) },
+      { nodes: nodes.slice(end) },
+    ];
+  }
+
+  private capture(match: TreeNode, name: string, parts: Part[]): Capture {
+    const { variables, config } = this.rewriter;
+    if (variables.transformed.includes(name)) {
+      const transform = JSON.stringify((config.transform as Record<string, unknown>)[name]);
+      const source = /"source":"\$+(\w+)"|\(\s*\$+(\w+)/.exec(transform);
+      const { start, end } = nodesOf(match, source?.[1] ?? source?.[2] ?? "")[0] ?? match;
+      return { start, end, nodes: [], transformed: match.native.getTransformed(name) ?? "" };
+    }
+    // A variable may also come from elsewhere in a rule, as from its `has` or `inside`.
+    const nodes = parts.find(({ by }) => by?.variable?.name === name)?.nodes ?? nodesOf(match, name);
+    if (nodes.length > 0 || variables.multiple.includes(name)) return { ...spanOf(nodes), nodes };
+    throw new DowseError(
+      "bad_pattern",
+      `The match at ${this.path}:${match.native.range().start.line + 1} did not capture $${name}`,
+      "Capture it in every branch of the rule, or run the branches one at a time.",
+    );
+  }
+
+  /** It depends only on which lists are empty, so most matches share one. */
+  private pairing(shape: PatternShape, parts: Part[], captures: Map<string, Capture>): Pairing {
+    const absent = parts.flatMap(({ by, nodes }) => (by?.variable && nodes.length === 0 ? by.start : []));
+    const empty = [...captures].flatMap(([name, one]) =>
+      one.nodes.length === 0 && !("transformed" in one) ? name : [],
+    );
+    const key = JSON.stringify([shape.text, absent, empty]);
+    let pairing = this.pairings.get(key);
+    if (!pairing) {
+      const isAbsent = ({ variable, start }: Token): boolean =>
+        variable !== undefined && absent.includes(start);
+      const isEmpty = ({ variable }: Token): boolean => variable !== undefined && empty.includes(variable);
+      const pattern = withoutEmptyLists(tokenize(shape.text), isAbsent, false);
+      const template = withoutEmptyLists(this.template, isEmpty, this.rewriter.commaMakesTuple);
+      pairing = { pattern, template, pairs: pairTokens(pattern, template) };
+      this.pairings.set(key, pairing);
+    }
+    return pairing;
+  }
+}
+
+const WHOLE: PatternShape = { kind: "", named: true, text: "$_", start: 0, end: 2, children: [] };
+
+/** `undefined` if a gap holds text that is in no node, as part of a string may be, and the pattern has other text there. */
+function divide(
+  node: TreeNode,
+  shape: PatternShape,
+  parts: Part[],
+  { pattern, pairs }: Pairing,
+): Pick<Match, "gaps" | "origins"> | undefined {
+  const gaps: Gap[] = [];
+  const origins = new Map<number, number>();
+  let gap: Gap = { start: node.start, end: node.start, unnamed: [], left: 0 };
+  let patternEnd = 0;
+  const close = (end: number, patternStart: number, next: number): boolean => {
+    const spelled = shape.text.slice(patternEnd, patternStart).trim();
+    if (spelled !== "" && spelled === node.source.slice(gap.start, end).trim()) return true;
+    gaps.push({ ...gap, end, right: pairs.get(next), space: pattern[next]?.space });
+    const edges = [gap.start, ...gap.unnamed.flatMap((one) => [one.start, one.end]), end];
+    return edges.every(
+      (edge, at) => at % 2 === 1 || /^[\s\\]*$/.test(node.source.slice(edge, edges[at + 1])),
+    );
+  };
+  for (const { by, nodes } of parts) {
+    if (!by) gap.unnamed = gap.unnamed.concat(nodes);
+    if (!by || nodes.length === 0) continue;
+    const { start, end } = spanOf(nodes);
+    const first = pattern.findIndex((token) => token.text !== "" && token.start === by.start);
+    const last = pattern.findIndex((token) => token.text !== "" && token.end === by.end);
+    if (!close(start, by.start, first)) return undefined;
+    if (pairs.has(first)) origins.set(pairs.get(first) as number, start);
+    gap = { start: end, end, unnamed: [], left: pairs.get(last) };
+    patternEnd = by.end;
+  }
+  return close(node.end, shape.text.length, pattern.length - 1) ? { gaps, origins } : undefined;
+}
+
+function nodesOf(match: TreeNode, name: string): TreeNode[] {
+  const single = match.native.getMatch(name);
+  const nodes = single ? [single] : match.native.getMultipleMatches(name);
+  return nodes.map((node) => new TreeNode(node, match.source));
+}
+
+function spanOf(nodes: readonly TreeNode[]): Span {
+  return { start: nodes[0]?.start ?? 0, end: nodes.at(-1)?.end ?? 0 };
+}

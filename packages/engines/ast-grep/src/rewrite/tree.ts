@@ -1,0 +1,102 @@
+import type { SgNode } from "@ast-grep/napi";
+import type { CodeNode } from "@dowse/languages";
+
+/** In UTF-16 units; the end is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A node without the white space at its ends, which some grammars count in, and without children that are only that. */
+export class TreeNode implements CodeNode, Span {
+  readonly kind: string;
+  readonly named: boolean;
+  readonly start: number;
+  readonly end: number;
+  private knownChildren: TreeNode[] | undefined;
+
+  constructor(
+    readonly native: SgNode,
+    readonly source: string,
+    readonly parent?: TreeNode,
+  ) {
+    this.kind = String(native.kind());
+    this.named = native.isNamed();
+    // An edit carries the same offsets as a range, and costs less.
+    const { startPos, endPos } = native.replace("");
+    const isText = /^(?:string|template)_(?:content|fragment)$/.test(this.kind);
+    const span = { start: startPos, end: endPos };
+    ({ start: this.start, end: this.end } = isText ? span : withoutSpace(source, span));
+  }
+
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  get isComment(): boolean {
+    return this.kind.includes("comment");
+  }
+
+  get children(): TreeNode[] {
+    this.knownChildren ??= this.native
+      .children()
+      .map((child) => new TreeNode(child, this.source, this))
+      .filter(({ start, end }) => start < end);
+    return this.knownChildren;
+  }
+
+  /** This node and those below it that hold all of `span`, outermost first. A comment has no parts. */
+  pathTo({ start, end }: Span): TreeNode[] {
+    const path: TreeNode[] = [];
+    for (let node: TreeNode | undefined = this; node; ) {
+      path.push(node);
+      const child: TreeNode | undefined = node.isComment ? undefined : lastStartingBy(node.children, start);
+      node = child && end <= child.end ? child : undefined;
+    }
+    return path;
+  }
+
+  /** The innermost node that holds all of `span`. */
+  around(span: Span): TreeNode {
+    return this.pathTo(span).at(-1) as TreeNode;
+  }
+
+  /** Without the comments at its ends, which grammars attach to one node or the next as it suits them. */
+  codeIn(span: Span): Span {
+    let { start, end } = withoutSpace(this.source, span);
+    while (start < end) {
+      const [first, last] = [this.around({ start, end: start + 1 }), this.around({ start: end - 1, end })];
+      if (first.isComment) start = Math.min(first.end, end);
+      else if (last.isComment) end = last.start;
+      else break;
+      ({ start, end } = withoutSpace(this.source, { start, end }));
+    }
+    return { start, end };
+  }
+}
+
+/** `spans` are in order. */
+export function lastStartingBy<Item extends Span>(spans: readonly Item[], offset: number): Item | undefined {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle] as Item).start <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return spans[low - 1];
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export function touches(one: Span, other: Span): boolean {
+  return one.start <= other.end && other.start <= one.end;
+}
+
+function withoutSpace(text: string, { start, end }: Span): Span {
+  const isSpace = (offset: number): boolean => text.charCodeAt(offset) <= 32;
+  while (start < end && isSpace(start)) start++;
+  while (start < end && isSpace(end - 1)) end--;
+  return { start, end };
+}
