@@ -30,14 +30,19 @@ export function addMachineCommands(program: Command, createAll: () => Command): 
 
   program
     .command("setup")
-    .summary("Add the server to an MCP client")
+    .summary("Add the server to an MCP client, or remove it")
     .description("Add the server to an MCP client, or to each one found. Shows the change and asks first.")
     .usage("[options] [CLIENT] [-- SERVER-OPTIONS…]")
     .argument("[words...]")
     .addOption(
-      new Option("--scope <scope>", "For all your projects, or this one")
-        .choices(["user", "project"])
-        .default("user"),
+      new Option("--scope <scope>", "For all your projects (the default), or this one").choices([
+        "user",
+        "project",
+      ]),
+    )
+    .option("--no-instructions", "Add nothing to AGENTS.md or CLAUDE.md")
+    .addOption(
+      new Option("--remove", "Take out all that set-up added; with no --scope, in both").conflicts("print"),
     )
     .option("--print", "Only print the entry; with no CLIENT, in the form that most clients take")
     .option("-y, --yes", "Do not ask first")

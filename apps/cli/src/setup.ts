@@ -6,19 +6,26 @@ import {
   type Client,
   detectClients,
   diffOf,
+  type FileChange,
   findClient,
   type Machine,
+  planInstructions,
+  planRemoval,
   planSetup,
+  SCOPES,
   type Scope,
   shortPath,
   snippetFor,
   thisMachine,
+  writeChanges,
 } from "@dowse/setup/clients";
 import { type CommonOptions, print, printError, usesColour } from "./terminal.ts";
 
 interface SetupOptions extends CommonOptions {
-  scope: Scope;
+  scope?: Scope;
   print?: boolean;
+  remove?: boolean;
+  instructions: boolean;
   yes?: boolean;
 }
 
@@ -28,46 +35,99 @@ export async function runSetup(words: string[], options: SetupOptions): Promise<
   const name = words[0]?.startsWith("-") ? undefined : words[0];
   const serverArgs = words.slice(name === undefined ? 0 : 1);
   const client = name === undefined ? undefined : findClient(name);
-  if (serverArgs[0]?.startsWith("-") === false) {
-    const hint = "Name one client. Give the project with --root DIR, and the server's options after --.";
+  if (serverArgs.length > 0 && (options.remove || !serverArgs[0]?.startsWith("-"))) {
+    const hint = options.remove
+      ? "--remove takes out a whole entry, so name only the client."
+      : "Name one client. Give the project with --root DIR, and the server's options after --.";
     throw new DowseError("bad_input", `Unexpected argument "${serverArgs[0]}"`, hint);
   }
-  if (options.print) return print(snippetFor(machine, client, options.scope, serverArgs));
+  if (options.remove) return remove(machine, client ? [client] : CLIENTS, options);
+  const scope = options.scope ?? "user";
+  if (options.print) return print(snippetFor(machine, client, scope, serverArgs));
 
-  const clients = client ? [client] : detectClients(machine, options.scope);
+  const clients = client ? [client] : detectClients(machine, scope);
   if (clients.length === 0) {
     const hint = `Name one: ${CLIENTS.map(({ id }) => id).join(", ")}. Or copy what \`dowse setup --print\` shows.`;
     throw new DowseError("setup", "No MCP client was found", hint);
   }
   for (const one of clients) {
-    // One client's broken file does not hold up the others.
-    await setUp(machine, one, serverArgs, options).catch((error) => {
-      if (error.code === "cancelled") throw error;
-      return printError(error, options);
-    });
+    try {
+      const isSetUp = await setUp(machine, one, scope, serverArgs, options);
+      if (isSetUp && options.instructions) await offerInstructions(machine, one, scope, options);
+    } catch (error) {
+      if (error instanceof DowseError && error.code === "cancelled") throw error;
+      // One client's broken file does not hold up the others.
+      await printError(error, options);
+    }
   }
 }
 
+/** False if the user declined. */
 async function setUp(
   machine: Machine,
   client: Client,
+  scope: Scope,
   serverArgs: string[],
-  { scope, yes, quiet }: SetupOptions,
-): Promise<void> {
+  options: SetupOptions,
+): Promise<boolean> {
+  const { title } = client;
   const setup = planSetup(machine, client, scope, serverArgs);
-  if (setup.changes.length === 0) return print(`${client.title} is already set up.`);
+  const isNew = setup.changes.length > 0;
+  if (
+    isNew &&
+    !(await agrees("Write this?", [...preview(machine, setup.changes), ...setup.notes], options))
+  ) {
+    await print(`${title} was left as it is.`);
+    return false;
+  }
+  const tools = await applySetup(machine, setup);
+  const proof = tools === undefined ? "" : `: the server answered, with ${tools} tools`;
+  await print(
+    isNew
+      ? `${title} is set up${proof}. Restart ${title} to load it.`
+      : `${title} is already set up${proof}.`,
+  );
+  return true;
+}
+
+async function offerInstructions(
+  machine: Machine,
+  client: Client,
+  scope: Scope,
+  options: SetupOptions,
+): Promise<void> {
+  const changes = planInstructions(machine, client, scope);
+  if (changes.length === 0) return;
+  const lines = [
+    "Agents use a tool far more often when their instructions name it.",
+    ...preview(machine, changes),
+  ];
+  if (await agrees("Add these lines?", lines, options)) writeChanges(machine, changes);
+}
+
+async function remove(machine: Machine, clients: readonly Client[], options: SetupOptions): Promise<void> {
+  const { changes, failures } = planRemoval(machine, clients, options.scope ? [options.scope] : SCOPES);
+  for (const failure of failures) await printError(failure, options);
+  if (changes.length === 0) return print("Nothing was found to remove.");
+  if (!(await agrees("Remove this?", preview(machine, changes), options)))
+    return print("Nothing was removed.");
+  writeChanges(machine, changes);
+  await print("Removed. Restart any client that is running.");
+}
+
+async function agrees(question: string, shown: string[], { yes, quiet }: SetupOptions): Promise<boolean> {
+  if (!yes || !quiet) await print(new Style("terminal", usesColour()).finish(shown.join("\n")));
+  return yes || confirm(question);
+}
+
+function preview(machine: Machine, changes: FileChange[]): string[] {
   const style = new Style("terminal", usesColour());
   const paint = (line: string): string =>
     style.paint(line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "faint", line);
-  const preview = setup.changes.flatMap((change) => [
-    `${client.title}: ${change.before === undefined ? "create" : "change"} ${style.path(shortPath(machine, change.path))}`,
-    // The skill is the package's own text, and too long to show where it replaces nothing.
-    ...(change.before === undefined && change.path.endsWith("SKILL.md") ? [] : diffOf(change).map(paint)),
-  ]);
-  if (!yes || !quiet) await print(style.finish([...preview, ...setup.notes].join("\n")));
-  if (!yes && !(await confirm("Write this?"))) return print(`${client.title} was left as it is.`);
-  const { tools } = await applySetup(machine, setup);
-  await print(
-    `${client.title} is set up: the server answered with ${tools} tools. Restart ${client.title} to load it.`,
-  );
+  return changes.flatMap((change) => {
+    const verb = change.before === undefined ? "Create" : change.after === undefined ? "Delete" : "Change";
+    // A change to dowse's own file is shown, since the user may have edited it.
+    const lines = change.isOwn && verb !== "Change" ? [] : diffOf(change).map(paint);
+    return [`${verb} ${style.path(shortPath(machine, change.path))}`, ...lines];
+  });
 }

@@ -1,6 +1,7 @@
 // The MCP server. It turns the library's operations into tools, prompts and a resource, over stdio or HTTP, and
 // decides which folders a client may reach. It holds no knowledge of any one operation.
 import { Console } from "node:console";
+import { delimiter, dirname } from "node:path";
 import { presentError, toDowseError, VERSION } from "@dowse/library";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { parseOptions, USAGE } from "./options.ts";
@@ -11,6 +12,8 @@ const SHUTDOWN_MS = 1_000;
 const PARENT_CHECK_MS = 500;
 
 export async function runServer(argv: string[]): Promise<void> {
+  // A desktop client has no shell's PATH. npm lies beside Node, and npm's programs look for `node` on PATH.
+  process.env.PATH = [process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
   try {
     const options = parseOptions(argv);
     if (options.help || options.version) process.stdout.write(`${options.help ? USAGE : VERSION}\n`);

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { DowseError, operations, type Toolset, toDowseError } from "@dowse/library";
+import { DowseError, operations, SERVER_FLAGS, type Toolset, toDowseError } from "@dowse/library";
 import { type HttpOptions, parseAddress } from "./http/options.ts";
 import { repositoryHolding } from "./repository-option.ts";
 
@@ -80,26 +80,7 @@ function hostNames(flag: string, lists: string[] = []): string[] {
 
 function parseFlags(args: string[]) {
   try {
-    return parseArgs({
-      args,
-      allowPositionals: true,
-      options: {
-        toolsets: { type: "string" },
-        repository: { type: "string", short: "r" },
-        root: { type: "string", multiple: true },
-        "read-only": { type: "boolean" },
-        "allow-secrets": { type: "boolean" },
-        offline: { type: "boolean" },
-        "allow-host": { type: "string", multiple: true },
-        http: { type: "string" },
-        "http-name": { type: "string", multiple: true },
-        "allow-writes": { type: "boolean" },
-        verbose: { type: "boolean", short: "v" },
-        quiet: { type: "boolean", short: "q" },
-        help: { type: "boolean", short: "h" },
-        version: { type: "boolean" },
-      },
-    });
+    return parseArgs({ args, allowPositionals: true, options: SERVER_FLAGS });
   } catch (error) {
     throw new DowseError(
       "bad_input",

@@ -2,6 +2,7 @@ import {
   type Arguments,
   inputSchemaOf,
   invoke,
+  MAIN_TOOLS,
   type Operation,
   operations,
   presentError,
@@ -35,6 +36,7 @@ export function toolOf(operation: Operation, { offline }: ServerOptions): Tool {
       // Unsaid, it is true.
       ...((offline || !takesTarget(operation)) && { openWorldHint: false }),
     },
+    ...(MAIN_TOOLS.includes(name) && { _meta: { "anthropic/alwaysLoad": true } }),
   };
 }
 

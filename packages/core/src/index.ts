@@ -58,3 +58,4 @@ export { withheldFrom } from "./request/withheld.ts";
 export { Workspace, type WorkspaceOptions } from "./request/workspace.ts";
 export { configPath, readConfig, updateConfig } from "./settings/config.ts";
 export { type UserFolders, userFolders } from "./settings/folders.ts";
+export { SERVER_FLAGS } from "./settings/server-flags.ts";

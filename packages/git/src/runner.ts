@@ -22,6 +22,9 @@ const OLDEST = { major: 2, minor: 31 };
 
 export const GIT_INSTALL_HINT = `Install git ${OLDEST.major}.${OLDEST.minor} or later from https://git-scm.com/downloads, or name it in DOWSE_GIT_PATH.`;
 
+export const PARTIAL_CLONE_HINT =
+  "This is a partial clone, and reading never fetches. Run `git fetch --refetch --no-filter` to get what it lacks.";
+
 /** git takes this spelling on every system. On Windows it cannot open `os.devNull`. */
 export const NO_FILE = "/dev/null";
 
@@ -83,13 +86,19 @@ async function examine(path: string): Promise<{ version: string }> {
  * paths literally. That is enough for `grep` and `ls-files`; a command that compares content with the working
  * tree also runs filters, so it goes through `Repository`. Any exit code resolves.
  */
-export function runGit(program: string, args: readonly string[], options: GitOptions): Promise<RunResult> {
+export async function runGit(
+  program: string,
+  args: readonly string[],
+  options: GitOptions,
+): Promise<RunResult> {
   const { config, writes, env, ...rest } = options;
   const mode = writes ? undefined : READING;
   const settings = Object.entries({ ...ALWAYS.config, ...mode?.config, ...config });
+  // The user's own entries stay. Ours follow them, and so win.
+  const inherited = entryCount(env?.GIT_CONFIG_COUNT ?? process.env.GIT_CONFIG_COUNT);
   const numbered = settings.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
+    [`GIT_CONFIG_KEY_${inherited + index}`, key],
+    [`GIT_CONFIG_VALUE_${inherited + index}`, value],
   ]);
   return run(program, ["--no-pager", ...args], {
     ...rest,
@@ -98,11 +107,20 @@ export function runGit(program: string, args: readonly string[], options: GitOpt
     env: {
       ...ALWAYS.env,
       ...mode?.env,
-      ...Object.fromEntries(numbered),
-      GIT_CONFIG_COUNT: String(settings.length),
       ...env,
+      ...Object.fromEntries(numbered),
+      GIT_CONFIG_COUNT: String(inherited + settings.length),
     },
   });
+}
+
+function entryCount(variable: string = ""): number {
+  if (/^\s*\d*$/.test(variable)) return Number(variable);
+  throw new DowseError(
+    "setup",
+    `GIT_CONFIG_COUNT is "${variable}", which is not a count`,
+    "Mend it or unset it.",
+  );
 }
 
 /** git's own words say best what is wrong with a repository. */
@@ -113,10 +131,7 @@ export function gitFailure(command: string, result: RunResult): DowseError {
   const [code, hint] = /dubious ownership|unsafe repository/.test(said)
     ? (["setup", "If you trust the repository, do as git says."] as const)
     : /promisor remote|lazy fetching disabled/.test(said)
-      ? ([
-          "setup",
-          "This is a partial clone, and reading never fetches. Run git itself once to fetch.",
-        ] as const)
+      ? (["setup", PARTIAL_CLONE_HINT] as const)
       : (["engine_failed", "Mend what git reports and try again."] as const);
   return new DowseError(code, `git ${command} failed: ${brief}`, hint);
 }

@@ -1,8 +1,15 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { git, makeProgram, makeRepository, makeTree, writeFiles } from "@dowse/testkit";
-import { expect, test, vi } from "vitest";
-import { changedFiles, findGit, findRepository, listTree, readBlobs } from "../src/index.ts";
+import { commit, git, makeProgram, makeRepository, makeTree, writeFiles } from "@dowse/testkit";
+import { expect, onTestFinished, test, vi } from "vitest";
+import {
+  changedFiles,
+  findGit,
+  findRepository,
+  listTree,
+  PARTIAL_CLONE_HINT,
+  readBlobs,
+} from "../src/index.ts";
 
 const host = { env: process.env, roots: [], cacheDir: makeTree(), dataDir: "" };
 
@@ -54,4 +61,35 @@ test("a git that is too old, or inside the project, is turned down", async () =>
   const env = { PATH: folder };
   expect(await findGit({ ...host, env })).toMatchObject({ reason: expect.stringContaining("too old") });
   expect(await findGit({ ...host, env, roots: [folder] })).toMatchObject({ available: false });
+});
+
+test("the user's GIT_CONFIG_COUNT entries apply, but do not beat ours", async () => {
+  const repository = (await open(makeRepository({}))) ?? expect.unreachable();
+  onTestFinished(vi.unstubAllEnvs);
+  const entries = {
+    COUNT: "2",
+    KEY_0: "user.name",
+    VALUE_0: "Set-By-Env",
+    KEY_1: "color.ui",
+    VALUE_1: "always",
+  };
+  for (const [name, value] of Object.entries(entries)) vi.stubEnv(`GIT_CONFIG_${name}`, value);
+  expect(await repository.text(["var", "GIT_AUTHOR_IDENT"], { writes: true })).toMatch(/^Set-By-Env </);
+  expect(await repository.text(["config", "color.ui"])).toBe("never\n");
+  const without = { env: { GIT_CONFIG_COUNT: "0" } };
+  expect(await repository.text(["config", "user.name"], without)).toBe("Test\n");
+  vi.stubEnv("GIT_CONFIG_COUNT", "-1");
+  await expect(repository.text(["status"])).rejects.toThrow(/GIT_CONFIG_COUNT is "-1"/);
+});
+
+test("a partial clone's error gives a command that mends it", async () => {
+  const origin = makeRepository({ "a.txt": "old\n" });
+  commit(origin, "Change", { "a.txt": "new\n" });
+  git(origin, "config", "uploadpack.allowFilter", "true");
+  const clone = makeTree();
+  git(clone, "clone", "--config=maintenance.auto=false", "--filter=blob:none", `file://${origin}`, ".");
+  const show = async () => (await open(clone))?.text(["show", "HEAD~:a.txt"]);
+  await expect(show()).rejects.toMatchObject({ code: "setup", hint: PARTIAL_CLONE_HINT });
+  git(clone, ...PARTIAL_CLONE_HINT.split("`")[1].split(" ").slice(1));
+  expect(await show()).toBe("old\n");
 });

@@ -5,6 +5,16 @@ export const INSTRUCTIONS = `dowse finds code faster and in fewer tokens than gr
 Orient with outline (a folder or a file), or ask a question. Find definitions with find_symbols, and text or syntax with search. Then read just what you need by id (src/a.ts#Cart.add or #Cart.add) or by range, several in one call. Before changing a symbol, run find_references; after editing, run check.
 Any location shown can be passed to read. "Incomplete" means that something was skipped.`;
 
+/** Clients that defer tool definitions load these at once, since an agent seldom looks for a tool that it cannot see. */
+export const MAIN_TOOLS: readonly string[] = [
+  "ask",
+  "outline",
+  "find_symbols",
+  "search",
+  "read",
+  "find_references",
+];
+
 export const codeDiscoveryWorkflow: Prompt = {
   name: "code_discovery_workflow",
   toolset: "code",

@@ -22,6 +22,7 @@ export {
   present,
   presentError,
   replyText,
+  SERVER_FLAGS,
   Style,
   type Toolset,
   takesTarget,
@@ -30,7 +31,7 @@ export {
   type WorkspaceOptions,
 } from "@dowse/core";
 export { renderDiff } from "@dowse/edit";
-export { INSTRUCTIONS } from "./guidance.ts";
+export { INSTRUCTIONS, MAIN_TOOLS } from "./guidance.ts";
 export { invoke } from "./invoke.ts";
 export { createDowse } from "./library.ts";
 

@@ -163,7 +163,14 @@ test("the server asks GitHub without the user's credentials", async () => {
     `if (process.argv.includes("--version")) console.log("git version 2.40.0");
      if (process.argv.includes("ls-remote")) require("fs").writeFileSync(${JSON.stringify(record)}, JSON.stringify(process.env));`,
   );
-  const server = await startServer([root], { env: { DOWSE_GIT_PATH: stub } });
+  const server = await startServer([root], {
+    env: {
+      DOWSE_GIT_PATH: stub,
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: "http.extraHeader",
+      GIT_CONFIG_VALUE_0: "hunter2",
+    },
+  });
   onTestFinished(() => server.close());
   await server.call("list_files", { target: "github:made/up" });
   const env = JSON.parse(readFileSync(record, "utf8"));
@@ -173,5 +180,6 @@ test("the server asks GitHub without the user's credentials", async () => {
     GIT_TERMINAL_PROMPT: "0",
     GIT_ALLOW_PROTOCOL: "https",
   });
+  expect(Object.values(env)).not.toContain("hunter2");
   expect(env.HOME).not.toBe(process.env.HOME);
 });

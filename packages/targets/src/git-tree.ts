@@ -1,5 +1,5 @@
 import { DowseError, pacer } from "@dowse/base";
-import { type Repository, readBlobs } from "@dowse/git";
+import { PARTIAL_CLONE_HINT, type Repository, readBlobs } from "@dowse/git";
 import type { Job } from "./cache.ts";
 import type { TreeWriter } from "./tree-writer.ts";
 
@@ -48,10 +48,8 @@ export async function writeTree(
     );
     for (const [index, { path }] of batch.entries()) {
       const content = contents[index];
-      if (!content) {
-        const hint = "In a partial clone, check that revision out once, so that git fetches its files.";
-        throw new DowseError("setup", `This clone lacks the content of ${path}`, hint);
-      }
+      if (!content)
+        throw new DowseError("setup", `This clone lacks the content of ${path}`, PARTIAL_CLONE_HINT);
       writer.write(path, content);
       report("Writing the revision's files", ++written, writer.files);
       await pause();

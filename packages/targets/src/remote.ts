@@ -83,6 +83,7 @@ class Remote {
       GIT_ALLOW_PROTOCOL: "https",
       GIT_CONFIG_GLOBAL: NO_FILE,
       GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CONFIG_COUNT: "0",
       // curl reads .netrc from here.
       HOME: this.job.scratch,
       NETRC: undefined,

@@ -8,6 +8,7 @@ import {
   isShallow,
   listTree,
   lookUp,
+  PARTIAL_CLONE_HINT,
   readBlobs,
   readCommits,
   resolveCommit,
@@ -115,11 +116,7 @@ async function contentOf(
   }
   const [bytes] = await readBlobs(checkout.repository, [hash]);
   if (!bytes)
-    throw new DowseError(
-      "setup",
-      `The content of ${path} is not in this clone`,
-      "Reading never fetches. Run git itself once to fetch it.",
-    );
+    throw new DowseError("setup", `The content of ${path} is not in this clone`, PARTIAL_CLONE_HINT);
   const encoding = encodingOf(bytes);
   if (!encoding) return { kind: "binary", text: `${path} is a binary file of ${bytes.length} bytes` };
   return { kind: "file", text: decodeExactly(bytes, encoding) };

@@ -1,26 +1,62 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+// The words with which a client starts dowse, chosen so that they outlast an upgrade of Node or of dowse.
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { builtFile } from "@dowse/base";
-import type { Machine } from "./machine.ts";
+import { builtFile, isInside, programsOnPath, realPath } from "@dowse/base";
+import { type Machine, quoteForSh } from "./machine.ts";
 
-/** How a client starts the server. */
 export interface Launch {
   command: string;
   args: string[];
-  env?: Record<string, string>;
+  env?: Record<string, string> | undefined;
 }
 
-const SCRIPT = fileURLToPath(builtFile("dowse.js"));
+/** The paths that run one installed copy of dowse. */
+export interface Copy {
+  node: string;
+  script: string;
+}
 
-/** Full paths only: a client started from the desktop has neither `node` nor `dowse` on its PATH. */
-export function serverLaunch(machine: Machine, serverArgs: readonly string[]): Launch {
+/** What a project's entry holds, since it is committed and must work on every machine. */
+export const PORTABLE_LAUNCH: Launch = { command: "dowse", args: [] };
+
+const VERSION_NUMBER = /\d+\.\d+\.\d+/;
+
+export function thisCopy(): Copy {
+  return { node: process.execPath, script: fileURLToPath(builtFile("dowse.js")) };
+}
+
+/** What a portable entry would start here. */
+export function dowseOnPath(machine: Machine): string | undefined {
+  return programsOnPath(PORTABLE_LAUNCH.command, machine).find((path) => !isInRunnerCache(path));
+}
+
+/** Whether `npx` or `pnpm dlx` put it there, for one run. */
+export function isInRunnerCache(path: string): boolean {
+  return /[\\/](_npx|dlx)[\\/]/.test(path);
+}
+
+export function launcherPath({ dataDir }: Machine): string {
+  return join(dataDir, "bin/dowse");
+}
+
+/**
+ * Full paths only: a client started from the desktop has neither `node` nor `dowse` on its PATH. Where no path is
+ * free of a version number, the entry runs a shell script, and `launcher` is the text that it must be given.
+ */
+export function localLaunch(machine: Machine, copy: Copy): { launch: Launch; launcher?: string } {
   const env = movedFolders(machine);
-  return { command: lastingNodePath(machine), args: [SCRIPT, "mcp", ...serverArgs], ...(env && { env }) };
+  const [node, script] = [lastingPath(machine, copy.node), lastingPath(machine, copy.script)];
+  if (machine.platform === "win32" || ![node, script].some((path) => VERSION_NUMBER.test(path)))
+    return { launch: { command: node, args: [script], env } };
+  return {
+    launch: { command: "/bin/sh", args: [launcherPath(machine)], env },
+    launcher: launcherText({ node, script }),
+  };
 }
 
-/** Homebrew and Nix run Node from a folder named for its version, which an upgrade removes. Their links last. */
-function lastingNodePath({ home }: Machine): string {
+/** Many installers keep Node in a folder named for its version, which an upgrade removes. Their links to it last. */
+function lastingPath({ home, env }: Machine, path: string): string {
   const prefixes = [
     "/opt/homebrew",
     "/usr/local",
@@ -28,10 +64,33 @@ function lastingNodePath({ home }: Machine): string {
     "/run/current-system/sw",
     join(home, ".nix-profile"),
   ];
-  const links = prefixes.map((prefix) => join(prefix, "bin/node"));
-  return (
-    links.find((link) => existsSync(link) && realpathSync(link) === process.execPath) ?? process.execPath
-  );
+  const links = [
+    ...prefixes.map((prefix) => join(prefix, "bin/node")),
+    // The current version's folder under nvm-windows, fnm and Scoop.
+    env.NVM_SYMLINK,
+    env.FNM_DIR && join(env.FNM_DIR, "aliases/default"),
+    ...["nodejs", "nodejs-lts"].map((name) => join(home, "scoop/apps", name, "current")),
+  ];
+  const link = links.find((one) => one && existsSync(one) && isInside(realPath(one), path));
+  return link ? join(link, relative(realPath(link), path)) : path;
+}
+
+/** Runs this copy while it exists, and after that any other version in the same place that works. */
+function launcherText({ node, script }: Copy): string {
+  const anyVersion = (path: string): string => path.split(VERSION_NUMBER).map(quoteForSh).join("*");
+  const [thisNode, thisScript] = [quoteForSh(node), quoteForSh(script)];
+  return `#!/bin/sh
+# Written by \`dowse setup\`. MCP clients start dowse through this file, so that they find it after an upgrade.
+[ -x ${thisNode} ] && [ -f ${thisScript} ] && exec ${thisNode} ${thisScript} "$@"
+for script in ${anyVersion(script)}; do
+  for node in ${anyVersion(node)} node; do
+    "$node" "$script" --version </dev/null >/dev/null 2>&1 && exec "$node" "$script" "$@"
+  done
+done
+command -v dowse >/dev/null && exec dowse "$@"
+echo "dowse was removed, perhaps with an old version of Node. Install it again." >&2
+exit 127
+`;
 }
 
 /** Clients pass on few variables, and without these the server would miss the user's settings and grammar packs. */

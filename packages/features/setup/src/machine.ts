@@ -27,13 +27,25 @@ export function thisMachine(root: string = process.cwd(), env: Host["env"] = pro
   };
 }
 
+export function projectRoot({ roots: [root] }: Machine): string {
+  if (root) return root;
+  throw new DowseError(
+    "no_root",
+    "This entry needs a project, and this folder is not one",
+    "Run it in the project's folder, or add --root DIR.",
+  );
+}
+
 export function shortPath({ home }: Machine, path: string): string {
   return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
 
 /** For the user to read or paste. dowse itself passes the words to no shell. */
 export function commandLine(words: readonly string[]): string {
-  const quote = (word: string): string =>
-    process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+  const quote = (word: string): string => (process.platform === "win32" ? `"${word}"` : quoteForSh(word));
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
+}
+
+export function quoteForSh(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,27 +1,53 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { writeAtomically } from "@dowse/base";
-import { DOWSE_BIN, makeTree } from "@dowse/testkit";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { DOWSE_BIN, makeTree, runCli } from "@dowse/testkit";
 import { expect, test } from "vitest";
 import { formatOf } from "../src/clients/formats.ts";
 import {
   applySetup,
+  CLIENTS,
   detectClients,
   diffOf,
   findClient,
+  planInstructions,
+  planRemoval,
   planSetup,
+  SCOPES,
   snippetFor,
   thisMachine,
+  writeChanges,
 } from "../src/clients/index.ts";
 
-function machineWith(homeFiles = {}, projectFiles = {}, overrides = {}) {
-  return {
-    ...thisMachine(makeTree(projectFiles), { HOME: makeTree(homeFiles) }),
-    platform: "linux",
-    ...overrides,
-  };
+const bin = makeTree();
+symlinkSync(DOWSE_BIN, join(bin, "dowse"));
+const PATH = `${bin}:${dirname(process.execPath)}`;
+
+function machineWith(homeFiles = {}, projectFiles = {}, { env = {}, ...overrides } = {}) {
+  const HOME = makeTree(homeFiles);
+  const machine = thisMachine(makeTree(projectFiles), { HOME, PATH, ...env });
+  return { ...machine, dataDir: join(HOME, "data"), platform: "linux", ...overrides };
 }
-const plan = (machine, id, scope = "user", args = []) => planSetup(machine, findClient(id), scope, args);
+const filesIn = (folder) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
+      const path = join(entry.parentPath, entry.name);
+      return [relative(folder, path), entry.isDirectory() ? "folder" : readFileSync(path, "utf8")];
+    }),
+  );
+const entryOf = ({ changes: [{ path, after }] }) => Object.values(formatOf(path).read(after))[0].dowse;
+/** Wherever the tests' own Node lies, its path is not what they are about. */
+const copy = { node: "/usr/bin/node", script: "/opt/dowse/dowse.js" };
+const plan = (machine, id, scope = "user", args = []) =>
+  planSetup(machine, findClient(id), scope, args, copy);
 const edited = (file, text, id) => plan(machineWith({ [file]: text }), id).changes[0].after;
 const FOLDER = `\${workspaceFolder}`;
 
@@ -29,7 +55,7 @@ test.each([
   ["claude-code", "user", ".claude.json", "mcpServers", undefined],
   ["claude-code", "project", ".mcp.json", "mcpServers", undefined],
   ["claude-desktop", "user", ".config/Claude/claude_desktop_config.json", "mcpServers", "root"],
-  ["cursor", "user", ".cursor/mcp.json", "mcpServers", undefined],
+  ["cursor", "user", ".cursor/mcp.json", "mcpServers", FOLDER],
   ["cursor", "project", ".cursor/mcp.json", "mcpServers", FOLDER],
   ["vscode", "user", ".config/Code/User/mcp.json", "servers", undefined],
   ["vscode", "project", ".vscode/mcp.json", "servers", FOLDER],
@@ -47,10 +73,15 @@ test.each([
   const base = scope === "user" ? machine.home : machine.roots[0];
   const [{ path, after }] = plan(machine, id, scope).changes;
   expect(relative(base, path)).toBe(file);
-  const { args } = formatOf(path).read(after)[key].dowse;
-  expect(args).toEqual([DOWSE_BIN, "mcp", root === "root" ? machine.roots[0] : root].filter(Boolean));
-  expect(snippetFor(machine, findClient(id), scope)).toBe(after.trimEnd());
-  for (const change of plan(machine, id, scope).changes) writeAtomically(change.path, change.after);
+  const { command, args } = formatOf(path).read(after)[key].dowse;
+  const words = ["mcp", root === "root" ? machine.roots[0] : root].filter(Boolean);
+  expect([command, ...args]).toEqual([
+    ...(scope === "user" ? [copy.node, copy.script] : ["dowse"]),
+    ...words,
+  ]);
+  const printed = formatOf(path).read(snippetFor(machine, findClient(id), scope))[key].dowse;
+  expect(printed.args).toEqual(scope === "user" ? [DOWSE_BIN, ...words] : words);
+  writeChanges(machine, plan(machine, id, scope).changes);
   expect(plan(machine, id, scope).changes).toEqual([]);
 });
 
@@ -65,6 +96,25 @@ test("files follow the platform, and the release that is installed", () => {
   expect(fileOf("zed", {}, {}, { platform: "darwin" })).toBe(".config/zed/settings.json");
   expect(fileOf("vscode", {}, {}, { platform: "win32" })).toBe("AppData/Roaming/Code/User/mcp.json");
   expect(fileOf("antigravity", { ".gemini/antigravity/x": "" })).toBe(".gemini/antigravity/mcp_config.json");
+  const packaged = "AppData/Local/Packages/Claude_pzs8/LocalCache/Roaming/Claude/claude_desktop_config.json";
+  const usual = "AppData/Roaming/Claude/claude_desktop_config.json";
+  const onWindows = (files) => fileOf("claude-desktop", files, {}, { platform: "win32" });
+  expect(onWindows({ [packaged]: "{}", [usual]: "{}" })).toBe(packaged);
+  expect(onWindows({ "AppData/Local/Packages/Claude_pzs8/x": "" })).toBe(packaged);
+  expect(onWindows({ "AppData/Local/Packages/Claude_pzs8/x": "", [usual]: "{}" })).toBe(usual);
+  const [remote, both] = [
+    ".vscode-server/data/User/mcp.json",
+    { ".vscode-server/x": "", ".config/Code/x": "" },
+  ];
+  expect(fileOf("vscode", { ".vscode-server/x": "" })).toBe(remote);
+  expect(fileOf("vscode", both, {}, { env: { SSH_CONNECTION: "1" } })).toBe(remote);
+  expect(fileOf("vscode", both)).toBe(".config/Code/User/mcp.json");
+  const moved = (id, env) => findClient(id).userFile(machineWith({}, {}, { env }));
+  expect(moved("cline", { CLINE_DIR: "/a" })).toBe("/a/data/settings/cline_mcp_settings.json");
+  expect(moved("cline", { CLINE_DIR: "/a", CLINE_DATA_DIR: "/b" })).toBe(
+    "/b/settings/cline_mcp_settings.json",
+  );
+  expect(moved("gemini-cli", { GEMINI_CLI_HOME: "/a" })).toBe("/a/.gemini/settings.json");
   const found = detectClients(machineWith({ ".cursor/x": "", ".gemini/config/x": "" }), "user");
   expect(found.map(({ id }) => id)).toEqual(["cursor", "antigravity"]);
 });
@@ -88,7 +138,7 @@ test("JSON keeps every line it had, with its mark, tabs, comments and line ends"
 
 test.each(["", "// only a comment", "{}", '{"a":1}', '{"mcpServers":{}}'])("JSON grows from %j", (text) => {
   const after = edited(".cursor/mcp.json", text, "cursor");
-  expect(formatOf(".json").read(after).mcpServers.dowse.args).toEqual([DOWSE_BIN, "mcp"]);
+  expect(formatOf(".json").read(after).mcpServers.dowse.args).toEqual([copy.script, "mcp", FOLDER]);
   expect(after.includes("comment")).toBe(text.includes("comment"));
 });
 
@@ -100,7 +150,7 @@ test("TOML is appended to, or has only the entry's values replaced", () => {
   ).toBe(true);
   const old = '[mcp_servers."dowse"]\ncommand = "gone" # why\n\n[mcp_servers.dowse.env]\nA = "1"\n';
   expect(edited(".codex/config.toml", old, "codex")).toMatch(
-    /^\[mcp_servers."dowse"\]\ncommand = ".*node" # why\nargs = \[.*"mcp"\]\n\n\[mcp_servers.dowse.env\]\nA = "1"\n$/,
+    /^\[mcp_servers."dowse"\]\ncommand = ".*node" # why\nargs = \[.*"mcp"\]\nenv_vars = .*\n\n\[mcp_servers.dowse.env\]\nA = "1"\n$/,
   );
 });
 
@@ -115,7 +165,7 @@ test("a repeat mends the paths and keeps what the user added", () => {
     ".codeium/windsurf/mcp_config.json": JSON.stringify({ mcpServers: { dowse } }),
   });
   expect(JSON.parse(plan(machine, "windsurf").changes[0].after).mcpServers.dowse).toMatchObject({
-    args: [DOWSE_BIN, "mcp", machine.roots[0], "--read-only"],
+    args: [copy.script, "mcp", machine.roots[0], "--read-only"],
     env: { A: "1" },
     timeout: 9,
   });
@@ -145,7 +195,7 @@ test("a project's link cannot steer the write, and the home folder is never a ro
 
 test("moved folders are passed on to the server", () => {
   const machine = thisMachine(makeTree(), { HOME: makeTree(), DOWSE_DATA_DIR: "/data" });
-  expect(plan(machine, "cursor").launch.env).toEqual({ DOWSE_DATA_DIR: "/data" });
+  expect(entryOf(plan(machine, "cursor")).env).toEqual({ DOWSE_DATA_DIR: "/data" });
 });
 
 test("it writes only an entry that starts a server, into a file that has not changed", async () => {
@@ -156,9 +206,215 @@ test("it writes only an entry that starts a server, into a file that has not cha
   expect(existsSync(path)).toBe(false);
 
   const good = plan(machine, "vscode", "project");
-  expect((await applySetup(machine, good)).tools).toBeGreaterThan(0);
+  expect(await applySetup(machine, good)).toBeGreaterThan(0);
   expect(readFileSync(path, "utf8")).toBe(good.changes[0].after);
   writeFileSync(path, "{}");
   await expect(applySetup(machine, good)).rejects.toMatchObject({ code: "conflict" });
   expect(readFileSync(path, "utf8")).toBe("{}");
+});
+
+const withEntry = (dowse) => ({ ".gemini/settings.json": JSON.stringify({ mcpServers: { dowse } }) });
+
+test.each([
+  ["dowse-mcp --read-only", "", "--read-only"],
+  ["node /old/dowse-mcp.js /src --read-only", "", "/src --read-only"],
+  ["dowse --root /src mcp --read-only", "--read-only", "--root /src --read-only"],
+  [
+    "dowse mcp --read-only --toolsets=git",
+    "--offline --toolsets code",
+    "--read-only --toolsets code --offline",
+  ],
+  ["dowse mcp --allow-host a -r /src", "--allow-host b", "--allow-host a -r /src --allow-host b"],
+])("`%s`, set up again with `%s`, keeps its options", (old, given, expected) => {
+  const [command, ...args] = old.split(" ");
+  const setup = plan(
+    machineWith(withEntry({ command, args })),
+    "gemini",
+    "user",
+    given.split(" ").filter(Boolean),
+  );
+  expect(entryOf(setup).args.slice(2).join(" ")).toBe(expected);
+});
+
+test.each([
+  [{ command: "docker", args: ["run", "--network=none", "image", "dowse", "mcp"] }],
+  [{ command: "sh", args: ["-c", "dowse mcp --read-only"] }],
+  [{ command: "dowse mcp --read-only" }],
+])("an entry of the user's own making is neither changed nor run: %j", (entry) => {
+  const machine = machineWith(withEntry(entry));
+  const { changes, startIn } = plan(machine, "gemini");
+  expect([changes.map(({ path }) => relative(machine.home, path)), startIn]).toEqual([
+    [".agents/skills/dowse/SKILL.md"],
+    undefined,
+  ]);
+  expect(() => plan(machine, "gemini", "user", ["--offline"])).toThrow(/command of your own/);
+});
+
+test("a project's entry is tied to this machine only if dowse is not on PATH, and then says so", () => {
+  const env = { PATH: "", DOWSE_DATA_DIR: "/data" };
+  expect(entryOf(plan(machineWith({}, {}, { env: { ...env, PATH } }), "gemini", "project"))).toEqual({
+    command: "dowse",
+    args: ["mcp"],
+  });
+  const tied = plan(machineWith({}, {}, { env }), "gemini", "project");
+  expect([entryOf(tied).command, tied.notes]).toEqual([
+    copy.node,
+    [expect.stringContaining("not on your PATH")],
+  ]);
+  const shared = plan(
+    machineWith({}, withEntry({ command: "dowse", args: ["mcp"] }), { env }),
+    "gemini",
+    "project",
+  );
+  expect(() => shared.startIn("/project")).toThrow(/not on PATH/);
+});
+
+test("Codex is asked for the variables that it would withhold, and a project's own are never used", () => {
+  const files = {
+    ".codex/config.toml": '[mcp_servers.dowse]\nenv_vars = ["MINE"]\nenv = { NODE_OPTIONS = "x" }\n',
+  };
+  const env = { HTTPS_PROXY: "proxy", DOWSE_RG_PATH: "/rg", OTHER: "1" };
+  const setup = plan(machineWith({}, files, { env }), "codex", "project");
+  expect(entryOf(setup).env_vars).toEqual(
+    expect.arrayContaining(["MINE", "HTTPS_PROXY", "SSH_AUTH_SOCK", "VIRTUAL_ENV", "DOWSE_RG_PATH"]),
+  );
+  expect(Object.keys(setup.startIn("/project").env)).toEqual([
+    "HTTPS_PROXY",
+    "DOWSE_RG_PATH",
+    "HOME",
+    "PATH",
+  ]);
+});
+
+test.each(["claude-code", "cursor", "codex", "claude-desktop"])(
+  "%s's entry answers a search, started as that client would start it",
+  async (id) => {
+    const machine = machineWith();
+    expect(await applySetup(machine, planSetup(machine, findClient(id), "user"))).toBeGreaterThan(10);
+  },
+);
+
+test("an entry that lists its tools but cannot search is not written", async () => {
+  const machine = machineWith();
+  const withoutFolder = { ...findClient("cursor"), expandsFolder: [] };
+  await expect(applySetup(machine, planSetup(machine, withoutFolder, "user"))).rejects.toThrow(/no root/);
+  expect(existsSync(join(machine.home, ".cursor"))).toBe(false);
+});
+
+test("a user's entry survives an upgrade that removes its Node and its copy of dowse", async () => {
+  const machine = machineWith();
+  const folderOf = (version) => join(machine.home, "it's nvm", version);
+  mkdirSync(folderOf("v20.19.0"), { recursive: true });
+  const installed = {
+    node: join(folderOf("v20.19.0"), "node"),
+    script: join(folderOf("v20.19.0"), "dowse.js"),
+  };
+  symlinkSync(process.execPath, installed.node);
+  symlinkSync(DOWSE_BIN, installed.script);
+  const setup = planSetup(machine, findClient("cursor"), "user", [], installed);
+  writeChanges(machine, setup.changes);
+  const check = () => applySetup(machine, { ...setup, changes: [] });
+  renameSync(folderOf("v20.19.0"), folderOf("v22.1.0"));
+  expect(await check()).toBeGreaterThan(10);
+  rmSync(folderOf("v22.1.0"), { recursive: true });
+  await expect(check()).rejects.toThrow(/Install it again/);
+  writeChanges(machine, planRemoval(machine, CLIENTS, SCOPES).changes);
+  expect(filesIn(machine.home)).toEqual({ "it's nvm": "folder" });
+});
+
+function setUpAll(machine, ids, scope) {
+  for (const id of ids) {
+    writeChanges(machine, plan(machine, id, scope).changes);
+    writeChanges(machine, planInstructions(machine, findClient(id), scope));
+  }
+}
+
+test("clients that share a folder get one skill and one block, which go with the last of them", () => {
+  const machine = machineWith({}, { ".gemini/skills/dowse/SKILL.md": "an older copy" });
+  setUpAll(machine, ["codex", "cursor", "gemini"], "project");
+  const guidance = () =>
+    Object.keys(filesIn(machine.roots[0]))
+      .filter((path) => path.endsWith(".md"))
+      .sort();
+  expect(guidance()).toEqual([".agents/skills/dowse/SKILL.md", "AGENTS.md", "GEMINI.md"]);
+  expect(filesIn(machine.roots[0])["AGENTS.md"]).toMatch(
+    /^<!-- dowse:begin -->\n[^<]*dowse ask[^<]*<!-- dowse:end -->\n$/,
+  );
+  const remove = (...ids) => writeChanges(machine, planRemoval(machine, ids.map(findClient), SCOPES).changes);
+  remove("codex", "gemini");
+  expect(guidance()).toEqual([".agents/skills/dowse/SKILL.md", "AGENTS.md"]);
+  remove("cursor");
+  expect(filesIn(machine.roots[0])).toEqual({});
+});
+
+test.each([
+  [{}, "CLAUDE.md"],
+  [{ "AGENTS.md": "a" }, "AGENTS.md"],
+  [{ "AGENTS.md": "a", "CLAUDE.md": "c" }, "CLAUDE.md"],
+  [{ "AGENTS.md": "a", "CLAUDE.md": "@AGENTS.md\n" }, "AGENTS.md"],
+])("given %j, Claude Code's block goes into %s", (files, name) => {
+  const machine = machineWith({}, files);
+  expect(planInstructions(machine, findClient("claude"), "project")).toMatchObject([
+    { path: join(machine.roots[0], name) },
+  ]);
+});
+
+test("a block is updated where it stands, and broken marks are refused", () => {
+  const after = (text) =>
+    planInstructions(machineWith({}, { "AGENTS.md": text }), findClient("codex"), "project")[0].after;
+  expect(after("a\r\n<!-- dowse:begin -->stale<!-- dowse:end -->\r\nz")).toMatch(
+    /^a\r\n<!-- dowse:begin -->\r\n(.*\r\n)+<!-- dowse:end -->\r\nz$/,
+  );
+  expect(() => after("<!-- dowse:begin -->\nmine")).toThrow(/exactly one/);
+});
+
+test("removal gives back every file as it was", () => {
+  const machine = machineWith(
+    {
+      ".claude.json": '{\n  "theme": "dark"\n}\n',
+      ".claude/CLAUDE.md": "\ufeff# Mine\r\n",
+      ".codex/AGENTS.md": "no last newline",
+      ".codex/config.toml": '# mine\n[mcp_servers.other]\ncommand = "o" # keep\n',
+      ".cursor/mcp.json": '{\r\n\t"mcpServers": {\r\n\t\t// why\r\n\t\t"other": {} // keep\r\n\t}\r\n}',
+    },
+    { "AGENTS.md": "# Rules\n\n", "a.txt": "" },
+  );
+  const state = () => [filesIn(machine.home), filesIn(machine.roots[0])];
+  const before = state();
+  for (const scope of SCOPES) {
+    const ids = CLIENTS.filter(({ projectFile }) => scope === "user" || projectFile).map(({ id }) => id);
+    setUpAll(machine, ids, scope);
+  }
+  const { changes, failures } = planRemoval(machine, CLIENTS, SCOPES);
+  writeChanges(machine, changes);
+  expect([state(), failures]).toEqual([before, []]);
+});
+
+test.each([
+  ["a.json", '{"s": {"a": 1, // why\n "dowse": {}\n}}', '{"s": {"a": 1 // why\n}}'],
+  [
+    "a.json",
+    '{"s": {\n  "dowse": {} /* x */,\n  // why\n  "a": 1,\n}}',
+    '{"s": {\n   /* x */\n  // why\n  "a": 1,\n}}',
+  ],
+  ["a.toml", "[s.dowse]\na = 1 # x\n\n[s.dowse.env]\nb = 2\n# why\n[s.other]\n", "# why\n[s.other]\n"],
+])("removing an entry from %s keeps its neighbours' comments", (name, before, after) => {
+  expect(formatOf(name).remove(before, "s", "dowse")).toBe(after);
+});
+
+test("the command keeps --read-only, adds the block, and removes it all despite a broken file", () => {
+  const cwd = makeTree({
+    ".cursor/mcp.json": '{"mcpServers":{"dowse":{"command":"dowse-mcp","args":["--read-only"]}}}',
+  });
+  const HOME = makeTree({ ".claude.json": "{" });
+  const dowse = (line) => runCli(line.split(" "), { cwd, env: { HOME, PATH } });
+  expect(dowse("setup cursor --scope project --yes").status).toBe(0);
+  const files = filesIn(cwd);
+  expect(JSON.parse(files[".cursor/mcp.json"]).mcpServers.dowse.args).toEqual(["mcp", FOLDER, "--read-only"]);
+  expect(files["AGENTS.md"]).toContain("dowse:begin");
+  expect(dowse("setup --remove --yes")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("cannot be parsed"),
+  });
+  expect(filesIn(cwd)).toEqual({});
 });

@@ -1,8 +1,7 @@
-import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, errnoOf, messageOf } from "@dowse/base";
+import { DowseError, messageOf } from "@dowse/base";
 import type { Machine } from "../machine.ts";
+import { emptied, type FileChange, readText } from "./changes.ts";
 import type { Client, Scope } from "./clients.ts";
 import { formatOf, isTable, sameData, type Table } from "./formats.ts";
 
@@ -30,23 +29,46 @@ export class ClientFile {
     this.entry = servers[SERVER_NAME];
   }
 
+  /** The entry is for a server that runs elsewhere, which set-up never writes. */
+  get isRemote(): boolean {
+    return ["url", "serverUrl", "httpUrl"].some((field) => this.entry?.[field] !== undefined);
+  }
+
   /** The file's text with these fields in dowse's entry. */
   withFields(fields: Table): string {
     const format = formatOf(this.path);
     const changed = Object.entries(fields).filter(([name, value]) => !sameData(this.entry?.[name], value));
-    return this.attempt("cannot be edited safely", () => {
-      const edited = format.set(this.body, this.key, SERVER_NAME, Object.fromEntries(changed));
-      const before = format.read(this.body) as Record<string, Table>;
-      const servers = { ...before[this.key], [SERVER_NAME]: { ...this.entry, ...fields } };
-      if (!sameData(format.read(edited), { ...before, [this.key]: servers }))
-        throw new Error("a key is repeated");
-      return (this.text?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "") + edited;
-    });
+    return this.edit({ ...this.entry, ...fields }, () =>
+      format.set(this.body, this.key, SERVER_NAME, Object.fromEntries(changed)),
+    );
+  }
+
+  /** The change that takes dowse's entry out, if there is one. */
+  removal(): FileChange[] {
+    if (!this.entry || this.isRemote) return [];
+    const rest = this.edit(undefined, () => formatOf(this.path).remove(this.body, this.key, SERVER_NAME));
+    const isBlank = /^\s*(\{\s*\}\s*)?$/.test(rest);
+    return [{ path: this.path, before: this.text, after: isBlank ? emptied(this.path, rest) : rest }];
   }
 
   refusal(problem: string): DowseError {
-    const hint = `It was left alone. Mend it, or add what \`dowse setup ${this.client.id} --print\` shows by hand.`;
+    const hint = `It was left alone. Mend it, or edit it by hand: \`dowse setup ${this.client.id} --print\` shows the entry.`;
     return new DowseError("setup", `${this.path} ${problem}`, hint);
+  }
+
+  /** Reads the edited text back, to prove that it holds `entry` and that nothing else has changed. */
+  private edit(entry: Table | undefined, change: () => string): string {
+    return this.attempt("cannot be edited safely", () => {
+      const edited = change();
+      const [before, after] = [this.body, edited].map((text) => {
+        const { [this.key]: servers, ...settings } = formatOf(this.path).read(text) as Record<string, Table>;
+        const { [SERVER_NAME]: ours, ...others } = servers ?? {};
+        return { settings, others, ours };
+      });
+      if (!sameData(after, { ...before, ours: entry }))
+        throw new Error("a key is repeated, or is not on its own");
+      return (this.text?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "") + edited;
+    });
   }
 
   private get body(): string {
@@ -72,19 +94,4 @@ export function clientFilePath(machine: Machine, client: Client, scope: Scope): 
   return scope === "user"
     ? client.userFile(machine)
     : root && client.projectFile && join(root, client.projectFile);
-}
-
-export function readText(path: string): string | undefined {
-  try {
-    const bytes = readFileSync(path);
-    if (isUtf8(bytes)) return bytes.toString();
-    throw new Error("it is not UTF-8");
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT") return undefined;
-    throw new DowseError(
-      "setup",
-      `${path} cannot be read: ${messageOf(error)}`,
-      "It was left alone. Mend it and try again.",
-    );
-  }
 }

@@ -1,15 +1,27 @@
 // Edits a client's file in place: text that is not ours, comments included, stays as it is.
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  modify,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 
 export type Table = Record<string, unknown>;
 
-/** Both methods throw the reason if they cannot. */
+/** Each method throws the reason if it cannot. */
 export interface Format {
   read(text: string): unknown;
   /** Sets these fields of the table at `[key, name]`, making it if need be. */
   set(text: string, key: string, name: string, fields: Table): string;
+  /** Takes out the table at `[key, name]`, and the one at `key` if that leaves it blank. */
+  remove(text: string, key: string, name: string): string;
 }
 
 export function formatOf(path: string): Format {
@@ -52,7 +64,38 @@ const jsonc: Format = {
       start,
     );
   },
+  remove(text, key, name) {
+    const edited = withoutProperty(text, [key, name]);
+    const { offset, length } = nodeAt(edited, [key]);
+    return /^\{\s*\}$/.test(edited.slice(offset, offset + length)) ? withoutProperty(edited, [key]) : edited;
+  },
 };
+
+function nodeAt(text: string, path: string[]): Node {
+  return findNodeAtLocation(parseTree(text) as Node, path) as Node;
+}
+
+/** The library's own removal also takes the comments between a property and its neighbour. */
+function withoutProperty(text: string, path: string[]): string {
+  const property = nodeAt(text, path).parent as Node;
+  const siblings = property.parent?.children as Node[];
+  const previous = siblings[siblings.indexOf(property) - 1];
+  const comma = commaAfter(text, property) ?? (previous && commaAfter(text, previous));
+  const edits = [{ offset: property.offset, length: property.length, content: "" }];
+  if (comma !== undefined) edits.push({ offset: comma, length: 1, content: "" });
+  const edited = applyEdits(text, edits);
+  const gap = property.offset - (comma !== undefined && comma < property.offset ? 1 : 0);
+  const [head, tail] = [edited.slice(0, gap), edited.slice(gap)];
+  // Its line goes too, if nothing else is on it.
+  return (/^\r?\n/.test(tail) ? head.replace(/\r?\n[ \t]*$/, "") : head) + tail;
+}
+
+function commaAfter(text: string, { offset, length }: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset + length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
 
 const toml: Format = {
   read(text) {
@@ -80,6 +123,15 @@ const toml: Format = {
     }
     return edited;
   },
+  remove(text, key, name) {
+    const tables = parseTOML(text).body[0].body.filter(
+      (node) => node.type === "TOMLTable" && sameData(node.resolvedKey.slice(0, 2), [key, name]),
+    );
+    return tables.reduceRight((edited, { range: [from, to] }) => {
+      const head = edited.slice(0, from).replace(/(\r?\n)\r?\n$/, "$1");
+      return head + edited.slice(to).replace(/^.*(\r?\n)?/, "");
+    }, text);
+  },
 };
 
 /** Strings, lists of them and tables of them. A JSON string is also a TOML one. */
@@ -91,7 +143,7 @@ function tomlValue(value: unknown): string {
     .join(", ")} }`;
 }
 
-function lineEndOf(text: string): string {
+export function lineEndOf(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
 

@@ -1,3 +1,9 @@
+// Adds dowse to MCP clients and takes it out again. Each function plans changes as values, and nothing is written
+// until the caller has shown them. A user's file keeps every line that is not ours, or is left alone.
+
 export { type Machine, shortPath, thisMachine } from "../machine.ts";
-export { CLIENTS, type Client, detectClients, findClient, type Scope } from "./clients.ts";
-export { applySetup, diffOf, planSetup, type Setup, snippetFor } from "./plan.ts";
+export { diffOf, type FileChange, writeChanges } from "./changes.ts";
+export { CLIENTS, type Client, detectClients, findClient, SCOPES, type Scope } from "./clients.ts";
+export { planInstructions } from "./guidance.ts";
+export { applySetup, planSetup, snippetFor } from "./plan.ts";
+export { planRemoval } from "./remove.ts";

@@ -1,82 +1,100 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
-import { DowseError, isInside, writeAtomically } from "@dowse/base";
-import { structuredPatch } from "diff";
-import { type Launch, serverLaunch } from "../launch.ts";
-import type { Machine } from "../machine.ts";
-import { ClientFile, clientFilePath, readText, SERVER_NAME, serversKey } from "./client-file.ts";
-import type { Client, Scope } from "./clients.ts";
-import { formatOf } from "./formats.ts";
-import { skillPath, skillText } from "./skill.ts";
-
-export interface FileChange {
-  path: string;
-  /** `undefined` for a new file. */
-  before: string | undefined;
-  after: string;
-}
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { DowseError } from "@dowse/base";
+import {
+  type Copy,
+  dowseOnPath,
+  isInRunnerCache,
+  type Launch,
+  launcherPath,
+  localLaunch,
+  PORTABLE_LAUNCH,
+  thisCopy,
+} from "../launch.ts";
+import { type Machine, projectRoot } from "../machine.ts";
+import type { Start } from "../try-server.ts";
+import { type FileChange, keptInProject, ownFileChanges, writeChanges } from "./changes.ts";
+import { ClientFile, clientFilePath, SERVER_NAME, serversKey } from "./client-file.ts";
+import { type Client, forwardedVariables, type Scope, WORKSPACE_FOLDER } from "./clients.ts";
+import { formatOf, isTable, type Table } from "./formats.ts";
+import { skillChanges } from "./guidance.ts";
+import {
+  argumentsOfEntry,
+  foldersOf,
+  mergeArguments,
+  parseServerArguments,
+  type ServerArguments,
+  wordsOf,
+} from "./server-arguments.ts";
 
 /** A plan: nothing is written until `applySetup`. No changes means that the client is already set up. */
 export interface Setup {
-  client: Client;
-  launch: Launch;
-  /** Shown, confirmed and written together. Any other file that a client should get belongs in this list. */
+  /** Shown, confirmed and written together. */
   changes: FileChange[];
   notes: string[];
+  /** How the client would start the new entry. Absent for an entry of the user's own making, which is never run. */
+  startIn?: (project: string) => Start;
 }
 
-/** The server flags whose value is a folder that is not a positional root. */
-const FOLDER_FLAGS = ["-r", "--repository", "--root"];
-const BARE_PATH = "/usr/bin:/bin";
+interface Entry {
+  launch: Launch;
+  serverArguments: ServerArguments;
+  /** The text of the script that `launch` runs, if it runs one. */
+  launcher: string | undefined;
+}
 
-/** Without `serverArgs`, those of an existing entry are kept. */
-export function planSetup(machine: Machine, client: Client, scope: Scope, serverArgs: string[] = []): Setup {
+/** All that a program started from the desktop can count on. */
+const DESKTOP_PATH = "/usr/bin:/bin";
+
+/** `serverArgs` are added to those of an existing entry. `copy` is the dowse that the entry should start. */
+export function planSetup(
+  machine: Machine,
+  client: Client,
+  scope: Scope,
+  serverArgs: string[] = [],
+  copy: Copy = thisCopy(),
+): Setup {
   const file = new ClientFile(client, writablePath(machine, client, scope));
-  if (["url", "serverUrl", "httpUrl"].some((field) => file.entry?.[field] !== undefined))
-    throw file.refusal(`already has a remote server named ${SERVER_NAME}`);
-  const kept = serverArgs.length > 0 ? serverArgs : argumentsIn(file.entry?.args);
-  const launch = serverLaunch(machine, withRoot(machine, client, scope, kept));
-  // An entry's own variables are the user's business.
-  const { env, ...start } = launch;
-  const after = file.withFields({ ...client.fields, ...start, ...(env && !file.entry?.env && { env }) });
-  const notes = [
-    client.needsRoot &&
-      scope === "user" &&
-      `${client.title} does not tell a server which project is open, so the entry names it. Run this again in another project to switch.`,
-    scope === "project" && "The entry holds this machine's paths, so it is of no use to others if committed.",
-    scope === "project" && client.next,
-    /[\\/](_npx|dlx)[\\/]/.test(launch.args[0] as string) &&
-      "This copy of dowse is in a cache that may be emptied. Install it for good and run this again.",
-  ].filter((note) => typeof note === "string");
+  if (file.isRemote) throw file.refusal(`already has a remote server named ${SERVER_NAME}`);
+  const skill = skillChanges(machine, client, scope);
+  const kept = argumentsOfEntry(file.entry);
+  if (!kept) {
+    const problem = `starts ${SERVER_NAME} with a command of your own`;
+    if (serverArgs.length > 0) throw file.refusal(`${problem}, to which options cannot safely be added`);
+    return { changes: skill, notes: [`${file.path} ${problem}, so that entry is left as it is.`] };
+  }
+
+  // An entry that the project already shares is never tied to this machine.
+  const isShared =
+    typeof file.entry?.command === "string" && file.entry.command.startsWith(PORTABLE_LAUNCH.command);
+  const isPortable = scope === "project" && (isShared || dowseOnPath(machine) !== undefined);
+  const merged = mergeArguments(kept, parseServerArguments(serverArgs));
+  const entry = entryFor(machine, withRoot(machine, client, scope, merged), isPortable ? undefined : copy);
+  const fields = fieldsOf(machine, client, entry.launch, file.entry);
+  const after = file.withFields(fields);
   return {
-    client,
-    launch,
-    changes: [{ path: file.path, before: file.text, after }, ...skillChanges(machine, client, scope)].filter(
-      (change) => change.after !== change.before,
-    ),
-    notes,
+    changes: [
+      ...(after === file.text ? [] : [{ path: file.path, before: file.text, after }]),
+      ...(entry.launcher ? ownFileChanges(launcherPath(machine), entry.launcher) : []),
+      ...skill,
+    ],
+    notes: notesOn(machine, client, scope, isPortable ? undefined : copy),
+    // A project's own variables could make the check run any program.
+    startIn: (project) =>
+      startOf(machine, client, entry, scope === "user" ? { ...file.entry, ...fields } : fields, project),
   };
 }
 
-/** Proves that the entry starts a server, with the PATH of a desktop program, and only then writes it. */
-export async function applySetup(
-  machine: Machine,
-  { client, launch, changes }: Setup,
-): Promise<{ tools: number }> {
-  const cwd = machine.roots[0] ?? process.cwd();
-  const args = launch.args.map((word) => (word === client.rootVariable ? cwd : word));
-  const { tryServer } = await import("../handshake.ts");
-  const env = { ...launch.env, ...(machine.platform !== "win32" && { PATH: BARE_PATH }) };
-  const { tools } = await tryServer({ ...launch, args, env }, cwd);
-  const stale = changes.find(({ path, before }) => readText(path) !== before);
-  if (stale)
-    throw new DowseError(
-      "conflict",
-      `${stale.path} changed while you were being asked`,
-      "Nothing was written. Run this again.",
-    );
-  for (const { path, after } of changes) writeAtomically(path, after);
-  return { tools };
+/** Proves that the entry answers a search, and only then writes it. Returns the number of tools, if it was tried. */
+export async function applySetup(machine: Machine, { changes, startIn }: Setup): Promise<number | undefined> {
+  const isLauncher = ({ path }: FileChange): boolean => path === launcherPath(machine);
+  writeChanges(machine, changes.filter(isLauncher));
+  const tools = startIn && (await (await import("../try-server.ts")).tryServer(startIn));
+  writeChanges(
+    machine,
+    changes.filter((change) => !isLauncher(change)),
+  );
+  return tools;
 }
 
 /** The entry alone, to paste. With no client it is in the form that most take, and names the root. */
@@ -86,24 +104,89 @@ export function snippetFor(
   scope: Scope,
   serverArgs: string[] = [],
 ): string {
-  const needsRoot = (!client || client.needsRoot === true) && machine.roots.length > 0;
-  const launch = serverLaunch(machine, withRoot(machine, { ...client, needsRoot }, scope, serverArgs));
+  const given = parseServerArguments(serverArgs);
+  const isOutsideProject = machine.roots.length === 0 && (!client || client.findsProject === "entry");
+  const rooted = isOutsideProject
+    ? given
+    : withRoot(machine, client ?? { findsProject: "entry" }, scope, given);
+  const { launch, launcher } = entryFor(machine, rooted, scope === "project" ? undefined : thisCopy());
+  // Printing writes nothing, so it cannot count on the launcher.
+  const { node, script } = thisCopy();
+  const direct = launcher ? { ...launch, command: node, args: [script, ...launch.args.slice(1)] } : launch;
   const format = formatOf(client?.userFile(machine) ?? "");
-  return format.set("", serversKey(client), SERVER_NAME, { ...client?.fields, ...launch }).trimEnd();
+  return format.set("", serversKey(client), SERVER_NAME, fieldsOf(machine, client, direct)).trimEnd();
 }
 
-/** With no lines of context, since the neighbouring entries often hold API keys. */
-export function diffOf({ before = "", after }: FileChange): string[] {
-  return structuredPatch("", "", before, after, "", "", { context: 0, stripTrailingCr: true }).hunks.flatMap(
-    ({ newStart, lines }) => [`@@ line ${newStart}`, ...lines.filter((line) => !line.startsWith("\\"))],
-  );
+/** Without a `copy`, the entry is portable. */
+function entryFor(machine: Machine, serverArguments: ServerArguments, copy: Copy | undefined): Entry {
+  const { launch, launcher } = copy
+    ? localLaunch(machine, copy)
+    : { launch: PORTABLE_LAUNCH, launcher: undefined };
+  const args = [...launch.args, "mcp", ...wordsOf(serverArguments)];
+  return { launch: { ...launch, args }, serverArguments, launcher };
 }
 
-function skillChanges(machine: Machine, client: Client, scope: Scope): FileChange[] {
-  const path = skillPath(machine, client, scope);
-  if (path === undefined) return [];
-  if (scope === "project") keptInProject(machine, path);
-  return [{ path, before: readText(path), after: skillText() }];
+function fieldsOf(machine: Machine, client: Client | undefined, launch: Launch, old: Table = {}): Table {
+  const { command, args, env } = launch;
+  const fields: Table = { ...client?.fields, command, args };
+  // An entry's own variables are the user's business.
+  if (env && !old.env) fields.env = env;
+  const list = client?.forwardingField;
+  if (list) fields[list] = [...new Set([old[list] ?? [], forwardedVariables(machine)].flat())];
+  return fields;
+}
+
+/** The server gets no more than the client would give it: one way to learn of the project, and few variables. */
+function startOf(machine: Machine, client: Client, entry: Entry, fields: Table, project: string): Start {
+  const isPortable = entry.launch.command === PORTABLE_LAUNCH.command;
+  const command = isPortable ? dowseOnPath(machine) : entry.launch.command;
+  if (!command)
+    throw new DowseError(
+      "setup",
+      "The entry starts dowse, which is not on PATH",
+      "Install it with `npm install -g`.",
+    );
+  const folders = foldersOf(entry.serverArguments);
+  const ignoresProject = folders.some((folder) => folder !== WORKSPACE_FOLDER);
+  // Folders that the entry names may be relative to the real project.
+  const open = ignoresProject ? (machine.roots[0] ?? project) : project;
+  const forwarded = client.forwardingField ? forwardedVariables(machine) : [];
+  const hasShellPath = isPortable || machine.platform === "win32";
+  const env = {
+    ...Object.fromEntries(Object.entries(machine.env).filter(([name]) => forwarded.includes(name))),
+    HOME: machine.home,
+    PATH: hasShellPath ? (machine.env.PATH ?? machine.env.Path) : DESKTOP_PATH,
+    ...(isTable(fields.env) && fields.env),
+  };
+  const startsInProject =
+    client.findsProject === "cwd" || folders.some(isRelative) || !existsSync(machine.home);
+  return {
+    command,
+    args: entry.launch.args.map((word) => word.replaceAll(WORKSPACE_FOLDER, () => open)),
+    env: env as Record<string, string>,
+    cwd: startsInProject ? open : machine.home,
+    sendsRoots: client.findsProject === "roots",
+    ignoresProject,
+  };
+}
+
+function isRelative(folder: string): boolean {
+  return !isAbsolute(folder) && !folder.startsWith(WORKSPACE_FOLDER);
+}
+
+function notesOn(machine: Machine, client: Client, scope: Scope, copy: Copy | undefined): string[] {
+  return [
+    client.findsProject === "entry" &&
+      `${client.title} does not tell a server which project is open, so the entry names it.` +
+        (scope === "user" ? " Run this again in another project to switch." : " Do not commit it."),
+    scope === "project" &&
+      copy &&
+      "dowse is not on your PATH, so the entry holds this machine's paths. Before you commit it, install dowse with `npm install -g` and run this again.",
+    client.note?.(machine, scope),
+    copy &&
+      isInRunnerCache(copy.script) &&
+      "This copy of dowse is in a cache that may be emptied. Install it for good and run this again.",
+  ].filter((note) => typeof note === "string");
 }
 
 function writablePath(machine: Machine, client: Client, scope: Scope): string {
@@ -114,51 +197,24 @@ function writablePath(machine: Machine, client: Client, scope: Scope): string {
       `${client.title} has no settings file in a project`,
       "Leave out --scope.",
     );
-  return keptInProject(machine, clientFilePath(machine, client, scope) as string);
+  return keptInProject(projectRoot(machine), clientFilePath(machine, client, scope) as string);
 }
 
-/** A cloned repository must not be able to steer the write elsewhere. */
-function keptInProject(machine: Machine, path: string): string {
-  const root = projectRoot(machine);
-  let nearest = path;
-  while (!lstatSync(nearest, { throwIfNoEntry: false })) nearest = dirname(nearest);
-  if (existsSync(nearest) && isInside(root, realpathSync.native(nearest))) return path;
-  throw new DowseError(
-    "refused",
-    `${nearest} is a link that leads out of the project`,
-    "Remove the link, or leave out --scope.",
-  );
-}
-
-function projectRoot({ roots: [root] }: Machine): string {
-  if (root) return root;
-  throw new DowseError(
-    "no_root",
-    "This entry needs a project, and this folder is not one",
-    "Run it in the project's folder, or add --root DIR.",
-  );
-}
-
-function argumentsIn(args: unknown): string[] {
-  const words = Array.isArray(args) ? args.filter((word) => typeof word === "string") : [];
-  return words.includes("mcp") ? words.slice(words.indexOf("mcp") + 1) : [];
-}
-
+/** Names the project among the arguments, for a client that has no other way to tell the server. */
 function withRoot(
   machine: Machine,
-  client: Pick<Client, "needsRoot" | "rootVariable">,
+  { findsProject, expandsFolder }: Pick<Client, "findsProject" | "expandsFolder">,
   scope: Scope,
-  words: string[],
-): string[] {
-  const isRoot = (word: string, at: number): boolean =>
-    isAbsolute(word) && !FOLDER_FLAGS.includes(words[at - 1] ?? "");
-  if (client.needsRoot) {
-    if (machine.roots.length === 0 && words.some(isAbsolute)) return words;
+  given: ServerArguments,
+): ServerArguments {
+  const folders = foldersOf(given);
+  if (findsProject === "entry") {
+    if (machine.roots.length === 0 && folders.length > 0) return given;
     const root = projectRoot(machine);
-    return words.includes(root) ? words : [root, ...words.filter((word, at) => !isRoot(word, at))];
+    // The first root is the project that set-up named last time. Any others are the user's.
+    return folders.includes(root) ? given : { ...given, roots: [root, ...given.roots.slice(1)] };
   }
-  const variable = scope === "project" ? client.rootVariable : undefined;
-  return variable && !words.some((word) => word.startsWith(variable) || isAbsolute(word))
-    ? [variable, ...words]
-    : words;
+  return expandsFolder?.includes(scope) && folders.length === 0
+    ? { ...given, roots: [WORKSPACE_FOLDER] }
+    : given;
 }

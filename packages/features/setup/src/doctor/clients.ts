@@ -3,6 +3,7 @@ import { isAbsolute } from "node:path";
 import { toDowseError } from "@dowse/base";
 import { ClientFile, clientFilePath } from "../clients/client-file.ts";
 import { CLIENTS, SCOPES } from "../clients/clients.ts";
+import { dowseOnPath, PORTABLE_LAUNCH } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import { type Check, ok, problem, warning } from "./check.ts";
 
@@ -21,6 +22,14 @@ export function checkClients(machine: Machine): Check[] {
           .find((word) => typeof word === "string" && isAbsolute(word) && !existsSync(word));
         const fix = `Run \`dowse setup ${client.id}${scope === "project" ? " --scope project" : ""}\`.`;
         if (gone) faults.push(problem("clients", `${path} names ${gone}, which does not exist`, fix));
+        else if (entry.command === PORTABLE_LAUNCH.command && !dowseOnPath(machine))
+          faults.push(
+            problem(
+              "clients",
+              `${path} starts dowse, which is not on PATH`,
+              "Install dowse with `npm install -g`.",
+            ),
+          );
         else working.push(`${client.title} (${scope})`);
       } catch (error) {
         faults.push(
