@@ -456,6 +456,9 @@ importers:
       '@dowse/symbols':
         specifier: workspace:*
         version: link:../symbols
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
       diff:
         specifier: 10.0.1
         version: 10.0.1
@@ -822,6 +825,9 @@ importers:
       '@dowse/languages':
         specifier: workspace:*
         version: link:../languages
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
       ignore:
         specifier: 7.0.18
         version: 7.0.18
@@ -847,6 +853,9 @@ importers:
       '@mixmark-io/domino':
         specifier: 2.3.0
         version: 2.3.0
+      html-encoding-sniffer:
+        specifier: 6.0.0
+        version: 6.0.0
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -875,6 +884,9 @@ importers:
       '@dowse/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
+      '@types/html-encoding-sniffer':
+        specifier: 3.0.2
+        version: 3.0.2
       '@types/yauzl':
         specifier: 3.4.0
         version: 3.4.0
@@ -1611,6 +1623,15 @@ packages:
     cpu: [x64]
     os: [win32]
 
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
+
   '@hono/node-server@2.1.13':
     resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
     engines: {node: '>=20'}
@@ -2199,6 +2220,9 @@ packages:
 
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
+
+  '@types/html-encoding-sniffer@3.0.2':
+    resolution: {integrity: sha512-hwXoWqg8F+kACZdKHGUFxmyNsMB/q0MKgAh011Pzwpb9bUEH98RVb05DQPxUafF5qQkEYEWzXJL/9ynV+eq8yg==}
 
   '@types/jsesc@2.5.1':
     resolution: {integrity: sha512-9VN+6yxLOPLOav+7PwjZbxiID2bVaeq0ED4qSQmdQTdjnXJSaCVKTR58t15oqH1H5t8Ng2ZX1SabJVoN9Q34bw==}
@@ -2885,6 +2909,10 @@ packages:
 
   hookable@6.1.2:
     resolution: {integrity: sha512-+abwxtiEA52GCVIsQqut3S/uKTbUwYIp4Pe/vv+6py5XiXBCqMZHg6pA6Y5qhgLSEys0/cYuPbO0z1QFj5ZCmg==}
+
+  html-encoding-sniffer@6.0.0:
+    resolution: {integrity: sha512-CV9TW3Y3f8/wT0BRFc1/KAVQ3TUHiXmaAb6VW9vtiMFf7SLoMd1PdAc4W3KFOFETBJUb90KatHqlsZMWV+R9Gg==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
 
   http-errors@2.0.1:
     resolution: {integrity: sha512-4FbRdAX+bSdmo4AUFuS0WNiPz8NgFt+r8ThgNWmlrjQjt1Q7ZR9+zTlce2859x4KSXrwIsaeTqDoKQmtP8pLmQ==}
@@ -4325,6 +4353,8 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@exodus/bytes@1.16.0': {}
+
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
@@ -4718,6 +4748,8 @@ snapshots:
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
+
+  '@types/html-encoding-sniffer@3.0.2': {}
 
   '@types/jsesc@2.5.1': {}
 
@@ -5337,6 +5369,12 @@ snapshots:
   hono@4.13.28: {}
 
   hookable@6.1.2: {}
+
+  html-encoding-sniffer@6.0.0:
+    dependencies:
+      '@exodus/bytes': 1.16.0
+    transitivePeerDependencies:
+      - '@noble/hashes'
 
   http-errors@2.0.1:
     dependencies:

@@ -9,6 +9,7 @@ const SHARED: Record<string, string> = {
   caseSensitive: "Match case. Otherwise it is matched only if the query has a capital",
   context: "Lines to show on both sides of each match",
   context_lines: "Unchanged lines to show around each change",
+  encoding: "Read files that have no byte-order mark in this encoding, such as windows-1252 or shift_jis",
   excludePattern: "Leave out files and folders that match this glob",
   filePattern: "Only files that match this glob, such as *.{ts,tsx}",
   fileType: "Only files of this ripgrep type, such as ts or py",

@@ -13,6 +13,7 @@ export { type Arguments, normalizeArguments, parseArguments } from "./operation/
 export { excerpt } from "./operation/excerpt.ts";
 export {
   boundedText,
+  encoding,
   type Filters,
   filterFields,
   filterFlags,
@@ -44,6 +45,7 @@ export { restoreTarget } from "./paging/resume.ts";
 export { PageStore } from "./paging/store.ts";
 export { Call, type CallOptions, type Confirm, type Progress, type Verdict } from "./request/call.ts";
 export { Idleness } from "./request/idleness.ts";
+export { skipInvalidBytes, warnOfInvalidBytes } from "./request/invalid-bytes.ts";
 export {
   type Match,
   matchSchema,

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "@dowse/base";
-import type { Needles, Skipped } from "@dowse/engine";
+import { areAscii, asciiNeedles, type Needles, type Skipped } from "@dowse/engine";
 import {
   affectsIgnoreRules,
   childPath,
@@ -80,6 +80,14 @@ export class FileTree {
 
   /** The files that may satisfy the needles, in result order. */
   candidates(needles: Needles): IndexedFile[] {
+    const found = this.passing(needles);
+    if (areAscii(needles)) return found;
+    // The rest of the text may be among a malformed file's invalid bytes.
+    const sure = new Set(found);
+    return this.passing(asciiNeedles(needles)).filter((file) => file.form === "malformed" || sure.has(file));
+  }
+
+  private passing(needles: Needles): IndexedFile[] {
     this.slots ??= new Int32Array(this.files.map(({ slot }) => slot));
     const kept = this.table.keep(this.slots, needles);
     const files = new Array<IndexedFile>(kept.length);

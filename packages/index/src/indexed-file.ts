@@ -74,5 +74,8 @@ export class IndexedFile implements SourceFile {
 function inspect(bytes: Buffer): Pick<Reading, "form" | "grams"> {
   const form = formOf(bytes);
   if (form === "binary") return { form, grams: NO_GRAMS };
-  return { form, grams: unplaced(gramsOf(form === "plain" ? bytes : Buffer.from(decodeText(bytes) ?? ""))) };
+  return {
+    form,
+    grams: unplaced(gramsOf(form === "plain" ? bytes : Buffer.from(decodeText(bytes, undefined) ?? ""))),
+  };
 }

@@ -35,7 +35,7 @@ const text = fc
   )
   .map((lines) => `${lines.join("\n")}\n`);
 const content = fc
-  .tuple(text, fc.constantFrom("utf8", "utf8", "crlf", "bom", "utf16le", "latin1"))
+  .tuple(text, fc.constantFrom("utf8", "utf8", "crlf", "bom", "utf16le", "cr"))
   .map(([written, form]) => savedForms(written)[form]);
 const atom = fc.constantFrom(
   "kiwi",

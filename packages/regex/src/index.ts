@@ -1,4 +1,5 @@
 export { toPcre2, toRipgrep } from "./for-programs.ts";
+export { invalidBytesMatter } from "./invalid-bytes.ts";
 export { textJobsOf } from "./line-finder.ts";
 export { collectLeads, countInFiles, type Leads, matchFiles } from "./match-files.ts";
 export { Matcher } from "./matcher.ts";

@@ -10,7 +10,7 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { decodeExactly, decodeText, encodingOf, readListedFile } from "@dowse/sources";
+import { decode, encodingOf, keepsAscii, readListedFile, withLineFeeds } from "@dowse/sources";
 import { Matcher, type MatchOptions } from "./matcher.ts";
 import { type Regex, regexOf } from "./regex.ts";
 import { RegexTooSlow } from "./watchdog.ts";
@@ -57,7 +57,7 @@ export function collectLeads(
 
 /** Reads each file, and keeps what `inspect` makes of its text. */
 async function scanFiles<Result>(
-  { root, paths, query, signal }: TextRequest,
+  { root, paths, query, encoding: named, signal }: TextRequest,
   leads: Leads | undefined,
   inspect: (matcher: Matcher, text: string, options: MatchOptions) => Result | undefined,
 ): Promise<Scan<Result>> {
@@ -75,19 +75,18 @@ async function scanFiles<Result>(
     if ("tooLarge" in file) scan.skipped.push({ path, reason: "it is over 512 MB, which needs ripgrep" });
     if (!("bytes" in file)) continue;
     const { bytes } = file;
-    // Only a byte-order mark starts this high, and only in UTF-16 is ASCII spelled with other bytes.
-    const mayBeUtf16 = (bytes[0] ?? 0) >= 0xfe;
+    const encoding = encodingOf(bytes, named);
+    if (encoding === undefined) continue;
     if (
-      !mayBeUtf16 &&
+      keepsAscii(encoding) &&
       !satisfies(needles, ({ text, ignoreCase }) => ignoreCase === true || bytes.includes(text, 0, "latin1"))
     )
       continue;
-    const ascii = isAscii(bytes);
-    const encoding = regex.seeksCarriageReturn ? encodingOf(bytes) : undefined;
-    const text = encoding ? decodeExactly(bytes, encoding) : decodeText(bytes);
+    const ascii = keepsAscii(encoding) && isAscii(bytes);
+    const exact = decode(bytes, encoding);
+    const text = regex.seeksCarriageReturn ? exact : withLineFeeds(exact);
     try {
-      const result =
-        text === undefined ? undefined : inspect(matcher, text, { ascii, among: leads?.get(path) });
+      const result = inspect(matcher, text, { ascii, among: leads?.get(path) });
       if (result !== undefined) scan.results.set(path, result);
     } catch (error) {
       if (!(error instanceof RegexTooSlow)) throw error;

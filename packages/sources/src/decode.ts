@@ -1,80 +1,130 @@
-import { isAscii, isUtf8 } from "node:buffer";
+// The one place where a file's bytes become text: by its byte-order mark, else in the encoding that the caller named,
+// else as UTF-8. Nothing is detected, because detectors misread about half of all mostly-ASCII files. Bytes that are
+// not valid in the encoding become U+FFFD, and the ASCII around them is unharmed.
+import { isUtf8 } from "node:buffer";
+import {
+  getBOMEncoding,
+  legacyHookDecode,
+  normalizeEncoding,
+  TextDecoder,
+} from "@exodus/bytes/encoding-lite.js";
 
-export type Encoding = "utf8" | "utf8-bom" | "utf16le" | "utf16be" | "latin1";
+/** A name from the WHATWG Encoding Standard, in lower case. Where it is `undefined`, the caller named none. */
+export type Encoding = string;
 
 /**
- * "plain" is UTF-8 with LF line ends and no byte-order mark, which every engine reads alike.
- * "encoded" is any other text, which dowse decodes and matches itself.
+ * How a file reads when no encoding is named. "plain" is UTF-8 with LF line ends and no byte-order mark, which every
+ * engine reads alike. dowse decodes and matches the others itself: "malformed" text has no mark and is not valid
+ * UTF-8, and "encoded" is the rest.
  */
-export type TextForm = "plain" | "encoded" | "binary";
+export type TextForm = "plain" | "encoded" | "malformed" | "binary";
 
 /** As far as ripgrep looks before it reports anything. A later NUL is just a character. */
 export const BINARY_SNIFF_BYTES = 65_536;
 
-const MARK_BYTES: Record<Encoding, number> = { utf8: 0, "utf8-bom": 3, utf16le: 2, utf16be: 2, latin1: 0 };
+/** What invalid bytes read as. */
+export const REPLACEMENT_CHARACTER = "\ufffd";
 
-/** `undefined` for a binary file. Bytes that are not valid UTF-8 make it Latin-1, which loses nothing. */
-export function encodingOf(bytes: Buffer): Encoding | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf16be";
-  if (bytes.subarray(0, BINARY_SNIFF_BYTES).includes(0)) return undefined;
-  if (!isUtf8(bytes)) return "latin1";
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? "utf8-bom" : "utf8";
+const CR = 13;
+const LONE_CR = /\r(?!\n)/g;
+
+/** `undefined` if no encoding has that label. */
+export function encodingNamed(label: string): Encoding | undefined {
+  const name = normalizeEncoding(label);
+  // The standard gives this name to encodings that it refuses to decode.
+  return name === null || name === "replacement" ? undefined : name;
+}
+
+/** Must come before any use of a named encoding. The tables for East Asian ones are too large to load at every start. */
+export async function loadDecoder(encoding: Encoding | undefined): Promise<void> {
+  if (encoding !== undefined && encoding !== "utf-8") await import("@exodus/bytes/encoding.js");
+}
+
+/** Whether ASCII text is saved as the same bytes as in UTF-8, so that it can be looked for without decoding. */
+export function keepsAscii(encoding: Encoding | undefined): boolean {
+  return !isUtf16(encoding) && encoding !== "iso-2022-jp";
+}
+
+/** `undefined` for a binary file. */
+export function encodingOf(bytes: Buffer, named: Encoding | undefined): Encoding | undefined {
+  const encoding = getBOMEncoding(bytes) ?? named ?? "utf-8";
+  return !isUtf16(encoding) && bytes.subarray(0, BINARY_SNIFF_BYTES).includes(0) ? undefined : encoding;
+}
+
+export function hasByteOrderMark(bytes: Buffer): boolean {
+  return getBOMEncoding(bytes) !== null;
+}
+
+/** Whether nothing says what encoding the bytes are in, and they are not UTF-8. */
+export function isMalformed(bytes: Buffer, named: Encoding | undefined): boolean {
+  return named === undefined && !hasByteOrderMark(bytes) && !isUtf8(bytes);
 }
 
 export function formOf(bytes: Buffer): TextForm {
-  const encoding = encodingOf(bytes);
-  if (encoding === undefined) return "binary";
-  return encoding === "utf8" && !(bytes.includes(13) && bytes.includes("\r\n")) ? "plain" : "encoded";
+  if (encodingOf(bytes, undefined) === undefined) return "binary";
+  if (isMalformed(bytes, undefined)) return "malformed";
+  if (hasByteOrderMark(bytes)) return "encoded";
+  return bytes.includes(CR) && (bytes.includes("\r\n") || endsLinesInCr(decode(bytes))) ? "encoded" : "plain";
 }
 
 /** Of the first bytes of a file too large to inspect, those to judge it by. */
 export function sampleOf(bytes: Buffer): Buffer {
   const start = bytes.subarray(0, BINARY_SNIFF_BYTES);
   // Cutting at a line end keeps the last character whole.
-  return start.includes(0) ? start : start.subarray(0, start.lastIndexOf("\n") + 1);
-}
-
-/** Decodes a file that is too large to hold, in the encoding of its start. Line ends stay as saved. */
-export async function* decodePieces(pieces: AsyncIterable<Buffer>): AsyncIterable<string> {
-  let decode: ((piece: Buffer) => string) | undefined;
-  for await (const piece of pieces) {
-    decode ??= pieceDecoder(encodingOf(sampleOf(piece)));
-    yield decode(piece);
-  }
-}
-
-function pieceDecoder(encoding: Encoding | undefined): (piece: Buffer) => string {
-  // To `TextDecoder`, Latin-1 means Windows-1252.
-  if (encoding === "latin1") return (piece) => piece.toString("latin1");
-  const decoder = new TextDecoder(encoding?.startsWith("utf16") ? encoding.replace("16", "-16") : "utf-8");
-  return (piece) => decoder.decode(piece, { stream: true });
+  return start.includes(0)
+    ? start
+    : start.subarray(0, Math.max(start.lastIndexOf("\n"), start.lastIndexOf(CR)) + 1);
 }
 
 /** The characters exactly as saved, line ends included, without a byte-order mark. */
-export function decodeExactly(bytes: Buffer, encoding: Encoding): string {
-  const body = bytes.subarray(MARK_BYTES[encoding]);
-  switch (encoding) {
-    case "utf16le":
-      return body.toString("utf16le");
-    case "utf16be":
-      return Buffer.from(body.subarray(0, body.length & ~1))
-        .swap16()
-        .toString("utf16le");
-    case "latin1":
-      return body.toString("latin1");
-    default:
-      return body.toString(isAscii(body) ? "latin1" : "utf8");
+export function decode(bytes: Buffer, named?: Encoding): string {
+  return legacyHookDecode(bytes, named);
+}
+
+/** The text that every reading operation works on, the same however the file was saved. `undefined` for a binary file. */
+export function decodeText(bytes: Buffer, named: Encoding | undefined): string | undefined {
+  return encodingOf(bytes, named) === undefined ? undefined : withLineFeeds(decode(bytes, named));
+}
+
+/** Takes the pieces of one file in order. */
+export function pieceDecoder(encoding: Encoding): (piece: Buffer) => string {
+  const decoder = new TextDecoder(encoding);
+  return (piece) => decoder.decode(piece, { stream: true });
+}
+
+/** Decodes a file that is too large to hold, judging it by its start. Its lines end in LF or CRLF. */
+export async function* decodePieces(
+  pieces: AsyncIterable<Buffer>,
+  named: Encoding | undefined,
+): AsyncIterable<string> {
+  let decodePiece: ((piece: Buffer) => string) | undefined;
+  let usesCr: boolean | undefined;
+  for await (const piece of pieces) {
+    decodePiece ??= pieceDecoder(encodingOf(piece, named) ?? "utf-8");
+    const text = decodePiece(piece);
+    usesCr ??= endsLinesInCr(text);
+    yield usesCr ? withoutLoneCrs(text) : text;
   }
 }
 
-/**
- * The text that every reading operation works on: the same string however the file was saved, with CRLF
- * turned into LF, which moves no line or column. `undefined` for a binary file.
- */
-export function decodeText(bytes: Buffer): string | undefined {
-  const encoding = encodingOf(bytes);
-  if (encoding === undefined) return undefined;
-  const text = decodeExactly(bytes, encoding);
-  return text.includes("\r") ? text.replaceAll("\r\n", "\n") : text;
+/** Every line ends in LF afterwards, and no line or column has moved. */
+export function withLineFeeds(text: string): string {
+  if (!text.includes("\r")) return text;
+  return (endsLinesInCr(text) ? withoutLoneCrs(text) : text).replaceAll("\r\n", "\n");
+}
+
+/** Whether most lines end in a lone CR. A stray CR among LFs ends no line, as for git and compilers. */
+export function endsLinesInCr(text: string): boolean {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const loneCrs = count(LONE_CR);
+  return loneCrs > 0 && loneCrs > count(/\n/g);
+}
+
+/** Each lone CR becomes an LF, so offsets stay the same. */
+export function withoutLoneCrs(text: string): string {
+  return text.replace(LONE_CR, "\n");
+}
+
+function isUtf16(encoding: Encoding | undefined): boolean {
+  return encoding === "utf-16le" || encoding === "utf-16be";
 }

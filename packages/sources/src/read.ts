@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { errnoOf, messageOf } from "@dowse/base";
-import { decodeText } from "./decode.ts";
+import { decodeText, type Encoding } from "./decode.ts";
 
 /** Equal stamps mean unchanged content, except within one clock tick of a write: see `isSettled`. */
 export type Stamp = string;
@@ -88,9 +88,13 @@ export function readListedFile(path: string, maxBytes: number, { borrow = false 
 }
 
 /** For a caller that need not know why there is none: the file may be gone, binary, too large or unreadable. */
-export function readListedText(path: string, maxBytes: number): string | undefined {
+export function readListedText(
+  path: string,
+  maxBytes: number,
+  encoding: Encoding | undefined,
+): string | undefined {
   const file = readListedFile(path, maxBytes);
-  return "bytes" in file ? decodeText(file.bytes) : undefined;
+  return "bytes" in file ? decodeText(file.bytes, encoding) : undefined;
 }
 
 export function reasonOf(error: unknown): string {

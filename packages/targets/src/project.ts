@@ -48,7 +48,7 @@ export class Project {
 }
 
 export function readText(path: string): string | undefined {
-  return readListedText(realPath(path), MAX_MANIFEST_BYTES);
+  return readListedText(realPath(path), MAX_MANIFEST_BYTES, undefined);
 }
 
 export function namesIn(folder: string): string[] {

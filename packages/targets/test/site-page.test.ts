@@ -98,13 +98,13 @@ test("links count from menus too, and from the page's base", () => {
 
 test.each([
   [Buffer.from("é"), "text/html", "é"],
-  [Buffer.from("\xe9", "latin1"), "text/html", "é"],
+  [Buffer.from("é\0").fill(0xe9, 2), "text/html", "é\ufffd"],
   [Buffer.from("\xe9", "latin1"), "text/html; charset=windows-1251", "й"],
   [Buffer.from('<meta charset="koi8-r">\xc1', "latin1"), "text/html", '<meta charset="koi8-r">а'],
   [Buffer.from("\ufeffé", "utf16le"), "text/html; charset=utf-8", "é"],
   [Buffer.from("é"), "text/html; charset=unheard-of", "é"],
-])("%j as %s is decoded", (bytes, type, text) => {
-  expect(textOf(bytes, type)).toBe(text);
+])("%j as %s is decoded", async (bytes, type, text) => {
+  expect(await textOf(bytes, type)).toBe(text);
 });
 
 test.each([

@@ -40,7 +40,7 @@ export function makeProgram(name: string, source: string): string {
   return path;
 }
 
-/** The same text as different editors would save it. `text` must fit Latin-1. */
+/** The same text as different editors would save it. */
 export function savedForms(text: string): Record<string, Buffer> {
   const crlf = text.replaceAll("\n", "\r\n");
   return {
@@ -49,7 +49,7 @@ export function savedForms(text: string): Record<string, Buffer> {
     crlf: Buffer.from(crlf),
     utf16le: Buffer.from(`\ufeff${crlf}`, "utf16le"),
     utf16be: Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-    latin1: Buffer.from(text, "latin1"),
+    cr: Buffer.from(text.replaceAll("\n", "\r")),
   };
 }
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { listed } from "@dowse/base";
 import { type Comparison, compare, type FileChange, type Sides } from "@dowse/git";
-import { compareFiles, sourceFile } from "@dowse/sources";
+import { compareFiles, decode, keepsAscii, sourceFile } from "@dowse/sources";
 import type { Checkout } from "./checkout.ts";
 
 /** Source first and lockfiles last, so that the first page is the one worth reading. */
@@ -28,10 +28,17 @@ export async function patchesOf(
 ): Promise<string[]> {
   const patches = await comparison.patches(files, context);
   const name = (some: readonly FileChange[]): string => listed(some.map(({ path }) => checkout.shown(path)));
+  const { encoding } = checkout.call;
+  const advice = encoding ? "" : " To read it, pass encoding, such as windows-1252 or shift_jis.";
   const unmerged = files.filter(({ status }) => status === "unmerged");
   const recoded = files.filter((_, index) => !isUtf8(patches[index] as Buffer));
   if (unmerged.length > 0) checkout.call.warn(`In conflict, and so without a patch: ${name(unmerged)}.`);
   if (recoded.length > 0)
-    checkout.call.warn(`Not UTF-8, so shown as Latin-1 in a patch that will not apply: ${name(recoded)}.`);
-  return patches.map((patch) => patch.toString(isUtf8(patch) ? "utf8" : "latin1"));
+    checkout.call.warn(`Not UTF-8, so the patch will not apply: ${name(recoded)}.${advice}`);
+  return patches.map((patch) => {
+    // Git writes the header, with the paths, in UTF-8.
+    const hunks = patch.indexOf("\n@@ ");
+    if (hunks === -1 || !keepsAscii(encoding)) return decode(patch);
+    return decode(patch.subarray(0, hunks)) + decode(patch.subarray(hunks), encoding);
+  });
 }

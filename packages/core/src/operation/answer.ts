@@ -1,6 +1,9 @@
+import { DowseError } from "@dowse/base";
+import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
 import type { PageInfo } from "../paging/paginate.ts";
 import { resume } from "../paging/resume.ts";
 import type { Call } from "../request/call.ts";
+import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Operation, Outcome } from "./operation.ts";
 
@@ -31,7 +34,11 @@ export async function answer(
   const whole = typeof normal.searchId === "string" ? resume(call, normal) : normal;
   const input = parseArguments(operation, whole);
   call.budget = budgetOf(call, input) * share;
-  return answerOf(call, operation, input, await operation.run(input, call));
+  call.encoding = encodingIn(input);
+  await loadDecoder(call.encoding);
+  const output = await operation.run(input, call);
+  if ("encoding" in operation.input.shape) noteInvalidBytes(call, pathsShowingReplacements(output));
+  return answerOf(call, operation, input, output);
 }
 
 /** Adds to an output all that the call has learnt about it. */
@@ -43,4 +50,15 @@ export function answerOf(call: Call, operation: Operation, input: Arguments, out
 export function budgetOf({ options }: Call, { outputFormat }: Arguments): number {
   if (!options.budgeted) return Number.POSITIVE_INFINITY;
   return outputFormat === "json" ? JSON_BUDGET : TEXT_BUDGET;
+}
+
+function encodingIn({ encoding: label }: Arguments): Encoding | undefined {
+  if (typeof label !== "string") return undefined;
+  const encoding = encodingNamed(label);
+  if (encoding) return encoding;
+  throw new DowseError(
+    "bad_input",
+    `There is no encoding called ${label.slice(0, 60)}`,
+    "Use a WHATWG label, such as windows-1252 (or latin1), windows-1251, shift_jis, gbk, big5, euc-kr or utf-16le.",
+  );
 }

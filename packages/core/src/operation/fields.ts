@@ -14,6 +14,8 @@ export function boundedText(bytes: number): z.ZodString {
 export const queryText = boundedText(65_536);
 export const flag = z.boolean().optional();
 export const list = z.array(z.string()).optional();
+/** For every operation that turns files into text. It reaches them as `Call.encoding`. */
+export const encoding = z.string().optional();
 
 export const filterFields = {
   path: z.string().optional().describe("Folder or file"),

@@ -4,6 +4,7 @@ import { currentStamp } from "@dowse/sources";
 import type { Paging } from "../operation/fields.ts";
 import { counted } from "../operation/style.ts";
 import type { Call } from "../request/call.ts";
+import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import { PageStore, type Snapshot } from "./store.ts";
 
 /** A broad query stops after this many results, and goes on when someone pages that far. */
@@ -55,7 +56,7 @@ export async function paginate<Item extends { path: string }, Summary>(
   pager: Pager<Item, Summary>,
 ): Promise<Page<Item, Summary>> {
   const { all } = call.options;
-  if (typeof all === "function" && pager.lines) return stream(pager, all);
+  if (typeof all === "function" && pager.lines) return stream(call, pager, all);
   const offset = input.offset ?? 1;
   const end = all ? Number.POSITIVE_INFINITY : offset - 1 + (input.limit ?? pager.defaultLimit);
 
@@ -124,18 +125,22 @@ async function extend<Item extends { path: string }, Summary>(
 }
 
 async function stream<Item extends { path: string }, Summary>(
+  call: Call,
   pager: Pager<Item, Summary>,
   write: (lines: string) => Promise<void>,
 ): Promise<Page<Item, Summary>> {
   const paths = new Set<string>();
+  const spoilt = new Set<string>();
   let total = 0;
   for await (const items of batchesOf(
     pager.produce([], Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY),
   )) {
     total += items.length;
     for (const { path } of items) paths.add(path);
+    pathsShowingReplacements(items, spoilt);
     if (items.length > 0) await write(pager.lines?.(items) ?? "");
   }
+  noteInvalidBytes(call, spoilt);
   return {
     items: [],
     info: { total, totalExact: true, offset: 1 },

@@ -9,6 +9,6 @@ export {
   selectFiles,
 } from "./select.ts";
 export { planStructure } from "./structure-plan.ts";
-export { checkSyntax } from "./syntax-faults.ts";
+export { checkSyntax, withInvalidBytesInCode } from "./syntax-faults.ts";
 export { TextIndexes } from "./text-indexes.ts";
 export { TextScan } from "./text-scan.ts";

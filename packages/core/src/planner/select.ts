@@ -1,15 +1,31 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep } from "node:path";
-import { describeNeedles, type Listing, type Needles, requiresNothing, type Skipped } from "@dowse/engine";
+import { pacer } from "@dowse/base";
+import {
+  areAscii,
+  asciiNeedles,
+  describeNeedles,
+  holdsNeedles,
+  type Listing,
+  MAX_PARSED_BYTES,
+  type Needles,
+  requiresNothing,
+  type Skipped,
+} from "@dowse/engine";
 import type { TextIndex } from "@dowse/index";
+import { languageOfPath } from "@dowse/languages";
 import type { Regex } from "@dowse/regex";
 import {
   compareFiles,
   compileFilters,
+  decodeText,
   type FileTest,
   hiddenTest,
+  isMalformed,
+  keepsAscii,
   type Place,
+  readListedFile,
   type Source,
   type SourceFile,
   sourceFile,
@@ -17,6 +33,7 @@ import {
 import type { Filters } from "../operation/fields.ts";
 import { counted } from "../operation/style.ts";
 import type { Call } from "../request/call.ts";
+import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import { withheldFrom } from "../request/withheld.ts";
 
 export interface Selection {
@@ -32,7 +49,7 @@ export interface Selection {
 
 export interface Narrowing {
   containing?: Needles | undefined;
-  /** What `containing` came from, for a server that can run it. */
+  /** What `containing` came from, for a server that can run it. The caller then scans for it with `TextScan`. */
   regex?: Regex | undefined;
   only?: FileTest | undefined;
 }
@@ -53,7 +70,40 @@ export interface FileScope extends Filters {
 export async function selectFiles(
   call: Call,
   given: FileScope,
-  { containing, regex, only }: Narrowing = {},
+  narrowing: Narrowing = {},
+): Promise<Selection> {
+  const { encoding } = call;
+  const { containing, regex, only } = narrowing;
+  if (containing && encoding !== undefined && encoding !== "utf-8") {
+    // Engines, indexes and servers know files as UTF-8, so only their ASCII can rule one out.
+    return select(call, given, {
+      only,
+      containing: keepsAscii(encoding) ? asciiNeedles(containing) : undefined,
+    });
+  }
+  const selection = await select(call, given, narrowing);
+  if (containing && !regex) await reportInvalidBytes(call, selection, containing);
+  return selection;
+}
+
+/** Names the files in which text that is not ASCII could be hiding among invalid bytes. */
+async function reportInvalidBytes(call: Call, { source, files }: Selection, sought: Needles): Promise<void> {
+  if (call.encoding !== undefined || areAscii(sought)) return;
+  const ascii = asciiNeedles(sought);
+  const pause = pacer(call.signal);
+  for (const { path, form = "malformed" } of files) {
+    if (form !== "malformed" || !languageOfPath(path)) continue;
+    await pause();
+    const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
+    const text = "bytes" in file && isMalformed(file.bytes, undefined) && decodeText(file.bytes, undefined);
+    if (text && holdsNeedles(text, ascii)) skipInvalidBytes(call, source, path);
+  }
+}
+
+async function select(
+  call: Call,
+  given: FileScope,
+  { containing, regex, only }: Narrowing,
 ): Promise<Selection> {
   const place = call.locate(given.path);
   const { source } = place;

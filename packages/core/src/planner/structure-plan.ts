@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import { anyOf, describeNeedles, type Problem, type StructureQuery } from "@dowse/engine";
+import { anyOf, areAscii, describeNeedles, type Problem, type StructureQuery } from "@dowse/engine";
 import { findLanguage, type Language, languageOfPath, languages, languageWithin } from "@dowse/languages";
 import { compileFilters, type SourceFile } from "@dowse/sources";
 import type { Filters } from "../operation/fields.ts";
@@ -58,10 +58,11 @@ export async function planStructure(
   const languagesOf = (file: SourceFile): string[] => candidates(file).filter((id) => searched.includes(id));
   const only = (file: SourceFile): boolean => languagesOf(file).length > 0;
   const few = everything && { ...everything, files: everything.files.filter(only) };
+  const containing = anyOf(usable.map(({ needles }) => needles));
   const selection =
-    few && few.files.length < WORTH_NARROWING
+    few && few.files.length < WORTH_NARROWING && areAscii(containing)
       ? few
-      : await selectFiles(call, filters, { containing: anyOf(usable.map(({ needles }) => needles)), only });
+      : await selectFiles(call, filters, { containing, only });
   const parsesSomewhere = usable.some(({ doubt, unavailable }) => !doubt && !unavailable);
   return { selection, languagesOf, searched, fault: parsesSomewhere ? undefined : problem };
 }

@@ -1,6 +1,7 @@
 import { DowseError } from "@dowse/base";
 import type { Scan, SyntaxFault } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
+import { REPLACEMENT_CHARACTER } from "@dowse/sources";
 import type { Call } from "../request/call.ts";
 
 /** With no parser each file is skipped, so that a replacement of text still works. */
@@ -23,4 +24,30 @@ export async function checkSyntax(
       skipped: files.map(({ path }) => ({ path, reason: "no parser is available" })),
     };
   }
+}
+
+/** The paths of the texts that have U+FFFD outside their strings and comments, where it can change the parse. */
+export async function withInvalidBytesInCode(
+  call: Call,
+  texts: readonly { path: string; text: string }[],
+): Promise<Set<string>> {
+  const files = texts.flatMap(({ path, text }) => {
+    const language = languageOfPath(path, text);
+    return language && !language.prose ? { path, text, language: language.id } : [];
+  });
+  if (files.length === 0) return new Set();
+  const request = { files, holding: REPLACEMENT_CHARACTER, signal: call.signal };
+  const asked = await call.workspace.engines
+    .ask(call, "structure", (one) => one.findLiterals?.(request))
+    .catch((error) => {
+      if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
+    });
+  const misread = files.filter(({ path, text }) => {
+    const literals = asked?.answer.results.get(path) ?? [];
+    return [...text.matchAll(/\ufffd+/g)].some(({ index }) => {
+      const around = literals.findLast(({ start, end }) => start <= index && index < end);
+      return (around?.kind ?? "code") === "code";
+    });
+  });
+  return new Set(misread.map(({ path }) => path));
 }

@@ -1,3 +1,4 @@
+import { constants } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { pacer } from "@dowse/base";
 import {
@@ -9,11 +10,12 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { isTame, type Regex } from "@dowse/regex";
+import { invalidBytesMatter, isTame, type Regex, RegexTooSlow } from "@dowse/regex";
 import {
   BINARY_SNIFF_BYTES,
   formOf,
   readListedFile,
+  readListedText,
   type SourceFile,
   sampleOf,
   type TextForm,
@@ -22,6 +24,7 @@ import { loadBuiltin } from "../engines/engine-list.ts";
 import { counted } from "../operation/style.ts";
 import { WINDOW } from "../paging/paginate.ts";
 import type { Call } from "../request/call.ts";
+import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import type { Selection } from "./select.ts";
 
 type Job<Result> = (
@@ -113,12 +116,14 @@ export class TextScan {
   ): Promise<Map<string, Result>> {
     const { call } = this;
     const { source } = this.selection;
-    const paths: Record<TextForm, string[]> = { plain: [], encoded: [], binary: [] };
+    const paths: Record<TextForm, string[]> = { plain: [], encoded: [], malformed: [], binary: [] };
     const pause = pacer(call.signal);
+    const isLegacy = call.encoding !== undefined && call.encoding !== "utf-8";
     let costMs = 0;
     for (const file of (await this.selection.download?.(files)) ?? files) {
       if (!file.form) await pause();
-      const form = file.form ?? this.inspect(file);
+      // A form says how a file reads as UTF-8.
+      const form = isLegacy ? "encoded" : (file.form ?? this.inspect(file));
       if (form) paths[form].push(file.path);
       costMs += IN_PROCESS_MS_A_FILE + (file.size ?? UNKNOWN_SIZE) / IN_PROCESS_BYTES_A_MS;
     }
@@ -127,7 +132,11 @@ export class TextScan {
     const request = { root: source.root, query: this.regex.query, signal: call.signal };
     const inProcess = async (some: string[]): Promise<Skipped[]> => {
       if (some.length === 0) return [];
-      const scan = (await job(await loadBuiltin(), { ...request, paths: some })) as Scan<Result>;
+      const scan = (await job(await loadBuiltin(), {
+        ...request,
+        paths: some,
+        encoding: call.encoding,
+      })) as Scan<Result>;
       for (const [path, result] of scan.results) results.set(path, result);
       call.explain(`searched ${counted(some.length, "file")} in process`);
       return scan.skipped;
@@ -148,8 +157,27 @@ export class TextScan {
       call.skip(source, answer.skipped);
       call.explain(`${engine} searched ${counted(forEngine.length, "file")}`);
     }
-    call.skip(source, await inProcess(paths.encoded));
+    call.skip(source, await inProcess([...paths.encoded, ...paths.malformed]));
+    if (call.encoding === undefined && paths.malformed.length > 0)
+      await this.reportInvalidBytes(paths.malformed);
     return results;
+  }
+
+  private async reportInvalidBytes(paths: readonly string[]): Promise<void> {
+    const { call } = this;
+    const { source } = this.selection;
+    const matter = invalidBytesMatter(this.regex);
+    const pause = pacer(call.signal);
+    for (const path of paths) {
+      await pause();
+      const text = readListedText(source.absolute(path), constants.MAX_STRING_LENGTH, undefined);
+      try {
+        if (text !== undefined && matter(text)) skipInvalidBytes(call, source, path);
+      } catch (error) {
+        if (!(error instanceof RegexTooSlow)) throw error;
+        call.skip(source, [{ path, reason: error.message }]);
+      }
+    }
   }
 
   private inspect({ path }: SourceFile): TextForm | undefined {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { DowseError } from "@dowse/base";
 import type { Skipped } from "@dowse/engine";
-import type { Place, Source } from "@dowse/sources";
+import type { Encoding, Place, Source } from "@dowse/sources";
 import { counted } from "../operation/style.ts";
 import type { Snapshot } from "../paging/store.ts";
 import type { Query } from "./query-fields.ts";
@@ -53,6 +53,8 @@ export class Call {
   readonly skipped = new Map<string, string>();
   /** How many characters the reply may take, whatever its format. */
   budget: number = Number.POSITIVE_INFINITY;
+  /** That of files with no byte-order mark, if the caller named one. */
+  encoding: Encoding | undefined;
   /** The stored results that `searchId` named. */
   snapshot: Snapshot | undefined;
   /** Work that one part of this call did and another can reuse, by a key of its own choosing. */
@@ -173,11 +175,13 @@ export class Call {
 
   /** A call for side work, whose warnings and skipped files stay its own. It stops when this one does; `end` it. */
   aside(options: CallOptions = {}): Call {
-    return new Call(this.workspace, this.operation, {
+    const aside = new Call(this.workspace, this.operation, {
       ...options,
       signal: this.signal,
       searchModes: this.options.searchModes,
     });
+    aside.encoding = this.encoding;
+    return aside;
   }
 
   end(): void {

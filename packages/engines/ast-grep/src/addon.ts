@@ -7,7 +7,7 @@ export function addonBackend(parsers: Parsers, signal: AbortSignal): Backend {
     sigilIndices: ({ patterns }) => [...(patterns?.sigils ?? ["$"]).keys()],
     parse: (language, code, { fields }) => parsers.one("syntaxNodes", code, { language, fields }, signal),
     objection: (language, matcher) => parsers.one("objectionTo", matcher, language, signal),
-    match: ({ root, files, matchers, withSymbols }) =>
-      parsers.eachFile("matchFile", files, { root, matchers, withSymbols }, { signal }),
+    match: ({ root, encoding, files, matchers, withSymbols }) =>
+      parsers.eachFile("matchFile", files, { root, encoding, matchers, withSymbols }, { signal }),
   };
 }

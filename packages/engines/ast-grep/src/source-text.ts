@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MAX_PARSED_BYTES, type Needles, satisfies } from "@dowse/engine";
+import { holdsNeedles, MAX_PARSED_BYTES, type Needles, type StructureRequest } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { decodeText, readListedFile, stampOf } from "@dowse/sources";
 import { type CallShape, mayHoldCall } from "./query/call-shapes.ts";
@@ -17,14 +17,14 @@ export interface Region {
 
 /** A file's text and the regions that could hold a match. Throws the reason if it has to be skipped. */
 export function readRegions(
-  root: string,
+  { root, encoding }: Pick<StructureRequest, "root" | "encoding">,
   { path, languages }: { path: string; languages: readonly string[] },
   matchers: ReadonlyMap<string, { needles: Needles; calls?: CallShape[] }>,
 ): { text: string; regions: Region[]; stamp?: string } {
   const read = readListedFile(join(root, path), MAX_READ_BYTES);
   if ("unreadable" in read) throw new Error(read.unreadable);
   if ("tooLarge" in read) throw new Error(TOO_LARGE);
-  const text = "bytes" in read ? decodeText(read.bytes) : undefined;
+  const text = "bytes" in read ? decodeText(read.bytes, encoding) : undefined;
   if (!("bytes" in read) || text === undefined) return { text: "", regions: [] };
   const regions = regionsHolding({ path, languages, text }, matchers);
   if (regions.length > 0 && read.bytes.length > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
@@ -45,7 +45,7 @@ export function mayMatch(
   code: string,
   { needles, calls = [] }: { needles: Needles; calls?: CallShape[] },
 ): boolean {
-  return holds(code, needles) && calls.every((call) => mayHoldCall(code, call));
+  return holdsNeedles(code, needles) && calls.every((call) => mayHoldCall(code, call));
 }
 
 export function regionsOf(path: string, text: string, wanted: readonly string[]): Region[] {
@@ -73,12 +73,4 @@ export function* embeddedRegions(text: string): Generator<Region> {
     const start = index + tag.length;
     if (language) yield { language, start, end: start + body.length };
   }
-}
-
-function holds(text: string, needles: Needles): boolean {
-  return satisfies(needles, (needle) =>
-    needle.ignoreCase
-      ? new RegExp(needle.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu").test(text)
-      : text.includes(needle.text),
-  );
 }

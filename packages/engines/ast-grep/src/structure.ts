@@ -46,7 +46,7 @@ export class Structure {
   }
 
   async match({ query, ...request }: StructureRequest): Promise<Scan<StructureMatch[]>> {
-    const { root, files, signal } = request;
+    const { files, signal } = request;
     const plans = await this.plan(query, [...new Set(files.flatMap(({ languages }) => languages))], signal);
     const scan: Scan<StructureMatch[]> = { results: new Map(), skipped: [] };
     for (const by of ["addon", "program"] as const) {
@@ -63,7 +63,7 @@ export class Structure {
     const lacking = new Map([...plans].flatMap(([id, plan]) => (plan.by === "nobody" ? [[id, plan]] : [])));
     for (const file of files.filter(({ languages }) => languages.some((id) => lacking.has(id)))) {
       try {
-        const [region] = readRegions(root, file, lacking).regions;
+        const [region] = readRegions(request, file, lacking).regions;
         if (region) scan.skipped.push({ path: file.path, reason: missingGrammar(region.language).reason });
       } catch (error) {
         scan.skipped.push({ path: file.path, reason: messageOf(error) });

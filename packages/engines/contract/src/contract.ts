@@ -92,6 +92,8 @@ export interface TextRequest {
    * no byte-order mark: the planner matches all other files itself.
    */
   paths: readonly string[];
+  /** Set only when the planner matches those other files, with the built-in engine. */
+  encoding?: string | undefined;
   query: TextQuery;
   /** A hint: matches of a file after this many are not needed. */
   maxPerFile?: number | undefined;

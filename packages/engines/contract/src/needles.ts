@@ -39,7 +39,20 @@ export function satisfies(needles: Needles, holds: (needle: Needle) => boolean):
   return needles.any.some((part) => satisfies(part, holds));
 }
 
-/** Weakens needles to their printable ASCII runs, whose bytes are the same in UTF-8 and in Latin-1. */
+export function holdsNeedles(text: string, needles: Needles): boolean {
+  return satisfies(needles, (needle) =>
+    needle.ignoreCase
+      ? new RegExp(needle.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu").test(text)
+      : text.includes(needle.text),
+  );
+}
+
+export function areAscii(needles: Needles): boolean {
+  if ("text" in needles) return /^\p{ASCII}*$/u.test(needles.text);
+  return ("all" in needles ? needles.all : needles.any).every(areAscii);
+}
+
+/** Weakens needles to their printable ASCII runs, whose bytes are the same in nearly every encoding. */
 export function asciiNeedles(needles: Needles): Needles {
   return mapNeedles(needles, (needle) =>
     allOf((needle.text.match(/[\t -~]+/g) ?? []).map((text) => ({ ...needle, text }))),

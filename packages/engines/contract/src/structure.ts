@@ -36,6 +36,8 @@ export interface StructureRequest {
    * whose text is to decide.
    */
   files: readonly { path: string; languages: readonly string[]; known?: KnownRegions | undefined }[];
+  /** The WHATWG name of the encoding of files that have no byte-order mark, if it is not UTF-8. */
+  encoding?: string | undefined;
   query: StructureQuery;
   /** A hint: this engine will be asked for the symbols of the files that match, unless the matches bring them. */
   withSymbols?: boolean | undefined;

@@ -39,7 +39,7 @@ function fileSetArguments({ root, includeHidden, noIgnore }: ListRequest): strin
   return [...args, "--no-ignore-global", ...(existsSync(global) ? [`--ignore-file=${global}`] : [])];
 }
 
-/** Walks and reads in one pass. Only ASCII is sought, which ripgrep finds in every encoding that we read. */
+/** Walks and reads in one pass. Only ASCII is sought, which ripgrep finds without knowing the encoding. */
 function narrowingArguments(containing: Needles): string[] | undefined {
   const needles = rarestAlternatives(asciiNeedles(containing));
   if (!needles || needles.length === 0 || needles.length > MAX_NEEDLES) return undefined;

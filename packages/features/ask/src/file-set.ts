@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
 import type { Call, Filters } from "@dowse/core";
 import { prepareForManySelections, selectFiles } from "@dowse/core/planner";
-import { MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
+import { areAscii, MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { decodeText, isSecretPath, readListedFile, type Source, type SourceFile } from "@dowse/sources";
 import { parsesFile } from "@dowse/symbols";
@@ -89,14 +89,14 @@ export class FileSet {
     const read = readListedFile(this.source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
     if ("unreadable" in read) this.call.skip(this.source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read && (this.isNamed || languageOfPath(path))) this.oversized.add(path);
-    const text = "bytes" in read ? decodeText(read.bytes) : undefined;
+    const text = "bytes" in read ? decodeText(read.bytes, this.call.encoding) : undefined;
     return text !== undefined && !this.isNamed && isMinified(path, text) ? undefined : text;
   }
 
   private async narrow(containing: Needles): Promise<Uint8Array> {
     const { files } = this;
     const flags = new Uint8Array(files.length);
-    if (this.isSmall) return flags.fill(1);
+    if (this.isSmall && areAscii(containing)) return flags.fill(1);
     const selected = (await selectFiles(this.call, this.filters, { containing })).files;
     const paths = new Set(selected.map(({ path }) => path));
     for (let index = 0; index < files.length; index++)

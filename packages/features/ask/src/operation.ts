@@ -1,4 +1,4 @@
-import { boundedText, defineOperation, list, textOrJson } from "@dowse/core";
+import { boundedText, defineOperation, encoding, list, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { renderAnswer } from "./render.ts";
 
@@ -10,6 +10,7 @@ const input = z.object({
   path: z.string().optional(),
   budget: z.int().min(100).max(16_000).default(4_000).describe("Tokens"),
   limit: z.int().min(1).max(1000).optional(),
+  encoding,
   outputFormat: textOrJson,
 });
 

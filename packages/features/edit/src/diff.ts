@@ -16,9 +16,10 @@ interface Change {
 /** The hunks of a unified diff, each with its line end. Built from the edits, so it takes linear time. */
 export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
   // To git the mark is part of the first line.
-  const mark = saved.encoding === "utf8-bom" ? "\ufeff" : "";
-  const text = mark + saved.exact;
-  const edits = planned.map((edit) => ({
+  const mark = saved.encoding === "utf-8" && saved.hasMark ? "\ufeff" : "";
+  const lined = saved.inLines(planned);
+  const text = mark + lined.text;
+  const edits = lined.edits.map((edit) => ({
     ...edit,
     start: edit.start + mark.length,
     end: edit.end + mark.length,

@@ -1,11 +1,12 @@
-import { constants } from "node:buffer";
+import { constants, isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { DowseError } from "@dowse/base";
 import type { Call } from "@dowse/core";
 import type { Edit } from "@dowse/engine";
-import { readListedFile, type Source } from "@dowse/sources";
+import { decode, type Encoding, REPLACEMENT_CHARACTER, readListedFile, type Source } from "@dowse/sources";
 import type { Leftover } from "./replace-operation.ts";
 import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
+import { encoderFor, splice } from "./splice.ts";
 import { isTaken } from "./writer/put.ts";
 
 export interface OpenFile {
@@ -21,6 +22,8 @@ export interface FilePlan {
   shown: string;
   /** Of the bytes that the edits fit. */
   hash: string;
+  /** The encoding that the caller named, if any. */
+  encoding: Encoding | undefined;
   /** Offsets into `SavedText.exact`, in order. */
   edits: Edit[];
   /** Where the file goes once it is edited. */
@@ -45,7 +48,7 @@ export class Plan {
   get digest(): string {
     const hash = createHash("sha256");
     for (const file of this.files)
-      hash.update(JSON.stringify([file.absolute, file.hash, file.edits, file.move?.absolute]));
+      hash.update(JSON.stringify([file.absolute, file.hash, file.encoding, file.edits, file.move?.absolute]));
     return hash.digest("hex");
   }
 
@@ -55,7 +58,7 @@ export class Plan {
     if ("unreadable" in read) this.call.skip(source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read)
       this.call.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
-    const saved = "bytes" in read ? SavedText.of(read.bytes) : undefined;
+    const saved = "bytes" in read ? SavedText.of(read.bytes, this.call.encoding) : undefined;
     return saved && { source, path, saved };
   }
 
@@ -89,7 +92,13 @@ export class Plan {
     const absolute = source.absolute(path);
     let file = this.byPath.get(absolute);
     if (!file) {
-      file = { absolute, shown: source.shown(path), hash: hashOf(saved.bytes), edits: [] };
+      file = {
+        absolute,
+        shown: source.shown(path),
+        hash: hashOf(saved.bytes),
+        encoding: this.call.encoding,
+        edits: [],
+      };
       this.byPath.set(absolute, file);
       this.files.push(file);
     }
@@ -98,9 +107,9 @@ export class Plan {
 }
 
 /** The content that a plan was made for. Throws if the file no longer holds it. */
-export function reopen({ absolute, shown, hash }: FilePlan): SavedText {
+export function reopen({ absolute, shown, hash, encoding }: FilePlan): SavedText {
   const read = readListedFile(absolute, constants.MAX_STRING_LENGTH);
-  if ("bytes" in read && hashOf(read.bytes) === hash) return SavedText.of(read.bytes) as SavedText;
+  if ("bytes" in read && hashOf(read.bytes) === hash) return SavedText.of(read.bytes, encoding) as SavedText;
   throw new DowseError(
     "conflict",
     `${shown} changed during the call, so nothing was written`,
@@ -108,22 +117,63 @@ export function reopen({ absolute, shown, hash }: FilePlan): SavedText {
   );
 }
 
+/** Throws if the edits cannot be saved without harm. */
 export function editedBytes({ shown, edits }: FilePlan, saved: SavedText): Buffer {
-  const edited = applyEdits(saved.exact, edits);
-  const bytes = saved.encode(edited);
-  if (bytes) return bytes;
-  const latin1 = saved.encoding === "latin1";
-  const misfit = latin1 ? /[^\p{ASCII}\u0080-\u00ff]|\0/u : /\p{Surrogate}|\0/u;
-  const at = edited.search(misfit);
-  const code = edited.codePointAt(at)?.toString(16).toUpperCase().padStart(4, "0");
-  const form = latin1 ? "Latin-1 (it is not valid UTF-8)" : saved.encoding;
+  const { bytes, encoding, exact } = saved;
+  for (const edit of edits) {
+    const { problem, hint } = obstacleTo(edit, saved) ?? {};
+    if (problem === undefined) continue;
+    const line = lineCounter(saved.inLines([]).text)(edit.start);
+    throw new DowseError("refused", `${shown}:${line} ${problem}`, `Nothing was written. ${hint}`);
+  }
+  const edited = splice(bytes, encoding, edits);
+  if (decode(edited, encoding) === applyEdits(exact, edits)) return edited;
   throw new DowseError(
     "refused",
-    code
-      ? `${shown}:${lineCounter(edited)(at)} would hold U+${code}, which its encoding, ${form}, cannot hold as text`
-      : `After the edit ${shown} would no longer read as ${form}`,
-    "Nothing was written. Write the character as an escape, convert the file to UTF-8, or exclude it.",
+    `After the edit ${shown} would no longer read as ${encoding}`,
+    "Nothing was written. Convert the file to UTF-8, or exclude it.",
   );
+}
+
+function obstacleTo(
+  { start, end, text }: Edit,
+  saved: SavedText,
+): { problem: string; hint: string } | undefined {
+  const { bytes, encoding, exact } = saved;
+  if (saved.isMalformed) {
+    const hint = "Pass its encoding, such as windows-1252 or shift_jis, or utf-8 if it only has stray bytes.";
+    // In Shift-JIS, GBK and Big5, the second byte of a character can look like ASCII.
+    if (exact.slice(Math.max(0, start - 1), end).includes(REPLACEMENT_CHARACTER))
+      return { problem: "would be edited at bytes that are not valid UTF-8", hint };
+    if (/\P{ASCII}/u.test(text))
+      return {
+        problem:
+          "would get text that is not ASCII, but the file's encoding is unknown: it is not valid UTF-8",
+        hint,
+      };
+  }
+  const copiesInvalid = text.includes(REPLACEMENT_CHARACTER) && exact.includes(REPLACEMENT_CHARACTER);
+  if (copiesInvalid && !(encoding === "utf-8" && isUtf8(bytes)))
+    return {
+      problem: `has bytes that are not valid ${encoding}, which the edit would lose`,
+      hint: "Mend them, or exclude the file.",
+    };
+  const misfit = (text.match(/[^\p{ASCII}]|\0/gu) ?? []).find((character) => !canHold(encoding, character));
+  if (misfit === undefined) return undefined;
+  const code = misfit.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+  return {
+    problem: `would hold U+${code}, which its encoding, ${encoding}, cannot hold as text`,
+    hint: "Write the character as an escape, convert the file to UTF-8, or exclude it.",
+  };
+}
+
+function canHold(encoding: Encoding, character: string): boolean {
+  try {
+    encoderFor(encoding)(character);
+    return character !== "\0" && character.isWellFormed();
+  } catch {
+    return false;
+  }
 }
 
 function hashOf(bytes: Buffer): string {

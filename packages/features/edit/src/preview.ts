@@ -1,12 +1,15 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { pacer } from "@dowse/base";
+import { keepsAscii } from "@dowse/sources";
 import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { type FilePlan, reopen } from "./plan.ts";
+import type { SavedText } from "./saved-text.ts";
 
 interface Preview {
   diff: string;
   /** The first place that did not fit. */
   cutAt: string | undefined;
-  /** The first file shown that is not saved as UTF-8. */
+  /** Why the first file shown that git cannot patch is not shown as saved. */
   recoded: string | undefined;
 }
 
@@ -34,8 +37,18 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
       diff += header + hunk;
       header = "";
     }
-    if (header === "" && !saved.encoding.startsWith("utf8")) recoded ??= file.shown;
+    if (header === "") recoded ??= whyRecoded(file.shown, saved);
     editsLeft -= file.edits.length;
   }
   return { diff, cutAt, recoded };
+}
+
+function whyRecoded(
+  shown: string,
+  { bytes, encoding, endsLinesInCr, isMalformed }: SavedText,
+): string | undefined {
+  if (isMalformed) return `${shown} is not valid UTF-8; to read all of it, pass encoding`;
+  if (encoding === "utf-8" ? !isUtf8(bytes) : !isAscii(bytes) || !keepsAscii(encoding))
+    return `${shown} is not UTF-8, though the diff shows it so`;
+  return endsLinesInCr ? `${shown} ends its lines in CR, though the diff shows LF` : undefined;
 }

@@ -1,6 +1,7 @@
 import {
   boundedText,
   defineOperation,
+  encoding,
   filterFields,
   flag,
   queryFlags,
@@ -25,6 +26,7 @@ const input = z.object({
   maxReplacements: z.int().min(1).default(50),
   previewId: z.string().optional(),
   allowSyntaxErrors: flag,
+  encoding,
   outputFormat: textOrJson,
 });
 

@@ -143,10 +143,7 @@ async function describe(plan: Plan, input: ReplaceInput, limit: number, call: Ca
     call.warn(
       `The diff stops before ${cutAt}, to fit the reply. The totals and previewId cover everything; narrow path to see the rest.`,
     );
-  if (recoded && input.dryRun)
-    call.warn(
-      `${recoded} is not UTF-8, though the diff shows it so. dowse keeps the encoding; git apply cannot.`,
-    );
+  if (recoded && input.dryRun) call.warn(`${recoded}. dowse keeps its other bytes; git apply cannot.`);
   return {
     total: plan.total,
     fileCount: plan.files.length,

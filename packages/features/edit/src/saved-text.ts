@@ -1,36 +1,56 @@
 import type { Edit } from "@dowse/engine";
-import { decodeExactly, type Encoding, encodingOf } from "@dowse/sources";
-
-const MARKS: Record<Encoding, number[]> = {
-  utf8: [],
-  latin1: [],
-  "utf8-bom": [0xef, 0xbb, 0xbf],
-  utf16le: [0xff, 0xfe],
-  utf16be: [0xfe, 0xff],
-};
+import {
+  decode,
+  type Encoding,
+  encodingOf,
+  endsLinesInCr,
+  hasByteOrderMark,
+  isMalformed,
+  withLineFeeds,
+  withoutLoneCrs,
+} from "@dowse/sources";
 
 /** A file's text together with how it was saved, which is what it takes to edit it and change nothing else. */
 export class SavedText {
   /** With its own line ends, and without a byte-order mark. Planned edits are offsets into this. */
   readonly exact: string;
+  readonly endsLinesInCr: boolean;
+  /** It is read as UTF-8 only for want of a better word, and is not valid as that. */
+  readonly isMalformed: boolean;
 
   private constructor(
     readonly bytes: Buffer,
     readonly encoding: Encoding,
+    named: Encoding | undefined,
   ) {
-    this.exact = decodeExactly(bytes, encoding);
+    this.exact = decode(bytes, encoding);
+    this.endsLinesInCr = endsLinesInCr(this.exact);
+    this.isMalformed = isMalformed(bytes, named);
   }
 
   /** `undefined` for a binary file. Here a NUL anywhere makes it one, although searches look only at the start. */
-  static of(bytes: Buffer): SavedText | undefined {
-    const encoding = encodingOf(bytes);
-    const saved = encoding && new SavedText(bytes, encoding);
+  static of(bytes: Buffer, named: Encoding | undefined): SavedText | undefined {
+    const encoding = encodingOf(bytes, named);
+    const saved = encoding === undefined ? undefined : new SavedText(bytes, encoding, named);
     return saved && !saved.exact.includes("\0") ? saved : undefined;
+  }
+
+  get hasMark(): boolean {
+    return hasByteOrderMark(this.bytes);
   }
 
   /** As reading operations see it. */
   get text(): string {
     return withLineFeeds(this.exact);
+  }
+
+  /** `exact` and edits of it, at the same offsets, with an LF in every line end so that lines can be counted. */
+  inLines(edits: readonly Edit[]): { text: string; edits: readonly Edit[] } {
+    if (!this.endsLinesInCr) return { text: this.exact, edits };
+    return {
+      text: withoutLoneCrs(this.exact),
+      edits: edits.map((edit) => ({ ...edit, text: withoutLoneCrs(edit.text) })),
+    };
   }
 
   /**
@@ -46,30 +66,17 @@ export class SavedText {
       return offset + passed;
     };
     return edits.map((whole) => {
-      const edit = shrink({ ...whole, text: withLineFeeds(whole.text) }, text);
+      const edit = shrink({ ...whole, text: whole.text.replaceAll("\r\n", "\n") }, text);
       const [start, end] = [toExact(edit.start), toExact(edit.end)];
-      const needsPairs = text !== exact && edit.text.includes("\n") && this.endsInPair(start);
-      return { start, end, text: needsPairs ? edit.text.replaceAll("\n", "\r\n") : edit.text };
+      const needsEnds = edit.text.includes("\n") && text !== exact;
+      return { start, end, text: needsEnds ? edit.text.replaceAll("\n", this.lineEndAt(start)) : edit.text };
     });
   }
 
-  /** `undefined` if the bytes would not read back as that text. */
-  encode(exact: string): Buffer | undefined {
-    const { encoding, bytes } = this;
-    const wide = encoding.startsWith("utf16");
-    const body = Buffer.from(exact, wide ? "utf16le" : encoding === "latin1" ? "latin1" : "utf8");
-    const oddByte = bytes.subarray(wide ? bytes.length & ~1 : bytes.length);
-    const encoded = Buffer.concat([
-      Buffer.from(MARKS[encoding]),
-      encoding === "utf16be" ? body.swap16() : body,
-      oddByte,
-    ]);
-    return SavedText.of(encoded)?.exact === exact ? encoded : undefined;
-  }
-
-  private endsInPair(offset: number): boolean {
+  private lineEndAt(offset: number): string {
+    if (this.endsLinesInCr) return "\r";
     const next = this.exact.indexOf("\n", offset);
-    return this.exact[(next === -1 ? this.exact.lastIndexOf("\n") : next) - 1] === "\r";
+    return this.exact[(next === -1 ? this.exact.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
   }
 }
 
@@ -81,10 +88,6 @@ export function applyEdits(text: string, edits: readonly Edit[], from = 0, to: n
     copied = edit.end;
   }
   return result + text.slice(copied, to);
-}
-
-export function withLineFeeds(text: string): string {
-  return text.replaceAll("\r\n", "\n");
 }
 
 /** Counts lines for offsets that never go backwards. */
@@ -100,6 +103,13 @@ function shrink({ start, end, text }: Edit, source: string): Edit {
   const most = Math.min(end - start, text.length);
   let [head, tail] = [0, 0];
   while (head < most && source[start + head] === text[head]) head++;
+  if (head > 0 && startsInPair(source, start + head)) head--;
   while (head + tail < most && source[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  if (tail > 0 && startsInPair(source, end - tail)) tail--;
   return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
+}
+
+/** Half of a surrogate pair cannot be encoded. */
+function startsInPair(text: string, offset: number): boolean {
+  return (text.charCodeAt(offset) & 0xfc00) === 0xdc00;
 }

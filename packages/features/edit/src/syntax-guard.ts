@@ -3,9 +3,10 @@ import { type Call, counted, excerpt } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
+import { withLineFeeds } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
 import { type FilePlan, reopen } from "./plan.ts";
-import { applyEdits, lineCounter, withLineFeeds } from "./saved-text.ts";
+import { applyEdits, lineCounter } from "./saved-text.ts";
 
 const PLACES_NAMED = 5;
 
@@ -35,7 +36,7 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], call: Call)
     const faulty = versions.filter(({ path }) => after.has(path));
     const before = await check(faulty.map(({ path, saved }) => ({ path, text: saved.text })));
     for (const { path, edits, saved, text } of faulty.filter((one) => !unchecked.has(one.path))) {
-      const old = lineRanges(before.get(path) ?? [], saved.text).map(moveWith(edits, saved.exact));
+      const old = lineRanges(before.get(path) ?? [], saved.text).map(moveWith(saved.inLines(edits)));
       const fault = addedFault(after.get(path) ?? [], text, old);
       if (!fault) continue;
       const line = excerpt(text.split("\n", fault.line).at(-1) ?? "", 160, fault.column - 1).trim();
@@ -68,8 +69,8 @@ function lineRanges(faults: readonly SyntaxFault[], text: string): Lines[] {
 }
 
 /** Where lines of the old text are in the new. Lines that an edit touches grow to take in all of its text. */
-function moveWith(edits: readonly Edit[], exact: string): (lines: Lines) => Lines {
-  const lineAt = lineCounter(exact);
+function moveWith({ text: whole, edits }: { text: string; edits: readonly Edit[] }): (lines: Lines) => Lines {
+  const lineAt = lineCounter(whole);
   const moves = edits.map(({ start, end, text }) => {
     const [first, last] = [lineAt(start), lineAt(end)];
     return { first, last, added: lineEnds(text) - (last - first) };

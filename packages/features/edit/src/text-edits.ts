@@ -18,7 +18,7 @@ export async function planTextEdits(
   const literal = input.type === "text";
   const regex = compileRegex(input.query, { ...input, literal });
   const parts = literal ? [replacement] : readTemplate(replacement, regex, call);
-  const selection = await selectFiles(call, input, { containing: regex.needles });
+  const selection = await selectFiles(call, input, { containing: regex.needles, regex });
   const { source } = selection;
   const matcher = new Matcher(regex, PATIENCE_MS);
   const pause = pacer(call.signal);

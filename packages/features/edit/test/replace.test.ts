@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { endsLinesInCr } from "@dowse/sources";
 import { makeTree, writeFiles } from "@dowse/testkit";
 import { invoke, operations, replyText, Workspace } from "@dowse/testkit/dowse";
 import fc from "fast-check";
@@ -63,8 +64,10 @@ describe("across encodings and line ends", () => {
     await fc.assert(
       fc.asyncProperty(...cases, async (body, encode, replacement) => {
         const text = `${body}kiwi`;
+        fc.pre(!endsLinesInCr(text));
         folderOf({ "a.txt": encode(text) });
-        const input = { query: "kiwi", replacement, type: "text" };
+        const encoding = encode === ENCODE.latin1 ? "latin1" : undefined;
+        const input = { query: "kiwi", replacement, type: "text", encoding };
         const { previewId, diff, total } = await preview(input);
         expect(await apply({ ...input, previewId })).toMatchObject({ applied: true, diff, total });
         const expected = text.replaceAll("kiwi", (_, at) => {
@@ -91,6 +94,7 @@ describe("across encodings and line ends", () => {
     ];
     await fc.assert(
       fc.asyncProperty(...cases, async (text, encode, query, replacement, name) => {
+        fc.pre(!endsLinesInCr(text));
         const files = { [name]: encode(text) };
         folderOf(files);
         const input = { query, replacement, type: "regex", multiline: true, maxReplacements: 1000 };
@@ -110,8 +114,8 @@ describe("across encodings and line ends", () => {
     const late = `kiwi${" ".repeat(70_000)}\0`;
     folderOf({ "a.txt": ENCODE.latin1("\nkiwi"), "b.bin": "kiwi\0", "c.bin": late });
     const input = { query: "kiwi", type: "text" };
-    await expect(apply({ ...input, replacement: "€" })).rejects.toThrow(
-      /a\.txt:2 would hold U\+20AC.*Latin-1/,
+    await expect(apply({ ...input, replacement: "ł", encoding: "latin1" })).rejects.toThrow(
+      /a\.txt:2 would hold U\+0142.*windows-1252/,
     );
     expect(await apply({ ...input, replacement: "fig" })).toMatchObject({ total: 1 });
     expect([read("b.bin"), read("c.bin")]).toEqual(["kiwi\0", late]);

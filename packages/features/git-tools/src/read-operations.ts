@@ -1,11 +1,16 @@
 // The `git` toolset. Names and arguments are mcp-server-git's, so calls written for it work unchanged.
 
-import { defineOperation, gitName, offset, positionFields, repoFlags, repoPath } from "@dowse/core";
+import { defineOperation, encoding, gitName, offset, positionFields, repoFlags, repoPath } from "@dowse/core";
 import * as z from "zod";
 import { renderBranches, renderDiff, renderLog, renderShown, renderStatus } from "./render.ts";
 
 const common = { toolset: "git", effect: "read" } as const;
-const diffFields = { repo_path: repoPath, context_lines: z.int().min(0).max(1_000_000).default(3), offset };
+const diffFields = {
+  repo_path: repoPath,
+  context_lines: z.int().min(0).max(1_000_000).default(3),
+  encoding,
+  offset,
+};
 const diffFlags = { ...repoFlags, context_lines: "-U, --context-lines" };
 
 function patchOutput() {
@@ -166,7 +171,12 @@ export const gitShow = defineOperation({
   ...common,
   name: "git_show",
   description: "Show a commit with its patch, or a file or folder at a revision.",
-  input: z.object({ revision: gitName.describe("A commit, or REV:path"), repo_path: repoPath, offset }),
+  input: z.object({
+    revision: gitName.describe("A commit, or REV:path"),
+    repo_path: repoPath,
+    encoding,
+    offset,
+  }),
   output: showOutput,
   cli: [{ name: "git show", positionals: ["revision"], flags: repoFlags }],
   examples: [{ revision: "HEAD" }, { revision: "HEAD:src" }],

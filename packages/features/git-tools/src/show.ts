@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
-import { type Call, clip, pageOf } from "@dowse/core";
+import { type Call, clip, pageOf, warnOfInvalidBytes } from "@dowse/core";
 import { type Checkout, openRepoPath, pageOfPatch, patchBetween } from "@dowse/core/git";
 import {
   type Commit,
@@ -14,7 +14,7 @@ import {
   resolveCommit,
   type TreeEntry,
 } from "@dowse/git";
-import { decodeExactly, encodingOf } from "@dowse/sources";
+import { decode, encodingOf, endsLinesInCr, isMalformed, withoutLoneCrs } from "@dowse/sources";
 import { shownCommit, sizeOfCommit } from "./log.ts";
 import type { ShowOutput } from "./read-operations.ts";
 
@@ -117,7 +117,9 @@ async function contentOf(
   const [bytes] = await readBlobs(checkout.repository, [hash]);
   if (!bytes)
     throw new DowseError("setup", `The content of ${path} is not in this clone`, PARTIAL_CLONE_HINT);
-  const encoding = encodingOf(bytes);
+  const encoding = encodingOf(bytes, checkout.call.encoding);
   if (!encoding) return { kind: "binary", text: `${path} is a binary file of ${bytes.length} bytes` };
-  return { kind: "file", text: decodeExactly(bytes, encoding) };
+  if (isMalformed(bytes, checkout.call.encoding)) warnOfInvalidBytes(checkout.call, [path]);
+  const text = decode(bytes, encoding);
+  return { kind: "file", text: endsLinesInCr(text) ? withoutLoneCrs(text) : text };
 }

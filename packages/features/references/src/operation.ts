@@ -1,4 +1,11 @@
-import { boundedText, defineOperation, pageOutputFields, pagingFields, textOrJson } from "@dowse/core";
+import {
+  boundedText,
+  defineOperation,
+  encoding,
+  pageOutputFields,
+  pagingFields,
+  textOrJson,
+} from "@dowse/core";
 import * as z from "zod";
 import { renderReferences } from "./render.ts";
 
@@ -7,6 +14,7 @@ const input = z.object({
   relation: z.enum(["all", "callers", "callees", "implementations"]).default("all"),
   depth: z.int().min(1).max(5).default(1).describe("Follow callers upward, to the tests that reach it"),
   path: z.string().optional().describe("Report only this folder or file"),
+  encoding,
   outputFormat: textOrJson,
   ...pagingFields,
 });

@@ -171,7 +171,9 @@ export class Project implements ProjectFiles {
   read(path: string): string | undefined {
     if (this.overlay.has(path)) return this.overlay.get(path);
     if (!this.texts.has(path)) {
-      const text = this.isFile(path) ? readListedText(this.source.absolute(path), MAX_READ_BYTES) : undefined;
+      const text = this.isFile(path)
+        ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.call.encoding)
+        : undefined;
       this.texts.set(path, text);
     }
     return this.texts.get(path);

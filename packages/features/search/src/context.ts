@@ -30,11 +30,11 @@ export async function addContext(
   let lineAt: LineAt;
   try {
     if ("bytes" in file) {
-      const lines = splitLines(decodeText(file.bytes) ?? "");
+      const lines = splitLines(decodeText(file.bytes, call.encoding) ?? "");
       lineAt = (line) => lines[line - 1];
     } else if ("tooLarge" in file) {
       const wanted = new Set(matches.flatMap((match) => [...above(match), ...below(match)]));
-      lineAt = await pickLines(absolute, wanted, input.maxLineLength, call.signal);
+      lineAt = await pickLines(absolute, wanted, input.maxLineLength, call);
     } else throw new Error("unreadable" in file ? file.unreadable : "it was deleted just now");
   } catch (error) {
     if (error instanceof DowseError) throw error;
@@ -57,14 +57,14 @@ async function pickLines(
   path: string,
   wanted: ReadonlySet<number>,
   maxLength: number,
-  signal: AbortSignal,
+  { signal, encoding }: Call,
 ): Promise<LineAt> {
   const last = [...wanted].reduce((most, line) => Math.max(most, line), 0);
   // One more is for the CR of a CRLF.
   const enough = maxLength + 2;
   const picked = new Map<number, string>();
   let line = 1;
-  for await (const piece of decodePieces(createReadStream(path, { highWaterMark: PIECE_BYTES }))) {
+  for await (const piece of decodePieces(createReadStream(path, { highWaterMark: PIECE_BYTES }), encoding)) {
     signal.throwIfAborted();
     for (let start = 0; start < piece.length; line++) {
       const end = piece.indexOf("\n", start);

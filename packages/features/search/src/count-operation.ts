@@ -1,6 +1,7 @@
 import {
   counted,
   defineOperation,
+  encoding,
   flag,
   queryFields,
   queryFlags,
@@ -15,6 +16,7 @@ const input = z.object({
   query: queryText,
   countLines: flag.describe("Count matching lines, not occurrences"),
   perFile: flag,
+  encoding,
   outputFormat: textOrJson,
 });
 

@@ -1,5 +1,6 @@
 import {
   defineOperation,
+  encoding,
   matchSchema,
   pageOutputFields,
   pagingFields,
@@ -18,6 +19,7 @@ const input = z.object({
   before: contextLines,
   after: contextLines,
   maxLineLength: z.int().min(1).default(500),
+  encoding: encoding.describe("Of non-UTF-8 files, e.g. gbk"),
   outputFormat: z.enum(["content", "compact", "files_only", "json"]).optional(),
   ...pagingFields,
 });

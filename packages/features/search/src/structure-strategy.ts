@@ -22,7 +22,8 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
   let engine = "ast-grep";
 
   const { engines, indexing, options } = call.workspace;
-  const usesRegions = indexing && (options.longLived || plan.selection.files.length > FIRST_BATCH);
+  const usesRegions =
+    indexing && !call.encoding && (options.longLived || plan.selection.files.length > FIRST_BATCH);
   const regionsOf = usesRegions
     ? (await import("@dowse/symbols/regions")).regionFinder(call, source)
     : undefined;
@@ -36,7 +37,14 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
     const asked = await engines.ask(call, "structure", (one) => {
       if (signal.aborted) return undefined;
       const withSymbols = showsScopes && engines.inOrder("symbols")[0]?.name === one.name;
-      return one.matchStructure?.({ root: source.root, files, query, withSymbols, signal });
+      return one.matchStructure?.({
+        root: source.root,
+        encoding: call.encoding,
+        files,
+        query,
+        withSymbols,
+        signal,
+      });
     });
     return { batch, ...asked };
   };

@@ -2,7 +2,7 @@ import { type Call, excerpt, type Match, type Query, type Strategy } from "@dows
 import { filesFrom, selectFiles, TextScan } from "@dowse/core/planner";
 import { describeNeedles, type TextMatch } from "@dowse/engine";
 import { compileRegex, type Regex } from "@dowse/regex";
-import { columnAt, formOf, readListedFile } from "@dowse/sources";
+import { columnAt, type Encoding, encodingOf, readListedFile } from "@dowse/sources";
 
 const LINE_END = /\r?\n/;
 const MAX_EXPLAINED_BYTES = 128 * 2 ** 20;
@@ -36,7 +36,7 @@ export async function textStrategy(query: Query, call: Call): Promise<Strategy> 
     hintAtEmptiness() {
       const place = call.locate(query.path);
       const hint =
-        place.isFile && isBinary(source.absolute(place.path))
+        place.isFile && isBinary(source.absolute(place.path), call.encoding)
           ? `${source.shown(place.path)} is binary (it holds a NUL byte), so it was not searched.`
           : likelyMistake(query, regex);
       if (hint) call.warn(hint);
@@ -44,9 +44,9 @@ export async function textStrategy(query: Query, call: Call): Promise<Strategy> 
   };
 }
 
-function isBinary(path: string): boolean {
+function isBinary(path: string, named: Encoding | undefined): boolean {
   const file = readListedFile(path, MAX_EXPLAINED_BYTES);
-  return "bytes" in file && formOf(file.bytes) === "binary";
+  return "bytes" in file && encodingOf(file.bytes, named) === undefined;
 }
 
 function toMatch(path: string, { line, text, start, end }: TextMatch, maxLineLength: number): Match {

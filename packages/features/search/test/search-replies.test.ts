@@ -35,12 +35,13 @@ test("a file too large to read whole still gives context", async () => {
 
 test.each([
   ["UTF-8 with a mark", Buffer.from("\ufeffcafé\nthé")],
-  ["Latin-1", Buffer.from("café\nthé", "latin1")],
+  ["Latin-1", Buffer.from("café\nthé", "latin1"), "windows-1252"],
+  ["lines that end in CR", Buffer.from("café\rthé")],
   ["UTF-16LE", Buffer.from("\ufeffcafé\nthé", "utf16le")],
   ["UTF-16BE", Buffer.from("\ufeffcafé\nthé", "utf16le").swap16()],
-])("such a file in %s decodes across its pieces", async (_, bytes) => {
+])("such a file in %s decodes across its pieces", async (_, bytes, named = undefined) => {
   let text = "";
-  for await (const piece of decodePieces([bytes.subarray(0, -1), bytes.subarray(-1)])) text += piece;
+  for await (const piece of decodePieces([bytes.subarray(0, -1), bytes.subarray(-1)], named)) text += piece;
   expect(text).toBe("café\nthé");
 });
 

@@ -4,11 +4,8 @@ function decode(content: string | Uint8Array): string | undefined {
   const bytes = Buffer.from(content);
   const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   if (!marked && bytes.subarray(0, 65_536).includes(0)) return undefined;
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
-  } catch {
-    return bytes.toString("latin1").replaceAll("\r\n", "\n");
-  }
+  const text = new TextDecoder(marked ?? "utf-8").decode(bytes).replaceAll("\r\n", "\n");
+  return text.split("\r").length > text.split("\n").length ? text.replaceAll("\r", "\n") : text;
 }
 
 export interface Expected {

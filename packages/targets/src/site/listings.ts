@@ -1,6 +1,7 @@
 // The lists of its pages that a site may publish.
+
 import { gunzipSync } from "node:zlib";
-import { textOf } from "./request.ts";
+import { decode } from "@dowse/sources";
 import type { Scope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
 
@@ -23,7 +24,7 @@ export async function findListing(visitor: Visitor, scope: Scope, onGap: OnGap):
   const folders = foldersAbove(scope.root);
   for (const folder of folders) {
     const urls = await readLists([new URL("llms.txt", folder)], visitor, onGap, (body, url) =>
-      inLlmsTxt(textOf(body, ""), url, scope),
+      inLlmsTxt(decode(body), url, scope),
     );
     if (urls.length > 0) return { origin: "llms.txt", urls };
   }

@@ -43,7 +43,7 @@ export class Reader {
     if (status === 404 || status === 410) return { absent: `does not exist (HTTP ${status})` };
     if (status >= 300) return { problem: `answers with HTTP ${status}`, isPassing: status === 408 };
     const type = headers.get("content-type") ?? "";
-    const text = body && textOf(body, type);
+    const text = body && (await textOf(body, type));
     if (text === undefined || (!type && text.includes("\0"))) return { absent: "is not HTML or Markdown" };
     const looksLikeHtml = /^\s*<(!doctype|html|\?xml)/i.test(text);
     const isHtml = MARKDOWN_NAME.test(url.pathname) || !type ? looksLikeHtml : /html/i.test(type);

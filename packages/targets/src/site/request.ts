@@ -1,5 +1,8 @@
 // One HTTP exchange, bounded in time and size. It follows no redirect, and sends no cookie or credential.
+
 import { errnoOf, messageOf } from "@dowse/base";
+import { decode, loadDecoder } from "@dowse/sources";
+import sniffEncoding from "html-encoding-sniffer";
 import type { Limits } from "./limits.ts";
 
 export const USER_AGENT = "dowse";
@@ -72,19 +75,15 @@ export async function request(
   }
 }
 
-/** By its byte-order mark, its content type or its own declaration; otherwise UTF-8 if valid, or Windows-1252. */
-export function textOf(body: Buffer, contentType: string): string {
-  const head = body.toString("latin1", 0, 2_048);
-  const labels = [
-    { "\xef\xbb": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[head.slice(0, 2)],
-    /charset=["']?([\w-]+)/i.exec(contentType)?.[1],
-    /html/i.test(contentType) && /<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)/i.exec(head)?.[1],
-  ];
-  for (const label of [...labels, "utf-8"]) {
-    try {
-      // A declared encoding stands in spite of a stray byte.
-      if (label) return new TextDecoder(label, { fatal: !labels.includes(label) }).decode(body);
-    } catch {}
-  }
-  return new TextDecoder("windows-1252").decode(body);
+/** By its byte-order mark, its content type or its own declaration, as a browser does; otherwise as UTF-8. */
+export async function textOf(body: Buffer, contentType: string): Promise<string> {
+  const options = {
+    // Only HTML declares its encoding in a meta element.
+    xml: !/html/i.test(contentType),
+    transportLayerEncodingLabel: /charset=["']?([\w-]+)/i.exec(contentType)?.[1],
+    defaultEncoding: "UTF-8",
+  };
+  const encoding = sniffEncoding(body, options).toLowerCase();
+  await loadDecoder(encoding);
+  return decode(body, encoding);
 }

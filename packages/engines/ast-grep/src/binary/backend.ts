@@ -2,7 +2,6 @@ import { DowseError, messageOf, runFailure, splitRecords } from "@dowse/base";
 import type { Scan, StructureMatch } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Backend, Matcher, MatchRequest, SyntaxNode } from "../backend.ts";
-import { withLfLineEnds } from "../line-ends.ts";
 import { locateSpans, type Span } from "../locate.ts";
 import { type Region, readRegions } from "../source-text.ts";
 import type { AstGrepProgram } from "./program.ts";
@@ -69,7 +68,7 @@ export function programBackend(program: AstGrepProgram, signal: AbortSignal): Ba
       for (let from = 0; from < request.files.length; from += BATCH_FILES) {
         const sources = request.files.slice(from, from + BATCH_FILES).flatMap((file) => {
           try {
-            const source = { path: file.path, ...readRegions(request.root, file, request.matchers) };
+            const source = { path: file.path, ...readRegions(request, file, request.matchers) };
             const { text, regions } = source;
             if (regions.length === 0) return [];
             if (
@@ -127,7 +126,7 @@ async function scanCopies(
       const name = `${copies.size}.${findLanguage(region.language)?.extensions[0]}`;
       const code = source.text.slice(region.start, region.end);
       const toUnits = unitOffsets(code);
-      files[name] = withLfLineEnds(code).replaceAll("ast-grep-ignore", "ast_grep_ignore");
+      files[name] = code.replaceAll("ast-grep-ignore", "ast_grep_ignore");
       copies.set(name, { source, region, offsetOf: (byte) => region.start + toUnits(byte) });
     }
   }

@@ -6,7 +6,6 @@ import { DowseError, messageOf } from "@dowse/base";
 import { type Rewrite, type RewriteRequest, satisfies } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
-import { withLfLineEnds } from "../line-ends.ts";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
 import { faultsOf } from "../syntax/job.ts";
@@ -26,7 +25,7 @@ export function rewriteFile(
   { rewriters, fix }: { rewriters: Map<string, Rewriter>; fix: Fix },
 ): Rewrite | undefined {
   const whole: RegionRewrite = { edits: [], left: [], nested: 0, misread: false };
-  const source = withLfLineEnds(file.text);
+  const source = file.text;
   const lineEnd = source === file.text ? "\n" : "\r";
   for (const { language, start, end } of regionsHolding(file, rewriters)) {
     const rewriter = rewriters.get(language) as Rewriter;

@@ -2,6 +2,7 @@ import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { messageOf } from "@dowse/base";
 import type { StructureMatch } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
+import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
 import { locateSpans, type Span } from "../locate.ts";
 import { readRegions } from "../source-text.ts";
@@ -10,9 +11,10 @@ import { type Piece, reparse, staysInside } from "./reparse.ts";
 
 export async function matchFile(
   file: MatchRequest["files"][number],
-  { root, matchers, withSymbols }: Pick<MatchRequest, "root" | "matchers" | "withSymbols">,
+  { matchers, withSymbols, ...place }: Pick<MatchRequest, "root" | "encoding" | "matchers" | "withSymbols">,
 ): Promise<StructureMatch[] | undefined> {
-  const { text, regions, stamp } = readRegions(root, file, matchers);
+  await loadDecoder(place.encoding);
+  const { text, regions, stamp } = readRegions(place, file, matchers);
   const { known } = file;
   let whole: { language: string; tree: SgNode } | undefined;
   const spans = regions.flatMap(({ language, start, end }) => {

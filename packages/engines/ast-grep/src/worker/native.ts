@@ -4,7 +4,6 @@ import { parse as parseNative, registerDynamicLanguage, type SgNode } from "@ast
 import { messageOf } from "@dowse/base";
 import { languages } from "@dowse/languages";
 import { locateGrammar, type Registration } from "../grammars.ts";
-import { withLfLineEnds } from "../line-ends.ts";
 
 /** The addon's names for each language's grammar: one for each of its sigils, which it fixes at registration. */
 const names = new Map<string, string[]>();
@@ -41,7 +40,7 @@ export function parse(language: string, text: string, sigilIndex = 0): SgNode {
   const name = names.get(language)?.[sigilIndex];
   if (!name) throw new Error(`no ${language} grammar is loaded`);
   uncollected += text.length;
-  return parseNative(name, withLfLineEnds(text)).root();
+  return parseNative(name, text).root();
 }
 
 /** V8 cannot see how large a tree is, so left alone it lets hundreds of megabytes of them pile up. Call between files. */

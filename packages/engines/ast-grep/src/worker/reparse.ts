@@ -4,7 +4,6 @@ import type { Matcher } from "../backend.ts";
 import { Lines } from "../facts/lines.ts";
 import { Node } from "../facts/node.ts";
 import { regionsOf } from "../facts/regions.ts";
-import { hasLoneCr } from "../line-ends.ts";
 import { mayMatch } from "../source-text.ts";
 import { parse } from "./native.ts";
 
@@ -42,8 +41,6 @@ export function reparse(
   regions: readonly Region[],
   matcher: Matcher,
 ): Piece[] | undefined {
-  // Whether a CR ends a line is judged by the whole file.
-  if (hasLoneCr(text)) return undefined;
   const lines = new Lines(text);
   const kind = kindOf(matcher);
   const stretch = (line: number, nextLine: number): string =>

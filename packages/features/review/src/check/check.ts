@@ -92,7 +92,7 @@ function parsable(call: Call, source: Source, paths: readonly string[], isAskedF
 
 function read(call: Call, source: Source, path: string): Text | undefined {
   const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
-  const text = "bytes" in file ? decodeText(file.bytes) : undefined;
+  const text = "bytes" in file ? decodeText(file.bytes, call.encoding) : undefined;
   if (text !== undefined) return { path, text };
   if ("gone" in file) return undefined;
   const reason =

@@ -59,7 +59,7 @@ export class Committed {
     );
     return known.map(({ path }, index) => ({
       path,
-      text: decodeText(blobs[index] ?? Buffer.alloc(0)) ?? "",
+      text: decodeText(blobs[index] ?? Buffer.alloc(0), checkout.call.encoding) ?? "",
     }));
   }
 

@@ -1,9 +1,10 @@
-import { counted, defineOperation, flag, type Style, textOrJson } from "@dowse/core";
+import { counted, defineOperation, encoding, flag, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 
 const input = z.object({
   path: z.string().optional().describe("Default: the files git reports as changed"),
   newOnly: flag.describe("Leave out errors already at HEAD"),
+  encoding,
   outputFormat: textOrJson,
 });
 

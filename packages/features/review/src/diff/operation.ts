@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import { defineOperation, flag, gitName, list, positionFields, textOrJson } from "@dowse/core";
+import { defineOperation, encoding, flag, gitName, list, positionFields, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { renderDiff } from "./render.ts";
 
@@ -15,6 +15,7 @@ const input = z.object({
   filePattern: list,
   budget: z.int().min(1).max(1_000_000).optional().describe("Tokens"),
   offset: z.int().min(1).optional(),
+  encoding,
   outputFormat: textOrJson,
 });
 

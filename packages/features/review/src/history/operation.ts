@@ -1,6 +1,7 @@
 import {
   counted,
   defineOperation,
+  encoding,
   flag,
   pagingFields,
   positionFields,
@@ -16,6 +17,7 @@ const input = z.object({
   blame: flag,
   limit: pagingFields.limit,
   offset: pagingFields.offset,
+  encoding,
   outputFormat: textOrJson,
 });
 

@@ -28,7 +28,7 @@ export async function findSubject(call: Call, written: string | undefined): Prom
   const stats = statSync(checkout.absolute(path), { throwIfNoEntry: false });
   const subject: Subject = { checkout, path, onDisk: stats && (stats.isDirectory() ? "folder" : "file") };
   if (!locator.lines) return subject;
-  const text = readListedText(checkout.absolute(path), MAX_FILE_BYTES);
+  const text = readListedText(checkout.absolute(path), MAX_FILE_BYTES, call.encoding);
   if (text === undefined)
     throw new DowseError(
       "bad_path",

@@ -34,7 +34,7 @@ export async function surfacesOf(call: Call, target: Target, paths: string[]): P
   const surfaces = new Map<string, Surface>();
   const files = paths.map((path) => sourceFile(path));
   for (const [path, facts] of await factsOf(call, source, files)) {
-    const listed = reExportsOf(facts, path, source).flatMap(({ module, name, as, line }) => {
+    const listed = reExportsOf(call, facts, path, source).flatMap(({ module, name, as, line }) => {
       const offered = as ?? name ?? module.split("::").at(-1) ?? "";
       return isHidden(offered) ? [] : { name: offered, module, line };
     });
@@ -43,9 +43,10 @@ export async function surfacesOf(call: Call, target: Target, paths: string[]): P
   return surfaces;
 }
 
-function reExportsOf({ imports = [] }: FileFacts, path: string, source: Source): ImportFact[] {
+function reExportsOf(call: Call, { imports = [] }: FileFacts, path: string, source: Source): ImportFact[] {
   const outer = imports.filter(({ scope }) => scope === undefined);
-  const lines = (): string[] => readListedText(source.absolute(path), MAX_PARSED_BYTES)?.split("\n") ?? [];
+  const lines = (): string[] =>
+    readListedText(source.absolute(path), MAX_PARSED_BYTES, call.encoding)?.split("\n") ?? [];
   return rulesFor(path).passedOn?.(outer, path, lines) ?? imports.filter(({ exported }) => exported);
 }
 

@@ -27,7 +27,8 @@ export async function addUses(call: Call, target: Target, exports: readonly Diff
       // In Rust, a path such as `itoa::write` needs no import.
       const isNamed =
         imports.length > 0 || (file.path.endsWith(".rs") && facts.references?.names.some(isPackage));
-      const lines = isNamed && readListedText(source.absolute(file.path), MAX_PARSED_BYTES)?.split("\n");
+      const lines =
+        isNamed && readListedText(source.absolute(file.path), MAX_PARSED_BYTES, call.encoding)?.split("\n");
       if (!lines) continue;
       for (const [symbol, found] of uses) {
         const aliases = imports.flatMap(({ name, as }) => (name === symbol.name && as ? as : []));

@@ -3,7 +3,7 @@
 import type { Call } from "@dowse/core";
 import type { FileFacts } from "@dowse/engine";
 import type { FileSymbols } from "@dowse/index/facts";
-import { Source } from "@dowse/sources";
+import { Source, withLineFeeds } from "@dowse/sources";
 import { type Listed, type Loaded, Loader, type LoadOptions, type Part } from "./loader.ts";
 
 const EVERYTHING: Part<FileFacts> = {
@@ -71,6 +71,6 @@ async function partOfText<Value>(
   text: string,
 ): Promise<Value | undefined> {
   // As `decodeText` would give it. No line or column moves.
-  const plain = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const plain = withLineFeeds(text.replace(/^\ufeff/, ""));
   return (await new Loader(call, new Source(call.workspace.roots.base), part).text(path, plain))?.value;
 }

@@ -1,13 +1,15 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { pacer } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { type Call, counted, skipInvalidBytes } from "@dowse/core";
+import { withInvalidBytesInCode } from "@dowse/core/planner";
 import { type FileFacts, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
 import { findLanguage, type Language, languageOfPath } from "@dowse/languages";
 import {
   currentStamp,
   decodeText,
+  isMalformed,
   isSettled,
   readListedFile,
   type Source,
@@ -57,6 +59,13 @@ interface Slot<File, Value> {
   value?: Value | undefined;
   engine?: string;
   miss?: (Text & { language: Language; key: string; link?: (entry: Entry) => void }) | undefined;
+  malformed?: Malformed;
+}
+
+/** A file that is not valid UTF-8. Its stamp is linked to its facts only once they are known not to depend on that. */
+interface Malformed extends Text {
+  link: ((entry: Entry) => void) | undefined;
+  entry?: Entry;
 }
 
 const MAX_INSPECTED_BYTES = 64 * 2 ** 20;
@@ -125,7 +134,8 @@ export class Loader<Value> {
   private lookUp<File extends Listed>(file: File): Slot<File, Value> | undefined {
     if (!languageOfPath(file.path)) return undefined;
     const { store } = this.index;
-    const { indexing } = this.call.workspace;
+    // What is stored for a stamp is the file read as UTF-8.
+    const indexing = this.call.workspace.indexing && this.call.encoding === undefined;
     const path = `${this.source.root}/${file.path}`;
     const stamp = indexing ? (file.stamp ?? currentStamp(path)) : undefined;
     const { maxBytes } = this.options;
@@ -138,11 +148,19 @@ export class Loader<Value> {
     const read = readListedFile(path, limit);
     if ("unreadable" in read) this.skip(file, read.unreadable);
     if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
-    const text = "bytes" in read ? decodeText(read.bytes) : undefined;
+    const text = "bytes" in read ? decodeText(read.bytes, this.call.encoding) : undefined;
     if (!("bytes" in read) || text === undefined) return undefined;
     const vouches = indexing && isSettled(read.stats, readAt);
     const readStamp = stampOf(read.stats);
-    return this.lookUpText(file, text, vouches ? (entry) => store.link(path, readStamp, entry) : undefined);
+    const link = vouches ? (entry: Entry) => store.link(path, readStamp, entry) : undefined;
+    if (!isMalformed(read.bytes, this.call.encoding)) return this.lookUpText(file, text, link);
+
+    const malformed: Malformed = { path: file.path, text, link };
+    const slot = this.lookUpText(file, text, (entry) => {
+      malformed.entry = entry;
+    });
+    const matters = text.length <= MAX_PARSED_BYTES && (this.options.worthParsing?.(text, file.path) ?? true);
+    return matters ? { ...(slot ?? { file }), malformed } : slot;
   }
 
   private lookUpText<File extends Listed>(
@@ -192,8 +210,18 @@ export class Loader<Value> {
         ),
       ),
     );
+    await this.checkMalformed(window.flatMap(({ malformed }) => malformed ?? []));
     if (languages.size > 0) this.index.store.commit();
     return window.filter((slot): slot is Loaded<File, Value> => slot.value !== undefined);
+  }
+
+  private async checkMalformed(files: readonly Malformed[]): Promise<void> {
+    if (files.length === 0) return;
+    const misread = await withInvalidBytesInCode(this.call, files);
+    for (const { path, link, entry } of files) {
+      if (misread.has(path)) skipInvalidBytes(this.call, this.source, path);
+      else if (entry) link?.(entry);
+    }
   }
 
   private async parse(language: Language, slots: Slot<Listed, Value>[]): Promise<void> {

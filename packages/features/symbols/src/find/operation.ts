@@ -1,6 +1,7 @@
 import {
   counted,
   defineOperation,
+  encoding,
   filterFields,
   filterFlags,
   flag,
@@ -18,6 +19,7 @@ const input = z.object({
   kinds: list.describe("function, method, class, type, variable…"),
   exactMatch: flag,
   ...filterFields,
+  encoding,
   outputFormat: z.enum(["table", "compact", "json"]).optional(),
   maxResults: pagingFields.limit,
   ...pagingFields,

@@ -14,7 +14,10 @@ export function symbolStrategy(query: Query, call: Call): Strategy {
   let open = { path: "", lines: [] as string[] };
   const toMatch = ({ path, source, file, symbol }: Hit, maxLineLength: number): Match => {
     if (open.path !== path) {
-      open = { path, lines: splitLines(readListedText(source.absolute(file.path), MAX_PARSED_BYTES) ?? "") };
+      open = {
+        path,
+        lines: splitLines(readListedText(source.absolute(file.path), MAX_PARSED_BYTES, call.encoding) ?? ""),
+      };
     }
     const { name, nameLine: line, nameColumn: column, signature } = symbol;
     const text = excerpt(open.lines[line - 1] ?? signature, maxLineLength, column - 1);

@@ -1,4 +1,4 @@
-import { defineOperation, textOrJson } from "@dowse/core";
+import { defineOperation, encoding, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { heuristicField, symbolFields } from "../symbol-fields.ts";
 import { renderOutline } from "./render.ts";
@@ -6,6 +6,7 @@ import { renderOutline } from "./render.ts";
 const input = z.object({
   path: z.string().optional().describe("File or folder"),
   budget: z.int().min(1).max(16_000).optional().describe("Tokens"),
+  encoding,
   outputFormat: textOrJson,
 });
 

@@ -17,7 +17,7 @@ export async function outlineFile(input: OutlineInput, call: Call): Promise<Outl
   const file: OutlinedFile = { path, symbols: [] };
   const read = readListedFile(source.absolute(own), MAX_PARSED_BYTES);
   if ("bytes" in read) {
-    const text = decodeText(read.bytes);
+    const text = decodeText(read.bytes, call.encoding);
     if (text === undefined)
       throw new DowseError("bad_input", `${path} is a binary file`, "Only text has an outline.");
     file.totalLines = text === "" ? 0 : splitLines(text).length;

@@ -1,9 +1,10 @@
-import { counted, defineOperation, type Style, textOrJson } from "@dowse/core";
+import { counted, defineOperation, encoding, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { heuristicField, lineRange } from "../symbol-fields.ts";
 
 const input = z.object({
   locators: z.array(z.string()).min(1).describe("a.ts#Cart.add, #Cart.add (any file), a.ts:10-40 or a.ts"),
+  encoding,
   outputFormat: textOrJson,
 });
 

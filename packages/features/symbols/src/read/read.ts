@@ -53,10 +53,10 @@ async function find(call: Call, locator: string): Promise<Passage> {
 }
 
 async function symbolOf(call: Call, locator: string, parsed: Locator): Promise<Passage> {
-  if (parsed.path !== undefined) refuseBinary(call.locate(parsed.path));
+  if (parsed.path !== undefined) refuseBinary(call, call.locate(parsed.path));
   const { definition, overloads } = await resolveSymbol(call, parsed);
   const { id, path, source, file, heuristic } = definition;
-  const text = textOf({ source, path: file.path, isFile: true });
+  const text = textOf(call, { source, path: file.path, isFile: true });
   // The range must be that of the text in hand, even if the file has just changed.
   const symbols = (await symbolsOfText(call, path, text))?.symbols ?? [];
   const symbol = symbols[localIdsOf(symbols).indexOf(id.slice(path.length + 1))];
@@ -84,7 +84,7 @@ async function linesOf(call: Call, locator: string, { path: written, lines }: Lo
     );
   }
   const path = place.source.shown(place.path);
-  const text = textOf(place);
+  const text = textOf(call, place);
   const all = text === "" ? [] : splitLines(text);
   const { line = 1, endLine = all.length } = lines ?? {};
   if (line > Math.max(1, all.length)) {
@@ -97,11 +97,11 @@ async function linesOf(call: Call, locator: string, { path: written, lines }: Lo
   return scope ? { ...passage, scope: scope.id } : passage;
 }
 
-function refuseBinary(place: Place): void {
-  if (place.isFile) textOf(place);
+function refuseBinary(call: Call, place: Place): void {
+  if (place.isFile) textOf(call, place);
 }
 
-function textOf({ source, path }: Place): string {
+function textOf(call: Call, { source, path }: Place): string {
   const shown = source.shown(path);
   const file = readListedFile(source.absolute(path), MAX_FILE_BYTES);
   if ("gone" in file) throw new DowseError("bad_path", `${shown} does not exist`, "It was deleted just now.");
@@ -109,7 +109,7 @@ function textOf({ source, path }: Place): string {
     throw new DowseError("io", `${shown} cannot be read: ${file.unreadable}`, "Check its permissions.");
   if ("tooLarge" in file)
     throw new DowseError("over_limit", `${shown} is over 256 MB`, "search, with context, shows parts of it.");
-  const text = decodeText(file.bytes);
+  const text = decodeText(file.bytes, call.encoding);
   if (text !== undefined) return text;
   const message = `${shown} is a binary file (${counted(file.bytes.length, "byte")})`;
   throw new DowseError("bad_input", message, "Only text can be read.");

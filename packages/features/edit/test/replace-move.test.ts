@@ -1,14 +1,13 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { Call } from "@dowse/core";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
+import { createDowse, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
-import { Plan } from "../src/edit/plan.ts";
-import { diffOf } from "../src/edit/preview.ts";
-import { applyPlan } from "../src/edit/writer/apply.ts";
-import { Workspace } from "../src/index.ts";
-import { createDowse } from "../src/library.ts";
-import { Call } from "../src/operation/call.ts";
+import { Plan } from "../src/plan.ts";
+import { diffOf } from "../src/preview.ts";
+import { applyPlan } from "../src/writer/apply.ts";
 
 const OLD = { "Only.txt": "only moved\n", "Spot.txt": "class Spot\n", "use.txt": "new Spot\n" };
 const NEW = { "Moved.txt": "only moved\n", "Place.txt": "class Place\n", "use.txt": "new Place\n" };
