@@ -1,4 +1,4 @@
-import { renameSync, utimesSync } from "node:fs";
+import { readdirSync, renameSync, utimesSync } from "node:fs";
 import { errnoOf } from "./error.ts";
 
 const HELD_OPEN = ["EPERM", "EACCES", "EBUSY"];
@@ -21,6 +21,16 @@ export function retryWhileHeld(change: () => void, platform: string = process.pl
     }
   }
   change();
+}
+
+/** In order. A folder that does not exist has none. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
+    throw error;
+  }
 }
 
 /** Marks it as just used. False if it is gone or read-only. */

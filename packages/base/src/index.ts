@@ -3,6 +3,7 @@ export * from "./batch-file.ts";
 export * from "./error.ts";
 export * from "./file-changes.ts";
 export * from "./listed.ts";
+export * from "./lock.ts";
 export * from "./loopback.ts";
 export * from "./pacer.ts";
 export * from "./paths.ts";

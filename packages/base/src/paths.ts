@@ -52,3 +52,8 @@ export function builtFile(name: string): URL {
 export function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
+
+/** Whether any path of one list is, holds or lies inside a path of the other. */
+export function overlap(some: readonly string[], others: readonly string[]): boolean {
+  return some.some((one) => others.some((other) => isInside(one, other) || isInside(other, one)));
+}

@@ -4,9 +4,17 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFil
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DowseError, type Host, isInside, isRunning, realPath, renameWhenFree, touch } from "@dowse/base";
+import {
+  acquireLock,
+  DowseError,
+  type Host,
+  isInside,
+  isRunning,
+  realPath,
+  renameWhenFree,
+  touch,
+} from "@dowse/base";
 import pLimit, { type LimitFunction } from "p-limit";
-import { acquireLock } from "./lock.ts";
 import { isIntact, type Seal, sealOf } from "./seal.ts";
 import type { Context, Report } from "./target.ts";
 import { MAX_BYTES, TreeWriter, tooLarge } from "./tree-writer.ts";
@@ -130,7 +138,7 @@ export class TargetCache {
     for (const folder of ["targets", "target-pins", "target-work"])
       mkdirSync(join(this.host.cacheDir, folder), { recursive: true, mode: 0o700 });
     const release = await acquireLock(
-      `${this.pathOf("target-work", request.key)}.lock`,
+      { folder: this.work, paths: [this.pathOf("targets", request.key)] },
       this.closing.signal,
       () => report(`Waiting for another process to prepare ${request.name}`, 0),
     );

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { makeTree, tarball, writeFiles, zip } from "@dowse/testkit";
 import { describe, expect, test } from "vitest";
@@ -70,12 +71,13 @@ test("two caches that share a folder fill an entry once", async () => {
 test("what a killed process left is cleared, and its lock is taken over", async () => {
   const cache = makeTree();
   const [work, { pid }] = [join(cache, "target-work"), spawnSync("true")];
-  let lock = "";
+  let claim = [];
   await obtain(cache, async () => {
-    lock = readdirSync(work).find((name) => name.endsWith(".lock"));
+    const name = readdirSync(work).find((one) => one.endsWith(encodeURIComponent(hostname())));
+    claim = [name.replace(/^\d+/, pid), readFileSync(join(work, name))];
   });
   rmSync(join(cache, "targets"), { recursive: true });
-  writeFiles(work, { [lock]: String(pid), [`${pid}-abc/files/half.txt`]: "" });
+  writeFiles(work, { [claim[0]]: claim[1], [`${pid}-abc/files/half.txt`]: "" });
   await obtain(cache, async () => {});
   expect(readdirSync(work)).toEqual([]);
 });

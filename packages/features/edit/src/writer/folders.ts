@@ -1,6 +1,4 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "@dowse/base";
 import type { Workspace } from "@dowse/core";
 
 /**
@@ -12,14 +10,4 @@ export type Stage = "draft" | "pending" | "done" | "rescued";
 
 export function undoFolder({ host }: Workspace, name: Stage | "locks"): string {
   return join(host.dataDir, "undo", name);
-}
-
-/** In order, which for journals is oldest first. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
-    throw error;
-  }
 }

@@ -1,6 +1,6 @@
-import { messageOf } from "@dowse/base";
+import { messageOf, namesIn } from "@dowse/base";
 import type { Call } from "@dowse/core";
-import { namesIn, undoFolder } from "./folders.ts";
+import { undoFolder } from "./folders.ts";
 
 /** Tells a call that only reads of an apply that was killed. Every such call asks, so the usual case is one `readdir`. */
 export async function noteInterruptedApply(call: Call): Promise<void> {

@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { DowseError, errnoOf, renameWhenFree } from "@dowse/base";
+import { DowseError, errnoOf, namesIn, renameWhenFree } from "@dowse/base";
 import type { Workspace } from "@dowse/core";
-import { namesIn, type Stage, undoFolder } from "./folders.ts";
+import { type Stage, undoFolder } from "./folders.ts";
 import { syncFolder } from "./put.ts";
 import { WriteLog } from "./write-log.ts";
 

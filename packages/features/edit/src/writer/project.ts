@@ -9,10 +9,6 @@ export function projectsOf(call: Call, path?: string): string[] {
   return [...new Set([call.workspace.roots.base, call.locate(path).source.root].map(projectOf))];
 }
 
-export function overlap(some: readonly string[], others: readonly string[]): boolean {
-  return some.some((one) => others.some((other) => isInside(one, other) || isInside(other, one)));
-}
-
 export function shownPath(call: Call, absolute: string): string {
   return wayTo(call.workspace.roots.base, absolute);
 }

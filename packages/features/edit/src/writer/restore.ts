@@ -1,12 +1,12 @@
 // Taking back an apply that failed or was killed. A pending journal always means "restore".
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isInside, messageOf, pacer } from "@dowse/base";
+import { isInside, isLocked, messageOf, overlap, pacer } from "@dowse/base";
 import { type Call, counted } from "@dowse/core";
 import { undoFolder } from "./folders.ts";
 import { Journal, type JournalFile } from "./journal.ts";
-import { isLocked } from "./lock.ts";
-import { listPaths, overlap } from "./project.ts";
+import { lockOn } from "./lock.ts";
+import { listPaths } from "./project.ts";
 import { type FileState, isAsBefore, stateOf, sync, transferOne } from "./transfer.ts";
 
 // Taking an apply back: after a failure, after a crash, or on request. A pending journal always means "restore".
@@ -24,7 +24,7 @@ export interface Restoration {
 /** For a call that only reads. */
 export function reportInterrupted(call: Call, projects: readonly string[]): void {
   // A journal whose writer holds the lock is not a crashed one, nor is one that ended while the lock was looked at.
-  const found = interrupted(call, projects).filter((journal) => !isLocked(call, journal.projects));
+  const found = interrupted(call, projects).filter((journal) => !isLocked(lockOn(call, journal.projects)));
   if (found.some((journal) => journal.exists())) call.warnOfRequest(INTERRUPTED);
 }
 
