@@ -37,3 +37,18 @@ test("the server previews and applies, and under --read-only has no replace", as
   expect(readFileSync(join(root, "a.txt"), "utf8")).toBe("a");
   await Promise.all([server.close(), readOnly.close()]);
 });
+
+test("an agent undoes its own write over MCP, and no other", async () => {
+  const root = makeTree({ "a.txt": "a kiwi" });
+  const server = await startServer([root]);
+  const write = (query, replacement) =>
+    server.json("replace", { query, replacement, type: "text", dryRun: false });
+  const undo = ({ previewId }) => server.json("replace", { undo: true, dryRun: false, previewId });
+  const [first, second] = [await write("kiwi", "fig"), await write("fig", "pear")];
+  expect(await undo(first)).toMatchObject({ error: { code: "conflict" } });
+  expect(await undo(second)).toMatchObject({ applied: true, files: [{ path: "a.txt", count: 1 }] });
+  expect(readFileSync(join(root, "a.txt"), "utf8")).toBe("a fig");
+  await undo(first);
+  expect(readFileSync(join(root, "a.txt"), "utf8")).toBe("a kiwi");
+  await server.close();
+});

@@ -1,9 +1,13 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { pacer } from "@dowse/base";
+import type { Call } from "@dowse/core";
 import { keepsAscii } from "@dowse/sources";
 import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { type FilePlan, reopen } from "./plan.ts";
 import type { SavedText } from "./saved-text.ts";
+
+/** The share of a reply that its list of files may take, and likewise its leftovers. */
+const LIST_SHARE = 0.2;
 
 interface Preview {
   diff: string;
@@ -41,6 +45,17 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
     editsLeft -= file.edits.length;
   }
   return { diff, cutAt, recoded };
+}
+
+export function fitList<Item>(call: Call, items: Item[], what: string): Item[] {
+  let room = call.budget * LIST_SHARE;
+  const kept = items.filter((item) => {
+    room -= JSON.stringify(item).length;
+    return room >= 0;
+  });
+  if (kept.length < items.length)
+    call.warn(`Only the first ${kept.length} of ${items.length} ${what} are listed.`);
+  return kept;
 }
 
 function whyRecoded(

@@ -1,12 +1,13 @@
 import { counted, type Outcome, type Style } from "@dowse/core";
-import type { Leftover, ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
+import type { GivenReplaceInput, Leftover, ReplaceOutput } from "./replace-operation.ts";
 
 /** A preview is also a patch: `git apply` passes over the lines before and after the diff. */
 export function renderReplace(
   output: ReplaceOutput & Partial<Outcome>,
-  input: ReplaceInput,
+  input: GivenReplaceInput,
   style: Style,
 ): string {
+  if (input.undo) return style.finish(renderUndo(output, style));
   const { total, fileCount, files, diff, applied, previewId } = output;
   const totals = `${counted(total, "replacement")} in ${counted(fileCount, "file")}`;
   const leftovers = leftoverLines(output.leftovers ?? [], style);
@@ -16,14 +17,12 @@ export function renderReplace(
       ({ path, count, movedTo }) =>
         `${style.path(path)}: ${count}${movedTo ? `, moved to ${style.path(movedTo)}` : ""}`,
     );
-    return style.finish(
-      [`Wrote ${totals}. \`dowse undo\` reverts them.`, ...written, ...leftovers].join("\n"),
-    );
+    const undo = style.reader === "model" ? `undo=true dryRun=false previewId=${previewId}` : "`dowse undo`";
+    return style.finish([`Wrote ${totals}. ${undo} reverts them.`, ...written, ...leftovers].join("\n"));
   }
   const over = total > input.maxReplacements;
   const next = [
-    style.reader === "model" ? "dryRun=false" : "--write",
-    style.argument("previewId", previewId),
+    applyArguments(previewId, style),
     ...(over ? [style.argument("maxReplacements", total)] : []),
   ];
   const shown = over ? `Showing the first ${input.maxReplacements} of ${total}. ` : "";
@@ -32,6 +31,17 @@ export function renderReplace(
     : "It cannot be applied until the search is complete.";
   const ending = [...leftovers, `${shown}Nothing is written yet. ${step}`];
   return `${totals} (dry run)\n${renderDiff(diff, style)}${style.finish(ending.join("\n"))}`;
+}
+
+function renderUndo({ fileCount, files, applied, previewId }: ReplaceOutput, style: Style): string {
+  const paths = files.map(({ path }) => style.path(path));
+  if (applied) return [`Restored ${counted(fileCount, "file")}`, ...paths].join("\n");
+  const step = `Nothing is written yet. To undo, repeat with ${applyArguments(previewId, style)}`;
+  return [`Would restore ${counted(fileCount, "file")} (dry run)`, ...paths, step].join("\n");
+}
+
+function applyArguments(previewId: string, style: Style): string {
+  return `${style.reader === "model" ? "dryRun=false" : "--write"} ${style.argument("previewId", previewId)}`;
 }
 
 /** On a screen it is made harmless. Anywhere else it stays exact, or it would not apply. */

@@ -7,13 +7,14 @@ import {
   queryFlags,
   querySwitches,
   queryText,
+  requireQuery,
   textOrJson,
 } from "@dowse/core";
 import * as z from "zod";
 import { renderReplace } from "./render-replace.ts";
 
 const input = z.object({
-  query: queryText,
+  query: queryText.optional(),
   replacement: boundedText(2 ** 20)
     .optional()
     .describe("ast: $A, $$$A, \\$. regex: $1, $$"),
@@ -26,6 +27,7 @@ const input = z.object({
   maxReplacements: z.int().min(1).default(50),
   previewId: z.string().optional(),
   allowSyntaxErrors: flag,
+  undo: flag.describe("Revert the last write"),
   encoding,
   outputFormat: textOrJson,
 });
@@ -53,7 +55,8 @@ function output() {
   });
 }
 
-export type ReplaceInput = z.output<typeof input>;
+export type GivenReplaceInput = z.output<typeof input>;
+export type ReplaceInput = GivenReplaceInput & { query: string };
 export type ReplaceOutput = z.output<ReturnType<typeof output>>;
 export type Leftover = NonNullable<ReplaceOutput["leftovers"]>[number];
 
@@ -75,6 +78,7 @@ export const replace = defineOperation({
     dryRun: "Only show the diff",
     maxReplacements: "Write nothing if there are more changes than this",
     previewId: "Write only if the changes are still those of this preview",
+    undo: "Revert the last replacement instead, as `dowse undo` does. With previewId, only if it is that one",
     allowSyntaxErrors: "Write even if the result does not parse",
   },
   cli: [
@@ -94,8 +98,11 @@ export const replace = defineOperation({
     { query: "console.log($$$ARGS)", replacement: "logger.info($$$ARGS)" },
     { query: "v(\\d+)\\.x", replacement: "v$1.0", type: "regex", filePattern: ["*.md"] },
   ],
-  run: async (given, call) => (await import("./replace.ts")).runReplace(given, call),
+  run: async (given, call) =>
+    given.undo
+      ? (await import("./writer/undo.ts")).replaceByUndo(given, call)
+      : (await import("./replace.ts")).runReplace(requireQuery(given), call),
   render: renderReplace,
   verbatim: true,
-  found: ({ fileCount }) => fileCount > 0,
+  found: ({ fileCount, applied }) => fileCount > 0 || applied,
 });

@@ -4,7 +4,7 @@ import { type Call, counted } from "@dowse/core";
 import { explainEmptySearch } from "@dowse/core/planner";
 import { confirmEach } from "./confirm.ts";
 import { Plan } from "./plan.ts";
-import { diffOf } from "./preview.ts";
+import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
 import { refuseSyntaxErrors } from "./syntax-guard.ts";
 import { applyPlan } from "./writer/apply.ts";
@@ -13,8 +13,6 @@ import { projectsOf } from "./writer/project.ts";
 import { recover, reportInterrupted } from "./writer/restore.ts";
 
 const SKIPPED_NAMED = 20;
-/** The share of a reply that its list of files may take, and likewise its leftovers. */
-const LIST_SHARE = 0.2;
 
 export async function runReplace(input: ReplaceInput, call: Call): Promise<ReplaceOutput> {
   const projects = projectsOf(call, input.path);
@@ -33,7 +31,7 @@ export async function runReplace(input: ReplaceInput, call: Call): Promise<Repla
   const write = async (plan: Plan, limit: number): Promise<ReplaceOutput> => {
     const output = await describe(plan, input, limit, call);
     if (plan.files.length === 0) return output;
-    await applyPlan(plan.files, projects, call);
+    await applyPlan(plan.files, { projects, previewId: output.previewId }, call);
     return { ...output, applied: true };
   };
 
@@ -119,24 +117,14 @@ function previewIdOf(plan: Plan, { type, query, replacement = "" }: ReplaceInput
 }
 
 async function describe(plan: Plan, input: ReplaceInput, limit: number, call: Call): Promise<ReplaceOutput> {
-  const fit = <Item>(items: Item[], what: string): Item[] => {
-    let room = call.budget * LIST_SHARE;
-    const kept = items.filter((item) => {
-      room -= JSON.stringify(item).length;
-      return room >= 0;
-    });
-    if (kept.length < items.length)
-      call.warn(`Only the first ${kept.length} of ${items.length} ${what} are listed.`);
-    return kept;
-  };
   const everyFile = plan.files.map(({ shown, edits, move }) => ({
     path: shown,
     count: edits.length,
     ...(move && { movedTo: move.shown }),
   }));
   const json = input.outputFormat === "json";
-  const files = json || !input.dryRun ? fit(everyFile, "files") : everyFile;
-  const leftovers = plan.leftovers && fit(plan.leftovers, "leftovers");
+  const files = json || !input.dryRun ? fitList(call, everyFile, "files") : everyFile;
+  const leftovers = plan.leftovers && fitList(call, plan.leftovers, "leftovers");
   const room = call.budget - JSON.stringify([json ? files : [], leftovers]).length;
   const { diff, cutAt, recoded } = await diffOf(plan.files, limit, room);
   if (cutAt && (json || input.dryRun))

@@ -28,7 +28,7 @@ function planned() {
     plan,
     open,
     undoFolder: join(env.DOWSE_DATA_DIR, "undo"),
-    apply: () => applyPlan(plan.files, [root], call),
+    apply: () => applyPlan(plan.files, { projects: [root], previewId: "p" }, call),
     undo: () => createDowse({ root, env }).undo(),
     contents: () =>
       Object.fromEntries(names().map((name) => [name, fs.readFileSync(join(root, name), "utf8")])),

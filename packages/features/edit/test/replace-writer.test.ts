@@ -43,7 +43,7 @@ function project(root = makeTree(OLD)) {
 }
 
 const INTERRUPTED =
-  "A replacement here was interrupted, and some of its files may be changed. `dowse undo` restores them.";
+  "A replacement here was interrupted, and some of its files may be changed. `dowse undo`, or replace with undo=true, restores them.";
 
 /** A project whose apply was killed after a.txt and b.txt were written. */
 function killed() {
@@ -123,6 +123,18 @@ test("recovery leaves a file that was edited after the crash, and keeps its orig
   expect(contents()).toEqual({ ...OLD, "a.txt": "my own work\n" });
   const [, folder] = /something else changed them: a\.txt\. Their originals are in (.*)\.$/.exec(warnings[0]);
   expect(fs.readFileSync(join(folder, "1-a.txt"), "utf8")).toBe(OLD["a.txt"]);
+});
+
+test("replace with undo previews, and then reverts an interrupted apply", async () => {
+  const { start, contents } = killed();
+  const files = [
+    { path: "a.txt", count: 1 },
+    { path: "b.txt", count: 1 },
+  ];
+  expect(await start().replace({ undo: true })).toMatchObject({ files, applied: false });
+  expect(contents()["a.txt"]).toBe(NEW["a.txt"]);
+  expect(await start().replace({ undo: true, dryRun: false })).toMatchObject({ files, applied: true });
+  expect(contents()).toEqual(OLD);
 });
 
 test("a killed undo is finished by the next", async () => {

@@ -6,7 +6,11 @@ import { rollBack } from "./restore.ts";
 import { transfer } from "./transfer.ts";
 
 /** Writes every file of a plan, or none. The caller holds the lock. */
-export async function applyPlan(files: readonly FilePlan[], projects: string[], call: Call): Promise<void> {
+export async function applyPlan(
+  files: readonly FilePlan[],
+  about: { projects: string[]; previewId: string },
+  call: Call,
+): Promise<void> {
   function* changes() {
     for (const [done, file] of files.entries()) {
       call.signal.throwIfAborted();
@@ -17,6 +21,7 @@ export async function applyPlan(files: readonly FilePlan[], projects: string[], 
       yield {
         path: file.absolute,
         movedTo: file.move?.absolute,
+        edits: file.edits.length,
         before: saved.bytes,
         after: editedBytes(file, saved),
       };
@@ -24,7 +29,7 @@ export async function applyPlan(files: readonly FilePlan[], projects: string[], 
   }
   let journal: Journal | undefined;
   try {
-    journal = await Journal.begin(call.workspace, projects, changes());
+    journal = await Journal.begin(call.workspace, about, changes());
     await transfer(journal, journal.files, "after", call);
     await journal.moveTo("done");
   } catch (thrown) {

@@ -33,6 +33,8 @@ interface StoredFile {
   path: string;
   /** Its path afterwards, if the apply moves it. */
   movedTo?: string | undefined;
+  /** How many edits it gets. The first release did not record it. */
+  edits?: number;
   /** Places in the contents file. */
   before: [offset: number, length: number];
   after: [offset: number, length: number];
@@ -45,6 +47,8 @@ export interface JournalFile extends StoredFile {
 interface Manifest {
   version: number;
   projects: string[];
+  /** Absent in the journals of the first release. */
+  previewId?: string;
   files: StoredFile[];
 }
 
@@ -64,23 +68,22 @@ export class Journal {
   /** Resolves once the journal is safely on disk, as `pending`. */
   static async begin(
     workspace: Workspace,
-    projects: string[],
-    changes: Iterable<Pick<StoredFile, "path" | "movedTo"> & Record<Side, Buffer>>,
+    { projects, previewId }: { projects: string[]; previewId: string },
+    changes: Iterable<Pick<StoredFile, "path" | "movedTo" | "edits"> & Record<Side, Buffer>>,
   ): Promise<Journal> {
     // Later than every other, even if the clock was set back.
     const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(workspace, "done")).at(-1) ?? "0") + 1 || 0);
-    const manifest: Manifest = { version: VERSION, projects, files: [] };
+    const manifest: Manifest = { version: VERSION, projects, previewId, files: [] };
     const journal = new Journal(workspace, "draft", `${time}-${randomBytes(4).toString("hex")}`, manifest);
     try {
       mkdirSync(journal.folder, { recursive: true, mode: 0o700 });
       const contents = await open(join(journal.folder, CONTENTS), "wx", 0o600);
       try {
         let offset = 0;
-        for (const { path, movedTo, before, after } of changes) {
+        for (const { before, after, ...file } of changes) {
           await contents.writeFile(Buffer.concat([before, after]));
           manifest.files.push({
-            path,
-            movedTo,
+            ...file,
             before: [offset, before.length],
             after: [offset + before.length, after.length],
           });
@@ -124,6 +127,11 @@ export class Journal {
 
   get projects(): readonly string[] {
     return this.manifest.projects;
+  }
+
+  /** What a caller knows this apply by. */
+  get previewId(): string {
+    return this.manifest.previewId ?? this.id;
   }
 
   /** The journals of the first release have none. */

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isInside, listed, repositoryAround, wayTo } from "@dowse/base";
+import { listed, repositoryAround, wayTo } from "@dowse/base";
 import type { Call } from "@dowse/core";
 
 const FILES_NAMED = 10;

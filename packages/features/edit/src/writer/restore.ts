@@ -13,7 +13,7 @@ import { type FileState, isAsBefore, stateOf, sync, transferOne } from "./transf
 
 const PROBLEMS_NAMED = 10;
 const INTERRUPTED =
-  "A replacement here was interrupted, and some of its files may be changed. `dowse undo` restores them.";
+  "A replacement here was interrupted, and some of its files may be changed. `dowse undo`, or replace with undo=true, restores them.";
 
 export interface Restoration {
   restored: JournalFile[];
@@ -104,6 +104,16 @@ export async function rollBack(
       `Not restored, because something else changed them: ${listPaths(call, changedSince)}. Their originals are in ${originals}.`,
     );
   return { restored, notes };
+}
+
+/** Those that `recover` would restore on request. */
+export function restorableFiles(journal: Journal): JournalFile[] {
+  return journal.files.filter((file) => {
+    const state = stateOf(journal, file);
+    return (
+      !isAsBefore(file, state) && (journal.hasLog ? isOurs(journal, file, state) : state.holds !== "other")
+    );
+  });
 }
 
 export function isWithinRoots({ files }: Journal, { workspace: { roots } }: Call): boolean {

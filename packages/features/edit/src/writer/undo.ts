@@ -1,22 +1,79 @@
 import { DowseError } from "@dowse/base";
 import { type Call, counted } from "@dowse/core";
+import { fitList } from "../preview.ts";
+import type { ReplaceOutput } from "../replace-operation.ts";
 import type { UndoOutput } from "../undo-operation.ts";
 import { Journal, type JournalFile } from "./journal.ts";
 import { withLock } from "./lock.ts";
 import { listPaths, projectsOf, shownPath } from "./project.ts";
 import { isTaken } from "./put.ts";
-import { isWithinRoots, recover } from "./restore.ts";
+import { interrupted, isWithinRoots, recover, restorableFiles } from "./restore.ts";
 import { isAsBefore, pathOn, stateOf, transfer } from "./transfer.ts";
 
-export function runUndo(call: Call): Promise<UndoOutput> {
+export async function runUndo(call: Call): Promise<UndoOutput> {
+  const { files } = await revert(call, undefined);
+  return { files: files.map(({ path }) => ({ path: shownPath(call, path) })) };
+}
+
+/** `replace` with `undo`. Like any other use of that tool, it only previews unless `dryRun` is false. */
+export async function replaceByUndo(
+  { dryRun, previewId }: { dryRun: boolean; previewId?: string | undefined },
+  call: Call,
+): Promise<ReplaceOutput> {
+  const reverted = await (dryRun ? preview : revert)(call, previewId);
+  const all = reverted.files.map(({ path, edits = 0 }) => ({ path: shownPath(call, path), count: edits }));
+  return {
+    total: all.reduce((sum, { count }) => sum + count, 0),
+    fileCount: all.length,
+    files: fitList(call, all, "files"),
+    diff: "",
+    applied: !dryRun,
+    previewId: reverted.previewId,
+  };
+}
+
+interface Reverted {
+  files: readonly JournalFile[];
+  previewId: string;
+}
+
+function preview(call: Call, previewId: string | undefined): Reverted {
+  const { journal, wasInterrupted } = nextToUndo(call, projectsOf(call), previewId);
+  const files = wasInterrupted ? restorableFiles(journal) : filesToUndo(journal, call);
+  return { files, previewId: journal.previewId };
+}
+
+function revert(call: Call, previewId: string | undefined): Promise<Reverted> {
   const projects = projectsOf(call);
   return withLock(call, projects, async () => {
-    // After a crash, the interrupted apply is the last one.
-    const recovery = await recover(call, projects, "undo");
+    const { journal, wasInterrupted } = nextToUndo(call, projects, previewId);
+    const recovery = wasInterrupted ? await recover(call, projects, "undo") : undefined;
     if (recovery) call.warn(recovery.notes.join(" "));
-    const restored = recovery?.restored ?? (await undo(lastJournal(call, projects), call));
-    return { files: restored.map(({ path }) => ({ path: shownPath(call, path) })) };
+    return { files: recovery?.restored ?? (await undo(journal, call)), previewId: journal.previewId };
   });
+}
+
+/** After a crash, the interrupted apply is the last one. */
+function nextToUndo(
+  call: Call,
+  projects: readonly string[],
+  previewId: string | undefined,
+): { journal: Journal; wasInterrupted: boolean } {
+  const [pending] = interrupted(call, projects);
+  const journal = pending ?? lastJournal(call, projects);
+  if (!isWithinRoots(journal, call))
+    throw new DowseError(
+      "outside_roots",
+      "Nothing was undone, because the last replacement changed files outside the roots",
+      "Run `dowse undo` in a terminal.",
+    );
+  if (previewId !== undefined && previewId !== journal.previewId)
+    throw new DowseError(
+      "conflict",
+      `Nothing was undone, because the last replacement here is ${journal.previewId}, not ${previewId}`,
+      "Leave out previewId and dryRun to see which files it changed.",
+    );
+  return { journal, wasInterrupted: pending !== undefined };
 }
 
 function lastJournal(call: Call, projects: readonly string[]): Journal {
@@ -28,12 +85,6 @@ function lastJournal(call: Call, projects: readonly string[]): Journal {
       "not_found",
       `There is nothing to undo in ${projects[0]}`,
       "Run it in the project where the replacement was written.",
-    );
-  if (!isWithinRoots(journal, call))
-    throw new DowseError(
-      "outside_roots",
-      "Nothing was undone, because the last replacement changed files outside the roots",
-      "Run `dowse undo` in a terminal.",
     );
   return journal;
 }
