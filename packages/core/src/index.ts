@@ -12,20 +12,6 @@ export { type Answer, answer, answerOf, budgetOf } from "./operation/answer.ts";
 export { type Arguments, normalizeArguments, parseArguments } from "./operation/arguments.ts";
 export { excerpt } from "./operation/excerpt.ts";
 export {
-  boundedText,
-  encoding,
-  type Filters,
-  filterFields,
-  filterFlags,
-  flag,
-  list,
-  pageOutputFields,
-  pagingFields,
-  queryText,
-  textOrJson,
-} from "./operation/fields.ts";
-export { gitName, offset, positionFields, repoFlags, repoPath } from "./operation/git-fields.ts";
-export {
   type ArgumentSchema,
   type CliCommand,
   defineOperation,
@@ -37,15 +23,34 @@ export {
 export { present, presentError, replyText } from "./operation/present.ts";
 export type { Prompt, RunOperation } from "./operation/prompt.ts";
 export { renderPatch } from "./operation/render-patch.ts";
-export { counted, kebabCase, Style } from "./operation/style.ts";
+export { restoreTarget } from "./operation/resume.ts";
+export { kebabCase, Style } from "./operation/style.ts";
 export { takesTarget } from "./operation/target-argument.ts";
 export { clip, type Position, pageOf, positionOf } from "./paging/page.ts";
+export { PageStore } from "./paging/page-store.ts";
 export { type Pager, paginate } from "./paging/paginate.ts";
-export { restoreTarget } from "./paging/resume.ts";
-export { PageStore } from "./paging/store.ts";
-export { Call, type CallOptions, type Confirm, type Progress, type Verdict } from "./request/call.ts";
+export { DiskFiles, withheldFrom } from "./planner/disk-files.ts";
+export { GAP_CODES, isGap, NOTE_CODES, type Notice, Report } from "./report.ts";
+export { Access, type Rights } from "./request/access.ts";
 export { Idleness } from "./request/idleness.ts";
 export { skipInvalidBytes, warnOfInvalidBytes } from "./request/invalid-bytes.ts";
+export * from "./request/request.ts";
+export * from "./request/search-mode.ts";
+export { Store, type StoreOptions } from "./request/store.ts";
+export {
+  boundedText,
+  encoding,
+  type Filters,
+  filterFields,
+  filterFlags,
+  flag,
+  list,
+  pageOutputFields,
+  pagingFields,
+  queryText,
+  textOrJson,
+} from "./schema/fields.ts";
+export { gitName, offset, positionFields, repoFlags, repoPath } from "./schema/git-fields.ts";
 export {
   type Match,
   matchSchema,
@@ -54,10 +59,7 @@ export {
   queryFlags,
   querySwitches,
   requireQuery,
-} from "./request/query-fields.ts";
-export type { Found, Scope, SearchModes, Strategy } from "./request/search-mode.ts";
-export { withheldFrom } from "./request/withheld.ts";
-export { Workspace, type WorkspaceOptions } from "./request/workspace.ts";
+} from "./schema/query-fields.ts";
 export { configPath, readConfig, updateConfig } from "./settings/config.ts";
 export { type UserFolders, userFolders } from "./settings/folders.ts";
 export { SERVER_FLAGS } from "./settings/server-flags.ts";

@@ -2,6 +2,7 @@ import {
   decodeText,
   formOf,
   type Intent,
+  isSecretPath,
   isSettled,
   readListedFile,
   type SourceFile,
@@ -30,6 +31,7 @@ const NO_GRAMS = unplaced(new Int32Array(1));
 export class IndexedFile implements SourceFile {
   readonly intent: Intent;
   readonly tier: Tier;
+  readonly isSecret: boolean;
   stamp: Stamp | undefined = undefined;
   size: number | undefined = undefined;
   form: TextForm | undefined = undefined;
@@ -46,6 +48,7 @@ export class IndexedFile implements SourceFile {
     const { intent, tier } = sourceFile(path);
     this.intent = intent;
     this.tier = tier;
+    this.isSecret = isSecretPath(path);
   }
 
   adopt(reading: Reading | undefined): void {

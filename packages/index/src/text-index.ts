@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, pacer } from "@dowse/base";
 import type { Needles, Skipped } from "@dowse/engine";
-import type { SourceFile } from "@dowse/sources";
+import { isSecretPath, type SourceFile } from "@dowse/sources";
 import { trimCache } from "./cache-size.ts";
 import { FileTree, type TreeOptions } from "./file-tree.ts";
 import { filterPath, loadFilter, saveFilter } from "./filter-file.ts";
@@ -22,6 +22,8 @@ export interface IndexQuery {
   /** Relative to the root; `""` for all of it. */
   folder: string;
   includeHidden: boolean;
+  /** The index holds them for every caller, so one without the right to see them must say so. */
+  includeSecrets: boolean;
   containing?: Needles | undefined;
 }
 
@@ -64,6 +66,7 @@ export class TextIndex {
   async select({
     folder,
     includeHidden,
+    includeSecrets,
     containing,
   }: IndexQuery): Promise<{ files: SourceFile[]; skipped: Skipped[]; of: number } | string> {
     if (this.stopped) return this.stopped;
@@ -85,10 +88,12 @@ export class TextIndex {
     const covers = ({ path, hiddenUpTo }: { path: string; hiddenUpTo: number }): boolean =>
       (includeHidden || hiddenUpTo <= folder.length) &&
       (!folder || path.startsWith(prefix) || path === folder);
-    const files = (containing ? tree.candidates(containing) : tree.files).filter(covers);
+    const files = (containing ? tree.candidates(containing) : tree.files).filter(
+      (file) => covers(file) && (includeSecrets || !file.isSecret),
+    );
     const skipped = tree
       .unreadableFolders()
-      .filter(covers)
+      .filter((one) => covers(one) && (includeSecrets || !isSecretPath(`${one.path}/`)))
       .map(({ path, reason }) => ({ path: path || ".", reason }));
     return { files, skipped, of: tree.fileCount };
   }

@@ -11,7 +11,6 @@ export {
   type Answer,
   type ArgumentSchema,
   type Arguments,
-  type CallOptions,
   type CliCommand,
   type Confirm,
   inputSchemaOf,
@@ -21,19 +20,19 @@ export {
   type Prompt,
   present,
   presentError,
+  type RequestOptions,
   replyText,
   SERVER_FLAGS,
   Style,
   type Toolset,
   takesTarget,
   type Verdict,
-  Workspace,
-  type WorkspaceOptions,
 } from "@dowse/core";
 export { renderDiff } from "@dowse/edit";
 export { INSTRUCTIONS, MAIN_TOOLS } from "./guidance.ts";
 export { invoke } from "./invoke.ts";
 export { createDowse } from "./library.ts";
+export { Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export const VERSION: string = manifest.version;
 

@@ -3,33 +3,34 @@ import {
   type Answer,
   type Arguments,
   answer,
-  Call,
-  type CallOptions,
+  Deadline,
   Idleness,
   normalizeArguments,
   type Operation,
+  type RequestOptions,
   restoreTarget,
   takesTarget,
-  type Workspace,
 } from "@dowse/core";
 import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
-import { SEARCH_MODES } from "./search-modes.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** The one way into an operation. It throws only `DowseError`. */
 export async function invoke(
   workspace: Workspace,
   operation: Operation,
   given: Arguments,
-  options: CallOptions = {},
+  options: RequestOptions = {},
 ): Promise<Answer> {
-  const call = new Call(workspace, operation.name, { ...options, searchModes: SEARCH_MODES });
-  const idleness = workspace.open(Idleness);
+  const { store, access } = workspace;
+  const deadline = new Deadline(options.signal, options.timeoutMs);
+  const request = workspace.request(operation.name, deadline.signal, options);
+  const idleness = store.open(Idleness);
   idleness.callBegins();
-  workspace.open(BackgroundFill);
+  store.open(BackgroundFill).start((signal) => workspace.request("background", signal));
   try {
-    call.signal.throwIfAborted();
-    if (operation.effect === "write" && workspace.options.readOnly) {
+    request.signal.throwIfAborted();
+    if (operation.effect === "write" && access.readOnly) {
       throw new DowseError(
         "refused",
         `${operation.name} writes, and dowse is read-only`,
@@ -37,19 +38,19 @@ export async function invoke(
       );
     }
     if (given.target && !takesTarget(operation)) throw noTarget(operation);
-    const normal = normalizeArguments(operation, given, call);
-    if (operation.effect === "read") await noteInterruptedApply(call);
-    if (typeof normal.searchId === "string") restoreTarget(call, normal);
+    const normal = normalizeArguments(operation, given, request);
+    if (operation.effect === "read") await noteInterruptedApply(request);
+    if (typeof normal.searchId === "string") restoreTarget(store, normal);
     // In the git tools, `target` is a revision.
     if (normal.target === undefined || operation.toolset !== "code")
-      return await answer(call, operation, normal);
+      return await answer(request, operation, normal);
     return operation.targets === "versions"
-      ? await (await import("./targets/diff-versions.ts")).answerFromVersions(call, operation, normal)
-      : await (await import("./targets/run.ts")).answerFromTargets(call, operation, normal);
+      ? await (await import("./targets/diff-versions.ts")).answerFromVersions(request, operation, normal)
+      : await (await import("./targets/run.ts")).answerFromTargets(request, operation, normal);
   } catch (error) {
     throw toDowseError(error);
   } finally {
-    call.end();
+    deadline.clear();
     idleness.callEnds();
   }
 }

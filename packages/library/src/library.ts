@@ -1,10 +1,11 @@
 // What the `dowse` package exports. Every name here is a promise to users.
 
-import { type Operation, type Outcome, Workspace } from "@dowse/core";
+import type { Operation, Outcome } from "@dowse/core";
 import type * as z from "zod";
 import { invoke } from "./invoke.ts";
 import type { DowseOptions } from "./library-options.ts";
 import * as operations from "./operation-list.ts";
+import { Workspace } from "./workspace.ts";
 
 type Operations = typeof operations;
 

@@ -5,23 +5,22 @@ import { reasonOf } from "./read.ts";
 import { isSecretPath } from "./secrets.ts";
 import { type Place, Source } from "./source.ts";
 
-export interface Access {
-  /** No path may leave the roots. */
-  confined: boolean;
-  allowSecrets: boolean;
-}
-
 /** Where a caller may look. `locate` is the only way from a path that a caller wrote to a file. */
 export class Roots {
   readonly sources: readonly [Source, ...Source[]];
+  /** No path may leave the roots. */
+  readonly confined: boolean;
+  readonly allowSecrets: boolean;
 
   /** Paths are relative to the first folder. */
   constructor(
     folders: readonly [string, ...string[]],
-    readonly access: Access,
+    { confined, allowSecrets }: { confined: boolean; allowSecrets: boolean },
     /** What the caller knows the folders as, if they are a copy in the cache. */
     private readonly alias?: string,
   ) {
+    this.confined = confined;
+    this.allowSecrets = allowSecrets;
     const [first, ...others] = folders.map(realFolder) as [string, ...string[]];
     this.sources = [new Source(first), ...others.map((root) => new Source(root, wayTo(first, root)))];
   }
@@ -30,8 +29,8 @@ export class Roots {
     return this.sources[0].root;
   }
 
-  get folders(): string[] {
-    return this.sources.map(({ root }) => root);
+  get folders(): [string, ...string[]] {
+    return this.sources.map(({ root }) => root) as [string, ...string[]];
   }
 
   locate(written: string = "."): Place {
@@ -67,10 +66,10 @@ export class Roots {
     if (written.includes("\0"))
       throw new DowseError("bad_path", "The path holds a NUL character", "Remove it.");
     const named = resolve(this.base, written);
-    const staysAway = this.access.confined && isForeignShare(named, this.folders);
+    const staysAway = this.confined && isForeignShare(named, this.folders);
     const resolved = staysAway ? { real: named } : resolveLinks(named);
     const home = this.sources.find(({ root }) => isInside(root, resolved.real));
-    if (this.access.confined && !home) {
+    if (this.confined && !home) {
       const hint = this.alias
         ? `Use a path relative to the top of ${this.alias}.`
         : `Use a path inside ${this.folders.join(" or ")}, or start the server with that folder as a root.`;
@@ -85,7 +84,7 @@ export class Roots {
       );
     }
     if (
-      !this.access.allowSecrets &&
+      !this.allowSecrets &&
       ways.some((way) => isSecretPath(way) && (!isFolder(resolved.real) || isSecretPath(`${way}/`)))
     ) {
       const hint = "If it is safe to show, start the server with --allow-secrets.";

@@ -40,8 +40,8 @@ export class Project {
   reach(folder: string): string | undefined {
     if (!existsSync(folder)) return undefined;
     const real = realpathSync.native(folder);
-    const { access, folders } = this.roots;
-    if (!access.confined || folders.some((root) => isInside(root, real))) return real;
+    const { confined, folders } = this.roots;
+    if (!confined || folders.some((root) => isInside(root, real))) return real;
     this.notes.push("The installed copy lies outside the roots, so this is the published one.");
     return undefined;
   }

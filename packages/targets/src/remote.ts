@@ -63,7 +63,7 @@ class Remote {
         "maintenance.auto": "false",
         "fetch.unpackLimit": "1",
         // An allowed host must not send the server on to another. GitHub redirects only to itself, after a rename.
-        ...(roots.access.confined && spec.host !== "github.com" && { "http.followRedirects": "false" }),
+        ...(roots.confined && spec.host !== "github.com" && { "http.followRedirects": "false" }),
       },
     };
   }

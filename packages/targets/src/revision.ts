@@ -44,7 +44,7 @@ export async function prepareLocalRepository(
   const [gitDir = "", commonDir = ""] = lines.map((line) => realpathSync.native(line));
   const repository = new Repository(git, { workTree: real, gitDir, commonDir }, signal);
   const isWithinRoots = (part: string): boolean => roots.folders.some((root) => isInside(root, part));
-  if (roots.access.confined && !(await storageOf(repository)).every(isWithinRoots)) {
+  if (roots.confined && !(await storageOf(repository)).every(isWithinRoots)) {
     const hint = "Add the folder that holds its git directory as another root.";
     throw new DowseError("outside_roots", `${address} keeps its git data outside the roots`, hint);
   }

@@ -44,5 +44,5 @@ export interface Context {
 }
 
 export function mayUseHost({ roots, allowedHosts }: Context, host: string): boolean {
-  return !roots.access.confined || allowedHosts.some((one) => one.toLowerCase() === host.toLowerCase());
+  return !roots.confined || allowedHosts.some((one) => one.toLowerCase() === host.toLowerCase());
 }

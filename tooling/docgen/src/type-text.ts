@@ -9,7 +9,11 @@ export function inputType(operation: Operation): string {
 
 export function outputType(operation: Operation): string {
   const schema = z.toJSONSchema(
-    operation.output().extend({ complete: z.boolean(), warnings: z.array(z.string()) }),
+    operation.output().extend({
+      complete: z.boolean(),
+      warnings: z.array(z.string()),
+      notices: z.array(z.object({ code: z.string(), message: z.string(), path: z.string().optional() })),
+    }),
   );
   return typeOf(schema);
 }

@@ -4,10 +4,10 @@
 import {
   type Answer,
   type Arguments,
-  type CallOptions,
   invoke,
   type Operation,
   operations,
+  type RequestOptions,
   replyText,
   Workspace,
   type WorkspaceOptions,
@@ -22,12 +22,12 @@ export function open(rootOrFiles: string | Files, { env = {}, ...options }: Part
   const root = typeof rootOrFiles === "string" ? rootOrFiles : makeTree(rootOrFiles);
   const workspace = new Workspace({ roots: [root], env: { ...process.env, ...env }, ...options });
   onTestFinished(() => workspace.close());
-  const answer = (method: string, input: Arguments, callOptions?: CallOptions): Promise<Answer> =>
+  const answer = (method: string, input: Arguments, callOptions?: RequestOptions): Promise<Answer> =>
     invoke(workspace, operations[method] as Operation, input, callOptions);
   return {
     root,
     answer,
-    json: async (method: string, input: Arguments = {}, callOptions: CallOptions = {}) =>
+    json: async (method: string, input: Arguments = {}, callOptions: RequestOptions = {}) =>
       (await answer(method, input, callOptions)).output,
     text: async (method: string, input: Arguments = {}) =>
       replyText(await answer(method, input, { budgeted: true })),
@@ -66,4 +66,9 @@ export function places({ matches }: { matches: { path: string; line: number }[] 
 
 export function paths({ files }: { files: { path: string }[] }): string[] {
   return files.map(({ path }) => path);
+}
+
+/** For a test of what lies below the operations. */
+export function requestIn(workspace: Workspace, options?: RequestOptions) {
+  return workspace.request("test", new AbortController().signal, options);
 }

@@ -1,6 +1,6 @@
 import { DowseError, type Host, messageOf } from "@dowse/base";
 import { type Declined, type Engine, isDeclined, type Probe } from "@dowse/engine";
-import type { Call } from "../request/call.ts";
+import type { Report } from "../report.ts";
 import { readConfig } from "../settings/config.ts";
 import type { UserFolders } from "../settings/folders.ts";
 import { ENGINE_LIST, type EngineEntry, type Job } from "./engine-list.ts";
@@ -14,12 +14,12 @@ const METHOD_OF_JOB = {
 
 const PROBE_AGAIN_MS = 10_000;
 
-const fallbacks = new WeakMap<Call, { faults: string[]; engines: string[] }>();
+const fallbacks = new WeakMap<Report, { faults: string[]; engines: string[] }>();
 
 /** The jobs in which all engines give the same answer, so that a preference changes only the speed. */
 export const PREFERABLE_JOBS: readonly Job[] = ["text", "listing"];
 
-/** The engines that a workspace may use, in order, and the fallback between them. */
+/** The engines that a store may use, in order, and the fallback between them. */
 export class Engines {
   private readonly entries: readonly EngineEntry[];
   private readonly started = new Map<EngineEntry, Promise<{ engine: Engine; probe: Probe }>>();
@@ -60,7 +60,7 @@ export class Engines {
 
   /** Gives the job to each engine in turn until one answers. `attempt` returns `undefined` for one that lacks the method. */
   async ask<Answer extends object>(
-    call: Call,
+    { signal, report }: { signal: AbortSignal; report: Report },
     job: Job,
     attempt: (engine: Engine) => Promise<Answer | Declined> | undefined,
   ): Promise<{ answer: Answer; engine: string }> {
@@ -70,20 +70,20 @@ export class Engines {
     for (const entry of this.inOrder(job)) {
       const { name } = entry;
       try {
-        const { engine, probe } = await unlessAborted(this.start(entry), call.signal);
+        const { engine, probe } = await unlessAborted(this.start(entry), signal);
         if (!probe.available) {
           faults.push(`${name} is not available (${probe.reason})`);
           hint = probe.install;
           continue;
         }
-        const answer = await unlessAborted(attempt(engine), call.signal);
+        const answer = await unlessAborted(attempt(engine), signal);
         if (answer && isDeclined(answer)) reasons.push(`${name}: ${answer.declined}`);
         else if (answer) {
-          if (faults.length > 0) warnOfFallback(call, faults, name);
+          if (faults.length > 0) warnOfFallback(report, faults, name);
           return { answer, engine: name };
         }
       } catch (error) {
-        call.signal.throwIfAborted();
+        signal.throwIfAborted();
         if (error instanceof DowseError && error.code === "bad_pattern") throw error;
         if (error instanceof DowseError) hint = error.hint;
         faults.push(`${name} failed (${messageOf(error)})`);
@@ -123,14 +123,16 @@ export class Engines {
 }
 
 /** One note for the whole call, however many jobs a missing engine would have done. */
-function warnOfFallback(call: Call, faults: string[], engine: string): void {
-  const earlier = fallbacks.get(call);
+function warnOfFallback(report: Report, faults: string[], engine: string): void {
+  const earlier = fallbacks.get(report);
   const all = {
     faults: [...new Set([...(earlier?.faults ?? []), ...faults])],
     engines: [...new Set([...(earlier?.engines ?? []), engine])],
   };
-  fallbacks.set(call, all);
-  call.warn(`${all.faults.join("; ")}; ${all.engines.join(" and ")} answered instead.`, "engine fallback");
+  fallbacks.set(report, all);
+  report.add("fallback", `${all.faults.join("; ")}; ${all.engines.join(" and ")} answered instead.`, {
+    topic: "engines",
+  });
 }
 
 /** Neither a slow probe nor an engine that ignores its signal may hold a call past its deadline. */

@@ -1,16 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { DowseError, isInside, wayTo, withSlashes } from "@dowse/base";
+import { counted, DowseError, isInside, wayTo, withSlashes } from "@dowse/base";
 import { findRepository, isLinkedWorktree, type Repository, storageOf } from "@dowse/git";
 import { isSecretPath } from "@dowse/sources";
-import { counted } from "../operation/style.ts";
-import type { Call } from "../request/call.ts";
+import type { Request } from "../request/request.ts";
 import { GitProgram } from "./git-program.ts";
 
 /** A repository that this call may use, seen from one folder. */
 export class Checkout {
   constructor(
-    readonly call: Call,
+    readonly request: Request,
     readonly repository: Repository,
     /** What the caller's paths are relative to. */
     readonly folder: string,
@@ -32,7 +31,8 @@ export class Checkout {
 
   /** A file renamed from or to a secret name is hidden under both. */
   hides({ path, oldPath = path }: { path: string; oldPath?: string | undefined }): boolean {
-    const { access, folders } = this.call.workspace.roots;
+    const { access } = this.request;
+    const { folders } = access;
     return [path, oldPath].some((name) => {
       // Only a forged index or tree holds such a name.
       if (/(^|\/)(\.\.|\.git)(\/|$)|^\//i.test(withSlashes(name))) return true;
@@ -47,7 +47,8 @@ export class Checkout {
     const shown = files.filter((file) => !this.hides(file));
     const hidden = files.length - shown.length;
     if (hidden > 0)
-      this.call.warn(
+      this.request.report.add(
+        "left_out",
         `Left out ${counted(hidden, "changed file")} that may hold secrets. --allow-secrets shows such files.`,
       );
     return shown;
@@ -55,32 +56,33 @@ export class Checkout {
 }
 
 /** For the git tools, whose paths are relative to `repo_path` as with `git -C`. */
-export async function openRepoPath(call: Call, repoPath: string | undefined): Promise<Checkout> {
-  const { source, path, isFile } = call.locate(repoPath);
+export async function openRepoPath(request: Request, repoPath: string | undefined): Promise<Checkout> {
+  const { source, path, isFile } = request.access.locate(repoPath);
   if (isFile)
     throw new DowseError("bad_path", `${repoPath} is a file`, "repo_path is the repository's folder.");
   const folder = source.absolute(path);
-  const repository = await openRepository(call, folder);
+  const repository = await openRepository(request, folder);
   const { workTree } = repository.layout;
-  return new Checkout(call, repository, isInside(workTree, folder) ? folder : workTree);
+  return new Checkout(request, repository, isInside(workTree, folder) ? folder : workTree);
 }
 
 /** The repository that holds a path which may no longer exist, and its name for that path. */
 export async function openAround(
-  call: Call,
+  request: Request,
   written: string = ".",
 ): Promise<{ checkout: Checkout; path: string }> {
-  const { roots } = call.workspace;
-  const { real } = roots.admit(written);
+  const { access } = request;
+  const { real } = access.admit(written);
   let folder = real;
   while (!existsSync(folder) || !statSync(folder).isDirectory()) folder = dirname(folder);
-  const checkout = new Checkout(call, await openRepository(call, folder), roots.base);
+  const checkout = new Checkout(request, await openRepository(request, folder), access.base);
   return { checkout, path: isInside(checkout.repository.layout.workTree, real) ? checkout.pathOf(real) : "" };
 }
 
-async function openRepository(call: Call, folder: string): Promise<Repository> {
-  const repository = await findOrFail(call, folder);
-  const { access, folders } = call.workspace.roots;
+async function openRepository(request: Request, folder: string): Promise<Repository> {
+  const repository = await findOrFail(request, folder);
+  const { access } = request;
+  const { folders } = access;
   if (!access.confined) return repository;
   const { workTree, commonDir } = repository.layout;
   if (!folders.some((root) => isInside(root, workTree))) {
@@ -103,8 +105,8 @@ async function openRepository(call: Call, folder: string): Promise<Repository> {
   );
 }
 
-async function findOrFail({ workspace, signal }: Call, folder: string): Promise<Repository> {
-  const repository = await findRepository(await workspace.open(GitProgram).path(), folder, signal);
+async function findOrFail({ store, signal }: Request, folder: string): Promise<Repository> {
+  const repository = await findRepository(await store.open(GitProgram).path(), folder, signal);
   if (repository) return repository;
   throw new DowseError(
     "bad_path",

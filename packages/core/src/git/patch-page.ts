@@ -1,5 +1,5 @@
 import { clip, type Position, positionOf } from "../paging/page.ts";
-import type { Call } from "../request/call.ts";
+import type { Request } from "../request/request.ts";
 
 export interface PatchPage extends Position {
   patch: string;
@@ -12,7 +12,7 @@ const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
  * As much of a patch as fits `room` characters, from line `offset`. It ends with a whole file if it can, else with
  * a whole hunk, and cuts a hunk only if that alone overflows a page.
  */
-export function pageOfPatch(call: Call, patch: string, offset: number = 1, room: number): PatchPage {
+export function pageOfPatch(request: Request, patch: string, offset: number = 1, room: number): PatchPage {
   const whole = patch.split("\n").slice(0, -1);
   const start = offset - 1;
   const lines = whole.map((line) => clip(line, Math.max(200, Math.floor(room / 4))));
@@ -20,9 +20,12 @@ export function pageOfPatch(call: Call, patch: string, offset: number = 1, room:
   const end = endOfPage(lines, start, room - sizeOf(heading));
   const shown = lines.slice(start, end);
   if (shown.some((line, index) => line !== whole[start + index]))
-    call.fallShort("Very long lines were shortened, so this patch will not apply.");
+    request.report.add("truncated", "Very long lines were shortened, so this patch will not apply.");
   if (shown.length > 0 && shown.length < lines.length)
-    call.warn("This patch is cut to fit, so it will not apply as it stands. Its pages are counted in lines.");
+    request.report.add(
+      "shortened",
+      "This patch is cut to fit, so it will not apply as it stands. Its pages are counted in lines.",
+    );
   const text = [...heading, ...shown].map((line) => `${line}\n`).join("");
   return { patch: text, ...positionOf(lines.length, offset, end) };
 }

@@ -28,13 +28,17 @@ export async function patchesOf(
 ): Promise<string[]> {
   const patches = await comparison.patches(files, context);
   const name = (some: readonly FileChange[]): string => listed(some.map(({ path }) => checkout.shown(path)));
-  const { encoding } = checkout.call;
+  const { encoding } = checkout.request;
   const advice = encoding ? "" : " To read it, pass encoding, such as windows-1252 or shift_jis.";
   const unmerged = files.filter(({ status }) => status === "unmerged");
   const recoded = files.filter((_, index) => !isUtf8(patches[index] as Buffer));
-  if (unmerged.length > 0) checkout.call.warn(`In conflict, and so without a patch: ${name(unmerged)}.`);
+  if (unmerged.length > 0)
+    checkout.request.report.add("left_out", `In conflict, and so without a patch: ${name(unmerged)}.`);
   if (recoded.length > 0)
-    checkout.call.warn(`Not UTF-8, so the patch will not apply: ${name(recoded)}.${advice}`);
+    checkout.request.report.add(
+      "encoding",
+      `Not UTF-8, so the patch will not apply: ${name(recoded)}.${advice}`,
+    );
   return patches.map((patch) => {
     // Git writes the header, with the paths, in UTF-8.
     const hunks = patch.indexOf("\n@@ ");

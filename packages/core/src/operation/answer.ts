@@ -1,20 +1,19 @@
 import { DowseError } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
 import type { PageInfo } from "../paging/paginate.ts";
-import { resume } from "../paging/resume.ts";
-import type { Call } from "../request/call.ts";
+import type { Report } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
+import type { Request } from "../request/request.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Operation, Outcome } from "./operation.ts";
+import { resume } from "./resume.ts";
 
 export interface Answer {
   operation: Operation;
   /** As the operation saw it: with defaults, and with the stored arguments if a `searchId` was given. */
   input: Arguments;
   output: Outcome & Partial<PageInfo> & Record<string, unknown>;
-  /** Those of the output's warnings that make it incomplete. */
-  gaps: string[];
-  plan: string[];
+  plan: readonly string[];
   /** With a target: the answer from each that was ready. */
   parts?: Answer[];
 }
@@ -24,30 +23,35 @@ const TEXT_BUDGET = 28_000;
 /** Leaves room for warnings below the 80,000 characters at which clients refuse a reply. */
 const JSON_BUDGET = 72_000;
 
-/** Runs an operation in the call's workspace. `share` is its part of the reply. */
+/** Runs an operation on the request's files. `share` is its part of the reply. */
 export async function answer(
-  call: Call,
+  request: Request,
   operation: Operation,
   normal: Arguments,
   share: number = 1,
 ): Promise<Answer> {
-  const whole = typeof normal.searchId === "string" ? resume(call, normal) : normal;
+  const { snapshot, whole } =
+    typeof normal.searchId === "string" ? resume(request, normal) : { whole: normal };
   const input = parseArguments(operation, whole);
-  call.budget = budgetOf(call, input) * share;
-  call.encoding = encodingIn(input);
-  await loadDecoder(call.encoding);
-  const output = await operation.run(input, call);
-  if ("encoding" in operation.input.shape) noteInvalidBytes(call, pathsShowingReplacements(output));
-  return answerOf(call, operation, input, output);
+  const encoding = encodingIn(input);
+  await loadDecoder(encoding);
+  const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input) * share };
+  const output = await operation.run(input, ready);
+  if ("encoding" in operation.input.shape) noteInvalidBytes(ready, pathsShowingReplacements(output));
+  return answerOf(request.report, operation, input, output);
 }
 
-/** Adds to an output all that the call has learnt about it. */
-export function answerOf(call: Call, operation: Operation, input: Arguments, output: object): Answer {
-  const { complete, warnings, gaps, plan } = call;
-  return { operation, input, output: { ...output, complete, warnings }, gaps, plan };
+/** The only place where an output gains `complete`, which therefore always follows from the report. */
+export function answerOf(
+  { complete, warnings, notices, plan }: Report,
+  operation: Operation,
+  input: Arguments,
+  output: object,
+): Answer {
+  return { operation, input, output: { ...output, complete, warnings, notices }, plan };
 }
 
-export function budgetOf({ options }: Call, { outputFormat }: Arguments): number {
+export function budgetOf({ options }: Request, { outputFormat }: Arguments): number {
   if (!options.budgeted) return Number.POSITIVE_INFINITY;
   return outputFormat === "json" ? JSON_BUDGET : TEXT_BUDGET;
 }

@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import type * as z from "zod";
-import type { Call } from "../request/call.ts";
+import type { Request } from "../request/request.ts";
 import { type ArgumentSchema, inputSchemaOf, type Operation } from "./operation.ts";
 
 export type Arguments = Record<string, unknown>;
@@ -15,7 +15,7 @@ const ALIASES: Record<string, string[]> = {
 const ZERO_MEANS_UNSET = ["limit", "offset", "maxResults", "budget", "maxLineLength"];
 
 /** Reads arguments as clients really send them: with blanks for unused ones, and other types as strings. */
-export function normalizeArguments(operation: Operation, given: Arguments, call: Call): Arguments {
+export function normalizeArguments(operation: Operation, given: Arguments, request: Request): Arguments {
   const { properties } = inputSchemaOf(operation);
   const isKnown = (name: string): boolean => Object.hasOwn(properties, name);
   const normal: Arguments = {};
@@ -35,7 +35,7 @@ export function normalizeArguments(operation: Operation, given: Arguments, call:
     const problem = `Unknown argument${unknown.length > 1 ? "s" : ""} ${unknown.join(", ").slice(0, 200)}`;
     const known = `${operation.name} takes ${Object.keys(properties).join(", ")}.`;
     if (operation.effect === "write") throw new DowseError("bad_input", problem, known);
-    call.warnOfRequest(`${problem}, ignored. ${known}`);
+    request.report.add("ignored_argument", `${problem}, ignored. ${known}`);
   }
   return normal;
 }

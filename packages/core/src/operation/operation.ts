@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Call } from "../request/call.ts";
+import type { Notice } from "../report.ts";
+import type { Request } from "../request/request.ts";
 import type { Style } from "./style.ts";
 import { withTarget } from "./target-argument.ts";
 
@@ -30,7 +31,7 @@ export interface Operation<
   targets?: "several" | "none" | "versions";
   /** Flat: strings, numbers, booleans and lists of strings. */
   input: Input;
-  /** Built only for the reference and the library's types. `complete` and `warnings` are added to every output. */
+  /** Built only for the reference and the library's types. The fields of `Outcome` are added to every output. */
   output(): Output;
   /** Arguments for which `""` is a value rather than "not given". */
   keepEmpty?: readonly (keyof z.input<Input>)[];
@@ -38,7 +39,7 @@ export interface Operation<
   help?: Partial<Record<keyof z.input<Input> | "target", string | undefined>>;
   cli: CliCommand<keyof z.input<Input> & string>[];
   examples: readonly z.input<Input>[];
-  run(input: z.output<Input>, call: Call): Promise<z.output<Output>>;
+  run(input: z.output<Input>, request: Request): Promise<z.output<Output>>;
   /** The text form. Warnings, the paging line and the escaping of control characters are added for it. */
   render(output: z.output<Output>, input: z.output<Input>, style: Style): string;
   /** Its text holds a patch, which must stay exact, so `render` calls `Style.finish` itself on the rest. */
@@ -85,6 +86,8 @@ export interface Outcome {
   /** False if any file or work was skipped. */
   complete: boolean;
   warnings: string[];
+  /** The same warnings, each with a code for programs. */
+  notices: Notice[];
 }
 
 export interface ArgumentSchema {

@@ -1,4 +1,5 @@
 import { DowseError } from "@dowse/base";
+import { isGap } from "../report.ts";
 import type { Answer } from "./answer.ts";
 import { Style } from "./style.ts";
 
@@ -13,7 +14,7 @@ export interface Presentation {
 }
 
 export function present(answer: Answer, style: Style): Presentation {
-  const { input, output, parts, gaps } = answer;
+  const { input, output, parts } = answer;
   if (input.outputFormat === "json") return { body: toJson(output), warnings: "", footer: "" };
   // Of several targets, each is paged on its own.
   const sections = (parts ?? [answer]).map((part) =>
@@ -23,8 +24,8 @@ export function present(answer: Answer, style: Style): Presentation {
   );
   // Gaps go first, since a reply may have no room for every warning.
   const warnings = [
-    ...gaps.map((gap) => `Incomplete: ${gap}`),
-    ...output.warnings.filter((warning) => !gaps.includes(warning)).map((note) => `Note: ${note}`),
+    ...output.notices.filter(isGap).map(({ message }) => `Incomplete: ${message}`),
+    ...output.notices.filter((notice) => !isGap(notice)).map(({ message }) => `Note: ${message}`),
   ];
   return {
     body: sections.join("\n\n") || (output.status === "pending" ? "Pending" : ""),
@@ -42,7 +43,7 @@ function bodyOf({ operation, input, output }: Answer, style: Style): string {
   return `${style.finish(style.paint("symbol", target) + about)}\n${body}`;
 }
 
-/** One text for a model. Operations fit themselves to `Call.budget`; this is the backstop. */
+/** One text for a model. Operations fit themselves to `Request.budget`; this is the backstop. */
 export function replyText(answer: Answer): string {
   const { body, warnings, footer } = present(answer, new Style("model"));
   const ending = [warnings.slice(0, 6_000), footer]

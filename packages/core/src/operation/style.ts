@@ -47,11 +47,6 @@ export class Style {
   }
 }
 
-/** `counted(2, "match", "matches")` is "2 matches". */
-export function counted(count: number, one: string, many: string = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`).replaceAll("_", "-");
 }

@@ -1,16 +1,24 @@
 import { resolve } from "node:path";
-import { listed } from "@dowse/base";
+import { counted, listed } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
-import type { Paging } from "../operation/fields.ts";
-import { counted } from "../operation/style.ts";
-import type { Call } from "../request/call.ts";
+import type { NoticeCode } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
-import { PageStore, type Snapshot } from "./store.ts";
+import type { Request, Snapshot } from "../request/request.ts";
+import type { Paging } from "../schema/fields.ts";
+import { PageStore } from "./page-store.ts";
 
 /** A broad query stops after this many results, and goes on when someone pages that far. */
 export const WINDOW = 1_000;
 /** Results that carry much context fill the window sooner. */
 const WINDOW_CHARACTERS = 2_000_000;
+
+/** These say nothing about a later page. */
+const ABOUT_ONE_PAGE: readonly NoticeCode[] = [
+  "deadline",
+  "encoding",
+  "ignored_argument",
+  "interrupted_write",
+];
 
 export interface Pager<Item extends { path: string }, Summary> {
   defaultLimit: number;
@@ -51,28 +59,27 @@ export interface Page<Item, Summary> {
 
 /** Serves one page: from the snapshot that `searchId` named, or from a new run, which is stored if it overflows. */
 export async function paginate<Item extends { path: string }, Summary>(
-  call: Call,
+  request: Request,
   input: Paging,
   pager: Pager<Item, Summary>,
 ): Promise<Page<Item, Summary>> {
-  const { all } = call.options;
-  if (typeof all === "function" && pager.lines) return stream(call, pager, all);
+  const { all } = request.options;
+  if (typeof all === "function" && pager.lines) return stream(request, pager, all);
   const offset = input.offset ?? 1;
   const end = all ? Number.POSITIVE_INFINITY : offset - 1 + (input.limit ?? pager.defaultLimit);
 
-  const stored = call.snapshot as Snapshot<Item, Summary> | undefined;
-  for (const note of stored?.notes ?? []) call.warn(note);
-  for (const gap of stored?.gaps ?? []) call.fallShort(gap);
+  const stored = request.snapshot as Snapshot<Item, Summary> | undefined;
+  request.report.include(stored?.notices ?? []);
   const snapshot =
     stored && (stored.finished || stored.items.length >= end)
       ? stored
-      : await extend(call, input, pager, end, stored);
-  const items = fit(call, snapshot.items.slice(offset - 1, end), pager);
-  if (stored) warnOfChanges(call, items, stored);
+      : await extend(request, input, pager, end, stored);
+  const items = fit(request, snapshot.items.slice(offset - 1, end), pager);
+  if (stored) warnOfChanges(request, items, stored);
 
   const info: PageInfo = { total: snapshot.items.length, totalExact: snapshot.finished, offset };
   const hasMore = offset - 1 + items.length < info.total || !snapshot.finished;
-  if (snapshot === stored || ((hasMore || stored) && store(call, snapshot, pager)))
+  if (snapshot === stored || ((hasMore || stored) && store(request, snapshot, pager)))
     info.searchId = snapshot.id;
   if (hasMore) info.nextOffset = offset + items.length;
   return {
@@ -84,7 +91,7 @@ export async function paginate<Item extends { path: string }, Summary>(
 }
 
 async function extend<Item extends { path: string }, Summary>(
-  call: Call,
+  request: Request,
   input: Paging,
   pager: Pager<Item, Summary>,
   end: number,
@@ -96,7 +103,7 @@ async function extend<Item extends { path: string }, Summary>(
   const items = [...earlier];
   let characters = 0;
   let full = false;
-  const ending = await call.untilDeadline(async () => {
+  const ending = await request.report.untilDeadline(async () => {
     const produced = pager.produce(earlier, window - earlier.length + 1, end - earlier.length);
     for await (const batch of batchesOf(produced)) {
       for (const item of batch) {
@@ -109,23 +116,23 @@ async function extend<Item extends { path: string }, Summary>(
       }
     }
   });
-  const { roots } = call.workspace;
+  const { access, report } = request;
   return {
     id: stored?.id ?? PageStore.newId(),
-    operation: call.operation,
+    operation: request.operation,
     input: stored?.input ?? input,
-    roots: roots.folders,
-    seesSecrets: Boolean(stored?.seesSecrets) || roots.access.allowSecrets || !roots.access.confined,
+    roots: access.folders,
+    seesSecrets: Boolean(stored?.seesSecrets) || access.allowSecrets || !access.confined,
     items,
     finished: !full && ending === "finished",
     summary: pager.summary(),
-    ...call.caveats,
+    notices: report.notices.filter(({ code }) => !ABOUT_ONE_PAGE.includes(code)),
     stamps: { ...stored?.stamps },
   };
 }
 
 async function stream<Item extends { path: string }, Summary>(
-  call: Call,
+  request: Request,
   pager: Pager<Item, Summary>,
   write: (lines: string) => Promise<void>,
 ): Promise<Page<Item, Summary>> {
@@ -140,7 +147,7 @@ async function stream<Item extends { path: string }, Summary>(
     pathsShowingReplacements(items, spoilt);
     if (items.length > 0) await write(pager.lines?.(items) ?? "");
   }
-  noteInvalidBytes(call, spoilt);
+  noteInvalidBytes(request, spoilt);
   return {
     items: [],
     info: { total, totalExact: true, offset: 1 },
@@ -154,9 +161,13 @@ async function* batchesOf<Item>(produced: AsyncIterable<Item[]> | Promise<Item[]
   else yield* produced;
 }
 
-function fit<Item extends { path: string }>(call: Call, page: Item[], pager: Pager<Item, unknown>): Item[] {
+function fit<Item extends { path: string }>(
+  request: Request,
+  page: Item[],
+  pager: Pager<Item, unknown>,
+): Item[] {
   const countFitting = (items: Item[]): number => {
-    let room = call.budget;
+    let room = request.budget;
     const over = items.findIndex((item) => {
       room -= pager.sizeOf(item);
       return room < 0;
@@ -173,35 +184,39 @@ function fit<Item extends { path: string }>(call: Call, page: Item[], pager: Pag
     items = leaner;
   }
   const remedy = countFitting(page) > 0 ? "A lower limit keeps the detail." : "read shows the rest.";
-  if (lost.length > 0) call.warn(`To fit one reply, ${lost.join(" and ")}. ${remedy}`);
+  if (lost.length > 0) request.report.add("shortened", `To fit one reply, ${lost.join(" and ")}. ${remedy}`);
   return items.slice(0, Math.max(1, countFitting(items)));
 }
 
 function store(
-  call: Call,
+  request: Request,
   snapshot: Snapshot<{ path: string }>,
   { namesOnly }: { namesOnly?: boolean },
 ): boolean {
   for (const { path } of namesOnly ? [] : snapshot.items) {
-    if (!Object.hasOwn(snapshot.stamps, path)) snapshot.stamps[path] = stampNow(call, path);
+    if (!Object.hasOwn(snapshot.stamps, path)) snapshot.stamps[path] = stampNow(request, path);
   }
-  const saved = call.workspace.open(PageStore).save(snapshot);
+  const saved = request.store.open(PageStore).save(snapshot, request.access.readOnly);
   if (!saved)
-    call.warn("The results could not be stored for paging: the cache folders are full or not writable.");
-  call.explain(`stored ${counted(snapshot.items.length, "result")} for paging`);
+    request.report.add(
+      "storage",
+      "The results could not be stored for paging: the cache folders are full or not writable.",
+    );
+  request.report.explain(`stored ${counted(snapshot.items.length, "result")} for paging`);
   return saved;
 }
 
-function warnOfChanges(call: Call, items: { path: string }[], { stamps }: Snapshot): void {
+function warnOfChanges(request: Request, items: { path: string }[], { stamps }: Snapshot): void {
   const changed = [...new Set(items.map(({ path }) => path))].filter((path) =>
-    Object.hasOwn(stamps, path) ? stamps[path] !== stampNow(call, path) : stampNow(call, path) === null,
+    Object.hasOwn(stamps, path) ? stamps[path] !== stampNow(request, path) : stampNow(request, path) === null,
   );
   if (changed.length === 0) return;
-  call.warn(
+  request.report.add(
+    "stale",
     `This page is a snapshot, and ${listed(changed, 5)} changed after it was taken. Run the query again for current results.`,
   );
 }
 
-function stampNow(call: Call, path: string): string | null {
-  return currentStamp(resolve(call.workspace.roots.base, path)) ?? null;
+function stampNow(request: Request, path: string): string | null {
+  return currentStamp(resolve(request.access.base, path)) ?? null;
 }

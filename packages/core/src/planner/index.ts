@@ -1,13 +1,5 @@
 export { explainEmptyListing, explainEmptySearch } from "./empty-result.ts";
-export {
-  type FileScope,
-  filesFrom,
-  type Narrowing,
-  prepareForManySelections,
-  type RemoteFiles,
-  type Selection,
-  selectFiles,
-} from "./select.ts";
+export { filesFrom, listCandidates, selectFiles } from "./select.ts";
 export { planStructure } from "./structure-plan.ts";
 export { checkSyntax, withInvalidBytesInCode } from "./syntax-faults.ts";
 export { TextIndexes } from "./text-indexes.ts";

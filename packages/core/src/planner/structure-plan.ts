@@ -2,12 +2,12 @@ import { DowseError } from "@dowse/base";
 import { anyOf, areAscii, describeNeedles, type Problem, type StructureQuery } from "@dowse/engine";
 import { findLanguage, type Language, languageOfPath, languages, languageWithin } from "@dowse/languages";
 import { compileFilters, type SourceFile } from "@dowse/sources";
-import type { Filters } from "../operation/fields.ts";
-import type { Call } from "../request/call.ts";
-import { type Selection, selectFiles } from "./select.ts";
+import type { Candidates, Request } from "../request/request.ts";
+import type { Filters } from "../schema/fields.ts";
+import { listCandidates } from "./select.ts";
 
 export interface StructurePlan {
-  selection: Selection;
+  candidates: Candidates;
   /** The languages to search in a selected file. */
   languagesOf(file: SourceFile): string[];
   /** The ids of all the languages being searched. */
@@ -21,7 +21,7 @@ const WORTH_NARROWING = 100;
 
 /** Works out what the query means in each language, and which files hold the text that it requires there. */
 export async function planStructure(
-  call: Call,
+  request: Request,
   query: StructureQuery,
   given: Filters,
 ): Promise<StructurePlan> {
@@ -30,13 +30,13 @@ export async function planStructure(
   compileFilters({ language: given.language }, "");
   const asked = given.language === undefined ? undefined : findLanguage(given.language);
   const named = asked ?? ("rule" in query ? ruleLanguage(query.rule) : undefined);
-  const candidates = (file: SourceFile): string[] =>
+  const possibleIn = (file: SourceFile): string[] =>
     named ? within(named, file.path) : ownLanguages(file.path);
 
-  const everything = named ? undefined : await selectFiles(call, filters);
-  const ids = named ? withDialects(named) : commonestFirst(everything?.files.flatMap(candidates) ?? []);
-  const { answer } = await call.workspace.engines.ask(call, "structure", (engine) =>
-    engine.prepareStructure?.({ query, languages: ids, signal: call.signal }),
+  const everything = named ? undefined : await listCandidates(request, filters);
+  const ids = named ? withDialects(named) : commonestFirst(everything?.names.flatMap(possibleIn) ?? []);
+  const { answer } = await request.store.engines.ask(request, "structure", (engine) =>
+    engine.prepareStructure?.({ query, languages: ids, signal: request.signal }),
   );
   const usable = answer.flatMap((one) => ("needles" in one ? [one] : []));
   const [problem] = answer.flatMap((one) => ("invalid" in one ? one.invalid : (one.doubt ?? [])));
@@ -49,22 +49,22 @@ export async function planStructure(
   if (named && lacking)
     throw new DowseError("no_engine", `Cannot search ${named.title}: ${lacking.message}`, lacking.hint);
   for (const one of answer) {
-    call.explain(
+    request.report.explain(
       `${one.language}: ${"needles" in one ? `needs ${describeNeedles(one.needles)}` : "not valid, passed over"}`,
     );
   }
 
   const searched = usable.map(({ language }) => language);
-  const languagesOf = (file: SourceFile): string[] => candidates(file).filter((id) => searched.includes(id));
+  const languagesOf = (file: SourceFile): string[] => possibleIn(file).filter((id) => searched.includes(id));
   const only = (file: SourceFile): boolean => languagesOf(file).length > 0;
-  const few = everything && { ...everything, files: everything.files.filter(only) };
+  const few = everything && { ...everything, names: everything.names.filter(only) };
   const containing = anyOf(usable.map(({ needles }) => needles));
-  const selection =
-    few && few.files.length < WORTH_NARROWING && areAscii(containing)
+  const candidates =
+    few && few.names.length < WORTH_NARROWING && areAscii(containing)
       ? few
-      : await selectFiles(call, filters, { containing, only });
+      : await listCandidates(request, filters, { containing, only });
   const parsesSomewhere = usable.some(({ doubt, unavailable }) => !doubt && !unavailable);
-  return { selection, languagesOf, searched, fault: parsesSomewhere ? undefined : problem };
+  return { candidates, languagesOf, searched, fault: parsesSomewhere ? undefined : problem };
 }
 
 /** Only narrows the files early. The engine reads the rule properly, and answers for no other language. */

@@ -2,21 +2,21 @@ import { DowseError } from "@dowse/base";
 import type { Scan, SyntaxFault } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { REPLACEMENT_CHARACTER } from "@dowse/sources";
-import type { Call } from "../request/call.ts";
+import type { Request } from "../request/request.ts";
 
 /** With no parser each file is skipped, so that a replacement of text still works. */
 export async function checkSyntax(
   texts: { path: string; text: string }[],
-  call: Call,
+  request: Request,
 ): Promise<Scan<SyntaxFault[]>> {
   if (texts.length === 0) return { results: new Map(), skipped: [] };
   const files = texts.map((file) => ({
     ...file,
     language: languageOfPath(file.path, file.text)?.id as string,
   }));
-  const request = { files, signal: call.signal };
+  const job = { files, signal: request.signal };
   try {
-    return (await call.workspace.engines.ask(call, "structure", (one) => one.checkSyntax?.(request))).answer;
+    return (await request.store.engines.ask(request, "structure", (one) => one.checkSyntax?.(job))).answer;
   } catch (error) {
     if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
     return {
@@ -28,7 +28,7 @@ export async function checkSyntax(
 
 /** The paths of the texts that have U+FFFD outside their strings and comments, where it can change the parse. */
 export async function withInvalidBytesInCode(
-  call: Call,
+  request: Request,
   texts: readonly { path: string; text: string }[],
 ): Promise<Set<string>> {
   const files = texts.flatMap(({ path, text }) => {
@@ -36,9 +36,9 @@ export async function withInvalidBytesInCode(
     return language && !language.prose ? { path, text, language: language.id } : [];
   });
   if (files.length === 0) return new Set();
-  const request = { files, holding: REPLACEMENT_CHARACTER, signal: call.signal };
-  const asked = await call.workspace.engines
-    .ask(call, "structure", (one) => one.findLiterals?.(request))
+  const job = { files, holding: REPLACEMENT_CHARACTER, signal: request.signal };
+  const asked = await request.store.engines
+    .ask(request, "structure", (one) => one.findLiterals?.(job))
     .catch((error) => {
       if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
     });

@@ -1,27 +1,33 @@
-import { TextIndex } from "@dowse/index";
+import { existsSync } from "node:fs";
+import { filterPath, TextIndex } from "@dowse/index";
 import type { Source } from "@dowse/sources";
-import { withheldFrom } from "../request/withheld.ts";
-import type { Workspace } from "../request/workspace.ts";
+import type { Store } from "../request/store.ts";
 
-/** One text index for each root of a workspace. */
+/** One text index for each root of a store. */
 export class TextIndexes {
   private readonly byRoot = new Map<string, TextIndex>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly store: Store) {}
 
-  of(source: Source): TextIndex {
-    const { host, options } = this.workspace;
-    const index =
-      this.byRoot.get(source.root) ??
-      new TextIndex(source.root, host.cacheDir, {
-        watch: options.longLived === true,
-        excludes: withheldFrom(this.workspace, source),
-      });
-    this.byRoot.set(source.root, index);
+  of({ root }: Source): TextIndex {
+    const index = this.byRoot.get(root) ?? indexOf(this.store, root);
+    this.byRoot.set(root, index);
     return index;
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.byRoot.values()].map((index) => index.close()));
   }
+}
+
+/** An index of its own for one request, if an earlier run left one in the cache. */
+export function storedIndexOf(store: Store, root: string): TextIndex | undefined {
+  return existsSync(filterPath(store.host.cacheDir, root)) ? indexOf(store, root) : undefined;
+}
+
+function indexOf(store: Store, root: string): TextIndex {
+  return new TextIndex(root, store.host.cacheDir, {
+    watch: store.longLived,
+    excludes: store.ownFilesTest(root),
+  });
 }

@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { pacer } from "@dowse/base";
+import { counted, pacer } from "@dowse/base";
 import {
   type Declined,
   type Engine,
@@ -21,11 +21,9 @@ import {
   type TextForm,
 } from "@dowse/sources";
 import { loadBuiltin } from "../engines/engine-list.ts";
-import { counted } from "../operation/style.ts";
 import { WINDOW } from "../paging/paginate.ts";
-import type { Call } from "../request/call.ts";
 import { skipInvalidBytes } from "../request/invalid-bytes.ts";
-import type { Selection } from "./select.ts";
+import type { Candidates, Request } from "../request/request.ts";
 
 type Job<Result> = (
   engine: Pick<Engine, "matchText" | "countText">,
@@ -53,12 +51,12 @@ export class TextScan {
   private inProcessMs: number;
 
   constructor(
-    private readonly call: Call,
-    private readonly selection: Selection,
+    private readonly request: Request,
+    private readonly candidates: Candidates,
     private readonly regex: Regex,
   ) {
     const worthIt =
-      (selection.indexed ?? 0) >= LARGE_INDEX_FILES && isTame(regex) && !call.workspace.engines.chosenByUser;
+      (candidates.indexed ?? 0) >= LARGE_INDEX_FILES && isTame(regex) && !request.store.engines.chosenByUser;
     this.inProcessMs = worthIt ? IN_PROCESS_BUDGET_MS : 0;
   }
 
@@ -76,7 +74,7 @@ export class TextScan {
       const batch = files.slice(done, done + size);
       const results = await this.scanBatch(batch, job);
       done += batch.length;
-      this.call.progress("Searching", done, files.length);
+      this.request.progress("Searching", done, files.length);
       for (const matches of results.values()) found += matches.length;
       yield* inOrder(batch, results);
       // The caller will stop at the goal, so aim at where the matches so far suggest it lies.
@@ -91,7 +89,7 @@ export class TextScan {
   }
 
   async *counts(unit: "lines" | "occurrences"): AsyncGenerator<[SourceFile, number]> {
-    const { files } = this.selection;
+    const { names: files } = this.candidates;
     const start = (from: number): Promise<[SourceFile, number][]> => {
       const batch = files.slice(from, from + COUNTED_BATCH);
       const counts = this.scanBatch(batch, countJob(unit)).then((results) => inOrder(batch, results));
@@ -106,7 +104,7 @@ export class TextScan {
       // An engine works on one core while it starts, so batches overlap.
       next = start(done);
       yield* await current;
-      this.call.progress("Searching", done, files.length);
+      this.request.progress("Searching", done, files.length);
     }
   }
 
@@ -114,13 +112,13 @@ export class TextScan {
     files: readonly SourceFile[],
     job: Job<Result>,
   ): Promise<Map<string, Result>> {
-    const { call } = this;
-    const { source } = this.selection;
+    const { request } = this;
+    const { source } = this.candidates;
     const paths: Record<TextForm, string[]> = { plain: [], encoded: [], malformed: [], binary: [] };
-    const pause = pacer(call.signal);
-    const isLegacy = call.encoding !== undefined && call.encoding !== "utf-8";
+    const pause = pacer(request.signal);
+    const isLegacy = request.encoding !== undefined && request.encoding !== "utf-8";
     let costMs = 0;
-    for (const file of (await this.selection.download?.(files)) ?? files) {
+    for (const file of await this.candidates.read(files)) {
       if (!file.form) await pause();
       // A form says how a file reads as UTF-8.
       const form = isLegacy ? "encoded" : (file.form ?? this.inspect(file));
@@ -129,16 +127,16 @@ export class TextScan {
     }
 
     const results = new Map<string, Result>();
-    const request = { root: source.root, query: this.regex.query, signal: call.signal };
+    const common = { root: source.root, query: this.regex.query, signal: request.signal };
     const inProcess = async (some: string[]): Promise<Skipped[]> => {
       if (some.length === 0) return [];
       const scan = (await job(await loadBuiltin(), {
-        ...request,
+        ...common,
         paths: some,
-        encoding: call.encoding,
+        encoding: request.encoding,
       })) as Scan<Result>;
       for (const [path, result] of scan.results) results.set(path, result);
-      call.explain(`searched ${counted(some.length, "file")} in process`);
+      request.report.explain(`searched ${counted(some.length, "file")} in process`);
       return scan.skipped;
     };
 
@@ -149,41 +147,41 @@ export class TextScan {
     }
     if (forEngine.length > 0) {
       this.inProcessMs = 0;
-      const { answer, engine } = await call.workspace.engines.ask(call, "text", (one) =>
-        job(one, { ...request, paths: forEngine }),
+      const { answer, engine } = await request.store.engines.ask(request, "text", (one) =>
+        job(one, { ...common, paths: forEngine }),
       );
       this.engine = engine;
       for (const [path, result] of answer.results) results.set(path, result);
-      call.skip(source, answer.skipped);
-      call.explain(`${engine} searched ${counted(forEngine.length, "file")}`);
+      request.report.skip(source, answer.skipped);
+      request.report.explain(`${engine} searched ${counted(forEngine.length, "file")}`);
     }
-    call.skip(source, await inProcess([...paths.encoded, ...paths.malformed]));
-    if (call.encoding === undefined && paths.malformed.length > 0)
+    request.report.skip(source, await inProcess([...paths.encoded, ...paths.malformed]));
+    if (request.encoding === undefined && paths.malformed.length > 0)
       await this.reportInvalidBytes(paths.malformed);
     return results;
   }
 
   private async reportInvalidBytes(paths: readonly string[]): Promise<void> {
-    const { call } = this;
-    const { source } = this.selection;
+    const { request } = this;
+    const { source } = this.candidates;
     const matter = invalidBytesMatter(this.regex);
-    const pause = pacer(call.signal);
+    const pause = pacer(request.signal);
     for (const path of paths) {
       await pause();
       const text = readListedText(source.absolute(path), constants.MAX_STRING_LENGTH, undefined);
       try {
-        if (text !== undefined && matter(text)) skipInvalidBytes(call, source, path);
+        if (text !== undefined && matter(text)) skipInvalidBytes(request, source, path);
       } catch (error) {
         if (!(error instanceof RegexTooSlow)) throw error;
-        call.skip(source, [{ path, reason: error.message }]);
+        request.report.skip(source, [{ path, reason: error.message }]);
       }
     }
   }
 
   private inspect({ path }: SourceFile): TextForm | undefined {
-    const { source } = this.selection;
+    const { source } = this.candidates;
     const file = readListedFile(source.absolute(path), MAX_INSPECTED_BYTES, { borrow: true });
-    if ("unreadable" in file) this.call.skip(source, [{ path, reason: file.unreadable }]);
+    if ("unreadable" in file) this.request.report.skip(source, [{ path, reason: file.unreadable }]);
     if ("tooLarge" in file) return formOfStart(source.absolute(path));
     return "bytes" in file ? formOf(file.bytes) : undefined;
   }

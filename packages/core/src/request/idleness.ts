@@ -7,7 +7,7 @@ const SLICE_MS = 2;
 /** Tells background work when no call is waiting for the processor. Nothing here keeps a process alive. */
 export class Idleness {
   private readonly closing = new AbortController();
-  /** Aborts when the workspace closes. */
+  /** Aborts when the store closes. */
   readonly signal: AbortSignal = this.closing.signal;
   /** How many calls have ended. */
   calls = 0;

@@ -3,13 +3,13 @@
 import { resolve } from "node:path";
 import { listed } from "@dowse/base";
 import { isMalformed, REPLACEMENT_CHARACTER, readListedFile, type Source } from "@dowse/sources";
-import type { Call } from "./call.ts";
+import type { Request } from "./request.ts";
 
 const MAX_CHECKED_BYTES = 32 * 2 ** 20;
 const ADVICE = "pass its encoding, such as windows-1252 or shift_jis";
 
-export function skipInvalidBytes(call: Call, source: Source, path: string): void {
-  call.skip(source, [{ path, reason: `only the text in it that is not valid UTF-8; ${ADVICE}` }]);
+export function skipInvalidBytes(request: Request, source: Source, path: string): void {
+  request.report.skip(source, [{ path, reason: `only the text in it that is not valid UTF-8; ${ADVICE}` }]);
 }
 
 /** The `path` of each part of an output that holds U+FFFD. */
@@ -26,24 +26,25 @@ export function pathsShowingReplacements(
 }
 
 /** Of files whose text is shown with U+FFFD, names those that do not really hold that character. */
-export function noteInvalidBytes(call: Call, shown: Iterable<string>): void {
+export function noteInvalidBytes(request: Request, shown: Iterable<string>): void {
   const paths = [...shown].filter((path) => {
-    if (call.skipped.has(path)) return false;
-    const file = readListedFile(resolve(call.workspace.roots.base, path), MAX_CHECKED_BYTES, {
+    if (request.report.hasSkipped(path)) return false;
+    const file = readListedFile(resolve(request.access.base, path), MAX_CHECKED_BYTES, {
       borrow: true,
     });
     if (!("bytes" in file)) return "tooLarge" in file;
-    return call.encoding === undefined
+    return request.encoding === undefined
       ? isMalformed(file.bytes, undefined)
       : !file.bytes.includes(REPLACEMENT_CHARACTER);
   });
-  warnOfInvalidBytes(call, paths);
+  warnOfInvalidBytes(request, paths);
 }
 
-export function warnOfInvalidBytes(call: Call, paths: readonly string[]): void {
+export function warnOfInvalidBytes(request: Request, paths: readonly string[]): void {
   if (paths.length === 0) return;
-  const encoding = call.encoding ?? "UTF-8";
-  call.warnOfRequest(
+  const encoding = request.encoding ?? "UTF-8";
+  request.report.add(
+    "encoding",
     `${REPLACEMENT_CHARACTER} stands for bytes that are not valid ${encoding} in ${listed(paths)}. To read such a file, ${ADVICE}.`,
   );
 }

@@ -1,5 +1,5 @@
-import type { Call } from "./call.ts";
-import type { Match, Query } from "./query-fields.ts";
+import type { Match, Query } from "../schema/query-fields.ts";
+import type { Request } from "./request.ts";
 
 /** The symbol around a place. */
 export interface Scope {
@@ -34,4 +34,8 @@ export interface Strategy {
 }
 
 /** What starts a search of each `type`. Several features offer one, so the library supplies the table. */
-export type SearchModes = Record<Query["type"], (query: Query, call: Call) => Promise<Strategy>>;
+export type SearchModes = Record<Query["type"], (query: Query, request: Request) => Promise<Strategy>>;
+
+export function startSearch(request: Request, query: Query): Promise<Strategy> {
+  return request.searchModes[query.type](query, request);
+}

@@ -1,7 +1,7 @@
 // Turns findings into the reply, and holds the whole of it, footer and warnings included, to the budget.
 
-import { DowseError } from "@dowse/base";
-import { type Call, counted, Style } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { type Request, Style } from "@dowse/core";
 import { type Findings, RATED } from "./investigate.ts";
 import { omissionsOf } from "./omissions.ts";
 import type { AskInput, AskOutput } from "./operation.ts";
@@ -24,7 +24,7 @@ export function composeAnswer(
   input: AskInput,
   findings: readonly [Findings, ...Findings[]],
   judge: string | undefined,
-  call: Call,
+  request: Request,
 ): AskOutput {
   const [{ retrieval }] = findings;
   const lists = findings.map(worthShowing);
@@ -36,15 +36,18 @@ export function composeAnswer(
     .filter(([, names]) => names.length > 0);
   const { oversized, source } = retrieval.set;
   if (wanted.length === 0)
-    call.skip(
+    request.report.skip(
       source,
       [...oversized].map((path) => ({ path, reason: "over the 4 MB limit for a question" })),
     );
   if (wanted.length > 0 && lists[0]?.length === 0)
-    call.warn("Nothing was found for the question itself: these passages are for its sub-questions.");
+    request.report.add(
+      "interpretation",
+      "Nothing was found for the question itself: these passages are for its sub-questions.",
+    );
   const searchCaps = capsOf(findings[0], wanted.length > 0);
   const limit = input.limit ?? DEFAULT_LIMIT;
-  const excess = (output: AskOutput): number => excessOf(output, input, call);
+  const excess = (output: AskOutput): number => excessOf(output, input, request);
 
   for (let tokens = input.budget * (1 - FOOTER_SHARE) - 40; ; ) {
     const { packed, stoppedBy } = pack(needed, others, { tokens, limit });
@@ -139,8 +142,8 @@ function capsOf({ retrieval }: Findings, isAnswered: boolean): string[] {
 }
 
 /** By how many tokens the reply, in the form asked for, is too long. */
-function excessOf(output: AskOutput, input: AskInput, call: Call): number {
-  const { warnings, complete } = call;
+function excessOf(output: AskOutput, input: AskInput, request: Request): number {
+  const { warnings, complete } = request.report;
   const style = new Style("model");
   const reply =
     input.outputFormat === "json"

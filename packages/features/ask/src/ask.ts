@@ -1,6 +1,6 @@
-import { DowseError, isWithin } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
-import { isSecretPath, type SourceFile } from "@dowse/sources";
+import { counted, DowseError, isWithin } from "@dowse/base";
+import type { Request } from "@dowse/core";
+import type { SourceFile } from "@dowse/sources";
 import { composeAnswer } from "./answer.ts";
 import { FileSet, locateOpenly } from "./file-set.ts";
 import { type Findings, investigate, type Judging, type Question } from "./investigate.ts";
@@ -16,7 +16,9 @@ const ENOUGH_FILES = 5;
 /** Once widened, passages from `lookFirst` still go ahead of equals from elsewhere. */
 const ELSEWHERE = 0.85;
 
-export async function runAsk(input: AskInput, call: Call): Promise<AskOutput> {
+export async function runAsk(input: AskInput, given: Request): Promise<AskOutput> {
+  // An answer may go to a model or the judge, so even the terminal draws on no secret file.
+  const request = { ...given, access: given.access.withoutSecrets() };
   const keywords = splitKeywords(input.keywords ?? []);
   const question: Question = { text: input.question, keywords };
   const subQuestions = (input.subQuestions ?? []).map((text) => ({ text, keywords: [] }));
@@ -25,60 +27,62 @@ export async function runAsk(input: AskInput, call: Call): Promise<AskOutput> {
     throw new DowseError("bad_input", "The question has no word to look for", hint);
   }
 
-  const whole = await FileSet.of(call, { path: input.path });
-  const isFirst = input.lookFirst && placesTest(call, whole, input.lookFirst);
-  const set = isFirst ? await narrowed(call, whole, isFirst, question) : whole;
-  const { findings, judge } = await withJudge(call, async (judging) => {
+  const whole = await FileSet.of(request, { path: input.path });
+  const isFirst = input.lookFirst && placesTest(request, whole, input.lookFirst);
+  const set = isFirst ? await narrowed(request, whole, isFirst, question) : whole;
+  const { findings, judge } = await withJudge(request, async (judging) => {
     const all: Findings[] = [];
-    for (const one of [question, ...subQuestions]) all.push(await investigate(call, set, one, judging));
+    for (const one of [question, ...subQuestions]) all.push(await investigate(request, set, one, judging));
     return all;
   });
   for (const { ranked } of isFirst && set === whole ? findings : []) {
     for (const candidate of ranked) if (!isFirst?.(candidate.document.file)) candidate.score *= ELSEWHERE;
     ranked.sort(byScore);
   }
-  for (const path of call.skipped.keys()) if (isSecretPath(path)) call.skipped.delete(path);
-  return composeAnswer(input, findings as [Findings, ...Findings[]], judge, call);
+  return composeAnswer(input, findings as [Findings, ...Findings[]], judge, request);
 }
 
 /** If the judge is on and fails, the work is done again without it, so that no answer is half judged. */
 async function withJudge(
-  call: Call,
+  request: Request,
   work: (judging?: Judging) => Promise<Findings[]>,
 ): Promise<{ findings: Findings[]; judge?: string }> {
-  const { host } = call.workspace;
-  const { timeoutMs } = call.options;
+  const { host } = request.store;
+  const { timeoutMs } = request.options;
   try {
     const found = findKey(host);
     if (found) {
       const judge = new (await import("./judge/jev.ts")).Jev(judgeSettings(host), found.key);
       // Half of the call's time is kept for answering without it.
       const signal = timeoutMs
-        ? AbortSignal.any([call.signal, AbortSignal.timeout(Math.ceil(timeoutMs / 2))])
-        : call.signal;
+        ? AbortSignal.any([request.signal, AbortSignal.timeout(Math.ceil(timeoutMs / 2))])
+        : request.signal;
       return { findings: await work({ judge, signal }), judge: judge.name };
     }
   } catch (error) {
-    call.signal.throwIfAborted();
+    request.signal.throwIfAborted();
     if (!(error instanceof DowseError)) throw error;
-    call.warn(`The judge failed, so this is the offline ranking: ${error.message}. ${error.hint}`);
+    request.report.add(
+      "fallback",
+      `The judge failed, so this is the offline ranking: ${error.message}. ${error.hint}`,
+    );
   }
   return { findings: await work() };
 }
 
 /** `lookFirst` is a guess, so a path that is not there is no error. */
 function placesTest(
-  call: Call,
+  request: Request,
   { source }: FileSet,
   written: readonly string[],
 ): (file: SourceFile) => boolean {
   const paths = written.flatMap((one) => {
     try {
-      const place = locateOpenly(call, one);
+      const place = locateOpenly(request, one);
       return place.source.root === source.root ? [place.path] : [];
     } catch (error) {
       if (!(error instanceof DowseError && error.code === "bad_path")) throw error;
-      call.warn(`lookFirst: ${error.message}.`);
+      request.report.add("interpretation", `lookFirst: ${error.message}.`);
       return [];
     }
   });
@@ -86,18 +90,19 @@ function placesTest(
 }
 
 async function narrowed(
-  call: Call,
+  request: Request,
   whole: FileSet,
   isFirst: (file: SourceFile) => boolean,
   { text, keywords }: Question,
 ): Promise<FileSet> {
   const set = whole.within(isFirst);
-  const { unparsed, wording } = await Retrieval.scan(call, set, wordingOf(text, keywords));
+  const { unparsed, wording } = await Retrieval.scan(request, set, wordingOf(text, keywords));
   const matching = unparsed.filter(({ hits }) =>
     hits.some(({ term, strength }) => strength >= SURE && wording.terms[term]?.weight === 1),
   );
   if (matching.length >= ENOUGH_FILES) return set;
-  call.warn(
+  request.report.add(
+    "interpretation",
     `Only ${counted(matching.length, "file")} in lookFirst matched, so the search was widened to the whole root.`,
   );
   return whole;

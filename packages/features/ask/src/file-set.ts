@@ -1,11 +1,19 @@
 // Which files a question may draw on. Everything that `ask` shows or sends is read through here.
+
 import { basename } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
-import type { Call, Filters } from "@dowse/core";
-import { prepareForManySelections, selectFiles } from "@dowse/core/planner";
+import type { Filters, Request } from "@dowse/core";
+import { selectFiles } from "@dowse/core/planner";
 import { areAscii, MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import { decodeText, isSecretPath, readListedFile, type Source, type SourceFile } from "@dowse/sources";
+import {
+  decodeText,
+  isSecretPath,
+  type Place,
+  readListedFile,
+  type Source,
+  type SourceFile,
+} from "@dowse/sources";
 import { parsesFile } from "@dowse/symbols";
 
 const NOISE =
@@ -25,7 +33,7 @@ export class FileSet {
   private readonly holders = new Map<string, Promise<Uint8Array>>();
 
   private constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     private readonly filters: Filters,
     readonly source: Source,
     /** In result order. */
@@ -33,18 +41,17 @@ export class FileSet {
     private readonly isNamed: boolean,
   ) {}
 
-  static async of(call: Call, filters: Filters): Promise<FileSet> {
-    const { source, path, isFile } = locateOpenly(call, filters.path);
-    const isOwn = parsesFile(call, filters);
-    // A server has already left them out.
-    const { allowSecrets } = call.workspace.roots.access;
+  static async of(request: Request, filters: Filters): Promise<FileSet> {
+    const { source, path, isFile } = locateOpenly(request, filters.path);
+    const isOwn = parsesFile(request, filters);
+    // The root may itself be a folder of secrets.
     const top = basename(source.root);
-    const isSecret = (inSource: string): boolean => allowSecrets && isSecretPath(`${top}/${inSource}`);
-    if (path === "") await prepareForManySelections(call, source);
-    const { files } = await selectFiles(call, filters, {
+    const isSecret = (inSource: string): boolean => isSecretPath(`${top}/${inSource}`);
+    if (path === "") await request.files.expectManySelections?.(request, source);
+    const { files } = await selectFiles(request, filters, {
       only: (file) => (isFile || !NOISE.test(file.path)) && isOwn(file) && !isSecret(file.path),
     });
-    return new FileSet(call, filters, source, files, isFile);
+    return new FileSet(request, filters, source, files, isFile);
   }
 
   get isSmall(): boolean {
@@ -53,7 +60,7 @@ export class FileSet {
 
   /** The same set with fewer files. */
   within(keeps: (file: SourceFile) => boolean): FileSet {
-    return new FileSet(this.call, this.filters, this.source, this.files.filter(keeps), this.isNamed);
+    return new FileSet(this.request, this.filters, this.source, this.files.filter(keeps), this.isNamed);
   }
 
   /** The files on either side of this one in result order, which keeps folders together. Nearest first. */
@@ -87,9 +94,9 @@ export class FileSet {
 
   private readAfresh(path: string): string | undefined {
     const read = readListedFile(this.source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
-    if ("unreadable" in read) this.call.skip(this.source, [{ path, reason: read.unreadable }]);
+    if ("unreadable" in read) this.request.report.skip(this.source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read && (this.isNamed || languageOfPath(path))) this.oversized.add(path);
-    const text = "bytes" in read ? decodeText(read.bytes, this.call.encoding) : undefined;
+    const text = "bytes" in read ? decodeText(read.bytes, this.request.encoding) : undefined;
     return text !== undefined && !this.isNamed && isMinified(path, text) ? undefined : text;
   }
 
@@ -97,7 +104,7 @@ export class FileSet {
     const { files } = this;
     const flags = new Uint8Array(files.length);
     if (this.isSmall && areAscii(containing)) return flags.fill(1);
-    const selected = (await selectFiles(this.call, this.filters, { containing })).files;
+    const selected = (await selectFiles(this.request, this.filters, { containing })).files;
     const paths = new Set(selected.map(({ path }) => path));
     for (let index = 0; index < files.length; index++)
       if (paths.has((files[index] as SourceFile).path)) flags[index] = 1;
@@ -105,15 +112,15 @@ export class FileSet {
   }
 }
 
-/** `call.locate`, but secret files are refused even where other operations may read them. */
-export function locateOpenly(call: Call, written: string = "."): ReturnType<Call["locate"]> {
+/** `Access.locate`, but secret files are refused even where other operations may read them. */
+export function locateOpenly(request: Request, written: string = "."): Place {
   const refusal = new DowseError(
     "secret_file",
     `${written} may hold secrets, going by its name, so it is never used to answer a question`,
     "Name another path.",
   );
   if (isSecretPath(written.replaceAll("\\", "/"))) throw refusal;
-  const place = call.locate(written);
+  const place = request.access.locate(written);
   if (isSecretPath(withSlashes(place.source.absolute(place.path)))) throw refusal;
   return place;
 }

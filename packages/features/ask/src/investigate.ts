@@ -1,5 +1,5 @@
 // One question, from its words to ranked passages with their leads.
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { FileSet } from "./file-set.ts";
 import type { Judge } from "./judge/judge.ts";
 import { Review } from "./judge/review.ts";
@@ -36,20 +36,20 @@ export interface Judging {
 }
 
 export async function investigate(
-  call: Call,
+  request: Request,
   set: FileSet,
   question: Question,
   judging?: Judging,
 ): Promise<Findings> {
-  const retrieval = await Retrieval.scan(call, set, wordingOf(question.text, question.keywords));
+  const retrieval = await Retrieval.scan(request, set, wordingOf(question.text, question.keywords));
   const review = judging && new Review(judging.judge, question.text, judging.signal);
   if (review) retrieval.unparsed = await review.files(retrieval.unparsed);
   let best = await round(retrieval);
-  if (isWeak(best)) best = await secondRound(call, best, question);
+  if (isWeak(best)) best = await secondRound(request, best, question);
 
   let ranked = review ? await review.passages(best.ranked) : best.ranked;
-  await call.untilDeadline(async () => {
-    ranked = await followLeads(call, best.retrieval, ranked);
+  await request.report.untilDeadline(async () => {
+    ranked = await followLeads(request, best.retrieval, ranked);
   });
   if (!review) return { retrieval, ranked: diversify(ranked), rate: best.rate };
   const rate: Findings["rate"] = (candidates) => Math.max(0, ...candidates.map(({ verdict = 0 }) => verdict));
@@ -72,17 +72,24 @@ async function round(retrieval: Retrieval): Promise<Findings> {
 }
 
 /** Tries the question with its slips of spelling mended, and failing that, the next best files. */
-async function secondRound(call: Call, first: Findings, { text, keywords }: Question): Promise<Findings> {
+async function secondRound(
+  request: Request,
+  first: Findings,
+  { text, keywords }: Question,
+): Promise<Findings> {
   const { retrieval } = first;
-  call.explain("the evidence is weak, so there is a second round");
+  request.report.explain("the evidence is weak, so there is a second round");
   const corrections = [...correctionsOf(retrieval)];
   if (corrections.length > 0) {
     const mend = (written: string): string => corrections.reduce(corrected, written);
     const mended = await round(
-      await Retrieval.scan(call, retrieval.set, wordingOf(mend(text), keywords.map(mend))),
+      await Retrieval.scan(request, retrieval.set, wordingOf(mend(text), keywords.map(mend))),
     );
     if (!isWeak(mended)) {
-      call.warn(`Read ${corrections.map(([slip, word]) => `"${slip}" as "${word}"`).join(" and ")}.`);
+      request.report.add(
+        "interpretation",
+        `Read ${corrections.map(([slip, word]) => `"${slip}" as "${word}"`).join(" and ")}.`,
+      );
       return mended;
     }
   }

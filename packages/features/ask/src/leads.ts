@@ -2,7 +2,7 @@
 // Leads go by name, and only by a name that has a single definition in sight, so that they stay cheap in any tree.
 
 import { pacer } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, readReferences, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
@@ -36,7 +36,7 @@ interface Seed {
 
 /** `ranked` with the leads of its best passages raised or added. Best first. */
 export async function followLeads(
-  call: Call,
+  request: Request,
   retrieval: Retrieval,
   ranked: readonly Candidate[],
 ): Promise<Candidate[]> {
@@ -44,7 +44,7 @@ export async function followLeads(
   if (seeds.length === 0) return [...ranked];
   const documents = [
     ...retrieval.documents,
-    ...(await retrieval.open(await filesAround(call, retrieval, seeds))),
+    ...(await retrieval.open(await filesAround(request, retrieval, seeds))),
   ];
   const byPassage = new Map(
     ranked.map((candidate) => [keyOf(candidate.document, candidate.passage), candidate]),
@@ -87,7 +87,7 @@ export async function followLeads(
     for (const { document, use } of oneEach.slice(0, CALLERS))
       raise(candidate, document, use.line, `uses ${title}`);
   }
-  call.explain("followed leads");
+  request.report.explain("followed leads");
   return [...byPassage.values()].sort(byScore);
 }
 
@@ -133,7 +133,7 @@ function definitionsOf(
 
 /** The nearest unparsed files that seem to define what the seeds use, or to call them. */
 async function filesAround(
-  call: Call,
+  request: Request,
   { set, documents }: Retrieval,
   seeds: readonly Seed[],
 ): Promise<SourceFile[]> {
@@ -150,7 +150,7 @@ async function filesAround(
   const modules = new Set(seeds.flatMap(modulesOf));
   const imported = modules.size > 0 ? set.files.filter(({ path }) => modules.has(moduleNameOf(path))) : [];
   const near = new Set([...imported.slice(0, IMPORTED), ...set.nearest(home, NEIGHBOURS)]);
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   const files: SourceFile[] = [];
   for (const file of near) {
     if (parsed.has(file.path) || languageOfPath(file.path)?.grammar === undefined) continue;

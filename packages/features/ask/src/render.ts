@@ -1,4 +1,5 @@
-import { counted, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import type { Style } from "@dowse/core";
 import type { AskInput, AskOutput, Omission, ShownPassage } from "./operation.ts";
 import { WEAK } from "./rank/evidence.ts";
 

@@ -1,7 +1,7 @@
 // From a question's words to ranked passages: shortlist, scan, parse the best files, rank.
 
-import { pacer } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, pacer } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import type { FileFacts } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { eachFacts } from "@dowse/symbols";
@@ -24,7 +24,7 @@ export class Retrieval {
   readonly documents: Document[] = [];
 
   private constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     readonly set: FileSet,
     readonly wording: Wording,
     readonly scanner: Scanner,
@@ -35,11 +35,11 @@ export class Retrieval {
     readonly cutAt: number | undefined,
   ) {}
 
-  static async scan(call: Call, set: FileSet, wording: Wording, reach: Reach = {}): Promise<Retrieval> {
+  static async scan(request: Request, set: FileSet, wording: Wording, reach: Reach = {}): Promise<Retrieval> {
     const scanner = new Scanner(wording.terms);
-    const { files, isCut, rarities } = await shortlist(call, set, wording, scanner, reach);
-    call.explain(`shortlisted ${files.length} of ${counted(set.files.length, "file")}`);
-    const pause = pacer(call.signal);
+    const { files, isCut, rarities } = await shortlist(request, set, wording, scanner, reach);
+    request.report.explain(`shortlisted ${files.length} of ${counted(set.files.length, "file")}`);
+    const pause = pacer(request.signal);
     const scanned: ScannedFile[] = [];
     const scanAll = async (some: readonly SourceFile[]): Promise<void> => {
       for (const file of some) {
@@ -50,13 +50,13 @@ export class Retrieval {
     };
     // That a word has no hit is a claim about every file, so the others are searched before it is made.
     const unsettled: number[] = [];
-    await call.untilDeadline(async () => {
+    await request.report.untilDeadline(async () => {
       await scanAll(files);
       for (const [index, term] of set.isSmall || reach.everyFile ? [] : wording.terms.entries()) {
         const holds = ({ hits }: ScannedFile): boolean =>
           hits.some((hit) => hit.term === index && hit.strength >= SURE);
         if (term.weight < 1 || term.isGuess || scanned.some(holds)) continue;
-        const holders = await holdersOf(call, set, term);
+        const holders = await holdersOf(request, set, term);
         if (holders) await scanAll(holders.filter((file) => !scanned.some((one) => one.file === file)));
         else unsettled.push(index);
       }
@@ -66,10 +66,18 @@ export class Retrieval {
     const scored = scoreFiles(scanned, wording, scanner, statistics).filter(
       ({ hits, path }) => reach.everyFile || hits.length > 0 || path.name > 0,
     );
-    call.explain(
+    request.report.explain(
       `scanned them for ${wording.terms.map(({ stem }) => stem).join(", ")}; ${scored.length} match`,
     );
-    return new Retrieval(call, set, wording, scanner, statistics, scored, isCut ? files.length : undefined);
+    return new Retrieval(
+      request,
+      set,
+      wording,
+      scanner,
+      statistics,
+      scored,
+      isCut ? files.length : undefined,
+    );
   }
 
   get weights(): number[] {
@@ -99,9 +107,9 @@ export class Retrieval {
     const { source } = this.set;
     const facts = new Map<string, FileFacts>();
     // Past the deadline, the rest are still ranked, as plain text.
-    await this.call.untilDeadline(async () => {
+    await this.request.report.untilDeadline(async () => {
       for await (const batch of eachFacts(
-        this.call,
+        this.request,
         source,
         files.map(({ file }) => file),
       ))

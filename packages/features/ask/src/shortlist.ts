@@ -3,7 +3,7 @@
 // hold only bounds its priority from above, so that it need not be read; no figure is ever taken from it.
 
 import { pacer } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { anyOf, type Needles } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import type { FileSet } from "./file-set.ts";
@@ -51,7 +51,7 @@ const BULKY_BYTES = 2 ** 19;
 const MOST_CHARGED = 2 ** 17;
 
 export async function shortlist(
-  call: Call,
+  request: Request,
   set: FileSet,
   wording: Wording,
   scanner: Scanner,
@@ -59,7 +59,7 @@ export async function shortlist(
 ): Promise<Shortlist> {
   const { files } = set;
   if (set.isSmall) return { files: [...files], isCut: false, rarities: [] };
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   const clues = cluesOf(wording);
   const possible = new Int32Array(files.length);
   for (const [bit, clue] of clues.entries()) {
@@ -89,7 +89,7 @@ export async function shortlist(
     worths.push(rarity * clue.weight);
     await pause();
   }
-  call.explain("estimated how rare each term is");
+  request.report.explain("estimated how rare each term is");
 
   const termWorths = wording.terms.map(({ weight }, term) => weight * (rarities[term] ?? 3));
   const named = new Float64Array(files.length);
@@ -137,13 +137,17 @@ export async function shortlist(
  * A few files that surely hold a term, for one that the shortlist missed. `undefined` if none turned up but there
  * were too many to try them all.
  */
-export async function holdersOf(call: Call, set: FileSet, term: Term): Promise<SourceFile[] | undefined> {
+export async function holdersOf(
+  request: Request,
+  set: FileSet,
+  term: Term,
+): Promise<SourceFile[] | undefined> {
   const { needles, pattern, length } = clueOf(spellingsOf(term), 1);
   const isFilterable = length >= FILTERABLE;
   if (!isFilterable && set.files.length > READ_UNFILTERED) return undefined;
   const possible = await set.mayHold(needles);
   const scanner = new Scanner([term]);
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   const holders: SourceFile[] = [];
   let tries = 0;
   for (const [index, file] of set.files.entries()) {

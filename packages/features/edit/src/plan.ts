@@ -1,7 +1,7 @@
 import { constants, isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { Edit } from "@dowse/engine";
 import { decode, type Encoding, REPLACEMENT_CHARACTER, readListedFile, type Source } from "@dowse/sources";
 import type { Leftover } from "./replace-operation.ts";
@@ -38,7 +38,7 @@ export class Plan {
   unchanged = 0;
   private readonly byPath = new Map<string, FilePlan>();
 
-  constructor(private readonly call: Call) {}
+  constructor(private readonly request: Request) {}
 
   get total(): number {
     return this.files.reduce((sum, { edits }) => sum + edits.length, 0);
@@ -55,10 +55,10 @@ export class Plan {
   /** `undefined` for a file that is gone, binary, or skipped. */
   open(source: Source, path: string): OpenFile | undefined {
     const read = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH);
-    if ("unreadable" in read) this.call.skip(source, [{ path, reason: read.unreadable }]);
+    if ("unreadable" in read) this.request.report.skip(source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read)
-      this.call.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
-    const saved = "bytes" in read ? SavedText.of(read.bytes, this.call.encoding) : undefined;
+      this.request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
+    const saved = "bytes" in read ? SavedText.of(read.bytes, this.request.encoding) : undefined;
     return saved && { source, path, saved };
   }
 
@@ -96,7 +96,7 @@ export class Plan {
         absolute,
         shown: source.shown(path),
         hash: hashOf(saved.bytes),
-        encoding: this.call.encoding,
+        encoding: this.request.encoding,
         edits: [],
       };
       this.byPath.set(absolute, file);

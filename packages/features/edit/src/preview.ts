@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { pacer } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { keepsAscii } from "@dowse/sources";
 import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { type FilePlan, reopen } from "./plan.ts";
@@ -47,14 +47,14 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
   return { diff, cutAt, recoded };
 }
 
-export function fitList<Item>(call: Call, items: Item[], what: string): Item[] {
-  let room = call.budget * LIST_SHARE;
+export function fitList<Item>(request: Request, items: Item[], what: string): Item[] {
+  let room = request.budget * LIST_SHARE;
   const kept = items.filter((item) => {
     room -= JSON.stringify(item).length;
     return room >= 0;
   });
   if (kept.length < items.length)
-    call.warn(`Only the first ${kept.length} of ${items.length} ${what} are listed.`);
+    request.report.add("shortened", `Only the first ${kept.length} of ${items.length} ${what} are listed.`);
   return kept;
 }
 

@@ -1,4 +1,5 @@
-import { counted, type Outcome, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import type { Outcome, Style } from "@dowse/core";
 import type { GivenReplaceInput, Leftover, ReplaceOutput } from "./replace-operation.ts";
 
 /** A preview is also a patch: `git apply` passes over the lines before and after the diff. */

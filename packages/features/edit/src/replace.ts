@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { DowseError, toDowseError } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, DowseError, toDowseError } from "@dowse/base";
+import { isGap, type Request, startSearch } from "@dowse/core";
 import { explainEmptySearch } from "@dowse/core/planner";
 import { confirmEach } from "./confirm.ts";
 import { Plan } from "./plan.ts";
@@ -12,16 +12,14 @@ import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
 import { recover, reportInterrupted } from "./writer/restore.ts";
 
-const SKIPPED_NAMED = 20;
-
-export async function runReplace(input: ReplaceInput, call: Call): Promise<ReplaceOutput> {
-  const projects = projectsOf(call, input.path);
-  const { confirm } = call.options;
+export async function runReplace(input: ReplaceInput, request: Request): Promise<ReplaceOutput> {
+  const projects = projectsOf(request, input.path);
+  const { confirm } = request.options;
   const exclusively = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    withLock(call, projects, async () => {
-      const recovery = (await recover(call, projects, "write"))?.notes.join(" ");
+    withLock(request, projects, async () => {
+      const recovery = (await recover(request, projects, "write"))?.notes.join(" ");
       if (!recovery) return work();
-      call.warn(recovery);
+      request.report.add("interrupted_write", recovery);
       // Files have changed, so even a call that fails must say so.
       return work().catch((thrown) => {
         const { code, message, hint } = toDowseError(thrown);
@@ -29,41 +27,42 @@ export async function runReplace(input: ReplaceInput, call: Call): Promise<Repla
       });
     });
   const write = async (plan: Plan, limit: number): Promise<ReplaceOutput> => {
-    const output = await describe(plan, input, limit, call);
+    const output = await describe(plan, input, limit, request);
     if (plan.files.length === 0) return output;
-    await applyPlan(plan.files, { projects, previewId: output.previewId }, call);
+    await applyPlan(plan.files, { projects, previewId: output.previewId }, request);
     return { ...output, applied: true };
   };
 
   if (!input.dryRun && !confirm) {
     // Planning is inside the lock, or it could see half of another apply.
     return exclusively(async () => {
-      const plan = await planWhole(input, call);
+      const plan = await planWhole(input, request);
       if (plan.total > input.maxReplacements) throw tooMany(plan, input);
-      if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, call);
+      if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, request);
       return write(plan, input.maxReplacements);
     });
   }
 
   if (confirm && !input.dryRun) {
-    const plan = await exclusively(() => planWhole(input, call));
+    const plan = await exclusively(() => planWhole(input, request));
     const offered = plan.total;
     plan.files = await confirmEach(plan.files, confirm);
-    if (plan.total < offered) call.warn(`${counted(offered - plan.total, "change")} declined.`);
-    if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, call);
+    if (plan.total < offered)
+      request.report.add("not_changed", `${counted(offered - plan.total, "change")} declined.`);
+    if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, request);
     return exclusively(() => write(plan, offered));
   }
 
-  reportInterrupted(call, projects);
-  const plan = new Plan(call);
-  await call.untilDeadline(async () => {
-    await fillPlan(plan, input, call);
-    if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, call);
+  reportInterrupted(request, projects);
+  const plan = new Plan(request);
+  await request.report.untilDeadline(async () => {
+    await fillPlan(plan, input, request);
+    if (!input.allowSyntaxErrors) await refuseSyntaxErrors(plan.files, request);
   });
-  return describe(plan, input, input.maxReplacements, call);
+  return describe(plan, input, input.maxReplacements, request);
 }
 
-async function fillPlan(plan: Plan, input: ReplaceInput, call: Call): Promise<void> {
+async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Promise<void> {
   const { type, replacement } = input;
   if (replacement === undefined && type !== "ast_rule")
     throw new DowseError(
@@ -72,30 +71,31 @@ async function fillPlan(plan: Plan, input: ReplaceInput, call: Call): Promise<vo
       'Give the new text; "" deletes the matches.',
     );
   if (type === "symbol")
-    return (await import("./rename/rename-edits.ts")).planRename(input, replacement as string, plan, call);
+    return (await import("./rename/rename-edits.ts")).planRename(input, replacement as string, plan, request);
   if (type === "regex" || type === "text")
-    await (await import("./text-edits.ts")).planTextEdits(input, replacement as string, plan, call);
-  else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, call);
+    await (await import("./text-edits.ts")).planTextEdits(input, replacement as string, plan, request);
+  else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request);
 
   if (plan.unchanged > 0)
-    call.warn(
+    request.report.add(
+      "not_changed",
       `${counted(plan.unchanged, "match", "matches")} would not change, and ${plan.unchanged === 1 ? "is" : "are"} not counted.`,
     );
   else if (plan.files.length === 0 && !plan.leftovers?.some(({ kind }) => kind === "match")) {
     const query = { ...input, type };
-    await explainEmptySearch(call, query, await call.startSearch(query));
+    await explainEmptySearch(request, query, await startSearch(request, query));
   }
 }
 
 /** A plan that is fit to write: it misses nothing, and it is the one that was previewed. */
-async function planWhole(input: ReplaceInput, call: Call): Promise<Plan> {
-  const plan = new Plan(call);
-  const outcome = await call.untilDeadline(() => fillPlan(plan, input, call));
+async function planWhole(input: ReplaceInput, request: Request): Promise<Plan> {
+  const plan = new Plan(request);
+  const outcome = await request.report.untilDeadline(() => fillPlan(plan, input, request));
   if (outcome === "timed out") {
     const hint = "Narrow it with path or filePattern, or use the command line, which has no deadline.";
     throw new DowseError("timeout", "The search ran out of time, so nothing was written", hint);
   }
-  if (!call.complete) throw incomplete(call);
+  if (!request.report.complete) throw incomplete(request);
   const { previewId } = input;
   const current = previewIdOf(plan, input);
   if (previewId === undefined || previewId === current) return plan;
@@ -110,28 +110,35 @@ async function planWhole(input: ReplaceInput, call: Call): Promise<Plan> {
 
 /** A digest of the request and one of the plan. Nothing is stored, so it holds in any process and never expires. */
 function previewIdOf(plan: Plan, { type, query, replacement = "" }: ReplaceInput): string {
-  const request = createHash("sha256")
+  const asked = createHash("sha256")
     .update(JSON.stringify([type, query, replacement]))
     .digest("hex");
-  return `p${request.slice(0, 3)}${plan.digest.slice(0, 10)}`;
+  return `p${asked.slice(0, 3)}${plan.digest.slice(0, 10)}`;
 }
 
-async function describe(plan: Plan, input: ReplaceInput, limit: number, call: Call): Promise<ReplaceOutput> {
+async function describe(
+  plan: Plan,
+  input: ReplaceInput,
+  limit: number,
+  request: Request,
+): Promise<ReplaceOutput> {
   const everyFile = plan.files.map(({ shown, edits, move }) => ({
     path: shown,
     count: edits.length,
     ...(move && { movedTo: move.shown }),
   }));
   const json = input.outputFormat === "json";
-  const files = json || !input.dryRun ? fitList(call, everyFile, "files") : everyFile;
-  const leftovers = plan.leftovers && fitList(call, plan.leftovers, "leftovers");
-  const room = call.budget - JSON.stringify([json ? files : [], leftovers]).length;
+  const files = json || !input.dryRun ? fitList(request, everyFile, "files") : everyFile;
+  const leftovers = plan.leftovers && fitList(request, plan.leftovers, "leftovers");
+  const room = request.budget - JSON.stringify([json ? files : [], leftovers]).length;
   const { diff, cutAt, recoded } = await diffOf(plan.files, limit, room);
   if (cutAt && (json || input.dryRun))
-    call.warn(
+    request.report.add(
+      "shortened",
       `The diff stops before ${cutAt}, to fit the reply. The totals and previewId cover everything; narrow path to see the rest.`,
     );
-  if (recoded && input.dryRun) call.warn(`${recoded}. dowse keeps its other bytes; git apply cannot.`);
+  if (recoded && input.dryRun)
+    request.report.add("encoding", `${recoded}. dowse keeps its other bytes; git apply cannot.`);
   return {
     total: plan.total,
     fileCount: plan.files.length,
@@ -151,15 +158,12 @@ function tooMany({ total, files }: Plan, { maxReplacements }: ReplaceInput): Dow
   );
 }
 
-function incomplete({ skipped, warnings }: Call): DowseError {
-  const named = [...skipped].slice(0, SKIPPED_NAMED).map(([path, reason]) => `${path}: ${reason}`);
-  const more = skipped.size > named.length ? [`and ${skipped.size - named.length} more`] : [];
+function incomplete({ report }: Request): DowseError {
   return new DowseError(
     "refused",
     [
       "Nothing was written, because the search was incomplete:",
-      ...(named.length > 0 ? named : warnings),
-      ...more,
+      ...report.notices.filter(isGap).map(({ message }) => message),
     ].join("\n"),
     "Leave those files out with excludePattern (--exclude-pattern), or narrow path.",
   );

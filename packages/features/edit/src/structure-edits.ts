@@ -1,5 +1,5 @@
-import { DowseError, pacer } from "@dowse/base";
-import { type Call, counted, excerpt } from "@dowse/core";
+import { counted, DowseError, pacer } from "@dowse/base";
+import { excerpt, type Request } from "@dowse/core";
 import { planStructure } from "@dowse/core/planner";
 import type { Rewrite, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
@@ -9,28 +9,29 @@ import type { Leftover, ReplaceInput } from "./replace-operation.ts";
 
 const LINE_LENGTH = 120;
 
-export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: Call): Promise<void> {
+export async function planStructureEdits(input: ReplaceInput, plan: Plan, request: Request): Promise<void> {
   const { replacement } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
-  const { selection, languagesOf, searched, fault } = await planStructure(call, query, input);
-  const { source } = selection;
+  const { candidates, languagesOf, searched, fault } = await planStructure(request, query, input);
+  const { source } = candidates;
+  const selected = await candidates.read(candidates.names);
   const rewrite = async (files: { path: string; languages: string[]; text: string }[]) => {
-    const request = { files, query, replacement, signal: call.signal };
-    return (await call.workspace.engines.ask(call, "structure", (one) => one.rewriteStructure?.(request)))
+    const job = { files, query, replacement, signal: request.signal };
+    return (await request.store.engines.ask(request, "structure", (one) => one.rewriteStructure?.(job)))
       .answer;
   };
   // A mistake in the replacement is an error even where nothing matches.
-  if (selection.files.length === 0) await rewrite([{ path: "", languages: searched, text: "" }]);
+  if (selected.length === 0) await rewrite([{ path: "", languages: searched, text: "" }]);
 
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   const open = ({ path }: SourceFile) => plan.open(source, path);
   const misread: string[] = [];
   let [nested, done] = [0, 0];
-  for (const batch of inBatches(selection.files, open)) {
+  for (const batch of inBatches(selected, open)) {
     const { results, skipped } = await rewrite(
       batch.map(([listed, { path, saved }]) => ({ path, languages: languagesOf(listed), text: saved.text })),
     );
-    call.skip(source, skipped);
+    request.report.skip(source, skipped);
     for (const [, file] of batch) {
       await pause();
       const result = results.get(file.path);
@@ -40,17 +41,19 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, call: 
       nested += result?.nested ?? 0;
     }
     done += batch.length;
-    call.progress("Rewriting", done, selection.files.length);
+    request.progress("Rewriting", done, selected.length);
   }
-  if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && call.complete)
+  if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && request.report.complete)
     throw new DowseError("bad_pattern", fault.message, fault.hint);
   if (misread.length > 0) {
-    call.warn(
+    request.report.add(
+      "not_changed",
       `A match may have been missed where the parser cannot read the code, in ${counted(misread.length, "file")}: ${misread.slice(0, 5).join(", ")}${misread.length > 5 ? ", …" : ""}. Check with a text search.`,
     );
   }
   if (nested > 0) {
-    call.warn(
+    request.report.add(
+      "not_changed",
       `${counted(nested, "nested match", "nested matches")} not rewritten: the outer match wins. Run it again afterwards for those that remain.`,
     );
   }

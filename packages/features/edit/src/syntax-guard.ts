@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted, excerpt } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { excerpt, type Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
@@ -11,7 +11,7 @@ import { applyEdits, lineCounter } from "./saved-text.ts";
 const PLACES_NAMED = 5;
 
 /** Throws if the edits add a syntax error to any file. Errors that a file already had do not count. */
-export async function refuseSyntaxErrors(files: readonly FilePlan[], call: Call): Promise<void> {
+export async function refuseSyntaxErrors(files: readonly FilePlan[], request: Request): Promise<void> {
   const code = files.filter(({ shown }) => {
     const language = languageOfPath(shown);
     return language && !language.prose && (language.grammar || language.embeds);
@@ -19,7 +19,7 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], call: Call)
   const places: string[] = [];
   const unchecked = new Map<string, string>();
   const check = async (texts: { path: string; text: string }[]): Promise<Scan<SyntaxFault[]>["results"]> => {
-    const scan = await checkSyntax(texts, call);
+    const scan = await checkSyntax(texts, request);
     for (const { path, reason } of scan.skipped) unchecked.set(path, reason);
     return scan.results;
   };
@@ -43,12 +43,15 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], call: Call)
       places.push(`${path}:${fault.line}:${fault.column}: ${fault.message}${line && ` in: ${line}`}`);
     }
     done += batch.length;
-    call.progress("Checking syntax", done, code.length);
+    request.progress("Checking syntax", done, code.length);
   }
 
   const [first] = unchecked;
   if (first)
-    call.warn(`Syntax was not checked in ${counted(unchecked.size, "file")}, such as ${first.join(": ")}.`);
+    request.report.add(
+      "not_changed",
+      `Syntax was not checked in ${counted(unchecked.size, "file")}, such as ${first.join(": ")}.`,
+    );
   if (places.length === 0) return;
   const more = places.length > PLACES_NAMED ? [`and ${places.length - PLACES_NAMED} more`] : [];
   throw new DowseError(

@@ -1,6 +1,6 @@
 import { DowseError, pacer } from "@dowse/base";
-import type { Call } from "@dowse/core";
-import { selectFiles, TextScan } from "@dowse/core/planner";
+import type { Request } from "@dowse/core";
+import { listCandidates, TextScan } from "@dowse/core/planner";
 import { compileRegex, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
 import type { Plan } from "./plan.ts";
 import type { ReplaceInput } from "./replace-operation.ts";
@@ -13,23 +13,23 @@ export async function planTextEdits(
   input: ReplaceInput,
   replacement: string,
   plan: Plan,
-  call: Call,
+  request: Request,
 ): Promise<void> {
   const literal = input.type === "text";
   const regex = compileRegex(input.query, { ...input, literal });
-  const parts = literal ? [replacement] : readTemplate(replacement, regex, call);
-  const selection = await selectFiles(call, input, { containing: regex.needles, regex });
-  const { source } = selection;
+  const parts = literal ? [replacement] : readTemplate(replacement, regex, request);
+  const candidates = await listCandidates(request, input, { containing: regex.needles, regex });
+  const { source } = candidates;
   const matcher = new Matcher(regex, PATIENCE_MS);
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   let done = 0;
 
-  for await (const [{ path }, count] of new TextScan(call, selection, regex).counts("lines")) {
+  for await (const [{ path }, count] of new TextScan(request, candidates, regex).counts("lines")) {
     await pause();
-    call.progress("Planning", ++done);
+    request.progress("Planning", ++done);
     const file = count > 0 ? plan.open(source, path) : undefined;
-    if (count > 0 && !file && !call.skipped.has(source.shown(path)))
-      call.warn(`${source.shown(path)} matches, but it is binary and was left alone.`);
+    if (count > 0 && !file && !request.report.hasSkipped(source.shown(path)))
+      request.report.add("left_out", `${source.shown(path)} matches, but it is binary and was left alone.`);
     if (!file) continue;
     const { saved } = file;
     try {
@@ -43,13 +43,13 @@ export async function planTextEdits(
       plan.add(file, regex.seeksCarriageReturn ? edits : saved.place(edits));
     } catch (error) {
       if (!(error instanceof RegexTooSlow)) throw error;
-      call.skip(source, [{ path, reason: error.message }]);
+      request.report.skip(source, [{ path, reason: error.message }]);
     }
   }
 }
 
 /** Text to copy, and the numbers of groups. */
-function readTemplate(replacement: string, { groupNames }: Regex, call: Call): (string | number)[] {
+function readTemplate(replacement: string, { groupNames }: Regex, request: Request): (string | number)[] {
   const names = groupNames.filter((name) => name !== undefined);
   const groups = groupNames.length;
   const parts: (string | number)[] = [];
@@ -74,9 +74,13 @@ function readTemplate(replacement: string, { groupNames }: Regex, call: Call): (
     copied = index + written.length;
   }
   if (groups > 0 && /\\[1-9]/.test(replacement))
-    call.warn("A backslash in the replacement is written as it is. For a group use $1.");
+    request.report.add(
+      "interpretation",
+      "A backslash in the replacement is written as it is. For a group use $1.",
+    );
   else if (/\\[nt]/.test(replacement))
-    call.warn(
+    request.report.add(
+      "interpretation",
       "A backslash in the replacement is written as it is. For a line end or a tab, pass a real one.",
     );
   return [...parts, replacement.slice(copied)];

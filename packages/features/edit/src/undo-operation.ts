@@ -1,4 +1,5 @@
-import { counted, defineOperation } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { defineOperation } from "@dowse/core";
 import * as z from "zod";
 
 function output() {

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { Call } from "@dowse/core";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { createDowse, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
@@ -15,9 +14,9 @@ const NEW = { "Moved.txt": "only moved\n", "Place.txt": "class Place\n", "use.tx
 function planned() {
   const root = makeRepository(OLD);
   const env = { ...process.env, DOWSE_DATA_DIR: makeTree() };
-  const call = new Call(new Workspace({ roots: [root], env }), "replace");
-  const plan = new Plan(call);
-  const open = (path) => plan.open(call.locate().source, path);
+  const request = requestIn(new Workspace({ roots: [root], env }));
+  const plan = new Plan(request);
+  const open = (path) => plan.open(request.access.locate().source, path);
   plan.move(open("Only.txt"), "Moved.txt");
   plan.add(open("Spot.txt"), [{ start: 6, end: 10, text: "Place" }]);
   plan.move(open("Spot.txt"), "Place.txt");
@@ -28,7 +27,7 @@ function planned() {
     plan,
     open,
     undoFolder: join(env.DOWSE_DATA_DIR, "undo"),
-    apply: () => applyPlan(plan.files, { projects: [root], previewId: "p" }, call),
+    apply: () => applyPlan(plan.files, { projects: [root], previewId: "p" }, request),
     undo: () => createDowse({ root, env }).undo(),
     contents: () =>
       Object.fromEntries(names().map((name) => [name, fs.readFileSync(join(root, name), "utf8")])),

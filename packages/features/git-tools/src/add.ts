@@ -79,7 +79,7 @@ function admit(checkout: Checkout, written: string): string {
 }
 
 async function secretAmong(checkout: Checkout, paths: string[]): Promise<Set<string>> {
-  if (checkout.call.workspace.roots.access.allowSecrets) return new Set();
+  if (checkout.request.access.allowSecrets) return new Set();
   const deleted = await checkout.repository.records(["ls-files", "-z", "--deleted"]);
   const sides = { ...(await resolveSides(checkout.repository, {})), untracked: true };
   const mayBeRenamed = deleted.length > 0 && [...deleted, ...paths].some((path) => checkout.hides({ path }));

@@ -38,7 +38,7 @@ export async function createBranch(
 }
 
 export async function switchTo(
-  { call, repository }: Checkout,
+  { request, repository }: Checkout,
   { branch_name: name }: { branch_name: string },
 ): Promise<{ branch?: string; hash: string }> {
   refuseIfUnderWay(repository);
@@ -61,10 +61,12 @@ export async function switchTo(
       `Nothing was changed: ${clip(result.stderr.replace(/^error: |\n(Please|Aborting).*/g, "").trim(), 2_000)}`,
       "Commit those changes, or move the files away, first.",
     );
-  if (result.exitCode !== 0) call.warn(`The post-checkout hook failed: ${clip(result.stderr.trim(), 1_000)}`);
+  if (result.exitCode !== 0)
+    request.report.add("repository", `The post-checkout hook failed: ${clip(result.stderr.trim(), 1_000)}`);
   const stranded = /you are leaving (\d+ commits?) behind.*?\n\n\s*(\w+)/s.exec(result.stderr);
   if (stranded)
-    call.warn(
+    request.report.add(
+      "repository",
       `No branch holds the ${stranded[1]} you left. To keep that work, use git_create_branch with base_branch ${stranded[2]}.`,
     );
   const branch = await currentBranch(repository);

@@ -1,5 +1,4 @@
-import { DowseError, listed, type RunResult } from "@dowse/base";
-import { counted } from "@dowse/core";
+import { counted, DowseError, listed, type RunResult } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import { commandUnderWay, gitFailure, readStatus, resolveCommit } from "@dowse/git";
 
@@ -7,7 +6,7 @@ export async function commit(
   checkout: Checkout,
   { message }: { message: string },
 ): Promise<{ hash: string; branch?: string }> {
-  const { call, repository } = checkout;
+  const { request, repository } = checkout;
   const { branch, entries } = await readStatus(repository, "no");
   const conflicted = entries
     .filter(({ state }) => state === "conflicted")
@@ -35,7 +34,8 @@ export async function commit(
   const secret = staged.filter((entry) => entry.staged !== "D" && checkout.hides(entry));
   if (secret.length > 0) {
     const names = listed(secret.map(({ path }) => checkout.shown(path)));
-    call.warn(
+    request.report.add(
+      "left_out",
       `The commit holds ${counted(secret.length, "file")}, staged by other means, that may hold secrets: ${names}.`,
     );
   }
@@ -50,12 +50,16 @@ export function commitFailure(command: string, result: RunResult): DowseError {
   return new DowseError("setup", "git has no identity to commit with", hint);
 }
 
-export async function reset({ call, repository }: Checkout): Promise<{ unstaged: number }> {
+export async function reset({ request, repository }: Checkout): Promise<{ unstaged: number }> {
   const { entries } = await readStatus(repository, "no");
   const unstaged = entries.filter(({ staged, unstaged }) => staged !== "." || unstaged === "A").length;
   // With a path, git leaves a merge under way; without one it would forget the merge.
   if (unstaged > 0) await repository.bytes(["reset", "--quiet", "--", "."], { writes: true });
   const underWay = commandUnderWay(repository);
-  if (underWay) call.warn(`git ${underWay} is still under way. Stage its changes again before you commit.`);
+  if (underWay)
+    request.report.add(
+      "repository",
+      `git ${underWay} is still under way. Stage its changes again before you commit.`,
+    );
   return { unstaged };
 }

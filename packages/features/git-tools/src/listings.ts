@@ -1,4 +1,4 @@
-import { type Call, clip, type Position, pageOf } from "@dowse/core";
+import { clip, type Position, pageOf, type Request } from "@dowse/core";
 import { openRepoPath } from "@dowse/core/git";
 import { listBranches, listRemotes, type Remote, redactAddress, resolveCommit } from "@dowse/git";
 import type { BranchOutput } from "./read-operations.ts";
@@ -14,20 +14,23 @@ export async function branches(
     contains?: string | undefined;
     not_contains?: string | undefined;
   },
-  call: Call,
+  request: Request,
 ): Promise<BranchOutput> {
-  const { repository } = await openRepoPath(call, input.repo_path);
+  const { repository } = await openRepoPath(request, input.repo_path);
   const all = await listBranches(repository, {
     contains: input.contains && (await resolveCommit(repository, input.contains)),
     lacks: input.not_contains && (await resolveCommit(repository, input.not_contains)),
   });
   const wanted = all.filter(({ remote }) => input.branch_type !== (remote ? "local" : "remote"));
-  const { items, position } = pageOf(wanted, input.offset, call.budget, ({ name }) => name.length + 12);
+  const { items, position } = pageOf(wanted, input.offset, request.budget, ({ name }) => name.length + 12);
   return { branches: items, ...position };
 }
 
-export async function remotes(input: ListingInput, call: Call): Promise<{ remotes: Remote[] } & Position> {
-  const { repository } = await openRepoPath(call, input.repo_path);
+export async function remotes(
+  input: ListingInput,
+  request: Request,
+): Promise<{ remotes: Remote[] } & Position> {
+  const { repository } = await openRepoPath(request, input.repo_path);
   const all = (await listRemotes(repository)).map((remote) => ({
     ...remote,
     url: clip(redactAddress(remote.url), 2_000),
@@ -35,7 +38,7 @@ export async function remotes(input: ListingInput, call: Call): Promise<{ remote
   const { items, position } = pageOf(
     all,
     input.offset,
-    call.budget,
+    request.budget,
     ({ name, url }) => name.length + url.length + 10,
   );
   return { remotes: items, ...position };

@@ -1,4 +1,4 @@
-import { type Call, clip, pageOf } from "@dowse/core";
+import { clip, pageOf, type Request } from "@dowse/core";
 import { openRepoPath } from "@dowse/core/git";
 import { type Commit, headCommit, isShallow, readLog } from "@dowse/git";
 import type { LogOutput } from "./read-operations.ts";
@@ -13,23 +13,24 @@ interface LogInput {
 
 const DEFAULT_COUNT = 10;
 
-export async function log(input: LogInput, call: Call): Promise<LogOutput> {
+export async function log(input: LogInput, request: Request): Promise<LogOutput> {
   const period = await periodOf(input);
-  const { repository } = await openRepoPath(call, input.repo_path);
+  const { repository } = await openRepoPath(request, input.repo_path);
   const head = await headCommit(repository);
   const count = input.max_count || DEFAULT_COUNT;
   const commits = head ? await readLog(repository, [`--max-count=${count}`, ...period, head]) : [];
   if (commits.length < count && (await isShallow(repository)))
-    call.fallShort(
+    request.report.add(
+      "shallow_clone",
       "This is a shallow clone, so older commits may be missing. `git fetch --unshallow` gets them.",
     );
-  const shown = commits.map((commit) => shownCommit(call, commit));
-  const { items, position } = pageOf(shown, input.offset, call.budget, sizeOfCommit);
+  const shown = commits.map((commit) => shownCommit(request, commit));
+  const { items, position } = pageOf(shown, input.offset, request.budget, sizeOfCommit);
   return { commits: items, ...position };
 }
 
 export function shownCommit(
-  call: Call,
+  request: Request,
   { hash, author, email, date, message }: Commit,
 ): LogOutput["commits"][number] {
   return {
@@ -37,7 +38,7 @@ export function shownCommit(
     author: clip(author, 200),
     email: clip(email, 200),
     date,
-    message: clip(message, call.budget / 4),
+    message: clip(message, request.budget / 4),
   };
 }
 

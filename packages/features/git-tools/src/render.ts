@@ -1,4 +1,5 @@
-import { counted, renderPatch, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { renderPatch, type Style } from "@dowse/core";
 import type { BranchOutput, LogOutput, PatchOutput, ShowOutput, StatusOutput } from "./read-operations.ts";
 
 /** git's own headings, which every reader already knows. */

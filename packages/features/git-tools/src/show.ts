@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
-import { type Call, clip, pageOf, warnOfInvalidBytes } from "@dowse/core";
+import { clip, pageOf, type Request, warnOfInvalidBytes } from "@dowse/core";
 import { type Checkout, openRepoPath, pageOfPatch, patchBetween } from "@dowse/core/git";
 import {
   type Commit,
@@ -23,19 +23,19 @@ const REVISION_AND_PATH = /^(?!:\/)(:[0-3](?=:)|(?:[^:{]|\{[^}]*\})*):(.*)$/s;
 
 export async function show(
   input: { revision: string; repo_path?: string | undefined; offset?: number | undefined },
-  call: Call,
+  request: Request,
 ): Promise<ShowOutput> {
-  const checkout = await openRepoPath(call, input.repo_path);
+  const checkout = await openRepoPath(request, input.repo_path);
   const [, revision = "", path] = REVISION_AND_PATH.exec(input.revision.replace(/\^\{tree\}$/, ":")) ?? [];
   if (path === undefined) return showCommit(checkout, input.revision, input.offset);
   const { kind, text } = await contentOf(checkout, await entryAt(checkout, revision, admit(checkout, path)));
   const whole = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const lines = whole.map((line) =>
-    line.length > call.budget / 4 ? `${clip(line, call.budget / 4)}\n` : line,
+    line.length > request.budget / 4 ? `${clip(line, request.budget / 4)}\n` : line,
   );
-  const { items, position } = pageOf(lines, input.offset, call.budget, (line) => line.length);
+  const { items, position } = pageOf(lines, input.offset, request.budget, (line) => line.length);
   if (items.some((line, index) => line !== whole[position.offset - 1 + index]))
-    call.fallShort("Very long lines were shortened.");
+    request.report.add("truncated", "Very long lines were shortened.");
   return { kind, text: items.join(""), ...position };
 }
 
@@ -44,7 +44,7 @@ async function showCommit(
   revision: string,
   offset: number | undefined,
 ): Promise<ShowOutput> {
-  const { call, repository } = checkout;
+  const { request, repository } = checkout;
   const object = await lookUp(repository, revision);
   if (object && !(await lookUp(repository, `${object}^{commit}`))) {
     const message = `${revision} is a bare blob or tree, which has no name and so could be a secret file`;
@@ -52,16 +52,20 @@ async function showCommit(
   }
   const [found] = (await readCommits(repository, [await resolveCommit(repository, revision)])) as [Commit];
   const [parent, ...others] = found.parents;
-  if (others.length > 0) call.warn("This is a merge, and the patch is against its first parent.");
+  if (others.length > 0)
+    request.report.add("repository", "This is a merge, and the patch is against its first parent.");
   if (!parent && (await isShallow(repository)))
-    call.warn("This shallow clone has no parent for the commit, so every file shows as added.");
+    request.report.add(
+      "repository",
+      "This shallow clone has no parent for the commit, so every file shows as added.",
+    );
   const whole = await patchBetween(
     checkout,
     { from: parent ?? (await emptyTree(repository)), to: found.hash },
     3,
   );
-  const commit = shownCommit(call, found);
-  const { patch, ...position } = pageOfPatch(call, whole, offset, call.budget - sizeOfCommit(commit));
+  const commit = shownCommit(request, found);
+  const { patch, ...position } = pageOfPatch(request, whole, offset, request.budget - sizeOfCommit(commit));
   return { kind: "commit", commit, text: patch, ...position };
 }
 
@@ -117,9 +121,9 @@ async function contentOf(
   const [bytes] = await readBlobs(checkout.repository, [hash]);
   if (!bytes)
     throw new DowseError("setup", `The content of ${path} is not in this clone`, PARTIAL_CLONE_HINT);
-  const encoding = encodingOf(bytes, checkout.call.encoding);
+  const encoding = encodingOf(bytes, checkout.request.encoding);
   if (!encoding) return { kind: "binary", text: `${path} is a binary file of ${bytes.length} bytes` };
-  if (isMalformed(bytes, checkout.call.encoding)) warnOfInvalidBytes(checkout.call, [path]);
+  if (isMalformed(bytes, checkout.request.encoding)) warnOfInvalidBytes(checkout.request, [path]);
   const text = decode(bytes, encoding);
   return { kind: "file", text: endsLinesInCr(text) ? withoutLoneCrs(text) : text };
 }

@@ -1,4 +1,4 @@
-import { type Call, pageOf } from "@dowse/core";
+import { pageOf, type Request } from "@dowse/core";
 import { type Checkout, openRepoPath } from "@dowse/core/git";
 import { commandUnderWay, readStatus, type StatusEntry } from "@dowse/git";
 import type { StatusOutput } from "./read-operations.ts";
@@ -20,16 +20,16 @@ const CHANGES: Record<string, string> = {
 
 export async function status(
   input: { repo_path?: string | undefined; offset?: number | undefined },
-  call: Call,
+  request: Request,
 ): Promise<StatusOutput> {
-  const checkout = await openRepoPath(call, input.repo_path);
+  const checkout = await openRepoPath(request, input.repo_path);
   const { entries, ...head } = await readStatus(checkout.repository, "normal");
   const underWay = commandUnderWay(checkout.repository);
   const rows = rowsOf(checkout, checkout.visible(entries));
   const { items, position } = pageOf(
     rows,
     input.offset,
-    call.budget,
+    request.budget,
     ({ path, oldPath = "" }) => path.length + oldPath.length + 20,
   );
   return {

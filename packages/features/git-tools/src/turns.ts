@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 
 class Turns {
@@ -13,13 +13,13 @@ class Turns {
 
 /** Runs writes one at a time, in the order asked: clients send calls in parallel, and each checks before it changes. */
 export function inTurn<Result>(
-  call: Call,
+  request: Request,
   repoPath: string | undefined,
   work: (checkout: Checkout) => Promise<Result>,
 ): Promise<Result> {
-  const turns = call.workspace.open(Turns);
+  const turns = request.store.open(Turns);
   const result = turns.last.then(async () =>
-    work(await (await import("@dowse/core/git")).openRepoPath(call, repoPath)),
+    work(await (await import("@dowse/core/git")).openRepoPath(request, repoPath)),
   );
   turns.last = result.catch(() => {});
   return result.catch((error: unknown) => {

@@ -1,6 +1,6 @@
 // The `git-write` toolset. Names and arguments are mcp-server-git's, so calls written for it work unchanged.
-import { listed } from "@dowse/base";
-import { boundedText, counted, defineOperation, gitName, repoFlags, repoPath } from "@dowse/core";
+import { counted, listed } from "@dowse/base";
+import { boundedText, defineOperation, gitName, repoFlags, repoPath } from "@dowse/core";
 import * as z from "zod";
 import { inTurn } from "./turns.ts";
 

@@ -1,6 +1,6 @@
-import { type Call, PageStore } from "@dowse/core";
+import { PageStore, type Request } from "@dowse/core";
 import { clearCache } from "@dowse/index";
 
-export async function runClean({ workspace }: Call): Promise<{ freedBytes: number }> {
-  return { freedBytes: workspace.open(PageStore).clear() + (await clearCache(workspace.host.cacheDir)) };
+export async function runClean({ store }: Request): Promise<{ freedBytes: number }> {
+  return { freedBytes: store.open(PageStore).clear() + (await clearCache(store.host.cacheDir)) };
 }

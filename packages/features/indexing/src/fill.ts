@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { DowseError } from "@dowse/base";
-import { Call, type Idleness, type Workspace } from "@dowse/core";
+import { aside, type Idleness, type Request, type Store } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
 import type { Entry } from "@dowse/index/facts";
 import { languageOfPath } from "@dowse/languages";
@@ -28,62 +28,61 @@ const COUNTS: Part<Pick<Entry, "symbolCount" | "referenceCount">> = {
 };
 
 /** Parses every file of the roots that is not stored yet, on all cores. */
-export async function fill(call: Call, afresh: boolean): Promise<void> {
-  const { workspace, options } = call;
-  const problem = storeProblem(workspace);
+export async function fill(request: Request, afresh: boolean): Promise<void> {
+  const { store, access, options } = request;
+  const problem = storeProblem(store);
   if (problem)
-    return call.fallShort(`Symbols cannot be stored (${problem}), so each query parses what it needs.`);
+    return request.report.add(
+      "unavailable",
+      `Symbols cannot be stored (${problem}), so each query parses what it needs.`,
+    );
   // It stops in time to report how far it got.
   const timeoutMs = options.timeoutMs && options.timeoutMs / 2;
-  const work = call.aside({ ...options, timeoutMs });
+  const work = { ...aside(request, timeoutMs), progress: request.progress };
   try {
-    for (const source of workspace.roots.sources)
+    for (const source of access.sources)
       await tally(work, source, await parsedFiles(work, source), { afresh });
   } catch (error) {
     if (!(error instanceof DowseError && error.code === "timeout")) throw error;
-    call.fallShort(
+    request.report.add(
+      "deadline",
       "Parsing ran out of time. Repeat without rebuild to go on, or run `dowse index` in a terminal.",
     );
   } finally {
-    call.plan.push(...work.plan);
-    for (const [path, reason] of work.skipped) call.skipped.set(path, reason);
-    work.end();
+    request.report.include(work.report, ({ code }) => code === "skipped");
   }
 }
 
-export async function fillInBackground(workspace: Workspace, { signal, giveWay }: Idleness): Promise<void> {
-  signal.throwIfAborted();
-  if (storeProblem(workspace)) return;
-  const call = new Call(workspace, "background", { signal });
+export async function fillInBackground(request: Request, { giveWay }: Idleness): Promise<void> {
+  request.signal.throwIfAborted();
+  if (storeProblem(request.store)) return;
   try {
     let room = BACKGROUND_BYTES;
-    for (const source of workspace.roots.sources) {
+    for (const source of request.access.sources) {
       const files: SourceFile[] = [];
-      for (const file of await parsedFiles(call, source)) {
+      for (const file of await parsedFiles(request, source)) {
         if (room <= 0) break;
         await giveWay();
         room -= Math.min(MAX_PARSED_BYTES, sizeOf(source, file));
         files.push(file);
       }
-      await tally(call, source, files, { giveWay });
+      await tally(request, source, files, { giveWay });
     }
   } catch (error) {
     // The next pass may do better.
     if (!(error instanceof DowseError)) throw error;
-  } finally {
-    call.end();
   }
 }
 
 /** What is stored of the files as they are now. Parses nothing. */
-export async function censusOf(call: Call, source: Source): Promise<FactsCensus> {
-  const { store } = call.workspace.open(FactsIndex);
-  store.begin();
-  const hashed = store.pathsUnder(source.root);
+export async function censusOf(request: Request, source: Source): Promise<FactsCensus> {
+  const { facts } = request.store.open(FactsIndex);
+  facts.begin();
+  const hashed = facts.pathsUnder(source.root);
   let [pending, bytes] = [0, 0];
   // A server is asked often, and its background fill will soon recognise the files that another checkout shares.
-  let room = call.workspace.options.longLived ? CENSUS_BYTES : Number.POSITIVE_INFINITY;
-  const files = (await parsedFiles(call, source)).filter((file) => {
+  let room = request.store.longLived ? CENSUS_BYTES : Number.POSITIVE_INFINITY;
+  const files = (await parsedFiles(request, source)).filter((file) => {
     const size = sizeOf(source, file);
     if (size > MAX_PARSED_BYTES) return false;
     bytes += size;
@@ -96,30 +95,30 @@ export async function censusOf(call: Call, source: Source): Promise<FactsCensus>
     pending++;
     return false;
   };
-  const stored = await tally(call, source, files, { worthParsing });
+  const stored = await tally(request, source, files, { worthParsing });
   return { ...stored, files: stored.files + pending, pending, bytes };
 }
 
-function storeProblem(workspace: Workspace): string | undefined {
-  const { store } = workspace.open(FactsIndex);
-  store.begin();
-  return store.state.problem;
+function storeProblem(store: Store): string | undefined {
+  const { facts } = store.open(FactsIndex);
+  facts.begin();
+  return facts.state.problem;
 }
 
-async function parsedFiles(call: Call, source: Source): Promise<SourceFile[]> {
-  const { files } = await selectCode(call, { path: source.root, includeHidden: true });
+async function parsedFiles(request: Request, source: Source): Promise<SourceFile[]> {
+  const { files } = await selectCode(request, { path: source.root, includeHidden: true });
   return files.filter(({ path }) => languageOfPath(path));
 }
 
 async function tally(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly SourceFile[],
   options: LoadOptions,
 ): Promise<Omit<FactsCensus, "pending" | "bytes">> {
   const sums = { files: 0, symbols: 0, references: 0 };
   const engines = new Set<string>();
-  for await (const batch of new Loader(call, source, COUNTS, options).files(files)) {
+  for await (const batch of new Loader(request, source, COUNTS, options).files(files)) {
     for (const { value, engine } of batch) {
       sums.files++;
       sums.symbols += value.symbolCount;

@@ -1,35 +1,35 @@
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import { aside, type Request } from "@dowse/core";
 import { TextIndexes } from "@dowse/core/planner";
 import { sizeOnDisk } from "@dowse/index";
 import { listCached } from "@dowse/targets";
 import { censusOf } from "./fill.ts";
 import type { IndexStatus } from "./operations.ts";
 
-export async function statusOf(call: Call): Promise<IndexStatus> {
-  const { workspace, signal } = call;
+export async function statusOf(request: Request): Promise<IndexStatus> {
+  const { store, signal } = request;
   const roots: IndexStatus["roots"] = [];
-  for (const source of workspace.indexing ? workspace.roots.sources : []) {
-    const index = workspace.open(TextIndexes).of(source);
+  for (const source of store.indexing ? request.access.sources : []) {
+    const index = store.open(TextIndexes).of(source);
     await index.update(signal);
-    roots.push({ root: source.root, ...index.status(), facts: await censusOf(call, source) });
+    roots.push({ root: source.root, ...index.status(), facts: await censusOf(request, source) });
   }
-  const { cacheDir } = workspace.host;
+  const { cacheDir } = store.host;
   return {
-    enabled: workspace.indexing,
+    enabled: store.indexing,
     roots,
-    engines: await enginesInUse(call),
+    engines: await enginesInUse(request),
     targets: listCached(cacheDir).map(({ name, files, bytes }) => ({ target: name, files, bytes })),
     cacheDir,
     cacheBytes: await sizeOnDisk(cacheDir),
   };
 }
 
-async function enginesInUse(call: Call): Promise<IndexStatus["engines"]> {
-  const quiet = call.aside();
+async function enginesInUse(request: Request): Promise<IndexStatus["engines"]> {
+  const quiet = aside(request);
   const inUse: IndexStatus["engines"] = {};
   for (const job of ["listing", "text", "structure", "symbols"] as const) {
-    inUse[job] = await call.workspace.engines
+    inUse[job] = await request.store.engines
       .ask(quiet, job, async () => ({}))
       .then(
         ({ engine }) => engine,
@@ -39,6 +39,5 @@ async function enginesInUse(call: Call): Promise<IndexStatus["engines"]> {
         },
       );
   }
-  quiet.end();
   return inUse;
 }

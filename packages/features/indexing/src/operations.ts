@@ -1,4 +1,5 @@
-import { counted, defineOperation, flag, textOrJson } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { defineOperation, flag, textOrJson } from "@dowse/core";
 import * as z from "zod";
 
 function statusOutput() {

@@ -3,7 +3,6 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { Call } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import { factsOf } from "@dowse/symbols";
 import {
@@ -16,7 +15,7 @@ import {
   startServer,
   writeFiles,
 } from "@dowse/testkit";
-import { createDowse, invoke, type Operation, operations, Workspace } from "@dowse/testkit/dowse";
+import { createDowse, invoke, type Operation, operations, requestIn, Workspace } from "@dowse/testkit/dowse";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 
@@ -65,9 +64,9 @@ test("the index, updated edit by edit, equals one built from nothing", async () 
   const live = open(root, { DOWSE_CACHE_DIR: cache }, true);
   const unindexed = open(root, { DOWSE_INDEX: "off" });
   const allFacts = async (workspace: Workspace) => {
-    const call = new Call(workspace, "test");
-    const { source, files } = await selectFiles(call, {});
-    return factsOf(call, source, files);
+    const request = requestIn(workspace);
+    const { source, files } = await selectFiles(request, {});
+    return factsOf(request, source, files);
   };
 
   await fc.assert(
@@ -126,7 +125,7 @@ test("heuristic facts do not outlive a newly installed grammar", async () => {
     (await invoke(workspace, operations.findSymbols as Operation, { name: "kiwi" })).output.symbols;
   await new Promise((resolve) => setTimeout(resolve, 60));
   expect(await kiwi()).toMatchObject([{ id: "a.kt#kiwi", heuristic: expect.any(String) }]);
-  linkGrammarPacks(workspace.host.dataDir, ["kotlin"]);
+  linkGrammarPacks(workspace.store.host.dataDir, ["kotlin"]);
   expect(await kiwi()).toEqual([expect.not.objectContaining({ heuristic: expect.any(String) })]);
 });
 

@@ -1,5 +1,5 @@
-import { DowseError, isWithin } from "@dowse/base";
-import { type Call, counted, excerpt, paginate, Style } from "@dowse/core";
+import { counted, DowseError, isWithin } from "@dowse/base";
+import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
@@ -25,11 +25,11 @@ type Summary = Pick<
   "definitions" | "resolved" | "viaRelatives" | "namesakes" | "otherUses" | "tests" | "testCount"
 >;
 
-export async function runFindReferences(input: ReferencesInput, call: Call): Promise<ReferencesOutput> {
+export async function runFindReferences(input: ReferencesInput, request: Request): Promise<ReferencesOutput> {
   const summary: Summary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
-  const page = await paginate<Reference, Summary>(call, input, {
+  const page = await paginate<Reference, Summary>(request, input, {
     defaultLimit: 50,
-    produce: () => gather(input, call, summary),
+    produce: () => gather(input, request, summary),
     summary: () => summary,
     sizeOf: (item) =>
       input.outputFormat === "json"
@@ -47,11 +47,11 @@ export async function runFindReferences(input: ReferencesInput, call: Call): Pro
   return { references: page.items, ...page.summary, ...page.info, fileCount: page.fileCount };
 }
 
-async function gather(input: ReferencesInput, call: Call, summary: Summary): Promise<Reference[]> {
+async function gather(input: ReferencesInput, request: Request, summary: Summary): Promise<Reference[]> {
   const { symbol, relation, depth } = input;
   if (symbol === undefined)
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
-  const subject = await findSubject(call, symbol, input.path);
+  const subject = await findSubject(request, symbol, input.path);
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && relation === "callees")
     throw new DowseError(
@@ -60,20 +60,22 @@ async function gather(input: ReferencesInput, call: Call, summary: Summary): Pro
       "find_symbols (dowse symbols) lists what is declared.",
     );
   const findings: Findings = { hits: [], namesakes: 0, others: 0 };
-  await call.untilDeadline(() => {
-    if (relation === "callees") return findCallees(call, project, subject, depth, findings);
-    if (relation === "implementations") return findImplementations(call, project, subject, findings);
-    return findUpward(call, project, [subject], relation === "callers", depth, findings);
+  await request.report.untilDeadline(() => {
+    if (relation === "callees") return findCallees(request, project, subject, depth, findings);
+    if (relation === "implementations") return findImplementations(request, project, subject, findings);
+    return findUpward(request, project, [subject], relation === "callers", depth, findings);
   });
   if (declarations.length === 0) {
-    const close = findings.hits.length === 0 && (await suggestion(call, name));
-    call.warn(
+    const close = findings.hits.length === 0 && (await suggestion(request, name));
+    request.report.add(
+      "fallback",
       `No definition of ${name} was found${close ? `. ${close}` : ", so only its name could be matched."}`,
     );
   }
   if (project.passedOver.size > 0) {
     const [example = ""] = project.passedOver;
-    call.warn(
+    request.report.add(
+      "left_out",
       `Not looked into: ${counted(project.passedOver.size, "dependency or build file")}, such as ${project.source.shown(example)}. Name the folder as path to include it.`,
     );
   }

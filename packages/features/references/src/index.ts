@@ -1,5 +1,5 @@
 // What other operations build on. Load it with `import()`: it brings every language's rules with it.
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { findSubject, type Subject } from "./subject.ts";
 import { type Uses, usesOf } from "./uses.ts";
 
@@ -10,8 +10,8 @@ import { type Uses, usesOf } from "./uses.ts";
  * For a rename: change each declaration at `nameLine` and `nameColumn`, and each use that has no `doubt`, whose
  * `name` is the symbol's and whose `site` is not `alias`. `ReferenceSite` says which need more than a new name.
  */
-export async function referencesTo(call: Call, symbol: string, path?: string): Promise<Subject & Uses> {
-  const subject = await findSubject(call, symbol, path);
+export async function referencesTo(request: Request, symbol: string, path?: string): Promise<Subject & Uses> {
+  const subject = await findSubject(request, symbol, path);
   return { ...subject, ...(await usesOf(subject.project, subject)) };
 }
 export { isInTest } from "./find-references.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
@@ -33,7 +33,7 @@ export class Project implements ProjectFiles {
 
   /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
   constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     readonly source: Source,
     private readonly within: string,
     private readonly overlay: Overlay = new Map(),
@@ -59,7 +59,7 @@ export class Project implements ProjectFiles {
           !folder &&
           tier === Tier.foreign &&
           intent !== "generated" &&
-          !this.call.workspace.target?.isPackage
+          !this.request.access.target?.isPackage
         )
           this.passedOver.add(path);
         else paths.add(path);
@@ -83,7 +83,7 @@ export class Project implements ProjectFiles {
     const answers: Answer[] = [];
     let open = [...items.keys()];
     while (open.length > 0) {
-      this.call.signal.throwIfAborted();
+      this.request.signal.throwIfAborted();
       open = open.filter((index) => {
         try {
           answers[index] = work(items[index] as Item);
@@ -94,7 +94,7 @@ export class Project implements ProjectFiles {
         }
       });
       if (this.listing === "wanted") {
-        const { files } = await selectFiles(this.call, {
+        const { files } = await selectFiles(this.request, {
           path: this.source.shown("") || ".",
           includeHidden: true,
         });
@@ -172,7 +172,7 @@ export class Project implements ProjectFiles {
     if (this.overlay.has(path)) return this.overlay.get(path);
     if (!this.texts.has(path)) {
       const text = this.isFile(path)
-        ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.call.encoding)
+        ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding)
         : undefined;
       this.texts.set(path, text);
     }
@@ -200,7 +200,7 @@ export class Project implements ProjectFiles {
     if (/(^|\/)(\.\.|\.git)(\/|$)|^\/|\\/.test(folder)) return names;
     for (const [path, text] of this.overlay)
       if (text !== undefined && posix.dirname(path) === folder) names.add(posix.basename(path));
-    const { allowSecrets } = this.call.workspace.roots.access;
+    const { allowSecrets } = this.request.access;
     try {
       const absolute = this.source.absolute(folder);
       if (!statSync(absolute, { throwIfNoEntry: false }) || realpathSync.native(absolute) !== absolute)
@@ -222,7 +222,7 @@ export class Project implements ProjectFiles {
     const only = ({ path }: SourceFile): boolean => languageOfPath(path) !== undefined && !isInDocument(path);
     const filters = { path: this.source.shown(folder) || ".", includeHidden: true };
     const files =
-      this.selections.get(key) ?? (await selectFiles(this.call, filters, { containing, only })).files;
+      this.selections.get(key) ?? (await selectFiles(this.request, filters, { containing, only })).files;
     this.selections.set(key, files);
     return this.overlaid(files, only);
   }
@@ -237,17 +237,17 @@ export class Project implements ProjectFiles {
     const missing = paths.filter((path) => !this.loaded.has(path));
     if (missing.length === 0) return;
     const onDisk = missing.filter((path) => !this.overlay.has(path));
-    const found = await factsOf(this.call, this.source, onDisk.map(sourceFile));
+    const found = await factsOf(this.request, this.source, onDisk.map(sourceFile));
     await Promise.all(
       missing.map(async (path) => {
         const text = this.overlay.get(path);
-        const facts = text !== undefined && (await factsOfText(this.call, this.source.shown(path), text));
+        const facts = text !== undefined && (await factsOfText(this.request, this.source.shown(path), text));
         if (facts) found.set(path, facts);
       }),
     );
     for (const path of missing) {
       // What could not be parsed is named as skipped, and can still be matched as text.
-      const isSkipped = this.call.skipped.has(this.source.shown(path));
+      const isSkipped = this.request.report.hasSkipped(this.source.shown(path));
       const facts = found.get(path) ?? (isSkipped ? { symbols: [], heuristic: true } : undefined);
       this.loaded.set(path, facts && new Unit(path, this.languageOf(path), facts));
     }

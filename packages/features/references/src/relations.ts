@@ -1,4 +1,4 @@
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
 import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
@@ -43,7 +43,7 @@ interface Step extends Sought {
 
 /** The uses of some symbols, then the uses of what holds them, `depth` times over. */
 export async function findUpward(
-  call: Call,
+  request: Request,
   project: Project,
   starts: readonly Sought[],
   callsOnly: boolean,
@@ -92,7 +92,7 @@ export async function findUpward(
       for (const one of declarations) visited.add(one);
       level.push({ name: (declarations[0] as Declaration).name, declarations, doubt: next[index]?.doubt });
     }
-    level = limited(call, level, distance + 1);
+    level = limited(request, level, distance + 1);
   }
 }
 
@@ -101,9 +101,10 @@ function holderOf(scope: Declaration | undefined): Declaration | undefined {
   return enclosing(scope).find(({ local, kind }) => !local && !NAMESPACE_KINDS.has(kind) && kind !== "impl");
 }
 
-function limited<Item>(call: Call, level: Item[], depth: number): Item[] {
+function limited<Item>(request: Request, level: Item[], depth: number): Item[] {
   if (level.length > MAX_SYMBOLS_PER_LEVEL)
-    call.fallShort(
+    request.report.add(
+      "limit",
       `Depth ${depth} follows only ${MAX_SYMBOLS_PER_LEVEL} of ${level.length} symbols. Ask about them one by one for the rest.`,
     );
   return level.slice(0, MAX_SYMBOLS_PER_LEVEL);
@@ -111,7 +112,7 @@ function limited<Item>(call: Call, level: Item[], depth: number): Item[] {
 
 /** The calls inside a symbol, then those inside what they call. */
 export async function findCallees(
-  call: Call,
+  request: Request,
   project: Project,
   start: Sought,
   depth: number,
@@ -127,7 +128,10 @@ export async function findCallees(
     );
     for (const { unit } of level) {
       if (!unit.facts.references)
-        call.fallShort(`Calls are not known in ${project.source.shown(unit.path)}, which has no grammar.`);
+        request.report.add(
+          "unsupported",
+          `Calls are not known in ${project.source.shown(unit.path)}, which has no grammar.`,
+        );
     }
     await includeDefinitions(project, calls);
     const resolver = new Resolver(project);
@@ -157,7 +161,7 @@ export async function findCallees(
         next.push(target);
       if (target) visited.add(target);
     }
-    level = distance < depth ? limited(call, next, distance + 1) : [];
+    level = distance < depth ? limited(request, next, distance + 1) : [];
   }
 }
 
@@ -181,7 +185,7 @@ async function includeDefinitions(project: Project, calls: readonly Use[]): Prom
 
 /** What overrides or implements a member, or descends from a type, however indirectly. */
 export async function findImplementations(
-  call: Call,
+  request: Request,
   project: Project,
   start: Sought,
   findings: Findings,
@@ -246,7 +250,7 @@ export async function findImplementations(
           next.push({ name: subtype.name, declarations: [subtype], doubt: use.doubt ?? step.doubt });
       }
     }
-    level = limited(call, next, 2);
+    level = limited(request, next, 2);
   }
   for (const contract of types.filter(
     (type) => isInterface(type) && type.unit.resolution.structural === "interfaces",

@@ -1,4 +1,5 @@
-import { counted, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import type { Style } from "@dowse/core";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 
 const NOUNS = { all: "reference", callers: "call", callees: "call", implementations: "implementation" };

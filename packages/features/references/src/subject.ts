@@ -1,5 +1,5 @@
 import { DowseError, isWithin } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { TYPE_KINDS } from "@dowse/engine";
 import { sourceFile } from "@dowse/sources";
 import {
@@ -34,13 +34,13 @@ export interface Subject {
 }
 
 /** `written` is a name, `Type.name`, or a symbol's id. Throws if it could mean several unrelated symbols. */
-export async function findSubject(call: Call, written: string, path?: string): Promise<Subject> {
-  const { path: file, lines, parts, ordinal } = parseSymbol(call, written);
-  const home = file === undefined ? undefined : call.locate(file);
-  const place = call.locate(path ?? (home?.source.shown("") || "."));
+export async function findSubject(request: Request, written: string, path?: string): Promise<Subject> {
+  const { path: file, lines, parts, ordinal } = parseSymbol(request, written);
+  const home = file === undefined ? undefined : request.access.locate(file);
+  const place = request.access.locate(path ?? (home?.source.shown("") || "."));
   if (home && home.source.root !== place.source.root)
     throw new DowseError("bad_input", `${file} and ${path} lie in different roots`, "Leave out path.");
-  const project = new Project(call, place.source, place.path);
+  const project = new Project(request, place.source, place.path);
   const last = parts.at(-1) ?? "";
   const units = home?.isFile
     ? await project.include([home.path])
@@ -59,7 +59,7 @@ export async function findSubject(call: Call, written: string, path?: string): P
     if (!home && parts.length === 1)
       return { project, name: last, declarations: [], unchosen: [], within: place.path };
     const hint =
-      (await suggestion(call, parts.join("."), file)) ??
+      (await suggestion(request, parts.join("."), file)) ??
       `find_symbols (dowse symbols) lists what is declared. For every use of the name, pass just ${last || "the name"}.`;
     throw new DowseError("not_found", `No symbol ${written} was found`, hint);
   }
@@ -71,7 +71,7 @@ export async function findSubject(call: Call, written: string, path?: string): P
   const parted = await project.settle(found, (one) =>
     ordinal && one.unit.resolution.overloads ? [one] : partsOf(resolver, one),
   );
-  const chosen = await choose(call, project, resolver, distinct(parted), written, place.path);
+  const chosen = await choose(request, project, resolver, distinct(parted), written, place.path);
   return { project, name, ...chosen, within: place.path };
 }
 
@@ -83,16 +83,16 @@ async function inModule(project: Project, parts: readonly string[]): Promise<Dec
   );
 }
 
-export async function suggestion(call: Call, name: string, path?: string): Promise<string | undefined> {
-  const close = await closeDefinitions(call, name, { path });
+export async function suggestion(request: Request, name: string, path?: string): Promise<string | undefined> {
+  const close = await closeDefinitions(request, name, { path });
   return close.length > 0 ? `Did you mean ${close.map(({ id }) => id).join(", ")}?` : undefined;
 }
 
 function parseSymbol(
-  call: Call,
+  request: Request,
   written: string,
 ): Locator & { parts: string[]; ordinal?: number | undefined } {
-  const locator = parseLocator(call, written.trim().replace(/\(\)$/, ""), "symbol");
+  const locator = parseLocator(request, written.trim().replace(/\(\)$/, ""), "symbol");
   const [, dotted = "", ordinal] = /^(.*?)(?:~(\d+))?$/s.exec(locator.symbol ?? "") ?? [];
   const parts = dottedName(dotted).split(".").filter(Boolean);
   if (parts.length === 0 && !locator.lines)
@@ -153,7 +153,7 @@ function distinct(groups: Declaration[][]): Declaration[][] {
 }
 
 async function choose(
-  call: Call,
+  request: Request,
   project: Project,
   resolver: Resolver,
   all: Declaration[][],
@@ -193,7 +193,8 @@ async function choose(
       "Pass one of these as the symbol.",
     );
   const unchosen = all.filter((group) => !groups.includes(group));
-  if (unchosen.length > 0) call.warn(`Also called ${head(first).name}: ${ids(unchosen)}.`);
+  if (unchosen.length > 0)
+    request.report.add("interpretation", `Also called ${head(first).name}: ${ids(unchosen)}.`);
   return { declarations: groups.flat(), unchosen: unchosen.map(head) };
 }
 

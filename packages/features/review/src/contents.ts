@@ -24,13 +24,13 @@ export async function readTexts(
     if (hash) {
       const bytes = blobs.get(hash);
       return bytes
-        ? { text: decodeText(bytes, checkout.call.encoding) }
+        ? { text: decodeText(bytes, checkout.request.encoding) }
         : blobs.has(hash)
           ? { problem: "not in this clone" }
           : tooLarge;
     }
     const read = readListedFile(checkout.absolute(path), MAX_PARSED_BYTES);
-    if ("bytes" in read) return { text: decodeText(read.bytes, checkout.call.encoding) };
+    if ("bytes" in read) return { text: decodeText(read.bytes, checkout.request.encoding) };
     return "tooLarge" in read
       ? tooLarge
       : { problem: "unreadable" in read ? read.unreadable : "it has just been deleted" };

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { DowseError } from "@dowse/base";
-import { type Call, excerpt, type Match } from "@dowse/core";
+import { excerpt, type Match, type Request } from "@dowse/core";
 import { decodePieces, decodeText, readListedFile, reasonOf, splitLines } from "@dowse/sources";
 import type { SearchInput } from "./search-operation.ts";
 
@@ -14,7 +14,7 @@ type LineAt = (line: number) => string | undefined;
 
 /** Gives the matches of the file shown as `path` their `before` and `after` lines, if any were asked for. */
 export async function addContext(
-  call: Call,
+  request: Request,
   path: string,
   matches: Match[],
   input: SearchInput,
@@ -25,20 +25,20 @@ export async function addContext(
   const above = ({ line }: Match): number[] => numbersFrom(line - before, before);
   const below = ({ endLine }: Match): number[] => numbersFrom(endLine + 1, after);
 
-  const absolute = resolve(call.workspace.roots.base, path);
+  const absolute = resolve(request.access.base, path);
   const file = readListedFile(absolute, MAX_WHOLE_BYTES);
   let lineAt: LineAt;
   try {
     if ("bytes" in file) {
-      const lines = splitLines(decodeText(file.bytes, call.encoding) ?? "");
+      const lines = splitLines(decodeText(file.bytes, request.encoding) ?? "");
       lineAt = (line) => lines[line - 1];
     } else if ("tooLarge" in file) {
       const wanted = new Set(matches.flatMap((match) => [...above(match), ...below(match)]));
-      lineAt = await pickLines(absolute, wanted, input.maxLineLength, call);
+      lineAt = await pickLines(absolute, wanted, input.maxLineLength, request);
     } else throw new Error("unreadable" in file ? file.unreadable : "it was deleted just now");
   } catch (error) {
     if (error instanceof DowseError) throw error;
-    return call.warn(`There are no context lines for ${path}: ${reasonOf(error)}.`);
+    return request.report.add("left_out", `There are no context lines for ${path}: ${reasonOf(error)}.`);
   }
   const take = (numbers: number[]): string[] =>
     numbers.flatMap((line) => lineAt(line) ?? []).map((text) => excerpt(text, input.maxLineLength));
@@ -57,7 +57,7 @@ async function pickLines(
   path: string,
   wanted: ReadonlySet<number>,
   maxLength: number,
-  { signal, encoding }: Call,
+  { signal, encoding }: Request,
 ): Promise<LineAt> {
   const last = [...wanted].reduce((most, line) => Math.max(most, line), 0);
   // One more is for the CR of a CRLF.

@@ -1,15 +1,15 @@
-import type { Call, Strategy } from "@dowse/core";
+import { type Request, type Strategy, startSearch } from "@dowse/core";
 import { explainEmptySearch } from "@dowse/core/planner";
 import type { CountInput, CountOutput } from "./count-operation.ts";
 
-export async function runCount(input: CountInput, call: Call): Promise<CountOutput> {
+export async function runCount(input: CountInput, request: Request): Promise<CountOutput> {
   const unit = input.countLines ? "lines" : "occurrences";
   let strategy: Strategy | undefined;
   const files: { path: string; count: number }[] = [];
-  const ending = await call.untilDeadline(async () => {
-    strategy = await call.startSearch(input);
+  const ending = await request.report.untilDeadline(async () => {
+    strategy = await startSearch(request, input);
     for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
-    if (files.length === 0) await explainEmptySearch(call, input, strategy);
+    if (files.length === 0) await explainEmptySearch(request, input, strategy);
   });
   const total = files.reduce((sum, { count }) => sum + count, 0);
   return {
@@ -17,14 +17,14 @@ export async function runCount(input: CountInput, call: Call): Promise<CountOutp
     totalExact: ending === "finished",
     unit,
     fileCount: files.length,
-    ...(input.perFile ? { files: fit(files, call) } : {}),
+    ...(input.perFile ? { files: fit(files, request) } : {}),
     engine: strategy?.engine ?? "none",
   };
 }
 
 /** When not every file fits the reply, those with the most matches are the ones worth naming. */
-function fit(files: { path: string; count: number }[], call: Call): { path: string; count: number }[] {
-  let room = call.budget;
+function fit(files: { path: string; count: number }[], request: Request): { path: string; count: number }[] {
+  let room = request.budget;
   const kept = new Set(
     files
       .toSorted((a, b) => b.count - a.count)
@@ -34,7 +34,8 @@ function fit(files: { path: string; count: number }[], call: Call): { path: stri
       }),
   );
   if (kept.size < files.length) {
-    call.warn(
+    request.report.add(
+      "shortened",
       `Only the ${kept.size} files with the most matches are listed; the totals cover all. Narrow path to see others.`,
     );
   }

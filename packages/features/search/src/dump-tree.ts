@@ -1,27 +1,30 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import { findLanguage, languages } from "@dowse/languages";
 import type { DumpTreeInput } from "./dump-tree-operation.ts";
 
 export async function runDumpTree(
   { code, language: name, format }: DumpTreeInput,
-  call: Call,
+  request: Request,
 ): Promise<{ tree: string }> {
   const language = findLanguage(name)?.id;
   if (!language) {
     const parsed = languages.filter(({ grammar }) => grammar).map(({ id }) => id);
     throw new DowseError("bad_input", `Unknown language "${name}"`, `Use one of: ${parsed.join(", ")}.`);
   }
-  const { signal } = call;
-  const { answer } = await call.workspace.engines.ask(call, "structure", (engine) =>
+  const { signal } = request;
+  const { answer } = await request.store.engines.ask(request, "structure", (engine) =>
     engine.dumpTree?.({ code, language, format, signal }),
   );
   const { tree } = answer;
   // JSON escapes each quote and line end, which can double the size.
-  const room = call.budget / 2;
+  const room = request.budget / 2;
   if (tree.length <= room) return { tree };
   const kept = tree.slice(0, tree.lastIndexOf("\n", room));
   const lost = tree.slice(kept.length).split("\n").length - 1;
-  call.fallShort(`The last ${counted(lost, "node")} did not fit. Send less code, or use format "ast".`);
+  request.report.add(
+    "truncated",
+    `The last ${counted(lost, "node")} did not fit. Send less code, or use format "ast".`,
+  );
   return { tree: kept };
 }

@@ -1,23 +1,27 @@
-import { type Call, paginate, Style } from "@dowse/core";
-import { explainEmptyListing, selectFiles } from "@dowse/core/planner";
+import { paginate, type Request, Style } from "@dowse/core";
+import { explainEmptyListing, listCandidates } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import type { ListFilesInput, ListFilesOutput } from "./list-files-operation.ts";
 
 const FOLDERS_NAMED = 40;
 
-export async function runListFiles(input: ListFilesInput, call: Call): Promise<ListFilesOutput> {
+export async function runListFiles(input: ListFilesInput, request: Request): Promise<ListFilesOutput> {
   const style = new Style("terminal");
-  const { items, info } = await paginate<{ path: string }, null>(call, input, {
+  const { items, info } = await paginate<{ path: string }, null>(request, input, {
     defaultLimit: 200,
     namesOnly: true,
     async produce() {
-      const nameStart = call.locate(input.path).path.length + 1;
-      const { source, files: all } = await selectFiles(call, input);
-      if (all.length === 0) await explainEmptyListing(call, input);
+      const nameStart = request.access.locate(input.path).path.length + 1;
+      const { source, names: all } = await listCandidates(request, input);
+      if (all.length === 0) await explainEmptyListing(request, input);
       const slashOf = ({ path }: SourceFile): number => (input.recursive ? -1 : path.indexOf("/", nameStart));
       const files = all.filter((file) => slashOf(file) === -1);
       const below = all.flatMap((file) => file.path.slice(0, slashOf(file) + 1) || []);
-      if (below.length > 0) call.warn(describeFolders([...new Set(below)].map((path) => source.shown(path))));
+      if (below.length > 0)
+        request.report.add(
+          "left_out",
+          describeFolders([...new Set(below)].map((path) => source.shown(path))),
+        );
       return files.map(({ path }) => ({ path: source.shown(path) }));
     },
     summary: () => null,

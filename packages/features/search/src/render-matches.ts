@@ -1,4 +1,5 @@
-import { counted, type Match, Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { type Match, Style } from "@dowse/core";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
 
 export function renderSearch(

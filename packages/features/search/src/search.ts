@@ -1,12 +1,13 @@
 import {
-  type Call,
   excerpt,
   type Found,
   type Match,
   type Pager,
   paginate,
+  type Request,
   requireQuery,
   type Strategy,
+  startSearch,
 } from "@dowse/core";
 import { explainEmptySearch } from "@dowse/core/planner";
 import { addContext } from "./context.ts";
@@ -23,18 +24,18 @@ const ECONOMIES: Pager<Match, unknown>["economies"] = [
   { lost: "long matches were shortened", apply: shorten },
 ];
 
-export async function runSearch(given: SearchInput, call: Call): Promise<SearchOutput> {
+export async function runSearch(given: SearchInput, request: Request): Promise<SearchOutput> {
   const input = requireQuery(given);
-  const filesOnly = (call.snapshot?.input ?? input).outputFormat === "files_only";
-  const isStreamed = typeof call.options.all === "function";
+  const filesOnly = (request.snapshot?.input ?? input).outputFormat === "files_only";
+  const isStreamed = typeof request.options.all === "function";
   const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
   let strategy: Strategy | undefined;
 
-  const { items, info, summary, fileCount } = await paginate<Found, string>(call, input, {
+  const { items, info, summary, fileCount } = await paginate<Found, string>(request, input, {
     defaultLimit: 50,
     resumable: true,
     async *produce(earlier, wanted, shown) {
-      strategy = await call.startSearch(input);
+      strategy = await startSearch(request, input);
       const options = {
         earlier,
         wanted: filesOnly ? 1 : wanted,
@@ -46,10 +47,10 @@ export async function runSearch(given: SearchInput, call: Call): Promise<SearchO
         const [first] = matches;
         if (!first || (filesOnly && first.path === earlier.at(-1)?.path)) continue;
         found = true;
-        if (!filesOnly) await addContext(call, first.path, matches, input);
+        if (!filesOnly) await addContext(request, first.path, matches, input);
         yield filesOnly ? [first] : matches;
       }
-      if (!found) await explainEmptySearch(call, input, strategy);
+      if (!found) await explainEmptySearch(request, input, strategy);
     },
     summary: () => strategy?.engine ?? "none",
     sizeOf: (match) => sizeOf(match, input),
@@ -57,12 +58,15 @@ export async function runSearch(given: SearchInput, call: Call): Promise<SearchO
     lines: (matches) => matchLines(matches, input),
   });
   if (filesOnly && input.outputFormat !== "files_only") {
-    call.warn("This searchId is from a files_only search, so it holds only the first match of each file.");
+    request.report.add(
+      "interpretation",
+      "This searchId is from a files_only search, so it holds only the first match of each file.",
+    );
   }
   // Only for the page shown, since a scope may cost a parse.
   const scopes =
     showsScopes && items.length > 0
-      ? await (await import("@dowse/symbols/scopes")).scopesOf(call, items, input)
+      ? await (await import("@dowse/symbols/scopes")).scopesOf(request, items, input)
       : [];
   const matches = items.map(({ knownScope: _, ...match }, index): Match => {
     const scope = scopes[index];

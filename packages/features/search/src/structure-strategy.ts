@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted, excerpt, type Found, type Query, type Strategy } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { excerpt, type Found, type Query, type Request, type Strategy } from "@dowse/core";
 import { filesFrom, planStructure } from "@dowse/core/planner";
 import type { StructureMatch, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
@@ -10,36 +10,37 @@ import { likelyMistake } from "./structure-hints.ts";
 const FIRST_BATCH = 24;
 const MAX_BATCH = 256;
 
-export async function structureStrategy(given: Query, call: Call): Promise<Strategy> {
+export async function structureStrategy(given: Query, request: Request): Promise<Strategy> {
   const query: StructureQuery = given.type === "ast_rule" ? { rule: given.query } : { pattern: given.query };
   if (given.caseSensitive === false || given.wordMatch) {
-    call.warn(
+    request.report.add(
+      "ignored_argument",
       "caseSensitive and wordMatch do not apply to a structural search, which matches whole tokens exactly.",
     );
   }
-  const plan = await planStructure(call, query, given);
-  const { source } = plan.selection;
+  const plan = await planStructure(request, query, given);
+  const { source } = plan.candidates;
   let engine = "ast-grep";
 
-  const { engines, indexing, options } = call.workspace;
+  const { engines, indexing, longLived } = request.store;
   const usesRegions =
-    indexing && !call.encoding && (options.longLived || plan.selection.files.length > FIRST_BATCH);
+    indexing && !request.encoding && (longLived || plan.candidates.names.length > FIRST_BATCH);
   const regionsOf = usesRegions
-    ? (await import("@dowse/symbols/regions")).regionFinder(call, source)
+    ? (await import("@dowse/symbols/regions")).regionFinder(request, source)
     : undefined;
 
   const ask = async (batch: SourceFile[], signal: AbortSignal, showsScopes: boolean) => {
-    const files = ((await plan.selection.download?.(batch)) ?? batch).map((file) => ({
+    const files = (await plan.candidates.read(batch)).map((file) => ({
       path: file.path,
       languages: plan.languagesOf(file),
       known: regionsOf?.(file),
     }));
-    const asked = await engines.ask(call, "structure", (one) => {
+    const asked = await engines.ask(request, "structure", (one) => {
       if (signal.aborted) return undefined;
       const withSymbols = showsScopes && engines.inOrder("symbols")[0]?.name === one.name;
       return one.matchStructure?.({
         root: source.root,
-        encoding: call.encoding,
+        encoding: request.encoding,
         files,
         query,
         withSymbols,
@@ -55,7 +56,7 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
     scopesWanted = 0,
   ): AsyncIterable<[string, StructureMatch[]]> {
     const stop = new AbortController();
-    const signal = AbortSignal.any([call.signal, stop.signal]);
+    const signal = AbortSignal.any([request.signal, stop.signal]);
     const running: ReturnType<typeof ask>[] = [];
     let [started, done, matched] = [0, 0, 0];
     try {
@@ -70,8 +71,8 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
         const { batch, answer, engine: answered } = await (running.shift() as ReturnType<typeof ask>);
         engine = answered;
         done += batch.length;
-        call.skip(source, answer.skipped);
-        call.progress("Parsing", done, files.length);
+        request.report.skip(source, answer.skipped);
+        request.progress("Parsing", done, files.length);
         for (const { path } of batch) {
           const matches = answer.results.get(path);
           if (!matches?.length) continue;
@@ -81,13 +82,13 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
       }
     } finally {
       stop.abort();
-      call.explain(
+      request.report.explain(
         `${engine} read ${done} of ${counted(files.length, "file")}, and parsed those with all the text`,
       );
     }
     if (resumed || matched > 0 || !plan.fault) return;
-    if (call.complete) throw new DowseError("bad_pattern", plan.fault.message, plan.fault.hint);
-    call.warn(`${plan.fault.message}. ${plan.fault.hint}`);
+    if (request.report.complete) throw new DowseError("bad_pattern", plan.fault.message, plan.fault.hint);
+    request.report.add("hint", `${plan.fault.message}. ${plan.fault.hint}`);
   }
 
   return {
@@ -100,19 +101,19 @@ export async function structureStrategy(given: Query, call: Call): Promise<Strat
       const shown = earlier.length - 1 - earlier.findLastIndex(({ path }) => path !== last);
       // The scan finds those again before any new one.
       const toScope = scopesWanted > 0 ? shown + scopesWanted : 0;
-      for await (const [path, found] of scan(filesFrom(plan.selection, last), last !== undefined, toScope)) {
+      for await (const [path, found] of scan(filesFrom(plan.candidates, last), last !== undefined, toScope)) {
         const from = path === last ? shown : 0;
         yield found.slice(from, from + wanted).map((match) => toMatch(path, match, maxLineLength));
       }
     },
     async *counts(unit) {
-      for await (const [path, found] of scan(plan.selection.files, false)) {
+      for await (const [path, found] of scan(plan.candidates.names, false)) {
         yield [path, unit === "lines" ? new Set(found.map(({ line }) => line)).size : found.length];
       }
     },
     hintAtEmptiness() {
       // A fault in the query has been named already.
-      if (!plan.fault) call.warn(likelyMistake(query, plan.searched));
+      if (!plan.fault) request.report.add("hint", likelyMistake(query, plan.searched));
     },
   };
 }

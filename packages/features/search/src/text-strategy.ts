@@ -1,5 +1,5 @@
-import { type Call, excerpt, type Match, type Query, type Strategy } from "@dowse/core";
-import { filesFrom, selectFiles, TextScan } from "@dowse/core/planner";
+import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
+import { filesFrom, listCandidates, TextScan } from "@dowse/core/planner";
 import { describeNeedles, type TextMatch } from "@dowse/engine";
 import { compileRegex, type Regex } from "@dowse/regex";
 import { columnAt, type Encoding, encodingOf, readListedFile } from "@dowse/sources";
@@ -7,14 +7,14 @@ import { columnAt, type Encoding, encodingOf, readListedFile } from "@dowse/sour
 const LINE_END = /\r?\n/;
 const MAX_EXPLAINED_BYTES = 128 * 2 ** 20;
 
-export async function textStrategy(query: Query, call: Call): Promise<Strategy> {
+export async function textStrategy(query: Query, request: Request): Promise<Strategy> {
   const regex = compileRegex(query.query, { ...query, literal: query.type === "text" });
-  call.explain(
+  request.report.explain(
     `${query.type} search, ${regex.query.ignoreCase ? "ignoring" : "matching"} case; needs ${describeNeedles(regex.needles)}`,
   );
-  const selection = await selectFiles(call, query, { containing: regex.needles, regex });
-  const { source } = selection;
-  const scan = new TextScan(call, selection, regex);
+  const candidates = await listCandidates(request, query, { containing: regex.needles, regex });
+  const { source } = candidates;
+  const scan = new TextScan(request, candidates, regex);
 
   return {
     get engine() {
@@ -24,7 +24,7 @@ export async function textStrategy(query: Query, call: Call): Promise<Strategy> 
       const last = earlier.at(-1);
       // No file has more matching lines before the last result than that result's line number.
       const maxPerFile = Number.isFinite(wanted) ? wanted + (last?.line ?? 0) : undefined;
-      for await (const [file, found] of scan.matches(filesFrom(selection, last?.path), maxPerFile)) {
+      for await (const [file, found] of scan.matches(filesFrom(candidates, last?.path), maxPerFile)) {
         const path = source.shown(file.path);
         const fresh = path === last?.path ? found.filter(({ line }) => line > last.line) : found;
         yield fresh.slice(0, wanted).map((match) => toMatch(path, match, maxLineLength));
@@ -34,12 +34,12 @@ export async function textStrategy(query: Query, call: Call): Promise<Strategy> 
       for await (const [file, count] of scan.counts(unit)) yield [source.shown(file.path), count];
     },
     hintAtEmptiness() {
-      const place = call.locate(query.path);
+      const place = request.access.locate(query.path);
       const hint =
-        place.isFile && isBinary(source.absolute(place.path), call.encoding)
+        place.isFile && isBinary(source.absolute(place.path), request.encoding)
           ? `${source.shown(place.path)} is binary (it holds a NUL byte), so it was not searched.`
           : likelyMistake(query, regex);
-      if (hint) call.warn(hint);
+      if (hint) request.report.add("hint", hint);
     },
   };
 }

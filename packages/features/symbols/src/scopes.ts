@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import type { Call, Filters, Scope } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { aside, type Filters, type Request, type Scope } from "@dowse/core";
 import type { SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { currentStamp, sizeIn, sourceFile } from "@dowse/sources";
@@ -17,17 +17,17 @@ const MAX_FILES = 100;
  * a file that cannot be parsed has none and nothing is reported.
  */
 export async function scopesOf(
-  call: Call,
+  request: Request,
   positions: readonly (Position & { knownScope?: Scope | null })[],
   filters: Filters,
 ): Promise<(Scope | undefined)[]> {
   const symbolsByPath = new Map<string, readonly SymbolFact[]>();
-  const settled = new Set<string>();
-  const quiet = call.aside({ explain: call.options.explain });
+  const known = new Set<string>();
+  const quiet = aside(request);
   try {
-    const { source } = call.locate(filters.path);
-    const parses = parsesFile(call, filters);
-    const stored = call.snapshot?.stamps ?? {};
+    const { source } = request.access.locate(filters.path);
+    const parses = parsesFile(request, filters);
+    const stored = request.snapshot?.stamps ?? {};
     const files = [...new Set(positions.map(({ path }) => path))]
       .filter((path) => languageOfPath(path))
       .map((path) => sourceFile(source.unshown(path)))
@@ -38,7 +38,7 @@ export async function scopesOf(
         return !Object.hasOwn(stored, shown) || stored[shown] === currentStamp(source.absolute(path));
       });
     if (files.length > MAX_FILES)
-      call.warn(`Scopes are shown for the first ${MAX_FILES} source files of a page.`);
+      request.report.add("shortened", `Scopes are shown for the first ${MAX_FILES} source files of a page.`);
     const unknown = new Set(
       positions.filter(({ knownScope }) => knownScope === undefined).map(({ path }) => path),
     );
@@ -47,19 +47,17 @@ export async function scopesOf(
     for (const { path } of scoped) {
       if (unknown.has(source.shown(path))) continue;
       const stamp = currentStamp(source.absolute(path));
-      if (stamp && sizeIn(stamp) <= MAX_FILE_BYTES) settled.add(source.shown(path));
+      if (stamp && sizeIn(stamp) <= MAX_FILE_BYTES) known.add(source.shown(path));
     }
     for await (const batch of eachSymbols(quiet, source, toLoad, { maxBytes: MAX_FILE_BYTES })) {
       for (const { file, value } of batch) symbolsByPath.set(source.shown(file.path), value.symbols);
     }
   } catch (error) {
     if (!(error instanceof DowseError) || error.code === "cancelled") throw error;
-  } finally {
-    quiet.end();
   }
-  call.explain(`scopes from ${quiet.plan.join("; ").replace(/ \[.*\]$/, "") || "no files"}`);
+  request.report.explain(`named the scopes in ${counted(symbolsByPath.size + known.size, "file")}`);
   return positions.map((position) =>
-    settled.has(position.path)
+    known.has(position.path)
       ? (position.knownScope ?? undefined)
       : scopeAt(position, symbolsByPath.get(position.path) ?? []),
   );

@@ -1,5 +1,5 @@
-import { Call, Workspace } from "@dowse/core";
 import { makeTree } from "@dowse/testkit";
+import { requestIn, Workspace } from "@dowse/testkit/dowse";
 import { afterAll, describe, expect, test } from "vitest";
 import { factsOf, factsOfText } from "../src/facts/facts.ts";
 import { parseLocator } from "../src/lookup/locator.ts";
@@ -22,7 +22,7 @@ const root = makeTree({
   "C#/a:1.ts": "export const odd = 1;\n",
 });
 const workspace = new Workspace({ roots: [root], confined: true });
-const call = () => new Call(workspace, "test");
+const request = () => requestIn(workspace);
 afterAll(() => workspace.close());
 
 test.each([
@@ -37,7 +37,7 @@ test.each([
   ["C#/a:1.ts#odd", { path: "C#/a:1.ts", symbol: "odd" }],
   ["C#/a:1.ts:1", { path: "C#/a:1.ts", lines: { line: 1, endLine: 1 } }],
 ])("parses %s", (written, locator) => {
-  expect(parseLocator(call(), written)).toEqual(locator);
+  expect(parseLocator(request(), written)).toEqual(locator);
 });
 
 describe("resolving", () => {
@@ -52,12 +52,12 @@ describe("resolving", () => {
     ["#Cart.#store", "src/cart.ts#Cart.#store", 2],
     ["helper", "src/other.py#helper", 1],
   ])("%s", async (written, id, line) => {
-    const { definition } = await resolveSymbol(call(), written);
+    const { definition } = await resolveSymbol(request(), written);
     expect([definition.id, definition.symbol.line]).toEqual([id, line]);
   });
 
   test("gives candidates for a name with several meanings", async () => {
-    await expect(resolveSymbol(call(), "#add")).rejects.toMatchObject({
+    await expect(resolveSymbol(request(), "#add")).rejects.toMatchObject({
       code: "ambiguous",
       message: expect.stringContaining("src/cart.ts#add (function, 9-9)"),
     });
@@ -66,7 +66,7 @@ describe("resolving", () => {
   test.each(["#lookupPirce", "#lookupprice", "src/price.py#lookup"])(
     "suggests a name for %s",
     async (written) => {
-      await expect(resolveSymbol(call(), written)).rejects.toMatchObject({
+      await expect(resolveSymbol(request(), written)).rejects.toMatchObject({
         code: "not_found",
         hint: "Did you mean src/price.py#lookupPrice?",
       });
@@ -74,15 +74,15 @@ describe("resolving", () => {
   );
 
   test("keeps to the roots", async () => {
-    await expect(resolveSymbol(call(), "../x.ts#f")).rejects.toMatchObject({ code: "outside_roots" });
+    await expect(resolveSymbol(request(), "../x.ts#f")).rejects.toMatchObject({ code: "outside_roots" });
   });
 });
 
 test("a file and its text have the same facts, in any process", async () => {
-  const [source] = workspace.roots.sources;
-  const ofFile = (await factsOf(call(), source, [{ path: "src/cart.ts" }])).get("src/cart.ts");
+  const [source] = workspace.access.sources;
+  const ofFile = (await factsOf(request(), source, [{ path: "src/cart.ts" }])).get("src/cart.ts");
   const other = new Workspace({ roots: [root] });
-  const explained = new Call(other, "test", { explain: true });
+  const explained = requestIn(other, { explain: true });
   expect((await factsOf(explained, source, [{ path: "src/cart.ts" }])).get("src/cart.ts")).toEqual(ofFile);
   expect(explained.plan.join()).toContain("0 parsed");
   expect(await factsOfText(explained, "gone.ts", CART.replaceAll("\n", "\r\n"))).toEqual(ofFile);

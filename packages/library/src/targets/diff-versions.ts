@@ -4,9 +4,9 @@ import {
   type Arguments,
   answerOf,
   budgetOf,
-  type Call,
   type Operation,
   parseArguments,
+  type Request,
 } from "@dowse/core";
 import { splitRange } from "@dowse/core/git";
 import { changedExports, compareTargets, type DiffInput, describeChange } from "@dowse/review";
@@ -15,29 +15,29 @@ import { pendingNote, prepare } from "./prepare.ts";
 
 /** `diff` with a target: `from` and `to` are its versions or refs. */
 export async function answerFromVersions(
-  call: Call,
+  request: Request,
   operation: Operation,
   normal: Arguments,
 ): Promise<Answer> {
   const input = parseArguments(operation, normal) as DiffInput;
   const name = String(normal.target);
-  const preparations = await Promise.all(sidesOf(name, input).map((spec) => prepare(call, spec, true)));
-  const answerWith = (output: object): Answer => answerOf(call, operation, input, output);
+  const preparations = await Promise.all(sidesOf(name, input).map((spec) => prepare(request, spec, true)));
+  const answerWith = (output: object): Answer => answerOf(request.report, operation, input, output);
   const sides: Target[] = [];
   for (const preparation of preparations) if (preparation.status === "failed") throw preparation.error;
   for (const preparation of preparations) {
     if (preparation.status === "ready") sides.push(preparation.target);
     if (preparation.status !== "pending") continue;
-    call.fallShort(pendingNote(name, preparation.progress));
+    request.report.add("pending", pendingNote(name, preparation.progress));
     return { ...answerWith({ target: name, ...preparation }), parts: [] };
   }
 
   const [before, after] = sides as [Target, Target];
-  for (const note of [...before.notes, ...after.notes]) call.warn(note);
-  call.budget = budgetOf(call, input);
-  const output = await compareTargets(call, { before, after }, input, (change) => {
-    change.exports = (files) => changedExports(call, files, before, after);
-    return describeChange(call, change, input);
+  for (const note of [...before.notes, ...after.notes]) request.report.add("target", note);
+  const budgeted = { ...request, budget: budgetOf(request, input) };
+  const output = await compareTargets(budgeted, { before, after }, input, (change) => {
+    change.exports = (files) => changedExports(budgeted, files, before, after);
+    return describeChange(budgeted, change, input);
   });
   const version = after.name.slice(after.name.lastIndexOf(after.isPackage ? "@" : "#") + 1);
   return answerWith({ target: `${before.name}..${version}`, ...output });

@@ -1,5 +1,5 @@
 import { DowseError, toDowseError } from "@dowse/base";
-import type { Call, Progress, Workspace } from "@dowse/core";
+import type { Progress, Request, Store } from "@dowse/core";
 import { GitProgram, openAround } from "@dowse/core/git";
 import { trimCache } from "@dowse/index";
 import { prepareTarget, type Target, TargetCache, type TargetSpec } from "@dowse/targets";
@@ -13,24 +13,24 @@ export type Preparation =
   | { status: "pending"; progress: Progress }
   | { status: "failed"; error: DowseError };
 
-/** Fetches belong to the workspace rather than to a call, so repeating a call that was pending continues it. */
+/** Fetches belong to the store rather than to a call, so repeating a call that was pending continues it. */
 class Fetches extends TargetCache {
   /** Failures that came when no call was waiting. Unless one is kept, a slow fetch that fails is pending for ever. */
   readonly unheard = new Map<string, { error: DowseError; at: number }>();
 
-  constructor({ host }: Workspace) {
+  constructor({ host }: Store) {
     super(host, () => trimCache(host.cacheDir));
   }
 }
 
-export async function prepare(call: Call, spec: TargetSpec, published = false): Promise<Preparation> {
-  const { workspace, signal, options } = call;
+export async function prepare(request: Request, spec: TargetSpec, published = false): Promise<Preparation> {
+  const { store, access, signal, options } = request;
   if (spec.kind === "zoekt") {
     return import("./zoekt/answer.ts")
-      .then(({ openZoekt }): Preparation => ({ status: "ready", target: openZoekt(workspace, spec.name) }))
+      .then(({ openZoekt }): Preparation => ({ status: "ready", target: openZoekt(request, spec.name) }))
       .catch((error: unknown) => ({ status: "failed", error: toDowseError(error) }));
   }
-  const { unheard } = workspace.open(Fetches);
+  const { unheard } = store.open(Fetches);
   const key = JSON.stringify([spec, published]);
   for (const [old, { at }] of unheard) if (Date.now() - at > UNHEARD_LIFETIME_MS) unheard.delete(old);
   const missed = unheard.get(key);
@@ -38,20 +38,20 @@ export async function prepare(call: Call, spec: TargetSpec, published = false): 
   let progress: Progress = { message: "Looking it up", done: 0 };
   let isWaiting = true;
   const preparing = prepareTarget(spec, {
-    host: workspace.host,
-    roots: workspace.roots,
-    cache: workspace.open(Fetches),
-    offline: workspace.options.offline ?? false,
-    allowedHosts: workspace.options.allowedHosts ?? [],
+    host: store.host,
+    roots: access,
+    cache: store.open(Fetches),
+    offline: access.offline,
+    allowedHosts: access.allowedHosts,
     published,
     signal,
     report(message, done, total) {
       progress = { message, done, total };
-      if (isWaiting) call.progress(message, done, total);
+      if (isWaiting) request.progress(message, done, total);
     },
-    git: async () => workspace.open(GitProgram).path(),
+    git: async () => store.open(GitProgram).path(),
     async repository() {
-      const { checkout, path } = await openAround(call);
+      const { checkout, path } = await openAround(request);
       return { repository: checkout.repository, path };
     },
   });

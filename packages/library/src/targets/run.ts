@@ -1,13 +1,15 @@
-// Runs an operation on targets. The operation sees an ordinary workspace, rooted at the target's folder.
+// Runs an operation on targets. The operation sees an ordinary request, rooted at the target's folder.
+
 import { DowseError, toDowseError } from "@dowse/base";
 import {
   type Answer,
   type Arguments,
   answer,
   answerOf,
-  Call,
+  aside,
   type Operation,
   parseArguments,
+  type Request,
 } from "@dowse/core";
 import { parseTarget, splitTargets, type Target } from "@dowse/targets";
 import { mergeOutputs } from "./merge.ts";
@@ -17,7 +19,7 @@ import { pendingNote, prepare } from "./prepare.ts";
 const LEAST_TOKENS = 100;
 
 export async function answerFromTargets(
-  call: Call,
+  request: Request,
   operation: Operation,
   normal: Arguments,
 ): Promise<Answer> {
@@ -28,7 +30,7 @@ export async function answerFromTargets(
     const hint = "Call it once for each. search, count, find_symbols and ask take several.";
     throw new DowseError("bad_input", `${operation.name} takes one target`, hint);
   }
-  const preparations = await Promise.all(names.map(parseTarget).map((spec) => prepare(call, spec)));
+  const preparations = await Promise.all(names.map(parseTarget).map((spec) => prepare(request, spec)));
   const ready = preparations.filter(({ status }) => status === "ready").length;
 
   const parts: Answer[] = [];
@@ -37,7 +39,7 @@ export async function answerFromTargets(
   for (const [index, preparation] of preparations.entries()) {
     const name = names[index] as string;
     if (preparation.status === "pending") {
-      call.fallShort(pendingNote(name, preparation.progress));
+      request.report.add("pending", pendingNote(name, preparation.progress));
       targets.push({ target: name, ...preparation });
       continue;
     }
@@ -47,19 +49,20 @@ export async function answerFromTargets(
       const share = typeof input.budget === "number" && {
         budget: Math.max(LEAST_TOKENS, Math.floor(input.budget / ready)),
       };
-      const part = await answerFrom(preparation.target, call, operation, { ...normal, ...share }, ready);
-      const { target, targetOrigin, targetDocs, total, searchId, nextOffset, warnings } = part.output;
+      const part = await answerFrom(preparation.target, request, operation, { ...normal, ...share }, ready);
+      const { target, targetOrigin, targetDocs, total, searchId, nextOffset, notices } = part.output;
       parts.push(part);
       targets.push({ target, targetOrigin, targetDocs, status: "ready", total, searchId, nextOffset });
-      for (const warning of warnings) {
-        const named = names.length > 1 ? `${target}: ${warning}` : warning;
-        call[part.gaps.includes(warning) ? "fallShort" : "warn"](named);
-      }
+      const label = names.length > 1 ? `${target}: ` : "";
+      // With no path, the same file of two targets counts twice.
+      request.report.include(
+        notices.map((notice) => (label ? { code: notice.code, message: label + notice.message } : notice)),
+      );
     } catch (thrown) {
       const error = toDowseError(thrown);
       errors.push(error);
       if (error.code === "cancelled" || errors.length === names.length) throw error;
-      call.fallShort(`${name} was not searched: ${error.message}. ${error.hint}`);
+      request.report.add("unavailable", `${name} was not searched: ${error.message}. ${error.hint}`);
       targets.push({ target: name, status: "failed" });
     }
   }
@@ -67,16 +70,16 @@ export async function answerFromTargets(
   const results = names.length > 1 ? { ...mergeOutputs(parts), targets } : (parts[0]?.output ?? targets[0]);
   const output = { ...results, ...(parts.length === 0 && { status: "pending" }) };
   return {
-    ...answerOf(call, operation, parts[0]?.input ?? input, output),
+    ...answerOf(request.report, operation, parts[0]?.input ?? input, output),
     parts,
-    plan: [...call.plan, ...parts.flatMap(({ plan }) => plan)],
+    plan: [...request.report.plan, ...parts.flatMap(({ plan }) => plan)],
   };
 }
 
 /** `among` is how many targets share the reply. */
 async function answerFrom(
   target: Target & { answer?: typeof answer },
-  parent: Call,
+  parent: Request,
   operation: Operation,
   normal: Arguments,
   among: number,
@@ -86,27 +89,24 @@ async function answerFrom(
     typeof all === "function" &&
     among > 1 &&
     ((lines: string) => all(lines.replace(/^(?=.)/gm, () => `${target.name} `)));
-  parent.explain(`${target.name} is in ${target.folder}`);
-  const call = new Call(parent.workspace.within(target), operation.name, {
-    ...parent.options,
-    signal: parent.signal,
-    timeoutMs: undefined,
-    all: labelled || all,
-  });
-  try {
-    for (const note of target.notes) call.warn(note);
-    for (const gap of target.gaps ?? []) call.fallShort(gap);
-    // Stored pages keep the pinned name, which is how a searchId finds its way back here.
-    const part = await (target.answer ?? answer)(
-      call,
-      operation,
-      { ...normal, target: target.name },
-      1 / among,
-    );
-    const named = { target: target.name, ...(target.origin && { targetOrigin: target.origin }) };
-    const docs = target.docs && { targetDocs: target.docs };
-    return { ...part, output: { ...named, ...docs, ...part.output } };
-  } finally {
-    call.end();
-  }
+  parent.report.explain(`${target.name} is in ${target.folder}`);
+  const { report } = aside(parent);
+  const request = {
+    ...parent,
+    report,
+    access: parent.access.within(target),
+    options: { ...parent.options, timeoutMs: undefined, all: labelled || all },
+  };
+  for (const note of target.notes) report.add("target", note);
+  for (const gap of target.gaps ?? []) report.add("unavailable", gap);
+  // Stored pages keep the pinned name, which is how a searchId finds its way back here.
+  const part = await (target.answer ?? answer)(
+    request,
+    operation,
+    { ...normal, target: target.name },
+    1 / among,
+  );
+  const named = { target: target.name, ...(target.origin && { targetOrigin: target.origin }) };
+  const docs = target.docs && { targetDocs: target.docs };
+  return { ...part, output: { ...named, ...docs, ...part.output } };
 }

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { Workspace } from "@dowse/core";
 import { git, makeRepository, makeTree, writeFiles } from "@dowse/testkit";
+import { Workspace } from "@dowse/testkit/dowse";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { openWith } from "./engines.ts";
@@ -111,7 +111,7 @@ describe.each(LISTERS)("%s", (lister) => {
 
 test("git lists an ordinary repository itself", async () => {
   const root = makeRepository({ ".gitignore": "*.log\n", ...named("a/b", "a/c.log") });
-  const [entry] = new Workspace({ roots: [root], env: { DOWSE_ENGINES: "git-grep" } }).engines.inOrder(
+  const [entry] = new Workspace({ roots: [root], env: { DOWSE_ENGINES: "git-grep" } }).store.engines.inOrder(
     "listing",
   );
   const engine = await entry.load({ env: process.env, roots: [root], cacheDir: makeTree(), dataDir: "" });

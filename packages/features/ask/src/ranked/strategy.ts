@@ -1,5 +1,5 @@
 import { pacer } from "@dowse/base";
-import { type Call, excerpt, type Match, type Query, type Strategy } from "@dowse/core";
+import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
 import { satisfies, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { INTENTS, type SourceFile } from "@dowse/sources";
 import { FileSet } from "../file-set.ts";
@@ -13,18 +13,21 @@ import { leavesOf, parseQuery } from "./query.ts";
 const MAX_BYTES = 16 * 2 ** 20;
 
 /** `search` type `ranked`: a match is the most telling line of a passage that meets the query, best passage first. */
-export function rankedStrategy(query: Query, call: Call): Strategy {
+export function rankedStrategy(query: Query, request: Request): Strategy {
   const expression = parseQuery(query.query);
   const criteria = new Criteria(expression);
   if (query.caseSensitive || query.wordMatch || query.multiline)
-    call.warn("caseSensitive, wordMatch and multiline do not apply to a ranked search.");
+    request.report.add(
+      "ignored_argument",
+      "caseSensitive, wordMatch and multiline do not apply to a ranked search.",
+    );
   return {
     engine: "builtin",
     async *matches({ earlier, wanted, maxLineLength }) {
       // One match a file is how `files_only` asks.
       const placeOf = ({ path, line }: Match): string => (wanted === 1 ? path : `${line}:${path}`);
       const known = new Set(earlier.map(placeOf));
-      for (const candidate of await rank(call, query, criteria)) {
+      for (const candidate of await rank(request, query, criteria)) {
         const match = matchOf(candidate, criteria.wording, maxLineLength);
         if (known.has(placeOf(match))) continue;
         known.add(placeOf(match));
@@ -33,43 +36,48 @@ export function rankedStrategy(query: Query, call: Call): Strategy {
     },
     async *counts() {
       const counts = new Map<string, number>();
-      for (const { document } of await rank(call, query, criteria))
+      for (const { document } of await rank(request, query, criteria))
         counts.set(document.shown, (counts.get(document.shown) ?? 0) + 1);
       yield* counts;
     },
     hintAtEmptiness() {
-      call.warn("Every word must be in one declaration or section. Join them with OR, or use ask.");
+      request.report.add(
+        "hint",
+        "Every word must be in one declaration or section. Join them with OR, or use ask.",
+      );
       if (leavesOf(expression).some(({ leaf }) => leaf.field === "kind"))
-        call.warn(
+        request.report.add(
+          "hint",
           "kind: takes a kind as outline prints it, such as function, method or class; category: is wider.",
         );
     },
   };
 }
 
-async function rank(call: Call, query: Query, criteria: Criteria): Promise<Candidate[]> {
+async function rank(request: Request, query: Query, criteria: Criteria): Promise<Candidate[]> {
   const intent = query.intent ?? (criteria.namesIntent ? [...INTENTS] : undefined);
-  const set = (await FileSet.of(call, { ...query, intent })).within((file) => criteria.admitsFile(file));
+  const set = (await FileSet.of(request, { ...query, intent })).within((file) => criteria.admitsFile(file));
   const mayHold = await set.mayHold(criteria.needles);
   const holders = new Set<SourceFile>();
-  const pause = pacer(call.signal);
+  const pause = pacer(request.signal);
   for (const [index, file] of set.files.entries()) {
     const text = mayHold[index] ? set.read(file)?.toLowerCase() : undefined;
     if (text && satisfies(criteria.needles, (needle) => text.includes(needle.text))) holders.add(file);
     await pause();
   }
-  call.skip(
+  request.report.skip(
     set.source,
     [...set.oversized].map((path) => ({ path, reason: TOO_LARGE_TO_PARSE })),
   );
 
   const narrowed = set.within((file) => holders.has(file));
-  const retrieval = await Retrieval.scan(call, narrowed, criteria.wording, {
+  const retrieval = await Retrieval.scan(request, narrowed, criteria.wording, {
     bytes: MAX_BYTES,
     everyFile: true,
   });
   if (retrieval.cutAt !== undefined)
-    call.fallShort(
+    request.report.add(
+      "limit",
       `Only the likeliest ${retrieval.cutAt} of ${holders.size} files were ranked. Add a word, or narrow it with path.`,
     );
   await retrieval.parseBest(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
 import {
@@ -74,7 +74,7 @@ export function refuseElementName({ project, uses, name }: Family, fresh: string
 }
 
 /** Throws if the new name would clash with a declaration, be hidden by one, or take over another name's uses. */
-export async function refuseCollisions(call: Call, family: Family, fresh: string): Promise<void> {
+export async function refuseCollisions(request: Request, family: Family, fresh: string): Promise<void> {
   const { project, declarations, name } = family;
   const holders = await project.search(
     { text: fresh },
@@ -101,7 +101,7 @@ export async function refuseCollisions(call: Call, family: Family, fresh: string
     () => (family.isMember ? inHierarchy(family, holders, fresh) : undefined),
   ];
   const found = await project.settle(checks, (check) => check());
-  const clash = found.find(Boolean) ?? (await localNamesake(call, family, bare, fresh));
+  const clash = found.find(Boolean) ?? (await localNamesake(request, family, bare, fresh));
   if (clash)
     throw new DowseError(
       "refused",
@@ -158,7 +158,7 @@ function inHierarchy(
 
 /** The facts leave local variables out, so a word in code that they do not explain is taken for one. */
 async function localNamesake(
-  call: Call,
+  request: Request,
   family: Family,
   places: readonly Bare[],
   fresh: string,
@@ -166,7 +166,7 @@ async function localNamesake(
   const units = [...new Set(places.map(({ unit }) => unit))];
   const files = units.map(({ path }) => ({ path, text: family.project.read(path) ?? "" }));
   const words = await findWords(
-    call,
+    request,
     files.filter(({ text }) => hasWord(text, fresh)),
     fresh,
   );

@@ -1,5 +1,5 @@
 import { DowseError, isWithin } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
@@ -30,8 +30,12 @@ export interface Family extends Uses {
   isMember: boolean;
 }
 
-export async function findFamily(call: Call, written: string, path: string | undefined): Promise<Family> {
-  const found = await referencesTo(call, written, path);
+export async function findFamily(
+  request: Request,
+  written: string,
+  path: string | undefined,
+): Promise<Family> {
+  const found = await referencesTo(request, written, path);
   const { project, name, declarations: own, unchosen, within } = found;
   const [first] = own;
   if (!first) {
@@ -43,7 +47,7 @@ export async function findFamily(call: Call, written: string, path: string | und
     const path = project.source.shown(first.unit.path);
     const { skipped } = await checkSyntax(
       factRules[first.unit.language]?.syntax ? [{ path, text: "" }] : [],
-      call,
+      request,
     );
     const cause = skipped[0]?.reason ?? `dowse does not follow them in ${first.unit.language}`;
     const hint = "Use type text with wordMatch, and read the preview.";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import { filesMentioning, hasWord, idOf, type Unit, type Use } from "@dowse/references";
 import { compileFilters, sourceFile } from "@dowse/sources";
@@ -14,8 +14,13 @@ import { type Site, sitesIn } from "./sites.ts";
 import { findWords, keyOf, type Word } from "./words.ts";
 
 /** `path` says where the definition is, and the rename follows it anywhere. The other filters keep files out of it. */
-export async function planRename(input: ReplaceInput, fresh: string, plan: Plan, call: Call): Promise<void> {
-  const family = await findFamily(call, input.query, input.path);
+export async function planRename(
+  input: ReplaceInput,
+  fresh: string,
+  plan: Plan,
+  request: Request,
+): Promise<void> {
+  const family = await findFamily(request, input.query, input.path);
   const { project, name, declarations } = family;
   const { source } = project;
   if (fresh === name)
@@ -23,7 +28,7 @@ export async function planRename(input: ReplaceInput, fresh: string, plan: Plan,
   refuseInvalidName(family, fresh);
   refuseElementName(family, fresh);
   await refuseFileModule(family);
-  await refuseCollisions(call, family, fresh);
+  await refuseCollisions(request, family, fresh);
 
   const passesFilters = compileFilters(input, "") ?? (() => true);
   const usesByPath = new Map<string, Use[]>();
@@ -35,7 +40,7 @@ export async function planRename(input: ReplaceInput, fresh: string, plan: Plan,
   ];
   const units = new Map<string, Unit>(known.map((unit) => [unit.path, unit]));
   const { files } = await selectFiles(
-    call,
+    request,
     { path: source.shown("") || ".", includeHidden: true },
     { containing: { text: name } },
   );
@@ -51,7 +56,7 @@ export async function planRename(input: ReplaceInput, fresh: string, plan: Plan,
     const texts = batch
       .map(([path, file]) => ({ path, file, text: file.saved.text }))
       .filter(({ text }) => hasWord(text, name));
-    const wordsByPath = await findWords(call, texts, name);
+    const wordsByPath = await findWords(request, texts, name);
     for (const { path, file, text } of texts) {
       const words = wordsByPath.get(path) as Word[];
       const unit = units.get(path);
@@ -82,9 +87,7 @@ export async function planRename(input: ReplaceInput, fresh: string, plan: Plan,
     }
   }
   plan.leftovers = leftovers.list();
-  for (const shown of call.skipped.keys())
-    if (!passesFilters(sourceFile(source.unshown(shown)))) call.skipped.delete(shown);
-  noteWhatStays(family, call);
+  noteWhatStays(family, request);
 }
 
 /** Rust's `mod name;` finds its file by that name. */
@@ -100,12 +103,16 @@ async function refuseFileModule({ project, declarations: [first], name }: Family
     );
 }
 
-function noteWhatStays({ project, declarations, name }: Family, call: Call): void {
+function noteWhatStays({ project, declarations, name }: Family, request: Request): void {
   const eponym = declarations.find(
     ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === name,
   );
-  if (eponym) call.warn(`The file ${project.source.shown(eponym.unit.path)} keeps its name.`);
+  if (eponym)
+    request.report.add("not_changed", `The file ${project.source.shown(eponym.unit.path)} keeps its name.`);
   const [example] = [...project.passedOver].filter((path) => hasWord(project.read(path) ?? "", name));
   if (example)
-    call.warn(`Dependency and build files were not looked into, such as ${project.source.shown(example)}.`);
+    request.report.add(
+      "left_out",
+      `Dependency and build files were not looked into, such as ${project.source.shown(example)}.`,
+    );
 }

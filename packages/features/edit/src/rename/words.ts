@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { Literal } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { wordOffsets } from "@dowse/references";
@@ -22,11 +22,11 @@ export function keyOf({ line, column }: Place): string {
 
 /** Every occurrence of `name` as a whole word, by path. In a file that cannot be parsed, all count as code. */
 export async function findWords(
-  call: Call,
+  request: Request,
   files: readonly { path: string; text: string }[],
   name: string,
 ): Promise<Map<string, Word[]>> {
-  const literals = await findLiterals(call, files, name);
+  const literals = await findLiterals(request, files, name);
   return new Map(
     files.map(({ path, text }) => {
       const lineAt = lineCounter(text);
@@ -46,7 +46,7 @@ export async function findWords(
 }
 
 async function findLiterals(
-  call: Call,
+  request: Request,
   texts: readonly { path: string; text: string }[],
   holding: string,
 ): Promise<Map<string, Literal[]>> {
@@ -54,9 +54,9 @@ async function findLiterals(
     const language = languageOfPath(path, text);
     return language && !language.prose ? { path, text, language: language.id } : [];
   });
-  const request = { files, holding, signal: call.signal };
+  const job = { files, holding, signal: request.signal };
   try {
-    return (await call.workspace.engines.ask(call, "structure", (one) => one.findLiterals?.(request))).answer
+    return (await request.store.engines.ask(request, "structure", (one) => one.findLiterals?.(job))).answer
       .results;
   } catch (error) {
     if (error instanceof DowseError && error.code === "no_engine") return new Map();

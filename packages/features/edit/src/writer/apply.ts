@@ -1,5 +1,5 @@
 import { DowseError, toDowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { editedBytes, type FilePlan, reopen } from "../plan.ts";
 import { Journal, prune } from "./journal.ts";
 import { rollBack } from "./restore.ts";
@@ -9,14 +9,14 @@ import { transfer } from "./transfer.ts";
 export async function applyPlan(
   files: readonly FilePlan[],
   about: { projects: string[]; previewId: string },
-  call: Call,
+  request: Request,
 ): Promise<void> {
   function* changes() {
     for (const [done, file] of files.entries()) {
-      call.signal.throwIfAborted();
-      call.progress("Saving originals", done, files.length);
-      call.workspace.roots.admit(file.absolute);
-      if (file.move) call.workspace.roots.admit(file.move.absolute);
+      request.signal.throwIfAborted();
+      request.progress("Saving originals", done, files.length);
+      request.access.admit(file.absolute);
+      if (file.move) request.access.admit(file.move.absolute);
       const saved = reopen(file);
       yield {
         path: file.absolute,
@@ -29,18 +29,18 @@ export async function applyPlan(
   }
   let journal: Journal | undefined;
   try {
-    journal = await Journal.begin(call.workspace, about, changes());
-    await transfer(journal, journal.files, "after", call);
+    journal = await Journal.begin(request.store, about, changes());
+    await transfer(journal, journal.files, "after", request);
     await journal.moveTo("done");
   } catch (thrown) {
     const { code, message, hint } = toDowseError(thrown);
-    const { notes = [] } = journal ? await rollBack(journal, call, { keepsOverwritten: false }) : {};
+    const { notes = [] } = journal ? await rollBack(journal, request, { keepsOverwritten: false }) : {};
     const outcome = notes.length > 0 ? notes.join(" ") : "No file was changed.";
     throw new DowseError(code, `${message}. ${outcome}`, hint, { cause: thrown });
   }
   try {
-    prune(call.workspace);
+    prune(request.store);
   } catch (error) {
-    call.warn(`Old undo journals could not be removed: ${toDowseError(error).message}.`);
+    request.report.add("storage", `Old undo journals could not be removed: ${toDowseError(error).message}.`);
   }
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Workspace } from "@dowse/core";
+import type { Store } from "@dowse/core";
 
 /**
  * Where an apply's journal lies says how far it got, and each move is one rename:
@@ -8,6 +8,6 @@ import type { Workspace } from "@dowse/core";
  */
 export type Stage = "draft" | "pending" | "done" | "rescued";
 
-export function undoFolder({ host }: Workspace, name: Stage | "locks"): string {
+export function undoFolder({ host }: Store, name: Stage | "locks"): string {
   return join(host.dataDir, "undo", name);
 }

@@ -13,7 +13,7 @@ import {
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DowseError, errnoOf, namesIn, renameWhenFree } from "@dowse/base";
-import type { Workspace } from "@dowse/core";
+import type { Store } from "@dowse/core";
 import { type Stage, undoFolder } from "./folders.ts";
 import { syncFolder } from "./put.ts";
 import { WriteLog } from "./write-log.ts";
@@ -58,7 +58,7 @@ export class Journal {
   private openLog: WriteLog | undefined;
 
   private constructor(
-    private readonly workspace: Workspace,
+    private readonly store: Store,
     private stage: Stage,
     /** Starts with the time, so that names sort by age. */
     readonly id: string,
@@ -67,14 +67,14 @@ export class Journal {
 
   /** Resolves once the journal is safely on disk, as `pending`. */
   static async begin(
-    workspace: Workspace,
+    store: Store,
     { projects, previewId }: { projects: string[]; previewId: string },
     changes: Iterable<Pick<StoredFile, "path" | "movedTo" | "edits"> & Record<Side, Buffer>>,
   ): Promise<Journal> {
     // Later than every other, even if the clock was set back.
-    const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(workspace, "done")).at(-1) ?? "0") + 1 || 0);
+    const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(store, "done")).at(-1) ?? "0") + 1 || 0);
     const manifest: Manifest = { version: VERSION, projects, previewId, files: [] };
-    const journal = new Journal(workspace, "draft", `${time}-${randomBytes(4).toString("hex")}`, manifest);
+    const journal = new Journal(store, "draft", `${time}-${randomBytes(4).toString("hex")}`, manifest);
     try {
       mkdirSync(journal.folder, { recursive: true, mode: 0o700 });
       const contents = await open(join(journal.folder, CONTENTS), "wx", 0o600);
@@ -105,18 +105,14 @@ export class Journal {
   }
 
   /** Those that `wanted` accepts by their projects, newest first. */
-  static *list(
-    workspace: Workspace,
-    stage: Stage,
-    wanted: (projects: string[]) => boolean,
-  ): Generator<Journal> {
-    for (const id of namesIn(undoFolder(workspace, stage)).reverse()) {
-      const path = join(undoFolder(workspace, stage), id, MANIFEST);
+  static *list(store: Store, stage: Stage, wanted: (projects: string[]) => boolean): Generator<Journal> {
+    for (const id of namesIn(undoFolder(store, stage)).reverse()) {
+      const path = join(undoFolder(store, stage), id, MANIFEST);
       const manifest = readManifest(path);
       if (!manifest || !wanted(manifest.projects)) continue;
       if (manifest.version > VERSION)
         throw new DowseError("setup", `The journal ${path} was written by a newer dowse`, "Update dowse.");
-      yield new Journal(workspace, stage, id, manifest);
+      yield new Journal(store, stage, id, manifest);
     }
   }
 
@@ -156,7 +152,7 @@ export class Journal {
   }
 
   private get folder(): string {
-    return join(undoFolder(this.workspace, this.stage), this.id);
+    return join(undoFolder(this.store, this.stage), this.id);
   }
 
   read(file: JournalFile, side: Side): Buffer {
@@ -172,7 +168,7 @@ export class Journal {
   }
 
   async moveTo(stage: Stage): Promise<void> {
-    const parent = undoFolder(this.workspace, stage);
+    const parent = undoFolder(this.store, stage);
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     renameWhenFree(this.folder, join(parent, this.id));
     this.stage = stage;
@@ -181,24 +177,24 @@ export class Journal {
   }
 
   discard(): void {
-    discard(this.workspace, this.stage, this.id);
+    discard(this.store, this.stage, this.id);
   }
 }
 
 /** Keeps the newest journals within the limits. The very newest stays whatever its size, and so does any pending one. */
-export function prune(workspace: Workspace): void {
-  const done = undoFolder(workspace, "done");
+export function prune(store: Store): void {
+  const done = undoFolder(store, "done");
   let bytes = 0;
   for (const [index, id] of namesIn(done).reverse().entries()) {
     bytes += statSync(join(done, id, CONTENTS), { throwIfNoEntry: false })?.size ?? 0;
     const over = index >= KEPT.journals || bytes > KEPT.bytes || Date.now() - timeOf(id) > KEPT.ms;
-    if (over && index > 0) discard(workspace, "done", id);
+    if (over && index > 0) discard(store, "done", id);
   }
   for (const [stage, ms] of [
     ["draft", DRAFT_MS],
     ["rescued", KEPT.ms],
   ] as const) {
-    const folder = undoFolder(workspace, stage);
+    const folder = undoFolder(store, stage);
     for (const id of namesIn(folder)) {
       const changed = statSync(join(folder, id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Date.now() - changed > ms) rmSync(join(folder, id), { recursive: true, force: true });
@@ -207,11 +203,11 @@ export function prune(workspace: Workspace): void {
 }
 
 /** By way of `draft`, so that a crash never leaves half a journal where it would be read. */
-function discard(workspace: Workspace, stage: Stage, id: string): void {
-  const doomed = join(undoFolder(workspace, "draft"), id);
+function discard(store: Store, stage: Stage, id: string): void {
+  const doomed = join(undoFolder(store, "draft"), id);
   try {
-    mkdirSync(undoFolder(workspace, "draft"), { recursive: true, mode: 0o700 });
-    renameWhenFree(join(undoFolder(workspace, stage), id), doomed);
+    mkdirSync(undoFolder(store, "draft"), { recursive: true, mode: 0o700 });
+    renameWhenFree(join(undoFolder(store, stage), id), doomed);
   } catch (error) {
     if (errnoOf(error) !== "ENOENT") throw error;
   }

@@ -1,20 +1,20 @@
 import { acquireLock, DowseError, type Lock, messageOf } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { undoFolder } from "./folders.ts";
 
-export function lockOn(call: Call, projects: readonly string[]): Lock {
-  return { folder: undoFolder(call.workspace, "locks"), paths: projects };
+export function lockOn(request: Request, projects: readonly string[]): Lock {
+  return { folder: undoFolder(request.store, "locks"), paths: projects };
 }
 
 /** Runs `work` while no other call, in any process, writes to these projects. */
 export async function withLock<Result>(
-  call: Call,
+  request: Request,
   projects: readonly string[],
   work: () => Promise<Result>,
 ): Promise<Result> {
   let waits = 0;
-  const onWait = (): void => call.progress("Waiting for another replacement", ++waits);
-  const release = await acquireLock(lockOn(call, projects), call.signal, onWait).catch((error) => {
+  const onWait = (): void => request.progress("Waiting for another replacement", ++waits);
+  const release = await acquireLock(lockOn(request, projects), request.signal, onWait).catch((error) => {
     throw whyNotLocked(error);
   });
   return work().finally(release);

@@ -1,21 +1,21 @@
 import { dirname } from "node:path";
 import { listed, repositoryAround, wayTo } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 
 const FILES_NAMED = 10;
 
 /** The projects that a call belongs to: that of its root, and that of `path` if it lies elsewhere. */
-export function projectsOf(call: Call, path?: string): string[] {
-  return [...new Set([call.workspace.roots.base, call.locate(path).source.root].map(projectOf))];
+export function projectsOf(request: Request, path?: string): string[] {
+  return [...new Set([request.access.base, request.access.locate(path).source.root].map(projectOf))];
 }
 
-export function shownPath(call: Call, absolute: string): string {
-  return wayTo(call.workspace.roots.base, absolute);
+export function shownPath(request: Request, absolute: string): string {
+  return wayTo(request.access.base, absolute);
 }
 
-export function listPaths(call: Call, files: readonly { path: string }[]): string {
+export function listPaths(request: Request, files: readonly { path: string }[]): string {
   return listed(
-    files.map(({ path }) => shownPath(call, path)),
+    files.map(({ path }) => shownPath(request, path)),
     FILES_NAMED,
   );
 }

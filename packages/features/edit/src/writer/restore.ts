@@ -1,8 +1,8 @@
 // Taking back an apply that failed or was killed. A pending journal always means "restore".
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isInside, isLocked, messageOf, overlap, pacer } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, isInside, isLocked, messageOf, overlap, pacer } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import { undoFolder } from "./folders.ts";
 import { Journal, type JournalFile } from "./journal.ts";
 import { lockOn } from "./lock.ts";
@@ -22,22 +22,24 @@ export interface Restoration {
 }
 
 /** For a call that only reads. */
-export function reportInterrupted(call: Call, projects: readonly string[]): void {
+export function reportInterrupted(request: Request, projects: readonly string[]): void {
   // A journal whose writer holds the lock is not a crashed one, nor is one that ended while the lock was looked at.
-  const found = interrupted(call, projects).filter((journal) => !isLocked(lockOn(call, journal.projects)));
-  if (found.some((journal) => journal.exists())) call.warnOfRequest(INTERRUPTED);
+  const found = interrupted(request, projects).filter(
+    (journal) => !isLocked(lockOn(request, journal.projects)),
+  );
+  if (found.some((journal) => journal.exists())) request.report.add("interrupted_write", INTERRUPTED);
 }
 
 /** Rolls back what killed runs left in these projects; `undefined` if there was nothing. The caller holds the lock. */
 export async function recover(
-  call: Call,
+  request: Request,
   projects: readonly string[],
   reason: "undo" | "write",
 ): Promise<Restoration | undefined> {
   let all: Restoration | undefined;
-  for (const journal of interrupted(call, projects)) {
-    if (!isWithinRoots(journal, call)) {
-      call.warn(INTERRUPTED);
+  for (const journal of interrupted(request, projects)) {
+    if (!isWithinRoots(journal, request)) {
+      request.report.add("interrupted_write", INTERRUPTED);
       continue;
     }
     all ??= { restored: [], notes: [] };
@@ -53,8 +55,8 @@ export async function recover(
       }
       journal.claim(journal.files.filter((file) => stateOf(journal, file).holds !== "other"));
     }
-    const { restored, notes } = await rollBack(journal, call, { keepsOverwritten: true });
-    const files = restored.length > 0 ? `: ${listPaths(call, restored)}` : "";
+    const { restored, notes } = await rollBack(journal, request, { keepsOverwritten: true });
+    const files = restored.length > 0 ? `: ${listPaths(request, restored)}` : "";
     all.restored = all.restored.concat(restored);
     all.notes.push(
       `An interrupted replacement was rolled back, restoring ${counted(restored.length, "file")}${files}.`,
@@ -67,10 +69,10 @@ export async function recover(
 /** Restores each file that dowse was the last to write. Files that it never reached are none of its business. */
 export async function rollBack(
   journal: Journal,
-  call: Call,
+  request: Request,
   { keepsOverwritten }: { keepsOverwritten: boolean },
 ): Promise<Restoration> {
-  const rescued = join(undoFolder(call.workspace, "rescued"), journal.id);
+  const rescued = join(undoFolder(request.store, "rescued"), journal.id);
   const [originals, overwritten] = [join(rescued, "originals"), join(rescued, "overwritten")];
   const restored: JournalFile[] = [];
   const changedSince: JournalFile[] = [];
@@ -78,7 +80,7 @@ export async function rollBack(
   const pause = pacer(new AbortController().signal);
   for (const file of journal.files.filter(({ index }) => journal.log.mayHaveWritten(index))) {
     await pause();
-    call.progress("Restoring", file.index, journal.files.length);
+    request.progress("Restoring", file.index, journal.files.length);
     const state = stateOf(journal, file);
     if (isAsBefore(file, state)) continue;
     if (!isOurs(journal, file, state)) {
@@ -88,20 +90,20 @@ export async function rollBack(
     }
     try {
       if (keepsOverwritten) keepCopy(overwritten, file, readFileSync(state.path));
-      transferOne(journal, file, state, "before", call);
+      transferOne(journal, file, state, "before", request);
       restored.push(file);
     } catch (error) {
       failures.push(`${messageOf(error)}, so it keeps the replacement until a later run can restore it.`);
     }
   }
-  await sync(restored, "before", call);
+  await sync(restored, "before", request);
   if (failures.length === 0) journal.discard();
 
   const notes = failures.slice(0, PROBLEMS_NAMED);
   if (keepsOverwritten && restored.length > 0) notes.push(`What they held is kept in ${overwritten}.`);
   if (changedSince.length > 0)
     notes.push(
-      `Not restored, because something else changed them: ${listPaths(call, changedSince)}. Their originals are in ${originals}.`,
+      `Not restored, because something else changed them: ${listPaths(request, changedSince)}. Their originals are in ${originals}.`,
     );
   return { restored, notes };
 }
@@ -116,13 +118,13 @@ export function restorableFiles(journal: Journal): JournalFile[] {
   });
 }
 
-export function isWithinRoots({ files }: Journal, { workspace: { roots } }: Call): boolean {
+export function isWithinRoots({ files }: Journal, { access: roots }: Request): boolean {
   const paths = files.flatMap(({ path, movedTo = path }) => [path, movedTo]);
-  return !roots.access.confined || paths.every((path) => roots.folders.some((root) => isInside(root, path)));
+  return !roots.confined || paths.every((path) => roots.folders.some((root) => isInside(root, path)));
 }
 
-export function interrupted(call: Call, projects: readonly string[]): Journal[] {
-  return [...Journal.list(call.workspace, "pending", (theirs) => overlap(theirs, projects))];
+export function interrupted(request: Request, projects: readonly string[]): Journal[] {
+  return [...Journal.list(request.store, "pending", (theirs) => overlap(theirs, projects))];
 }
 
 function isOurs(journal: Journal, file: JournalFile, { path, holds }: FileState): boolean {

@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import { dirname } from "node:path";
 import { DowseError, errnoOf, pacer } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { readListedFile, reasonOf } from "@dowse/sources";
 import type { Journal, JournalFile, Side } from "./journal.ts";
 import { shownPath } from "./project.ts";
@@ -52,9 +52,9 @@ export async function transfer(
   journal: Journal,
   files: readonly JournalFile[],
   to: Side,
-  call: Call,
+  request: Request,
 ): Promise<void> {
-  const pauseOrStop = pacer(call.signal);
+  const pauseOrStop = pacer(request.signal);
   for (const file of files) {
     await pauseOrStop();
     const [origin, destination] = [pathOn(to === "after" ? "before" : "after", file), pathOn(to, file)];
@@ -62,25 +62,25 @@ export async function transfer(
       assertWritable(origin);
       if (origin !== destination) assertMovable(origin, destination);
     } catch (error) {
-      throw cannotWrite(call, origin, error);
+      throw cannotWrite(request, origin, error);
     }
   }
-  call.signal.throwIfAborted();
+  request.signal.throwIfAborted();
 
   const pause = pacer(new AbortController().signal);
   for (const [done, file] of files.entries()) {
     await pause();
-    call.progress("Writing", done, files.length);
+    request.progress("Writing", done, files.length);
     const state = stateOf(journal, file);
     if (state.holds === "other" || state.holds === "torn")
       throw new DowseError(
         "conflict",
-        `${shownPath(call, state.path)} was changed by something else during the write`,
+        `${shownPath(request, state.path)} was changed by something else during the write`,
         "Run it again.",
       );
-    transferOne(journal, file, state, to, call);
+    transferOne(journal, file, state, to, request);
   }
-  await sync(files, to, call);
+  await sync(files, to, request);
 }
 
 export function transferOne(
@@ -88,7 +88,7 @@ export function transferOne(
   file: JournalFile,
   { path, holds }: FileState,
   to: Side,
-  call: Call,
+  request: Request,
 ): void {
   const destination = pathOn(to, file);
   try {
@@ -98,19 +98,19 @@ export function transferOne(
     else if (path !== destination) journal.log.claim(file.index, path);
     if (path !== destination) move(path, destination);
   } catch (error) {
-    throw cannotWrite(call, path, error);
+    throw cannotWrite(request, path, error);
   }
 }
 
 /** The journal must stay pending until this has ended. */
-export async function sync(files: readonly JournalFile[], side: Side, call: Call): Promise<void> {
+export async function sync(files: readonly JournalFile[], side: Side, request: Request): Promise<void> {
   for (let done = 0; done < files.length; done += SYNCED_AT_ONCE) {
-    call.progress("Flushing to disk", done, files.length);
+    request.progress("Flushing to disk", done, files.length);
     const paths = files.slice(done, done + SYNCED_AT_ONCE).map((file) => pathOn(side, file));
     await Promise.all(
       paths.map((path) =>
         syncFile(path).catch((error) => {
-          if (errnoOf(error) !== "ENOENT") throw cannotWrite(call, path, error);
+          if (errnoOf(error) !== "ENOENT") throw cannotWrite(request, path, error);
         }),
       ),
     );
@@ -119,11 +119,11 @@ export async function sync(files: readonly JournalFile[], side: Side, call: Call
   for (const folder of new Set(moved.map((path) => dirname(path)))) await syncFolder(folder);
 }
 
-function cannotWrite(call: Call, path: string, error: unknown): DowseError {
+function cannotWrite(request: Request, path: string, error: unknown): DowseError {
   const full = errnoOf(error) === "ENOSPC" || errnoOf(error) === "EDQUOT";
   return new DowseError(
     "io",
-    `Cannot write ${shownPath(call, path)}: ${full ? "the disk is full" : reasonOf(error)}`,
+    `Cannot write ${shownPath(request, path)}: ${full ? "the disk is full" : reasonOf(error)}`,
     full ? "Free some space and run it again." : "Make it writable, or leave it out with excludePattern.",
     { cause: error },
   );

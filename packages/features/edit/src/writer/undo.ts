@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import { fitList } from "../preview.ts";
 import type { ReplaceOutput } from "../replace-operation.ts";
 import type { UndoOutput } from "../undo-operation.ts";
@@ -10,22 +10,22 @@ import { isTaken } from "./put.ts";
 import { interrupted, isWithinRoots, recover, restorableFiles } from "./restore.ts";
 import { isAsBefore, pathOn, stateOf, transfer } from "./transfer.ts";
 
-export async function runUndo(call: Call): Promise<UndoOutput> {
-  const { files } = await revert(call, undefined);
-  return { files: files.map(({ path }) => ({ path: shownPath(call, path) })) };
+export async function runUndo(request: Request): Promise<UndoOutput> {
+  const { files } = await revert(request, undefined);
+  return { files: files.map(({ path }) => ({ path: shownPath(request, path) })) };
 }
 
 /** `replace` with `undo`. Like any other use of that tool, it only previews unless `dryRun` is false. */
 export async function replaceByUndo(
   { dryRun, previewId }: { dryRun: boolean; previewId?: string | undefined },
-  call: Call,
+  request: Request,
 ): Promise<ReplaceOutput> {
-  const reverted = await (dryRun ? preview : revert)(call, previewId);
-  const all = reverted.files.map(({ path, edits = 0 }) => ({ path: shownPath(call, path), count: edits }));
+  const reverted = await (dryRun ? preview : revert)(request, previewId);
+  const all = reverted.files.map(({ path, edits = 0 }) => ({ path: shownPath(request, path), count: edits }));
   return {
     total: all.reduce((sum, { count }) => sum + count, 0),
     fileCount: all.length,
-    files: fitList(call, all, "files"),
+    files: fitList(request, all, "files"),
     diff: "",
     applied: !dryRun,
     previewId: reverted.previewId,
@@ -37,31 +37,31 @@ interface Reverted {
   previewId: string;
 }
 
-function preview(call: Call, previewId: string | undefined): Reverted {
-  const { journal, wasInterrupted } = nextToUndo(call, projectsOf(call), previewId);
-  const files = wasInterrupted ? restorableFiles(journal) : filesToUndo(journal, call);
+function preview(request: Request, previewId: string | undefined): Reverted {
+  const { journal, wasInterrupted } = nextToUndo(request, projectsOf(request), previewId);
+  const files = wasInterrupted ? restorableFiles(journal) : filesToUndo(journal, request);
   return { files, previewId: journal.previewId };
 }
 
-function revert(call: Call, previewId: string | undefined): Promise<Reverted> {
-  const projects = projectsOf(call);
-  return withLock(call, projects, async () => {
-    const { journal, wasInterrupted } = nextToUndo(call, projects, previewId);
-    const recovery = wasInterrupted ? await recover(call, projects, "undo") : undefined;
-    if (recovery) call.warn(recovery.notes.join(" "));
-    return { files: recovery?.restored ?? (await undo(journal, call)), previewId: journal.previewId };
+function revert(request: Request, previewId: string | undefined): Promise<Reverted> {
+  const projects = projectsOf(request);
+  return withLock(request, projects, async () => {
+    const { journal, wasInterrupted } = nextToUndo(request, projects, previewId);
+    const recovery = wasInterrupted ? await recover(request, projects, "undo") : undefined;
+    if (recovery) request.report.add("interrupted_write", recovery.notes.join(" "));
+    return { files: recovery?.restored ?? (await undo(journal, request)), previewId: journal.previewId };
   });
 }
 
 /** After a crash, the interrupted apply is the last one. */
 function nextToUndo(
-  call: Call,
+  request: Request,
   projects: readonly string[],
   previewId: string | undefined,
 ): { journal: Journal; wasInterrupted: boolean } {
-  const [pending] = interrupted(call, projects);
-  const journal = pending ?? lastJournal(call, projects);
-  if (!isWithinRoots(journal, call))
+  const [pending] = interrupted(request, projects);
+  const journal = pending ?? lastJournal(request, projects);
+  if (!isWithinRoots(journal, request))
     throw new DowseError(
       "outside_roots",
       "Nothing was undone, because the last replacement changed files outside the roots",
@@ -76,8 +76,8 @@ function nextToUndo(
   return { journal, wasInterrupted: pending !== undefined };
 }
 
-function lastJournal(call: Call, projects: readonly string[]): Journal {
-  const [journal] = Journal.list(call.workspace, "done", (theirs) =>
+function lastJournal(request: Request, projects: readonly string[]): Journal {
+  const [journal] = Journal.list(request.store, "done", (theirs) =>
     theirs.some((one) => projects.includes(one)),
   );
   if (!journal)
@@ -90,7 +90,7 @@ function lastJournal(call: Call, projects: readonly string[]): Journal {
 }
 
 /** The files that still hold the replacement. Throws if any holds something else. */
-function filesToUndo(journal: Journal, call: Call): JournalFile[] {
+function filesToUndo(journal: Journal, request: Request): JournalFile[] {
   const files: JournalFile[] = [];
   const edited: JournalFile[] = [];
   for (const file of journal.files) {
@@ -106,17 +106,17 @@ function filesToUndo(journal: Journal, call: Call): JournalFile[] {
   if (edited.length === 0) return files;
   throw new DowseError(
     "conflict",
-    `Nothing was undone, because ${counted(edited.length, "file")} changed after the replacement: ${listPaths(call, edited)}`,
+    `Nothing was undone, because ${counted(edited.length, "file")} changed after the replacement: ${listPaths(request, edited)}`,
     "Take back those later edits first, or reverse the replacement with another.",
   );
 }
 
-async function undo(journal: Journal, call: Call): Promise<JournalFile[]> {
-  const files = filesToUndo(journal, call);
+async function undo(journal: Journal, request: Request): Promise<JournalFile[]> {
+  const files = filesToUndo(journal, request);
   journal.claim(files);
   await journal.moveTo("pending");
   try {
-    await transfer(journal, files, "before", call);
+    await transfer(journal, files, "before", request);
   } catch (error) {
     // An undo that got part of the way stays pending, and the next write or undo finishes it.
     if (files.every((file) => stateOf(journal, file).holds === "after")) await journal.moveTo("done");

@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted, excerpt, withheldFrom } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { excerpt, type Request, withheldFrom } from "@dowse/core";
 import { checkSyntax, selectFiles } from "@dowse/core/planner";
 import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
@@ -14,29 +14,29 @@ const BATCH_FILES = 128;
 const EXCERPT_LENGTH = 160;
 const OTHERS_NAMED = 10;
 
-export async function runCheck({ path, newOnly }: CheckInput, call: Call): Promise<CheckOutput> {
-  const { source, isFile } = call.locate(path);
-  const git = await Committed.around(call, source, path);
+export async function runCheck({ path, newOnly }: CheckInput, request: Request): Promise<CheckOutput> {
+  const { source, isFile } = request.access.locate(path);
+  const git = await Committed.around(request, source, path);
   const listed =
     path === undefined
-      ? await changedPaths(call, source, git)
-      : (await selectFiles(call, { path })).files.map((file) => file.path);
-  const paths = parsable(call, source, listed, isFile);
+      ? await changedPaths(request, source, git)
+      : (await selectFiles(request, { path })).files.map((file) => file.path);
+  const paths = parsable(request, source, listed, isFile);
   const findings: Finding[] = [];
   let filesChecked = 0;
-  await call.untilDeadline(async () => {
+  await request.report.untilDeadline(async () => {
     for (let done = 0; done < paths.length; done += BATCH_FILES) {
-      call.progress("Checking syntax", done, paths.length);
-      const texts = paths.slice(done, done + BATCH_FILES).flatMap((one) => read(call, source, one) ?? []);
-      const { results, skipped } = await checkSyntax(texts, call);
-      call.skip(source, skipped);
+      request.progress("Checking syntax", done, paths.length);
+      const texts = paths.slice(done, done + BATCH_FILES).flatMap((one) => read(request, source, one) ?? []);
+      const { results, skipped } = await checkSyntax(texts, request);
+      request.report.skip(source, skipped);
       const faulty = texts.filter((file) => results.has(file.path));
       const oldTexts = git instanceof Committed ? await git.textsAtHead(faulty.map((file) => file.path)) : [];
       const edited = oldTexts.filter((old) =>
         faulty.some((file) => file.path === old.path && file.text !== old.text),
       );
       const oldResults = new Map([...results].filter(([one]) => !edited.some((old) => old.path === one)));
-      for (const [one, faults] of (await checkSyntax(edited, call)).results) oldResults.set(one, faults);
+      for (const [one, faults] of (await checkSyntax(edited, request)).results) oldResults.set(one, faults);
       for (const file of faulty) {
         const old = oldTexts.find((one) => one.path === file.path);
         const known = old ? identities(oldResults.get(file.path) ?? [], old.text) : [];
@@ -48,7 +48,7 @@ export async function runCheck({ path, newOnly }: CheckInput, call: Call): Promi
     }
   });
   const [fresh, old] = [findings.filter(({ atHead }) => !atHead), findings.filter(({ atHead }) => atHead)];
-  let room = call.budget * 0.8;
+  let room = request.budget * 0.8;
   const errors = [...fresh, ...old].filter((finding) => {
     room -= JSON.stringify(finding).length;
     return room > 0;
@@ -56,14 +56,19 @@ export async function runCheck({ path, newOnly }: CheckInput, call: Call): Promi
   return { ok: findings.length === 0, total: findings.length, atHead: old.length, filesChecked, errors };
 }
 
-async function changedPaths(call: Call, source: Source, git: Committed | DowseError): Promise<string[]> {
+async function changedPaths(
+  request: Request,
+  source: Source,
+  git: Committed | DowseError,
+): Promise<string[]> {
   if (git instanceof DowseError) {
     const hint = "Give a path: a file, or `.` for every file.";
     throw new DowseError(git.code, `Cannot tell which files have changed: ${git.message}`, hint);
   }
-  const isWithheld = withheldFrom(call.workspace, source);
+  const isWithheld = withheldFrom(request, source);
   const paths = (await git.changed()).filter((path) => !isWithheld(path));
-  if (paths.length === 0) call.warn("git reports no changed files. Give a path to check others.");
+  if (paths.length === 0)
+    request.report.add("repository", "git reports no changed files. Give a path to check others.");
   return paths
     .map(sourceFile)
     .sort(compareFiles)
@@ -71,7 +76,7 @@ async function changedPaths(call: Call, source: Source, git: Committed | DowseEr
 }
 
 /** Code that has no grammar makes the answer incomplete. Other files are only named, unless one was asked for. */
-function parsable(call: Call, source: Source, paths: readonly string[], isAskedFor: boolean): string[] {
+function parsable(request: Request, source: Source, paths: readonly string[], isAskedFor: boolean): string[] {
   const others: string[] = [];
   const kept = paths.filter((path) => {
     const language = languageOfPath(path);
@@ -79,25 +84,28 @@ function parsable(call: Call, source: Source, paths: readonly string[], isAskedF
     const reason = language
       ? `dowse has no ${language.title} grammar`
       : "it is in no language that dowse knows";
-    if (isAskedFor || (language && !language.prose)) call.skip(source, [{ path, reason }]);
+    if (isAskedFor || (language && !language.prose)) request.report.skip(source, [{ path, reason }]);
     else others.push(source.shown(path));
     return false;
   });
   const more =
     others.length > OTHERS_NAMED ? ` and ${counted(others.length - OTHERS_NAMED, "other file")}` : "";
   if (others.length > 0)
-    call.warn(`Not code, so not checked: ${others.slice(0, OTHERS_NAMED).join(", ")}${more}.`);
+    request.report.add(
+      "left_out",
+      `Not code, so not checked: ${others.slice(0, OTHERS_NAMED).join(", ")}${more}.`,
+    );
   return kept;
 }
 
-function read(call: Call, source: Source, path: string): Text | undefined {
+function read(request: Request, source: Source, path: string): Text | undefined {
   const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
-  const text = "bytes" in file ? decodeText(file.bytes, call.encoding) : undefined;
+  const text = "bytes" in file ? decodeText(file.bytes, request.encoding) : undefined;
   if (text !== undefined) return { path, text };
   if ("gone" in file) return undefined;
   const reason =
     "unreadable" in file ? file.unreadable : "tooLarge" in file ? TOO_LARGE_TO_PARSE : "it is binary";
-  call.skip(source, [{ path, reason }]);
+  request.report.skip(source, [{ path, reason }]);
   return undefined;
 }
 

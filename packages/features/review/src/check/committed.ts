@@ -1,5 +1,5 @@
 import { DowseError, pathArguments } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import { changedFiles, headCommit, readBlobs, type StatusEntry } from "@dowse/git";
 import { decodeText, type Source } from "@dowse/sources";
@@ -14,11 +14,15 @@ export class Committed {
   ) {}
 
   /** The error instead, if `path` is in no repository that this call may use. */
-  static async around(call: Call, source: Source, path: string | undefined): Promise<Committed | DowseError> {
+  static async around(
+    request: Request,
+    source: Source,
+    path: string | undefined,
+  ): Promise<Committed | DowseError> {
     try {
-      return new Committed((await openAround(call, path)).checkout, source);
+      return new Committed((await openAround(request, path)).checkout, source);
     } catch (error) {
-      call.signal.throwIfAborted();
+      request.signal.throwIfAborted();
       if (error instanceof DowseError) return error;
       throw error;
     }
@@ -59,7 +63,7 @@ export class Committed {
     );
     return known.map(({ path }, index) => ({
       path,
-      text: decodeText(blobs[index] ?? Buffer.alloc(0), checkout.call.encoding) ?? "",
+      text: decodeText(blobs[index] ?? Buffer.alloc(0), checkout.request.encoding) ?? "",
     }));
   }
 

@@ -1,4 +1,5 @@
-import { counted, defineOperation, encoding, flag, type Style, textOrJson } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { defineOperation, encoding, flag, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 
 const input = z.object({

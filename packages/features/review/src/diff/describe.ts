@@ -1,4 +1,4 @@
-import { type Call, type Position, pageOf, positionOf, Style } from "@dowse/core";
+import { type Position, pageOf, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
 import { CHARACTERS_PER_TOKEN } from "@dowse/symbols";
 import type { Change } from "./change.ts";
@@ -15,10 +15,10 @@ const BRIEF_FLOOR = 4_500;
 type Wanted = Pick<DiffInput, "view" | "path" | "budget" | "offset" | "outputFormat">;
 
 /** One page of a change, in the view asked for. It knows nothing of where the two versions come from. */
-export async function describeChange(call: Call, change: Change, input: Wanted): Promise<DiffOutput> {
+export async function describeChange(request: Request, change: Change, input: Wanted): Promise<DiffOutput> {
   const { view = "symbols", budget, offset = 1 } = input;
-  const most = call.options.budgeted ? MAX_REPLY : Number.POSITIVE_INFINITY;
-  const room = (budget ? Math.min(budget * CHARACTERS_PER_TOKEN, most) : call.budget) - HEADING;
+  const most = request.options.budgeted ? MAX_REPLY : Number.POSITIVE_INFINITY;
+  const room = (budget ? Math.min(budget * CHARACTERS_PER_TOKEN, most) : request.budget) - HEADING;
   const totals = {
     fileCount: change.files.length,
     added: change.files.reduce((sum, { added }) => sum + added, 0),
@@ -32,7 +32,7 @@ export async function describeChange(call: Call, change: Change, input: Wanted):
   if (view === "patch") {
     const patches = await change.patches();
     // In JSON, escapes lengthen the patch, and the page's files are listed as well.
-    const page = pageOfPatch(call, patches.join(""), offset, json ? room / 2.5 : room);
+    const page = pageOfPatch(request, patches.join(""), offset, json ? room / 2.5 : room);
     let end = 0;
     const files = change.files.filter((_, index) => {
       const start = end;
@@ -45,8 +45,8 @@ export async function describeChange(call: Call, change: Change, input: Wanted):
     const { items, position } = pageOf(change.files, offset, room, sizeOf);
     return { ...totals, files: items, ...position };
   }
-  const files = await (await import("./review.ts")).reviewFiles(call, change);
-  const tests = await addImpact(call, change, files, offset === 1);
+  const files = await (await import("./review.ts")).reviewFiles(request, change);
+  const tests = await addImpact(request, change, files, offset === 1);
   const kept = pageOf(tests.tests ?? [], 1, room / 8, (path) => path.length + 3).items;
   const exports = offset === 1 ? await change.exports?.(files) : undefined;
   const sizeOfExport = (one: DiffExport): number =>
@@ -59,7 +59,10 @@ export async function describeChange(call: Call, change: Change, input: Wanted):
   const brief = Math.max(BRIEF_FLOOR, (totals.added + totals.removed) * BRIEF_PER_LINE);
   const lean = economise(files, isOverview ? Math.min(left, brief) : left, sizeOf);
   if (lean.isLeaner)
-    call.warn("For brevity, some signatures and callers are left out. A path or a larger budget shows them.");
+    request.report.add(
+      "shortened",
+      "For brevity, some signatures and callers are left out. A path or a larger budget shows them.",
+    );
   const page = pageOfSymbols(lean.files, offset, left, sizeOf);
   return {
     ...totals,
@@ -71,24 +74,24 @@ export async function describeChange(call: Call, change: Change, input: Wanted):
 }
 
 async function addImpact(
-  call: Call,
+  request: Request,
   change: Change,
   files: DiffFile[],
   withTests: boolean,
 ): Promise<Pick<DiffOutput, "tests" | "testCount" | "testDepth">> {
   let tests = {};
-  if (call.signal.aborted || !files.some(({ symbols }) => symbols?.length)) return tests;
-  const ending = await call.untilDeadline(async () => {
+  if (request.signal.aborted || !files.some(({ symbols }) => symbols?.length)) return tests;
+  const ending = await request.report.untilDeadline(async () => {
     const [before, after] = await Promise.all([change.tree?.("before"), change.tree?.("after")]);
     if (!before || !after) return;
-    const impact = new (await import("./impact.ts")).Impact(call, { before, after }, files);
+    const impact = new (await import("./impact.ts")).Impact(request, { before, after }, files);
     await impact.addCallers();
-    call.explain("found the callers");
+    request.report.explain("found the callers");
     if (withTests) tests = await impact.findTests();
-    call.explain("found the tests");
+    request.report.explain("found the tests");
   });
   if (ending === "timed out")
-    call.warn("Every changed symbol is listed, but callers and tests may be missing.");
+    request.report.add("hint", "Every changed symbol is listed, but callers and tests may be missing.");
   return tests;
 }
 

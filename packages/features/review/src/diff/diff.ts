@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { DowseError, isWithin, listed } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, INDEX, listTree, lookUp, WORK_TREE } from "@dowse/git";
 import { compileFilters, sourceFile, Tier } from "@dowse/sources";
@@ -11,9 +11,9 @@ import type { DiffInput, DiffOutput } from "./operation.ts";
 const LOCKFILE =
   /(\.lockb?|-lock\.(json|yaml)|\.lock\.json|(^|\/)(go\.sum|npm-shrinkwrap\.json|gradle\.lockfile))$/;
 
-export async function runDiff(given: DiffInput, call: Call): Promise<DiffOutput> {
-  const input = await withBarePath(given, call);
-  const { checkout, path } = await openAround(call, input.path);
+export async function runDiff(given: DiffInput, request: Request): Promise<DiffOutput> {
+  const input = await withBarePath(given, request);
+  const { checkout, path } = await openAround(request, input.path);
   // Like git, it covers the whole repository from any folder in it.
   const within = input.path === undefined ? "" : path;
   const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
@@ -25,11 +25,14 @@ export async function runDiff(given: DiffInput, call: Call): Promise<DiffOutput>
     if (files.length === 0 && within !== "") await refuseUnknown(checkout, comparison, within);
     const nested = comparison.nestedRepositories.filter(isWanted).map((folder) => checkout.shown(folder));
     if (nested.length > 0)
-      call.warn(`Not compared, being untracked repositories of their own: ${listed(nested)}.`);
+      request.report.add(
+        "left_out",
+        `Not compared, being untracked repositories of their own: ${listed(nested)}.`,
+      );
     const visible = inResultOrder(checkout.visible(files));
-    call.explain("listed the changed files");
+    request.report.explain("listed the changed files");
     return describeChange(
-      call,
+      request,
       new GitChange(checkout, comparison, visible, await notesOn(checkout, visible, within)),
       input,
     );
@@ -37,18 +40,18 @@ export async function runDiff(given: DiffInput, call: Call): Promise<DiffOutput>
 }
 
 /** As in `git diff src` and `git diff main src`: a last word that names a file or folder, and no revision, is the path. */
-async function withBarePath(input: DiffInput, call: Call): Promise<DiffInput> {
+async function withBarePath(input: DiffInput, request: Request): Promise<DiffInput> {
   const side = input.to === undefined ? "from" : "to";
   const word = input[side];
-  if (input.path !== undefined || word === undefined || !isPath(word, call)) return input;
-  const { checkout } = await openAround(call);
+  if (input.path !== undefined || word === undefined || !isPath(word, request)) return input;
+  const { checkout } = await openAround(request);
   return (await lookUp(checkout.repository, word)) ? input : { ...input, [side]: undefined, path: word };
 }
 
 /** One that the caller may not see is not looked for, so that the reply cannot tell whether it exists. */
-function isPath(word: string, { workspace }: Call): boolean {
+function isPath(word: string, { access }: Request): boolean {
   try {
-    return existsSync(workspace.roots.admit(word).real);
+    return existsSync(access.admit(word).real);
   } catch (error) {
     if (error instanceof DowseError) return false;
     throw error;

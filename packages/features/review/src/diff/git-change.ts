@@ -54,7 +54,7 @@ export class GitChange implements Change {
     const texts = new Map<FileChange, Texts | undefined>(sides.map(({ change }) => [change, {}]));
     for (const [index, { text, problem }] of (await readTexts(this.checkout, sides)).entries()) {
       const { change, side } = sides[index] as (typeof sides)[number];
-      if (problem) this.checkout.call.skipped.set(this.checkout.shown(change.path), problem);
+      if (problem) this.checkout.request.report.skipFile(this.checkout.shown(change.path), problem);
       if (text === undefined) texts.delete(change);
       else Object.assign(texts.get(change) ?? {}, { [side]: text });
     }
@@ -64,10 +64,10 @@ export class GitChange implements Change {
   /** Any version is the working tree with some files put back, so the text index serves it too. */
   async tree(side: keyof Texts): Promise<Tree | undefined> {
     const { checkout } = this;
-    const { call, repository } = checkout;
+    const { request, repository } = checkout;
     const from = side === "before" ? this.comparison.sides.from : this.comparison.sides.to;
-    const { source, path: folder } = call.locate(repository.layout.workTree);
-    const isWithheld = withheldFrom(call.workspace, source);
+    const { source, path: folder } = request.access.locate(repository.layout.workTree);
+    const isWithheld = withheldFrom(request, source);
     const all =
       from === WORK_TREE
         ? []
@@ -78,7 +78,8 @@ export class GitChange implements Change {
       (file) => !checkout.hides(file) && !isWithheld(posix.join(folder, file.path)),
     );
     if (differing.length > MAX_OVERLAID_FILES) {
-      call.fallShort(
+      request.report.add(
+        "limit",
         "These revisions are too far from the working tree to look for callers and tests. Check one of them out first.",
       );
       return undefined;

@@ -1,4 +1,4 @@
-import { type Call, excerpt } from "@dowse/core";
+import { excerpt, type Request } from "@dowse/core";
 import { CALLABLE_KINDS, readReferences } from "@dowse/engine";
 import {
   type Declaration,
@@ -33,11 +33,12 @@ export class Impact {
   private readonly lines = new Map<string, string[]>();
 
   constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     trees: { before: Tree; after: Tree },
     private readonly files: readonly DiffFile[],
   ) {
-    const open = ({ source, folder, overlay }: Tree): Project => new Project(call, source, folder, overlay);
+    const open = ({ source, folder, overlay }: Tree): Project =>
+      new Project(request, source, folder, overlay);
     this.before = open(trees.before);
     this.after = open(trees.after);
     for (const { path, oldPath } of files) {
@@ -74,7 +75,7 @@ export class Impact {
     if (changed.length === 0) return {};
     const maxDepth = changed.length <= 10 ? 3 : changed.length <= 40 ? 2 : 1;
     const limits = { maxDepth, enough: MAX_TESTS };
-    const { tests, depth: testDepth } = await testsReaching(this.call, this.after, changed, limits);
+    const { tests, depth: testDepth } = await testsReaching(this.request, this.after, changed, limits);
     if (testDepth === 0) return {};
     return {
       tests: tests.slice(0, MAX_TESTS).map((path) => this.after.source.shown(path)),

@@ -1,4 +1,5 @@
-import { counted, renderPatch, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { renderPatch, type Style } from "@dowse/core";
 import { qualifiedName } from "@dowse/symbols";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput, DiffSymbol } from "./operation.ts";
 

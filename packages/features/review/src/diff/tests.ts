@@ -1,4 +1,4 @@
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { anyOf, NAMESPACE_KINDS } from "@dowse/engine";
 import {
   type Declaration,
@@ -32,7 +32,7 @@ const MAX_FOLLOWED = 150;
  * call at a time, until it has `enough` or the deadline comes. Tests are asked first, as they are few to parse.
  */
 export async function testsReaching(
-  call: Call,
+  request: Request,
   project: Project,
   changed: readonly Sought[],
   { maxDepth, enough }: { maxDepth: number; enough: number },
@@ -40,7 +40,7 @@ export async function testsReaching(
   const closeness = new Map<string, number>();
   const followed = new Set(changed.flatMap(({ declarations }) => declarations));
   let depth = 0;
-  await call.untilDeadline(async () => {
+  await request.report.untilDeadline(async () => {
     let level: readonly Step[] = (await mayHaveTests(project)) ? changed : [];
     for (;;) {
       const hits = await hitsOf(project, level, await testsMentioning(project, level), depth + 1);

@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import { type Call, clip, pageOf } from "@dowse/core";
+import { clip, pageOf, type Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import {
   blame,
@@ -23,11 +23,11 @@ import { MERGED, stopAtSecret, Trail } from "./trail.ts";
 const DEFAULT_LIMIT = 20;
 const MAX_RUNS = 200;
 
-export async function runHistory(input: HistoryInput, call: Call): Promise<HistoryOutput> {
+export async function runHistory(input: HistoryInput, request: Request): Promise<HistoryOutput> {
   const { locator, query, offset = 1, limit = input.blame ? 1_000 : DEFAULT_LIMIT } = input;
   // One more than the page shows whether there are more.
   const trail = new Trail(offset + limit);
-  let subject = await findSubject(call, locator);
+  let subject = await findSubject(request, locator);
   const { repository } = subject.checkout;
   if (input.blame && (query !== undefined || subject.onDisk === "folder"))
     throw new DowseError(
@@ -35,13 +35,14 @@ export async function runHistory(input: HistoryInput, call: Call): Promise<Histo
       "blame takes a file, a range or a symbol, and no query",
       "Give a locator such as src/cart.ts:10-40.",
     );
-  if (query !== undefined && subject.range) call.warn("With query, the whole of the file is searched.");
+  if (query !== undefined && subject.range)
+    request.report.add("ignored_argument", "With query, the whole of the file is searched.");
   const head = await headCommit(repository);
   let uncommitted: string[] | undefined;
-  const ending = await call.untilDeadline(async () => {
-    if (!head) return call.warn("The current branch has no commits yet.");
+  const ending = await request.report.untilDeadline(async () => {
+    if (!head) return request.report.add("repository", "The current branch has no commits yet.");
     if (!subject.onDisk && !(await wasEverThere(subject, head)))
-      subject = await bareSymbol(call, locator as string);
+      subject = await bareSymbol(request, locator as string);
     if (input.blame) uncommitted = await blameLines(subject, head, trail);
     else if (query !== undefined) await findText(subject, head, query, trail);
     else await follow(subject, head, trail);
@@ -49,7 +50,8 @@ export async function runHistory(input: HistoryInput, call: Call): Promise<Histo
 
   const afterwards = repository.uninterrupted();
   if ((input.blame || !trail.isFull) && (await isShallow(afterwards)))
-    call.fallShort(
+    request.report.add(
+      "shallow_clone",
       "This is a shallow clone: its oldest commit stands for all before it. `git fetch --unshallow` gets them.",
     );
   const steps = input.blame ? trail.steps : trail.steps.slice(0, offset - 1 + limit);
@@ -73,7 +75,7 @@ export async function runHistory(input: HistoryInput, call: Call): Promise<Histo
   const { items } = pageOf(
     commits.slice(0, offset - 1 + limit),
     offset,
-    call.budget * 0.9,
+    request.budget * 0.9,
     (commit) => JSON.stringify(commit).length - (input.outputFormat === "json" ? 0 : 80),
   );
   const [total, end] = [trail.steps.length, offset - 1 + items.length];
@@ -94,8 +96,8 @@ async function wasEverThere({ checkout, path }: Subject, head: string): Promise<
 }
 
 /** `Cart.add` could have been a deleted file, so it is taken for a symbol only once history has no such file. */
-function bareSymbol(call: Call, written: string): Promise<Subject> {
-  if (parseLocator(call, written, "symbol").symbol !== undefined) return symbolSubject(call, written);
+function bareSymbol(request: Request, written: string): Promise<Subject> {
+  if (parseLocator(request, written, "symbol").symbol !== undefined) return symbolSubject(request, written);
   throw new DowseError(
     "bad_path",
     `${written} does not exist, and no commit of this branch has it`,
@@ -105,7 +107,7 @@ function bareSymbol(call: Call, written: string): Promise<Subject> {
 
 async function follow(subject: Subject, head: string, trail: Trail): Promise<void> {
   const { checkout, symbol } = subject;
-  const { call, repository } = checkout;
+  const { request, repository } = checkout;
   if (subject.onDisk === "folder") {
     return walkLog(repository, [head], subject.path ? [subject.path] : [], ({ hash, files }) =>
       subject.path && files.length > 0 && files.every((file) => checkout.hides(file))
@@ -128,7 +130,7 @@ async function follow(subject: Subject, head: string, trail: Trail): Promise<voi
     if (trail.steps.length > 0 || hash) return;
   }
   // A symbol that HEAD lacks may have been renamed since, and then its lines still have a history.
-  if (!range) return call.warn("It has not been committed yet.");
+  if (!range) return request.report.add("repository", "It has not been committed yet.");
   await walkLines(repository, head, path, range, (touch) =>
     checkout.hides(touch) ? stopAtSecret(checkout) : trail.add({ hash: touch.hash }),
   );
@@ -166,7 +168,8 @@ async function blameLines(subject: Subject, head: string, trail: Trail): Promise
   }
   const shown = (runs: LineRange[]): string[] => {
     if (runs.length > MAX_RUNS)
-      checkout.call.fallShort(
+      checkout.request.report.add(
+        "limit",
         `Only the first ${MAX_RUNS} ranges of a commit are listed. Blame a range of lines for the rest.`,
       );
     return runs.slice(0, MAX_RUNS).map(lineRange);

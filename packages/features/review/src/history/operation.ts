@@ -1,5 +1,5 @@
+import { counted } from "@dowse/base";
 import {
-  counted,
   defineOperation,
   encoding,
   flag,

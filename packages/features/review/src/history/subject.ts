@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import { compare, type LineRange, listTree, WORK_TREE } from "@dowse/git";
 import { readListedText } from "@dowse/sources";
@@ -19,16 +19,16 @@ export interface Subject {
   symbol?: string;
 }
 
-export async function findSubject(call: Call, written: string | undefined): Promise<Subject> {
+export async function findSubject(request: Request, written: string | undefined): Promise<Subject> {
   if (written === undefined)
-    return { checkout: (await openAround(call)).checkout, path: "", onDisk: "folder" };
-  const locator = parseLocator(call, written);
-  if (locator.symbol !== undefined) return symbolSubject(call, written);
-  const { checkout, path } = await openAround(call, locator.path);
+    return { checkout: (await openAround(request)).checkout, path: "", onDisk: "folder" };
+  const locator = parseLocator(request, written);
+  if (locator.symbol !== undefined) return symbolSubject(request, written);
+  const { checkout, path } = await openAround(request, locator.path);
   const stats = statSync(checkout.absolute(path), { throwIfNoEntry: false });
   const subject: Subject = { checkout, path, onDisk: stats && (stats.isDirectory() ? "folder" : "file") };
   if (!locator.lines) return subject;
-  const text = readListedText(checkout.absolute(path), MAX_FILE_BYTES, call.encoding);
+  const text = readListedText(checkout.absolute(path), MAX_FILE_BYTES, request.encoding);
   if (text === undefined)
     throw new DowseError(
       "bad_path",
@@ -45,10 +45,10 @@ export async function findSubject(call: Call, written: string | undefined): Prom
   return { ...subject, range: { line: locator.lines.line, endLine: Math.min(locator.lines.endLine, count) } };
 }
 
-export async function symbolSubject(call: Call, written: string): Promise<Subject> {
-  const { path, symbol } = (await resolveSymbol(call, written)).definition;
+export async function symbolSubject(request: Request, written: string): Promise<Subject> {
+  const { path, symbol } = (await resolveSymbol(request, written)).definition;
   const range = { line: symbol.line, endLine: symbol.endLine };
-  return { ...(await openAround(call, path)), onDisk: "file", range, symbol: qualifiedName(symbol) };
+  return { ...(await openAround(request, path)), onDisk: "file", range, symbol: qualifiedName(symbol) };
 }
 
 /** Where a file and some of its lines are in `head`, before the renames and edits that are not committed. */

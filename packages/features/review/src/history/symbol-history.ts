@@ -143,14 +143,17 @@ export class SymbolHistory {
     return new Map(
       blobs.map(({ path, hash }, index) => {
         const { text, problem } = texts[index] ?? {};
-        if (problem) this.checkout.call.skipped.set(`a version of ${this.checkout.shown(path)}`, problem);
+        if (problem)
+          this.checkout.request.report.skipFile(`a version of ${this.checkout.shown(path)}`, problem);
         return [hash, text];
       }),
     );
   }
 
   private async parse(path: string, text: string): Promise<Version> {
-    const found = text ? await symbolsOfText(this.checkout.call, this.checkout.shown(path), text) : undefined;
+    const found = text
+      ? await symbolsOfText(this.checkout.request, this.checkout.shown(path), text)
+      : undefined;
     return new Version(text, found?.symbols ?? []);
   }
 }

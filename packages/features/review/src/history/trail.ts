@@ -25,7 +25,10 @@ export class Trail {
   }
 }
 
-export function stopAtSecret({ call }: Checkout): "stop" {
-  call.warn("Older history is left out: the file then had a name that suggests secrets.");
+export function stopAtSecret({ request }: Checkout): "stop" {
+  request.report.add(
+    "left_out",
+    "Older history is left out: the file then had a name that suggests secrets.",
+  );
   return "stop";
 }

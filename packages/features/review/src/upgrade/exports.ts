@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { SymbolFact } from "@dowse/engine";
 import { qualifiedName } from "@dowse/symbols";
 import type { Target } from "@dowse/targets";
@@ -22,7 +22,7 @@ interface Arrival {
 
 /** What an upgrade can break: the old version's exports that are gone or have another signature. Used ones come first. */
 export async function changedExports(
-  call: Call,
+  request: Request,
   files: readonly DiffFile[],
   before: Target,
   after: Target,
@@ -30,7 +30,10 @@ export async function changedExports(
   const shipped = files.filter(({ path, symbols }) => symbols && isShipped(path));
   const oldPaths = shipped.flatMap(({ status, path, oldPath = path }) => (status === "added" ? [] : oldPath));
   const newPaths = shipped.flatMap(({ status, path }) => (status === "deleted" ? [] : path));
-  const [olds, news] = [await surfacesOf(call, before, oldPaths), await surfacesOf(call, after, newPaths)];
+  const [olds, news] = [
+    await surfacesOf(request, before, oldPaths),
+    await surfacesOf(request, after, newPaths),
+  ];
   const compared = shipped.map((file) => ({
     ...file,
     old: olds.get(file.oldPath ?? file.path) ?? NOTHING,
@@ -43,7 +46,7 @@ export async function changedExports(
   const unlisted = compared.flatMap(droppedNames).filter(({ name }) => !removed.has(name));
   const seen = new Set<string>();
   const exports = [...declared, ...unlisted].filter((one) => !seen.has(keyOf(one)) && seen.add(keyOf(one)));
-  await call.untilDeadline(() => addUses(call, before, exports));
+  await request.report.untilDeadline(() => addUses(request, before, exports));
   const gone = new Set(exports.filter(({ change }) => change === "removed").map(qualifiedName));
   return exports
     .filter((one) => one.callerCount || one.signature || !gone.has(one.container ?? ""))

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { Checkout, GitProgram, inResultOrder } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, gitFailure, Repository, runGit } from "@dowse/git";
 import { compileFilters, sourceFile } from "@dowse/sources";
@@ -22,15 +22,15 @@ const ATTRIBUTES = "* -text -filter -ident !diff !working-tree-encoding\n";
 
 /** Enters both folders in a throw-away repository, so that counts, renames and patches are git's own. */
 export async function compareTargets<Result>(
-  call: Call,
+  request: Request,
   { before, after }: Versions,
   input: DiffInput,
   work: (change: Change) => Promise<Result>,
 ): Promise<Result> {
-  const git = await call.workspace.open(GitProgram).path();
+  const git = await request.store.open(GitProgram).path();
   const gitDir = mkdtempSync(join(tmpdir(), "dowse-versions-"));
   const at = (workTree: string): Repository =>
-    new Repository(git, { workTree, gitDir, commonDir: gitDir }, call.signal);
+    new Repository(git, { workTree, gitDir, commonDir: gitDir }, request.signal);
   const treeOf = async ({ folder }: Target, index: string): Promise<string> => {
     const options = { env: { GIT_INDEX_FILE: join(gitDir, index) }, config: { "core.compression": "0" } };
     await at(folder).text(["add", "--all", "--force"], options);
@@ -39,13 +39,13 @@ export async function compareTargets<Result>(
   try {
     const made = await runGit(git, ["init", "--quiet", "--bare", "--template="], {
       cwd: gitDir,
-      signal: call.signal,
+      signal: request.signal,
     });
     if (made.exitCode !== 0) throw gitFailure("init", made);
     mkdirSync(join(gitDir, "info"));
     writeFileSync(join(gitDir, "info/attributes"), ATTRIBUTES);
     const sides = { from: await treeOf(before, "before"), to: await treeOf(after, "after") };
-    const checkout = new Checkout(call, at(after.folder), after.folder);
+    const checkout = new Checkout(request, at(after.folder), after.folder);
     return await compare(checkout.repository, sides, async (comparison) => {
       const files = inResultOrder(checkout.visible(await wantedFiles(comparison, [before, after], input)));
       const notes = files.flatMap((file) => {

@@ -1,6 +1,6 @@
 // What one version of a package offers to the code that depends on it.
 
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { type FileFacts, type ImportFact, MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { Resolution } from "@dowse/languages/facts";
@@ -29,12 +29,16 @@ export function isShipped(path: string): boolean {
   );
 }
 
-export async function surfacesOf(call: Call, target: Target, paths: string[]): Promise<Map<string, Surface>> {
+export async function surfacesOf(
+  request: Request,
+  target: Target,
+  paths: string[],
+): Promise<Map<string, Surface>> {
   const source = new Source(target.folder);
   const surfaces = new Map<string, Surface>();
   const files = paths.map((path) => sourceFile(path));
-  for (const [path, facts] of await factsOf(call, source, files)) {
-    const listed = reExportsOf(call, facts, path, source).flatMap(({ module, name, as, line }) => {
+  for (const [path, facts] of await factsOf(request, source, files)) {
+    const listed = reExportsOf(request, facts, path, source).flatMap(({ module, name, as, line }) => {
       const offered = as ?? name ?? module.split("::").at(-1) ?? "";
       return isHidden(offered) ? [] : { name: offered, module, line };
     });
@@ -43,10 +47,15 @@ export async function surfacesOf(call: Call, target: Target, paths: string[]): P
   return surfaces;
 }
 
-function reExportsOf(call: Call, { imports = [] }: FileFacts, path: string, source: Source): ImportFact[] {
+function reExportsOf(
+  request: Request,
+  { imports = [] }: FileFacts,
+  path: string,
+  source: Source,
+): ImportFact[] {
   const outer = imports.filter(({ scope }) => scope === undefined);
   const lines = (): string[] =>
-    readListedText(source.absolute(path), MAX_PARSED_BYTES, call.encoding)?.split("\n") ?? [];
+    readListedText(source.absolute(path), MAX_PARSED_BYTES, request.encoding)?.split("\n") ?? [];
   return rulesFor(path).passedOn?.(outer, path, lines) ?? imports.filter(({ exported }) => exported);
 }
 

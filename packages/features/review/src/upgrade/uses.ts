@@ -1,4 +1,4 @@
-import { type Call, excerpt } from "@dowse/core";
+import { excerpt, type Request } from "@dowse/core";
 import { anyOf, type ImportFact, MAX_PARSED_BYTES, type ReferenceFact, readReferences } from "@dowse/engine";
 import { readListedText } from "@dowse/sources";
 import { eachFacts, selectCode } from "@dowse/symbols";
@@ -10,7 +10,11 @@ const MAX_USES = 5;
 type Use = NonNullable<DiffExport["callers"]>[number];
 
 /** Adds the project's uses of each export, from the files that import the package. */
-export async function addUses(call: Call, target: Target, exports: readonly DiffExport[]): Promise<void> {
+export async function addUses(
+  request: Request,
+  target: Target,
+  exports: readonly DiffExport[],
+): Promise<void> {
   const spec = parseTarget(target.name);
   if (spec.kind !== "package" || exports.length === 0) return;
   const modules = importNamesOf(
@@ -19,16 +23,17 @@ export async function addUses(call: Call, target: Target, exports: readonly Diff
   );
   const isPackage = (module: string): boolean =>
     modules.some((one) => module.startsWith(one) && /^($|[/.:])/.test(module.slice(one.length)));
-  const { source, files } = await selectCode(call, {}, anyOf(modules.map((text) => ({ text }))));
+  const { source, files } = await selectCode(request, {}, anyOf(modules.map((text) => ({ text }))));
   const uses = new Map(exports.map((one): [DiffExport, Use[]] => [one, []]));
-  for await (const batch of eachFacts(call, source, files)) {
+  for await (const batch of eachFacts(request, source, files)) {
     for (const { file, value: facts } of batch) {
       const imports = facts.imports?.filter(({ module }) => isPackage(module)) ?? [];
       // In Rust, a path such as `itoa::write` needs no import.
       const isNamed =
         imports.length > 0 || (file.path.endsWith(".rs") && facts.references?.names.some(isPackage));
       const lines =
-        isNamed && readListedText(source.absolute(file.path), MAX_PARSED_BYTES, call.encoding)?.split("\n");
+        isNamed &&
+        readListedText(source.absolute(file.path), MAX_PARSED_BYTES, request.encoding)?.split("\n");
       if (!lines) continue;
       for (const [symbol, found] of uses) {
         const aliases = imports.flatMap(({ name, as }) => (name === symbol.name && as ? as : []));

@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call, Workspace } from "@dowse/core";
+import { aside, type Request, type Store } from "@dowse/core";
 import { type FileFacts, isDeclined } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 
@@ -22,11 +22,7 @@ export interface Extraction {
  * Installing a grammar or ctags changes that for every engine after it, so no guess outlives a better way.
  * The engines after `last` are not asked, since one may have to look along PATH.
  */
-export function setupsFor(
-  { engines, host }: Workspace,
-  language: Language,
-  last?: string,
-): Map<string, string> {
+export function setupsFor({ engines, host }: Store, language: Language, last?: string): Map<string, string> {
   const setups = new Map<string, string>();
   let soFar = "";
   for (const { name, setup } of engines.inOrder("symbols")) {
@@ -40,23 +36,23 @@ export function setupsFor(
 
 /** Parses texts of one language with the best engine for it. */
 export async function extract(
-  call: Call,
+  request: Request,
   root: string,
   language: Language,
   texts: readonly Text[],
   background: boolean,
 ): Promise<Extraction> {
-  const { engines } = call.workspace;
+  const { engines } = request.store;
   const files = texts.map(({ path, text }) => ({ path, language: language.id, text }));
   const declined = new Set<string>();
   let hasThrown = false;
   // That an optional engine is missing goes unsaid, as it would if the facts had come from the store.
-  const quiet = call.aside();
+  const quiet = aside(request);
   const best = engines.inOrder("symbols")[0]?.name;
   try {
     const { answer, engine } = await engines.ask(quiet, "symbols", async (one) => {
       try {
-        const scan = await one.extractFacts?.({ root, files, background, signal: call.signal });
+        const scan = await one.extractFacts?.({ root, files, background, signal: request.signal });
         if (scan && !isDeclined(scan)) return scan;
         declined.add(one.name);
         return scan ?? { declined: "it does not extract symbols" };
@@ -66,7 +62,7 @@ export async function extract(
       }
     });
     const lasting = !hasThrown && (engine === best || declined.has(best as string));
-    if (!lasting) for (const warning of quiet.warnings) call.warn(warning);
+    if (!lasting) request.report.include(quiet.report);
     const failures = new Map(answer.skipped.map(({ path, reason }) => [path, reason]));
     return { engine, facts: answer.results, failures, lasting };
   } catch (error) {
@@ -76,7 +72,5 @@ export async function extract(
     const reason = `no engine here reads ${language.title} symbols${remedy}`;
     const failures = new Map(texts.map(({ path }) => [path, reason]));
     return { engine: "none", facts: new Map(), failures, lasting: false };
-  } finally {
-    quiet.end();
   }
 }

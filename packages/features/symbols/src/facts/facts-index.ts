@@ -1,17 +1,17 @@
-import type { Workspace } from "@dowse/core";
+import type { Store } from "@dowse/core";
 import { databasePath, FactStore } from "@dowse/index/facts";
 
-/** What a workspace keeps of parsed files between calls. */
+/** What a store keeps of parsed files between calls. */
 export class FactsIndex {
-  readonly store: FactStore;
+  readonly facts: FactStore;
   /** Why the parser gave up, by content key. Trying again would cost each query the same timeout. */
   readonly failures = new Map<string, { reason: string; until: number }>();
 
-  constructor(workspace: Workspace) {
-    this.store = new FactStore(workspace.indexing ? databasePath(workspace.host.cacheDir) : undefined);
+  constructor(store: Store) {
+    this.facts = new FactStore(store.indexing ? databasePath(store.host.cacheDir) : undefined);
   }
 
   close(): void {
-    this.store.close();
+    this.facts.close();
   }
 }

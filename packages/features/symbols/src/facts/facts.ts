@@ -1,6 +1,6 @@
 // How every operation gets facts. They are always those of the content as it is now, and are shared: do not change them.
 
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { FileFacts } from "@dowse/engine";
 import type { FileSymbols } from "@dowse/index/facts";
 import { Source, withLineFeeds } from "@dowse/sources";
@@ -23,13 +23,13 @@ const SYMBOLS: Part<FileSymbols> = {
  * too large, unreadable or beyond the parser, which is also reported to `call` as skipped.
  */
 export async function factsOf(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly Listed[],
   options?: LoadOptions,
 ): Promise<Map<string, FileFacts>> {
   const found = new Map<string, FileFacts>();
-  for await (const batch of eachFacts(call, source, files, options)) {
+  for await (const batch of eachFacts(request, source, files, options)) {
     for (const { file, value } of batch) found.set(file.path, value);
   }
   return found;
@@ -37,40 +37,44 @@ export async function factsOf(
 
 /** `factsOf` a batch at a time, in the order given, for more files than should be in memory at once. */
 export function eachFacts<File extends Listed>(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly File[],
   options?: LoadOptions,
 ): AsyncGenerator<Loaded<File, FileFacts>[]> {
-  return new Loader(call, source, EVERYTHING, options).files(files);
+  return new Loader(request, source, EVERYTHING, options).files(files);
 }
 
 /** The same without references, imports and regions, which are most of the cost of loading. */
 export function eachSymbols<File extends Listed>(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly File[],
   options?: LoadOptions,
 ): AsyncGenerator<Loaded<File, FileSymbols>[]> {
-  return new Loader(call, source, SYMBOLS, options).files(files);
+  return new Loader(request, source, SYMBOLS, options).files(files);
 }
 
 /** For a git blob or unsaved text. `path`, as shown, gives the language and need not exist. */
-export function factsOfText(call: Call, path: string, text: string): Promise<FileFacts | undefined> {
-  return partOfText(call, EVERYTHING, path, text);
+export function factsOfText(request: Request, path: string, text: string): Promise<FileFacts | undefined> {
+  return partOfText(request, EVERYTHING, path, text);
 }
 
-export function symbolsOfText(call: Call, path: string, text: string): Promise<FileSymbols | undefined> {
-  return partOfText(call, SYMBOLS, path, text);
+export function symbolsOfText(
+  request: Request,
+  path: string,
+  text: string,
+): Promise<FileSymbols | undefined> {
+  return partOfText(request, SYMBOLS, path, text);
 }
 
 async function partOfText<Value>(
-  call: Call,
+  request: Request,
   part: Part<Value>,
   path: string,
   text: string,
 ): Promise<Value | undefined> {
   // As `decodeText` would give it. No line or column moves.
   const plain = withLineFeeds(text.replace(/^\ufeff/, ""));
-  return (await new Loader(call, new Source(call.workspace.roots.base), part).text(path, plain))?.value;
+  return (await new Loader(request, new Source(request.access.base), part).text(path, plain))?.value;
 }

@@ -1,4 +1,4 @@
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import type { FileSymbols } from "@dowse/index/facts";
 import type { Source, SourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts.ts";
@@ -13,14 +13,14 @@ const LINE_REACH = 300;
  * parse, so those where it looks defined go first, and an answer cut short by the deadline still has the definition.
  */
 export async function* eachSymbolsLikelyFirst(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly SourceFile[],
   { mayDefine, worthParsing, name }: LoadOptions & { name: string },
 ): AsyncGenerator<Loaded<SourceFile, FileSymbols>[]> {
   const putOff = new Set<string>();
   const mentions = new RegExp(`(?<!\\w)${name}(?!\\w)`, "gi");
-  yield* eachSymbols(call, source, files, {
+  yield* eachSymbols(request, source, files, {
     mayDefine,
     worthParsing(text, path) {
       if (worthParsing && !worthParsing(text, path)) return false;
@@ -31,7 +31,7 @@ export async function* eachSymbolsLikelyFirst(
   });
   if (putOff.size === 0) return;
   const rest = files.filter(({ path }) => putOff.has(path));
-  yield* eachSymbols(call, source, rest, { mayDefine });
+  yield* eachSymbols(request, source, rest, { mayDefine });
 }
 
 function looksDefined(text: string, mentions: RegExp): boolean {

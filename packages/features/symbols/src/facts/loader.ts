@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { pacer } from "@dowse/base";
-import { type Call, counted, skipInvalidBytes } from "@dowse/core";
+import { counted, pacer } from "@dowse/base";
+import { type Request, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
 import { type FileFacts, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
@@ -81,23 +81,23 @@ export class Loader<Value> {
   private readonly setups = new Map<string, Map<string, string>>();
 
   constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     private readonly source: Source,
     private readonly part: Part<Value>,
     private readonly options: LoadOptions = {},
   ) {
-    this.index = call.workspace.open(FactsIndex);
-    this.index.store.begin();
+    this.index = request.store.open(FactsIndex);
+    this.index.facts.begin();
     // Each language of each window in flight listens to it.
-    setMaxListeners(0, call.signal);
+    setMaxListeners(0, request.signal);
   }
 
   /** In the order given, a few at a time. Files without facts are left out; those that should have some are reported. */
   async *files<File extends Listed>(files: readonly File[]): AsyncGenerator<Loaded<File, Value>[]> {
-    const { call } = this;
+    const { request } = this;
     const { giveWay } = this.options;
     const windowBytes = WINDOW_BYTES_PER_CORE * (giveWay ? 1 : Math.min(availableParallelism(), 8));
-    const pause = giveWay ?? pacer(call.signal);
+    const pause = giveWay ?? pacer(request.signal);
     const inFlight: Promise<Loaded<File, Value>[]>[] = [];
     try {
       for (let next = 0; next < files.length; ) {
@@ -117,12 +117,12 @@ export class Loader<Value> {
         // The parsers work on the next windows while this one is stored.
         while (inFlight.length > (bytes > 0 && !giveWay ? 2 : 0))
           yield await (inFlight.shift() as typeof settling);
-        if (this.parsed > 0) call.progress("Parsing", next, files.length);
+        if (this.parsed > 0) request.progress("Parsing", next, files.length);
       }
       for (const settling of inFlight) yield await settling;
     } finally {
-      this.index.store.commit();
-      call.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed`);
+      this.index.facts.commit();
+      request.report.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed`);
     }
   }
 
@@ -133,9 +133,9 @@ export class Loader<Value> {
 
   private lookUp<File extends Listed>(file: File): Slot<File, Value> | undefined {
     if (!languageOfPath(file.path)) return undefined;
-    const { store } = this.index;
+    const store = this.index.facts;
     // What is stored for a stamp is the file read as UTF-8.
-    const indexing = this.call.workspace.indexing && this.call.encoding === undefined;
+    const indexing = this.request.store.indexing && this.request.encoding === undefined;
     const path = `${this.source.root}/${file.path}`;
     const stamp = indexing ? (file.stamp ?? currentStamp(path)) : undefined;
     const { maxBytes } = this.options;
@@ -148,12 +148,12 @@ export class Loader<Value> {
     const read = readListedFile(path, limit);
     if ("unreadable" in read) this.skip(file, read.unreadable);
     if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
-    const text = "bytes" in read ? decodeText(read.bytes, this.call.encoding) : undefined;
+    const text = "bytes" in read ? decodeText(read.bytes, this.request.encoding) : undefined;
     if (!("bytes" in read) || text === undefined) return undefined;
     const vouches = indexing && isSettled(read.stats, readAt);
     const readStamp = stampOf(read.stats);
     const link = vouches ? (entry: Entry) => store.link(path, readStamp, entry) : undefined;
-    if (!isMalformed(read.bytes, this.call.encoding)) return this.lookUpText(file, text, link);
+    if (!isMalformed(read.bytes, this.request.encoding)) return this.lookUpText(file, text, link);
 
     const malformed: Malformed = { path: file.path, text, link };
     const slot = this.lookUpText(file, text, (entry) => {
@@ -177,7 +177,7 @@ export class Loader<Value> {
     const language = languageOfPath(file.path, text);
     if (!language) return undefined;
     const key = contentKey(language.id, text);
-    const entry = this.index.store.entryOf(key);
+    const entry = this.index.facts.entryOf(key);
     const known = this.take(file, entry);
     if (known) {
       link?.(entry as Entry);
@@ -196,7 +196,7 @@ export class Loader<Value> {
     if (!entry || this.options.afresh) return undefined;
     if (entry.setup !== this.setupsOf(entry.language, entry.engine).get(entry.engine)) return undefined;
     if (this.options.mayDefine?.(entry.sketch) === false) return { file };
-    const value = this.part.stored(this.index.store, entry);
+    const value = this.part.stored(this.index.facts, entry);
     return value === undefined ? undefined : { file, value, engine: entry.engine };
   }
 
@@ -211,28 +211,34 @@ export class Loader<Value> {
       ),
     );
     await this.checkMalformed(window.flatMap(({ malformed }) => malformed ?? []));
-    if (languages.size > 0) this.index.store.commit();
+    if (languages.size > 0) this.index.facts.commit();
     return window.filter((slot): slot is Loaded<File, Value> => slot.value !== undefined);
   }
 
   private async checkMalformed(files: readonly Malformed[]): Promise<void> {
     if (files.length === 0) return;
-    const misread = await withInvalidBytesInCode(this.call, files);
+    const misread = await withInvalidBytesInCode(this.request, files);
     for (const { path, link, entry } of files) {
-      if (misread.has(path)) skipInvalidBytes(this.call, this.source, path);
+      if (misread.has(path)) skipInvalidBytes(this.request, this.source, path);
       else if (entry) link?.(entry);
     }
   }
 
   private async parse(language: Language, slots: Slot<Listed, Value>[]): Promise<void> {
-    const { call, options } = this;
+    const { request, options } = this;
     const misses = slots.flatMap(({ miss }) => miss ?? []);
     // Taken first, so that a grammar installed during the parse outdates its result.
     const setups = this.setupsOf(language.id);
-    const extraction = await extract(call, this.source.root, language, misses, options.giveWay !== undefined);
+    const extraction = await extract(
+      request,
+      this.source.root,
+      language,
+      misses,
+      options.giveWay !== undefined,
+    );
     const { engine, lasting } = extraction;
     const setup = lasting ? setups.get(engine) : undefined;
-    const pause = options.giveWay ?? pacer(call.signal);
+    const pause = options.giveWay ?? pacer(request.signal);
     for (const [index, { path, key, link }] of misses.entries()) {
       const slot = slots[index] as Slot<Listed, Value>;
       const reason = extraction.failures.get(path);
@@ -247,7 +253,7 @@ export class Loader<Value> {
       await pause();
       const facts = extraction.facts.get(path) ?? { symbols: [], heuristic: false };
       const origin = { key, language: language.id, engine, setup: setup ?? "" };
-      const entry = setup === undefined ? undefined : this.index.store.add(origin, facts, this.part.wanted);
+      const entry = setup === undefined ? undefined : this.index.facts.add(origin, facts, this.part.wanted);
       if (entry) link?.(entry);
       Object.assign(slot, { engine, value: this.part.parsed(facts, entry) });
     }
@@ -258,12 +264,12 @@ export class Loader<Value> {
     const known = this.setups.get(key);
     if (known) return known;
     const language = findLanguage(languageId);
-    const setups = language ? setupsFor(this.call.workspace, language, last) : new Map();
+    const setups = language ? setupsFor(this.request.store, language, last) : new Map();
     this.setups.set(key, setups);
     return setups;
   }
 
   private skip({ path }: Listed, reason: string): void {
-    this.call.skip(this.source, [{ path, reason }]);
+    this.request.report.skip(this.source, [{ path, reason }]);
   }
 }

@@ -1,5 +1,5 @@
-import type { Call, Filters } from "@dowse/core";
-import { type Selection, selectFiles } from "@dowse/core/planner";
+import type { Filters, Request, Selection } from "@dowse/core";
+import { listCandidates } from "@dowse/core/planner";
 import { MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
 import { type Encoding, readListedText, type SourceFile, sourceFile, Tier } from "@dowse/sources";
 
@@ -14,26 +14,27 @@ export interface CodeSelection extends Selection {
 const UNPARSED_INSPECTED = 2_000;
 
 /** Whether a call with these filters parses a file: those in dependency and build folders only if it asks for them. */
-export function parsesFile(call: Call, filters: Filters): (file: SourceFile) => boolean {
-  const { path, isFile } = call.locate(filters.path);
-  if (isFile || filters.intent || call.workspace.target?.isPackage || isDependency(sourceFile(`${path}/_`)))
+export function parsesFile(request: Request, filters: Filters): (file: SourceFile) => boolean {
+  const { path, isFile } = request.access.locate(filters.path);
+  if (isFile || filters.intent || request.access.target?.isPackage || isDependency(sourceFile(`${path}/_`)))
     return () => true;
   return (file) => !isDependency(file);
 }
 
 /** `selectFiles`, for a call that will parse them. */
-export async function selectCode(call: Call, filters: Filters, containing?: Needles): Promise<CodeSelection> {
-  const selection = await selectFiles(call, filters, { containing });
-  const parses = parsesFile(call, filters);
-  const files = selection.files.filter(parses);
-  const unparsed = selection.files.filter((file) => !parses(file));
-  if (!selection.downloadForParsing) return { ...selection, files, unparsed, encoding: call.encoding };
+export async function selectCode(
+  request: Request,
+  filters: Filters,
+  containing?: Needles,
+): Promise<CodeSelection> {
+  const { source, names, read, isRemote } = await listCandidates(request, filters, { containing });
+  const parses = parsesFile(request, filters);
   return {
-    ...selection,
-    files: await selection.downloadForParsing(files),
-    unparsed,
-    encoding: call.encoding,
-    isUnparsedRemote: containing !== undefined,
+    source,
+    files: await read(names.filter(parses), "parse"),
+    unparsed: names.filter((file) => !parses(file)),
+    encoding: request.encoding,
+    isUnparsedRemote: isRemote === true && containing !== undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Call, excerpt, paginate, Style } from "@dowse/core";
+import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { explainEmptyListing } from "@dowse/core/planner";
 import { splitId } from "../lookup/locator.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
@@ -9,18 +9,18 @@ const LEAN_SIGNATURE_LENGTH = 60;
 
 type Summary = Pick<FindSymbolsOutput, "engine" | "suggestions">;
 
-export async function runFindSymbols(input: FindSymbolsInput, call: Call): Promise<FindSymbolsOutput> {
+export async function runFindSymbols(input: FindSymbolsInput, request: Request): Promise<FindSymbolsOutput> {
   const exact = input.exactMatch ?? false;
-  const search = new SymbolSearch(call, {
+  const search = new SymbolSearch(request, {
     ...input,
-    ...splitId(call, input.name ?? ""),
+    ...splitId(request, input.name ?? ""),
     exact,
     matchCase: exact,
   });
   const style = new Style("terminal");
   let suggestions: string[] = [];
   const paging = { ...input, limit: input.limit ?? input.maxResults };
-  const { items, info, summary } = await paginate<FoundSymbol, Summary>(call, paging, {
+  const { items, info, summary } = await paginate<FoundSymbol, Summary>(request, paging, {
     defaultLimit: 100,
     resumable: true,
     async *produce(earlier, wanted) {
@@ -33,7 +33,7 @@ export async function runFindSymbols(input: FindSymbolsInput, call: Call): Promi
       if (found > 0) return;
       suggestions = await search.explainEmptiness();
       if (input.filePattern || input.fileType || input.language || input.path)
-        await explainEmptyListing(call, input);
+        await explainEmptyListing(request, input);
     },
     summary: () => ({
       engine: [...search.engines].join(", ") || "none",

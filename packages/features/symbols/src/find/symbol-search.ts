@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call, Filters } from "@dowse/core";
+import type { Filters, Request } from "@dowse/core";
 import { compareFiles } from "@dowse/sources";
 import { type Definition, definitionOf, isInDocument, obscurityOf } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
@@ -39,11 +39,11 @@ export class SymbolSearch {
   private selection: CodeSelection | undefined;
 
   constructor(
-    private readonly call: Call,
-    private readonly request: SymbolRequest,
+    private readonly request: Request,
+    private readonly sought: SymbolRequest,
   ) {
-    this.query = request.name?.trim() ? symbolQuery(request.name, request) : undefined;
-    const kinds = request.kinds?.flatMap((names) => names.toLowerCase().split(/[\s,]+/));
+    this.query = sought.name?.trim() ? symbolQuery(sought.name, sought) : undefined;
+    const kinds = sought.kinds?.flatMap((names) => names.toLowerCase().split(/[\s,]+/));
     this.kinds =
       kinds &&
       new Set(kinds.flatMap((kind) => [kind, ...(Object.hasOwn(KIN, kind) ? (KIN[kind] ?? []) : [])]));
@@ -72,10 +72,10 @@ export class SymbolSearch {
 
   /** What a name such as `shop.cart.Cart` means, when no symbol lies in a container of that name. */
   private async inModule(): Promise<Hit[]> {
-    const dotted = dottedName(this.request.name ?? "");
+    const dotted = dottedName(this.sought.name ?? "");
     const name = /^\S+\.([\w$]+)$/.exec(dotted)?.[1];
     if (!name) return [];
-    const search = new SymbolSearch(this.call, { ...this.request, name, exact: true, matchCase: true });
+    const search = new SymbolSearch(this.request, { ...this.sought, name, exact: true, matchCase: true });
     const hits: Hit[] = [];
     for await (const batch of search.unranked()) {
       for (const { hit } of batch) if (isNamedWithModule(dotted, hit.file.path, hit.symbol)) hits.push(hit);
@@ -86,38 +86,41 @@ export class SymbolSearch {
 
   /** Says what to try next, and returns the close names. */
   async explainEmptiness(): Promise<string[]> {
-    const { call, request, query, selection } = this;
+    const { request, sought, query, selection } = this;
     if (this.otherKinds.size > 0) {
-      call.warn(`Nothing has that kind, but these kinds match: ${[...this.otherKinds].sort().join(", ")}.`);
+      request.report.add(
+        "hint",
+        `Nothing has that kind, but these kinds match: ${[...this.otherKinds].sort().join(", ")}.`,
+      );
       return [];
     }
     const elsewhere = selection && unparsedMention(selection, query?.worthParsing ?? (() => true));
-    if (elsewhere) call.warn(elsewhere);
-    if (!request.name || !query) return [];
+    if (elsewhere) request.report.add("left_out", elsewhere);
+    if (!sought.name || !query) return [];
     if (!query.mayDefine) {
-      call.warn("Every word must be in a symbol's name or doc comment. Try fewer.");
+      request.report.add("hint", "Every word must be in a symbol's name or doc comment. Try fewer.");
       return [];
     }
-    const close = (await closeDefinitions(call, request.name, request)).map(({ symbol }) =>
+    const close = (await closeDefinitions(request, sought.name, sought)).map(({ symbol }) =>
       qualifiedName(symbol),
     );
-    if (close.length > 0) call.warn(`Did you mean ${close.join(", ")}?`);
+    if (close.length > 0) request.report.add("hint", `Did you mean ${close.join(", ")}?`);
     return close;
   }
 
   /** Without a name, in file order. */
   private async *unranked(): AsyncGenerator<Ranked[]> {
-    const { call, request, query, kinds } = this;
-    this.selection = await selectCode(call, request, query?.needles);
+    const { request, sought, query, kinds } = this;
+    this.selection = await selectCode(request, sought, query?.needles);
     const { source } = this.selection;
     // Every key and heading would swamp a plain listing of a folder.
     const isPlainListing =
-      !(query || kinds || request.language || request.fileType || request.filePattern || request.intent) &&
-      !call.locate(request.path).isFile;
+      !(query || kinds || sought.language || sought.fileType || sought.filePattern || sought.intent) &&
+      !request.access.locate(sought.path).isFile;
     const files = this.selection.files.filter(({ path }) => !(isPlainListing && isInDocument(path)));
     const batches = query
-      ? eachSymbolsLikelyFirst(call, source, files, query)
-      : eachSymbols(call, source, files);
+      ? eachSymbolsLikelyFirst(request, source, files, query)
+      : eachSymbols(request, source, files);
     for await (const batch of batches) {
       const found: Ranked[] = [];
       for (const loaded of batch) {

@@ -1,11 +1,11 @@
-import { type Call, excerpt, type Match, type Query, type Strategy } from "@dowse/core";
+import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
 import { readListedText, splitLines } from "@dowse/sources";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
 
 /** `search` type `symbol`: a match is the name in a definition, and the order is that of `find_symbols`. */
-export function symbolStrategy(query: Query, call: Call): Strategy {
-  const search = new SymbolSearch(call, {
+export function symbolStrategy(query: Query, request: Request): Strategy {
+  const search = new SymbolSearch(request, {
     ...query,
     name: query.query,
     exact: query.wordMatch ?? false,
@@ -16,7 +16,9 @@ export function symbolStrategy(query: Query, call: Call): Strategy {
     if (open.path !== path) {
       open = {
         path,
-        lines: splitLines(readListedText(source.absolute(file.path), MAX_PARSED_BYTES, call.encoding) ?? ""),
+        lines: splitLines(
+          readListedText(source.absolute(file.path), MAX_PARSED_BYTES, request.encoding) ?? "",
+        ),
       };
     }
     const { name, nameLine: line, nameColumn: column, signature } = symbol;
@@ -42,7 +44,10 @@ export function symbolStrategy(query: Query, call: Call): Strategy {
           if (known.has(place)) continue;
           known.add(place);
           if (hit.heuristic)
-            call.warn(`Some definitions are heuristic: ${hit.heuristic} found them without a grammar.`);
+            request.report.add(
+              "fallback",
+              `Some definitions are heuristic: ${hit.heuristic} found them without a grammar.`,
+            );
           yield [toMatch(hit, maxLineLength)];
         }
       }

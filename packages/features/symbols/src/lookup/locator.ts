@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call } from "@dowse/core";
+import type { Request } from "@dowse/core";
 
 /** At most one of `lines` and `symbol` is set. `path` is as the caller wrote it, and absent for "any file". */
 export interface Locator {
@@ -16,11 +16,11 @@ const BARE_SYMBOL = /^[\p{L}_$@][^\s/]*$/u;
  * Reads `a.ts`, `a.ts:10-40`, `a.ts:10:5`, `a.ts#Cart.add` or `#Cart.add`. File names may hold `:` and `#`, so a
  * reading whose path exists wins. With `bare: "symbol"`, `Cart.add` alone is a symbol unless it is a file.
  */
-export function parseLocator(call: Call, given: string, bare: "path" | "symbol" = "path"): Locator {
+export function parseLocator(request: Request, given: string, bare: "path" | "symbol" = "path"): Locator {
   // An id copied from a Markdown table has its bars escaped.
-  const written = given.includes("\\|") && !kindOf(call, given) ? given.replaceAll("\\|", "|") : given;
+  const written = given.includes("\\|") && !kindOf(request, given) ? given.replaceAll("\\|", "|") : given;
   const isBareSymbol = bare === "symbol" && BARE_SYMBOL.test(written) && !/#|:\d/.test(written);
-  const kind = kindOf(call, written);
+  const kind = kindOf(request, written);
   if (kind === "file" || (kind === "folder" && !isBareSymbol)) return { path: written };
   if (isBareSymbol) return { symbol: written };
 
@@ -35,7 +35,7 @@ export function parseLocator(call: Call, given: string, bare: "path" | "symbol" 
     readings.push({ ...(index > 0 && { path: written.slice(0, index) }), symbol: written.slice(index + 1) });
   }
   const reading =
-    readings.find((one) => one.path !== undefined && kindOf(call, one.path)) ??
+    readings.find((one) => one.path !== undefined && kindOf(request, one.path)) ??
     readings.find((one) => one.path === undefined) ??
     readings[0];
   if (reading?.lines && (reading.lines.line < 1 || reading.lines.endLine < reading.lines.line)) {
@@ -46,9 +46,9 @@ export function parseLocator(call: Call, given: string, bare: "path" | "symbol" 
 }
 
 /** The two parts of a symbol's id, if `written` is one whose file exists. */
-export function splitId(call: Call, written: string): { path: string; name: string } | undefined {
+export function splitId(request: Request, written: string): { path: string; name: string } | undefined {
   const hash = [...written.slice(0, 4096).matchAll(/(?<=.)#/g)].find(
-    ({ index }) => kindOf(call, written.slice(0, index)) === "file",
+    ({ index }) => kindOf(request, written.slice(0, index)) === "file",
   );
   return (
     hash && { path: written.slice(0, hash.index), name: written.slice(hash.index + 1).replace(/~\d+$/, "") }
@@ -56,9 +56,9 @@ export function splitId(call: Call, written: string): { path: string; name: stri
 }
 
 /** A path that the guards refuse counts as absent here, and is refused when it is used. */
-function kindOf(call: Call, path: string): "file" | "folder" | undefined {
+function kindOf(request: Request, path: string): "file" | "folder" | undefined {
   try {
-    return call.locate(path).isFile ? "file" : "folder";
+    return request.access.locate(path).isFile ? "file" : "folder";
   } catch (error) {
     if (error instanceof DowseError) return undefined;
     throw error;

@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call, Filters } from "@dowse/core";
+import type { Filters, Request } from "@dowse/core";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { mayHold, probeFor } from "@dowse/index/facts";
 import { compareFiles } from "@dowse/sources";
@@ -19,7 +19,7 @@ const CANDIDATES_SHOWN = 10;
  * Every definition that `name`, `Type.name` or `Type.name~2` may mean, in result order. Case matters, and the
  * qualifier may leave out outer containers.
  */
-async function findDefinitions(call: Call, name: string, filters: Filters = {}): Promise<Definition[]> {
+async function findDefinitions(request: Request, name: string, filters: Filters = {}): Promise<Definition[]> {
   const spellings = [...new Set([name, dottedName(name)])];
   const runs = runsOf(name.replace(/~\d+$/, "")).slice(-8);
   // A name may itself hold dots, as a heading does, so any tail may be the whole of it.
@@ -29,15 +29,15 @@ async function findDefinitions(call: Call, name: string, filters: Filters = {}):
     .concat([probeFor(name, true)]);
   const mentionsName = holdsAll(runs, false, true);
 
-  const selection = await selectCode(call, filters, needlesOf(runs, false));
+  const selection = await selectCode(request, filters, needlesOf(runs, false));
   const { source, files } = selection;
   const found: Definition[] = [];
-  const batches = eachSymbolsLikelyFirst(call, source, files, {
+  const batches = eachSymbolsLikelyFirst(request, source, files, {
     mayDefine: (sketch) => probes.some((probe) => mayHold(sketch, probe)),
     worthParsing: mentionsName,
     name: runs.at(-1) ?? "",
   });
-  const ending = await call.untilDeadline(async () => {
+  const ending = await request.report.untilDeadline(async () => {
     for await (const batch of batches) {
       for (const loaded of batch) {
         for (const index of indicesNamed(loaded.value.symbols, spellings))
@@ -46,16 +46,16 @@ async function findDefinitions(call: Call, name: string, filters: Filters = {}):
     }
   });
   if (found.length === 0) {
-    if (ending === "timed out") call.signal.throwIfAborted();
+    if (ending === "timed out") request.signal.throwIfAborted();
     const elsewhere = unparsedMention(selection, mentionsName);
-    if (elsewhere) call.warn(elsewhere);
+    if (elsewhere) request.report.add("left_out", elsewhere);
   }
   return found.sort((a, b) => compareFiles(a.file, b.file));
 }
 
-async function findInModule(call: Call, dotted: string, filters: Filters): Promise<Definition[]> {
+async function findInModule(request: Request, dotted: string, filters: Filters): Promise<Definition[]> {
   const name = /\.([\w$]+)$/.exec(dotted)?.[1];
-  const named = name ? await findDefinitions(call, name, filters) : [];
+  const named = name ? await findDefinitions(request, name, filters) : [];
   return named.filter(({ file, symbol }) => isNamedWithModule(dotted, file.path, symbol));
 }
 
@@ -81,21 +81,22 @@ export interface Resolution {
  * `not_found` with close names. `filters` apply where the locator has no path of its own.
  */
 export async function resolveSymbol(
-  call: Call,
+  request: Request,
   written: string | Locator,
   filters: Filters = {},
 ): Promise<Resolution> {
   const { path, lines, symbol } =
-    typeof written === "string" ? parseLocator(call, written, "symbol") : written;
-  if (symbol === undefined) return { definition: await symbolAt(call, path as string, lines), overloads: [] };
+    typeof written === "string" ? parseLocator(request, written, "symbol") : written;
+  if (symbol === undefined)
+    return { definition: await symbolAt(request, path as string, lines), overloads: [] };
   const within = path === undefined ? filters : { path };
-  let found = await findDefinitions(call, symbol, within);
-  if (found.length === 0) found = await findInModule(call, dottedName(symbol), within);
-  if (found.length === 0) throw await notFound(call, symbol, within);
+  let found = await findDefinitions(request, symbol, within);
+  if (found.length === 0) found = await findInModule(request, dottedName(symbol), within);
+  if (found.length === 0) throw await notFound(request, symbol, within);
 
   const isExact = ({ id, path: shown }: Definition): boolean =>
     [symbol, dottedName(symbol)].includes(id.slice(shown.length + 1));
-  const exact = path !== undefined && call.locate(path).isFile ? found.filter(isExact) : [];
+  const exact = path !== undefined && request.access.locate(path).isFile ? found.filter(isExact) : [];
   const obscurities = found.map((one) => obscurityOf(one.symbol, one.path));
   const least = obscurities.reduce((a, b) => Math.min(a, b));
   const candidates =
@@ -129,10 +130,12 @@ function ambiguity(name: string, candidates: readonly Definition[]): DowseError 
   );
 }
 
-async function notFound(call: Call, name: string, filters: Filters): Promise<DowseError> {
-  const close = await closeDefinitions(call, name, filters);
+async function notFound(request: Request, name: string, filters: Filters): Promise<DowseError> {
+  const close = await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
-  const unseen = call.warnings.filter((warning) => /^(Skipped|Dependency)/.test(warning));
+  const unseen = request.report.notices
+    .filter(({ code }) => code === "skipped" || code === "left_out")
+    .map(({ message }) => message);
   const hint =
     close.length > 0
       ? `Did you mean ${close.map(({ id }) => id).join(", ")}?`
@@ -140,11 +143,12 @@ async function notFound(call: Call, name: string, filters: Filters): Promise<Dow
   return new DowseError("not_found", `No symbol ${name.slice(0, 200)}${where}`, [...unseen, hint].join(" "));
 }
 
-async function symbolAt(call: Call, path: string, lines: Locator["lines"]): Promise<Definition> {
+async function symbolAt(request: Request, path: string, lines: Locator["lines"]): Promise<Definition> {
   const hint = `Name a symbol, as in ${path}#name; outline lists them.`;
-  if (!call.locate(path).isFile || !lines) throw new DowseError("bad_input", `${path} is not a symbol`, hint);
-  const { source, files } = await selectCode(call, { path });
-  for await (const [loaded] of eachSymbols(call, source, files)) {
+  if (!request.access.locate(path).isFile || !lines)
+    throw new DowseError("bad_input", `${path} is not a symbol`, hint);
+  const { source, files } = await selectCode(request, { path });
+  for await (const [loaded] of eachSymbols(request, source, files)) {
     const index = loaded && enclosingSymbol(loaded.value.symbols, lines.line, lines.endLine, lines.column);
     if (loaded && index !== undefined) return definitionOf(source, loaded, index);
   }

@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import type { Call, Filters } from "@dowse/core";
+import { aside, type Filters, type Request } from "@dowse/core";
 import { anyOf } from "@dowse/engine";
 import { mayHold, probeFor, type Sketch } from "@dowse/index/facts";
 import { type Definition, definitionOf, obscurityOf } from "../definition.ts";
@@ -14,7 +14,11 @@ const LONGEST_NAME = 100;
 const TIME_MS = 2_000;
 
 /** Definitions whose names are close to one that was not found, closest first and each name once. */
-export async function closeDefinitions(call: Call, written: string, filters: Filters): Promise<Definition[]> {
+export async function closeDefinitions(
+  request: Request,
+  written: string,
+  filters: Filters,
+): Promise<Definition[]> {
   const full = dottedName(written).replace(/~\d+$/, "").toLowerCase();
   const name = runsOf(full).at(-1) ?? "";
   if (name === "" || full.length > LONGEST_NAME) return [];
@@ -31,12 +35,12 @@ export async function closeDefinitions(call: Call, written: string, filters: Fil
   };
 
   const close = new Map<string, { cost: number; definition: Definition }>();
-  const aside = call.aside({ timeoutMs: TIME_MS });
+  const hurried = aside(request, TIME_MS);
   try {
     const containing = half < 2 ? undefined : anyOf(ends.map((text) => ({ text, ignoreCase: true })));
-    const { source, files } = await selectCode(aside, filters, containing);
-    const isOneFile = call.locate(filters.path).isFile;
-    for await (const batch of eachSymbols(aside, source, files, isOneFile ? {} : narrowing)) {
+    const { source, files } = await selectCode(hurried, filters, containing);
+    const isOneFile = request.access.locate(filters.path).isFile;
+    for await (const batch of eachSymbols(hurried, source, files, isOneFile ? {} : narrowing)) {
       for (const loaded of batch) {
         for (const [index, symbol] of loaded.value.symbols.entries()) {
           const isPart = isOneFile && name.length > 2 && symbol.name.toLowerCase().includes(name);
@@ -54,8 +58,6 @@ export async function closeDefinitions(call: Call, written: string, filters: Fil
     }
   } catch (error) {
     if (!(error instanceof DowseError)) throw error;
-  } finally {
-    aside.end();
   }
   return [...close.values()]
     .sort((a, b) => a.cost - b.cost)

@@ -1,4 +1,4 @@
-import { type Call, excerpt } from "@dowse/core";
+import { excerpt, type Request } from "@dowse/core";
 import { CALLABLE_KINDS, MEMBER_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { Tier } from "@dowse/sources";
 import { FolderSurvey, type SurveyedFile, type TopDefinition } from "./folder-survey.ts";
@@ -13,12 +13,12 @@ const RESERVED_CHARACTERS = 130;
 /** The most of the budget that each part may take. Definitions get whatever is left. */
 const SHARES = { calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
 
-export async function mapFolder(input: OutlineInput, call: Call): Promise<OutlineOutput> {
-  const survey = await FolderSurvey.of(call, input.path);
+export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
+  const survey = await FolderSurvey.of(request, input.path);
   const json = input.outputFormat === "json";
   const tokens = input.budget ?? DEFAULT_TOKENS[json ? "json" : "text"];
   const whole =
-    tokens * CHARACTERS_PER_TOKEN - RESERVED_CHARACTERS - call.warnings.join("Incomplete: ").length;
+    tokens * CHARACTERS_PER_TOKEN - RESERVED_CHARACTERS - request.report.warnings.join("Incomplete: ").length;
   const pathOf = ({ file }: SurveyedFile): string => survey.source.shown(file.path);
   const fileSize = (file: SurveyedFile): number =>
     pathOf(file).length + (json ? 26 : 1) + (file.heuristic ? 28 : 0);
@@ -62,7 +62,7 @@ export async function mapFolder(input: OutlineInput, call: Call): Promise<Outlin
   });
   const folders = foldersOf(
     all.filter((file) => !listed.has(file)).map(({ file }) => file.path),
-    call.locate(input.path).path,
+    request.access.locate(input.path).path,
   ).map(([folder, fileCount]) => ({ path: `${survey.source.shown(folder) || "."}/`, fileCount }));
   const unlisted = within(
     whole * SHARES.unlisted,

@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { aside, type Request } from "@dowse/core";
 import { type FileFacts, NAMESPACE_KINDS, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { Source, SourceFile, Tier } from "@dowse/sources";
@@ -47,39 +47,40 @@ export class FolderSurvey {
     private readonly firstTier: Tier | undefined,
   ) {}
 
-  static async of(call: Call, path: string | undefined): Promise<FolderSurvey> {
-    const { source, files } = await selectCode(call, { path });
+  static async of(request: Request, path: string | undefined): Promise<FolderSurvey> {
+    const { source, files } = await selectCode(request, { path });
     const code = files.filter(isCode);
     const survey = new FolderSurvey(source, code[0]?.tier);
     for (const file of files) survey.files.set(file, { file, definitions: [] });
-    const seen = await visit(call, source, code, FOLDER_TIME_MS, (loaded) => survey.addOwn(loaded));
+    const seen = await visit(request, source, code, FOLDER_TIME_MS, (loaded) => survey.addOwn(loaded));
     if (seen < code.length) {
       const part = `${seen} of its ${counted(code.length, "source file")}`;
-      call.fallShort(`The map draws on ${part}. Outline a subfolder, or run \`dowse index\` first.`);
+      request.report.add(
+        "limit",
+        `The map draws on ${part}. Outline a subfolder, or run \`dowse index\` first.`,
+      );
       return survey;
     }
-    const folder = call.locate(path).path;
+    const folder = request.access.locate(path).path;
     if (folder === "" || code.length === 0) return survey;
 
     // What is skipped out there is not missing from the folder.
-    const quiet = call.aside();
-    try {
-      const everything = (await selectCode(quiet, { path: source.root })).files;
-      const others = nearestFirst(
-        everything.filter((file) => isCode(file) && !file.path.startsWith(`${folder}/`)),
-        folder,
+    const quiet = aside(request);
+    const everything = (await selectCode(quiet, { path: source.root })).files;
+    const others = nearestFirst(
+      everything.filter((file) => isCode(file) && !file.path.startsWith(`${folder}/`)),
+      folder,
+    );
+    const nearest = others.slice(0, SURROUNDING_FILES);
+    const around = await visit(quiet, source, nearest, SURROUNDINGS_TIME_MS, (loaded) =>
+      survey.addOther(loaded),
+    );
+    if (around < others.length)
+      request.report.add(
+        "limit",
+        `Uses and calls are counted in the nearest ${around} of ${others.length} other files.`,
       );
-      const nearest = others.slice(0, SURROUNDING_FILES);
-      const around = await visit(quiet, source, nearest, SURROUNDINGS_TIME_MS, (loaded) =>
-        survey.addOther(loaded),
-      );
-      if (around < others.length)
-        call.fallShort(
-          `Uses and calls are counted in the nearest ${around} of ${others.length} other files.`,
-        );
-    } finally {
-      quiet.end();
-    }
+
     return survey;
   }
 
@@ -120,13 +121,13 @@ export class FolderSurvey {
 
 /** Returns how many files were seen before time ran out or `see` had enough. */
 async function visit(
-  call: Call,
+  request: Request,
   source: Source,
   files: readonly SourceFile[],
   timeoutMs: number,
   see: (loaded: Loaded<SourceFile, FileFacts>) => boolean,
 ): Promise<number> {
-  const limited = call.aside({ ...call.options, timeoutMs });
+  const limited = { ...aside(request, timeoutMs), progress: request.progress };
   let seen = 0;
   try {
     for await (const batch of eachFacts(limited, source, files)) {
@@ -138,8 +139,7 @@ async function visit(
     if (error instanceof DowseError && error.code === "timeout") return seen;
     throw error;
   } finally {
-    for (const [path, reason] of limited.skipped) call.skipped.set(path, reason);
-    limited.end();
+    request.report.include(limited.report, ({ code }) => code === "skipped");
   }
 }
 

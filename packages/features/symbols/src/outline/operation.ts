@@ -22,7 +22,7 @@ function output() {
     totalLines: z.int().optional(),
     heuristic: heuristicField(),
   });
-  const call = z.object({
+  const request = z.object({
     name: z.string(),
     to: z.string().describe("The file that defines it, or else the module that it is imported from"),
     count: z.int(),
@@ -32,7 +32,7 @@ function output() {
     fileCount: z.int(),
     symbolCount: z.int().describe("Shown or not. In a map, the top-level definitions"),
     calls: z
-      .array(call)
+      .array(request)
       .optional()
       .describe("In a map: the calls that leave the folder, matched by name and import"),
     unlisted: z
@@ -58,10 +58,10 @@ export const outline = defineOperation({
   help: { path: "A file to outline, or a folder to map" },
   cli: [{ name: "outline", positionals: ["path"], flags: { budget: "-b, --budget" } }],
   examples: [{ path: "src/cart.ts" }, { path: "src", budget: 1000 }],
-  run: async (given, call) =>
-    call.locate(given.path).isFile
-      ? (await import("./outline-file.ts")).outlineFile(given, call)
-      : (await import("./folder-map.ts")).mapFolder(given, call),
+  run: async (given, request) =>
+    request.access.locate(given.path).isFile
+      ? (await import("./outline-file.ts")).outlineFile(given, request)
+      : (await import("./folder-map.ts")).mapFolder(given, request),
   render: renderOutline,
   found: ({ fileCount }) => fileCount > 0,
 });

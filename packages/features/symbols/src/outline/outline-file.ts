@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { decodeText, readListedFile, splitLines } from "@dowse/sources";
@@ -11,20 +11,20 @@ import { CHARACTERS_PER_TOKEN, symbolSize } from "./render.ts";
 /** For the heading and a note. */
 const RESERVED_CHARACTERS = 220;
 
-export async function outlineFile(input: OutlineInput, call: Call): Promise<OutlineOutput> {
-  const { source, path: own } = call.locate(input.path);
+export async function outlineFile(input: OutlineInput, request: Request): Promise<OutlineOutput> {
+  const { source, path: own } = request.access.locate(input.path);
   const path = source.shown(own);
   const file: OutlinedFile = { path, symbols: [] };
   const read = readListedFile(source.absolute(own), MAX_PARSED_BYTES);
   if ("bytes" in read) {
-    const text = decodeText(read.bytes, call.encoding);
+    const text = decodeText(read.bytes, request.encoding);
     if (text === undefined)
       throw new DowseError("bad_input", `${path} is a binary file`, "Only text has an outline.");
     file.totalLines = text === "" ? 0 : splitLines(text).length;
   }
 
   let symbols: OutlinedSymbol[] | undefined;
-  for await (const [loaded] of eachSymbols(call, source, [{ path: own }])) {
+  for await (const [loaded] of eachSymbols(request, source, [{ path: own }])) {
     if (!loaded) continue;
     const facts = loaded.value.symbols;
     const depths: number[] = [];
@@ -34,11 +34,14 @@ export async function outlineFile(input: OutlineInput, call: Call): Promise<Outl
     });
     if (loaded.value.heuristic) file.heuristic = loaded.engine;
   }
-  if (!symbols && call.complete) {
+  if (!symbols && request.report.complete) {
     const language = languageOfPath(path)?.title ?? "this kind of file";
-    call.fallShort(`dowse knows no symbols for ${language}. read and search work on any text.`);
+    request.report.add(
+      "unsupported",
+      `dowse knows no symbols for ${language}. read and search work on any text.`,
+    );
   }
-  file.symbols = fit(call, input, symbols ?? [], path.length);
+  file.symbols = fit(request, input, symbols ?? [], path.length);
   return { files: [file], fileCount: 1, symbolCount: symbols?.length ?? 0 };
 }
 
@@ -48,9 +51,14 @@ export function outlined(id: string, symbol: SymbolFact, depth: number): Outline
 }
 
 /** Gives up signatures first, then the most deeply nested symbols, and only then the end of the file. */
-function fit(call: Call, input: OutlineInput, all: OutlinedSymbol[], pathLength: number): OutlinedSymbol[] {
+function fit(
+  request: Request,
+  input: OutlineInput,
+  all: OutlinedSymbol[],
+  pathLength: number,
+): OutlinedSymbol[] {
   const asked = (input.budget ?? Number.POSITIVE_INFINITY) * CHARACTERS_PER_TOKEN;
-  const ceiling = input.budget === undefined || input.outputFormat === "json" ? call.budget : asked;
+  const ceiling = input.budget === undefined || input.outputFormat === "json" ? request.budget : asked;
   const room = Math.min(asked, ceiling) - RESERVED_CHARACTERS - pathLength;
   if (all.reduce((size, symbol) => size + symbolSize(symbol, input), 0) <= room) return all;
 
@@ -63,7 +71,8 @@ function fit(call: Call, input: OutlineInput, all: OutlinedSymbol[], pathLength:
     kept.add(symbol);
   }
   const lost = all.length - kept.size;
-  call.warn(
+  request.report.add(
+    "shortened",
     lost > 0
       ? `Signatures and ${counted(lost, "symbol")} did not fit the budget. find_symbols with this path pages through them all.`
       : "Signatures did not fit the budget.",

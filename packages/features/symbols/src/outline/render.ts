@@ -1,4 +1,5 @@
-import { counted, type Style } from "@dowse/core";
+import { counted } from "@dowse/base";
+import type { Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";

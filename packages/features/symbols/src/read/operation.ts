@@ -1,4 +1,5 @@
-import { counted, defineOperation, encoding, type Style, textOrJson } from "@dowse/core";
+import { counted } from "@dowse/base";
+import { defineOperation, encoding, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { heuristicField, lineRange } from "../symbol-fields.ts";
 

@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Call, counted, excerpt } from "@dowse/core";
+import { counted, DowseError } from "@dowse/base";
+import { excerpt, type Request } from "@dowse/core";
 import { decodeText, type Place, readListedFile, splitLines } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
 import { type Locator, parseLocator } from "../lookup/locator.ts";
@@ -15,50 +15,54 @@ const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
 
 type Passage = Omit<ReadItem, "text" | "endLine"> & { lines: string[] };
 
-export async function runRead(locators: readonly string[], call: Call): Promise<ReadOutput> {
-  const taken = call.options.budgeted ? locators.slice(0, LIMITS.items) : locators;
+export async function runRead(locators: readonly string[], request: Request): Promise<ReadOutput> {
+  const taken = request.options.budgeted ? locators.slice(0, LIMITS.items) : locators;
   if (taken.length < locators.length) {
     const rest = locators.slice(taken.length);
-    call.fallShort(
+    request.report.add(
+      "limit",
       `One call reads ${LIMITS.items} items. Continue with the other ${rest.length}, from ${rest[0]}.`,
     );
   }
   const passages: Passage[] = [];
   for (const [index, locator] of taken.entries()) {
     try {
-      passages.push(await find(call, locator));
+      passages.push(await find(request, locator));
     } catch (error) {
       // One bad locator must not cost the others their answers.
       if (!(error instanceof DowseError) || error.code === "cancelled" || taken.length === 1) throw error;
       const isLastHope = passages.length === 0 && index === taken.length - 1;
       if (isLastHope)
-        throw new DowseError(error.code, [...call.warnings, error.message].join("\n"), error.hint);
-      call.fallShort(`${error.message}${error.code === "ambiguous" ? "\n" : ". "}${error.hint}`);
+        throw new DowseError(error.code, [...request.report.warnings, error.message].join("\n"), error.hint);
+      request.report.add(
+        "bad_item",
+        `${error.message}${error.code === "ambiguous" ? "\n" : ". "}${error.hint}`,
+      );
     }
   }
-  return { items: fit(call, passages) };
+  return { items: fit(request, passages) };
 }
 
-async function find(call: Call, locator: string): Promise<Passage> {
-  const parsed = parseLocator(call, call.workspace.target?.translate?.(locator) ?? locator, "symbol");
-  if (parsed.symbol === undefined) return linesOf(call, locator, parsed);
+async function find(request: Request, locator: string): Promise<Passage> {
+  const parsed = parseLocator(request, request.access.target?.translate?.(locator) ?? locator, "symbol");
+  if (parsed.symbol === undefined) return linesOf(request, locator, parsed);
   // `notes.txt` and `Cart.add` look alike, so a bare word that is no symbol is reported as the path it may be.
-  return symbolOf(call, locator, parsed).catch((error: unknown) => {
+  return symbolOf(request, locator, parsed).catch((error: unknown) => {
     if (!(error instanceof DowseError && error.code === "not_found") || locator.includes("#")) throw error;
-    call.workspace.roots.admit(locator);
+    request.access.admit(locator);
     if (error.hint.includes("Did you mean"))
       throw new DowseError("not_found", `No file or symbol ${locator}`, error.hint);
-    return linesOf(call, locator, { path: locator });
+    return linesOf(request, locator, { path: locator });
   });
 }
 
-async function symbolOf(call: Call, locator: string, parsed: Locator): Promise<Passage> {
-  if (parsed.path !== undefined) refuseBinary(call, call.locate(parsed.path));
-  const { definition, overloads } = await resolveSymbol(call, parsed);
+async function symbolOf(request: Request, locator: string, parsed: Locator): Promise<Passage> {
+  if (parsed.path !== undefined) refuseBinary(request, request.access.locate(parsed.path));
+  const { definition, overloads } = await resolveSymbol(request, parsed);
   const { id, path, source, file, heuristic } = definition;
-  const text = textOf(call, { source, path: file.path, isFile: true });
+  const text = textOf(request, { source, path: file.path, isFile: true });
   // The range must be that of the text in hand, even if the file has just changed.
-  const symbols = (await symbolsOfText(call, path, text))?.symbols ?? [];
+  const symbols = (await symbolsOfText(request, path, text))?.symbols ?? [];
   const symbol = symbols[localIdsOf(symbols).indexOf(id.slice(path.length + 1))];
   if (!symbol) throw new DowseError("conflict", `${path} changed while it was being read`, "Read it again.");
   const all = splitLines(text);
@@ -74,8 +78,12 @@ async function symbolOf(call: Call, locator: string, parsed: Locator): Promise<P
   };
 }
 
-async function linesOf(call: Call, locator: string, { path: written, lines }: Locator): Promise<Passage> {
-  const place = call.locate(written);
+async function linesOf(
+  request: Request,
+  locator: string,
+  { path: written, lines }: Locator,
+): Promise<Passage> {
+  const place = request.access.locate(written);
   if (!place.isFile) {
     throw new DowseError(
       "bad_path",
@@ -84,7 +92,7 @@ async function linesOf(call: Call, locator: string, { path: written, lines }: Lo
     );
   }
   const path = place.source.shown(place.path);
-  const text = textOf(call, place);
+  const text = textOf(request, place);
   const all = text === "" ? [] : splitLines(text);
   const { line = 1, endLine = all.length } = lines ?? {};
   if (line > Math.max(1, all.length)) {
@@ -92,16 +100,16 @@ async function linesOf(call: Call, locator: string, { path: written, lines }: Lo
     throw new DowseError("bad_input", message, "The file may have changed; a symbol's id survives edits.");
   }
   const isOneLine = lines !== undefined && line === endLine;
-  const [scope] = isOneLine ? await scopesOf(call, [{ path, ...lines }], { path: written }) : [];
+  const [scope] = isOneLine ? await scopesOf(request, [{ path, ...lines }], { path: written }) : [];
   const passage = { locator, path, line, totalLines: all.length, lines: all.slice(line - 1, endLine) };
   return scope ? { ...passage, scope: scope.id } : passage;
 }
 
-function refuseBinary(call: Call, place: Place): void {
-  if (place.isFile) textOf(call, place);
+function refuseBinary(request: Request, place: Place): void {
+  if (place.isFile) textOf(request, place);
 }
 
-function textOf(call: Call, { source, path }: Place): string {
+function textOf(request: Request, { source, path }: Place): string {
   const shown = source.shown(path);
   const file = readListedFile(source.absolute(path), MAX_FILE_BYTES);
   if ("gone" in file) throw new DowseError("bad_path", `${shown} does not exist`, "It was deleted just now.");
@@ -109,16 +117,16 @@ function textOf(call: Call, { source, path }: Place): string {
     throw new DowseError("io", `${shown} cannot be read: ${file.unreadable}`, "Check its permissions.");
   if ("tooLarge" in file)
     throw new DowseError("over_limit", `${shown} is over 256 MB`, "search, with context, shows parts of it.");
-  const text = decodeText(file.bytes, call.encoding);
+  const text = decodeText(file.bytes, request.encoding);
   if (text !== undefined) return text;
   const message = `${shown} is a binary file (${counted(file.bytes.length, "byte")})`;
   throw new DowseError("bad_input", message, "Only text can be read.");
 }
 
 /** The short passages come whole, and the long ones share what they leave. */
-function fit(call: Call, passages: readonly Passage[]): ReadItem[] {
+function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
   const items = new Map<Passage, ReadItem>();
-  const { budgeted } = call.options;
+  const { budgeted } = request.options;
   const sizeOf = (line: string): number => JSON.stringify(line).length + 4;
   const shortestFirst = passages
     .map((passage) => {
@@ -129,7 +137,7 @@ function fit(call: Call, passages: readonly Passage[]): ReadItem[] {
     })
     .sort((a, b) => a.size - b.size);
 
-  let room = call.budget - passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0);
+  let room = request.budget - passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0);
   for (const { passage, lines } of shortestFirst) {
     const share = room / (passages.length - items.size);
     let [count, used] = budgeted ? [0, 0] : [lines.length, 0];
@@ -141,7 +149,8 @@ function fit(call: Call, passages: readonly Passage[]): ReadItem[] {
     const cut = shown.findIndex((line, at) => line !== whole[at]);
     if (cut !== -1) {
       const where = `${passage.path}:${passage.line + cut}`;
-      call.fallShort(
+      request.report.add(
+        "truncated",
         `Lines over ${LIMITS.lineLength} characters are cut, as at ${where}; search shows any part of one.`,
       );
     }

@@ -1,14 +1,16 @@
 // Zoekt picks candidate files, and the operation runs as usual on a local copy of them.
+
 import { DowseError } from "@dowse/base";
 import {
   type Answer,
   type Arguments,
   answer,
-  type Call,
   configPath,
+  isGap,
   type Operation,
+  PageStore,
+  type Request,
   readConfig,
-  type Workspace,
 } from "@dowse/core";
 import { trimCache } from "@dowse/index";
 import type { Target } from "@dowse/targets";
@@ -26,10 +28,10 @@ export interface ZoektTarget extends Target {
 }
 
 /** The user's config names the servers, so a confined server needs no `--allow-host` for them. */
-export function openZoekt({ host, options }: Workspace, name: string): ZoektTarget {
-  const { configDir, cacheDir, env } = host;
+export function openZoekt({ store, access }: Request, name: string): ZoektTarget {
+  const { configDir, cacheDir, env } = store.host;
   const endpoint = endpointOf(name, readConfig(configDir).zoekt, configPath(configDir), env);
-  if (options.offline)
+  if (access.offline)
     throw new DowseError(
       "refused",
       `${endpoint.name} is a server, and dowse is offline`,
@@ -41,14 +43,14 @@ export function openZoekt({ host, options }: Workspace, name: string): ZoektTarg
     folder: mirror.root,
     isPackage: false,
     notes: [],
-    answer: (...request) => answerFromZoekt(endpoint, mirror, ...request),
+    answer: (...rest) => answerFromZoekt(endpoint, mirror, ...rest),
   };
 }
 
 async function answerFromZoekt(
   endpoint: Endpoint,
   mirror: Mirror,
-  call: Call,
+  local: Request,
   operation: Operation,
   normal: Arguments,
   share?: number,
@@ -58,23 +60,25 @@ async function answerFromZoekt(
     throw declined(operation.name, name, `Use search with wordMatch, or the repository's URL as the target.`);
   if (normal.type === "ranked") throw declined("A ranked search", name, "Use ask.");
 
-  const files = new ZoektFiles(call, endpoint, mirror);
-  call.workspace.remote = files;
-  const pinned = normal.searchId === undefined ? await pinPaths(call, files, normal) : normal;
-  if (operation.name === "outline" && !call.locate(pinned.path as string | undefined).isFile)
+  const earlier =
+    typeof normal.searchId === "string" ? local.store.open(PageStore).load(normal.searchId) : undefined;
+  const files = new ZoektFiles(local, endpoint, mirror, earlier);
+  const request = { ...local, files };
+  const pinned = normal.searchId === undefined ? await pinPaths(request, files, normal) : normal;
+  if (operation.name === "outline" && !request.access.locate(pinned.path as string | undefined).isFile)
     throw declined("The outline of a folder", name, "Use list_files, then outline a file.");
-  if (normal.searchId === undefined) await noteBlindSpots(call, files, operation.name, pinned);
-  const pool = operation.name === "ask" ? await poolFor(call, files, pinned) : undefined;
+  if (normal.searchId === undefined) await noteBlindSpots(request, files, operation.name, pinned);
+  const pool = operation.name === "ask" ? await poolFor(request, files, pinned) : undefined;
   files.pool = pool?.files;
 
-  const part = await answer(call, operation, pinned, share);
+  const part = await answer(request, operation, pinned, share);
   if (!mirror.isIntact)
     throw new DowseError("conflict", "The cache was cleared during the call", "Run it again.");
-  if (mirror.isDueForTrimming()) await trimCache(call.workspace.host.cacheDir);
+  if (mirror.isDueForTrimming()) await trimCache(request.store.host.cacheDir);
 
   const { output } = part;
   if ("engine" in output) output.engine = output.engine === "none" ? "zoekt" : `zoekt, ${output.engine}`;
-  const wasShort = call.snapshot?.gaps.some((one) => !one.startsWith("Skipped"));
+  const wasShort = earlier?.notices.some((notice) => isGap(notice) && notice.code !== "skipped");
   if ("totalExact" in output && (files.isShort || wasShort)) output.totalExact = false;
   if (pool?.cap) (output.caps as string[]).push(pool.cap);
   return part;

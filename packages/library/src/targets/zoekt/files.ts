@@ -1,7 +1,15 @@
 // The file set of a Zoekt target, for one call.
-import { DowseError } from "@dowse/base";
-import { type Call, counted, withheldFrom } from "@dowse/core";
-import type { FileScope, Narrowing, RemoteFiles, Selection } from "@dowse/core/planner";
+
+import { counted, DowseError } from "@dowse/base";
+import {
+  type Candidates,
+  type FileProvider,
+  type FileScope,
+  type Narrowing,
+  type Request,
+  type Snapshot,
+  withheldFrom,
+} from "@dowse/core";
 import { type Needles, NO_NEEDLES, requiresNothing, satisfies } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import {
@@ -31,7 +39,7 @@ const MATCHING_MS = 2_000;
 /** Parsing cannot stop at the first page, so it may take only this share of a call's downloads. */
 const PARSED_SHARE = 1 / 10;
 
-export class ZoektFiles implements RemoteFiles {
+export class ZoektFiles implements FileProvider {
   /** If set, these downloaded files are the only ones that can be selected. */
   pool: SourceFile[] | undefined;
   /** Whole servers or many files were left out, so any total is only a lower bound. */
@@ -41,22 +49,29 @@ export class ZoektFiles implements RemoteFiles {
   private readonly known = new Map<string, RemoteFile>();
 
   constructor(
-    private readonly owner: Call,
+    private readonly owner: Request,
     readonly endpoint: Endpoint,
     readonly mirror: Mirror,
+    /** The stored results that this call continues. */
+    private readonly earlier?: Snapshot,
   ) {
     this.cluster = new Cluster(endpoint, owner.signal);
   }
 
-  async select(call: Call, place: Place, filters: FileScope, narrowing: Narrowing): Promise<Selection> {
+  async select(
+    request: Request,
+    place: Place,
+    filters: FileScope,
+    narrowing: Narrowing,
+  ): Promise<Candidates> {
     const { containing = NO_NEEDLES, regex, only } = narrowing;
     const { source } = place;
     const isWanted = (file: SourceFile): boolean => only?.(file) ?? true;
-    if (this.pool) return { source, files: this.pool.filter(isWanted) };
+    if (this.pool) return { source, names: this.pool.filter(isWanted), read: async (some) => [...some] };
 
     const mayBeTiny = satisfies(containing, ({ text }) => text.length < 3);
     const list = (content: query.Filter, withinMs?: number): Promise<Listing> =>
-      this.list(call, place, filters, query.or(content, this.unsearchable(mayBeTiny)), { withinMs });
+      this.list(request, place, filters, query.or(content, this.unsearchable(mayBeTiny)), { withinMs });
     const holding = query.holding(containing);
     let listing = await list(holding);
     const enough = Math.min(WORTH_MATCHING, this.endpoint.maxDownloads);
@@ -67,24 +82,29 @@ export class ZoektFiles implements RemoteFiles {
       const fewer = await list(query.and(holding, matching), isOptional ? MATCHING_MS : undefined);
       if (!fewer.isCut || listing.isCut) listing = fewer;
     }
-    this.report(call, listing);
+    this.report(request, listing);
 
-    const files = this.admit(call, place, filters, listing)
+    const files = this.admit(request, place, filters, listing)
       .filter(({ path }) => mayBeTiny || this.known.get(path)?.omission !== "tiny")
       .filter(isWanted);
     const asked = requiresNothing(containing) ? "file" : "candidate";
-    call.explain(`Zoekt listed ${counted(listing.files.length, asked)}; ${files.length} after filters`);
+    request.report.explain(
+      `Zoekt listed ${counted(listing.files.length, asked)}; ${files.length} after filters`,
+    );
     return {
       source,
-      files,
-      download: (some) => this.download(call, some),
-      downloadForParsing: (some) => this.downloadForParsing(call, place, filters, containing, some),
+      names: files,
+      isRemote: true,
+      read: (some, purpose) =>
+        purpose === "parse"
+          ? this.downloadForParsing(request, place, filters, containing, some)
+          : this.download(request, some),
     };
   }
 
   /** What Zoekt can apply of the filters goes into the query, so that its limits count only files that may be wanted. */
   async list(
-    call: Call,
+    request: Request,
     { path }: Pick<Place, "path">,
     filters: FileScope,
     content: query.Filter,
@@ -104,29 +124,33 @@ export class ZoektFiles implements RemoteFiles {
     const filter = query.and(where, ...requiredGlobs(filters).map(query.filesNamed), content);
     const key = `${maxFiles} ${path} ${filter}`;
     const listing =
-      this.listings.get(key) ?? (await this.serversFor(call).files(filter, { maxFiles, withinMs, within }));
+      this.listings.get(key) ??
+      (await this.serversFor(request).files(filter, { maxFiles, withinMs, within }));
     this.listings.set(key, listing);
     for (const file of listing.files) this.known.set(file.path, file);
     this.refuseMoved(listing, within ? [path] : []);
     return listing;
   }
 
-  report(call: Call, { problems, files }: Listing): void {
-    for (const problem of problems) this.fallShort(call, problem);
+  report(request: Request, { problems, files }: Listing): void {
+    for (const problem of problems) this.fallShort(request, problem);
     const commits = new Map<string, string>();
     for (const { repository, commit } of files) {
       if ((commits.get(repository) ?? commit) !== commit)
-        call.warn(`The servers hold ${repository} at different commits, and each is searched.`);
+        request.report.add(
+          "stale",
+          `The servers hold ${repository} at different commits, and each is searched.`,
+        );
       commits.set(repository, commit);
     }
   }
 
   /** The listed files that pass the filters, in result order. Globs and hidden names start from each repository's root. */
-  admit(call: Call, { source, path }: Place, filters: FileScope, { files }: Listing): SourceFile[] {
+  admit(request: Request, { source, path }: Place, filters: FileScope, { files }: Listing): SourceFile[] {
     const within = splitPath(path);
     const folder = within?.name ?? "";
     const passes = compileFilters(filters, folder);
-    const isWithheld = withheldFrom(call.workspace, source);
+    const isWithheld = withheldFrom(request, source);
     return files
       .filter((file) => {
         const isHidden = `/${file.name.slice(folder.length)}`.includes("/.");
@@ -139,34 +163,35 @@ export class ZoektFiles implements RemoteFiles {
   }
 
   /** Makes these files readable, and returns those that now are. The rest are reported, unless they are binary. */
-  async download(call: Call, files: readonly SourceFile[]): Promise<SourceFile[]> {
+  async download(request: Request, files: readonly SourceFile[]): Promise<SourceFile[]> {
     const indexed: RemoteFile[] = [];
     for (const { path } of files) {
       const file = this.known.get(path) as RemoteFile;
       if (!file.omission) indexed.push(file);
-      else if (mayBeText(file)) call.skipped.set(path, explainOmission(file.omission));
+      else if (mayBeText(file)) request.report.skipFile(path, explainOmission(file.omission));
     }
-    const { skipped, overLimit, fetched } = await this.mirror.fill(this.serversFor(call), indexed);
-    for (const { path, reason } of skipped) call.skipped.set(path, reason);
+    const { skipped, overLimit, fetched } = await this.mirror.fill(this.serversFor(request), indexed);
+    for (const { path, reason } of skipped) request.report.skipFile(path, reason);
     if (overLimit.length > 0) {
       const limit = `One call downloads at most ${counted(this.endpoint.maxDownloads, "file")} (maxDownloads) and 1 GB`;
       this.fallShort(
-        call,
+        request,
         `${limit}, so the rest were not searched. Run it again to get further, or narrow it.`,
       );
     }
-    if (indexed.length > 0) call.explain(`downloaded ${fetched} of ${counted(indexed.length, "file")}`);
+    if (indexed.length > 0)
+      request.report.explain(`downloaded ${fetched} of ${counted(indexed.length, "file")}`);
     const absent = new Set([...skipped.map(({ path }) => path), ...overLimit]);
     return files.filter(({ path }) => !absent.has(path) && !this.known.get(path)?.omission);
   }
 
-  private fallShort(call: Call, message: string): void {
-    call.fallShort(message);
-    this.isShort ||= call === this.owner;
+  private fallShort(request: Request, message: string): void {
+    request.report.add("unavailable", message);
+    this.isShort ||= request.report === this.owner.report;
   }
 
-  serversFor(call: Call): Cluster {
-    return this.cluster.until(call.signal);
+  serversFor(request: Request): Cluster {
+    return this.cluster.until(request.signal);
   }
 
   /** Files that may hold anything, for all that Zoekt knows. */
@@ -181,7 +206,7 @@ export class ZoektFiles implements RemoteFiles {
 
   /** If there are too many, those in which Zoekt's own ctags saw such a name go first. */
   private async downloadForParsing(
-    call: Call,
+    request: Request,
     place: Place,
     filters: FileScope,
     containing: Needles,
@@ -191,25 +216,25 @@ export class ZoektFiles implements RemoteFiles {
       ({ path }) => languageOfPath(path) && this.known.get(path)?.omission !== "tiny",
     );
     const most = Math.ceil(this.endpoint.maxDownloads * PARSED_SHARE);
-    if (code.length <= most) return this.download(call, code);
+    if (code.length <= most) return this.download(request, code);
     const defining = query.defining(containing);
     const likely = new Set(
-      defining && (await this.list(call, place, filters, defining)).files.map(({ path }) => path),
+      defining && (await this.list(request, place, filters, defining)).files.map(({ path }) => path),
     );
     const first = code
       .toSorted((a, b) => Number(likely.has(b.path)) - Number(likely.has(a.path)))
       .slice(0, most);
     const which = likely.size > 0 ? ", starting with those where Zoekt saw such a definition" : "";
     this.fallShort(
-      call,
+      request,
       `Only ${most} of ${code.length} candidate files were parsed${which}. Narrow it with path or language.`,
     );
-    return this.download(call, first.sort(compareFiles));
+    return this.download(request, first.sort(compareFiles));
   }
 
   /** A query goes on from the path of its last result, which means nothing at another commit. */
   private refuseMoved({ files }: Listing, paths: string[]): void {
-    const earlier = [...paths, ...(this.owner.snapshot?.items ?? []).map(({ path }) => path)].flatMap(
+    const earlier = [...paths, ...(this.earlier?.items ?? []).map(({ path }) => path)].flatMap(
       (path) => splitPath(path) ?? [],
     );
     const listed = new Set(files.map(folderOf));

@@ -1,8 +1,9 @@
 // Turns the paths that a caller wrote, with or without a commit, into those of the mirror. The servers are asked every
 // time, so that a file which was once downloaded is never served after they have dropped it.
+
 import { posix } from "node:path";
 import { DowseError } from "@dowse/base";
-import type { Arguments, Call } from "@dowse/core";
+import { type Arguments, aside, type Request } from "@dowse/core";
 import { sourceFile } from "@dowse/sources";
 import { explainOmission, folderOf, query, type Revision, splitPath } from "@dowse/zoekt";
 import type { ZoektFiles } from "./files.ts";
@@ -13,10 +14,10 @@ const MAX_READINGS = 6;
 const PATH_END = /:\d+(?:-L?\d*|:\d+)?:?$|#/g;
 const ANY_FILE = /^#|^[^/#:]*(::[^/#:]*)*$/;
 
-export async function pinPaths(call: Call, files: ZoektFiles, normal: Arguments): Promise<Arguments> {
+export async function pinPaths(request: Request, files: ZoektFiles, normal: Arguments): Promise<Arguments> {
   const { path, name, locators, lookFirst } = normal as Record<"path" | "name", string | undefined> &
     Record<"locators" | "lookFirst", string[] | undefined>;
-  const places = new Places(call, files);
+  const places = new Places(request, files);
   const pinned = { ...normal };
   if (path !== undefined) pinned.path = await places.pin(path, [path.length]);
   // A heading may hold these signs too, so only a commit makes it certain that this is an id.
@@ -28,7 +29,7 @@ export async function pinPaths(call: Call, files: ZoektFiles, normal: Arguments)
   }
   if (lookFirst) {
     const { found, errors } = await each(lookFirst, (one) => places.pin(one, [one.length]));
-    for (const { message } of errors) call.warn(`lookFirst: ${message}.`);
+    for (const { message } of errors) request.report.add("interpretation", `lookFirst: ${message}.`);
     pinned.lookFirst = found.length > 0 ? found : undefined;
   }
   if (locators) {
@@ -38,7 +39,7 @@ export async function pinPaths(call: Call, files: ZoektFiles, normal: Arguments)
     const [first] = errors;
     if (first && found.length === 0)
       throw new DowseError(first.code, errors.map(({ message }) => message).join("\n"), first.hint);
-    for (const { message, hint } of errors) call.fallShort(`${message}. ${hint}`);
+    for (const { message, hint } of errors) request.report.add("bad_item", `${message}. ${hint}`);
     pinned.locators = found;
   }
   return pinned;
@@ -68,7 +69,7 @@ function isAbsence(error: unknown): boolean {
 
 class Places {
   constructor(
-    private readonly call: Call,
+    private readonly request: Request,
     private readonly files: ZoektFiles,
   ) {}
 
@@ -94,11 +95,11 @@ class Places {
 
   private async find(path: string, doubts: Set<string>): Promise<string | undefined> {
     if (path === ".") return path;
-    const { call, files } = this;
+    const { request, files } = this;
     const asked = splitPath(path);
     const starts = path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
     const { revisions, problems } = await files
-      .serversFor(call)
+      .serversFor(request)
       .revisions(
         asked
           ? query.repositories([asked.repository])
@@ -119,7 +120,8 @@ class Places {
       return path;
     }
     if (asked && asked.commit !== revision.commit)
-      call.warn(
+      request.report.add(
+        "stale",
         `Zoekt has ${revision.repository} at ${revision.commit}, not ${asked.commit}, so lines may have moved.`,
       );
     return pinned;
@@ -127,8 +129,8 @@ class Places {
 
   /** Whether there is such a file or folder. If so, it is now in the mirror. */
   private async fetch(path: string, name: string, doubts: Set<string>): Promise<boolean> {
-    const { call, files } = this;
-    const listing = await files.list(call, { path }, {}, undefined, { maxFiles: 1 });
+    const { request, files } = this;
+    const listing = await files.list(request, { path }, {}, undefined, { maxFiles: 1 });
     const [first] = listing.files;
     if (!first) {
       for (const problem of listing.problems) doubts.add(problem);
@@ -138,14 +140,17 @@ class Places {
       files.mirror.makeFolder(path);
       return true;
     }
-    call.workspace.roots.admit(path);
+    request.access.admit(path);
     if (first.omission) {
       const message = `${path} is not in Zoekt's index: ${explainOmission(first.omission)}`;
       throw new DowseError("not_found", message, "Give the repository's URL as the target to read it.");
     }
-    if ((await files.download(call, [sourceFile(path)])).length > 0) return true;
-    const reason = call.skipped.get(path) ?? "the call has reached maxDownloads";
-    call.skipped.delete(path);
-    throw new DowseError("remote", `${path} could not be downloaded: ${reason}`, "Try again.");
+    const attempt = aside(request);
+    if ((await files.download(attempt, [sourceFile(path)])).length > 0) return true;
+    throw new DowseError(
+      "remote",
+      `${path} could not be downloaded. ${attempt.report.warnings.join(" ")}`,
+      "Try again.",
+    );
   }
 }

@@ -1,7 +1,7 @@
 // `ask` over Zoekt: the index tells which files hold each word, and the likeliest are downloaded and ranked as usual.
 
 import { priorOf, splitKeywords, wordingOf } from "@dowse/ask";
-import type { Arguments, Call } from "@dowse/core";
+import type { Arguments, Request } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import { compareFiles, isSecretPath, type SourceFile } from "@dowse/sources";
 import { parsesFile } from "@dowse/symbols";
@@ -26,12 +26,12 @@ interface Asked {
 
 /** `cap` says what was left out, if anything was. */
 export async function poolFor(
-  call: Call,
+  request: Request,
   remote: ZoektFiles,
   given: Arguments,
 ): Promise<{ files: SourceFile[]; cap?: string } | undefined> {
   const { question, keywords = [], subQuestions = [], lookFirst = [], path } = given as unknown as Asked;
-  const place = call.locate(path);
+  const place = request.access.locate(path);
   if (place.isFile) return undefined;
   const wording = wordingOf([question, ...subQuestions].join(" "), splitKeywords(keywords));
   const indexed = wording.terms.filter(({ needle }) => needle.length >= INDEXED_LENGTH);
@@ -50,15 +50,15 @@ export async function poolFor(
     }));
 
   const maxFiles = Math.min(COMMON, remote.endpoint.maxCandidates);
-  const parses = parsesFile(call, { path });
+  const parses = parsesFile(request, { path });
   const holders = async (filter: query.Filter): Promise<{ files: SourceFile[]; isCommon: boolean }> => {
-    const listing = await remote.list(call, place, {}, filter, { maxFiles });
-    remote.report(call, {
+    const listing = await remote.list(request, place, {}, filter, { maxFiles });
+    remote.report(request, {
       ...listing,
       problems: listing.problems.filter((one) => !listing.overLimit.includes(one)),
     });
     const files = remote
-      .admit(call, place, {}, listing)
+      .admit(request, place, {}, listing)
       .filter((file) => parses(file) && !isSecretPath(file.path));
     return { files, isCommon: listing.overLimit.length > 0 };
   };
@@ -93,12 +93,12 @@ export async function poolFor(
     .sort((a, b) => b.score - a.score || compareFiles(a.file, b.file))
     .slice(0, POOL)
     .map(({ file }) => file);
-  call.explain(`Zoekt listed ${scores.size} files that hold a word of the question`);
+  request.report.explain(`Zoekt listed ${scores.size} files that hold a word of the question`);
 
   const unsearchable = (await holders(remote.unsearchable(false))).files.filter((file) =>
     languageOfPath(file.path),
   );
-  const files = await remote.download(call, [...new Set([...best, ...unsearchable])].sort(compareFiles));
+  const files = await remote.download(request, [...new Set([...best, ...unsearchable])].sort(compareFiles));
   if (best.length === scores.size && common.length === 0) return { files };
   const among = `${common.length > 0 ? "at least " : ""}${scores.size}`;
   return { files, cap: `downloaded the likeliest ${best.length} of ${among} files (narrow with path)` };

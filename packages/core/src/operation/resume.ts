@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
 import { DowseError } from "@dowse/base";
 import type { Arguments } from "../operation/arguments.ts";
-import type { Call } from "../request/call.ts";
-import { PAGE_LIFETIME_MINUTES, PageStore, type Snapshot } from "./store.ts";
+import { PAGE_LIFETIME_MINUTES, PageStore } from "../paging/page-store.ts";
+import type { Access } from "../request/access.ts";
+import type { Request, Snapshot } from "../request/request.ts";
+import type { Store } from "../request/store.ts";
 
 const MAY_CHANGE = ["searchId", "offset", "limit", "maxResults", "outputFormat"];
 
 /** A stored query goes on in the target that it was made in. That is prepared again, so a page grants no access. */
-export function restoreTarget({ workspace }: Call, given: Arguments): void {
-  const stored = workspace.open(PageStore).load(given.searchId as string)?.input.target;
+export function restoreTarget(store: Store, given: Arguments): void {
+  const stored = store.open(PageStore).load(given.searchId as string)?.input.target;
   if (typeof stored === "string") given.target = stored;
 }
 
-/** Finds the snapshot that `searchId` names, and returns the arguments of the query that made it. */
-export function resume(call: Call, given: Arguments): Arguments {
+/** Finds the snapshot that `searchId` names, and the arguments of the query that made it. */
+export function resume(request: Request, given: Arguments): { snapshot: Snapshot; whole: Arguments } {
   const id = given.searchId as string;
-  const snapshot = call.workspace.open(PageStore).load(id);
+  const snapshot = request.store.open(PageStore).load(id);
   if (
     !snapshot ||
-    !isDeepStrictEqual(snapshot.roots, call.workspace.roots.folders) ||
-    !isVisible(snapshot, call)
+    !isDeepStrictEqual(snapshot.roots, request.access.folders) ||
+    !isVisible(snapshot, request.access)
   ) {
     const message = `searchId ${id.slice(0, 40)} has expired, or was not made with these roots and settings`;
     throw new DowseError(
@@ -28,7 +30,7 @@ export function resume(call: Call, given: Arguments): Arguments {
       `Run the query again without searchId. Pages are kept for ${PAGE_LIFETIME_MINUTES} minutes.`,
     );
   }
-  if (snapshot.operation !== call.operation) {
+  if (snapshot.operation !== request.operation) {
     throw new DowseError(
       "bad_input",
       `searchId ${id} belongs to ${snapshot.operation}`,
@@ -42,24 +44,26 @@ export function resume(call: Call, given: Arguments): Arguments {
       !isDeepStrictEqual(given[name], snapshot.input[name]),
   );
   if (ignored.length > 0)
-    call.warnOfRequest(
+    request.report.add(
+      "ignored_argument",
       `searchId continues the stored query, so this call's ${ignored.join(", ")} had no effect.`,
     );
-  call.snapshot = snapshot;
+
   const { offset: _, outputFormat, ...stored } = snapshot.input;
-  return {
+  const whole = {
     ...stored,
     // JSON is how one caller reads, not part of the query.
     ...(outputFormat === "json" ? {} : { outputFormat }),
     ...Object.fromEntries(Object.entries(given).filter(([name]) => MAY_CHANGE.includes(name))),
   };
+  return { snapshot, whole };
 }
 
 /** A snapshot from the unconfined CLI reaches the server only if the server could have found all of it itself. */
-function isVisible({ seesSecrets, items }: Snapshot, { workspace: { roots } }: Call): boolean {
-  if (!seesSecrets || (roots.access.allowSecrets && !roots.access.confined)) return true;
+function isVisible({ seesSecrets, items }: Snapshot, access: Access): boolean {
+  if (!seesSecrets || (access.allowSecrets && !access.confined)) return true;
   try {
-    for (const path of new Set(items.map((item) => item.path))) roots.admit(path);
+    for (const path of new Set(items.map((item) => item.path))) access.admit(path);
     return true;
   } catch {
     return false;

@@ -4,29 +4,11 @@ import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { errnoOf, writeAtomically } from "@dowse/base";
 import { readListedFile, type Stamp, stampOf } from "@dowse/sources";
-import type { Caveats } from "../request/call.ts";
-import { PROJECT_PAGES } from "../request/withheld.ts";
-import type { Workspace } from "../request/workspace.ts";
-
-/** The results of one query, as far as it has been run. */
-export interface Snapshot<Item extends { path: string } = { path: string }, Summary = unknown>
-  extends Caveats {
-  id: string;
-  operation: string;
-  input: Record<string, unknown>;
-  roots: string[];
-  /** It was made where secret files are visible. */
-  seesSecrets: boolean;
-  items: Item[];
-  /** False while more results may follow the stored ones. */
-  finished: boolean;
-  summary: Summary;
-  /** Each result file's stamp when it was read. */
-  stamps: Record<string, Stamp | null>;
-}
+import type { Snapshot } from "../request/request.ts";
+import { PROJECT_PAGES, type Store } from "../request/store.ts";
 
 export const PAGE_LIFETIME_MINUTES = 60;
-const FORMAT = "dowse-pages-2";
+const FORMAT = "dowse-pages-3";
 const MAX_FOLDER_BYTES = 64 * 2 ** 20;
 const PRUNE_AFTER_BYTES = 4 * 2 ** 20;
 const KEPT_IN_MEMORY = 8;
@@ -37,7 +19,7 @@ export class PageStore {
   private readonly recent = new Map<string, { stamp: Stamp; snapshot: Snapshot }>();
   private bytesSincePrune = PRUNE_AFTER_BYTES;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly store: Store) {}
 
   static newId(): string {
     // A leading letter keeps clients from sending it back as a number.
@@ -45,11 +27,10 @@ export class PageStore {
   }
 
   /** False if no folder would take it. */
-  save(snapshot: Snapshot): boolean {
+  save(snapshot: Snapshot, readOnly: boolean): boolean {
     const json = Buffer.from(JSON.stringify(snapshot));
     const content = Buffer.concat([Buffer.from(`${headerOf(json)}\n`), json]);
-    const { options, host } = this.workspace;
-    const inProject = !options.readOnly && !host.env.DOWSE_CACHE_DIR;
+    const inProject = !readOnly && !this.store.host.env.DOWSE_CACHE_DIR;
     return (
       content.length <= MAX_FOLDER_BYTES &&
       this.folders().some((folder) => {
@@ -83,11 +64,11 @@ export class PageStore {
   }
 
   private get projectFolder(): string {
-    return join(this.workspace.roots.base, PROJECT_PAGES);
+    return join(this.store.roots[0], PROJECT_PAGES);
   }
 
   private folders(): string[] {
-    const userFolder = join(this.workspace.host.cacheDir, "pages");
+    const userFolder = join(this.store.host.cacheDir, "pages");
     // A repository could point a link anywhere.
     const isLinked = [dirname(this.projectFolder), this.projectFolder].some((path) =>
       statsOf(path)?.isSymbolicLink(),

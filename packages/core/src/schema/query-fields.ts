@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import * as z from "zod";
-import { filterFields, filterFlags, flag, queryText } from "../operation/fields.ts";
+import { filterFields, filterFlags, flag, queryText } from "./fields.ts";
 
 /** What `search` and `count` share. `query` is optional only because a `searchId` can stand for it. */
 export const queryFields = {

@@ -3,3 +3,8 @@ export function listed(names: readonly string[], most: number = 20): string {
   const shown = names.slice(0, most).join(", ").replaceAll("\n", "␊");
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
+
+/** `counted(2, "match", "matches")` is "2 matches". */
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
