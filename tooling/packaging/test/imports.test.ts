@@ -53,6 +53,34 @@ const imports = sources.flatMap(({ owner, file, text }) =>
 const between = imports.filter(({ isRelative }) => !isRelative);
 const within = imports.filter(({ isRelative }) => isRelative);
 
+/** Each import as an edge between the two entries, files or folders, of the deepest folder that holds both ends. */
+function siblingGraph(edges) {
+  const graph = new Map();
+  for (const { file, target } of edges) {
+    const [from, to] = [file.split("/"), target.split("/")];
+    const depth = from.findIndex((part, index) => part !== to[index]) + 1;
+    const [source, sink] = [from, to].map((parts) => parts.slice(0, depth).join("/"));
+    graph.set(source, (graph.get(source) ?? new Set()).add(sink));
+  }
+  return graph;
+}
+
+/** The shortest way from each folder back to itself, where there is one. */
+function folderCycles(edges) {
+  const graph = siblingGraph(edges);
+  const folders = [...graph.keys()].filter((entry) => !/\.tsx?$/.test(entry));
+  return folders.flatMap((folder) => {
+    const ways = new Map([[folder, folder]]);
+    for (const [entry, way] of ways) {
+      for (const next of graph.get(entry) ?? []) {
+        if (next === folder) return `${way} > ${posix.basename(next)}`;
+        if (!ways.has(next)) ways.set(next, `${way} > ${posix.basename(next)}`);
+      }
+    }
+    return [];
+  });
+}
+
 test("every package has a layer", () => {
   expect(packages.filter((folder) => layerOf(folder) < 0)).toEqual([]);
 });
@@ -76,4 +104,24 @@ test("one file names the concrete engines", () => {
 
 test("no relative import leaves its package", () => {
   expect(within.filter(({ owner, target }) => !target.startsWith(`${owner}/src/`))).toEqual([]);
+});
+
+test("no folder of a package imports, by any route, what imports it", () => {
+  expect(within.length).toBeGreaterThan(100);
+  expect(folderCycles(within)).toEqual([]);
+});
+
+test("a cycle is found through a file beside the folder too", () => {
+  const edges = [
+    { file: "src/a/one.ts", target: "src/shared.ts" },
+    { file: "src/shared.ts", target: "src/a/two.ts" },
+    { file: "src/index.ts", target: "src/a/one.ts" },
+  ];
+  expect(folderCycles(edges)).toEqual(["src/a > shared.ts > a"]);
+});
+
+test("no package holds over 15% of the source", () => {
+  const linesIn = (files) => files.reduce((sum, { text }) => sum + text.split("\n").length, 0);
+  const shareOf = (folder) => linesIn(sources.filter(({ owner }) => owner === folder)) / linesIn(sources);
+  expect(packages.filter((folder) => shareOf(folder) > 0.15)).toEqual([]);
 });
