@@ -724,6 +724,9 @@ importers:
 
   packages/languages:
     dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../base
       '@dowse/engine':
         specifier: workspace:*
         version: link:../engines/contract

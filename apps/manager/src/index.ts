@@ -1,3 +1,7 @@
+// The engine manager: `dowse engines` and its full-screen view. It shows which engines and grammars work here, and
+// installs one only after showing the exact command. The set-up package finds and installs them. Ink and React are
+// loaded for the screen alone.
+
 import { reportFailure } from "./failure.ts";
 import { createManagerProgram } from "./program.ts";
 

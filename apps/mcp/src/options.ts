@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { DowseError, operations, SERVER_FLAGS, type Toolset, toDowseError } from "@dowse/library";
-import { type HttpOptions, parseAddress } from "./http/options.ts";
+import { type HttpOptions, parseAddress } from "./http-options.ts";
 import { repositoryHolding } from "./repository-option.ts";
 
 export interface ServerOptions {

@@ -1,3 +1,8 @@
+// What an operation is, and what it is given. A `Request` carries the caller's `Access`, the shared `Store` and a
+// `Report`, from which `complete` follows. The core promises that arguments are checked, paths are guarded and
+// replies fit their budget, so that no feature can forget to. It hides which engine, index or server supplied the
+// files. It imports no feature. `./planner` and `./git` are separate entries, so that start-up loads neither.
+
 export {
   AST_GREP_PROGRAM,
   aboutOf,

@@ -19,7 +19,8 @@ export const GAP_CODES = {
 export const NOTE_CODES = {
   hint: "What to try next, or why nothing may have been found",
   interpretation: "How an ambiguous request was understood",
-  ignored_argument: "An argument had no effect",
+  ignored_argument: "An argument of this call is unknown, or was overridden",
+  no_effect: "An argument does not apply to this kind of query",
   left_out: "Files that lie outside the request's scope may be of interest",
   shortened: "Detail was dropped so that the reply fits",
   stale: "What is shown has changed since it was stored",
@@ -92,7 +93,7 @@ export class Report {
     else this.byTopic.set(`${code} ${topic}`, { code, message, ...(path !== undefined && { path }) });
   }
 
-  /** Takes over another report's notices: all of them, or those that `matters` picks. */
+  /** Takes over another report's plan, and its notices: all of them, or those that `matters` picks. */
   include(other: Report | readonly Notice[], matters: (notice: Notice) => boolean = () => true): void {
     const notices =
       other instanceof Report ? [...other.byTopic.values(), ...other.skippedByPath.values()] : other;

@@ -1,3 +1,7 @@
+// All that dowse knows of each language, one folder apiece: data where data is clear, and a typed function where it
+// is not. No other package branches on a language's name. The rules for facts and outlines are separate entries,
+// since only parsers need them.
+
 import * as all from "./all.ts";
 import type { Language } from "./language.ts";
 import { others } from "./others.ts";

@@ -1,4 +1,6 @@
-// What the apps and the tooling use. Users get only library.ts.
+// Joins the features into one product. It lists the operations and search modes, prepares targets, and offers
+// `invoke`, the one way into an operation. The apps use this entry, and hold a `Workspace` without knowing what is in
+// it. Users get only `library.ts`.
 
 import type { Operation, Prompt } from "@dowse/core";
 import { gitPrompts } from "@dowse/git-tools/prompts";

@@ -1,8 +1,8 @@
 // No program is given a pattern as the user wrote it: each gets one written from the parsed tree.
 import { setsOf } from "./analysis.ts";
+import { prefilterOf } from "./prefilter.ts";
 import type { Regex } from "./regex.ts";
 import { type AnchorKind, type CharSet, nodesOf, type RegexNode } from "./syntax.ts";
-import { tellingPart } from "./telling-part.ts";
 import { holdsNewline, PCRE2, quantifier, translate } from "./translate.ts";
 
 /** For PCRE2 in UTF mode, with case and word matching written in. `undefined` if PCRE2 would read it otherwise. */
@@ -86,7 +86,7 @@ const MAX_FILTER_LENGTH = 16_000;
  * `undefined` if no such part has to take a character.
  */
 export function toLineFilter({ root }: Regex): string | undefined {
-  const part = tellingPart(root);
+  const part = prefilterOf(root);
   const source = part && writePcre2(part, false);
   return source && source.length <= MAX_FILTER_LENGTH ? source : undefined;
 }

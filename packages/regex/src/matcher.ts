@@ -1,9 +1,9 @@
 import type { TextMatch } from "@dowse/engine";
 import { hasIdleLoop, waysToMatch } from "./analysis.ts";
 import { LinearPattern } from "./linear.ts";
+import { LITERAL_WEIGHT, prefilterOf, weightOf } from "./prefilter.ts";
 import type { Regex } from "./regex.ts";
 import type { RegexNode } from "./syntax.ts";
-import { LITERAL_WEIGHT, tellingPart, weightOf } from "./telling-part.ts";
 import { type Flavor, JAVASCRIPT, JAVASCRIPT_FOR_ASCII, translate } from "./translate.ts";
 import { RegexTooSlow, withWatchdog } from "./watchdog.ts";
 
@@ -176,7 +176,7 @@ function detached(slice: string): string {
 }
 
 function hintOf({ root }: Regex): RegExp | undefined {
-  const part = tellingPart(root);
+  const part = prefilterOf(root);
   if (!part || weightOf(part) < LITERAL_WEIGHT || waysToMatch(part) > HARMLESS_WAYS) return undefined;
   return regExpOf(part, JAVASCRIPT, false);
 }

@@ -1,3 +1,7 @@
+// Files as dowse sees them: which roots a caller may reach, which files are ignored, hidden or secret, the order of
+// results, and how bytes become text. `Roots.locate` is the only way from a path that a caller wrote to a file. It
+// hides links, encodings and line ends.
+
 export * from "./decode.ts";
 export * from "./filters.ts";
 export * from "./hidden.ts";

@@ -1,3 +1,7 @@
+// Turns a revision, a repository, a package or a site into a read-only folder, pinned to one version. It runs none of
+// the code that it fetches, and a folder appears whole or not at all. It hides each ecosystem's files and client, and
+// the cache.
+
 export { listCached, TargetCache } from "./cache.ts";
 export { prepareTarget } from "./prepare.ts";
 export { atVersion, importNamesOf, parseTarget, splitTargets, type TargetSpec } from "./spec.ts";

@@ -2,7 +2,7 @@
 import { DowseError } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import { ECOSYSTEMS, type Scheme } from "./ecosystems/list.ts";
-import { parseSite, type SiteSpec } from "./site/spec.ts";
+import { parseSite, type SiteSpec } from "./site-spec.ts";
 
 export interface PackageSpec {
   kind: "package";

@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, toDowseError } from "@dowse/library";
+import type { HttpOptions } from "../http-options.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Guard, Refusal } from "./guard.ts";
-import type { HttpOptions } from "./options.ts";
 
 const MAX_OPEN_REQUESTS = 256;
 const MAX_CONNECTIONS = 2_048;

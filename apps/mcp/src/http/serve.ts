@@ -1,8 +1,8 @@
+import type { HttpOptions } from "../http-options.ts";
 import type { Session } from "../session.ts";
 import { createEndpoint } from "./endpoint.ts";
 import { Guard, takeToken } from "./guard.ts";
 import { listen } from "./listener.ts";
-import type { HttpOptions } from "./options.ts";
 
 const CLEAN_UP_MS = 2_000;
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { DowseError } from "@dowse/base";
-import type { Arguments } from "../operation/arguments.ts";
 import { PAGE_LIFETIME_MINUTES, PageStore } from "../paging/page-store.ts";
 import type { Access } from "../request/access.ts";
 import type { Request, Snapshot } from "../request/request.ts";
 import type { Store } from "../request/store.ts";
+import type { Arguments } from "./arguments.ts";
 
 const MAY_CHANGE = ["searchId", "offset", "limit", "maxResults", "outputFormat"];
 

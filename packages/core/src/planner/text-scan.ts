@@ -10,7 +10,7 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { invalidBytesMatter, isTame, type Regex, RegexTooSlow } from "@dowse/regex";
+import { invalidBytesMatter, isBacktrackSafe, type Regex, RegexTooSlow } from "@dowse/regex";
 import {
   BINARY_SNIFF_BYTES,
   formOf,
@@ -56,7 +56,9 @@ export class TextScan {
     private readonly regex: Regex,
   ) {
     const worthIt =
-      (candidates.indexed ?? 0) >= LARGE_INDEX_FILES && isTame(regex) && !request.store.engines.chosenByUser;
+      (candidates.indexed ?? 0) >= LARGE_INDEX_FILES &&
+      isBacktrackSafe(regex) &&
+      !request.store.engines.chosenByUser;
     this.inProcessMs = worthIt ? IN_PROCESS_BUDGET_MS : 0;
   }
 

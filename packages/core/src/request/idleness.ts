@@ -26,7 +26,7 @@ export class Idleness {
   }
 
   /** Like a `pacer`, but it also waits out every call. */
-  readonly giveWay = (): Promise<void> | undefined =>
+  readonly yieldToQueries = (): Promise<void> | undefined =>
     this.running === 0 && performance.now() < this.sliceEnd ? undefined : this.untilQuiet();
 
   rest(ms: number): Promise<void> {

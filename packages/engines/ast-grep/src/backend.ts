@@ -1,6 +1,6 @@
 import type { Needles, Scan, StructureMatch, StructureRequest } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
-import type { CallShape } from "./query/call-shapes.ts";
+import type { CallShape } from "./call-shapes.ts";
 
 /** A tree is its nodes in source order, parents first: flat, so that no depth of nesting overflows a stack. */
 export interface SyntaxNode {

@@ -1,7 +1,7 @@
 import { type Host, messageOf } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import { AstGrepProgram } from "./binary/program.ts";
-import { requestFacts } from "./facts/request.ts";
+import { requestFacts } from "./extract-facts.ts";
 import { addonVersion } from "./grammars.ts";
 import { Parsers } from "./pool/parsers.ts";
 import type { Structure } from "./structure.ts";
@@ -30,8 +30,8 @@ export function createAstGrepEngine(host: Host): Engine {
     prepareStructure: async (request) => (await structure()).prepare(request),
     matchStructure: async (request) => (await structure()).match(request),
     rewriteStructure: async (request) => (await structure()).rewrite(request),
-    checkSyntax: async (request) => (await import("./syntax/check.ts")).checkSyntax(parsers, request),
-    findLiterals: async (request) => (await import("./syntax/check.ts")).findLiterals(parsers, request),
+    checkSyntax: async (request) => (await import("./check-syntax.ts")).checkSyntax(parsers, request),
+    findLiterals: async (request) => (await import("./check-syntax.ts")).findLiterals(parsers, request),
     dumpTree: async (request) => (await structure()).dumpTree(request),
     extractFacts: (request) => requestFacts(parsers, request),
     close: () => parsers.close(),

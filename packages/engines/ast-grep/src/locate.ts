@@ -1,5 +1,5 @@
 import type { StructureMatch } from "@dowse/engine";
-import { countUpTo } from "./facts/lines.ts";
+import { countUpTo } from "./lines.ts";
 
 /** A match by its place in the file's text, in UTF-16 units. */
 export interface Span {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { holdsNeedles, MAX_PARSED_BYTES, type Needles, type StructureRequest } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { decodeText, readListedFile, stampOf } from "@dowse/sources";
-import { type CallShape, mayHoldCall } from "./query/call-shapes.ts";
+import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 
 export const TOO_LARGE = "larger than the 4 MB that dowse parses";
 /** Up to here a file that is too large to parse is still read, to learn whether it could have matched. */

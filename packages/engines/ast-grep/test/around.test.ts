@@ -3,7 +3,7 @@ import { samplesOf } from "@dowse/testkit";
 import { expect, test } from "vitest";
 import { symbolsAround } from "../src/facts/around.ts";
 import { facts } from "../src/facts/job.ts";
-import { loadedGrammars, parse, registerGrammars } from "../src/worker/native.ts";
+import { loadedGrammars, parse, registerGrammars } from "../src/native.ts";
 
 registerGrammars();
 

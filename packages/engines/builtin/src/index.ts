@@ -1,3 +1,6 @@
+// The engine that needs no program: a walk, dowse's own regex matcher, and symbols from a file's layout. It always
+// works, so it comes last, and its text results are those of every other engine. Its symbols are marked as heuristic.
+
 import type { Engine } from "@dowse/engine";
 import { countInFiles, matchFiles } from "@dowse/regex";
 import { walk } from "@dowse/sources";

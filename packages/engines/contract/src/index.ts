@@ -1,3 +1,7 @@
+// What an engine may be asked, and the values that it gives back. The planner programs against this alone, which is
+// what lets one engine stand in for another. `public.ts` is the part that users may implement. Apart from the algebra
+// of required text, it holds only types.
+
 export * from "./contract.ts";
 export * from "./doc-comment.ts";
 export * from "./facts.ts";

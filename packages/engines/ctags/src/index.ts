@@ -1,3 +1,6 @@
+// Symbols from Universal Ctags, for languages with no grammar here. It gives them in dowse's own kinds, marked as
+// heuristic, and hides the program's options and its output format. No ctags settings are read from the project.
+
 import type { Host, Program } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";

@@ -1,3 +1,6 @@
+// Listing and text search through git, for machines without ripgrep. It gives the same files and lines as every other
+// engine, in a repository or outside one, and hides the flags and settings that would make git differ.
+
 import type { Host } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import { findGit, GIT_INSTALL_HINT } from "@dowse/git";

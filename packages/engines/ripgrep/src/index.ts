@@ -1,3 +1,7 @@
+// Listing and text search through ripgrep, the default engine. It prefers the copy that ships with dowse. It hides
+// ripgrep's flags and output formats, and reads none of the user's ripgrep settings, so that results are the same on
+// every machine.
+
 import { findProgram, type Host, run, runFailure } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import { listFiles } from "./list.ts";

@@ -1,3 +1,6 @@
+// Text search through ugrep, for machines without ripgrep. ugrep only says which lines may match. dowse's own matcher
+// then works out the columns and counts, so that they agree with every other engine.
+
 import { findProgram, type Host, pathArguments, run, runFailure, withSlashes } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import { collectLeads, type Leads, textJobsOf } from "@dowse/regex";

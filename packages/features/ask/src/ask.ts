@@ -3,10 +3,10 @@ import type { Request } from "@dowse/core";
 import type { SourceFile } from "@dowse/sources";
 import { composeAnswer } from "./answer.ts";
 import { FileSet, locateOpenly } from "./file-set.ts";
-import { type Findings, investigate, type Judging, type Question } from "./investigate.ts";
-import { findKey, judgeSettings } from "./judge/settings.ts";
+import { type Findings, investigate, type Question } from "./investigate.ts";
 import type { AskInput, AskOutput } from "./operation.ts";
 import { byScore } from "./rank/rank.ts";
+import type { Reranker } from "./reranker.ts";
 import { Retrieval } from "./retrieve.ts";
 import { SURE } from "./words/scanner.ts";
 import { splitKeywords, wordingOf } from "./words/terms.ts";
@@ -16,7 +16,13 @@ const ENOUGH_FILES = 5;
 /** Once widened, passages from `lookFirst` still go ahead of equals from elsewhere. */
 const ELSEWHERE = 0.85;
 
-export async function runAsk(input: AskInput, given: Request): Promise<AskOutput> {
+type FindReranker = (request: Request) => Promise<Reranker | undefined>;
+
+export async function runAsk(
+  input: AskInput,
+  given: Request,
+  findReranker: FindReranker,
+): Promise<AskOutput> {
   // An answer may go to a model or the judge, so even the terminal draws on no secret file.
   const request = { ...given, access: given.access.withoutSecrets() };
   const keywords = splitKeywords(input.keywords ?? []);
@@ -30,9 +36,9 @@ export async function runAsk(input: AskInput, given: Request): Promise<AskOutput
   const whole = await FileSet.of(request, { path: input.path });
   const isFirst = input.lookFirst && placesTest(request, whole, input.lookFirst);
   const set = isFirst ? await narrowed(request, whole, isFirst, question) : whole;
-  const { findings, judge } = await withJudge(request, async (judging) => {
+  const { findings, judge } = await withReranker(request, findReranker, async (reranker) => {
     const all: Findings[] = [];
-    for (const one of [question, ...subQuestions]) all.push(await investigate(request, set, one, judging));
+    for (const one of [question, ...subQuestions]) all.push(await investigate(request, set, one, reranker));
     return all;
   });
   for (const { ranked } of isFirst && set === whole ? findings : []) {
@@ -42,22 +48,21 @@ export async function runAsk(input: AskInput, given: Request): Promise<AskOutput
   return composeAnswer(input, findings as [Findings, ...Findings[]], judge, request);
 }
 
-/** If the judge is on and fails, the work is done again without it, so that no answer is half judged. */
-async function withJudge(
+/** If there is a reranker and it fails, the work is done again without it, so that no answer is half reranked. */
+async function withReranker(
   request: Request,
-  work: (judging?: Judging) => Promise<Findings[]>,
+  findReranker: FindReranker,
+  work: (reranker?: { model: Reranker; signal: AbortSignal }) => Promise<Findings[]>,
 ): Promise<{ findings: Findings[]; judge?: string }> {
-  const { host } = request.store;
   const { timeoutMs } = request.options;
   try {
-    const found = findKey(host);
-    if (found) {
-      const judge = new (await import("./judge/jev.ts")).Jev(judgeSettings(host), found.key);
+    const model = await findReranker(request);
+    if (model) {
       // Half of the call's time is kept for answering without it.
       const signal = timeoutMs
         ? AbortSignal.any([request.signal, AbortSignal.timeout(Math.ceil(timeoutMs / 2))])
         : request.signal;
-      return { findings: await work({ judge, signal }), judge: judge.name };
+      return { findings: await work({ model, signal }), judge: model.name };
     }
   } catch (error) {
     request.signal.throwIfAborted();

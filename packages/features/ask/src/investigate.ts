@@ -1,12 +1,12 @@
 // One question, from its words to ranked passages with their leads.
 import type { Request } from "@dowse/core";
 import type { FileSet } from "./file-set.ts";
-import type { Judge } from "./judge/judge.ts";
-import { Review } from "./judge/review.ts";
 import { followLeads } from "./leads.ts";
 import { evidenceOf, WEAK } from "./rank/evidence.ts";
 import { weighted } from "./rank/files.ts";
 import { type Candidate, diversify, rankPassages } from "./rank/rank.ts";
+import { Reranking } from "./rerank.ts";
+import type { Reranker } from "./reranker.ts";
 import { Retrieval } from "./retrieve.ts";
 import { correctionsOf } from "./unmatched.ts";
 import { wordingOf } from "./words/terms.ts";
@@ -30,30 +30,25 @@ const ROUND = { files: 32, bytes: 1.5 * 2 ** 20 };
 /** Evidence is looked for among this many of the best passages. */
 export const RATED = 5;
 
-export interface Judging {
-  judge: Judge;
-  signal: AbortSignal;
-}
-
 export async function investigate(
   request: Request,
   set: FileSet,
   question: Question,
-  judging?: Judging,
+  reranker?: { model: Reranker; signal: AbortSignal },
 ): Promise<Findings> {
   const retrieval = await Retrieval.scan(request, set, wordingOf(question.text, question.keywords));
-  const review = judging && new Review(judging.judge, question.text, judging.signal);
-  if (review) retrieval.unparsed = await review.files(retrieval.unparsed);
+  const reranking = reranker && new Reranking(reranker.model, question.text, reranker.signal);
+  if (reranking) retrieval.unparsed = await reranking.files(retrieval.unparsed);
   let best = await round(retrieval);
   if (isWeak(best)) best = await secondRound(request, best, question);
 
-  let ranked = review ? await review.passages(best.ranked) : best.ranked;
+  let ranked = reranking ? await reranking.passages(best.ranked) : best.ranked;
   await request.report.untilDeadline(async () => {
     ranked = await followLeads(request, best.retrieval, ranked);
   });
-  if (!review) return { retrieval, ranked: diversify(ranked), rate: best.rate };
+  if (!reranking) return { retrieval, ranked: diversify(ranked), rate: best.rate };
   const rate: Findings["rate"] = (candidates) => Math.max(0, ...candidates.map(({ verdict = 0 }) => verdict));
-  return { retrieval, ranked: diversify(await review.leads(ranked)), rate };
+  return { retrieval, ranked: diversify(await reranking.leads(ranked)), rate };
 }
 
 async function round(retrieval: Retrieval): Promise<Findings> {

@@ -6,7 +6,7 @@ import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, readReferences, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
-import { obscurityOf, qualifiedName } from "@dowse/symbols";
+import { definitionRank, qualifiedName } from "@dowse/symbols";
 import type { Document } from "./rank/document.ts";
 import { definitionPattern } from "./rank/files.ts";
 import type { Passage } from "./rank/passages.ts";
@@ -126,7 +126,7 @@ function definitionsOf(
 ): { document: Document; symbol: SymbolFact }[] {
   return documents.flatMap((document) =>
     document.facts.symbols
-      .filter((symbol) => symbol.name === name && obscurityOf(symbol, document.file.path) === 0)
+      .filter((symbol) => symbol.name === name && definitionRank(symbol, document.file.path) === 0)
       .map((symbol) => ({ document, symbol })),
   );
 }

@@ -85,7 +85,8 @@ export const ask = defineOperation({
     { question: "how is the price of an item looked up?" },
     { question: "when does a cached response expire?", keywords: ["ttl", "maxAge"], budget: 2000 },
   ],
-  run: async (given, call) => (await import("./ask.ts")).runAsk(given, call),
+  run: async (given, request) =>
+    (await import("./ask.ts")).runAsk(given, request, (await import("./judge/index.ts")).findJudge),
   render: renderAnswer,
   found: ({ passages }) => passages.length > 0,
 });

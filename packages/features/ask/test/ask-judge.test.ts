@@ -78,7 +78,11 @@ test.each([
   const offline = await ask({});
   reply = failing;
   const answer = await ask({ DOWSE_JEV_API_KEY: KEY, ...env });
-  expect(answer).toEqual({ ...offline, warnings: [expect.stringContaining(problem)] });
+  expect(answer).toEqual({
+    ...offline,
+    warnings: [expect.stringContaining(problem)],
+    notices: [{ code: "fallback", message: answer.warnings[0] }],
+  });
   expect(JSON.stringify(answer)).not.toContain(KEY);
   expect(requests.length).toBeLessThanOrEqual(2 * 3);
 });

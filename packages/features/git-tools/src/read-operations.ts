@@ -89,7 +89,7 @@ export const gitStatus = defineOperation({
   output: statusOutput,
   cli: [{ name: "git status", flags: repoFlags }],
   examples: [{}],
-  run: async (input, call) => (await import("./status.ts")).status(input, call),
+  run: async (input, request) => (await import("./status.ts")).status(input, request),
   render: (output, _input, style) => renderStatus(output, style),
 });
 
@@ -101,7 +101,7 @@ export const gitDiffUnstaged = defineOperation({
   output: patchOutput,
   cli: [{ name: "git diff-unstaged", flags: diffFlags }],
   examples: [{ context_lines: 1 }],
-  run: async (input, call) => (await import("./diffs.ts")).diff("unstaged", input, call),
+  run: async (input, request) => (await import("./diffs.ts")).diff("unstaged", input, request),
   render: (output, _input, style) => renderDiff(output, "No unstaged changes", style),
 });
 
@@ -113,7 +113,7 @@ export const gitDiffStaged = defineOperation({
   output: patchOutput,
   cli: [{ name: "git diff-staged", flags: diffFlags }],
   examples: [{}],
-  run: async (input, call) => (await import("./diffs.ts")).diff({ staged: true }, input, call),
+  run: async (input, request) => (await import("./diffs.ts")).diff({ staged: true }, input, request),
   render: (output, _input, style) => renderDiff(output, "No staged changes", style),
 });
 
@@ -129,7 +129,7 @@ export const gitDiff = defineOperation({
   help: { target: undefined },
   cli: [{ name: "git diff", positionals: ["target"], flags: diffFlags }],
   examples: [{ target: "HEAD" }],
-  run: async (input, call) => (await import("./diffs.ts")).diff({ from: input.target }, input, call),
+  run: async (input, request) => (await import("./diffs.ts")).diff({ from: input.target }, input, request),
   render: (output, { target }, style) => renderDiff(output, `No changes against ${target}`, style),
 });
 
@@ -162,7 +162,7 @@ export const gitLog = defineOperation({
     },
   ],
   examples: [{ max_count: 5, start_timestamp: "2 weeks ago" }],
-  run: async (input, call) => (await import("./log.ts")).log(input, call),
+  run: async (input, request) => (await import("./log.ts")).log(input, request),
   render: (output, _input, style) => renderLog(output, style),
   found: ({ total }) => total > 0,
 });
@@ -180,7 +180,7 @@ export const gitShow = defineOperation({
   output: showOutput,
   cli: [{ name: "git show", positionals: ["revision"], flags: repoFlags }],
   examples: [{ revision: "HEAD" }, { revision: "HEAD:src" }],
-  run: async (input, call) => (await import("./show.ts")).show(input, call),
+  run: async (input, request) => (await import("./show.ts")).show(input, request),
   render: (output, _input, style) => renderShown(output, style),
 });
 
@@ -199,7 +199,7 @@ export const gitBranch = defineOperation({
   help: { branch_type: "Which branches to list" },
   cli: [{ name: "git branch", positionals: ["branch_type"], flags: repoFlags }],
   examples: [{ branch_type: "all", contains: "HEAD" }],
-  run: async (input, call) => (await import("./listings.ts")).branches(input, call),
+  run: async (input, request) => (await import("./listings.ts")).branches(input, request),
   render: (output, { branch_type }) => renderBranches(output, branch_type === "all"),
   found: ({ total }) => total > 0,
 });
@@ -216,7 +216,7 @@ export const gitRemote = defineOperation({
     }),
   cli: [{ name: "git remote", flags: repoFlags }],
   examples: [{}],
-  run: async (input, call) => (await import("./listings.ts")).remotes(input, call),
+  run: async (input, request) => (await import("./listings.ts")).remotes(input, request),
   render: ({ remotes, total }) =>
     total === 0 ? "No remotes" : remotes.map(({ name, url, use }) => `${name}\t${url} (${use})`).join("\n"),
 });

@@ -24,8 +24,8 @@ export const gitAdd = defineOperation({
     }),
   cli: [{ name: "git add", positionals: ["files"], flags: repoFlags }],
   examples: [{ files: ["."] }],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) => (await import("./add.ts")).add(checkout, input)),
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) => (await import("./add.ts")).add(checkout, input)),
   render: ({ staged, leftOut }) =>
     (staged.length > 0
       ? `Staged ${counted(staged.length, "file")}: ${listed(staged)}`
@@ -43,8 +43,8 @@ export const gitReset = defineOperation({
   output: () => z.object({ unstaged: z.int().describe("How many files") }),
   cli: [{ name: "git reset", flags: repoFlags }],
   examples: [{}],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) => (await import("./commit.ts")).reset(checkout)),
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) => (await import("./commit.ts")).reset(checkout)),
   render: ({ unstaged }) => (unstaged > 0 ? `Unstaged ${counted(unstaged, "file")}` : "Nothing was staged"),
 });
 
@@ -62,8 +62,10 @@ export const gitCommit = defineOperation({
   help: { message: "The commit message" },
   cli: [{ name: "git commit", positionals: ["message"], flags: { ...repoFlags, message: "-m, --message" } }],
   examples: [{ message: "Round prices to whole cents" }],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) => (await import("./commit.ts")).commit(checkout, input)),
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) =>
+      (await import("./commit.ts")).commit(checkout, input),
+    ),
   render: ({ hash, branch }) => `Committed on ${branch ?? "a detached HEAD"} with hash ${hash}`,
 });
 
@@ -81,8 +83,8 @@ export const gitCreateBranch = defineOperation({
   help: { branch_name: "The new branch's name" },
   cli: [{ name: "git create-branch", positionals: ["branch_name", "base_branch"], flags: repoFlags }],
   examples: [{ branch_name: "discounts" }],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) =>
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) =>
       (await import("./branches.ts")).createBranch(checkout, input),
     ),
   render: ({ branch, hash }, { base_branch = "HEAD" }) =>
@@ -100,8 +102,8 @@ export const gitCheckout = defineOperation({
   help: { branch_name: "A branch, or any other revision" },
   cli: [{ name: "git checkout", positionals: ["branch_name"], flags: repoFlags }],
   examples: [{ branch_name: "main" }],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) =>
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) =>
       (await import("./branches.ts")).switchTo(checkout, input),
     ),
   render: ({ branch, hash }) =>
@@ -127,8 +129,8 @@ export const gitMerge = defineOperation({
   help: { source_branch: "The branch to merge in", fast_forward_only: "Make no merge commit" },
   cli: [{ name: "git merge", positionals: ["source_branch"], flags: repoFlags }],
   examples: [{ source_branch: "main", fast_forward_only: false }],
-  run: (input, call) =>
-    inTurn(call, input.repo_path, async (checkout) => (await import("./merge.ts")).merge(checkout, input)),
+  run: (input, request) =>
+    inTurn(request, input.repo_path, async (checkout) => (await import("./merge.ts")).merge(checkout, input)),
   render: ({ result, branch, hash }, { source_branch: source }) =>
     ({
       "fast-forwarded": `Fast-forwarded '${branch}' to '${source}' at ${hash}`,

@@ -23,7 +23,7 @@ export class BackgroundFill {
     for (let callsSeen = -1; ; await idleness.rest(BETWEEN_PASSES_MS)) {
       // A server that nobody asks has nobody to get ready for.
       if (idleness.calls === callsSeen) continue;
-      await idleness.giveWay();
+      await idleness.yieldToQueries();
       callsSeen = idleness.calls;
       const { fillInBackground } = await import("./fill.ts");
       const deadline = new Deadline(idleness.signal, undefined);

@@ -53,7 +53,7 @@ export async function fill(request: Request, afresh: boolean): Promise<void> {
   }
 }
 
-export async function fillInBackground(request: Request, { giveWay }: Idleness): Promise<void> {
+export async function fillInBackground(request: Request, { yieldToQueries }: Idleness): Promise<void> {
   request.signal.throwIfAborted();
   if (storeProblem(request.store)) return;
   try {
@@ -62,11 +62,11 @@ export async function fillInBackground(request: Request, { giveWay }: Idleness):
       const files: SourceFile[] = [];
       for (const file of await parsedFiles(request, source)) {
         if (room <= 0) break;
-        await giveWay();
+        await yieldToQueries();
         room -= Math.min(MAX_PARSED_BYTES, sizeOf(source, file));
         files.push(file);
       }
-      await tally(request, source, files, { giveWay });
+      await tally(request, source, files, { yieldToQueries });
     }
   } catch (error) {
     // The next pass may do better.

@@ -69,7 +69,7 @@ export const indexStatus = defineOperation({
   output: statusOutput,
   cli: [],
   examples: [{}],
-  run: async (_input, call) => (await import("./index-status.ts")).statusOf(call),
+  run: async (_input, request) => (await import("./index-status.ts")).statusOf(request),
   render: renderStatus,
 });
 
@@ -87,7 +87,7 @@ export const reindex = defineOperation({
     },
   ],
   examples: [{}],
-  run: async ({ rebuild = false }, call) => (await import("./reindex.ts")).runReindex(rebuild, call),
+  run: async ({ rebuild = false }, request) => (await import("./reindex.ts")).runReindex(rebuild, request),
   render: renderStatus,
 });
 
@@ -99,6 +99,6 @@ export const clean = defineOperation({
   output: () => z.object({ freedBytes: z.int() }),
   cli: [{ name: "clean" }],
   examples: [{}],
-  run: async (_input, call) => (await import("./clean.ts")).runClean(call),
+  run: async (_input, request) => (await import("./clean.ts")).runClean(request),
   render: ({ freedBytes }) => `Freed ${megabytes(freedBytes)}`,
 });

@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 
 const MAX_BRACKETED_LINES = 200;
@@ -17,7 +18,7 @@ export class Version {
     );
     for (const symbol of this.symbols) {
       const parent = all[symbol.parent ?? -1];
-      if (!this.members.get(parent)?.push(symbol)) this.members.set(parent, [symbol]);
+      addTo(this.members, parent, symbol);
     }
   }
 

@@ -45,7 +45,7 @@ export const count = defineOperation({
   help: { perFile: "Give each file's count" },
   cli: [{ name: "count", positionals: ["query", "path"], flags: queryFlags, switches: querySwitches }],
   examples: [{ query: "lookupPrice", perFile: true }],
-  run: async (given, call) => (await import("./count.ts")).runCount(given, call),
+  run: async (given, request) => (await import("./count.ts")).runCount(given, request),
   render: ({ total, totalExact, unit, fileCount, files = [] }, _input, style) =>
     [
       `${totalExact ? "" : "at least "}${counted(total, unit === "lines" ? "line" : "occurrence")} in ${counted(fileCount, "file")}`,

@@ -25,6 +25,6 @@ export const dumpTree = defineOperation({
   },
   cli: [{ name: "tree", positionals: ["code"], stdin: "code" }],
   examples: [{ code: "fmt.Println($A)", language: "go", format: "pattern" }],
-  run: async (given, call) => (await import("./dump-tree.ts")).runDumpTree(given, call),
+  run: async (given, request) => (await import("./dump-tree.ts")).runDumpTree(given, request),
   render: ({ tree }) => tree,
 });

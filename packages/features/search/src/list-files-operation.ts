@@ -33,7 +33,7 @@ export const listFiles = defineOperation({
   help: { recursive: "Go into subfolders" },
   cli: [{ name: "files", positionals: ["path"], flags: filterFlags }],
   examples: [{ filePattern: ["*.test.ts"] }],
-  run: async (given, call) => (await import("./list-files.ts")).runListFiles(given, call),
+  run: async (given, request) => (await import("./list-files.ts")).runListFiles(given, request),
   render: ({ files, total, totalExact }, _input, style) =>
     [
       `${totalExact ? "" : "at least "}${counted(total, "file")}`,

@@ -1,4 +1,4 @@
-import { counted } from "@dowse/base";
+import { counted, groupBy } from "@dowse/base";
 import { type Match, Style } from "@dowse/core";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
 
@@ -17,8 +17,7 @@ export function renderSearch(
   if (input.outputFormat === "compact") {
     return [heading, ...matches.map(({ path, line }) => `${style.path(path)}:${line}`)].join("\n");
   }
-  const byFile = new Map<string, Match[]>();
-  for (const match of matches) byFile.get(match.path)?.push(match) ?? byFile.set(match.path, [match]);
+  const byFile = groupBy(matches, ({ path }) => path);
   return [
     heading,
     ...[...byFile].flatMap(([path, inFile]) => [style.path(path), ...renderFile(inFile, style)]),

@@ -66,7 +66,7 @@ export const search = defineOperation({
     { query: "lookupPrice\\(" },
     { query: "TODO", type: "text", filePattern: ["*.ts"], context: 1 },
   ],
-  run: async (given, call) => (await import("./search.ts")).runSearch(given, call),
+  run: async (given, request) => (await import("./search.ts")).runSearch(given, request),
   render: renderSearch,
   found: ({ total }) => total > 0,
 });

@@ -14,7 +14,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
   const query: StructureQuery = given.type === "ast_rule" ? { rule: given.query } : { pattern: given.query };
   if (given.caseSensitive === false || given.wordMatch) {
     request.report.add(
-      "ignored_argument",
+      "no_effect",
       "caseSensitive and wordMatch do not apply to a structural search, which matches whole tokens exactly.",
     );
   }

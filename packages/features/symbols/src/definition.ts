@@ -48,7 +48,7 @@ export function isInDocument(path: string): boolean {
 }
 
 /** Among symbols of one name, the lowest is what someone who gives only the name means. */
-export function obscurityOf(symbol: SymbolFact, path: string): number {
+export function definitionRank(symbol: SymbolFact, path: string): number {
   if (isInDocument(path)) return 3;
   if (symbol.local) return 2;
   return ECHO_KINDS.has(symbol.kind) ? 1 : 0;

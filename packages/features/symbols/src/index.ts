@@ -1,4 +1,8 @@
-export { isInDocument, obscurityOf } from "./definition.ts";
+// Definitions: finding them by name, outlining them and reading them. Other features get a file's facts, and the
+// meaning of a name or an id, from here alone. Facts are always those of the content as it is now. It hides whether
+// they were stored or parsed, and by which engine.
+
+export { definitionRank, isInDocument } from "./definition.ts";
 export type { Text } from "./facts/extract.ts";
 export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
 export { FactsIndex } from "./facts/facts-index.ts";

@@ -1,4 +1,4 @@
-import { counted, DowseError } from "@dowse/base";
+import { DowseError } from "@dowse/base";
 import { aside, type Filters, type Request, type Scope } from "@dowse/core";
 import type { SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
@@ -55,7 +55,7 @@ export async function scopesOf(
   } catch (error) {
     if (!(error instanceof DowseError) || error.code === "cancelled") throw error;
   }
-  request.report.explain(`named the scopes in ${counted(symbolsByPath.size + known.size, "file")}`);
+  request.report.include(quiet.report, () => false);
   return positions.map((position) =>
     known.has(position.path)
       ? (position.knownScope ?? undefined)

@@ -84,7 +84,7 @@ test("a file and its text have the same facts, in any process", async () => {
   const other = new Workspace({ roots: [root] });
   const explained = requestIn(other, { explain: true });
   expect((await factsOf(explained, source, [{ path: "src/cart.ts" }])).get("src/cart.ts")).toEqual(ofFile);
-  expect(explained.plan.join()).toContain("0 parsed");
+  expect(explained.report.plan.join()).toContain("0 parsed");
   expect(await factsOfText(explained, "gone.ts", CART.replaceAll("\n", "\r\n"))).toEqual(ofFile);
   await other.close();
 });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { addTo } from "@dowse/base";
 import type { ModuleFinder, ModuleLocation, ProjectFiles } from "../resolution.ts";
 
 /** A package is every folder whose path ends in its name, under any source root. Any dotted name may be one. */
@@ -12,7 +13,7 @@ export class JavaModules implements ModuleFinder {
       const byFolder = new Map<string, string[]>();
       for (const path of this.project.paths().filter((one) => one.endsWith(".java"))) {
         const folder = `/${posix.dirname(path)}`;
-        if (!byFolder.get(folder)?.push(path)) byFolder.set(folder, [path]);
+        addTo(byFolder, folder, path);
       }
       this.byFolder = byFolder;
     }

@@ -1,5 +1,5 @@
-import { javascript } from "../javascript/language.ts";
 import type { Language } from "../language.ts";
+import { typescript } from "../typescript/language.ts";
 
 export const tsx: Language = {
   id: "tsx",
@@ -10,6 +10,6 @@ export const tsx: Language = {
   declarationsStandAlone: true,
   blocks: ["statement_block", "class_body"],
   grammar: { builtIn: "Tsx" },
-  patterns: javascript.patterns,
-  rewrites: javascript.rewrites,
+  patterns: typescript.patterns,
+  rewrites: typescript.rewrites,
 };

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { DowseError } from "@dowse/base";
+import { siteName } from "../site-spec.ts";
 import type { Report } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
 import type { Limits } from "./limits.ts";
@@ -7,7 +8,6 @@ import type { Listing } from "./listings.ts";
 import type { Page } from "./page.ts";
 import type { Reader, Reading } from "./reader.ts";
 import type { Scope } from "./scope.ts";
-import { siteName } from "./spec.ts";
 
 /** Broken links and redirects are no pages, but a site may have no end of them. */
 const ADDRESSES_PER_PAGE = 3;

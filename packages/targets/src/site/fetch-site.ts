@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { DowseError, type Host } from "@dowse/base";
 import type { Job } from "../cache.ts";
+import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
 import { Crawl } from "./crawl.ts";
 import { LIMITS, type Limits } from "./limits.ts";
@@ -8,7 +9,6 @@ import { findListing, type Listing } from "./listings.ts";
 import { PageStore } from "./page-store.ts";
 import { Reader, type Reading } from "./reader.ts";
 import { Scope } from "./scope.ts";
-import { siteName } from "./spec.ts";
 import { openTransport } from "./transport.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { parseToml } from "../ecosystems/ecosystem.ts";
 import type { Scheme } from "../ecosystems/list.ts";
 import { namesIn, readText } from "../project.ts";
+import { siteName } from "../site-spec.ts";
 import type { PackageSpec } from "../spec.ts";
 import type { Target } from "../target.ts";
-import { siteName } from "./spec.ts";
 
 /** Their pages show a repository or a package, for which there are better targets. */
 const NOT_DOCS = /^(www\.)?((github|gitlab|npmjs)\.com|(bitbucket|codeberg|pypi)\.org|crates\.io)$/;

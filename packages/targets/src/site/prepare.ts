@@ -1,10 +1,10 @@
 import { DowseError } from "@dowse/base";
 import type { Job, Resolved } from "../cache.ts";
+import { type SiteSpec, siteName } from "../site-spec.ts";
 import { type Context, mayUseHost, type Target } from "../target.ts";
 import { PageLocators } from "./locators.ts";
 import { CONVERSION } from "./page-store.ts";
 import { RECORDS, readRecord, snapshotOf } from "./snapshot.ts";
-import { type SiteSpec, siteName } from "./spec.ts";
 
 /** Checking a site takes a request for each page, so a larger one is checked less often. */
 const LIFETIME_PER_PAGE_MS = 2_000;

@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listed } from "@dowse/base";
+import { SNAPSHOT_DIGITS, siteName } from "../site-spec.ts";
 import type { FetchedSite } from "./fetch-site.ts";
 import type { Page } from "./page.ts";
-import { SNAPSHOT_DIGITS, siteName } from "./spec.ts";
 
 /** Holds what is known about the pages. No page's path starts with a dot. */
 export const RECORDS = ".site";

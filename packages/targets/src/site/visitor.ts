@@ -1,5 +1,6 @@
 import { DowseError } from "@dowse/base";
 import robotsModule from "robots-parser";
+import { siteName } from "../site-spec.ts";
 import type { Limits } from "./limits.ts";
 import { Pace } from "./pace.ts";
 import {
@@ -10,7 +11,6 @@ import {
   request,
   USER_AGENT,
 } from "./request.ts";
-import { siteName } from "./spec.ts";
 
 // Its declarations describe a default export, where it has `module.exports`.
 const robotsParser = robotsModule as unknown as typeof robotsModule.default;

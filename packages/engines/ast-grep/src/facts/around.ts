@@ -1,10 +1,10 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { SymbolFact } from "@dowse/engine";
 import { type FactRules, factRules } from "@dowse/languages/facts";
-import { parse } from "../worker/native.ts";
+import { Lines } from "../lines.ts";
+import { parse } from "../native.ts";
 import { Declarations } from "./declarations.ts";
 import { nodesOver } from "./descend.ts";
-import { Lines } from "./lines.ts";
 import { Node, type Span } from "./node.ts";
 import { planFor } from "./plan.ts";
 import { startReading } from "./reading.ts";

@@ -1,5 +1,5 @@
 import type { Region, RegionBlock } from "@dowse/engine";
-import type { Lines } from "./lines.ts";
+import type { Lines } from "../lines.ts";
 import type { Node, Span } from "./node.ts";
 
 /** Parsing less than this takes about as long as starting a parse. */

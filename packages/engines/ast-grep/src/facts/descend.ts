@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import type { FactRules } from "@dowse/languages/facts";
 import type { Node, Span } from "./node.ts";
 
@@ -28,7 +29,7 @@ export function nodesOver(
     for (const span of own) {
       for (let index = firstEndingAfter(children, span.start); index < children.length; index++) {
         if ((children[index] as Node).span().start >= span.end) break;
-        if (!chosen.get(index)?.push(span)) chosen.set(index, [span]);
+        addTo(chosen, index, span);
       }
     }
     // A map's iteration reaches the keys that are added on the way.

@@ -1,6 +1,6 @@
 import type { FileFacts } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import { parse } from "../worker/native.ts";
+import { parse } from "../native.ts";
 
 /** Without a language, the text is markup whose scripts are to be read. */
 export async function facts({

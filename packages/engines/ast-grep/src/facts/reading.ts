@@ -1,8 +1,8 @@
 import type { Chain, ReferenceKind, ReferenceSite } from "@dowse/engine";
 import type { FactRules } from "@dowse/languages/facts";
+import { Lines } from "../lines.ts";
 import { Chains } from "./chains.ts";
 import { Frames } from "./frames.ts";
-import { Lines } from "./lines.ts";
 import type { Tokens } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Region } from "@dowse/engine";
+import type { Lines } from "../lines.ts";
 import type { Blocks } from "./blocks.ts";
-import type { Lines } from "./lines.ts";
 import { Node, type Span } from "./node.ts";
 
 /** `errors` are the spans of the tree's error nodes, in source order. */

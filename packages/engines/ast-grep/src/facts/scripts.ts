@@ -1,9 +1,9 @@
 import { type FileFacts, packReferences, readReferences } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
+import { Lines } from "../lines.ts";
+import { parse } from "../native.ts";
 import { embeddedRegions } from "../source-text.ts";
-import { parse } from "../worker/native.ts";
 import { extractFacts } from "./extract.ts";
-import { Lines } from "./lines.ts";
 
 /** The widest comes first, and reads scripts in the others too. */
 const SCRIPT_LANGUAGES = ["tsx", "typescript", "javascript"];

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { setPriority } from "node:os";
 import { fileURLToPath } from "node:url";
 import { builtFile, DowseError, killOnExit } from "@dowse/base";
-import type { Batch, FromWorker, Outcome } from "./messages.ts";
+import type { Batch, FromWorker, Outcome } from "../worker/messages.ts";
 
 export interface ChildOptions {
   args: readonly string[];

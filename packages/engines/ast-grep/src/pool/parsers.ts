@@ -4,7 +4,7 @@ import { MAX_PARSED_BYTES, type Scan } from "@dowse/engine";
 import { installedPacks, missingGrammar } from "../grammars.ts";
 import { TOO_LARGE } from "../source-text.ts";
 import type { Jobs } from "../worker/jobs.ts";
-import type { Outcome } from "./messages.ts";
+import type { Outcome } from "../worker/messages.ts";
 import { Pool } from "./pool.ts";
 
 type Item<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];

@@ -1,5 +1,5 @@
+import type { Batch, Outcome } from "../worker/messages.ts";
 import { Child, type ChildOptions } from "./child.ts";
-import type { Batch, Outcome } from "./messages.ts";
 
 interface Task extends Batch {
   /** Indices of the items that no child holds. */

@@ -3,7 +3,7 @@ import { type Needles, NO_NEEDLES, type Problem, type StructureQuery } from "@do
 import type { Language } from "@dowse/languages";
 import { compileRegex } from "@dowse/regex";
 import type { Backend, Matcher, RuleConfig } from "../backend.ts";
-import { callShapes } from "./call-shapes.ts";
+import { callShapes } from "../call-shapes.ts";
 import { type Dialect, type Reading, readPattern, readSelected } from "./pattern.ts";
 import { patternNeedles, ruleNeedles, wordNeedles } from "./required-text.ts";
 import { explainObjection, isMapping, mapPatterns, ownPatterns, readRuleDocument } from "./rule-document.ts";

@@ -1,8 +1,8 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { SyntaxFault } from "@dowse/engine";
 import { withPlaces } from "../locate.ts";
+import { loadedGrammars, parse } from "../native.ts";
 import { regionsOf } from "../source-text.ts";
-import { loadedGrammars, parse } from "../worker/native.ts";
 
 /** The addon cannot say which nodes the parser invented, but those have no text. */
 const SUSPECTS: NapiConfig = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };

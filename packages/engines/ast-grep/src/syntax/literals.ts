@@ -1,8 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Literal } from "@dowse/engine";
 import { escapeRegex } from "@dowse/regex";
+import { loadedGrammars, parse } from "../native.ts";
 import { regionsOf } from "../source-text.ts";
-import { loadedGrammars, parse } from "../worker/native.ts";
 
 const STRING_KIND = /string|heredoc|nowdoc|text_block|scalar$|sigil|jsx_text|attribute_value/;
 /** Strings that only join others, and the code inside an interpolation. */

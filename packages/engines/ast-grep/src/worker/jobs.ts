@@ -1,9 +1,9 @@
 import { facts } from "../facts/job.ts";
+import { loadedGrammars } from "../native.ts";
 import { rewriteFile } from "../rewrite/job.ts";
 import { syntaxFaults } from "../syntax/job.ts";
 import { literals } from "../syntax/literals.ts";
 import { matchFile, objectionTo } from "./match.ts";
-import { loadedGrammars } from "./native.ts";
 import { syntaxNodes } from "./syntax-nodes.ts";
 
 /**

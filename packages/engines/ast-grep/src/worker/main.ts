@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { DowseError, messageOf } from "@dowse/base";
-import type { Batch, FromWorker, ToWorker } from "../pool/messages.ts";
+import type { Batch, FromWorker, ToWorker } from "./messages.ts";
 
 type Job = (item: unknown, shared: unknown) => unknown;
 
@@ -28,7 +28,7 @@ process.on("message", async (message: ToWorker) => {
 async function load(): Promise<Record<string, Job> | undefined> {
   try {
     const { jobs } = await import("./jobs.ts");
-    const native = await import("./native.ts");
+    const native = await import("../native.ts");
     native.registerGrammars();
     ({ freeTrees } = native);
     await send({ ready: true });

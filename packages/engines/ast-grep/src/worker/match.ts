@@ -5,8 +5,8 @@ import { languageOfPath } from "@dowse/languages";
 import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
 import { locateSpans, type Span } from "../locate.ts";
+import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
-import { parse } from "./native.ts";
 import { type Piece, reparse, staysInside } from "./reparse.ts";
 
 export async function matchFile(

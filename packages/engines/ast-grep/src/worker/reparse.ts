@@ -1,11 +1,11 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Region } from "@dowse/engine";
 import type { Matcher } from "../backend.ts";
-import { Lines } from "../facts/lines.ts";
 import { Node } from "../facts/node.ts";
 import { regionsOf } from "../facts/regions.ts";
+import { Lines } from "../lines.ts";
+import { parse } from "../native.ts";
 import { mayMatch } from "../source-text.ts";
-import { parse } from "./native.ts";
 
 /** The tree of a stretch of a file that starts at this offset. */
 export interface Piece {

@@ -4,7 +4,7 @@ import type { SgNode } from "@ast-grep/napi";
 import { findLanguage, type Language } from "@dowse/languages";
 import type { SyntaxNode } from "../backend.ts";
 import { locateGrammar } from "../grammars.ts";
-import { dataDir, parse } from "./native.ts";
+import { dataDir, parse } from "../native.ts";
 
 interface NodeType {
   type: string;

@@ -2,7 +2,7 @@
 // "noul" is answered with the probability that it is true.
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, errnoOf } from "@dowse/base";
-import type { Judge, Subject } from "./judge.ts";
+import type { Reranker, Subject } from "../reranker.ts";
 import type { JudgeSettings } from "./settings.ts";
 
 const INSTRUCTIONS: Record<Subject, string> = {
@@ -17,7 +17,7 @@ const LONGEST_WAIT_MS = 2_000;
 
 type Attempt = { probability: number } | { problem: string; retryAfterMs?: number };
 
-export class Jev implements Judge {
+export class Jev implements Reranker {
   readonly name: string;
   readonly #key: string;
 

@@ -1,4 +1,5 @@
 // Divides a file into passages that follow its declarations or sections. Pure.
+import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 
 export interface Span {
@@ -33,8 +34,7 @@ export function passagesOf(
   isProse: boolean,
 ): Passage[] {
   const children = new Map<number | undefined, number[]>();
-  for (const [index, { parent }] of symbols.entries())
-    children.get(parent)?.push(index) ?? children.set(parent, [index]);
+  for (const [index, { parent }] of symbols.entries()) addTo(children, parent, index);
   const symbolAt = (index: number): SymbolFact => symbols[index] as SymbolFact;
   const isBlank = (line: number): boolean => !/[\p{L}\p{N}]/u.test(lines[line - 1] ?? "");
   const passages: Passage[] = [];

@@ -1,6 +1,6 @@
 // What can be said for a passage as an answer. Each signal lies between 0 and 1. Pure.
 import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
-import { obscurityOf, wordsOf } from "@dowse/symbols";
+import { definitionRank, wordsOf } from "@dowse/symbols";
 import type { Hit, Scanner } from "../words/scanner.ts";
 import type { Wording } from "../words/terms.ts";
 import type { Document } from "./document.ts";
@@ -159,7 +159,7 @@ function definitionOf(symbol: SymbolFact, { file }: Document, { keywords }: Word
     else if (isExact) best = Math.max(best, 0.5);
   }
   const isMember = symbol.container !== undefined && !TYPE_KINDS.has(symbol.kind);
-  return (best * (isMember ? 0.8 : 1)) / (1 + obscurityOf(symbol, file.path));
+  return (best * (isMember ? 0.8 : 1)) / (1 + definitionRank(symbol, file.path));
 }
 
 function phraseOf(hits: readonly Hit[], { weights, found }: Context): number {

@@ -18,7 +18,7 @@ export function rankedStrategy(query: Query, request: Request): Strategy {
   const criteria = new Criteria(expression);
   if (query.caseSensitive || query.wordMatch || query.multiline)
     request.report.add(
-      "ignored_argument",
+      "no_effect",
       "caseSensitive, wordMatch and multiline do not apply to a ranked search.",
     );
   return {

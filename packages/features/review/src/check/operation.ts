@@ -42,7 +42,7 @@ export const check = defineOperation({
   help: { path: "A folder or file. Default: the files that git reports as changed" },
   cli: [{ name: "check", positionals: ["path"] }],
   examples: [{}, { path: "src/cart.ts" }],
-  run: async (given, call) => (await import("./check.ts")).runCheck(given, call),
+  run: async (given, request) => (await import("./check.ts")).runCheck(given, request),
   render,
   found: ({ ok }) => ok,
 });

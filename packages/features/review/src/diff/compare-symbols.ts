@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { qualifiedName } from "@dowse/symbols";
 import type { Version } from "../symbol-text.ts";
@@ -48,7 +49,7 @@ function pair(before: Version, after: Version): Map<SymbolFact, SymbolFact> {
     const waiting = new Map<string, SymbolFact[]>();
     for (const old of olds) {
       const key = `${qualifiedName(old)}\0${likeness(before, old)}`;
-      if (!waiting.get(key)?.push(old)) waiting.set(key, [old]);
+      addTo(waiting, key, old);
     }
     news = news.filter((symbol) => {
       const old = waiting.get(`${qualifiedName(symbol)}\0${likeness(after, symbol)}`)?.shift();

@@ -111,7 +111,7 @@ export const diff = defineOperation({
     },
   ],
   examples: [{}, { from: "main", mergeBase: true, view: "stat" }],
-  run: async (given, call) => (await import("./diff.ts")).runDiff(given, call),
+  run: async (given, request) => (await import("./diff.ts")).runDiff(given, request),
   render: renderDiff,
 });
 

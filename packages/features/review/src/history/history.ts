@@ -36,7 +36,7 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
       "Give a locator such as src/cart.ts:10-40.",
     );
   if (query !== undefined && subject.range)
-    request.report.add("ignored_argument", "With query, the whole of the file is searched.");
+    request.report.add("no_effect", "With query, the whole of the file is searched.");
   const head = await headCommit(repository);
   let uncommitted: string[] | undefined;
   const ending = await request.report.untilDeadline(async () => {

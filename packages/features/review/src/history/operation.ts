@@ -67,7 +67,7 @@ export const history = defineOperation({
     { query: "lookupPrice" },
     { locator: "src/cart.ts", blame: true },
   ],
-  run: async (given, call) => (await import("./history.ts")).runHistory(given, call),
+  run: async (given, request) => (await import("./history.ts")).runHistory(given, request),
   render: (result, _input, style) => render(result, style),
   found: ({ total, uncommitted }) => total > 0 || uncommitted !== undefined,
 });

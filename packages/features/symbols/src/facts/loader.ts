@@ -43,7 +43,7 @@ export interface LoadOptions {
   /** Leave out larger files, and do not report them. */
   maxBytes?: number | undefined;
   /** Nobody is waiting. Awaited between steps, so that it can give way to queries. */
-  giveWay?: (() => Promise<void> | undefined) | undefined;
+  yieldToQueries?: (() => Promise<void> | undefined) | undefined;
   /** Parse even what is stored. */
   afresh?: boolean | undefined;
 }
@@ -95,9 +95,9 @@ export class Loader<Value> {
   /** In the order given, a few at a time. Files without facts are left out; those that should have some are reported. */
   async *files<File extends Listed>(files: readonly File[]): AsyncGenerator<Loaded<File, Value>[]> {
     const { request } = this;
-    const { giveWay } = this.options;
-    const windowBytes = WINDOW_BYTES_PER_CORE * (giveWay ? 1 : Math.min(availableParallelism(), 8));
-    const pause = giveWay ?? pacer(request.signal);
+    const { yieldToQueries } = this.options;
+    const windowBytes = WINDOW_BYTES_PER_CORE * (yieldToQueries ? 1 : Math.min(availableParallelism(), 8));
+    const pause = yieldToQueries ?? pacer(request.signal);
     const inFlight: Promise<Loaded<File, Value>[]>[] = [];
     try {
       for (let next = 0; next < files.length; ) {
@@ -110,16 +110,16 @@ export class Loader<Value> {
           if (slot) window.push(slot);
           bytes += slot?.miss?.text.length ?? 0;
         }
-        const settling = this.settle(window);
+        const loading = this.loadWindow(window);
         // The caller may stop before it gets this far.
-        settling.catch(() => {});
-        inFlight.push(settling);
+        loading.catch(() => {});
+        inFlight.push(loading);
         // The parsers work on the next windows while this one is stored.
-        while (inFlight.length > (bytes > 0 && !giveWay ? 2 : 0))
-          yield await (inFlight.shift() as typeof settling);
+        while (inFlight.length > (bytes > 0 && !yieldToQueries ? 2 : 0))
+          yield await (inFlight.shift() as typeof loading);
         if (this.parsed > 0) request.progress("Parsing", next, files.length);
       }
-      for (const settling of inFlight) yield await settling;
+      for (const loading of inFlight) yield await loading;
     } finally {
       this.index.facts.commit();
       request.report.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed`);
@@ -128,7 +128,7 @@ export class Loader<Value> {
 
   async text(path: string, text: string): Promise<Loaded<Listed, Value> | undefined> {
     const slot = this.lookUpText({ path }, text);
-    return slot && (await this.settle([slot]))[0];
+    return slot && (await this.loadWindow([slot]))[0];
   }
 
   private lookUp<File extends Listed>(file: File): Slot<File, Value> | undefined {
@@ -200,7 +200,7 @@ export class Loader<Value> {
     return value === undefined ? undefined : { file, value, engine: entry.engine };
   }
 
-  private async settle<File extends Listed>(window: Slot<File, Value>[]): Promise<Loaded<File, Value>[]> {
+  private async loadWindow<File extends Listed>(window: Slot<File, Value>[]): Promise<Loaded<File, Value>[]> {
     const languages = new Set(window.flatMap(({ miss }) => miss?.language ?? []));
     await Promise.all(
       [...languages].map((language) =>
@@ -234,11 +234,11 @@ export class Loader<Value> {
       this.source.root,
       language,
       misses,
-      options.giveWay !== undefined,
+      options.yieldToQueries !== undefined,
     );
     const { engine, lasting } = extraction;
     const setup = lasting ? setups.get(engine) : undefined;
-    const pause = options.giveWay ?? pacer(request.signal);
+    const pause = options.yieldToQueries ?? pacer(request.signal);
     for (const [index, { path, key, link }] of misses.entries()) {
       const slot = slots[index] as Slot<Listed, Value>;
       const reason = extraction.failures.get(path);

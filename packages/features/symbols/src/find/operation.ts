@@ -56,7 +56,7 @@ export const findSymbols = defineOperation({
   help: { exactMatch: "Match the whole name, in its case", maxResults: "The same as --limit" },
   cli: [{ name: "symbols", positionals: ["name", "path"], flags: filterFlags }],
   examples: [{ name: "Cart.add" }, { name: "price lookup", kinds: ["function"] }],
-  run: async (given, call) => (await import("./find-symbols.ts")).runFindSymbols(given, call),
+  run: async (given, request) => (await import("./find-symbols.ts")).runFindSymbols(given, request),
   render,
   found: ({ total }) => total > 0,
 });

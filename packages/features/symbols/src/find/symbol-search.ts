@@ -1,7 +1,7 @@
 import { DowseError } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { compareFiles } from "@dowse/sources";
-import { type Definition, definitionOf, isInDocument, obscurityOf } from "../definition.ts";
+import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
 import { type CodeSelection, selectCode, unparsedMention } from "../facts/select-code.ts";
@@ -132,7 +132,7 @@ export class SymbolSearch {
             continue;
           }
           const { symbols: _symbols, index: _index, ...hit } = definitionOf(source, loaded, at);
-          const rank = (fit?.rank ?? 0) * 4 + obscurityOf(symbol, loaded.file.path);
+          const rank = (fit?.rank ?? 0) * 4 + definitionRank(symbol, loaded.file.path);
           found.push({ rank, hit: fit ? { ...hit, matched: fit.matched } : hit });
           this.engines.add(loaded.engine);
         }

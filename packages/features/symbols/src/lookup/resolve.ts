@@ -3,7 +3,7 @@ import type { Filters, Request } from "@dowse/core";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { mayHold, probeFor } from "@dowse/index/facts";
 import { compareFiles } from "@dowse/sources";
-import { type Definition, definitionOf, obscurityOf } from "../definition.ts";
+import { type Definition, definitionOf, definitionRank } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
 import { selectCode, unparsedMention } from "../facts/select-code.ts";
@@ -97,10 +97,10 @@ export async function resolveSymbol(
   const isExact = ({ id, path: shown }: Definition): boolean =>
     [symbol, dottedName(symbol)].includes(id.slice(shown.length + 1));
   const exact = path !== undefined && request.access.locate(path).isFile ? found.filter(isExact) : [];
-  const obscurities = found.map((one) => obscurityOf(one.symbol, one.path));
-  const least = obscurities.reduce((a, b) => Math.min(a, b));
+  const ranks = found.map((one) => definitionRank(one.symbol, one.path));
+  const least = ranks.reduce((a, b) => Math.min(a, b));
   const candidates =
-    exact.length > 0 ? exact : withoutSignatures(found.filter((_, index) => obscurities[index] === least));
+    exact.length > 0 ? exact : withoutSignatures(found.filter((_, index) => ranks[index] === least));
   const definition = candidates[0] as Definition;
   const isOverload = (other: Definition): boolean =>
     other.path === definition.path && qualifiedName(other.symbol) === qualifiedName(definition.symbol);

@@ -2,7 +2,7 @@ import { DowseError } from "@dowse/base";
 import { aside, type Filters, type Request } from "@dowse/core";
 import { anyOf } from "@dowse/engine";
 import { mayHold, probeFor, type Sketch } from "@dowse/index/facts";
-import { type Definition, definitionOf, obscurityOf } from "../definition.ts";
+import { type Definition, definitionOf, definitionRank } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { selectCode } from "../facts/select-code.ts";
 import { dottedName, editDistance, runsOf } from "../names.ts";
@@ -49,7 +49,7 @@ export async function closeDefinitions(
           const qualified = qualifiedName(symbol);
           const cost =
             distance +
-            obscurityOf(symbol, loaded.file.path) / 2 +
+            definitionRank(symbol, loaded.file.path) / 2 +
             editDistance(full, qualified.toLowerCase(), 8) / 10;
           if (cost < (close.get(qualified)?.cost ?? Number.POSITIVE_INFINITY))
             close.set(qualified, { cost, definition: definitionOf(source, loaded, index) });

@@ -3,7 +3,7 @@ import { aside, type Request } from "@dowse/core";
 import { type FileFacts, NAMESPACE_KINDS, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { Source, SourceFile, Tier } from "@dowse/sources";
-import { isInDocument, obscurityOf } from "../definition.ts";
+import { definitionRank, isInDocument } from "../definition.ts";
 import { eachFacts } from "../facts/facts.ts";
 import type { Loaded } from "../facts/loader.ts";
 import { selectCode } from "../facts/select-code.ts";
@@ -153,7 +153,7 @@ function topLevel(symbols: readonly SymbolFact[], path: string): [number, Symbol
   return [...symbols.entries()].filter(([, symbol]) => {
     const parent = symbols[symbol.parent ?? -1];
     const key = `${symbol.container} ${symbol.name}`;
-    if ((parent && !NAMESPACE_KINDS.has(parent.kind)) || obscurityOf(symbol, path) > 0 || names.has(key))
+    if ((parent && !NAMESPACE_KINDS.has(parent.kind)) || definitionRank(symbol, path) > 0 || names.has(key))
       return false;
     names.add(key);
     return true;

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { addTo } from "@dowse/base";
 import { type FileFacts, type ImportFact, readReferences } from "@dowse/engine";
 import { runsOf } from "../names.ts";
 
@@ -28,7 +29,7 @@ export class OutgoingCalls {
 
   addCaller(path: string, { symbols, references, imports = [] }: FileFacts, listsCalls: boolean): void {
     const own = new Set(symbols.flatMap(({ name, parent }) => (parent === undefined ? name : [])));
-    for (const name of own) this.inside.get(name)?.push(path) ?? this.inside.set(name, [path]);
+    for (const name of own) addTo(this.inside, name, path);
     this.ownPaths.push(path);
     if (!listsCalls) return;
     const bindings = new Map(imports.map((one) => [one.as ?? runsOf(one.module).at(-1), one]));

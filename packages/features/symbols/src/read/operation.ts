@@ -38,7 +38,7 @@ export const read = defineOperation({
   output,
   cli: [{ name: "read", positionals: ["locators"] }],
   examples: [{ locators: ["#Cart.add"] }, { locators: ["src/cart.ts#Cart.add", "src/cart.ts:1-10"] }],
-  run: async ({ locators }, call) => (await import("./read.ts")).runRead(locators, call),
+  run: async ({ locators }, request) => (await import("./read.ts")).runRead(locators, request),
   render: ({ items }, _input, style) => items.map((item) => renderItem(item, style)).join("\n\n"),
 });
 

@@ -1,5 +1,5 @@
-/** A model that says how likely a piece of a project is to answer a question. */
-export interface Judge {
+/** A model that says how likely a piece of a project is to answer a question. The judge is one. */
+export interface Reranker {
   readonly name: string;
   /** A probability for each text, in the same order. Fails with a `DowseError` whose code is `remote`. */
   rate(question: string, subject: Subject, texts: readonly string[], signal: AbortSignal): Promise<number[]>;

@@ -3,7 +3,7 @@ import { runInNewContext } from "node:vm";
 import { parse as parseNative, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
 import { messageOf } from "@dowse/base";
 import { languages } from "@dowse/languages";
-import { locateGrammar, type Registration } from "../grammars.ts";
+import { locateGrammar, type Registration } from "./grammars.ts";
 
 /** The addon's names for each language's grammar: one for each of its sigils, which it fixes at registration. */
 const names = new Map<string, string[]>();

@@ -1,7 +1,7 @@
 import type { Declined, FactsRequest, FileFacts, Scan } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import { missingGrammar } from "../grammars.ts";
-import type { Parsers } from "../pool/parsers.ts";
+import { missingGrammar } from "./grammars.ts";
+import type { Parsers } from "./pool/parsers.ts";
 
 /** Declines a language that has no rules or no grammar here, which leaves it to ctags or to regexes. */
 export async function requestFacts(

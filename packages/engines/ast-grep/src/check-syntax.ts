@@ -1,6 +1,6 @@
 import type { Literal, LiteralsRequest, Scan, SyntaxFault, SyntaxRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import type { Parsers } from "../pool/parsers.ts";
+import type { Parsers } from "./pool/parsers.ts";
 
 export function checkSyntax(
   parsers: Parsers,

@@ -9,11 +9,11 @@ export const LITERAL_WEIGHT = 4;
  * The rarest piece of a pattern that every match must hold, and that is cheap and safe to seek with any engine.
  * Invariant: it takes at least one character, and matches on every line that the whole does.
  */
-export function tellingPart(node: RegexNode): RegexNode | undefined {
+export function prefilterOf(node: RegexNode): RegexNode | undefined {
   if (node.type === "capture" || (node.type === "repeat" && node.min > 0 && !isSteady(node)))
-    return tellingPart(node.body);
+    return prefilterOf(node.body);
   if (node.type === "choice") {
-    const items = node.items.map(tellingPart);
+    const items = node.items.map(prefilterOf);
     return items.every((item) => item !== undefined) ? { type: "choice", items } : undefined;
   }
   if (node.type !== "sequence") return isSteady(node) && weightOf(node) > 0 ? node : undefined;
@@ -22,7 +22,7 @@ export function tellingPart(node: RegexNode): RegexNode | undefined {
   let run: RegexNode[] = [];
   for (const item of node.items) {
     const steady = isSteady(item);
-    if (!steady) parts.push(tellingPart(item));
+    if (!steady) parts.push(prefilterOf(item));
     const longer: RegexNode = { type: "sequence", items: [...run, item] };
     if (steady && run.length < MAX_ITEMS && waysToMatch(longer) <= MAX_WAYS) run.push(item);
     else {

@@ -1,12 +1,12 @@
-// All that is ever sent to a judge, and what its verdicts do to the ranking.
+// All that is ever sent to a reranker, and what its verdicts do to the ranking.
 
 import { excerpt, Style } from "@dowse/core";
 import { splitLines } from "@dowse/sources";
-import { excerptOf } from "../pack.ts";
-import type { ScoredFile } from "../rank/files.ts";
-import { byScore, type Candidate } from "../rank/rank.ts";
-import { renderPassage } from "../render.ts";
-import type { Judge } from "./judge.ts";
+import { excerptOf } from "./pack.ts";
+import type { ScoredFile } from "./rank/files.ts";
+import { byScore, type Candidate } from "./rank/rank.ts";
+import { renderPassage } from "./render.ts";
+import type { Reranker } from "./reranker.ts";
 
 const FILES = 40;
 const LINES_OF_A_FILE = 12;
@@ -17,9 +17,9 @@ const PASSAGE_TOKENS = 800;
 /** The part of a passage's score that the verdict decides. */
 const SAY = 0.75;
 
-export class Review {
+export class Reranking {
   constructor(
-    private readonly judge: Judge,
+    private readonly reranker: Reranker,
     private readonly question: string,
     private readonly signal: AbortSignal,
   ) {}
@@ -27,7 +27,7 @@ export class Review {
   /** Both lists are best first. */
   async files(files: readonly ScoredFile[]): Promise<ScoredFile[]> {
     const best = files.slice(0, FILES);
-    const verdicts = await this.judge.rate(this.question, "file", best.map(sampleOf), this.signal);
+    const verdicts = await this.reranker.rate(this.question, "file", best.map(sampleOf), this.signal);
     const judged = best.map((file, index) => {
       const factor = 0.7 + 0.3 * (verdicts[index] as number);
       return { ...file, prior: file.prior * factor, score: file.score * factor ** 2 };
@@ -57,7 +57,7 @@ export class Review {
       const shown = excerptOf(candidate, PASSAGE_TOKENS);
       return shown ? renderPassage(shown, new Style("model")) : candidate.document.shown;
     });
-    const verdicts = await this.judge.rate(this.question, subject, texts, this.signal);
+    const verdicts = await this.reranker.rate(this.question, subject, texts, this.signal);
     for (const [index, candidate] of sent.entries()) {
       candidate.verdict = verdicts[index] as number;
       candidate.score += SAY * candidate.verdict;

@@ -2,7 +2,7 @@ import type { Regex } from "./regex.ts";
 import { nodesOf } from "./syntax.ts";
 
 /** Whether a backtracking matcher is as good a choice as any: it has a few simple repeats at most. */
-export function isTame({ root, needsBacktracking }: Regex): boolean {
+export function isBacktrackSafe({ root, needsBacktracking }: Regex): boolean {
   const repeats = [...nodesOf(root)].filter((node) => node.type === "repeat").filter(({ max }) => max > 1);
   return (
     !needsBacktracking &&
