@@ -185,6 +185,9 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
@@ -751,6 +754,9 @@ importers:
       '@dowse/engine':
         specifier: workspace:*
         version: link:../engines/contract
+      '@dowse/git':
+        specifier: workspace:*
+        version: link:../git
       '@dowse/git-tools':
         specifier: workspace:*
         version: link:../features/git-tools

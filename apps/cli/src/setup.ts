@@ -6,6 +6,7 @@ import {
   type Client,
   detectClients,
   diffOf,
+  dowseOnPath,
   type FileChange,
   findClient,
   type Machine,
@@ -102,6 +103,7 @@ async function offerInstructions(
     "Agents use a tool far more often when their instructions name it.",
     ...preview(machine, changes),
   ];
+  if (!dowseOnPath(machine)) lines.push("They name the dowse command, which is not on your PATH yet.");
   if (await agrees("Add these lines?", lines, options)) writeChanges(machine, changes);
 }
 

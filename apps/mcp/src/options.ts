@@ -19,8 +19,8 @@ const TOOLSETS = [...new Set(Object.values(operations).flatMap(({ toolset }) => 
 
 export const USAGE = `Usage: dowse mcp [options] [DIR…]
 
-Serve dowse's tools over the Model Context Protocol. No call leaves the roots, which are
-the first of: DIR…, CLAUDE_PROJECT_DIR, the client's roots, the working directory.
+Serve dowse's tools over the Model Context Protocol. No call leaves the roots and their git
+worktrees. The roots are the first of: DIR…, the client's roots, CLAUDE_PROJECT_DIR, the working directory.
 
 Options:
   --toolsets LIST   Any of ${TOOLSETS.join(", ")} (default: code)

@@ -34,7 +34,7 @@ export function createServer(
   };
 
   server.setRequestHandler("tools/list", () => ({
-    tools: offered.map((operation) => toolOf(operation, session.options)),
+    tools: offered.map((operation, index) => toolOf(operation, session.options, index === 0)),
   }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const operation = offered.find(({ name }) => name === params.name);

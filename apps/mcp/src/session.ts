@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { parse } from "node:path";
+import { isAbsolute, parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DowseError, realPath, Workspace } from "@dowse/library";
+import { DowseError, realPath, Workspace, type WorkspaceOptions } from "@dowse/library";
 import type { ServerOptions } from "./options.ts";
+
+type RootOptions = Pick<WorkspaceOptions, "roots" | "rootsMayBeFiles" | "rootIsGuessed">;
 
 /** Decides the roots, and keeps one workspace for as long as they stay the same. */
 export class Session {
-  private current: Workspace | undefined;
+  private current: { key: string; workspace: Workspace } | undefined;
   private readonly fixedFolders: string[];
 
   constructor(readonly options: ServerOptions) {
-    const project = process.env.CLAUDE_PROJECT_DIR;
-    this.fixedFolders = options.folders.length > 0 ? options.folders : project ? [project] : [];
+    // An editor with no folder open leaves its variable as it is, or makes it empty.
+    this.fixedFolders = options.folders.filter((folder) => !/^(\$\{\w+\})?$/.test(folder)).map(withHome);
     // A mistyped argument should stop the server now, rather than fail every call.
-    if (options.folders.length > 0) this.workspace();
+    if (this.fixedFolders.length > 0) this.workspace();
   }
 
   /** Never over HTTP, where a client's roots would let it choose any folder of the server's machine. */
@@ -22,38 +24,50 @@ export class Session {
     return this.fixedFolders.length === 0 && !this.options.http;
   }
 
-  workspace(clientRoots: readonly { uri: string }[] = []): Workspace {
-    const offered = clientRoots.flatMap(({ uri }) => folderOf(uri) ?? []);
-    const roots = [this.fixedFolders, offered].find((folders) => folders.length > 0) ?? [workingFolder()];
-    if (this.current?.options.roots.join("\0") !== roots.join("\0")) {
+  workspace(clientRoots: readonly string[] = []): Workspace {
+    const roots = this.chooseRoots(clientRoots);
+    const key = JSON.stringify(roots);
+    if (this.current?.key !== key) {
       const { readOnly, allowSecrets, offline, allowedHosts } = this.options;
-      const next = new Workspace({
-        roots: roots as [string],
-        confined: true,
-        longLived: true,
-        readOnly,
-        allowSecrets,
-        offline,
-        allowedHosts,
-      });
-      void this.current?.close();
-      this.current = next;
+      const rights = { confined: true, readOnly, allowSecrets, offline, allowedHosts };
+      const workspace = new Workspace({ ...roots, ...rights, longLived: true });
+      void this.current?.workspace.retire();
+      this.current = { key, workspace };
     }
-    return this.current as Workspace;
+    return this.current.workspace;
   }
 
   async close(): Promise<void> {
-    await this.current?.close();
+    await this.current?.workspace.close();
+  }
+
+  private chooseRoots(clientRoots: readonly string[]): RootOptions {
+    if (isNotEmpty(this.fixedFolders)) return { roots: this.fixedFolders };
+    const offered = clientRoots.flatMap((uri) => pathOf(uri) ?? []);
+    if (isNotEmpty(offered)) return { roots: offered, rootsMayBeFiles: true };
+    // It comes after the client's roots, which follow the user into added folders while this never changes.
+    const project = process.env.CLAUDE_PROJECT_DIR;
+    return project ? { roots: [project] } : { roots: [workingFolder()], rootIsGuessed: true };
   }
 }
 
-function folderOf(uri: string): string | undefined {
+function isNotEmpty(paths: string[]): paths is [string, ...string[]] {
+  return paths.length > 0;
+}
+
+/** A root should be a `file:` URI, but some clients send a path. One that is not on this machine is passed over. */
+function pathOf(uri: string): string | undefined {
   try {
-    const path = fileURLToPath(uri);
-    return existsSync(path) ? path : undefined;
+    const path = /^file:/i.test(uri) ? fileURLToPath(uri) : withHome(uri);
+    return isAbsolute(path) && existsSync(path) ? path : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** No shell stands between a client and the server to do this. */
+function withHome(path: string): string {
+  return path.replace(/^~(?=[\\/])/, homedir);
 }
 
 /** Some clients start servers in the home folder or `/`, which nobody means to search. */

@@ -24,12 +24,17 @@ export function offeredOperations({ toolsets, readOnly }: ServerOptions): Operat
   );
 }
 
-export function toolOf(operation: Operation, { offline }: ServerOptions): Tool {
+const ROOT_MEANING = "Any tool: work in this git worktree, other root or subfolder";
+
+/** Clients show a model every tool at once, so only the first of them says what `root` means. */
+export function toolOf(operation: Operation, { offline }: ServerOptions, isFirst: boolean): Tool {
+  const schema = inputSchemaOf(operation);
+  const root = { type: "string", ...(isFirst && { description: ROOT_MEANING }) };
   const { name, description, effect, hints } = operation;
   return {
     name,
     description,
-    inputSchema: inputSchemaOf(operation) as unknown as Tool["inputSchema"],
+    inputSchema: { ...schema, properties: { ...schema.properties, root } } as unknown as Tool["inputSchema"],
     annotations: {
       readOnlyHint: effect === "read",
       ...(hints && { destructiveHint: hints.destructive, idempotentHint: hints.idempotent }),

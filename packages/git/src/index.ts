@@ -13,3 +13,4 @@ export * from "./repository.ts";
 export * from "./runner.ts";
 export * from "./status.ts";
 export * from "./storage.ts";
+export * from "./worktrees.ts";

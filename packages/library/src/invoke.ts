@@ -13,14 +13,38 @@ import {
 } from "@dowse/core";
 import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
+import {
+  answerFromGuessedRoot,
+  noteTreeOfWrite,
+  withWorktreesInHint,
+  workspaceAt,
+  workspaceOfQuery,
+} from "./root-argument.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The one way into an operation. It throws only `DowseError`. */
 export async function invoke(
   workspace: Workspace,
   operation: Operation,
-  given: Arguments,
+  { root, ...given }: Arguments,
   options: RequestOptions = {},
+): Promise<Answer> {
+  try {
+    // Clients send blanks for arguments that they do not use.
+    const chosen = root ? workspaceAt(workspace, root) : workspaceOfQuery(workspace, given.searchId);
+    return await run(chosen ?? workspace, operation, given, options, chosen !== undefined);
+  } catch (thrown) {
+    const error = toDowseError(thrown);
+    throw error.code === "outside_roots" && !root ? withWorktreesInHint(error, workspace.access) : error;
+  }
+}
+
+async function run(
+  workspace: Workspace,
+  operation: Operation,
+  given: Arguments,
+  options: RequestOptions,
+  isRootChosen: boolean,
 ): Promise<Answer> {
   const { store, access } = workspace;
   const deadline = new Deadline(options.signal, options.timeoutMs);
@@ -40,15 +64,17 @@ export async function invoke(
     if (given.target && !takesTarget(operation)) throw noTarget(operation);
     const normal = normalizeArguments(operation, given, request);
     if (operation.effect === "read") await noteInterruptedApply(request);
+    else if (access.confined && !isRootChosen) noteTreeOfWrite(request, normal);
     if (typeof normal.searchId === "string") restoreTarget(store, normal);
     // In the git tools, `target` is a revision.
-    if (normal.target === undefined || operation.toolset !== "code")
+    if (normal.target === undefined || operation.toolset !== "code") {
+      if (workspace.options.rootIsGuessed && !isRootChosen)
+        return await answerFromGuessedRoot(request, operation, normal);
       return await answer(request, operation, normal);
+    }
     return operation.targets === "versions"
       ? await (await import("./targets/diff-versions.ts")).answerFromVersions(request, operation, normal)
       : await (await import("./targets/run.ts")).answerFromTargets(request, operation, normal);
-  } catch (error) {
-    throw toDowseError(error);
   } finally {
     deadline.clear();
     idleness.callEnds();

@@ -1,6 +1,8 @@
+import { DowseError } from "@dowse/base";
 import {
   Access,
   DiskFiles,
+  Idleness,
   Report,
   type Request,
   type RequestOptions,
@@ -13,12 +15,19 @@ import { SEARCH_MODES } from "./search-modes.ts";
 export interface WorkspaceOptions extends Rights, StoreOptions {
   /** Paths are relative to the first. */
   roots: readonly [string, ...string[]];
+  /** Nobody chose the root, so an answer that finds nothing says where it looked. */
+  rootIsGuessed?: boolean | undefined;
 }
+
+/** Each has its own index and watcher. */
+const MAX_WORKTREES = 4;
 
 /** What a front end holds: one caller's access, and the store that answers it. */
 export class Workspace {
   readonly access: Access;
   readonly store: Store;
+  /** By root, the last used last. */
+  private readonly worktrees = new Map<string, Store>();
 
   /** With `shared`, it uses that store, and leaves it open for its other callers. */
   constructor(
@@ -26,7 +35,32 @@ export class Workspace {
     private readonly shared?: Store,
   ) {
     this.access = new Access(options.roots, options);
-    this.store = shared ?? new Store(this.access.folders, options);
+    this.store = shared ?? new Store(this.access.sources.map(({ root }) => root) as [string], options);
+  }
+
+  /** The same roots, with paths relative to a folder in them. */
+  from(folder: string): Workspace {
+    const { source, path, isFile } = this.access.locate(folder);
+    if (isFile) throw new DowseError("bad_path", `The root ${folder} is a file`, "Give a file as path.");
+    return new Workspace({ ...this.options, base: source.absolute(path) }, this.store);
+  }
+
+  /** The same rights in another tree, and none in this one. */
+  inWorktree(root: string): Workspace {
+    // The store knows of these roots too, so that it takes no program from them.
+    const store = this.worktrees.get(root) ?? new Store([root, ...this.store.roots], this.options);
+    this.worktrees.delete(root);
+    this.worktrees.set(root, store);
+    for (const [old, oldStore] of [...this.worktrees].slice(0, -MAX_WORKTREES)) {
+      this.worktrees.delete(old);
+      void closeWhenIdle(oldStore);
+    }
+    return new Workspace({ ...this.options, roots: [root] }, store);
+  }
+
+  /** Its own and its worktrees'. */
+  get stores(): Store[] {
+    return [this.store, ...this.worktrees.values()];
   }
 
   request(operation: string, signal: AbortSignal, options: RequestOptions = {}): Request {
@@ -44,7 +78,21 @@ export class Workspace {
     };
   }
 
-  async close(): Promise<void> {
-    if (!this.shared) await this.store.close();
+  /** Closes it once the calls that are running have ended. */
+  async retire(): Promise<void> {
+    await Promise.all(this.ownStores().map(closeWhenIdle));
   }
+
+  async close(): Promise<void> {
+    await Promise.all(this.ownStores().map((store) => store.close()));
+  }
+
+  private ownStores(): Store[] {
+    return this.stores.filter((store) => store !== this.shared);
+  }
+}
+
+async function closeWhenIdle(store: Store): Promise<void> {
+  await store.open(Idleness).untilQuiet();
+  await store.close();
 }

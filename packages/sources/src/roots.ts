@@ -1,36 +1,52 @@
 import { realpathSync, statSync } from "node:fs";
 import nativePath, { basename, dirname, join, type PlatformPath, resolve } from "node:path";
-import { DowseError, errnoOf, isInside, wayTo } from "@dowse/base";
+import { DowseError, errnoOf, isInside, realPath, wayTo } from "@dowse/base";
 import { reasonOf } from "./read.ts";
 import { isSecretPath } from "./secrets.ts";
-import { type Place, Source } from "./source.ts";
+import { type Place, Source, SourceSeenFromInside } from "./source.ts";
+
+export interface RootOptions {
+  confined: boolean;
+  allowSecrets: boolean;
+  /** A root that is a file grants that file, and nothing else of its folder. */
+  rootsMayBeFiles?: boolean | undefined;
+  /** A real folder inside the roots. By default, the first root. */
+  base?: string | undefined;
+}
 
 /** Where a caller may look. `locate` is the only way from a path that a caller wrote to a file. */
 export class Roots {
   readonly sources: readonly [Source, ...Source[]];
+  /** The roots that are whole folders. */
+  readonly folders: readonly string[];
+  /** What paths are relative to, and where a query looks unless it is given one. */
+  readonly base: string;
   /** No path may leave the roots. */
   readonly confined: boolean;
   readonly allowSecrets: boolean;
 
-  /** Paths are relative to the first folder. */
   constructor(
-    folders: readonly [string, ...string[]],
-    { confined, allowSecrets }: { confined: boolean; allowSecrets: boolean },
+    paths: readonly [string, ...string[]],
+    { confined, allowSecrets, rootsMayBeFiles, base }: RootOptions,
     /** What the caller knows the folders as, if they are a copy in the cache. */
     private readonly alias?: string,
   ) {
     this.confined = confined;
     this.allowSecrets = allowSecrets;
-    const [first, ...others] = folders.map(realFolder) as [string, ...string[]];
-    this.sources = [new Source(first), ...others.map((root) => new Source(root, wayTo(first, root)))];
-  }
-
-  get base(): string {
-    return this.sources[0].root;
-  }
-
-  get folders(): [string, ...string[]] {
-    return this.sources.map(({ root }) => root) as [string, ...string[]];
+    const isFile = (path: string): boolean => rootsMayBeFiles === true && !isFolder(path);
+    this.folders = paths.filter((path) => !isFile(path)).map(realFolder);
+    const files = paths
+      .filter(isFile)
+      .map(realPath)
+      .filter((file) => !this.folders.some((folder) => isInside(folder, file)));
+    const roots = [...new Set([...this.folders, ...files.map(dirname)])];
+    this.base = base ?? (roots[0] as string);
+    const home = roots.find((root) => this.folders.includes(root) && isInside(root, this.base));
+    this.sources = roots.map((root) => {
+      if (root === home && root !== this.base) return new SourceSeenFromInside(root, wayTo(root, this.base));
+      const only = files.filter((file) => dirname(file) === root).map((file) => basename(file));
+      return new Source(root, wayTo(this.base, root), nativePath, only.length > 0 ? only : undefined);
+    }) as [Source, ...Source[]];
   }
 
   locate(written: string = "."): Place {
@@ -51,7 +67,7 @@ export class Roots {
     }
     const isFile = stats.isFile();
     const source =
-      this.sources.find(({ root }) => isInside(root, real)) ??
+      this.sourceHolding(real) ??
       (isFile
         ? new Source(dirname(real), wayTo(this.base, dirname(real)))
         : new Source(real, wayTo(this.base, named)));
@@ -68,11 +84,11 @@ export class Roots {
     const named = resolve(this.base, written);
     const staysAway = this.confined && isForeignShare(named, this.folders);
     const resolved = staysAway ? { real: named } : resolveLinks(named);
-    const home = this.sources.find(({ root }) => isInside(root, resolved.real));
+    const home = this.sourceHolding(resolved.real);
     if (this.confined && !home) {
       const hint = this.alias
         ? `Use a path relative to the top of ${this.alias}.`
-        : `Use a path inside ${this.folders.join(" or ")}, or start the server with that folder as a root.`;
+        : `Use a path inside ${this.folders.join(" or ") || "the roots"}, or start the server with that folder as a root.`;
       throw new DowseError("outside_roots", `${written} is outside the roots`, hint);
     }
     const ways = [named, resolved.real].map((path) => wayTo(home?.root ?? this.base, path));
@@ -95,6 +111,12 @@ export class Roots {
       );
     }
     return { named, ...resolved };
+  }
+
+  private sourceHolding(real: string): Source | undefined {
+    return this.sources.find(({ root, only }) =>
+      only ? ["", ...only].includes(wayTo(root, real)) : isInside(root, real),
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-import nativePath, { type PlatformPath } from "node:path";
+import nativePath, { type PlatformPath, posix } from "node:path";
 import { wayTo, withSlashes } from "@dowse/base";
 
 /** A folder and its file set. */
@@ -9,6 +9,8 @@ export class Source {
     /** The way to the root in results; `""` if paths are shown relative to it. */
     private readonly shownAs: string = "",
     private readonly system: PlatformPath = nativePath,
+    /** Set if the caller was given only these files of the folder. */
+    readonly only?: readonly string[],
   ) {}
 
   absolute(path: string): string {
@@ -24,6 +26,24 @@ export class Source {
   unshown(shown: string): string {
     const { root, shownAs, system } = this;
     return shownAs === "" ? shown : wayTo(system.resolve(root, shownAs), system.resolve(root, shown), system);
+  }
+}
+
+/** A source whose paths are shown relative to a folder inside it. */
+export class SourceSeenFromInside extends Source {
+  constructor(
+    root: string,
+    private readonly folder: string,
+  ) {
+    super(root);
+  }
+
+  override shown(path: string): string {
+    return posix.relative(`/${this.folder}`, `/${path}`);
+  }
+
+  override unshown(shown: string): string {
+    return posix.resolve("/", this.folder, shown).slice(1);
   }
 }
 

@@ -15,7 +15,7 @@ export class Project {
     private readonly roots: Roots,
     readonly env: Host["env"],
   ) {
-    this.folders = [...new Set(roots.folders.flatMap(upToRepository))];
+    this.folders = [...new Set([roots.base, ...roots.folders].flatMap(upToRepository))];
   }
 
   /** The first answer that a reader gives for its file, in the nearest folder. A file that it cannot parse is named. */

@@ -20,7 +20,7 @@ export function resume(request: Request, given: Arguments): { snapshot: Snapshot
   const snapshot = request.store.open(PageStore).load(id);
   if (
     !snapshot ||
-    !isDeepStrictEqual(snapshot.roots, request.access.folders) ||
+    !isDeepStrictEqual(snapshot.roots, request.access.view) ||
     !isVisible(snapshot, request.access)
   ) {
     const message = `searchId ${id.slice(0, 40)} has expired, or was not made with these roots and settings`;

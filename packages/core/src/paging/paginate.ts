@@ -121,7 +121,7 @@ async function extend<Item extends { path: string }, Summary>(
     id: stored?.id ?? PageStore.newId(),
     operation: request.operation,
     input: stored?.input ?? input,
-    roots: access.folders,
+    roots: access.view,
     seesSecrets: Boolean(stored?.seesSecrets) || access.allowSecrets || !access.confined,
     items,
     finished: !full && ending === "finished",

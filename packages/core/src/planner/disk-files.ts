@@ -57,6 +57,7 @@ export class DiskFiles implements FileProvider {
       (only?.(file) ?? true);
     const needles = containing && !requiresNothing(containing) ? containing : undefined;
     const listed =
+      listGranted(request, source) ??
       (await this.listByIndex(request, place, filters, needles)) ??
       // Reading every file during the walk is wasted when names will rule most of them out.
       (await this.listByEngine(request, place, filters, passesFilters ? undefined : needles));
@@ -153,6 +154,14 @@ export class DiskFiles implements FileProvider {
   }
 }
 
+/** For a source of which only a few files were granted. Its folder may be of any size, and is never walked. */
+function listGranted(request: Request, source: Source): Listed | undefined {
+  if (!source.only) return undefined;
+  const isWithheld = withheldFrom(request, source);
+  const paths = source.only.filter((path) => !isWithheld(path) && existsSync(source.absolute(path)));
+  return { files: paths.map(sourceFile).sort(compareFiles), skipped: [], how: "the roots name each file" };
+}
+
 function isIndexed({ store, access }: Request, root: string): boolean {
-  return store.indexing && !access.target && store.roots.includes(root);
+  return store.indexing && !access.target && store.roots.includes(root) && access.folders.includes(root);
 }

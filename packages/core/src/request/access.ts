@@ -1,7 +1,7 @@
-import { Roots } from "@dowse/sources";
+import { type RootOptions, Roots } from "@dowse/sources";
 import type { Target } from "@dowse/targets";
 
-export interface Rights {
+export interface Rights extends Pick<RootOptions, "rootsMayBeFiles" | "base"> {
   /** No path may leave the roots. */
   confined?: boolean | undefined;
   /** By default, only when not confined. */
@@ -20,29 +20,44 @@ export class Access extends Roots {
   readonly allowedHosts: readonly string[];
 
   constructor(
-    folders: readonly [string, ...string[]],
-    {
+    private readonly paths: readonly [string, ...string[]],
+    private readonly rights: Rights,
+    /** Set if the root is a target's folder. */
+    readonly target?: Target,
+  ) {
+    const {
       confined = false,
       allowSecrets = !confined,
       readOnly = false,
       offline = false,
       allowedHosts = [],
-    }: Rights,
-    /** Set if the root is a target's folder. */
-    readonly target?: Target,
-  ) {
-    super(folders, { confined, allowSecrets }, target?.name);
+    } = rights;
+    super(paths, { ...rights, confined, allowSecrets }, target?.name);
     this.readOnly = readOnly;
     this.offline = offline;
     this.allowedHosts = allowedHosts;
   }
 
+  /** The base and then every other root. A stored result is valid only for a caller that has the same. */
+  get view(): string[] {
+    return [
+      ...new Set([
+        this.base,
+        ...this.sources.flatMap((source) => source.only?.map((name) => source.absolute(name)) ?? source.root),
+      ]),
+    ];
+  }
+
   withoutSecrets(): Access {
-    return new Access(this.folders, { ...this, allowSecrets: false }, this.target);
+    return new Access(this.paths, { ...this.rights, allowSecrets: false }, this.target);
   }
 
   /** The same rights, confined to a target. */
   within(target: Target): Access {
-    return new Access([target.folder], { ...this, confined: true }, target);
+    return new Access(
+      [target.folder],
+      { ...this.rights, allowSecrets: this.allowSecrets, confined: true, base: undefined },
+      target,
+    );
   }
 }

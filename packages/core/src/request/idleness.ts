@@ -37,7 +37,8 @@ export class Idleness {
     this.closing.abort();
   }
 
-  private async untilQuiet(): Promise<void> {
+  /** Resolves when no call is running, and none has only just ended. */
+  async untilQuiet(): Promise<void> {
     await this.rest(0);
     while (this.running > 0 || performance.now() < this.lastEnd + QUIET_MS) await this.rest(QUIET_MS);
     this.sliceEnd = performance.now() + SLICE_MS;

@@ -9,7 +9,7 @@ import type { IndexStatus } from "./operations.ts";
 export async function statusOf(request: Request): Promise<IndexStatus> {
   const { store, signal } = request;
   const roots: IndexStatus["roots"] = [];
-  for (const source of store.indexing ? request.access.sources : []) {
+  for (const source of store.indexing ? request.access.sources.filter(({ only }) => !only) : []) {
     const index = store.open(TextIndexes).of(source);
     await index.update(signal);
     roots.push({ root: source.root, ...index.status(), facts: await censusOf(request, source) });

@@ -207,6 +207,7 @@ export class Project implements ProjectFiles {
         return names;
       for (const entry of readdirSync(absolute, { withFileTypes: true })) {
         if (this.overlay.has(posix.join(folder, entry.name))) continue;
+        if (this.source.only?.includes(posix.join(folder, entry.name)) === false) continue;
         if (entry.isFile() && (allowSecrets || !isSecretPath(posix.join(folder, entry.name))))
           names.add(entry.name);
       }
