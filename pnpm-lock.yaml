@@ -456,9 +456,6 @@ importers:
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources
-      '@dowse/symbols':
-        specifier: workspace:*
-        version: link:../symbols
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
@@ -549,6 +546,9 @@ importers:
       '@dowse/engine':
         specifier: workspace:*
         version: link:../../engines/contract
+      '@dowse/git':
+        specifier: workspace:*
+        version: link:../../git
       '@dowse/languages':
         specifier: workspace:*
         version: link:../../languages

@@ -10,6 +10,7 @@ const EXIT_CODES = {
   over_limit: 2,
   expired: 2,
   refused: 2,
+  undecided: 2,
   no_root: 3,
   no_engine: 3,
   setup: 3,

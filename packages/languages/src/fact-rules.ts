@@ -46,6 +46,8 @@ export interface FactRules {
   patterns?: Readonly<Record<string, PatternRule>>;
   /** What the tokens alone cannot tell. Every rule that applies is used. */
   marks?: readonly MarkRule[];
+  /** Strings that are code. Only a rename reads them. The first rule that applies is used. */
+  quoted?: readonly QuotedRule[];
   /** Without it the language has an outline but no references. */
   syntax?: Syntax;
   resolution?: Resolution;
@@ -117,6 +119,8 @@ export interface ImportRule extends Rule {
   exported?: "also" | "only";
   /** The node also holds ordinary code, as `export default class {…}` does. */
   inCode?: boolean;
+  /** The first part of the module path is a name like any other, as in Rust's `use Color::Red`. */
+  startsInScope?: boolean;
 }
 
 export interface BindingRule extends Rule {
@@ -151,10 +155,33 @@ export interface PatternRule {
 export interface MarkRule extends Rule {
   /** The last name in this node is marked. Default: the node itself. */
   at?: Path;
-  /** `ignore` is for a name that refers to nothing, such as a label. `uncertain` covers the whole node. */
-  as: "call" | "read" | "new" | "type" | "write" | "key" | "shorthand" | "ignore" | "uncertain";
+  /**
+   * `ignore` is for a name that refers to nothing, such as a label. `looseKey` names a member or a parameter of no
+   * known owner, and is no reference either. `uncertain` covers the whole node.
+   */
+  as:
+    | "call"
+    | "read"
+    | "new"
+    | "type"
+    | "extends"
+    | "write"
+    | "key"
+    | "looseKey"
+    | "shorthand"
+    | "ignore"
+    | "uncertain";
   /** For a key: the type or callee whose member it names. */
   of?: Path;
+}
+
+export interface QuotedRule extends Rule {
+  /** A `symbol` is looked up as a dotted name in code would be. `anything` cannot be looked up. */
+  names: "symbol" | "member" | "own member" | "anything";
+  /** For a `member`: the value that it is taken from. */
+  of?: Path;
+  /** Tested on the node's text, with `…` in the place of the name. */
+  shape?: RegExp;
 }
 
 /** Lists of words are separated by spaces. */
@@ -163,6 +190,8 @@ export interface Syntax {
   literals: readonly string[];
   /** Kinds of code inside a literal, where the grammar has no node for the fragments around it. */
   interpolations?: readonly string[];
+  /** Kinds that hold code as plain text, and what a literal or a `(?<comment>)` is in them. It needs the `g` flag. */
+  unparsed?: { kinds: readonly string[]; literal: RegExp };
   /** Never references, unless they follow a member operator. */
   keywords: string;
   /** Keywords that can also be names. They count as names in a file that declares or imports them. */
@@ -195,6 +224,8 @@ export interface Syntax {
   moduleSeparator?: string;
   /** A local variable holds in its whole scope, not only after its declaration. */
   hoisted?: boolean;
+  /** A function's variables hold only in its body, so that its types and defaults mean what they do outside. */
+  headIsOutside?: boolean;
   /** `f()` never means a local variable `f`. */
   callsSkipLocals?: boolean;
   /** Words before an expression or a type that do not change which members it has: `await`, `mut`, `const`. */

@@ -1,4 +1,4 @@
-import type { ImportFact } from "@dowse/engine";
+import type { FileFacts, ImportFact, SymbolFact } from "@dowse/engine";
 
 /** How names reach across files. The default is one global namespace, as in C. */
 export interface Resolution {
@@ -59,8 +59,17 @@ export interface Resolution {
   modules?: ModuleSystem;
   /** Names of members that no subtype can override. */
   privateNames?: RegExp;
-  /** Finds each list that names a module's exports as strings. It needs the `g` flag. */
-  exportLists?: RegExp;
+  /** A bare name in an enum's body can mean one of its members. */
+  enumScope?: boolean;
+  /** The signature of a type that only announces the one of its name. */
+  forwardDeclaration?: RegExp;
+  /** A field and a method may share a name, and only the method is ever called. */
+  fieldsAreNotCalled?: boolean;
+  /** A struct has a field for each type that it embeds, named after that type. */
+  embedsAsField?: boolean;
+  /** Declarations of one name in different files are one symbol if this gives them the same key. */
+  mergeKey?(symbol: SymbolFact, path: string, file: FileFacts): string | undefined;
+  rename?: RenameRules;
 
   /** Other packages can use a member unless it says otherwise. */
   membersArePublic?: boolean;
@@ -68,6 +77,30 @@ export interface Resolution {
   internalFiles?: RegExp;
   /** The imports that a file passes on to other packages, where `ImportFact.exported` does not tell. */
   passedOn?(imports: ImportFact[], path: string, lines: () => string[]): ImportFact[] | undefined;
+}
+
+/** What a name is tied to, apart from the references that dowse can follow. */
+export interface RenameRules {
+  /** Paths of files in other languages, or in none that dowse knows, that can name this language's symbols. */
+  usedFrom?: RegExp;
+  /** A top-level type and the file that bears its name must keep one name. */
+  typeNamesFile?: boolean;
+  /** Tested on a declaration's head, from its decorators to its body: it says that it overrides something. */
+  overrides?: RegExp;
+  /** Tested likewise: a parameter of its name asks for it, as with a pytest fixture. */
+  injected?: RegExp;
+  /** Tested on a signature: the language, or a tool that runs the code, calls it by this name. */
+  calledByName?: RegExp;
+  /** The members of well-known types from outside the project, separated by spaces. */
+  outsideTypes?: Readonly<Record<string, string>>;
+  /** The signatures of well-known interfaces, which a type implements by having those methods. */
+  outsideInterfaces?: Readonly<Record<string, readonly string[]>>;
+  /** The outside type that makes a class a contract, which others fit by their shape. */
+  protocolBase?: string;
+  /** The outside type whose heirs' members are named by strings. */
+  stringKeyedBase?: string;
+  /** The types that a file's text says `type` fits, where no declaration says so. */
+  assertedTypes?(text: string, type: string): string[];
 }
 
 /** The files of a project, by paths relative to its root. Nothing outside it can be seen. */

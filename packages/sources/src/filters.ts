@@ -101,6 +101,14 @@ function fileTypeTest(names: string[]): FileTest {
   return ({ path }) => regex.test(path.slice(path.lastIndexOf("/") + 1));
 }
 
+let anyType: RegExp | undefined;
+
+/** Whether ripgrep has a type for it, which it has for far more languages and formats than dowse can read. */
+export function hasFileType(path: string): boolean {
+  anyType ??= globsToRegex(Object.values(fileTypes).flatMap((globs) => globs.split(" ")));
+  return anyType.test(path.slice(path.lastIndexOf("/") + 1));
+}
+
 function languageTest(name: string): FileTest {
   const language = findLanguage(name);
   if (!language) {

@@ -36,17 +36,17 @@ export async function withInvalidBytesInCode(
     return language && !language.prose ? { path, text, language: language.id } : [];
   });
   if (files.length === 0) return new Set();
-  const job = { files, holding: REPLACEMENT_CHARACTER, signal: request.signal };
+  const job = { files, name: REPLACEMENT_CHARACTER, signal: request.signal };
   const asked = await request.store.engines
-    .ask(request, "structure", (one) => one.findLiterals?.(job))
+    .ask(request, "structure", (one) => one.findMentions?.(job))
     .catch((error) => {
       if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
     });
   const misread = files.filter(({ path, text }) => {
-    const literals = asked?.answer.results.get(path) ?? [];
+    const mentions = asked?.answer.results.get(path) ?? [];
     return [...text.matchAll(/\ufffd+/g)].some(({ index }) => {
-      const around = literals.findLast(({ start, end }) => start <= index && index < end);
-      return (around?.kind ?? "code") === "code";
+      const around = mentions.findLast(({ start, end }) => start <= index && index < end);
+      return around?.kind !== "string" && around?.kind !== "comment";
     });
   });
   return new Set(misread.map(({ path }) => path));

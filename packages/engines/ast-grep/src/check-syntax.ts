@@ -1,4 +1,4 @@
-import type { Literal, LiteralsRequest, Scan, SyntaxFault, SyntaxRequest } from "@dowse/engine";
+import type { Mention, MentionsRequest, Scan, SyntaxFault, SyntaxRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Parsers } from "./pool/parsers.ts";
 
@@ -9,11 +9,11 @@ export function checkSyntax(
   return parsers.eachFile("syntaxFaults", itemsOf(files), undefined, { signal });
 }
 
-export function findLiterals(
+export function findMentions(
   parsers: Parsers,
-  { files, holding, signal }: LiteralsRequest,
-): Promise<Scan<Literal[]>> {
-  return parsers.eachFile("literals", itemsOf(files), holding, { signal });
+  { files, name, signal }: MentionsRequest,
+): Promise<Scan<Mention[]>> {
+  return parsers.eachFile("mentions", itemsOf(files), name, { signal });
 }
 
 function itemsOf(files: SyntaxRequest["files"]) {

@@ -31,7 +31,7 @@ export function createAstGrepEngine(host: Host): Engine {
     matchStructure: async (request) => (await structure()).match(request),
     rewriteStructure: async (request) => (await structure()).rewrite(request),
     checkSyntax: async (request) => (await import("./check-syntax.ts")).checkSyntax(parsers, request),
-    findLiterals: async (request) => (await import("./check-syntax.ts")).findLiterals(parsers, request),
+    findMentions: async (request) => (await import("./check-syntax.ts")).findMentions(parsers, request),
     dumpTree: async (request) => (await structure()).dumpTree(request),
     extractFacts: (request) => requestFacts(parsers, request),
     close: () => parsers.close(),

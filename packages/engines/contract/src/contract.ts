@@ -8,7 +8,7 @@ import type {
   StructureRequest,
   TreeRequest,
 } from "./structure.ts";
-import type { Literal, LiteralsRequest, SyntaxFault, SyntaxRequest } from "./syntax.ts";
+import type { Mention, MentionsRequest, SyntaxFault, SyntaxRequest } from "./syntax.ts";
 
 /**
  * An engine offers any of the optional jobs. It never chooses files for a query, orders, pages, formats or
@@ -30,7 +30,7 @@ export interface Engine {
   matchStructure?(request: StructureRequest): Promise<Scan<StructureMatch[]> | Declined>;
   rewriteStructure?(request: RewriteRequest): Promise<Scan<Rewrite> | Declined>;
   checkSyntax?(request: SyntaxRequest): Promise<Scan<SyntaxFault[]> | Declined>;
-  findLiterals?(request: LiteralsRequest): Promise<Scan<Literal[]> | Declined>;
+  findMentions?(request: MentionsRequest): Promise<Scan<Mention[]> | Declined>;
   dumpTree?(request: TreeRequest): Promise<{ tree: string } | Declined>;
   extractFacts?(request: FactsRequest): Promise<Scan<FileFacts> | Declined>;
   close?(): Promise<void> | void;

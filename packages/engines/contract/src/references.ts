@@ -1,7 +1,7 @@
 import type { Chain } from "./facts.ts";
 
 const KINDS = ["read", "call", "new", "write", "type", "import", "export", "extends", "implements"] as const;
-const SITES = ["plain", "specifier", "aliased", "shorthand", "pattern", "key", "alias"] as const;
+const SITES = ["plain", "specifier", "aliased", "shorthand", "pattern", "key", "alias", "qualified"] as const;
 
 export type ReferenceKind = (typeof KINDS)[number];
 
@@ -11,6 +11,7 @@ export type ReferenceKind = (typeof KINDS)[number];
  * - `shorthand`: `{ name }` in a literal, both a key and a value. `pattern`: the same when destructuring.
  * - `key`: `{ name: … }`, or a keyword argument.
  * - `alias`: a local name that stands for what `receiver` leads to.
+ * - `qualified`: after the separator of a module path, as in `a::name`.
  */
 export type ReferenceSite = (typeof SITES)[number];
 

@@ -1,3 +1,5 @@
+import type { ReferenceFact } from "./references.ts";
+
 export interface SyntaxRequest {
   /** The scripts and styles of a language that embeds them are checked too. */
   files: readonly { path: string; language: string; text: string }[];
@@ -15,9 +17,8 @@ export interface SyntaxFault {
   message: string;
 }
 
-export interface LiteralsRequest extends SyntaxRequest {
-  /** Only those that hold this text are wanted. */
-  holding: string;
+export interface MentionsRequest extends SyntaxRequest {
+  name: string;
 }
 
 /** A string or a comment, or code inside a string. In a file's list, an outer one comes before those inside it. */
@@ -25,4 +26,36 @@ export interface Literal {
   start: number;
   end: number;
   kind: "string" | "comment" | "code";
+}
+
+/**
+ * What a name is, in the places that a file's facts leave out because they are too many to keep. Where several
+ * hold one place, the last is right. A place in code that none holds is a reference, or else is not understood.
+ */
+export type Mention = Literal | VariableMention | OtherMention | QuotedMention;
+
+export interface VariableMention {
+  start: number;
+  end: number;
+  kind: "variable";
+  /** The offsets of the names that declare or assign it. A symbol that is declared in a function is among them. */
+  boundAt: number[];
+  isParameter: boolean;
+  /** Set if it is one variable with whatever a symbol (by index), or the file, declares or imports by that name. */
+  sharedWith?: number | "file" | undefined;
+}
+
+interface OtherMention {
+  start: number;
+  end: number;
+  /** A `key` names a member or parameter, of no known owner. What is `inert` refers to nothing, as a label does. */
+  kind: "key" | "inert";
+}
+
+/** A string that is code. Without a `reference`, there is no telling what it names. */
+interface QuotedMention {
+  start: number;
+  end: number;
+  kind: "quoted";
+  reference?: Pick<ReferenceFact, "receiver" | "scope"> | undefined;
 }

@@ -7,6 +7,7 @@ import { decode, type Encoding, REPLACEMENT_CHARACTER, readListedFile, type Sour
 import type { Leftover } from "./replace-operation.ts";
 import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
 import { encoderFor, splice } from "./splice.ts";
+import type { Undecided } from "./undecided.ts";
 import { isTaken } from "./writer/put.ts";
 
 export interface OpenFile {
@@ -34,6 +35,8 @@ export interface FilePlan {
 export class Plan {
   files: FilePlan[] = [];
   leftovers: Leftover[] | undefined;
+  /** While there are any, the plan cannot be written. */
+  undecided: Undecided[] = [];
   /** Matches that already read as their replacement. */
   unchanged = 0;
   private readonly byPath = new Map<string, FilePlan>();

@@ -1,6 +1,7 @@
 import { counted } from "@dowse/base";
 import type { Outcome, Style } from "@dowse/core";
 import type { GivenReplaceInput, Leftover, ReplaceOutput } from "./replace-operation.ts";
+import { HOW_TO_DECIDE } from "./undecided.ts";
 
 /** A preview is also a patch: `git apply` passes over the lines before and after the diff. */
 export function renderReplace(
@@ -11,8 +12,18 @@ export function renderReplace(
   if (input.undo) return style.finish(renderUndo(output, style));
   const { total, fileCount, files, diff, applied, previewId } = output;
   const totals = `${counted(total, "replacement")} in ${counted(fileCount, "file")}`;
-  const leftovers = leftoverLines(output.leftovers ?? [], style);
-  if (fileCount === 0) return style.finish([totals, ...leftovers].join("\n"));
+  const { undecided = 0 } = output;
+  const listed = output.leftovers ?? [];
+  const isOpen = ({ reason }: Leftover): boolean => undecided > 0 && reason !== undefined;
+  const leftovers = [
+    ...leftoverLines("Undecided:", listed.filter(isOpen), style),
+    ...leftoverLines(
+      "Left as they were:",
+      listed.filter((one) => !isOpen(one)),
+      style,
+    ),
+  ];
+  if (fileCount === 0 && undecided === 0) return style.finish([totals, ...leftovers].join("\n"));
   if (applied) {
     const written = files.map(
       ({ path, count, movedTo }) =>
@@ -27,9 +38,9 @@ export function renderReplace(
     ...(over ? [style.argument("maxReplacements", total)] : []),
   ];
   const shown = over ? `Showing the first ${input.maxReplacements} of ${total}. ` : "";
-  const step = output.complete
-    ? `To apply, repeat with ${next.join(" ")}`
-    : "It cannot be applied until the search is complete.";
+  let step = `To apply, repeat with ${next.join(" ")}`;
+  if (undecided > 0) step = `First decide ${counted(undecided, "use")} with ${HOW_TO_DECIDE}.`;
+  if (!output.complete) step = "It cannot be applied until the search is complete.";
   const ending = [...leftovers, `${shown}Nothing is written yet. ${step}`];
   return `${totals} (dry run)\n${renderDiff(diff, style)}${style.finish(ending.join("\n"))}`;
 }
@@ -57,16 +68,17 @@ export function renderDiff(diff: string, style: Style): string {
   return style.finish(painted);
 }
 
-function leftoverLines(all: readonly Leftover[], style: Style): string[] {
+function leftoverLines(heading: string, all: readonly Leftover[], style: Style): string[] {
   const leftovers = all.filter(
-    ({ path, line }, index) => path !== all[index - 1]?.path || line !== all[index - 1]?.line,
+    ({ path, line, kind }, index) =>
+      kind === "possible" || path !== all[index - 1]?.path || line !== all[index - 1]?.line,
   );
   if (leftovers.length === 0) return [];
   return [
-    "Left as they were:",
-    ...leftovers.flatMap(({ path, line, kind, text, reason }, index) => [
+    heading,
+    ...leftovers.flatMap(({ path, line, column, kind, reason, text }, index) => [
       ...(path === leftovers[index - 1]?.path ? [] : [style.path(path)]),
-      `  ${style.paint("line", String(line))}: ${style.paint("faint", `[${reason ?? kind}]`)} ${text}`,
+      `  ${style.paint("line", kind === "possible" ? `${line}:${column}` : String(line))}: ${style.paint("faint", `[${reason ?? kind}]`)} ${text}`,
     ]),
   ];
 }

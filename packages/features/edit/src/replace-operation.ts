@@ -4,6 +4,7 @@ import {
   encoding,
   filterFields,
   flag,
+  list,
   queryFlags,
   querySwitches,
   queryText,
@@ -26,6 +27,7 @@ const input = z.object({
   dryRun: z.boolean().default(true),
   maxReplacements: z.int().min(1).default(50),
   previewId: z.string().optional(),
+  undecided: list.describe("rename, skip, or path:line to rename"),
   allowSyntaxErrors: flag,
   undo: flag.describe("Revert the last write"),
   encoding,
@@ -37,9 +39,9 @@ function output() {
     path: z.string(),
     line: z.int(),
     column: z.int(),
-    kind: z.enum(["possible", "string", "comment", "docs", "other", "match"]),
+    kind: z.enum(["possible", "string", "comment", "docs", "match"]),
     text: z.string(),
-    reason: z.string().optional().describe("Why a match was not rewritten"),
+    reason: z.string().optional().describe("Why a match was not rewritten, or a use could not be decided"),
   });
   return z.object({
     total: z.int().describe("Every replacement, shown or not"),
@@ -52,6 +54,10 @@ function output() {
       .array(leftover)
       .optional()
       .describe("Where a rename left the old name, or a rewrite a match"),
+    undecided: z
+      .int()
+      .optional()
+      .describe("How many of a rename's possible uses must be decided before it is written"),
   });
 }
 
@@ -79,6 +85,7 @@ export const replace = defineOperation({
     maxReplacements: "Write nothing if there are more changes than this",
     previewId: "Write only if the changes are still those of this preview",
     undo: "Revert the last replacement instead, as `dowse undo` does. With previewId, only if it is that one",
+    undecided: "What to do with a rename's undecided uses: rename, skip, or each PATH:LINE to rename",
     allowSyntaxErrors: "Write even if the result does not parse",
   },
   cli: [

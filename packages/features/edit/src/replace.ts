@@ -7,6 +7,7 @@ import { Plan } from "./plan.ts";
 import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
 import { refuseSyntaxErrors } from "./syntax-guard.ts";
+import { refuseUndecided } from "./undecided.ts";
 import { applyPlan } from "./writer/apply.ts";
 import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
@@ -70,8 +71,10 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
       "replacement is required",
       'Give the new text; "" deletes the matches.',
     );
+  if (input.undecided && type !== "symbol")
+    throw new DowseError("bad_input", "undecided is only for a rename", "Leave it out, or use type symbol.");
   if (type === "symbol")
-    return (await import("./rename/rename-edits.ts")).planRename(input, replacement as string, plan, request);
+    return (await import("./rename-edits.ts")).planRename(input, replacement as string, plan, request);
   if (type === "regex" || type === "text")
     await (await import("./text-edits.ts")).planTextEdits(input, replacement as string, plan, request);
   else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request);
@@ -96,13 +99,14 @@ async function planWhole(input: ReplaceInput, request: Request): Promise<Plan> {
     throw new DowseError("timeout", "The search ran out of time, so nothing was written", hint);
   }
   if (!request.report.complete) throw incomplete(request);
+  refuseUndecided(plan.undecided);
   const { previewId } = input;
   const current = previewIdOf(plan, input);
   if (previewId === undefined || previewId === current) return plan;
   throw new DowseError(
     "conflict",
     previewId.slice(0, 4) === current.slice(0, 4)
-      ? `Nothing was written: a file has changed since preview ${previewId}, or the filters differ`
+      ? `Nothing was written: a file has changed since preview ${previewId}, or the filters or undecided differ`
       : `Nothing was written: ${previewId} is not a preview of this query and replacement`,
     "Preview it again, then apply with the same arguments and the new previewId.",
   );
@@ -146,7 +150,7 @@ async function describe(
     diff,
     applied: false,
     previewId: previewIdOf(plan, input),
-    ...(leftovers && { leftovers }),
+    ...(leftovers && { leftovers, undecided: plan.undecided.length }),
   };
 }
 

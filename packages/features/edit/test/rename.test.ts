@@ -1,31 +1,5 @@
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { makeTree, writeFiles } from "@dowse/testkit";
-import { createDowse } from "@dowse/testkit/dowse";
-import { afterAll, expect, test } from "vitest";
-
-const root = makeTree();
-const dowse = createDowse({ root, env: { ...process.env, DOWSE_INDEX: "off" } });
-afterAll(() => dowse.close());
-
-/** `«old»` becomes the new name, and `«old|text»` becomes that text. */
-const MARK = /«([^|»]*)(?:\|([^»]*))?»/g;
-let written = [];
-
-async function rename(marked, query, replacement, more = {}) {
-  const filled = (fill) =>
-    Object.fromEntries(Object.entries(marked).map(([path, text]) => [path, text.replace(MARK, fill)]));
-  for (const path of written) rmSync(join(root, path));
-  written = Object.keys(marked);
-  writeFiles(
-    root,
-    filled((_, old) => old),
-  );
-  const result = await dowse.replace({ query, replacement, type: "symbol", dryRun: false, ...more });
-  const after = Object.fromEntries(written.map((path) => [path, readFileSync(join(root, path), "utf8")]));
-  expect(after).toEqual(filled((_, _old, text) => text ?? replacement));
-  return result.leftovers.map(({ path, line, kind }) => `${kind} ${path}:${line}`);
-}
+import { expect, test } from "vitest";
+import { rename, undecidedIn } from "./renaming.ts";
 
 test("TypeScript: imports, exports, aliases and shorthand stay correct, and the rest is listed", async () => {
   const leftovers = await rename(
@@ -44,6 +18,7 @@ test("TypeScript: imports, exports, aliases and shorthand stay correct, and the 
     },
     "a.ts#kiwi",
     "fig",
+    { undecided: ["skip"] },
   );
   expect(leftovers).toEqual(["possible b.ts:3", "string b.ts:3", "comment a.ts:1", "docs README.md:1"]);
 });
@@ -81,7 +56,7 @@ test.each([
     "B.kiwi",
     {
       "a.ts":
-        "export interface A { «kiwi»(): void }\nexport class B implements A { «kiwi»() {} }\nclass C implements A { «kiwi»() { this.«kiwi»(); } }\nclass D { kiwi() {} }\nfunction f(a: A, d: D) { a.«kiwi»(); d.kiwi(); }",
+        "export interface A { «kiwi»(): void; peel(): void }\nexport class B implements A { «kiwi»() {} }\nclass C implements A { «kiwi»() { this.«kiwi»(); } }\nclass D { kiwi() {} }\nfunction f(a: A, d: D) { a.«kiwi»(); d.kiwi(); }",
     },
   ],
   [
@@ -204,7 +179,7 @@ test("a member named bare inside its own type is renamed or listed, never passed
   const files = { "a.ts": "const A = 9;\nexport enum E { «A» = 1, B = «A» << 1 }\nf(A, E.«A»);" };
   expect(await rename(files, "E.A", "Z")).toEqual([]);
   const python = "class K:\n    «kiwi» = 1\n    def go(self, n=kiwi):\n        return K.«kiwi»\n";
-  expect(await rename({ "k.py": python }, "K.kiwi", "fig")).toEqual(["possible k.py:3"]);
+  expect(await undecidedIn({ "k.py": python }, "K.kiwi")).toEqual(["k.py:3 undeclared name"]);
 });
 
 test("Python's __all__ follows a rename wherever it exports that symbol", async () => {
@@ -214,11 +189,7 @@ test("Python's __all__ follows a rename wherever it exports that symbol", async 
     "p/b.py": 'from .a import «kiwi» as k\n__all__ = ["kiwi"]\ndef kiwi(): pass\n',
     "web.ts": "let kiwi;",
   };
-  expect(await rename(files, "p/a.py#kiwi", "fig")).toEqual([
-    "string p/a.py:5",
-    "string p/b.py:2",
-    "other web.ts:1",
-  ]);
+  expect(await rename(files, "p/a.py#kiwi", "fig")).toEqual(["string p/a.py:5", "string p/b.py:2"]);
 });
 
 test("a component is not given a name that JSX would read as an element", async () => {

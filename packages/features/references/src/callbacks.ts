@@ -17,12 +17,7 @@ export function callbackParameter(
   argument: number | undefined,
   parameter: number,
 ): { chain: Chain } | { alias: Chain } | undefined {
-  const lines = text.split("\n", symbol.nameLine - 1 + MAX_HEAD_LINES).slice(symbol.nameLine - 1);
-  const head = lines
-    .join("\n")
-    .slice(symbol.nameColumn - 1 + symbol.name.length)
-    .replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "")
-    .replaceAll("=>", "→");
+  const head = headAfterName(text, symbol);
   const callback = argument === undefined ? head : parameterTypes(head)[argument];
   if (callback === undefined) return undefined;
   const alias = argument === undefined ? undefined : plainType(callback);
@@ -31,6 +26,22 @@ export function callbackParameter(
   const name = plainType(type);
   const isTypeParameter = new RegExp(`^[^(]*[<,]\\s*${name?.replace(/[$.]/g, "\\$&")}\\b`).test(head);
   return name && !isTypeParameter ? { chain: `${name} !` } : undefined;
+}
+
+/** For languages that write a parameter's name first. A signature may be cut short, so the text is read. */
+export function parameterNames(text: string, symbol: Declaration): string[] {
+  const head = headAfterName(text, symbol).replace(/#.*/g, "");
+  const [list = ""] = splitOutside(head.slice(head.indexOf("(") + 1), ")");
+  return splitOutside(list, ",").flatMap((parameter) => /^\s*(\w+)/.exec(parameter)?.[1] ?? []);
+}
+
+function headAfterName(text: string, symbol: Declaration): string {
+  const lines = text.split("\n", symbol.nameLine - 1 + MAX_HEAD_LINES).slice(symbol.nameLine - 1);
+  return lines
+    .join("\n")
+    .slice(symbol.nameColumn - 1 + symbol.name.length)
+    .replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "")
+    .replaceAll("=>", "→");
 }
 
 /** The chain of `A.B<…>`, optional or not. */

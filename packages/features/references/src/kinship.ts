@@ -16,13 +16,13 @@ export function kinship(types: Types, member: Declaration, other: Declaration): 
   return inherits(types, other, member) ? "override" : undefined;
 }
 
-function inherits(types: Types, heir: Declaration, ancestor: Declaration): boolean {
+export function inherits(types: Types, heir: Declaration, ancestor: Declaration): boolean {
   const owners = types.ownersOf(heir);
   const ancestry = types.ancestryOfMember(heir).types;
   return types.ownersOf(ancestor).some((owner) => ancestry.has(owner) && !owners.includes(owner));
 }
 
-function canOverride(member: Declaration): boolean {
+export function canOverride(member: Declaration): boolean {
   const { name, signature, kind, unit } = member;
   const parent = parentOf(member);
   if (kind === "constructor" || name === unit.resolution.constructorName) return false;

@@ -55,7 +55,11 @@ export class Names {
     const scope = unit.at(fact.scope);
     if (fact.module === "") return this.lookUp(unit, scope, fact.name ?? "");
     if (fact.name !== undefined && !unit.resolution.modules)
-      return this.inNamespace(unit, fact.module, fact.name) ?? LOST;
+      return (
+        this.inNamespace(unit, fact.module, fact.name) ??
+        this.inImportedType(unit, scope, fact.module, fact.name) ??
+        LOST
+      );
     const module = this.module(unit, scope, fact.module);
     if (fact.name === undefined) return module;
     // Importing the default of a CommonJS module that has none gives the module.
@@ -119,6 +123,8 @@ export class Names {
   private inType(outer: Declaration, scope: Declaration | undefined, name: string): Value | undefined {
     const { resolution } = outer.unit;
     if (resolution.implicitSelf) return this.members.implicitMember(outer, name);
+    if (resolution.enumScope && outer.kind === "enum")
+      return symbolValue(outer.unit.named(name).filter(({ parent }) => parent === outer.index));
     const isInBody = scope === outer || (scope?.parent === outer.index && scope.kind !== "method");
     if (!resolution.classScope || !TYPE_KINDS.has(outer.kind) || !isInBody) return undefined;
     // In `name = name`, the value is the one from outside.
@@ -206,6 +212,18 @@ export class Names {
         sees === "everything" ? globalsOf(other, name) : other.declaredIn(undefined, name),
       );
     return symbolValue(symbols.filter((symbol) => !isFilePrivate(symbol)));
+  }
+
+  /** `using Base::name` takes a member of a type. */
+  private inImportedType(
+    unit: Unit,
+    scope: Declaration | undefined,
+    path: string,
+    name: string,
+  ): Value | undefined {
+    const type = this.lookUp(unit, scope, path.split(/::|[.\\]/).at(-1) as string);
+    const member = type.is === "symbol" ? this.members.member(type, name) : undefined;
+    return member?.is === "symbol" ? member : undefined;
   }
 
   private inNamespace(from: Unit, namespace: string, name: string): Value | undefined {

@@ -29,6 +29,7 @@ export class Project implements ProjectFiles {
   private readonly selections = new Map<string, SourceFile[]>();
   private readonly searched = new Set<Unit>();
   private declarers: Map<string, Unit[]> | undefined;
+  private unlisted: readonly SourceFile[] | undefined;
   private listing: readonly string[] | "wanted" | undefined;
 
   /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
@@ -39,6 +40,11 @@ export class Project implements ProjectFiles {
     private readonly overlay: Overlay = new Map(),
   ) {
     this.rootName = basename(source.root);
+  }
+
+  /** From now on searches pass over no dependency or build folder, and also cover these files, which listings leave out. */
+  coverEverything(unlisted: readonly string[]): void {
+    this.unlisted = unlisted.map(sourceFile);
   }
 
   /** Parses the source files that `accept` takes from those that hold the needles. In result order. */
@@ -57,6 +63,7 @@ export class Project implements ProjectFiles {
         if (text !== undefined && !accept(text, path)) this.texts.delete(path);
         else if (
           !folder &&
+          !this.unlisted &&
           tier === Tier.foreign &&
           intent !== "generated" &&
           !this.request.access.target?.isPackage
@@ -98,7 +105,7 @@ export class Project implements ProjectFiles {
           path: this.source.shown("") || ".",
           includeHidden: true,
         });
-        this.listing = this.overlaid(files).map(({ path }) => path);
+        this.listing = this.overlaid([...files, ...(this.unlisted ?? [])]).map(({ path }) => path);
       }
       await this.load([...this.wanted]);
       this.wanted.clear();
@@ -225,7 +232,7 @@ export class Project implements ProjectFiles {
     const files =
       this.selections.get(key) ?? (await selectFiles(this.request, filters, { containing, only })).files;
     this.selections.set(key, files);
-    return this.overlaid(files, only);
+    return this.overlaid([...files, ...(this.unlisted ?? []).filter(only)], only);
   }
 
   private languageOf(path: string): string {

@@ -243,7 +243,7 @@ export async function findImplementations(
       for (const use of (await usesOf(project, step, mentioning)).uses) {
         const subtype =
           use.kind === "extends" || use.kind === "implements" ? use.unit.at(use.scope) : undefined;
-        if (!subtype || visited.has(subtype)) continue;
+        if (!subtype || !TYPE_KINDS.has(subtype.kind) || visited.has(subtype)) continue;
         visited.add(subtype);
         add(subtype, use.doubt ?? step.doubt);
         if (subtype.kind !== "impl" && !subtype.local)

@@ -1,9 +1,9 @@
 import { CALLABLE_KINDS, type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { callbackParameter } from "./callbacks.ts";
+import { callbackParameter, parameterNames } from "./callbacks.ts";
 import { type Members, Names } from "./names.ts";
 import type { Project } from "./project.ts";
 import { Types } from "./types.ts";
-import { type Declaration, enclosing, isMember, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, enclosing, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import {
   EXTERNAL,
   either,
@@ -15,6 +15,11 @@ import {
   UNKNOWN,
   type Value,
 } from "./values.ts";
+
+interface Resolved {
+  value: Value;
+  receiver?: Value;
+}
 
 /**
  * Works out what chains and references mean. It is synchronous: on meeting a file that is not loaded, `Project`
@@ -31,7 +36,12 @@ export class Resolver implements Members {
   }
 
   /** What the name at a reference stands for, and what it was taken from. */
-  resolve(unit: Unit, reference: ReferenceFact): { value: Value; receiver?: Value } {
+  resolve(unit: Unit, reference: ReferenceFact): Resolved {
+    const found = this.lookUp(unit, reference);
+    return { ...found, value: narrow(unit, reference, found.value) };
+  }
+
+  private lookUp(unit: Unit, reference: ReferenceFact): Resolved {
     const { name, site, line, receiver: chain } = reference;
     let scope = unit.at(reference.scope);
     // A decorator is evaluated outside what it decorates.
@@ -108,9 +118,7 @@ export class Resolver implements Members {
     if (!isOwner && (!isMember(scope) || TYPE_KINDS.has(parentOf(scope)?.kind ?? ""))) return undefined;
     const found = this.types.find(isOwner ? [scope] : this.types.ownersOf(scope), name);
     // A constructor has its type's name, and the name means the type.
-    return found?.is === "symbol" && found.symbols.every(({ kind }) => kind === "constructor")
-      ? undefined
-      : found;
+    return found?.is === "symbol" && found.symbols.every(isConstructor) ? undefined : found;
   }
 
   /** What a variable, field or property holds. Anything else is its own content. */
@@ -124,6 +132,20 @@ export class Resolver implements Members {
       current = this.typeOf(holder);
     }
     return current;
+  }
+
+  /** The functions that take the arguments from which `made` comes: the one that was called, or a constructor. */
+  calleesOf(made: Value): readonly Declaration[] {
+    if (made.is !== "instance") return [];
+    const functions = made.types.filter(({ kind }) => CALLABLE_KINDS.has(kind));
+    const constructorName = made.types[0]?.unit.resolution.constructorName;
+    return functions.length > 0 || !constructorName
+      ? functions
+      : symbolsOf(this.types.find(made.types, constructorName));
+  }
+
+  hasParameter(callee: Declaration, name: string): boolean {
+    return parameterNames(this.project.read(callee.unit.path) ?? "", callee).includes(name);
   }
 
   /** A CommonJS module that is one function or class stands for it. */
@@ -199,7 +221,9 @@ export class Resolver implements Members {
     if (type.is === "instance") return type;
     if (type.is !== "symbol" || type.unsure) return UNKNOWN;
     const types = type.symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
-    const alias = types.find(({ kind, type }) => kind === "type" && type !== undefined);
+    const alias = types.find(
+      ({ kind, type, prototype }) => kind === "type" && type !== undefined && !prototype,
+    );
     if (alias) return this.typeOf(alias);
     if (types.length > 0) return { is: "instance", types };
     const contents = this.contents(type);
@@ -278,6 +302,26 @@ export class Resolver implements Members {
     if (contents.is === "either") return either(contents.options.map((option) => this.element(option)));
     return contents.is === "collection" ? contents.element : UNKNOWN;
   }
+}
+
+/** Where symbols of different sorts share a name, how it is used tells which is meant. */
+function narrow(unit: Unit, { kind, site }: ReferenceFact, value: Value): Value {
+  if (value.is !== "symbol") return value;
+  const without = (unfit: (symbol: Declaration) => boolean, otherwise: Value): Value => {
+    const symbols = value.symbols.filter((symbol) => !unfit(symbol));
+    return symbols.length > 0 ? { ...value, symbols } : otherwise;
+  };
+  if (kind === "type")
+    return without((symbol) => symbol.kind === "function" || symbol.kind === "field", EXTERNAL);
+  if (!unit.resolution.fieldsAreNotCalled || kind === "import") return value;
+  if (kind !== "call" && site !== "qualified") return without((symbol) => symbol.kind === "method", UNKNOWN);
+  // A record's fields are also its accessors.
+  const isField = (symbol: Declaration): boolean =>
+    symbol.kind === "field" && parentOf(symbol)?.kind !== "record";
+  return without(
+    (symbol) => isField(symbol) || (kind === "call" && NAMESPACE_KINDS.has(symbol.kind)),
+    UNKNOWN,
+  );
 }
 
 /** `{ next: () => this.x }` keeps the `this` of the code around it. */

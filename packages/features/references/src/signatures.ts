@@ -1,6 +1,8 @@
 import { splitOutside } from "./callbacks.ts";
 import type { Declaration } from "./unit.ts";
 
+type Method = Pick<Declaration, "name" | "signature">;
+
 const SYNONYMS: Record<string, string> = { "interface{}": "any", uint8: "byte", int32: "rune" };
 const NAMED = /^(?!(?:chan|func|interface|struct|map)\b)\w+\s+/;
 
@@ -12,11 +14,11 @@ export function parameterCount({ signature, name }: Declaration): number {
 }
 
 /** Whether two Go methods spell the same parameter and result types, apart from their packages. */
-export function haveSameTypes(a: Declaration, b: Declaration): boolean {
+export function haveSameTypes(a: Method, b: Method): boolean {
   return typesOf(a) === typesOf(b);
 }
 
-function typesOf({ signature, name }: Declaration): string {
+function typesOf({ signature, name }: Method): string {
   // The arrow of a channel is no bracket.
   const rest = signature.slice(signature.indexOf(`${name}(`) + name.length + 1).replaceAll("<-", "←");
   const [parameters = ""] = splitOutside(rest, ")");

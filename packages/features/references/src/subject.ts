@@ -15,7 +15,7 @@ import {
 import { isFilePrivate } from "./names.ts";
 import { hasWord, Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { type Declaration, familyOf, isMember, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Judge } from "./verdict.ts";
 
@@ -33,14 +33,23 @@ export interface Subject {
   within: string;
 }
 
-/** `written` is a name, `Type.name`, or a symbol's id. Throws if it could mean several unrelated symbols. */
-export async function findSubject(request: Request, written: string, path?: string): Promise<Subject> {
+/**
+ * `written` is a name, `Type.name`, or a symbol's id. Throws if it could mean several unrelated symbols.
+ * `prepare` is given the project before anything is looked for in it.
+ */
+export async function findSubject(
+  request: Request,
+  written: string,
+  path?: string,
+  prepare?: (project: Project) => Promise<void>,
+): Promise<Subject> {
   const { path: file, lines, parts, ordinal } = parseSymbol(request, written);
   const home = file === undefined ? undefined : request.access.locate(file);
   const place = request.access.locate(path ?? (home?.source.shown("") || "."));
   if (home && home.source.root !== place.source.root)
     throw new DowseError("bad_input", `${file} and ${path} lie in different roots`, "Leave out path.");
   const project = new Project(request, place.source, place.path);
+  await prepare?.(project);
   const last = parts.at(-1) ?? "";
   const units = home?.isFile
     ? await project.include([home.path])
@@ -54,7 +63,7 @@ export async function findSubject(request: Request, written: string, path?: stri
   if (found.length === 0 && !home && parts.length > 1) found = await inModule(project, parts);
   if (home) found = prefer(found, (one) => qualifiedName(one) === parts.join("."));
   if (ordinal !== undefined) found = found.slice(ordinal - 1, ordinal);
-  found = prefer(found, ({ kind }) => kind !== "impl" && kind !== "constructor" && kind !== "object");
+  found = prefer(found, (one) => one.kind !== "impl" && one.kind !== "object" && !isConstructor(one));
   if (found.length === 0) {
     if (!home && parts.length === 1)
       return { project, name: last, declarations: [], unchosen: [], within: place.path };
@@ -65,7 +74,8 @@ export async function findSubject(request: Request, written: string, path?: stri
   }
   const { name, unit } = found[0] as Declaration;
   // The other parts of a global symbol can be anywhere.
-  if (home?.isFile && (unit.resolution.sees ?? "everything") === "everything")
+  const { sees = "everything", mergeKey } = unit.resolution;
+  if (home?.isFile && (sees === "everything" || mergeKey))
     await project.search({ text: name }, (text) => hasWord(text, name), familyOf(unit.language));
   const resolver = new Resolver(project);
   const parted = await project.settle(found, (one) =>
@@ -118,11 +128,19 @@ export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] 
   const { sees = "everything" } = unit.resolution;
   const beside = unit
     .named(name)
-    .filter((one) => one.parent === parent && one.container === container && one.kind !== "impl");
+    .filter(
+      (one) =>
+        one.parent === parent &&
+        one.container === container &&
+        one.kind !== "impl" &&
+        isApart(one) === isApart(symbol),
+    );
+  const merged = resolver.types.merged(symbol);
   // Local functions of one name, and the methods of different object literals, only share their enclosing symbol.
   const isLoose = symbol.local && !TYPE_KINDS.has(parentOf(symbol)?.kind ?? "");
   if (isLoose || (parent === undefined && container === undefined && isMember(symbol))) return [symbol];
-  if (sees === "nothing" || isFilePrivate(symbol)) return beside.includes(symbol) ? beside : [symbol];
+  if (sees === "nothing" || isFilePrivate(symbol))
+    return [...new Set([...(beside.includes(symbol) ? beside : []), ...merged])];
   const owners = resolver.types.ownersOf(symbol).filter(({ kind }) => TYPE_KINDS.has(kind));
   const seen =
     owners.length > 0
@@ -136,8 +154,13 @@ export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] 
     sees !== "everything" ||
     owners.length > 0 ||
     (beside.every((one) => one.prototype) && new Set(bodies.map((one) => one.unit)).size === 1);
-  const all = [...new Set([symbol, ...beside, ...seen.filter((one) => isOne || one.prototype)])];
+  const all = [...new Set([symbol, ...beside, ...merged, ...seen.filter((one) => isOne || one.prototype)])];
   return all.sort((a, b) => Number(a.prototype) - Number(b.prototype));
+}
+
+/** Where modules are steps of a path, one has nothing to do with a function of its name. */
+function isApart({ kind, unit }: Declaration): boolean {
+  return kind === "module" && unit.resolution.qualifiedNames !== undefined;
 }
 
 /** Groups that share all their bodies are one symbol, and one of prototypes alone gives way to any with a body. */

@@ -1,7 +1,7 @@
 import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
 import type { Project } from "./project.ts";
 import { haveSameTypes, parameterCount } from "./signatures.ts";
-import { type Declaration, outsideOwner, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, familyOf, outsideOwner, parentOf, type Unit } from "./unit.ts";
 import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
 type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
@@ -29,8 +29,19 @@ export class Types {
       const written = outsideOwner(member);
       if (written) return this.typesNamed(member.unit, parent, written.replaceAll(".", " ."));
       if (parent?.kind === "impl") return this.implemented(parent);
-      return parent && !CALLABLE_KINDS.has(parent.kind) ? [parent] : [];
+      return parent && !CALLABLE_KINDS.has(parent.kind) ? this.merged(parent) : [];
     });
+  }
+
+  /** A declaration, and those in other files that the language makes one with it, such as a partial class's parts. */
+  merged(symbol: Declaration): Declaration[] {
+    const keyOf = (one: Declaration): string | undefined =>
+      one.local ? undefined : one.unit.resolution.mergeKey?.(one, one.unit.path, one.unit.facts);
+    const key = keyOf(symbol);
+    const others = (key === undefined ? [] : this.project.declaring(symbol.name))
+      .filter((unit) => unit !== symbol.unit && familyOf(unit.language) === familyOf(symbol.unit.language))
+      .flatMap((unit) => unit.named(symbol.name));
+    return [symbol, ...others.filter((one) => keyOf(one) === key)];
   }
 
   /** The type that an `impl` adds to, or the block itself if that type is not the project's. */
@@ -51,6 +62,8 @@ export class Types {
     const own = inherited ? [] : fresh.flatMap((type) => this.ownMembers(type, name));
     // Assigning to `self.x` in a subclass uses the inherited member, if there is one.
     if (own.length > 0 && !own.every(isOnlyAssigned)) return { is: "symbol", symbols: own };
+    const embedded = fresh.map((type) => this.embeddedAs(type, name)).find(Boolean);
+    if (embedded) return embedded;
     let unsure = false;
     for (const supertype of fresh.flatMap((type) => this.supertypesOf(type))) {
       const found = supertype.is === "instance" ? this.find(supertype.types, name, false, seen) : undefined;
@@ -58,6 +71,13 @@ export class Types {
       unsure ||= supertype.is === "unknown" || supertype.is === "lost";
     }
     return own.length > 0 ? { is: "symbol", symbols: own } : undefined;
+  }
+
+  private embeddedAs(type: Declaration, name: string): Value | undefined {
+    const { unit, kind, supertypes = [] } = type;
+    const chain =
+      unit.resolution.embedsAsField && kind === "struct" && supertypes.find((one) => lastName(one) === name);
+    return chain ? this.evaluate(unit, parentOf(type), chain) : undefined;
   }
 
   /** Whether these types and all their ancestors are in sight, and none has such a member. */
@@ -69,11 +89,13 @@ export class Types {
 
   ownMembers(type: Declaration, name: string): Declaration[] {
     const { unit } = type;
-    const inside = unit
-      .named(name)
-      .filter(
-        ({ parent, local }) => parent === type.index && (!local || type.local || type.kind === "object"),
-      );
+    const inside = this.merged(type).flatMap((part) =>
+      part.unit
+        .named(name)
+        .filter(
+          ({ parent, local }) => parent === part.index && (!local || part.local || part.kind === "object"),
+        ),
+    );
     const { sees = "everything", openTypes } = unit.resolution;
     const elsewhere =
       sees === "folder" && inside.length === 0
@@ -91,8 +113,11 @@ export class Types {
   /** Each as an instance, or as whatever else is known of it. */
   supertypesOf(type: Declaration): readonly Value[] {
     return this.supertypes.get(type, () => {
+      // A variant with a body of its own extends its enum.
+      const outer = parentOf(type);
+      if (type.kind === "variant" && outer) return [{ is: "instance", types: [outer] }];
       const blocks = type.unit.named(type.name).filter((one) => one.kind === "impl" && one !== type);
-      return [type, ...blocks].flatMap((one) =>
+      return [...this.merged(type), ...blocks].flatMap((one) =>
         instancesOfSupertypes(one).flatMap((chain) => {
           const value = this.evaluate(one.unit, parentOf(one), chain);
           if (value.is === "either") return one.kind === "variable" ? value.options : UNKNOWN;
@@ -116,6 +141,16 @@ export class Types {
       }
     }
     return { types: all, outside };
+  }
+
+  /** The names, as written, of a type's own supertypes that are outside the project or could not be found. */
+  unseenSupertypes(type: Declaration): string[] {
+    return instancesOfSupertypes(type)
+      .filter((chain) => {
+        const value = this.evaluate(type.unit, parentOf(type), chain);
+        return value.is !== "instance" || value.types.every((one) => one === type);
+      })
+      .map(lastName);
   }
 
   /** The owners of a member, with the trait that its `impl` block is for. */
@@ -156,6 +191,10 @@ export class Types {
     const types = symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
     return types.length > 0 ? types : [...symbols];
   }
+}
+
+function lastName(chain: Chain): string {
+  return chain.split(/[ .]/).findLast((step) => /^[\p{ID_Start}_$]/u.test(step)) ?? "?";
 }
 
 function isOnlyAssigned({ signature, name }: Declaration): boolean {

@@ -23,14 +23,18 @@ export class Unit {
     readonly language: string,
     readonly facts: FileFacts,
   ) {
+    this.resolution = resolutionOf(language);
+    const { forwardDeclaration } = this.resolution;
     this.symbols = facts.symbols.map((symbol, index) => ({
       ...symbol,
       unit: this,
       index,
-      prototype: symbol.kind === "prototype" || symbol.kind === "declaration",
+      prototype:
+        symbol.kind === "prototype" ||
+        symbol.kind === "declaration" ||
+        forwardDeclaration?.test(symbol.signature) === true,
     }));
     this.imports = facts.imports ?? [];
-    this.resolution = resolutionOf(language);
     for (const symbol of this.symbols) {
       if (!this.byName.get(symbol.name)?.push(symbol)) this.byName.set(symbol.name, [symbol]);
     }
@@ -87,4 +91,9 @@ export function outsideOwner(symbol: Declaration): string | undefined {
 
 export function isMember(symbol: Declaration): boolean {
   return MEMBER_KINDS.has(symbol.kind) || outsideOwner(symbol) !== undefined;
+}
+
+/** In C++ its prototype has no kind of its own, and only its name gives it away. */
+export function isConstructor({ kind, name, container, prototype }: Declaration): boolean {
+  return kind === "constructor" || (prototype && container?.split(".").at(-1) === name);
 }

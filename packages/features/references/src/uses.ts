@@ -97,7 +97,7 @@ async function filesNear(project: Project, { name, declarations }: Sought): Prom
   return project.include([...paths].filter((path) => hasWord(project.read(path) ?? "", name)));
 }
 
-function staysInFolder({ name, unit }: Declaration): boolean {
+export function staysInFolder({ name, unit }: Declaration): boolean {
   return unit.resolution.folderPrivate?.test(name) === true;
 }
 
@@ -116,9 +116,12 @@ async function addConstructions(
   if (name === type.name) result.namesakes = [];
 }
 
-/** A private or local function cannot be named in another file, though a member of a local class or literal can. */
 function isConfined(symbol: Declaration): boolean {
-  if (isFilePrivate(symbol) && !isMember(symbol) && symbol.parent === undefined) return true;
+  return (isFilePrivate(symbol) && !isMember(symbol) && symbol.parent === undefined) || isNested(symbol);
+}
+
+/** A local function cannot be named in another file, though a member of a local class or literal can. */
+export function isNested(symbol: Declaration): boolean {
   return (
     symbol.local === true && ["function", "class"].includes(symbol.kind) && parentOf(symbol)?.kind !== "class"
   );
@@ -157,7 +160,10 @@ class AliasSearch {
         for (const unit of await this.project.search(needles, accept, family)) this.queue.push([unit, name]);
       }
     }
-    this.judge.escapes = this.result.uses.some(({ site, doubt }) => site === "shorthand" && !doubt);
+    this.judge.escapes = this.result.uses.some(
+      ({ site, kind, doubt, unit }) =>
+        !doubt && (site === "shorthand" || (kind === "extends" && unit.resolution.embedsAsField)),
+    );
     const own = unrelated.filter(({ name }) => name === this.name);
     this.result.namesakes = this.judge.escapes ? await this.judgeAll(own) : own;
   }

@@ -26,7 +26,7 @@ export type Verdict = "resolved" | "namesake" | Doubt;
 
 /** Decides whether references mean one symbol, given as all of its declarations. */
 export class Judge {
-  /** The symbol was put in an object under its own name, so any object's member of that name may be it. */
+  /** The symbol was put in an object, or embedded in a struct, under its own name, so any object's member of that name may be it. */
   escapes = false;
   private readonly first: Declaration;
   private readonly isMember: boolean;
@@ -43,9 +43,12 @@ export class Judge {
     const { site, uncertain } = reference;
     const { value, receiver } = this.resolver.resolve(unit, reference);
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
-    if (site === "key" && reference.kind === "write" && value.is !== "symbol")
-      verdict = this.ofKey(unit, reference, receiver);
-    else if (site === "shorthand" && verdict !== "resolved")
+    if (site === "key" && reference.kind === "write") {
+      // A keyword argument sets a field only where no constructor is written out.
+      const callees = receiver ? this.resolver.calleesOf(receiver) : [];
+      if (callees.some((callee) => this.resolver.hasParameter(callee, reference.name))) verdict = "namesake";
+      else if (value.is !== "symbol" || callees.length > 0) verdict = this.ofKey(unit, reference, receiver);
+    } else if (site === "shorthand" && verdict !== "resolved")
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
     return uncertain && verdict === "resolved" ? "macro argument" : verdict;
   }
@@ -156,10 +159,13 @@ export class Judge {
   }
 
   private ofKey(unit: Unit, reference: ReferenceFact, receiver: Value | undefined): Verdict {
-    if (this.isMember)
-      return receiver?.is === "external" || (this.first.kind === "method" && !unit.resolution.explicitExports)
-        ? "namesake"
-        : "object key";
+    if (this.isMember) {
+      const { kind } = this.first;
+      // A library's function can set a field that is declared in a class's body, as `dataclasses.replace` does.
+      const isForeign = receiver?.is === "external" && kind !== "variable";
+      return isForeign || (kind === "method" && !unit.resolution.explicitExports) ? "namesake" : "object key";
+    }
+    if (this.escapes && unit.resolution.embedsAsField && receiver?.is !== "external") return "object key";
     if (!unit.resolution.keysAreValues) return "namesake";
     const { value } = this.resolver.resolve(unit, { ...reference, receiver: undefined });
     return this.ofValue(value, unit) === "resolved" ? "object key" : "namesake";

@@ -1,4 +1,5 @@
 import type { FactRules, PatternRule, SymbolRule, Syntax } from "../fact-rules.ts";
+import { cRename } from "./rename.ts";
 import { repairC } from "./repair.ts";
 
 /** Leads somewhere if the declarator is a function's, and not that of a pointer to one. */
@@ -53,6 +54,10 @@ export const cVariables: SymbolRule[] = [
 
 export const cSyntax: Syntax = {
   literals: ["string_literal", "char_literal", "system_lib_string", "raw_string_literal", "preproc_call"],
+  unparsed: {
+    kinds: ["preproc_arg"],
+    literal: /"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'|(?<comment>\/\/.*)/g,
+  },
   keywords: `auto bool break case char const continue default define defined do double elif else endif enum extern false float
     for goto if ifdef ifndef include inline int long register restrict return short signed sizeof static struct switch true
     typedef typeof union unsigned void volatile while __attribute__`,
@@ -108,6 +113,12 @@ export const cFacts: FactRules = {
   marks: [
     { node: "statement_identifier", as: "ignore" },
     { node: "preproc_function_def", as: "uncertain" },
+    { node: "struct_specifier|union_specifier|enum_specifier", unless: "body", at: "name", as: "type" },
+  ],
+  quoted: [
+    { node: "preproc_call", when: "directive=#\\s*undef", names: "symbol" },
+    { node: "preproc_call", when: "directive=#\\s*pragma", names: "anything" },
+    { node: "string_literal", when: "^:attribute_specifier|gnu_asm_expression", names: "anything" },
   ],
   syntax: cSyntax,
   resolution: {
@@ -117,5 +128,8 @@ export const cFacts: FactRules = {
     filePrivate: /^(?:static|#\s*define)\b/,
     sharedFiles: /\.(?!c$|cc$|cpp$|cxx$)\w+$/,
     membersAreDistinct: true,
+    forwardDeclaration: /^typedef (?:struct|union|enum) (\w+) \1$/,
+    mergeKey: ({ kind, container = "" }) => (kind === "namespace" ? container : undefined),
+    rename: cRename,
   },
 };

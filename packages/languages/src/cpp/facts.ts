@@ -63,8 +63,20 @@ export const cppFacts: FactRules = {
   ],
   imports: [
     ...(cFacts.imports ?? []),
-    { node: "using_declaration", when: ".=using\\s+namespace.*", module: "0", name: { is: "*" } },
-    { node: "using_declaration", unless: ".=using\\s+namespace.*", module: "0", name: { last: true } },
+    {
+      node: "using_declaration",
+      when: ".=using\\s+namespace.*",
+      module: "0",
+      name: { is: "*" },
+      startsInScope: true,
+    },
+    {
+      node: "using_declaration",
+      unless: ".=using\\s+namespace.*",
+      module: "0",
+      name: { last: true },
+      startsInScope: true,
+    },
   ],
   scopes: ["compound_statement", "for_statement", "for_range_loop", "catch_clause"],
   functions: ["lambda_expression"],

@@ -39,7 +39,7 @@ export const csharpFacts: FactRules = {
   ],
   imports: [
     { node: "using_directive", when: "name", module: "-1", name: { last: true }, as: "name" },
-    { node: "using_directive", unless: "name", module: "-1", name: { is: "*" } },
+    { node: "using_directive", unless: "name", module: "-1", name: { is: "*" }, startsInScope: true },
   ],
   scopes: [
     "block",
@@ -61,7 +61,7 @@ export const csharpFacts: FactRules = {
     { node: "foreach_statement", names: "left", type: "type", value: "right", element: "first" },
     { node: "type_parameter", names: "name", isType: true },
   ],
-  marks: [{ node: "argument", at: "name", as: "ignore" }],
+  marks: [{ node: "argument", at: "name", as: "looseKey" }],
   syntax: {
     literals: [
       "string_literal",
@@ -88,5 +88,28 @@ export const csharpFacts: FactRules = {
     unknownTypes: "var dynamic",
     nulls: "null",
   },
-  resolution: { sees: "everything", implicitSelf: true, overloads: true },
+  resolution: {
+    sees: "everything",
+    implicitSelf: true,
+    overloads: true,
+    mergeKey: ({ signature, container = "" }, _path, { namespace = "" }) =>
+      /\bpartial\b/.test(signature) ? `${namespace} ${container}` : undefined,
+    rename: {
+      usedFrom: /\.(xaml|axaml|razor|cshtml|aspx|ascx|vb|fs)$/,
+      overrides: /\boverride\b/,
+      calledByName: /\bstatic\b.* Main\(/,
+      outsideTypes: {
+        Exception: "",
+        Attribute: "",
+        EventArgs: "",
+        IDisposable: "Dispose",
+        IAsyncDisposable: "DisposeAsync",
+        IEquatable: "Equals",
+        IComparable: "CompareTo",
+        IComparer: "Compare",
+        ICloneable: "Clone",
+        IEnumerable: "GetEnumerator",
+      },
+    },
+  },
 };

@@ -81,7 +81,7 @@ export const dartFacts: FactRules = {
     { node: "initialized_variable_definition|for_loop_parts", names: "name", type: "*:type_identifier" },
     { node: "type_parameter", names: "0", isType: true },
   ],
-  marks: [{ node: "label", as: "ignore" }],
+  marks: [{ node: "label", as: "looseKey" }],
   syntax: {
     literals: ["string_literal"],
     interpolations: ["template_substitution"],
@@ -99,5 +99,5 @@ export const dartFacts: FactRules = {
     unknownTypes: "dynamic Object",
     nulls: "null",
   },
-  resolution: { sees: "everything", implicitSelf: true },
+  resolution: { sees: "everything", implicitSelf: true, rename: { overrides: /@override\b/ } },
 };

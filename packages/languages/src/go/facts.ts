@@ -1,5 +1,6 @@
 import type { FactRules } from "../fact-rules.ts";
 import { GoModules } from "./modules.ts";
+import { goRename } from "./rename.ts";
 
 /** Of several results, the first is the value and the rest are usually an error or a flag. */
 const RESULT = ["result:!parameter_list", "result 0 type"];
@@ -75,6 +76,8 @@ export const goFacts: FactRules = {
       as: "new",
     },
     { node: "label_name", as: "ignore" },
+    // For a struct that has no name, and so no supertypes.
+    { node: "field_declaration", unless: "name", at: ["type:generic_type type", "type"], as: "extends" },
   ],
   syntax: {
     literals: ["interpreted_string_literal", "raw_string_literal", "rune_literal"],
@@ -86,6 +89,7 @@ export const goFacts: FactRules = {
     make: "make",
     braceConstructs: true,
     newlineEndsCall: true,
+    headIsOutside: true,
     generics: "[",
     collections: { last: "map" },
     unknownTypes: "any",
@@ -98,5 +102,7 @@ export const goFacts: FactRules = {
     structural: "interfaces",
     modules: (project) => new GoModules(project),
     keysAreValues: true,
+    embedsAsField: true,
+    rename: goRename,
   },
 };

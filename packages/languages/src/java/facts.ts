@@ -1,5 +1,6 @@
 import type { FactRules } from "../fact-rules.ts";
 import { JavaModules } from "./modules.ts";
+import { jvmRename } from "./rename.ts";
 
 const IMPLEMENTS = "interfaces 0 *";
 
@@ -91,6 +92,8 @@ export const javaFacts: FactRules = {
     modules: (project) => new JavaModules(project),
     implicitSelf: true,
     overloads: true,
+    fieldsAreNotCalled: true,
+    rename: { ...jvmRename, typeNamesFile: true, overrides: /@Override\b/ },
     elementMethods: "get getFirst getLast next orElse orElseThrow peek poll pop",
     sameMethods: "distinct filter findAny findFirst iterator sorted stream values",
     visitingMethods: "allMatch anyMatch filter flatMap forEach ifPresent map noneMatch removeIf",

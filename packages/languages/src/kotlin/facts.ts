@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { jvmRename } from "../java/rename.ts";
 
 const TYPE = "*:user_type|nullable_type";
 const CLASS = {
@@ -73,7 +74,7 @@ export const kotlinFacts: FactRules = {
     { node: "call_expression", at: "0:simple_identifier|navigation_expression", as: "call" },
     { node: "user_type", unless: "..:constructor_invocation", at: "*:type_identifier", as: "type" },
     { node: "infix_expression", at: "1:simple_identifier", as: "call" },
-    { node: "value_argument", at: "0:simple_identifier >== <", as: "ignore" },
+    { node: "value_argument", at: "0:simple_identifier >== <", as: "looseKey" },
   ],
   syntax: {
     literals: ["string_content", "character_literal"],
@@ -95,5 +96,6 @@ export const kotlinFacts: FactRules = {
     implicitSelf: true,
     overloads: true,
     filePrivate: /^private\b/,
+    rename: { ...jvmRename, overrides: /\boverride\b/ },
   },
 };

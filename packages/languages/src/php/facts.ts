@@ -68,7 +68,7 @@ export const phpFacts: FactRules = {
     { node: "assignment_expression", names: "left:variable_name", value: "right" },
     { node: "foreach_statement", names: ["1:pair *", "1"] },
   ],
-  marks: [{ node: "property_element|argument", at: "name", as: "ignore" }],
+  marks: [{ node: "property_element|argument", at: "name", as: "looseKey" }],
   syntax: {
     literals: ["string", "string_content", "nowdoc", "heredoc_start", "heredoc_end", "text", "php_tag"],
     keywords: `abstract and array as bool break callable case catch class clone const continue declare default do echo else elseif
@@ -84,5 +84,10 @@ export const phpFacts: FactRules = {
     unknownTypes: "mixed object",
     nulls: "null",
   },
-  resolution: { sees: "everything", membersArePublic: true, constructorName: "__construct" },
+  resolution: {
+    sees: "everything",
+    membersArePublic: true,
+    constructorName: "__construct",
+    rename: { calledByName: /\bfunction __/, overrides: /#\[\\?Override\]/, usedFrom: /\.(twig|phtml)$/ },
+  },
 };

@@ -1,5 +1,6 @@
 import type { FactRules } from "../fact-rules.ts";
 import { PythonModules } from "./modules.ts";
+import { pythonQuoted, pythonRename } from "./rename.ts";
 
 const DOCSTRING = "body 0:expression_statement 0:string";
 
@@ -79,8 +80,10 @@ export const pythonFacts: FactRules = {
   },
   marks: [
     { node: "keyword_argument", at: "name", as: "key", of: ".. .. function:identifier|attribute" },
+    { node: "keyword_pattern", at: "0", as: "key", of: ".. .. 0" },
     { node: "decorator", at: "0:identifier|attribute", as: "call" },
   ],
+  quoted: pythonQuoted,
   syntax: {
     literals: ["string_content", "type_conversion"],
     keywords: `and as assert async await break class continue def del elif else except False finally for from global if
@@ -89,6 +92,7 @@ export const pythonFacts: FactRules = {
     self: "self cls Self",
     super: "super",
     hoisted: true,
+    headIsOutside: true,
     newlineEndsCall: true,
     transparent: "await",
     transparentTypes: "Optional Union Final ClassVar Type type Awaitable",
@@ -100,7 +104,9 @@ export const pythonFacts: FactRules = {
     sees: "nothing",
     classScope: true,
     privateNames: /^__(?!.*__$)/,
-    exportLists: /^[ \t]*__all__(?:(?::[^=\n]*)? *\+?= *[[(]|\.(?:append|extend)\()(?:#.*|[^\])#])*/gm,
+    // A stub declares what the module beside it does.
+    mergeKey: ({ container = "" }, path) => `${path.replace(/\.pyi$/, ".py")} ${container}`,
+    rename: pythonRename,
     passedOn: (imports, path) =>
       path.endsWith("/__init__.py")
         ? imports.filter(

@@ -65,7 +65,7 @@ export const rubyFacts: FactRules = {
     { node: "call", when: "method=new", at: "receiver:constant|scope_resolution", as: "new" },
     // Brackets are optional, so any name that is not a local variable is a call.
     { node: "identifier", as: "call" },
-    { node: "hash_key_symbol", as: "ignore" },
+    { node: "hash_key_symbol", as: "looseKey" },
   ],
   syntax: {
     literals: [
@@ -91,5 +91,12 @@ export const rubyFacts: FactRules = {
     implicitSelf: true,
     constructorName: "initialize",
     instantiator: "new",
+    mergeKey: ({ kind, container = "" }) => (kind === "class" || kind === "module" ? container : undefined),
+    rename: {
+      usedFrom: /\.(erb|haml|slim|jbuilder|rbs|rbi)$/,
+      calledByName:
+        /^def (?:to_s|to_str|inspect|hash|eql\?|method_missing|respond_to_missing\?|coerce)(?!\w)/,
+      outsideTypes: { StandardError: "message", RuntimeError: "message", Comparable: "", Enumerable: "each" },
+    },
   },
 };

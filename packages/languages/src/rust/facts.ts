@@ -51,7 +51,10 @@ export const rustFacts: FactRules = {
     { node: "mod_item", kind: "module" },
     { node: "macro_definition", kind: "macro", body: "*:macro_rule" },
   ],
-  imports: [...uses, { node: "extern_crate_declaration", module: "name", as: ["alias", "name"] }],
+  imports: [
+    ...uses.map((rule) => ({ ...rule, startsInScope: true })),
+    { node: "extern_crate_declaration", module: "name", as: ["alias", "name"] },
+  ],
   scopes: ["block", "for_expression", "if_expression", "while_expression", "match_arm"],
   functions: ["closure_expression"],
   bindings: [
@@ -85,6 +88,20 @@ export const rustFacts: FactRules = {
     { node: "struct_expression", at: ["name:generic_type_with_turbofish type", "name"], as: "new" },
     { node: "metavariable", as: "ignore" },
   ],
+  quoted: [
+    {
+      node: "string_literal|raw_string_literal",
+      when: "^:macro_invocation",
+      shape: /(?<!\{)\{(?:…[:}]|[^{}]*[:.]…\$)/,
+      names: "symbol",
+    },
+    // `#[serde(default = "path::name")]`.
+    {
+      node: "string_literal",
+      when: "<== <=default|with|\\w+_with|\\w+_if|from|try_from|into|bound|remote|getter ^:attribute",
+      names: "anything",
+    },
+  ],
   syntax: {
     literals: ["string_literal", "raw_string_literal", "char_literal"],
     keywords: `_ as async await bool break char const continue dyn else enum extern f32 f64 false fn for i8 i16 i32 i64 i128 if
@@ -109,6 +126,8 @@ export const rustFacts: FactRules = {
       return imports.filter(({ line }) => statementAt(line)?.trimStart().startsWith("pub use "));
     },
     openTypes: true,
+    fieldsAreNotCalled: true,
+    rename: { calledByName: /^(?:pub )?(?:async )?fn main\(/, usedFrom: /\.(lalrpop|udl)$/ },
     qualifiedNames: "relative",
     pathRoots: ["crate", "self", "super"],
     modules: (project) => new RustModules(project),

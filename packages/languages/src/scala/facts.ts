@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { jvmRename } from "../java/rename.ts";
 
 const SUPERTYPES = "extend type+:type_identifier|generic_type|stable_type_identifier";
 const PATH = "path+:identifier";
@@ -92,5 +93,11 @@ export const scalaFacts: FactRules = {
     unknownTypes: "Any AnyRef",
     nulls: "null",
   },
-  resolution: { family: "java", sees: "namespace", implicitSelf: true, overloads: true },
+  resolution: {
+    family: "java",
+    sees: "namespace",
+    implicitSelf: true,
+    overloads: true,
+    rename: { ...jvmRename, overrides: /\boverride\b/ },
+  },
 };

@@ -57,7 +57,7 @@ export const swiftFacts: FactRules = {
       as: "call",
     },
     { node: "type_annotation", at: "0:user_type", as: "type" },
-    { node: "value_argument_label", as: "ignore" },
+    { node: "value_argument_label", as: "looseKey" },
     { node: "parameter", at: "external_name", as: "ignore" },
   ],
   syntax: {
@@ -74,5 +74,11 @@ export const swiftFacts: FactRules = {
     unknownTypes: "Any AnyObject",
     nulls: "nil",
   },
-  resolution: { sees: "everything", implicitSelf: true, overloads: true, filePrivate: /^(?:file)?private\b/ },
+  resolution: {
+    sees: "everything",
+    implicitSelf: true,
+    overloads: true,
+    filePrivate: /^(?:file)?private\b/,
+    rename: { overrides: /\boverride\b/, usedFrom: /\.(m|mm|storyboard|xib)$/ },
+  },
 };

@@ -1,6 +1,7 @@
 import type { FactRules, SymbolRule } from "../fact-rules.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
 import { NodeModules } from "./modules.ts";
+import { mergeKey, typescriptQuoted, typescriptRename } from "./rename.ts";
 import { repairTypeScript } from "./repair.ts";
 
 const FUNCTION = "arrow_function|function_expression|generator_function";
@@ -55,6 +56,7 @@ export const typescriptFacts: FactRules = {
     { node: "enum_declaration", kind: "enum" },
     { node: "enum_body", kind: "variant", each: "*:!comment", name: ["name", "."], hoist: true },
     { node: "internal_module|module", kind: "namespace" },
+    { node: "ambient_declaration", kind: "namespace", name: "0:statement_block <=global", body: "0" },
     { node: "method_definition", kind: "constructor", when: "name=constructor" },
     { node: "method_definition", kind: "property", when: "name <=get|set", ...returns("") },
     { node: "method_definition|abstract_method_signature", kind: "method", ...returns("") },
@@ -193,7 +195,7 @@ export const typescriptFacts: FactRules = {
   marks: [
     { node: "pair", at: "key:property_identifier", as: "key" },
     { node: "shorthand_property_identifier", as: "shorthand" },
-    { node: "property_signature", at: "name:property_identifier", as: "ignore" },
+    { node: "property_signature", at: "name:property_identifier", as: "looseKey" },
     { node: "statement_identifier", as: "ignore" },
     {
       node: "jsx_opening_element|jsx_self_closing_element|jsx_closing_element",
@@ -204,6 +206,7 @@ export const typescriptFacts: FactRules = {
     { node: "jsx_attribute", at: "0", as: "key" },
     { node: "decorator", at: "0:identifier|member_expression", as: "call" },
   ],
+  quoted: typescriptQuoted,
   syntax: {
     literals: ["string_fragment", "escape_sequence", "regex", "jsx_text", "hash_bang_line"],
     keywords: `await break case catch class const continue default delete do else enum export extends false finally
@@ -238,6 +241,9 @@ export const typescriptFacts: FactRules = {
     structural: "all",
     modules: (project) => new NodeModules(project),
     constructorName: "constructor",
+    enumScope: true,
+    mergeKey,
+    rename: typescriptRename,
     visitingMethods: "every filter find findIndex findLast flatMap forEach map some sort toSorted",
     elementMethods: "at find findLast get pop shift",
     sameMethods: "concat filter reverse slice sort toReversed toSorted values",

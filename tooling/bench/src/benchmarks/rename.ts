@@ -1,140 +1,168 @@
-// Sampled renames, judged by the TypeScript compiler, on a copy: --corpus DIR [--samples 20] [--seed TEXT].
+// Seeded renames with default options, each on a copy of a package and judged by its language's compiler.
+// --typescript DIR --python DIR --go DIR --rust DIR --java DIR --c DIR --cpp DIR, each optional and repeatable;
+// [--samples 20] [--seed TEXT] [--verbose]. `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the PATH.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { runCli, startServer } from "@dowse/testkit";
-import ts from "typescript-5";
-import { required, scratchFolder } from "../measure.ts";
+import { scratchFolder } from "../measure.ts";
 import { filesUnder } from "../oracles/oracle.ts";
+
+const MAX_BROKEN_SHARE = 0.01;
+const TSC = fileURLToPath(new URL("../../../../node_modules/.bin/tsc", import.meta.url));
+
+interface Toolchain {
+  sources: RegExp;
+  /** The command that checks the package at `root`. It may write to `out`. */
+  check(root: string, out: string): string[];
+  /** The lines of its output that are errors. */
+  error: RegExp;
+}
+
+/** It links too, since a definition that was renamed apart from its prototype still compiles. */
+function linking(compiler: string, units: RegExp): Toolchain["check"] {
+  return (root, out) => [
+    ...[compiler, "-shared", "-fPIC", "-Wl,--no-undefined", "-o", join(out, "all.so"), "-I."],
+    ...new Set(filesUnder(root, "", /\.h(pp)?$/).map((header) => `-I${dirname(header)}`)),
+    ...filesUnder(root, "", units),
+    "-lm",
+  ];
+}
+
+const TOOLCHAINS: Record<string, Toolchain> = {
+  typescript: { sources: /\.tsx?$/, check: () => [TSC, "--noEmit", "--pretty", "false"], error: /error TS/ },
+  python: {
+    sources: /\.py$/,
+    check: () => ["ty", "check", "--output-format", "concise"],
+    error: /: error\[/,
+  },
+  // Unlike `go build`, it also type-checks the tests.
+  go: { sources: /\.go$/, check: () => ["go", "vet", "-atomic", "./..."], error: /\.go:\d+/ },
+  rust: {
+    sources: /\.rs$/,
+    check: (_, out) => [
+      "cargo",
+      "check",
+      "-q",
+      "--all-targets",
+      "--message-format=short",
+      "--target-dir",
+      out,
+    ],
+    error: /\berror\b/,
+  },
+  java: {
+    sources: /\.java$/,
+    check: (root, out) => ["javac", "-proc:none", "-d", out, ...filesUnder(root, "", /\.java$/)],
+    error: /: error:/,
+  },
+  c: { sources: /\.[ch]$/, check: linking("gcc", /\.c$/), error: /error:|undefined reference/ },
+  cpp: {
+    sources: /\.(cc|cpp|h|hpp)$/,
+    check: linking("g++", /\.(cc|cpp)$/),
+    error: /error:|undefined reference/,
+  },
+};
 
 const { values } = parseArgs({
   options: {
-    corpus: { type: "string" },
+    ...Object.fromEntries(
+      Object.keys(TOOLCHAINS).map((id) => [id, { type: "string", multiple: true }] as const),
+    ),
     samples: { type: "string", default: "20" },
     seed: { type: "string", default: "" },
+    verbose: { type: "boolean", default: false },
   },
 });
-const root = realpathSync(scratchFolder());
-cpSync(required(values.corpus, "--corpus"), root, { recursive: true });
-const env = { DOWSE_CACHE_DIR: scratchFolder(), DOWSE_DATA_DIR: scratchFolder() };
-const files = filesUnder(root, "", /\.tsx?$/).map((path) => join(root, path));
 
-const service = ts.createLanguageService({
-  ...ts.sys,
-  useCaseSensitiveFileNames: () => true,
-  getCurrentDirectory: () => root,
-  getScriptFileNames: () => files,
-  getScriptVersion: (path) => String(ts.sys.getModifiedTime?.(path)?.getTime()),
-  getScriptSnapshot: (path) => ts.ScriptSnapshot.fromString(ts.sys.readFile(path) ?? ""),
-  getDefaultLibFileName: ts.getDefaultLibFilePath,
-  getCompilationSettings: () => ({
-    strict: true,
-    noImplicitOverride: true,
-    target: ts.ScriptTarget.ESNext,
-    module: ts.ModuleKind.ESNext,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-    types: [],
-  }),
-});
-
-/** A rename moves no line, so a line identifies a place before it and after. */
-function lineOf(path: string, offset: number): string {
-  const file = service.getProgram()?.getSourceFile(path) as ts.SourceFile;
-  return `${relative(root, path)}:${file.getLineAndCharacterOfPosition(offset).line + 1}`;
+interface Sampled {
+  id: string;
+  name: string;
+  kind: string;
+  path: string;
 }
 
-function typeErrors(): string[] {
-  return files
-    .flatMap((path) => [...service.getSyntacticDiagnostics(path), ...service.getSemanticDiagnostics(path)])
-    .map(({ file, start = 0, code }) => `${lineOf(file?.fileName ?? "", start)} TS${code}`);
+/** One symbol of each kind, and then any. */
+function sample(symbols: Sampled[]): Sampled[] {
+  const rank = ({ id }: Sampled): string => createHash("sha1").update(`${values.seed}${id}`).digest("hex");
+  const shuffled = symbols
+    // Nobody asks to rename an operator, a constructor, an `impl` block or an anonymous class.
+    .filter(
+      ({ name, kind }) => /^[A-Za-z_]\w*$/.test(name) && !["constructor", "impl", "object"].includes(kind),
+    )
+    .sort((a, b) => rank(a).localeCompare(rank(b)));
+  const oneOfEach = new Map(shuffled.map((symbol) => [symbol.kind, symbol])).values();
+  return [...new Set([...oneOfEach, ...shuffled])].slice(0, Number(values.samples));
 }
 
-/** What a file declares at its top, and the members of its classes and interfaces. */
-function namesIn(file: ts.SourceFile): { query: string; name: ts.Identifier }[] {
-  const named = (node: ts.Node, prefix: string) => {
-    const name = ts.getNameOfDeclaration(node as ts.Declaration);
-    return name && ts.isIdentifier(name)
-      ? [{ query: `${relative(root, file.fileName)}#${prefix}${name.text}`, name }]
-      : [];
-  };
-  return file.statements.flatMap((statement) => {
-    if (ts.isVariableStatement(statement))
-      return statement.declarationList.declarations.flatMap((one) => named(one, ""));
-    if (ts.isExportAssignment(statement) || ts.isExpressionStatement(statement)) return [];
-    const hasMembers = ts.isClassDeclaration(statement) || ts.isInterfaceDeclaration(statement);
-    const members = hasMembers
-      ? [...statement.members].flatMap((one) => named(one, `${statement.name?.text}.`))
-      : [];
-    return [...named(statement, ""), ...members];
+function errorsOf(toolchain: Toolchain, root: string, out: string): string[] {
+  const [program = "", ...args] = toolchain.check(root, out);
+  const { stdout, stderr, error } = spawnSync(program, args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
   });
+  if (error) throw error;
+  return `${stdout}\n${stderr}`.split("\n").filter((line) => toolchain.error.test(line));
 }
 
-const rank = (query: string): string =>
-  createHash("sha1")
-    .update(values.seed + query)
-    .digest("hex");
-const symbols = files.flatMap((path) => namesIn(service.getProgram()?.getSourceFile(path) as ts.SourceFile));
-const cases = [...new Map(symbols.map((one) => [one.query, one])).values()]
-  .sort((a, b) => rank(a.query).localeCompare(rank(b.query)))
-  .slice(0, Number(values.samples))
-  .map(({ query, name }) => {
-    // Destructuring a member keeps its local name, but an export list does not keep a top-level one.
-    const preferences = { providePrefixAndSuffixTextForRename: /#.*\./.test(query) };
-    const places =
-      service.findRenameLocations(
-        name.getSourceFile().fileName,
-        name.getStart(),
-        false,
-        false,
-        preferences,
-      ) ?? [];
-    return {
-      query,
-      name: name.text,
-      sites: places.map(({ fileName, textSpan }) => lineOf(fileName, textSpan.start)),
-    };
-  });
+/** A rename moves columns and changes messages, but no line. */
+function placeOf(error: string): string {
+  return /^.*?[:(]\d+/.exec(error)?.[0] ?? error;
+}
 
-const errorsBefore = new Set(typeErrors());
-const server = await startServer([root], { env });
-const tally = { complete: 0, listed: 0, wrong: 0 };
-for (const { query, name, sites } of cases) {
-  const fresh = `${name}Renamed`;
-  const input = { query, replacement: fresh, type: "symbol", dryRun: false, maxReplacements: 100_000 };
-  const result = (await server.json("replace", input)) as {
-    total: number;
-    leftovers: { path: string; line: number }[];
-    error?: { message: string };
-  };
-  if (result.error) {
-    tally.wrong++;
-    console.log(`wrong ${query}: ${result.error.message}`);
-    continue;
+type Outcome = "compiles" | "breaks" | "undecided" | "refused";
+
+async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]> {
+  const [root, out] = [realpathSync(scratchFolder()), scratchFolder()];
+  cpSync(corpus, root, { recursive: true });
+  const env = { DOWSE_CACHE_DIR: scratchFolder(), DOWSE_DATA_DIR: scratchFolder() };
+  const listed = runCli(["symbols", "", "--all", "--json"], { cwd: root, env });
+  const { symbols } = JSON.parse(listed.stdout) as { symbols: Sampled[] };
+  const known = new Set(errorsOf(toolchain, root, out).map(placeOf));
+  if (known.size > 0) console.log(`${basename(corpus)} has errors on ${known.size} lines before any rename`);
+
+  const server = await startServer([root], { env });
+  const outcomes: Outcome[] = [];
+  for (const { id, name, kind } of sample(symbols.filter(({ path }) => toolchain.sources.test(path)))) {
+    const replacement = `${name}${name === name.toUpperCase() ? "_RENAMED" : "Renamed"}`;
+    // The limit counts edits, and says nothing of whether they are right.
+    const input = { query: id, replacement, type: "symbol", dryRun: false, maxReplacements: 100_000 };
+    const { error } = (await server.json("replace", input)) as { error?: { code: string; message: string } };
+    const added = error ? [] : errorsOf(toolchain, root, out).filter((one) => !known.has(placeOf(one)));
+    const refusal = error?.code === "undecided" ? "undecided" : "refused";
+    const outcome = error ? refusal : added.length > 0 ? "breaks" : "compiles";
+    outcomes.push(outcome);
+    if (outcome === "breaks" || (values.verbose && error)) {
+      const detail = (error?.message.split("\n") ?? added).slice(0, 5).join("\n    ");
+      console.log(`  ${outcome} ${kind} ${id}: ${detail}`);
+    }
+    if (!error && runCli(["undo"], { cwd: root, env }).status !== 0)
+      throw new Error(`${id} could not be undone`);
   }
-  const errors = typeErrors().filter((error) => !errorsBefore.has(error));
-  const renamed = files.flatMap((path) =>
-    Array.from(
-      (ts.sys.readFile(path) ?? "").matchAll(new RegExp(fresh.replaceAll("$", "\\$"), "g")),
-      ({ index }) => lineOf(path, index),
-    ),
-  );
-  const known = new Set([...renamed, ...result.leftovers.map(({ path, line }) => `${path}:${line}`)]);
-  const faults = [
-    ...sites.filter((site) => !known.has(site)).map((site) => `missed ${site}`),
-    ...renamed.filter((site) => !sites.includes(site)).map((site) => `should not have changed ${site}`),
-  ];
-  const outcome = errors.length === 0 ? "complete" : faults.length === 0 ? "listed" : "wrong";
-  tally[outcome]++;
-  const detail =
-    errors.length === 0
-      ? ""
-      : `; ${errors.length} errors such as ${errors[0]} ${faults.slice(0, 3).join(", ")}`;
-  console.log(`${outcome} ${query}: ${result.total} renamed, ${result.leftovers.length} left${detail}`);
-  if (runCli(["undo"], { cwd: root, env }).status !== 0) throw new Error(`${query} could not be undone`);
+  await server.close();
+  return outcomes;
 }
-await server.close();
-console.log(
-  `Of ${cases.length} renames, ${tally.complete} type-check, ${tally.listed} list every remaining site, and ${tally.wrong} do neither.`,
-);
-if (tally.wrong > 0) process.exitCode = 1;
+
+function tally(label: string, outcomes: Outcome[]): void {
+  const count = (outcome: Outcome): number => outcomes.filter((one) => one === outcome).length;
+  console.log(
+    `${label}: of ${outcomes.length}, ${count("compiles")} compile, ${count("breaks")} break the build, ` +
+      `${count("undecided")} wait for undecided uses and ${count("refused")} are refused`,
+  );
+}
+
+const all: Outcome[] = [];
+for (const [language, toolchain] of Object.entries(TOOLCHAINS)) {
+  for (const corpus of ((values as Record<string, unknown>)[language] as string[] | undefined) ?? []) {
+    const outcomes = await measure(corpus, toolchain);
+    tally(`${language} (${basename(corpus)})`, outcomes);
+    all.push(...outcomes);
+  }
+}
+tally("In all", all);
+if (all.length === 0 || all.filter((outcome) => outcome === "breaks").length > all.length * MAX_BROKEN_SHARE)
+  process.exitCode = 1;

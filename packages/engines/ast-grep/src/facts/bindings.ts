@@ -1,8 +1,9 @@
 import type { Chain } from "@dowse/engine";
 import type { BindingRule } from "@dowse/languages/facts";
 import { extendChain } from "./chains.ts";
+import type { Binding } from "./frames.ts";
 import type { Node, Span } from "./node.ts";
-import { IGNORE, type Reading } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import { select } from "./select.ts";
 
 type LazyChain = () => Chain | undefined;
@@ -15,7 +16,7 @@ const MAX_PATTERN_DEPTH = 20;
 
 export function readBindings(reading: Reading, rule: BindingRule, node: Node, span: Span): void {
   const { frames, tokens, words, marks, chains } = reading;
-  const frame = rule.reach ? frames.nearest(({ role }) => role === "function") : frames.scope;
+  const frame = rule.reach ? frames.nearest(({ role }) => role === "function") : frames.current;
   if (rule.reach === "outer" && frame.role === "file") return;
   const names = select(node, rule.names);
   const holdsThroughout = words.syntax.hoisted || rule.isType;
@@ -34,24 +35,28 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
     };
     const patternSpan = pattern.span();
     // A loop's or a function's own node goes on past the place where its variables start to hold.
-    const from = holdsThroughout
+    const start = holdsThroughout
       ? 0
       : frame.end === span.end
         ? endOfValue(rule, node, patternSpan)
         : span.end;
+    const from = words.syntax.headIsOutside && !rule.isType ? Math.max(start, frame.body ?? 0) : start;
     const bind: Visit = (token, chain, isAlias) => {
       const name = tokens.text(token);
       const isOuter = rule.reach === "outer" || frame.bindings?.get(name)?.[0]?.isOuter;
-      if (!isOuter && !(isAlias && marks.has(token))) marks.set(token, IGNORE);
-      // Python's `self` is the instance, though it is a parameter.
-      if (words.self.has(name) && !rule.value) return;
-      frames.bind(frame, name, {
+      const binding: Binding = {
+        at: tokens.starts[token] as number,
         from,
         chain,
         isAlias: isAlias || rule.isAlias,
         isType: rule.isType,
+        isParameter: frame.body !== undefined && span.end <= frame.body,
         isOuter,
-      });
+      };
+      if (!isOuter && !(isAlias && marks.has(token))) marks.set(token, { ignore: true, binding });
+      // Python's `self` is the instance, though it is a parameter.
+      if (words.self.has(name) && !rule.value) return;
+      frames.bind(frame, name, binding);
     };
     visitPattern(reading, pattern, patternSpan, held, bind);
   });

@@ -44,6 +44,38 @@ export class Chains {
     private readonly words: Vocabulary,
   ) {}
 
+  /** Whether the name at `at` is taken from what precedes it. C++'s `::name` is not: it is global. */
+  isMember(at: number): boolean {
+    const operator = this.tokens.text(at - 1);
+    return this.words.members.has(operator) && (!this.isQualified(at) || this.endsCallee(at - 2));
+  }
+
+  isQualified(at: number): boolean {
+    return this.tokens.text(at - 1) === this.words.syntax.moduleSeparator;
+  }
+
+  /** Whether a path goes on from the name at `at`, which is then a module or a type. */
+  isQualifier(at: number): boolean {
+    const { tokens } = this;
+    const isAdjacent = tokens.starts[at + 1] === (tokens.starts[at] as number) + tokens.text(at).length;
+    return isAdjacent && this.isQualified(at + 2) && tokens.text(at + 2) !== "<";
+  }
+
+  /** The local variable or type that the bare name at `at` means, if it can mean one. */
+  bindingsAt(at: number, typesOnly = false): Binding[] | undefined {
+    const { tokens } = this;
+    const { callsSkipLocals, macroCalls } = this.words.syntax;
+    const next = tokens.text(at + 1);
+    const isCall = next === "(" && tokens.text(at - 1) !== this.words.syntax.new;
+    if (this.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
+    const isMacro = macroCalls === true && next === "!";
+    return this.frames.lookUp(
+      tokens.text(at),
+      tokens.starts[at] as number,
+      typesOnly || isMacro || this.isQualifier(at),
+    );
+  }
+
   /** What the member operator at `operator` is applied to. */
   receiver(operator: number): Chain {
     return this.endingAt(operator - 1)[0];
@@ -105,7 +137,7 @@ export class Chains {
   /** After `const self = this`, a nested class or literal has another `this`, but the same `self`. */
   heldAt(bindings: Binding[], offset: number): Chain {
     const chain = this.heldBy(bindings);
-    const home = bindings[0]?.symbol;
+    const home = bindings[0]?.frame?.symbol;
     const isMoved = home !== undefined && chain.includes("this") && home !== this.frames.at(offset).symbol;
     return isMoved ? chain.replace(BARE_THIS, `this@${home}`) : chain;
   }
@@ -227,13 +259,12 @@ export class Chains {
   private readName(at: number): Reading {
     const { tokens, words } = this;
     const name = tokens.text(at);
-    if (words.members.has(tokens.text(at - 1)))
+    if (this.isMember(at))
       return words.transparent.has(name) && words.keywords.has(name)
         ? this.endingAt(at - 2)
         : this.extended(at - 2, `.${name}`);
-    const bindings = this.frames.lookUp(name, tokens.starts[at] as number);
-    if (bindings && !(words.syntax.callsSkipLocals && tokens.text(at + 1) === "("))
-      return [this.heldAt(bindings, tokens.starts[at] as number), at];
+    const bindings = this.bindingsAt(at);
+    if (bindings) return [this.heldAt(bindings, tokens.starts[at] as number), at];
     if (words.self.has(name)) return ["this", at];
     if (words.super.has(name)) return ["super", at];
     return [words.keywords.has(name) ? "?" : name, at];

@@ -23,6 +23,17 @@ interface Repaired {
   spans: readonly Span[];
 }
 
+/** A file's facts, with what was learned on the way to them. */
+export interface Extraction {
+  facts: FileFacts;
+  root: SgNode;
+  reading: Reading;
+  /** Its comments and literals. */
+  opaque: Survey["opaque"];
+  /** Code whose meaning the grammar cannot know, such as a macro's arguments. */
+  uncertain: Span[];
+}
+
 /**
  * The facts of `text`, whose tree is `root`. Each question to a node costs 1 to 3 µs and a megabyte has over
  * 200,000 nodes, so one search finds the few that the rules name, and all the rest is read from the text.
@@ -32,9 +43,9 @@ export function extractFacts(
   text: string,
   rules: FactRules,
   { repaired, blocks }: { repaired?: Repaired | undefined; blocks?: readonly string[] | undefined } = {},
-): FileFacts {
+): Extraction {
   const { duties, matcher, words } = planFor(rules, root);
-  const survey = new Survey(duties, repaired?.spans);
+  const survey = new Survey(duties, repaired?.spans, rules.syntax?.unparsed?.literal);
   const isAllRepaired = repaired?.spans.some(({ start, end }) => end - start >= text.length);
   for (const node of root.findAll(isAllRepaired ? { rule: { kind: "ERROR" } } : matcher))
     survey.add(new Node(node, text), false);
@@ -58,7 +69,8 @@ export function extractFacts(
     const { symbol, parent } = frames.current;
     const isMethod = symbol !== parent?.symbol && symbols.all[symbol ?? -1]?.kind === "method";
     if (duties.roles.has("rebindsSelf") && !isMethod) {
-      for (const name of words.self) frames.bind(frames.current, name, { from: 0, chain: () => undefined });
+      for (const name of words.self)
+        frames.bind(frames.current, name, { at: one.start, from: 0, chain: () => undefined });
     }
     for (const rule of duties.imports) {
       if (applies(rule, node)) imports.push(...readImports(reading, rule, node, one));
@@ -83,7 +95,7 @@ export function extractFacts(
   if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, symbols.all, imports));
   if (imports.length > 0) facts.imports = imports;
   facts.regions = regionsOf(root, lines, errors, blocks && new Blocks(text, lines, blocks, errors));
-  return facts;
+  return { facts, root, reading, opaque, uncertain };
 }
 
 function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found): void {
@@ -92,6 +104,7 @@ function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found):
     while (token >= first && !tokens.isName[token]) token--;
     if (token < first || marks.has(token)) continue;
     if (rule.as === "ignore") marks.set(token, IGNORE);
+    else if (rule.as === "looseKey") marks.set(token, { ignore: true, site: "key" });
     else if (rule.as === "shorthand") marks.set(token, { kind: "read", site: "shorthand" });
     else if (rule.as === "key") {
       const receiver = (): string => {

@@ -2,6 +2,8 @@ import type { Chain } from "@dowse/engine";
 import type { Span } from "./node.ts";
 
 export interface Binding {
+  /** The offset of the name that makes it. */
+  at: number;
   /** The offset from which it holds. */
   from: number;
   /** Worked out only if the variable is ever a receiver. `undefined` for a value that says nothing, such as null. */
@@ -9,10 +11,10 @@ export interface Binding {
   /** It is another name for what `chain` leads to, so its uses are references. */
   isAlias?: boolean;
   isType?: boolean;
+  isParameter?: boolean;
   /** The name is declared to mean what it does outside. */
   isOuter?: boolean;
-  /** The index of the symbol in which it is declared. */
-  symbol?: number | undefined;
+  frame?: Frame;
 }
 
 /** A stretch of text that is a symbol, a scope for local variables, or both. */
@@ -22,6 +24,8 @@ export interface Frame extends Span {
   role: "file" | "container" | "function" | "block" | "value";
   /** The index of the innermost symbol, which may be that of an outer frame. */
   symbol: number | undefined;
+  /** Where a function's body starts. */
+  body?: number | undefined;
   bindings?: Map<string, Binding[]>;
 }
 
@@ -41,9 +45,9 @@ export class Frames {
     while (this.current.parent && this.current.end <= offset) this.current = this.current.parent;
   }
 
-  open({ start, end }: Span, role: Frame["role"], symbol = this.current.symbol): void {
+  open({ start, end }: Span, role: Frame["role"], symbol = this.current.symbol, body?: number): void {
     const earliest = (this.all.at(-1) as Frame).start;
-    this.current = { start: Math.max(start, earliest), end, parent: this.current, role, symbol };
+    this.current = { start: Math.max(start, earliest), end, parent: this.current, role, symbol, body };
     this.all.push(this.current);
   }
 
@@ -60,7 +64,7 @@ export class Frames {
   }
 
   bind(frame: Frame, name: string, binding: Binding): void {
-    binding.symbol = frame.symbol;
+    binding.frame = frame;
     frame.bindings ??= new Map();
     const known = frame.bindings.get(name);
     if (known) known.push(binding);

@@ -46,9 +46,12 @@ function readItem(reading: Reading, rule: ImportRule, item: Node): ImportFact {
   if (!name && rule.name) as ??= parts[0]?.text;
 
   const kind = rule.exported === "only" ? "export" : "import";
-  parts.forEach(({ token }, index) => {
+  parts.forEach(({ text, token }, index) => {
     const within = moduleChain(join(parts.slice(0, index)));
-    if (index > 0 && token >= 0) marks.set(token, { kind, receiver: () => within });
+    if (token < 0) return;
+    if (index > 0) marks.set(token, { kind, receiver: () => within });
+    else if (rule.startsInScope && !reading.rules.resolution?.pathRoots?.includes(text))
+      marks.set(token, { kind });
   });
   const module = join(parts);
   if (name && tokens.isName[name.token] && !(rule.inCode && marks.get(name.token)?.ignore)) {

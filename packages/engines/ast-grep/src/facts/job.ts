@@ -1,16 +1,31 @@
-import type { FileFacts } from "@dowse/engine";
+import type { FileFacts, Mention } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { parse } from "../native.ts";
+import { literals } from "../syntax/literals.ts";
+import type { Extraction } from "./extract.ts";
 
-/** Without a language, the text is markup whose scripts are to be read. */
-export async function facts({
-  language,
-  text,
-}: {
+interface File {
+  /** Without one, the text is markup whose scripts are to be read. */
   language: string | undefined;
   text: string;
-}): Promise<FileFacts | undefined> {
-  if (language === undefined) return (await import("./scripts.ts")).factsOfScripts(text);
+}
+
+export async function facts(file: File): Promise<FileFacts | undefined> {
+  return (await extract(file))?.facts;
+}
+
+export async function mentions(
+  file: File & { path: string; languages: string[] },
+  name: string,
+): Promise<Mention[]> {
+  const isMarkup = file.languages.length > 1;
+  const extraction = await extract(isMarkup ? { language: undefined, text: file.text } : file);
+  const { mentionsIn } = await import("./mentions.ts");
+  return [...literals(file, name), ...(extraction ? mentionsIn(extraction, name) : [])];
+}
+
+async function extract({ language, text }: File): Promise<Extraction | undefined> {
+  if (language === undefined) return (await import("./scripts.ts")).extractFromScripts(text);
   const [{ factRules }, { extractFacts }] = await Promise.all([
     import("@dowse/languages/facts"),
     import("./extract.ts"),

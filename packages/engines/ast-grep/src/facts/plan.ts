@@ -9,7 +9,15 @@ export interface Duties {
   bindings: BindingRule[];
   marks: MarkRule[];
   roles: Set<
-    "comment" | "literal" | "interpolation" | "decorator" | "scope" | "rebindsSelf" | "namespace" | "error"
+    | "comment"
+    | "literal"
+    | "interpolation"
+    | "unparsed"
+    | "decorator"
+    | "scope"
+    | "rebindsSelf"
+    | "namespace"
+    | "error"
   >;
 }
 
@@ -45,6 +53,7 @@ function makePlan(rules: FactRules, root: SgNode): Plan {
   for (const kind of rules.comments) of(kind).roles.add("comment");
   for (const kind of rules.syntax?.literals ?? []) of(kind).roles.add("literal");
   for (const kind of rules.syntax?.interpolations ?? []) of(kind).roles.add("interpolation");
+  for (const kind of rules.syntax?.unparsed?.kinds ?? []) of(kind).roles.add("unparsed");
   for (const kind of rules.decorators ?? []) of(kind).roles.add("decorator");
   for (const kind of [...(rules.scopes ?? []), ...(rules.functions ?? [])]) of(kind).roles.add("scope");
   for (const kind of rules.syntax?.rebindsSelf ?? []) of(kind).roles.add("rebindsSelf");
@@ -58,7 +67,7 @@ function makePlan(rules: FactRules, root: SgNode): Plan {
   };
 }
 
-function hasKind(root: SgNode, kind: string): boolean {
+export function hasKind(root: SgNode, kind: string): boolean {
   try {
     root.matches({ rule: { kind } });
     return true;

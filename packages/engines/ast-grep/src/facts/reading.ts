@@ -2,7 +2,7 @@ import type { Chain, ReferenceKind, ReferenceSite } from "@dowse/engine";
 import type { FactRules } from "@dowse/languages/facts";
 import { Lines } from "../lines.ts";
 import { Chains } from "./chains.ts";
-import { Frames } from "./frames.ts";
+import { type Binding, Frames } from "./frames.ts";
 import type { Tokens } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -10,6 +10,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 export interface Mark {
   /** It declares something, or refers to nothing. */
   ignore?: boolean;
+  /** The local variable that it declares. */
+  binding?: Binding;
   kind?: ReferenceKind;
   site?: ReferenceSite;
   /** `undefined` from it makes the name a bare one. */

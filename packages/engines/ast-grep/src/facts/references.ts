@@ -1,4 +1,5 @@
 import type { ImportFact, ReferenceFact, ReferenceKind, SymbolFact } from "@dowse/engine";
+import type { Binding } from "./frames.ts";
 import type { Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
 import { LITERAL } from "./tokens.ts";
@@ -27,9 +28,10 @@ export function readUses(
     if (mark?.ignore) continue;
     const name = tokens.text(at);
     const offset = tokens.starts[at] as number;
-    const isMember = words.members.has(tokens.text(at - 1));
+    const isMember = chains.isMember(at);
     let receiver = mark?.receiver?.();
-    let site = mark?.site ?? "plain";
+    let site =
+      mark?.site ?? (receiver === undefined && isMember && chains.isQualified(at) ? "qualified" : "plain");
     if (receiver === undefined && isMember) receiver = chains.receiver(at - 1);
     if (receiver === undefined) {
       const module = words.moduleCalls.has(name) ? chains.moduleArgument(at + 1) : undefined;
@@ -38,8 +40,8 @@ export function readUses(
         continue;
     }
     const kind = mark?.kind ?? kindAt(reading, at);
-    if (receiver === undefined && !(kind === "call" && words.syntax.callsSkipLocals)) {
-      const bindings = frames.lookUp(name, offset);
+    if (receiver === undefined) {
+      const bindings = localAt(reading, at);
       if (bindings?.some(({ isAlias }) => isAlias)) {
         receiver = chains.heldAt(bindings, offset);
         if (site !== "shorthand") site = "alias";
@@ -67,10 +69,17 @@ export function readUses(
   return references;
 }
 
+/** What the bare name at `at` is bound to. No variable hides a name that the tree marks as a type or as a field. */
+export function localAt({ marks, chains }: Reading, at: number): Binding[] | undefined {
+  const kind = marks.get(at)?.kind;
+  return chains.bindingsAt(at, kind === "type" || kind === "write");
+}
+
 function kindAt({ tokens, words, chains }: Reading, at: number): ReferenceKind {
   const { syntax, members } = words;
   let next = at + 1;
   if (ASSIGNMENTS.has(tokens.text(next))) return "write";
+  if (chains.isQualifier(at)) return "type";
   // Rust's `f::<T>()`, and JavaScript's `f?.()` and `f!()`.
   if (members.has(tokens.text(next))) {
     if (tokens.isName[next + 1] || tokens.text(next) === ".") return "read";

@@ -1,27 +1,28 @@
-import { type FileFacts, packReferences, readReferences } from "@dowse/engine";
+import { packReferences, readReferences } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
 import { Lines } from "../lines.ts";
 import { parse } from "../native.ts";
 import { embeddedRegions } from "../source-text.ts";
-import { extractFacts } from "./extract.ts";
+import { type Extraction, extractFacts } from "./extract.ts";
 
 /** The widest comes first, and reads scripts in the others too. */
 const SCRIPT_LANGUAGES = ["tsx", "typescript", "javascript"];
 
 /** The facts of the `<script>` elements of a page or component. A word of its markup may be a use, so is an uncertain one. */
-export function factsOfScripts(text: string): FileFacts {
+export function extractFromScripts(text: string): Extraction {
   const scripts = [...embeddedRegions(text)].filter(({ language }) => SCRIPT_LANGUAGES.includes(language));
   const language =
     SCRIPT_LANGUAGES.find((id) => scripts.some((script) => script.language === id)) ?? "javascript";
   let code = "";
   for (const { start, end } of scripts) code += "\n".repeat(start - code.length) + text.slice(start, end);
   const rules = factRules[language] as NonNullable<(typeof factRules)[string]>;
-  const { regions: _, ...facts } = extractFacts(parse(language, code), text, rules);
+  const extraction = extractFacts(parse(language, code), text, rules);
+  const { regions: _, ...facts } = extraction.facts;
   const lines = new Lines(text);
   const inScript = (line: number): boolean =>
     scripts.some(({ start, end }) => lines.lineOf(start) < line && line < lines.lineOf(end));
   const uses = readReferences(facts.references).map((use) =>
     inScript(use.line) ? use : { ...use, uncertain: true },
   );
-  return { ...facts, references: packReferences(uses) };
+  return { ...extraction, facts: { ...facts, references: packReferences(uses) } };
 }

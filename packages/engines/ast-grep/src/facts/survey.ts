@@ -16,6 +16,7 @@ export class Survey {
   constructor(
     private readonly duties: ReadonlyMap<string, Duties>,
     private readonly repairedSpans: readonly Span[] = [],
+    private readonly unparsedLiteral?: RegExp,
   ) {}
 
   /** Each tree's nodes come in source order. */
@@ -27,6 +28,14 @@ export class Survey {
     if (!isRepaired && this.repairedSpans.some((span) => span.start <= start && start < span.end)) return;
     const comment = duties.roles.has("comment");
     if (comment || duties.roles.has("literal")) this.opaque.push({ start, end, comment });
+    if (duties.roles.has("unparsed") && this.unparsedLiteral) {
+      for (const { 0: literal, index, groups } of node.text().matchAll(this.unparsedLiteral))
+        this.opaque.push({
+          start: start + index,
+          end: start + index + literal.length,
+          comment: Boolean(groups?.comment),
+        });
+    }
     if (duties.roles.has("interpolation")) this.cutOut({ start, end });
     if (duties.roles.has("decorator")) this.decorators.push({ start, end });
     if (!comment) this.found.push({ node, start, end, duties });

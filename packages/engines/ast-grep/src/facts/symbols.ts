@@ -46,8 +46,9 @@ export class Symbols {
     const { role, end: outerEnd } = frames.current;
     // The body of a function or namespace, or the function that a named variable holds, is that symbol's own scope.
     const isOwnScope = outerEnd === end && (role === "function" || role === "container");
-    if (duties.roles.has("scope") && !isOwnScope)
-      frames.open({ start, end }, rules.functions?.includes(node.kind()) ? "function" : "block");
+    if (!duties.roles.has("scope") || isOwnScope) return false;
+    if (!rules.functions?.includes(node.kind())) frames.open({ start, end }, "block");
+    else frames.open({ start, end }, "function", undefined, node.field("body")?.span().start);
     return false;
   }
 
@@ -144,7 +145,7 @@ export class Symbols {
       else if (this.isExported(head.start, name)) symbol.exported = true;
       if (isLocal && !rule.hoist && !rule.refers && !MEMBER_KINDS.has(kind)) {
         const chain = `@${this.all.length}`;
-        frames.bind(frames.scope, name.text, { from: 0, chain: () => chain, isAlias: true });
+        frames.bind(frames.scope, name.text, { at: name.start, from: 0, chain: () => chain, isAlias: true });
       }
       if (key !== undefined && !earlier) this.declared.set(key, symbol);
       const token = tokens.from(name.start);
@@ -161,7 +162,7 @@ export class Symbols {
     const role = CALLABLE_KINDS.has(kind) ? "function" : isContainer ? "container" : "value";
     // Declarators of one statement share its extent, but each has only its own part as a frame.
     const start = this.lastEnd > extent.start && this.lastEnd <= own.start ? own.start : extent.start;
-    frames.open({ start, end: own.end }, role, firstIndex);
+    frames.open({ start, end: own.end }, role, firstIndex, role === "function" ? bodyStart : undefined);
     this.lastEnd = own.end;
   }
 

@@ -1,8 +1,7 @@
-import { facts } from "../facts/job.ts";
+import { facts, mentions } from "../facts/job.ts";
 import { loadedGrammars } from "../native.ts";
 import { rewriteFile } from "../rewrite/job.ts";
 import { syntaxFaults } from "../syntax/job.ts";
-import { literals } from "../syntax/literals.ts";
 import { matchFile, objectionTo } from "./match.ts";
 import { syntaxNodes } from "./syntax-nodes.ts";
 
@@ -20,7 +19,7 @@ export const jobs = {
   matchFile,
   rewriteFile,
   syntaxFaults,
-  literals,
+  mentions,
 };
 
 export type Jobs = typeof jobs;

@@ -3,19 +3,12 @@ import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
-import {
-  type Declaration,
-  enclosing,
-  familyOf,
-  hasWord,
-  idOf,
-  isCall,
-  parentOf,
-  symbolsOf,
-  type Unit,
-  type Use,
-  type Value,
-} from "@dowse/references";
+import { hasWord } from "../project.ts";
+import { isCall } from "../relations.ts";
+import { idOf } from "../subject.ts";
+import { type Declaration, enclosing, familyOf, parentOf, type Unit } from "../unit.ts";
+import { isNested, type Use } from "../uses.ts";
+import { symbolsOf, type Value } from "../values.ts";
 import type { Family } from "./family.ts";
 import { isAlias } from "./sites.ts";
 import { findWords, keyOf } from "./words.ts";
@@ -136,6 +129,9 @@ function besideTarget(family: Family, use: Use, fresh: string): string | undefin
 function takenOver(family: Family, unit: Unit, fresh: string): string | undefined {
   const use = readReferences(unit.facts.references, fresh).find(({ receiver, scope, kind }) => {
     if (receiver !== undefined || kind === "export") return false;
+    const around = enclosing(unit.at(scope));
+    if (family.declarations.some((one) => isNested(one) && around.includes(parentOf(one) as Declaration)))
+      return true;
     const seen = symbolsOf(family.resolver.names.lookUp(unit, unit.at(scope), family.name));
     return seen.some((one) => family.declarations.includes(one));
   });
@@ -156,7 +152,7 @@ function inHierarchy(
   return other && idOf(project, other);
 }
 
-/** The facts leave local variables out, so a word in code that they do not explain is taken for one. */
+/** A word in code that nothing explains is taken for a local variable too. */
 async function localNamesake(
   request: Request,
   family: Family,
@@ -180,8 +176,8 @@ async function localNamesake(
     const local = words
       .get(unit.path)
       ?.find(
-        ({ within, line, column }) =>
-          within === "code" &&
+        ({ mention, line, column }) =>
+          (mention === undefined || mention.kind === "variable") &&
           !explained.has(keyOf({ line, column })) &&
           spans.some(([first, last]) => first <= line && line <= last),
       );

@@ -1,0 +1,87 @@
+import { DowseError } from "@dowse/base";
+import { aside, type Request } from "@dowse/core";
+import type { Edit } from "@dowse/engine";
+import { analyseRename, type Occurrence, type RenamedFile } from "@dowse/references";
+import { compileFilters, type Source, sourceFile } from "@dowse/sources";
+import type { OpenFile, Plan } from "./plan.ts";
+import type { Leftover, ReplaceInput } from "./replace-operation.ts";
+import { chosenBy } from "./undecided.ts";
+
+/** Those likeliest to break the code come first, and so survive when a reply is cut. */
+const URGENCY: Leftover["kind"][] = ["possible", "string", "comment", "docs"];
+
+/** `path` says where the definition is, and the rename follows it anywhere. The other filters keep files out of it. */
+export async function planRename(
+  input: ReplaceInput,
+  newName: string,
+  plan: Plan,
+  request: Request,
+): Promise<void> {
+  const analysis = { ...aside(request), progress: request.progress };
+  const { source, oldName, files } = await analyseRename(analysis, input.query, newName, input.path);
+  const passesFilters = compileFilters(input, "") ?? (() => true);
+  // A file that the filters leave out need not be readable.
+  request.report.include(
+    analysis.report,
+    ({ path }) => path === undefined || passesFilters(sourceFile(source.unshown(path))),
+  );
+  const included = files.filter(({ path }) => passesFilters(sourceFile(path)));
+  const undecided = included.flatMap(({ path, occurrences }) =>
+    occurrences.flatMap((one) =>
+      one.is === "undecided" ? { ...one, path: source.shown(path), occurrence: one } : [],
+    ),
+  );
+  if (!input.undecided) plan.undecided = undecided;
+  const chosen = input.undecided ? chosenBy(input.undecided, undecided) : [];
+  const agreed = new Set<Occurrence>(Array.from(chosen, ({ occurrence }) => occurrence));
+
+  const renamed = new Set<Occurrence>();
+  for (const file of included) {
+    const sites = file.occurrences.filter((one) => one.is === "symbol" || agreed.has(one));
+    if (sites.length === 0) continue;
+    const opened = open(plan, source, file);
+    plan.add(opened, opened.saved.place(sites.map((site) => editAt(site, oldName, newName))));
+    if (file.movesTo) plan.move(opened, file.movesTo);
+    for (const site of sites) renamed.add(site);
+  }
+  const reasons = new Map<Occurrence, string>(
+    undecided.map(({ occurrence, reason }) => [occurrence, reason]),
+  );
+  plan.leftovers = files
+    .flatMap(({ path, occurrences }) =>
+      occurrences
+        .filter((one) => !renamed.has(one))
+        .map((one) => leftoverAt(source.shown(path), one, reasons.get(one))),
+    )
+    .sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));
+}
+
+function open(plan: Plan, source: Source, { path, text, obstacle }: RenamedFile): OpenFile {
+  const shown = source.shown(path);
+  if (obstacle)
+    throw new DowseError(
+      "refused",
+      `Nothing was written: ${shown} cannot be edited (${obstacle})`,
+      "Leave it out of undecided, and edit it yourself.",
+    );
+  const opened = plan.open(source, path);
+  if (opened?.saved.text === text) return opened;
+  throw new DowseError(
+    "conflict",
+    `${shown} changed during the call, so nothing was written`,
+    "Run it again.",
+  );
+}
+
+function editAt(site: Occurrence, oldName: string, newName: string): Edit {
+  const keeps = "keeps" in site ? site.keeps : undefined;
+  const text =
+    keeps === "key" ? `${oldName}: ${newName}` : keeps === "value" ? `${newName}: ${oldName}` : newName;
+  return { start: site.offset, end: site.offset + oldName.length, text };
+}
+
+function leftoverAt(path: string, occurrence: Occurrence, reason: string | undefined): Leftover {
+  const { line, column, text, is } = occurrence;
+  if (is === "string" || is === "comment" || is === "docs") return { path, line, column, kind: is, text };
+  return { path, line, column, kind: "possible", ...(reason && { reason }), text };
+}

@@ -1,0 +1,71 @@
+// Places that an edit may or may not have to change, and the caller's answer about them.
+import { counted, DowseError } from "@dowse/base";
+
+const LISTED = 50;
+
+export const HOW_TO_DECIDE =
+  "undecided (--undecided): rename to change them all, skip to change none, or the places to change, each as PATH, PATH:LINE or PATH:LINE:COLUMN";
+
+export interface Undecided {
+  /** As shown. */
+  path: string;
+  line: number;
+  column: number;
+  /** The line. */
+  text: string;
+  reason: string;
+  /** The edit makes no sense without it, so it can be agreed to but not skipped. */
+  required?: boolean | undefined;
+}
+
+/** The places that the caller's answer says to change. With no answer, they all stay undecided. */
+export function chosenBy<Place extends Undecided>(
+  answer: readonly string[],
+  places: readonly Place[],
+): Set<Place> {
+  const chosen = new Set(answer.flatMap((item) => namedBy(item, places, answer.length === 1)));
+  const required = places.filter((place) => place.required && !chosen.has(place));
+  if (required.length > 0)
+    throw new DowseError(
+      "undecided",
+      ["Nothing was written: a declaration cannot be skipped.", ...required.map(describe)].join("\n"),
+      "If its name is the project's own, name its place in undecided (--undecided), or pass rename.",
+    );
+  return chosen;
+}
+
+export function refuseUndecided(places: readonly Undecided[]): void {
+  if (places.length === 0) return;
+  const more = places.length > LISTED ? [`and ${places.length - LISTED} more`] : [];
+  const opening = `Nothing was written: ${counted(places.length, "use is", "uses are")} undecided.`;
+  throw new DowseError(
+    "undecided",
+    [opening, ...places.slice(0, LISTED).map(describe), ...more].join("\n"),
+    `Repeat with ${HOW_TO_DECIDE}.`,
+  );
+}
+
+function namedBy<Place extends Undecided>(
+  item: string,
+  places: readonly Place[],
+  isAlone: boolean,
+): readonly Place[] {
+  if (isAlone && item === "rename") return places;
+  if (isAlone && item === "skip") return [];
+  const named = item.split(",").map((written) => {
+    const wanted = written.trim().replace(/^\.\//, "");
+    return places.filter(({ path, line, column }) =>
+      [path, `${path}:${line}`, `${path}:${line}:${column}`].includes(wanted),
+    );
+  });
+  if (named.every((some) => some.length > 0)) return named.flat();
+  throw new DowseError(
+    "bad_input",
+    `Nothing was written: "${item.slice(0, 200)}" names no undecided place`,
+    `A preview without it lists them. Then pass ${HOW_TO_DECIDE}.`,
+  );
+}
+
+function describe({ path, line, column, reason, text }: Undecided): string {
+  return `${path}:${line}:${column}: [${reason}] ${text}`;
+}

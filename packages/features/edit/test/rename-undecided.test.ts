@@ -1,0 +1,171 @@
+// A rename writes only when every occurrence of the old name in code is decided.
+import { git } from "@dowse/testkit";
+import { open } from "@dowse/testkit/dowse";
+import { expect, test } from "vitest";
+import { dowse, expectFiles, lay, rename, root, undecidedIn, undecidedOf } from "./renaming.ts";
+
+const TANK = "class Tank:\n    def «drain»(self):\n        pass\ndef go(thing, other):\n";
+const tank = (calls) => ({ "a.py": `${TANK}    ${calls}\n` });
+const apply = (query, more = {}) =>
+  dowse.replace({ query, replacement: "fig", type: "symbol", dryRun: false, ...more });
+
+function commitAll() {
+  git(root, "init", "-q");
+  git(root, "add", "-Af");
+  git(root, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "one");
+}
+
+test("an apply writes nothing while a use is undecided, and lists it", async () => {
+  const files = tank("thing.drain()");
+  await expect(rename(files, "Tank.drain", "empty")).rejects.toMatchObject({
+    code: "undecided",
+    message: "Nothing was written: 1 use is undecided.\na.py:5:11: [unknown receiver] thing.drain()",
+  });
+  expectFiles(files);
+});
+
+test("a preview says what must be decided, and offers no id to apply", async () => {
+  const { text } = open({ "a.py": "class Tank:\n    def drain(self): pass\nx().drain()  # drain\n" });
+  const preview = await text("replace", { query: "Tank.drain", replacement: "empty", type: "symbol" });
+  expect(preview).toContain(
+    "Undecided:\na.py\n  3:5: [unknown receiver] x().drain()  # drain\nLeft as they were:",
+  );
+  expect(preview).toContain("First decide 1 use with undecided");
+  expect(preview).not.toContain("previewId");
+});
+
+test.each([
+  ["rename", "thing.«drain»(other.«drain»)", []],
+  ["skip", "thing.drain(other.drain)", ["possible a.py:5", "possible a.py:5"]],
+  ["a.py", "thing.«drain»(other.«drain»)", []],
+  ["a.py:5", "thing.«drain»(other.«drain»)", []],
+  ["a.py:5:23", "thing.drain(other.«drain»)", ["possible a.py:5"]],
+])("undecided=%s", async (undecided, calls, leftovers) => {
+  expect(await rename(tank(calls), "Tank.drain", "empty", { undecided })).toEqual(leftovers);
+});
+
+test("an answer that names no undecided place is an error", async () => {
+  const files = tank("thing.drain()");
+  for (const undecided of [["a.py:2"], ["skip", "a.py:5"], ["yes"]])
+    await expect(rename(files, "Tank.drain", "empty", { undecided })).rejects.toMatchObject({
+      code: "bad_input",
+    });
+  expectFiles(files);
+});
+
+test("an undecided shorthand keeps its other half when it is renamed", async () => {
+  const a =
+    "class A { «kiwi» = 1 }\nfunction f(x) { const { «kiwi|fig: kiwi» } = x; return { «kiwi|fig: kiwi» }; }";
+  await rename({ "a.ts": a }, "A.kiwi", "fig", { undecided: ["rename"] });
+});
+
+test("all that git tracks or does not ignore is covered", async () => {
+  const user = 'import { «kiwi» } from "../a";\n«kiwi»();';
+  const folders = ["vendor", "dist", "build", ".hidden", "tracked", "unsearched"];
+  const files = {
+    ".gitignore": "tracked\nignored\n",
+    ".ignore": "unsearched\n",
+    "a.ts": "export function «kiwi»() {}",
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/b.ts`, user])),
+    "ignored/b.ts": 'import { kiwi } from "../a";',
+  };
+  lay(files);
+  commitAll();
+  git(root, "rm", "-rq", "--cached", "ignored", "unsearched");
+  await apply("kiwi");
+  expectFiles(files, "fig");
+});
+
+test("what a sparse checkout leaves out is undecided, and cannot be renamed", async () => {
+  const core = { "core/a.js": "export function «mint»() {}\n" };
+  lay({ ...core, "apps/b.js": '// mint\nimport { mint } from "../core/a.js";\n', "apps/c.js": "other();\n" });
+  commitAll();
+  git(root, "sparse-checkout", "set", "core");
+  expect(await undecidedOf("mint")).toEqual(["apps/b.js:2 not checked out"]);
+  await expect(apply("mint", { undecided: "rename" })).rejects.toThrow(
+    "apps/b.js cannot be edited (not checked out)",
+  );
+  await apply("mint", { undecided: "skip" });
+  expectFiles(core, "fig");
+});
+
+test("code that cannot be read is undecided, while text and other languages block nothing", async () => {
+  const files = {
+    "a.c": "int kiwi(void) { return 1; }\n",
+    "nul.c": "int f(void) { return kiwi(); }\0\n",
+    "entry.S": "call kiwi\n",
+    "table.xyz": "kiwi,\n",
+    "a.o": "\0kiwi\0",
+    "a.py": "kiwi()\n",
+    "a.toml": "kiwi = 1\n",
+    "notes.txt": "kiwi\n",
+  };
+  expect(await undecidedIn(files, "a.c#kiwi")).toEqual([
+    "entry.S:1 code that dowse cannot read",
+    "nul.c:1 holds a NUL",
+    "table.xyz:1 code that dowse cannot read",
+  ]);
+});
+
+test.each([
+  [
+    "db",
+    {
+      "conftest.py": "@pytest.fixture\ndef db():\n    return 1\n",
+      "test_a.py": "def test_one(db):\n    assert db\n",
+    },
+    [
+      "test_a.py:1 parameter that may ask for the fixture",
+      "test_a.py:2 parameter that may ask for the fixture",
+    ],
+  ],
+  ["kiwi", { "a.py": 'def kiwi(): pass\npatch("a.kiwi")\n' }, ["a.py:2 string that may be code"]],
+  [
+    "D.kiwi",
+    { "a.py": 'class D(TypedDict):\n    kiwi: int\nd["kiwi"]\n' },
+    ["a.py:3 string that may be code"],
+  ],
+  [
+    "P.kiwi",
+    { "a.py": "class P(Protocol):\n    def kiwi(self): ...\nclass A:\n    def kiwi(self): ...\n" },
+    ["a.py:4 same shape"],
+  ],
+  [
+    "A.kiwi",
+    { "a.ts": "class A { kiwi = 1 }\ntype B = Pick<A, 'kiwi'>;\nfunction f(a: { kiwi: 1 }, b: 'kiwi') {}" },
+    ["a.ts:2 string that may be code", "a.ts:3 object key"],
+  ],
+  [
+    "A.kiwi",
+    {
+      "a.ts":
+        'import { Ref } from "lib";\nclass A { kiwi() {} }\nfunction f(r: Ref<A>) { r.current.kiwi(); }',
+    },
+    ["a.ts:3 unknown receiver"],
+  ],
+  [
+    "s.kiwi",
+    { "a.c": "struct s { int kiwi; };\nint n = offsetof(struct s, kiwi);\n" },
+    ["a.c:2 undeclared name"],
+  ],
+  [
+    "P.kiwi",
+    { "src/lib.rs": "struct P { kiwi: u8 }\nfn f(kiwi: u8) { vec![P { kiwi }]; }\n" },
+    ["src/lib.rs:2 object key"],
+  ],
+  [
+    "T.Kiwi",
+    {
+      "a.go":
+        "package a\ntype T struct{}\nfunc (T) Kiwi() {}\nfunc f() { var _ interface{ Kiwi() } = T{} }\n",
+    },
+    ["a.go:4 same shape"],
+  ],
+  [
+    "Kiwi",
+    { "A.java": "class Kiwi {}", "b.groovy": "new Kiwi()" },
+    ["b.groovy:1 code that dowse cannot read"],
+  ],
+])("%s is undecided in %j", async (query, files, expected) => {
+  expect(await undecidedIn(files, query)).toEqual(expected);
+});

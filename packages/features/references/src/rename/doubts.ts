@@ -1,0 +1,111 @@
+// The resolver gives the likeliest answer to a question. An edit needs proof, so these take a second look at its verdicts.
+import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
+import { parameterCount } from "../signatures.ts";
+import { isInterface } from "../types.ts";
+import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
+import { symbolsOf, type Value } from "../values.ts";
+import type { Doubt } from "../verdict.ts";
+import { type Family, hasOwner } from "./family.ts";
+
+/** Why another declaration of the name may have to change too. */
+export function doubtOfDeclaration(family: Family, other: Declaration): Doubt | undefined {
+  const { declarations, resolver, relatives, name } = family;
+  if (declarations.includes(other) || other.kind === "impl" || isConstructor(other)) return undefined;
+  if (family.isMember !== hasOwner(other)) return undefined;
+  if (family.isMember) {
+    const isRelative = other.unit.resolution.structural && relatives.some(({ symbol }) => symbol === other);
+    return isRelative || declarations.some((one) => mayFit(family, one, other) || mayFit(family, other, one))
+      ? "same shape"
+      : undefined;
+  }
+  // In one global namespace, two definitions may be variants of one function that share its callers.
+  if (other.unit.resolution.modules || other.local) return undefined;
+  const inSight = symbolsOf(resolver.names.lookUp(other.unit, parentOf(other), name));
+  const isRival = (one: Declaration): boolean =>
+    inSight.includes(one) &&
+    one.container === other.container &&
+    TYPE_KINDS.has(one.kind) === TYPE_KINDS.has(other.kind);
+  return declarations.some(isRival) ? "several definitions" : undefined;
+}
+
+/** Whether a value with `member` may be given where `required` is asked for, though neither's owner names the other. */
+function mayFit(family: Family, member: Declaration, required: Declaration): boolean {
+  const { types } = family.resolver;
+  const { structural, rename } = required.unit.resolution;
+  const contracts = types.ownersOf(required);
+  if (rename?.protocolBase)
+    return contracts.some((type) => types.unseenSupertypes(type).includes(rename.protocolBase as string));
+  // An object literal, or a type that is written in place.
+  const isAnonymous = !contracts.some(({ kind }) => TYPE_KINDS.has(kind));
+  if (structural !== "interfaces") return structural === "all" && isAnonymous;
+  const areAlike =
+    [member, required].every(({ kind }) => CALLABLE_KINDS.has(kind)) &&
+    parameterCount(member) === parameterCount(required);
+  // The rest of an interface's methods may come from an embedded type that is out of sight.
+  const isOpen = [...types.ancestryOfMember(member).types].some(
+    (type) => types.unseenSupertypes(type).length > 0,
+  );
+  return areAlike && (isAnonymous || (isOpen && contracts.some(isInterface)));
+}
+
+/** Why a use that leads to the symbol may mean something else as well. */
+export function doubtOfUse(
+  { resolver, declarations, name }: Family,
+  unit: Unit,
+  use: ReferenceFact,
+): Doubt | undefined {
+  const symbols = symbolsOf(resolver.resolve(unit, use).value);
+  const isShared = symbols.some(
+    (one) => one.name === name && !declarations.includes(one) && !isConstructor(one),
+  );
+  return isShared && symbols.some((one) => declarations.includes(one)) ? "several definitions" : undefined;
+}
+
+/** Why a use that does not lead to the symbol is not shown to be something else either. */
+export function doubtOfNamesake(family: Family, unit: Unit, use: ReferenceFact): Doubt | undefined {
+  const { resolver, declarations, isMember } = family;
+  const { value, receiver } = resolver.resolve(unit, use);
+  if (use.site === "key" || use.site === "shorthand") return undefined;
+  switch (value.is) {
+    case "symbol":
+      return (
+        value.symbols
+          .map((one) => one.name === family.name && doubtOfDeclaration(family, one))
+          .find(Boolean) || undefined
+      );
+    case "unbound": {
+      if (!isMember) return value.partial && !declarations[0].local ? "undeclared name" : undefined;
+      // A macro can make a member of a bare name, as `offsetof` does. So can a method's defaults, inside its class.
+      const isInOwner = enclosing(unit.at(use.scope)).some((outer) =>
+        declarations.some((one) => parentOf(one) === outer),
+      );
+      return use.kind !== "call" && (value.partial || use.uncertain || isInOwner)
+        ? "undeclared name"
+        : undefined;
+    }
+    case "unknown":
+      return use.site === "qualified" && !isType(receiver) ? "unknown receiver" : undefined;
+    case "external":
+      return isMember && comesFromOutsideValue(family, unit, use) ? "unknown receiver" : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function isType(value: Value | undefined): boolean {
+  return value?.is === "instance" || symbolsOf(value).some(({ kind }) => TYPE_KINDS.has(kind));
+}
+
+/** A library's object can hold one of the project's, as `ref.current` does. */
+function comesFromOutsideValue(
+  { resolver }: Family,
+  unit: Unit,
+  { receiver = "", scope }: ReferenceFact,
+): boolean {
+  const steps = receiver.split(" ");
+  for (let end = steps.length - 1; steps[end]?.startsWith("."); end--) {
+    const holder = resolver.contents(resolver.evaluate(unit, unit.at(scope), steps.slice(0, end).join(" ")));
+    if (holder.is === "collection" || (holder.is === "external" && holder.type !== undefined)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,166 @@
+import { DowseError, isWithin } from "@dowse/base";
+import type { Request } from "@dowse/core";
+import { checkSyntax } from "@dowse/core/planner";
+import { anyOf, TYPE_KINDS } from "@dowse/engine";
+import { factRules } from "@dowse/languages/facts";
+import { sourceFile, Tier } from "@dowse/sources";
+import { canOverride, inherits } from "../kinship.ts";
+import { hasWord, type Project } from "../project.ts";
+import { Resolver } from "../resolver.ts";
+import { idOf, partsOf, type Subject } from "../subject.ts";
+import { type Declaration, familyOf, isConstructor, isMember, isUnscoped, parentOf } from "../unit.ts";
+import { filesMentioning, type Uses, usesOf } from "../uses.ts";
+
+const CANDIDATES_NAMED = 10;
+
+/** A symbol with all the declarations that must keep one name with it, and their uses. */
+export interface Family extends Uses {
+  project: Project;
+  resolver: Resolver;
+  name: string;
+  declarations: [Declaration, ...Declaration[]];
+  /** It is reached through an owner, and not by scope. */
+  isMember: boolean;
+}
+
+export async function findFamily(request: Request, subject: Subject, written: string): Promise<Family> {
+  const { project, name, unchosen, within } = subject;
+  const first = await renamable(request, subject, written);
+  const isOwned = hasOwner(first);
+  const units = [first.unit, ...(await filesMentioning(project, [{ name, declarations: [first] }]))];
+  const namesakes = [...new Set(units)].flatMap((unit) => unit.named(name));
+  if (isOwned) await includeAncestors(project, namesakes);
+  const heirs = isOwned ? await commonHeirs(project, first, namesakes) : [];
+
+  const resolver = new Resolver(project);
+  const declarations: Family["declarations"] = [first, ...subject.declarations.slice(1)];
+  let uses: Uses;
+  for (;;) {
+    uses = await usesOf(project, { name, declarations });
+    const relatives = uses.relatives.map(({ symbol }) => symbol);
+    const others = [...new Set([...relatives, ...namesakes])].filter((one) => !declarations.includes(one));
+    const found = await project.settle(others, (other) => {
+      if (isConstructor(other))
+        return resolver.types.ownersOf(other).some((type) => declarations.includes(type)) ? [other] : [];
+      // Where any type may fit by its shape, it has to say so. In Go none does.
+      const fits = relatives.includes(other) && other.unit.resolution.structural === "interfaces";
+      const isTied = isOwned && (fits || declarations.some((one) => overrides(resolver, one, other, heirs)));
+      return isTied ? partsOf(resolver, other) : [];
+    });
+    const tied = [...new Set(found.flat())].filter((one) => !declarations.includes(one));
+    if (tied.length === 0) break;
+    declarations.push(...tied);
+  }
+
+  // A query may settle for the likeliest of several symbols, but an edit may not.
+  const rivals = unchosen.filter(
+    (one) =>
+      !one.local &&
+      !declarations.includes(one) &&
+      isWithin(one.unit.path, within) &&
+      sourceFile(one.unit.path).tier !== Tier.foreign,
+  );
+  if (rivals.length > 0) {
+    const ids = [first, ...rivals].slice(0, CANDIDATES_NAMED).map((one) => idOf(project, one));
+    throw new DowseError(
+      "ambiguous",
+      `${written} could be ${rivals.length + 1} symbols: ${ids.join(", ")}`,
+      "Pass one of these as the query.",
+    );
+  }
+  return { ...uses, project, resolver, name, declarations, isMember: isOwned };
+}
+
+export function hasOwner(symbol: Declaration): boolean {
+  const { kind = "" } = parentOf(symbol) ?? {};
+  // A nested type is found by scope, but one in a trait is a member like any other.
+  const isNestedType = TYPE_KINDS.has(symbol.kind) && kind !== "impl" && kind !== "trait";
+  return isMember(symbol) || (TYPE_KINDS.has(kind) && !isNestedType && !isUnscoped(symbol));
+}
+
+async function renamable(
+  request: Request,
+  { project, name, declarations: [first] }: Subject,
+  written: string,
+): Promise<Declaration> {
+  if (!first) {
+    const hint =
+      "find_symbols (dowse symbols) lists what is declared. For a local variable, use type ast with a path.";
+    throw new DowseError("not_found", `No symbol ${written} was found`, hint);
+  }
+  const { unit } = first;
+  if (!unit.facts.references || !factRules[unit.language]?.syntax) {
+    const path = project.source.shown(unit.path);
+    const { skipped } = await checkSyntax(
+      factRules[unit.language]?.syntax ? [{ path, text: "" }] : [],
+      request,
+    );
+    const cause = skipped[0]?.reason ?? `dowse does not follow them in ${unit.language}`;
+    const hint = "Use type text with wordMatch, and read the preview.";
+    throw new DowseError("refused", `References cannot be resolved in ${path}: ${cause}`, hint);
+  }
+  if (isConstructor(first) || name === unit.resolution.constructorName || name.startsWith("~"))
+    throw new DowseError(
+      "refused",
+      `${idOf(project, first)} takes its name from its type`,
+      "Rename the type instead.",
+    );
+  return first;
+}
+
+/** Whether one member overrides the other, or both meet in a type that inherits them. */
+function overrides(
+  { types }: Resolver,
+  one: Declaration,
+  other: Declaration,
+  heirs: readonly Declaration[],
+): boolean {
+  if (!hasOwner(other) || isPlainImpl(one) || isPlainImpl(other)) return false;
+  if (inherits(types, one, other) || inherits(types, other, one)) return true;
+  const owners = [one, other].map((member) => types.ownersOf(member));
+  if (!canOverride(one) || !canOverride(other) || owners[0]?.some((owner) => owners[1]?.includes(owner)))
+    return false;
+  return heirs.some((heir) => {
+    const ancestry = types.ancestry([heir]).types;
+    return owners.every((some) => some.some((owner) => ancestry.has(owner)));
+  });
+}
+
+/** A method in an `impl` of no trait is the type's own, whatever traits the type has. */
+function isPlainImpl(member: Declaration): boolean {
+  const parent = parentOf(member);
+  return parent?.kind === "impl" && !parent.supertypes;
+}
+
+/** The types that may inherit both this member and another of its name. */
+async function commonHeirs(
+  project: Project,
+  first: Declaration,
+  namesakes: readonly Declaration[],
+): Promise<Declaration[]> {
+  const ownerOf = ({ container = "" }: Declaration): string => container.split(".").at(-1) as string;
+  const own = ownerOf(first);
+  const others = [...new Set(namesakes.map(ownerOf))].filter((owner) => owner !== "" && owner !== own);
+  if (own === "" || others.length === 0) return [];
+  const accept = (text: string): boolean =>
+    hasWord(text, own) && others.some((owner) => hasWord(text, owner));
+  const units = await project.search({ text: own }, accept, familyOf(first.unit.language));
+  return units.flatMap((unit) => unit.symbols.filter(({ supertypes = [] }) => supertypes.length > 1));
+}
+
+/** With no imports to follow, a class between two others is known only once a search has found its file. */
+async function includeAncestors(project: Project, members: readonly Declaration[]): Promise<void> {
+  const unit = members[0]?.unit;
+  if (!unit || unit.resolution.modules) return;
+  for (const sought = new Set<string>(); ; ) {
+    const { types } = new Resolver(project);
+    const unseen = await project.settle(members, (member) =>
+      [...types.ancestryOfMember(member).types].flatMap((type) => types.unseenSupertypes(type)),
+    );
+    const names = [...new Set(unseen.flat())].filter((name) => name !== "?" && !sought.has(name));
+    if (names.length === 0) return;
+    for (const name of names) sought.add(name);
+    const accept = (text: string): boolean => names.some((name) => hasWord(text, name));
+    await project.search(anyOf(names.map((text) => ({ text }))), accept, familyOf(unit.language));
+  }
+}

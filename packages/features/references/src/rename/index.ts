@@ -1,0 +1,194 @@
+// What a rename would change, as plain values. It is an accounting over the text: every whole-word occurrence of the
+// name gets exactly one verdict, and one that nothing explains is undecided. So a gap in a grammar or in the resolver
+// costs a question to the caller, and not a broken build.
+import { posix } from "node:path";
+import { DowseError } from "@dowse/base";
+import { excerpt, type Request } from "@dowse/core";
+import { TYPE_KINDS } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { hasFileType, type Source, sourceFile } from "@dowse/sources";
+import { findSubject, idOf } from "../subject.ts";
+import { familyOf } from "../unit.ts";
+import { isNested, staysInFolder } from "../uses.ts";
+import { refuseCollisions, refuseElementName, refuseInvalidName } from "./collisions.ts";
+import { type Family, findFamily } from "./family.ts";
+import { type Holder, RenameFiles } from "./files.ts";
+import { checkOutsideTies } from "./outside.ts";
+import { Sites, SOMETHING_ELSE, type Verdict } from "./sites.ts";
+import { findWords, isInText, type Place, type Word } from "./words.ts";
+
+const LINE_LENGTH = 120;
+const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
+/** Data that has no ripgrep type, and the dot-files that configure tools. */
+const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
+
+export type Occurrence = Verdict &
+  Place & {
+    offset: number;
+    /** The line around it. */
+    text: string;
+  };
+
+export interface RenamedFile extends Holder {
+  /** All but those that are shown to be something else. */
+  occurrences: Occurrence[];
+  /** The path that it must take along with the symbol. */
+  movesTo?: string | undefined;
+}
+
+export interface Rename {
+  source: Source;
+  oldName: string;
+  files: RenamedFile[];
+}
+
+/** How a file stands to the symbol: its code can name it, it may be code that can, or it is neither. */
+type Bearing = "code" | "unknown" | "docs" | "data" | "unrelated";
+
+/** `path` says where the symbol is defined. Throws if it must keep its name, or cannot take the new one. */
+export async function analyseRename(
+  request: Request,
+  symbol: string,
+  newName: string,
+  path?: string,
+): Promise<Rename> {
+  let everything!: RenameFiles;
+  const subject = await findSubject(request, symbol, path, async (project) => {
+    everything = await RenameFiles.open(request, project.source);
+    project.coverEverything(everything.unlisted);
+  });
+  const family = await findFamily(request, subject, symbol);
+  const { project, name } = family;
+  if (newName === name)
+    throw new DowseError("bad_input", `It is already called ${name}`, "Give a different name.");
+  refuseInvalidName(family, newName);
+  refuseElementName(family, newName);
+  await refuseFileModule(family);
+  const outsideDoubts = await checkOutsideTies(family);
+  await refuseCollisions(request, family, newName);
+
+  const holders = await everything.holding(name, (path) =>
+    ["code", "unknown"].includes(bearingOf(family, path)),
+  );
+  const bearings = new Map(holders.map((holder) => [holder, bearingOf(family, holder.path, holder.text)]));
+  // Bytes with a NUL are source only if their name says so.
+  const texts = holders.filter((holder) => !holder.text.includes("\0") || bearings.get(holder) === "code");
+  const resolvable = texts.filter((holder) => !holder.obstacle && bearings.get(holder) === "code");
+  const units = await project.include(resolvable.map(({ path }) => path));
+  const wordsByPath = await findWords(request, texts, name);
+
+  const home = familyOf(family.declarations[0].unit.language);
+  const unitsByPath = new Map(
+    units
+      .filter((unit) => unit.facts.references && familyOf(unit.language) === home)
+      .map((unit) => [unit.path, unit]),
+  );
+  const files = await project.settle(texts, (holder): RenamedFile => {
+    const { path, text } = holder;
+    const words = wordsByPath.get(path) as Word[];
+    const unit = unitsByPath.get(path);
+    if (unit && text !== project.read(path))
+      throw new DowseError(
+        "conflict",
+        `${project.source.shown(path)} changed during the call, so nothing was written`,
+        "Run it again.",
+      );
+    const sites =
+      unit &&
+      new Sites(
+        family,
+        unit,
+        text,
+        words,
+        family.uses.filter((use) => use.unit === unit),
+        outsideDoubts,
+      );
+    const lines = text.split("\n");
+    const occurrences = words.flatMap((word): Occurrence | [] => {
+      const { line, column, offset } = word;
+      const verdict = sites
+        ? sites.verdictOn(word)
+        : unresolvedVerdict(holder, bearings.get(holder) as Bearing, word);
+      if (verdict.is === "something else") return [];
+      return {
+        ...verdict,
+        line,
+        column,
+        offset,
+        text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
+      };
+    });
+    return { ...holder, occurrences, movesTo: newPathOf(family, path, newName) };
+  });
+  noteEponym(request, family, newName);
+  return {
+    source: project.source,
+    oldName: name,
+    files: files.filter(({ occurrences }) => occurrences.length > 0),
+  };
+}
+
+function bearingOf({ declarations }: Family, path: string, text?: string): Bearing {
+  const [first] = declarations;
+  const language = languageOfPath(path, text);
+  const ids = language ? [language.id, ...(language.embeds ?? [])] : [];
+  const isRelated =
+    ids.some((id) => familyOf(id) === familyOf(first.unit.language)) ||
+    first.unit.resolution.rename?.usedFrom?.test(path);
+  const isInReach = declarations.some((one) =>
+    isNested(one)
+      ? one.unit.path === path
+      : !staysInFolder(one) || posix.dirname(one.unit.path) === posix.dirname(path),
+  );
+  if (isRelated) return isInReach ? "code" : "unrelated";
+  if (language ? language.prose : DOCUMENT.test(path)) return "docs";
+  if (language) return language.data ? "data" : "unrelated";
+  if (DATA.test(path) || sourceFile(path).intent === "fixture") return "data";
+  return hasFileType(path) ? "data" : isInReach ? "unknown" : "unrelated";
+}
+
+/** For a file in which references are not resolved. */
+function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): Verdict {
+  if (bearing === "docs") return { is: "docs" };
+  if (isInText(word)) return { is: word.mention?.kind === "comment" ? "comment" : "string" };
+  if (bearing === "unrelated") return SOMETHING_ELSE;
+  return bearing === "data"
+    ? { is: "string" }
+    : { is: "undecided", reason: obstacle ?? "code that dowse cannot read" };
+}
+
+function newPathOf({ declarations, name }: Family, path: string, newName: string): string | undefined {
+  const { dir, name: stem, ext } = posix.parse(path);
+  const namesFile = declarations.some(
+    ({ unit, kind, parent }) =>
+      unit.path === path &&
+      unit.resolution.rename?.typeNamesFile &&
+      parent === undefined &&
+      TYPE_KINDS.has(kind),
+  );
+  return namesFile && stem === name ? posix.join(dir, newName + ext) : undefined;
+}
+
+function noteEponym(request: Request, family: Family, newName: string): void {
+  const eponym = family.declarations.find(
+    ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === family.name,
+  );
+  if (eponym && !newPathOf(family, eponym.unit.path, newName))
+    request.report.add(
+      "not_changed",
+      `The file ${family.project.source.shown(eponym.unit.path)} keeps its name.`,
+    );
+}
+
+/** Rust's `mod name;` finds its file by that name. */
+async function refuseFileModule({ project, declarations: [first], name }: Family): Promise<void> {
+  const [file] = await project.settle(first.kind === "module" ? [first.unit] : [], (unit) =>
+    project.finderFor(unit)?.child?.({ files: [unit.path], inside: [] }, name),
+  );
+  if (file && !file.files.includes(first.unit.path))
+    throw new DowseError(
+      "refused",
+      `${idOf(project, first)} takes its name from ${file.files[0]}, and dowse does not move modules`,
+      "Move the file, then use type text with wordMatch.",
+    );
+}

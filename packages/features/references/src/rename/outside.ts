@@ -1,0 +1,123 @@
+// Names that are not the project's to change, because something outside it calls them.
+import { DowseError } from "@dowse/base";
+import { CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
+import { canOverride, inherits } from "../kinship.ts";
+import { haveSameTypes } from "../signatures.ts";
+import { idOf } from "../subject.ts";
+import { type Declaration, parentOf } from "../unit.ts";
+import { staysInFolder } from "../uses.ts";
+import { symbolsOf } from "../values.ts";
+import type { Family } from "./family.ts";
+
+/** Why a name is fixed from outside. If that is not `certain`, the caller is asked. */
+interface Tie {
+  reason: string;
+  certain: boolean;
+}
+
+/** Throws if the name is fixed from outside. Otherwise gives each declaration of which that cannot be told, and why. */
+export async function checkOutsideTies(family: Family): Promise<Map<Declaration, string>> {
+  const { project, declarations } = family;
+  const ties = await project.settle(declarations, (one) => tieOf(family, one));
+  const doubts = new Map<Declaration, string>();
+  for (const [index, one] of declarations.entries()) {
+    const tie = ties[index];
+    if (tie?.certain)
+      throw new DowseError(
+        "refused",
+        `${idOf(project, one)} cannot be renamed: it ${tie.reason}`,
+        "Nothing was written. Its name is fixed outside the project.",
+      );
+    if (tie) doubts.set(one, tie.reason);
+  }
+  return doubts;
+}
+
+/** A declaration from its decorators to its body. */
+export function headOf(
+  { project }: Family,
+  { unit, line, nameLine, nameColumn, signature }: Declaration,
+): string {
+  const lines = (project.read(unit.path) ?? "").split("\n", nameLine).slice(line - 1);
+  const beforeName = (lines.pop() ?? "").slice(0, nameColumn - 1).replace(/.*[{};]/, "");
+  return [...lines, beforeName, signature].join("\n");
+}
+
+function tieOf(family: Family, symbol: Declaration): Tie | undefined {
+  const { declarations, resolver, isMember } = family;
+  const { types } = resolver;
+  const rules = symbol.unit.resolution.rename ?? {};
+  const certain = (reason: string): Tie => ({ reason, certain: true });
+  if (rules.calledByName?.test(symbol.signature))
+    return certain("is called by that name from outside the project");
+  if (declarations.every(({ prototype, kind }) => prototype && !TYPE_KINDS.has(kind)))
+    return { reason: "is not defined in the project", certain: false };
+  if (!isMember) return undefined;
+
+  const parent = parentOf(symbol);
+  if (parent?.kind === "impl") {
+    const [trait] = types.unseenSupertypes(parent);
+    return trait ? certain(`implements a member of ${trait}, which is not in the project`) : undefined;
+  }
+  const owners = types.ownersOf(symbol);
+  if (owners.length === 0 && symbol.unit.resolution.structural === "all")
+    return { reason: "may be a member of the type that its object is given as", certain: false };
+  if (!mayOverride(symbol)) return undefined;
+
+  const bases = [...types.ancestry(owners).types].flatMap((type) => types.unseenSupertypes(type));
+  const isRoot = !declarations.some((other) => inherits(types, symbol, other));
+  const saysSo = isRoot && (rules.overrides?.test(headOf(family, symbol)) || callsSuper(family, symbol));
+  const membersOf = (base: string): string | undefined =>
+    Object.entries(rules.outsideTypes ?? {}).find(([type]) => type === base)?.[1];
+  const known = bases.find((base) => membersOf(base)?.split(" ").includes(symbol.name));
+  const unknown = bases
+    .filter((base) => membersOf(base) === undefined)
+    .map((base) => (base === "?" ? "its base" : base));
+  if (known || saysSo)
+    return certain(
+      `overrides a member of ${known ?? (unknown.join(" or ") || "a type")}, which is not in the project`,
+    );
+  const contract = fittedInterface(family, symbol, owners);
+  if (contract) return certain(`implements ${contract}, which is not in the project`);
+
+  const text = family.project.read(symbol.unit.path) ?? "";
+  const asserted = owners.flatMap((owner) => rules.assertedTypes?.(text, owner.name) ?? []);
+  const unseen = asserted.filter(
+    (type) => resolver.evaluate(symbol.unit, undefined, type.replace(".", " .")).is !== "symbol",
+  );
+  const open = [...new Set([...unknown, ...unseen])];
+  return open.length > 0
+    ? { reason: `may override a member of ${open.join(" or ")}`, certain: false }
+    : undefined;
+}
+
+function mayOverride(member: Declaration): boolean {
+  const { implicitSelf, structural, openTypes } = member.unit.resolution;
+  if (openTypes || member.kind === "variant" || !canOverride(member) || staysInFolder(member)) return false;
+  // Only where objects are bags of properties does a field take the place of its base's.
+  const fieldsOverride = !implicitSelf && structural !== "interfaces";
+  return fieldsOverride || member.kind === "property" || member.prototype || CALLABLE_KINDS.has(member.kind);
+}
+
+function callsSuper({ uses }: Family, { unit, index }: Declaration): boolean {
+  return uses.some(
+    (use) => use.unit === unit && use.scope === index && use.receiver === "super" && use.doubt,
+  );
+}
+
+function fittedInterface(
+  { resolver: { types } }: Family,
+  symbol: Declaration,
+  owners: readonly Declaration[],
+): string | undefined {
+  const interfaces = Object.entries(symbol.unit.resolution.rename?.outsideInterfaces ?? {});
+  return interfaces.find(([, signatures]) => {
+    const methods = signatures.map((signature) => ({ signature, name: signature.split("(")[0] as string }));
+    return (
+      methods.some(({ name }) => name === symbol.name) &&
+      methods.every((method) =>
+        symbolsOf(types.find(owners, method.name)).some((own) => haveSameTypes(own, method)),
+      )
+    );
+  })?.[0];
+}
