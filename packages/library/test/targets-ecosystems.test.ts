@@ -159,7 +159,7 @@ test.skipIf(lacksPlugin || missingProgram("mvn"))(
       <activeProfiles><activeProfile>test</activeProfile></activeProfiles></settings>`,
     });
     const project = makeTree({
-      "pom.xml": `<project><properties><kiwi>1.0</kiwi></properties><dependency><groupId>made.up</groupId><artifactId>kiwi</artifactId><version>\${kiwi}</version></dependency></project>`,
+      "pom.xml": `<project><properties><kiwi>1.0</kiwi></properties><dependencies><dependency><groupId>made.up</groupId><artifactId>kiwi</artifactId><version>\${kiwi}</version></dependency></dependencies></project>`,
       ".mvn/maven.config": "--no-such-option",
     });
     const dowse = open(project, { MAVEN_OPTS: `-Duser.home=${home} -XX:TieredStopAtLevel=1` });

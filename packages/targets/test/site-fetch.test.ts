@@ -28,8 +28,10 @@ function stopClock() {
 
 const numbered = (length, folder = "") => Array.from({ length }, (_, index) => `/${folder}${index}.html`);
 const routesFor = (paths, route) => Object.fromEntries(paths.map((path) => [path, route ?? htmlPage(path)]));
-const locations = (root, addresses) =>
-  `<${root}>${addresses.map((one) => `<loc>${one}</loc>`).join("")}</${root}>`;
+const locations = (root, addresses) => {
+  const entry = root === "urlset" ? "url" : "sitemap";
+  return `<${root}>${addresses.map((one) => `<${entry}><loc>${one}</loc></${entry}>`).join("")}</${root}>`;
+};
 const html = (response, body) => response.writeHead(200, { "content-type": "text/html" }).end(body);
 
 test("llms.txt comes first, then the sitemap, then links", async () => {

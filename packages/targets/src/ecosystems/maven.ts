@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unpackZip } from "../archives.ts";
 import { namesIn, type Project, readText } from "../project.ts";
+import { elementsAt, parseXml, textsAt } from "../xml.ts";
 import { type Ecosystem, escaped, parseToml, versioned } from "./ecosystem.ts";
 
 /** The only plug-in that runs. A bare `dependency:copy` would take whichever version is newest. */
@@ -78,20 +79,19 @@ export const maven: Ecosystem = {
 };
 
 /** Maven itself would know better, but running it on the project's POM would run the project's extensions. */
-function inPom(text: string, name: string, project: Project): { version: string } | undefined {
-  const uncommented = (xml: string): string => xml.replace(/<!--.*?-->/gs, "");
-  const field = (xml: string, tag: string): string | undefined =>
-    new RegExp(`<${escaped(tag)}>\\s*([^<]*?)\\s*</`).exec(xml)?.[1];
-  const declared = (
-    uncommented(text)
-      .replace(/<exclusions>.*?<\/exclusions>/gs, "")
-      .match(/<dependency>.*?<\/dependency>/gs) ?? []
-  ).filter((xml) => `${field(xml, "groupId")}:${field(xml, "artifactId")}` === name);
+async function inPom(text: string, name: string, project: Project): Promise<{ version: string } | undefined> {
+  const pom = await parseXml(text, { strict: true });
+  const declared = ["project/dependencies", "project/dependencyManagement/dependencies"]
+    .flatMap((list) => elementsAt(pom, `${list}/dependency`))
+    .filter((one) => `${textsAt(one, "groupId")}:${textsAt(one, "artifactId")}` === name);
   if (declared.length === 0) return undefined;
-  const poms = uncommented(project.folders.map((folder) => readText(join(folder, "pom.xml")) ?? "").join(""));
+  const poms = await Promise.all(
+    project.folders.map((folder) => parseXml(readText(join(folder, "pom.xml")) ?? "")),
+  );
+  const property = (key: string) => poms.flatMap((one) => textsAt(one, `project/properties/${key}`))[0];
   const version = declared
-    .map((xml) =>
-      field(xml, "version")?.replace(/\$\{([^}]+)\}/g, (whole, property) => field(poms, property) ?? whole),
+    .map((one) =>
+      textsAt(one, "version")[0]?.replace(/\$\{([^}]+)\}/g, (whole, key) => property(key) ?? whole),
     )
     .find((one) => one && !/[$[(]/.test(one));
   if (!version)

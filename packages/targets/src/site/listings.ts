@@ -2,6 +2,7 @@
 
 import { gunzipSync } from "node:zlib";
 import { decode } from "@dowse/sources";
+import { parseXml, textsAt } from "../xml.ts";
 import type { Scope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
 
@@ -9,8 +10,6 @@ const MAX_LISTS = 50;
 /** The sitemap protocol's own limit. */
 const MAX_SITEMAP_BYTES = 50 * 2 ** 20;
 const LLMS_FILE = /\/llms[^/]*\.txt$/;
-const LOCATION = /<loc>\s*(?:<!\[CDATA\[)?([^<\]]+)/g;
-const ENTITIES: Record<string, string> = { amp: "&", apos: "'", quot: '"', lt: "<", gt: ">" };
 
 export interface Listing {
   origin: "llms.txt" | "sitemap" | "links";
@@ -56,7 +55,7 @@ async function readLists(
   first: URL[],
   visitor: Visitor,
   onGap: OnGap,
-  entriesOf: (body: Buffer, url: URL) => Entries,
+  entriesOf: (body: Buffer, url: URL) => Entries | Promise<Entries>,
 ): Promise<URL[]> {
   const lists = new Map(first.map((url) => [url.href, url]));
   const pages: URL[][] = [];
@@ -72,7 +71,7 @@ async function readLists(
     if ("problem" in visit) {
       if (visit.isPassing || !first.includes(url)) onGap(url, visit.problem);
     } else if (visit.body) {
-      const entries = entriesOf(visit.body, visit.url);
+      const entries = await entriesOf(visit.body, visit.url);
       pages.push(entries.pages);
       for (const list of entries.lists) if (!lists.has(list.href)) lists.set(list.href, list);
     }
@@ -93,18 +92,18 @@ function inLlmsTxt(text: string, base: URL, scope: Scope): Entries {
   };
 }
 
-function inSitemap(body: Buffer, scope: Scope): Entries {
-  const xml = unzipped(body).toString();
-  const addresses = [...xml.matchAll(LOCATION)].map(([, address = ""]) =>
-    address.trim().replace(/&(\w+);/g, (whole, name) => ENTITIES[name] ?? whole),
-  );
-  if (/<sitemapindex[\s>]/.test(xml))
-    return { pages: [], lists: addresses.flatMap((address) => withQuery(address, scope) ?? []) };
-  const urls = addresses.flatMap((address) => scope.onHost(address) ?? []);
-  return { pages: urls.filter((url) => scope.mayBePage(url)), lists: [] };
+/** One that is damaged lists nothing, which leaves the links to find its pages. */
+async function inSitemap(body: Buffer, scope: Scope): Promise<Entries> {
+  const xml = await parseXml(decode(unzipped(body))).catch(() => "");
+  const pages = textsAt(xml, "urlset/url/loc").flatMap((address) => scope.onHost(address.trim()) ?? []);
+  return {
+    pages: pages.filter((url) => scope.mayBePage(url)),
+    lists: textsAt(xml, "sitemapindex/sitemap/loc").flatMap(
+      (address) => withQuery(address.trim(), scope) ?? [],
+    ),
+  };
 }
 
-/** One that is damaged lists nothing, which leaves the links to find its pages. */
 function unzipped(body: Buffer): Buffer {
   try {
     return gunzipSync(body, { maxOutputLength: MAX_SITEMAP_BYTES });

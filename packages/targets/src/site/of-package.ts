@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { parseToml } from "../ecosystems/ecosystem.ts";
 import type { Scheme } from "../ecosystems/list.ts";
-import { namesIn, readText } from "../project.ts";
+import { readText } from "../project.ts";
 import { siteName } from "../site-spec.ts";
 import type { PackageSpec } from "../spec.ts";
 import type { Target } from "../target.ts";
+import { parseXml, textsAt } from "../xml.ts";
 
 /** Their pages show a repository or a package, for which there are better targets. */
 const NOT_DOCS = /^(www\.)?((github|gitlab|npmjs)\.com|(bitbucket|codeberg|pypi)\.org|crates\.io)$/;
@@ -35,12 +36,10 @@ const FINDERS: Record<Scheme, Finder> = {
     return [/^https?:\/\/docs\.rs\//.test(String(own)) ? undefined : own, built];
   },
   go: (_folder, name, version) => [`https://pkg.go.dev/${name}@${version.replace(/^(?=\d)/, "v")}`],
-  maven(folder, name) {
-    const home = join(folder, "META-INF/maven", ...name.split(":"));
-    const pom = namesIn(home).includes("pom.xml") ? (readText(join(home, "pom.xml")) ?? "") : "";
-    // Licences, people and repositories have a `url` too.
-    const top = pom.replace(/<!--.*?-->|<(?!project\b|url\b)(\w+)[^>]*(?<!\/)>.*?<\/\1>/gs, "");
-    return [/<url>\s*([^<$\s]+)\s*</.exec(top)?.[1]];
+  async maven(folder, name) {
+    const pom = readText(join(folder, "META-INF/maven", ...name.split(":"), "pom.xml")) ?? "";
+    // Only Maven can fill in a property.
+    return textsAt(await parseXml(pom), "project/url").filter((url) => !url.includes("$"));
   },
 };
 
