@@ -717,6 +717,9 @@ importers:
       '@dowse/engine':
         specifier: workspace:*
         version: link:../engines/contract
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../languages
       '@dowse/sources':
         specifier: workspace:*
         version: link:../sources

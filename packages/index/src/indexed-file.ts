@@ -1,5 +1,6 @@
+import { languageOfPath } from "@dowse/languages";
 import {
-  decodeText,
+  decode,
   formOf,
   type Intent,
   isSecretPath,
@@ -11,6 +12,7 @@ import {
   stampOf,
   type TextForm,
   type Tier,
+  withLineFeeds,
 } from "@dowse/sources";
 import { type GramTable, type Placed, unplaced } from "./gram-table.ts";
 import { gramsOf } from "./grams.ts";
@@ -68,17 +70,18 @@ export class IndexedFile implements SourceFile {
     const file = readListedFile(`${root}/${this.path}`, MAX_FILTERED_BYTES, { borrow: true });
     if (!("stats" in file)) return "failed";
     if (!isSettled(file.stats, now)) return "too fresh";
-    const content = "bytes" in file ? inspect(file.bytes) : { form: undefined, grams: undefined };
+    const content = "bytes" in file ? inspect(this.path, file.bytes) : { form: undefined, grams: undefined };
     this.adopt({ stamp: stampOf(file.stats), size: file.stats.size, ...content });
     return { links: file.stats.nlink };
   }
 }
 
-function inspect(bytes: Buffer): Pick<Reading, "form" | "grams"> {
+function inspect(path: string, bytes: Buffer): Pick<Reading, "form" | "grams"> {
   const form = formOf(bytes);
-  if (form === "binary") return { form, grams: NO_GRAMS };
+  // A query names a source file that it passes over as binary, so such a file must get through the filter.
+  if (form === "binary" && !languageOfPath(path)) return { form, grams: NO_GRAMS };
   return {
     form,
-    grams: unplaced(gramsOf(form === "plain" ? bytes : Buffer.from(decodeText(bytes, undefined) ?? ""))),
+    grams: unplaced(gramsOf(form === "plain" ? bytes : Buffer.from(withLineFeeds(decode(bytes))))),
   };
 }

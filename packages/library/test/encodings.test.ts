@@ -172,3 +172,16 @@ test("a file whose lines end in CR has lines in a preview, and new lines end so 
   await json("replace", { ...input, dryRun: false });
   expect(readFileSync(join(root, "a.txt"), "utf8")).toBe("one\rfig\rpear\rthree\r");
 });
+
+test("source code that counts as binary is named where it could match, with an index or without", async () => {
+  const root = makeTree({ "a.py": "# \0\nkiwi(1)\n", "b.py": "# \0\nfig(1)\n", "c.dat": "\0kiwi(1)" });
+  await sleep(100);
+  const warnings = ["Skipped a.py: it may match, but it holds a NUL byte and so counts as binary."];
+  for (const { json } of [open(root), open(root, { longLived: true })]) {
+    await json("reindex");
+    expect(await json("search", { query: "kiwi" })).toMatchObject({ complete: false, warnings });
+    const pattern = { query: "kiwi($A)", type: "ast" };
+    expect((await json("search", pattern)).warnings).toContain(warnings[0]);
+    expect((await json("replace", { ...pattern, replacement: "x" })).warnings).toContain(warnings[0]);
+  }
+});

@@ -1,5 +1,12 @@
 import { DowseError } from "@dowse/base";
-import { anyOf, areAscii, describeNeedles, type Problem, type StructureQuery } from "@dowse/engine";
+import {
+  anyOf,
+  areAscii,
+  describeNeedles,
+  type Needles,
+  type Problem,
+  type StructureQuery,
+} from "@dowse/engine";
 import { findLanguage, type Language, languageOfPath, languages, languageWithin } from "@dowse/languages";
 import { compileFilters, type SourceFile } from "@dowse/sources";
 import type { Candidates, Request } from "../request/request.ts";
@@ -12,6 +19,8 @@ export interface StructurePlan {
   languagesOf(file: SourceFile): string[];
   /** The ids of all the languages being searched. */
   searched: string[];
+  /** What a file must hold to match. */
+  containing: Needles;
   /** Set if the query parsed cleanly in no language: the error to give should it also match nothing. */
   fault: Problem | undefined;
 }
@@ -64,7 +73,7 @@ export async function planStructure(
       ? few
       : await listCandidates(request, filters, { containing, only });
   const parsesSomewhere = usable.some(({ doubt, unavailable }) => !doubt && !unavailable);
-  return { candidates, languagesOf, searched, fault: parsesSomewhere ? undefined : problem };
+  return { candidates, languagesOf, searched, containing, fault: parsesSomewhere ? undefined : problem };
 }
 
 /** Only narrows the files early. The engine reads the rule properly, and answers for no other language. */

@@ -2,6 +2,7 @@ import { constants } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { counted, pacer } from "@dowse/base";
 import {
+  BINARY_SOURCE,
   type Declined,
   type Engine,
   isDeclined,
@@ -10,15 +11,18 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { invalidBytesMatter, isBacktrackSafe, type Regex, RegexTooSlow } from "@dowse/regex";
+import { languageOfPath } from "@dowse/languages";
+import { invalidBytesMatter, isBacktrackSafe, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
 import {
   BINARY_SNIFF_BYTES,
+  decode,
+  encodingOf,
   formOf,
   readListedFile,
-  readListedText,
   type SourceFile,
   sampleOf,
   type TextForm,
+  withLineFeeds,
 } from "@dowse/sources";
 import { loadBuiltin } from "../engines/engine-list.ts";
 import { WINDOW } from "../paging/paginate.ts";
@@ -158,21 +162,29 @@ export class TextScan {
       request.report.explain(`${engine} searched ${counted(forEngine.length, "file")}`);
     }
     request.report.skip(source, await inProcess([...paths.encoded, ...paths.malformed]));
-    if (request.encoding === undefined && paths.malformed.length > 0)
-      await this.reportInvalidBytes(paths.malformed);
+    await this.reportUnread(paths);
     return results;
   }
 
-  private async reportInvalidBytes(paths: readonly string[]): Promise<void> {
-    const { request } = this;
+  /** Names the files that could have more matches, among invalid bytes or in source code that counts as binary. */
+  private async reportUnread({ malformed, binary }: Record<TextForm, string[]>): Promise<void> {
+    const { request, regex } = this;
     const { source } = this.candidates;
-    const matter = invalidBytesMatter(this.regex);
+    const doubtful = binary.filter((path) => languageOfPath(path)).concat(request.encoding ? [] : malformed);
+    if (doubtful.length === 0) return;
+    const matter = invalidBytesMatter(regex);
+    const matcher = new Matcher(regex);
     const pause = pacer(request.signal);
-    for (const path of paths) {
+    for (const path of doubtful) {
       await pause();
-      const text = readListedText(source.absolute(path), constants.MAX_STRING_LENGTH, undefined);
+      const file = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH, { borrow: true });
+      if (!("bytes" in file)) continue;
+      const text = withLineFeeds(decode(file.bytes));
       try {
-        if (text !== undefined && matter(text)) skipInvalidBytes(request, source, path);
+        if (encodingOf(file.bytes, undefined)) {
+          if (matter(text)) skipInvalidBytes(request, source, path);
+        } else if (matcher.lines(text, { max: 1 }).length > 0)
+          request.report.skip(source, [{ path, reason: BINARY_SOURCE }]);
       } catch (error) {
         if (!(error instanceof RegexTooSlow)) throw error;
         request.report.skip(source, [{ path, reason: error.message }]);

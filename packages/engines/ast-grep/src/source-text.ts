@@ -1,7 +1,13 @@
 import { join } from "node:path";
-import { holdsNeedles, MAX_PARSED_BYTES, type Needles, type StructureRequest } from "@dowse/engine";
+import {
+  BINARY_SOURCE,
+  holdsNeedles,
+  MAX_PARSED_BYTES,
+  type Needles,
+  type StructureRequest,
+} from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import { decodeText, readListedFile, stampOf } from "@dowse/sources";
+import { decode, encodingOf, readListedFile, stampOf, withLineFeeds } from "@dowse/sources";
 import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 
 export const TOO_LARGE = "larger than the 4 MB that dowse parses";
@@ -24,9 +30,10 @@ export function readRegions(
   const read = readListedFile(join(root, path), MAX_READ_BYTES);
   if ("unreadable" in read) throw new Error(read.unreadable);
   if ("tooLarge" in read) throw new Error(TOO_LARGE);
-  const text = "bytes" in read ? decodeText(read.bytes, encoding) : undefined;
-  if (!("bytes" in read) || text === undefined) return { text: "", regions: [] };
+  if (!("bytes" in read)) return { text: "", regions: [] };
+  const text = withLineFeeds(decode(read.bytes, encoding));
   const regions = regionsHolding({ path, languages, text }, matchers);
+  if (regions.length > 0 && !encodingOf(read.bytes, encoding)) throw new Error(BINARY_SOURCE);
   if (regions.length > 0 && read.bytes.length > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
   return { text, regions, stamp: stampOf(read.stats) };
 }

@@ -3,6 +3,8 @@ import type { PackedReferences } from "./references.ts";
 /** No larger file is parsed, for any purpose. */
 export const MAX_PARSED_BYTES: number = 4 * 2 ** 20;
 export const TOO_LARGE_TO_PARSE = "over the 4 MB limit for parsing";
+/** Why a source file that holds what a query needs was skipped. Other binary files go unmentioned. */
+export const BINARY_SOURCE = "it may match, but it holds a NUL byte and so counts as binary";
 
 export interface FactsRequest {
   root: string;

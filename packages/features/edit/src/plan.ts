@@ -2,7 +2,7 @@ import { constants, isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import type { Edit } from "@dowse/engine";
+import { BINARY_SOURCE, type Edit, holdsNeedles, type Needles } from "@dowse/engine";
 import { decode, type Encoding, REPLACEMENT_CHARACTER, readListedFile, type Source } from "@dowse/sources";
 import type { Leftover } from "./replace-operation.ts";
 import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
@@ -55,13 +55,15 @@ export class Plan {
     return hash.digest("hex");
   }
 
-  /** `undefined` for a file that is gone, binary, or skipped. */
-  open(source: Source, path: string): OpenFile | undefined {
+  /** `undefined` for a file that is gone, binary, or skipped. A binary one that holds `sought` is reported. */
+  open(source: Source, path: string, sought?: Needles): OpenFile | undefined {
     const read = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH);
     if ("unreadable" in read) this.request.report.skip(source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read)
       this.request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
     const saved = "bytes" in read ? SavedText.of(read.bytes, this.request.encoding) : undefined;
+    if (sought && !saved && "bytes" in read && holdsNeedles(decode(read.bytes), sought))
+      this.request.report.skip(source, [{ path, reason: BINARY_SOURCE }]);
     return saved && { source, path, saved };
   }
 

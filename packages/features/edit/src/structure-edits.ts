@@ -12,7 +12,7 @@ const LINE_LENGTH = 120;
 export async function planStructureEdits(input: ReplaceInput, plan: Plan, request: Request): Promise<void> {
   const { replacement } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
-  const { candidates, languagesOf, searched, fault } = await planStructure(request, query, input);
+  const { candidates, languagesOf, searched, containing, fault } = await planStructure(request, query, input);
   const { source } = candidates;
   const selected = await candidates.read(candidates.names);
   const rewrite = async (files: { path: string; languages: string[]; text: string }[]) => {
@@ -24,7 +24,7 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   if (selected.length === 0) await rewrite([{ path: "", languages: searched, text: "" }]);
 
   const pause = pacer(request.signal);
-  const open = ({ path }: SourceFile) => plan.open(source, path);
+  const open = ({ path }: SourceFile) => plan.open(source, path, containing);
   const misread: string[] = [];
   let [nested, done] = [0, 0];
   for (const batch of inBatches(selected, open)) {
