@@ -31,6 +31,8 @@ describe.each(WORDS)("a file in %s", (encoding, word, saved) => {
       ["search", { query: word }],
       ["count", { query: word }],
       ["search", { query: `${word}($A)`, type: "ast" }],
+      ["search", { query: "return $A", type: "ast" }],
+      ["replace", { query: "return $A", replacement: "yield $A" }],
       ["findSymbols", { name: word }],
       ["outline", { path: "a.py" }],
       ["replace", { query: word, replacement: "x", type: "text" }],

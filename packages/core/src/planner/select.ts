@@ -1,22 +1,17 @@
 // How every operation gets its files.
 
 import { sep } from "node:path";
-import { pacer } from "@dowse/base";
-import { areAscii, asciiNeedles, holdsNeedles, MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { asciiNeedles } from "@dowse/engine";
 import {
   compareFiles,
   compileFilters,
-  decodeText,
-  isMalformed,
   keepsAscii,
-  readListedFile,
   type Source,
   type SourceFile,
   sourceFile,
 } from "@dowse/sources";
-import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import type { Candidates, FileScope, Narrowing, Request, Selection } from "../request/request.ts";
+import { reportHiddenText } from "./malformed-code.ts";
 
 /** The files that a query covers, as of now, ready to be read. */
 export async function selectFiles(
@@ -44,26 +39,8 @@ export async function listCandidates(
     });
   }
   const candidates = await select(request, filters, narrowing);
-  if (containing && !regex) await reportInvalidBytes(request, candidates, containing);
+  if (containing && !regex) await reportHiddenText(request, candidates.source, candidates.names, containing);
   return candidates;
-}
-
-/** Names the files in which text that is not ASCII could be hiding among invalid bytes. */
-async function reportInvalidBytes(
-  request: Request,
-  { source, names }: Candidates,
-  sought: Needles,
-): Promise<void> {
-  if (request.encoding !== undefined || areAscii(sought)) return;
-  const ascii = asciiNeedles(sought);
-  const pause = pacer(request.signal);
-  for (const { path, form = "malformed" } of names) {
-    if (form !== "malformed" || !languageOfPath(path)) continue;
-    await pause();
-    const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
-    const text = "bytes" in file && isMalformed(file.bytes, undefined) && decodeText(file.bytes, undefined);
-    if (text && holdsNeedles(text, ascii)) skipInvalidBytes(request, source, path);
-  }
 }
 
 async function select(request: Request, given: FileScope, narrowing: Narrowing): Promise<Candidates> {

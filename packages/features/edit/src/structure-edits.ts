@@ -1,6 +1,6 @@
 import { counted, DowseError, pacer } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
-import { planStructure } from "@dowse/core/planner";
+import { planStructure, reportMisparsed } from "@dowse/core/planner";
 import type { Rewrite, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
@@ -32,6 +32,8 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
       batch.map(([listed, { path, saved }]) => ({ path, languages: languagesOf(listed), text: saved.text })),
     );
     request.report.skip(source, skipped);
+    const malformed = batch.flatMap(([listed, { saved }]) => (saved.isMalformed ? listed : []));
+    await reportMisparsed(request, source, malformed, containing);
     for (const [, file] of batch) {
       await pause();
       const result = results.get(file.path);

@@ -1,6 +1,6 @@
 import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Found, type Query, type Request, type Strategy } from "@dowse/core";
-import { filesFrom, planStructure } from "@dowse/core/planner";
+import { filesFrom, planStructure, reportMisparsed } from "@dowse/core/planner";
 import type { StructureMatch, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { scopeAt } from "@dowse/symbols";
@@ -30,7 +30,8 @@ export async function structureStrategy(given: Query, request: Request): Promise
     : undefined;
 
   const ask = async (batch: SourceFile[], signal: AbortSignal, showsScopes: boolean) => {
-    const files = (await plan.candidates.read(batch)).map((file) => ({
+    const readable = await plan.candidates.read(batch);
+    const files = readable.map((file) => ({
       path: file.path,
       languages: plan.languagesOf(file),
       known: regionsOf?.(file),
@@ -47,6 +48,9 @@ export async function structureStrategy(given: Query, request: Request): Promise
         signal,
       });
     });
+    // A file has known regions only if its parse is known to be sound.
+    const unknown = readable.filter((_, index) => !files[index]?.known);
+    if (!signal.aborted) await reportMisparsed(request, source, unknown, plan.containing);
     return { batch, ...asked };
   };
 
