@@ -19,6 +19,8 @@ export type Filter = string | undefined;
 const MAX_NEEDLE = 200;
 /** Go reads each byte that is not UTF-8 as U+FFFD. A class keeps Zoekt from looking that up in its index. */
 const NOT_UTF8 = atom("content", "[\\x{fffd}\\x{fffe}]");
+/** To Zoekt, a file whose lines end in CR is one line. */
+const LONE_CR = atom("content", "\\r[^\\n]|\\r\\z");
 
 /** The first branch of each repository, or all of one that was not indexed from git and so has none. */
 export const MAIN_BRANCH: string = "(branch:HEAD or -( type:repo branch:HEAD ))";
@@ -34,7 +36,10 @@ export function or(...filters: Filter[]): Filter {
   return filters.length > 1 ? `( ${filters.join(" or ")} )` : filters[0];
 }
 
-/** Files that may hold this text, in UTF-8 or in Latin-1. */
+/**
+ * Files that may hold this text in UTF-8, or among invalid bytes that could be Latin-1, so that the answer can name
+ * them. For other scripts no ASCII is left to look up, and Zoekt would have to read every file.
+ */
 export function holding(needles: Needles): Filter {
   if ("all" in needles) {
     const telling = needles.all.filter((part) => !isShort(part));
@@ -58,7 +63,7 @@ function isShort(needles: Needles): boolean {
 /** Files that may match. Zoekt has to read a file to tell, so this costs it far more than `holding`. */
 export function matching(regex: Regex): Filter {
   const source = toRe2(regex);
-  return source && or(atom("content", unsimplified(source)), NOT_UTF8);
+  return source && or(atom("content", unsimplified(source)), NOT_UTF8, LONE_CR);
 }
 
 /** Files in which Zoekt's ctags saw a definition with this text in its name. It may miss some. */
