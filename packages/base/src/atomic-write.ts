@@ -12,6 +12,9 @@ import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { retryWhileHeld } from "./file-changes.ts";
 
+// Node ignores this signal, so that a write past the limit on file size is only an error. The library would make it fatal.
+process.on("SIGXFSZ", () => {});
+
 export interface WriteOptions {
   /** A new file, and any folder made for it, is for its owner alone. */
   ownerOnly?: boolean;

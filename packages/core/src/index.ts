@@ -7,10 +7,7 @@ export {
   AST_GREP_PROGRAM,
   aboutOf,
   ENGINE_LIST,
-  type EngineEntry,
-  type Job,
   loadAstGrep,
-  type ManagerName,
 } from "./engines/engine-list.ts";
 export { Engines, PREFERABLE_JOBS } from "./engines/engines.ts";
 export { type Answer, answer, answerOf, budgetOf } from "./operation/answer.ts";

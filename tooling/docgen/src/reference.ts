@@ -1,5 +1,13 @@
 import { createProgram, describeArgument } from "@dowse/cli";
-import { type ArgumentSchema, inputSchemaOf, kebabCase, type Operation, operations } from "@dowse/library";
+import {
+  type ArgumentSchema,
+  GAP_CODES,
+  inputSchemaOf,
+  kebabCase,
+  NOTE_CODES,
+  type Operation,
+  operations,
+} from "@dowse/library";
 import { outputType } from "./type-text.ts";
 
 export function referencePage(): string {
@@ -14,12 +22,22 @@ export function referencePage(): string {
     ...Object.entries(operations)
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([method, operation]) => section(method, operation)),
+    "## Warning codes",
+    "Each entry of a result's `notices` has one of these codes.",
+    table(
+      ["Code", "Meaning", "The answer is"],
+      [...rowsOf(GAP_CODES, "incomplete"), ...rowsOf(NOTE_CODES, "whole")],
+    ),
     "## Other commands",
     table(
       ["Command", "Does"],
       others.map((command) => [`\`dowse ${command.name()}\``, command.summary() || command.description()]),
     ),
   ].join("\n\n")}\n`;
+}
+
+function rowsOf(codes: Record<string, string>, effect: string): string[][] {
+  return Object.entries(codes).map(([code, meaning]) => [`\`${code}\``, meaning, effect]);
 }
 
 function section(method: string, operation: Operation): string {

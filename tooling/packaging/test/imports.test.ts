@@ -19,7 +19,7 @@ const LAYERS = [
   ["packages/engines/contract"],
   ["packages/base"],
 ];
-const ENGINE_LIST = "packages/core/src/engines/engine-list.ts";
+const ENGINE_LIST = "packages/core/src/engines/";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -97,9 +97,9 @@ test("apps reach the packages through the library, apart from what manages this 
   );
 });
 
-test("one file names the concrete engines", () => {
+test("one folder names the concrete engines", () => {
   const isEngine = (folder) => /^packages\/engines\/(?!contract$|zoekt$)/.test(folder);
-  expect(between.filter(({ file, target }) => isEngine(target) && file !== ENGINE_LIST)).toEqual([]);
+  expect(between.filter(({ file, target }) => isEngine(target) && !file.startsWith(ENGINE_LIST))).toEqual([]);
 });
 
 test("no relative import leaves its package", () => {

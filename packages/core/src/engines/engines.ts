@@ -1,9 +1,16 @@
 import { DowseError, type Host, messageOf } from "@dowse/base";
-import { type Declined, type Engine, isDeclined, type Probe } from "@dowse/engine";
+import {
+  type Declined,
+  type Engine,
+  type EngineEntry,
+  isDeclined,
+  type Job,
+  type Probe,
+} from "@dowse/engine";
 import type { Report } from "../report.ts";
 import { readConfig } from "../settings/config.ts";
 import type { UserFolders } from "../settings/folders.ts";
-import { ENGINE_LIST, type EngineEntry, type Job } from "./engine-list.ts";
+import { ENGINE_LIST } from "./engine-list.ts";
 
 const METHOD_OF_JOB = {
   listing: "listFiles",
@@ -149,7 +156,7 @@ function unlessAborted<Value>(work: Value | Promise<Value>, signal: AbortSignal)
 
 function entryOf(engine: Engine): EngineEntry {
   const jobs = (Object.keys(METHOD_OF_JOB) as Job[]).filter((job) => engine[METHOD_OF_JOB[job]]);
-  return { name: engine.name, jobs, load: async () => engine };
+  return { name: engine.name, jobs, order: 0, load: async () => engine };
 }
 
 function named(entries: readonly EngineEntry[], name: string): EngineEntry {

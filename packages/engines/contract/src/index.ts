@@ -4,6 +4,7 @@
 
 export * from "./contract.ts";
 export * from "./doc-comment.ts";
+export * from "./entry.ts";
 export * from "./facts.ts";
 export * from "./needles.ts";
 export * from "./references.ts";

@@ -1,15 +1,6 @@
 import { forgetVerdicts, messageOf } from "@dowse/base";
-import {
-  AST_GREP_PROGRAM,
-  aboutOf,
-  ENGINE_LIST,
-  type EngineEntry,
-  Engines,
-  type Job,
-  loadAstGrep,
-  readConfig,
-} from "@dowse/core";
-import type { Probe } from "@dowse/engine";
+import { AST_GREP_PROGRAM, aboutOf, ENGINE_LIST, Engines, loadAstGrep, readConfig } from "@dowse/core";
+import type { EngineEntry, Job, Probe } from "@dowse/engine";
 import type { Machine } from "../machine.ts";
 
 /** An engine or a grammar pack, as it is on this machine. */

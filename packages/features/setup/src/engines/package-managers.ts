@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DowseError, programsOnPath } from "@dowse/base";
-import type { ManagerName } from "@dowse/core";
+import type { ManagerName } from "@dowse/engine";
 import { commandLine, type Machine } from "../machine.ts";
 
 export interface Command {

@@ -27,7 +27,7 @@ export function setupsFor({ engines, host }: Store, language: Language, last?: s
   let soFar = "";
   for (const { name, setup } of engines.inOrder("symbols")) {
     if (!setup) return setups;
-    soFar += `${name}(${setup(host, language)})`;
+    soFar += `${name}(${setup(host, language.id)})`;
     setups.set(name, soFar);
     if (name === last) break;
   }
