@@ -183,6 +183,16 @@ export const leftAlone = [
 ];
 
 export const brackets = [
+  ["py", "if id(\n    a  # why\n):\n    b()\n", "id($A)", "$A", "if (a  # why\n):\n    b()\n"],
+  ["py", "if a:\n  x = id(\n    a\n    + b\n  )\n", "id($A)", "$A", "if a:\n  x = (\n    a\n    + b\n  )\n"],
+  [
+    "c",
+    "int f() { if ((a & 1) == (b)) return (a + (b * c)); }",
+    "($A)",
+    "$A",
+    "int f() { if ((a & 1) == (b)) return a + (b * c); }",
+  ],
+  ["py", "x = 1 + (not a) + (b)\n", "($A)", "$A", "x = 1 + (not a) + b\n"],
   [
     "js",
     "y = double(a + b); z = double(c); w = double(a * b);",
@@ -303,6 +313,7 @@ export const brackets = [
 ];
 
 export const layout = [
+  ["java", inMethod("f(a,\n      b);"), "f($A, $B)", "f($A, x, $B)", inMethod("f(a, x,\n      b);")],
   ["ts", "f(\n  a,\n  b,\n);", "f($$$A)", "g($$$A)", "g(\n  a,\n  b,\n);"],
   ["ts", "f(\n  a,\n  b,\n);", "f($$$A)", "g(x, $$$A, y)", "g(\n  x,\n  a,\n  b,\n  y,\n);"],
   [

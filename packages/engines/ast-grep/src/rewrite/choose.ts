@@ -3,7 +3,7 @@ import { type Draft, type Indentation, RESULT, writeDraft } from "./draft.ts";
 import { type Additions, isOptional, LAYOUT_STYLES, layOut } from "./layout.ts";
 import type { Match } from "./match.ts";
 import type { TreeNode } from "./tree.ts";
-import type { Verdict } from "./verify.ts";
+import { isSound, type Verdict } from "./verify.ts";
 
 export interface Attempt {
   draft: Draft;
@@ -51,26 +51,27 @@ function* addBrackets(
   }
 
   let best = yield* attempt([]);
+  const hadError = best.verdict.error !== undefined;
   const tried = new Set<number>();
-  const untried = (): number | undefined =>
-    [
-      ...best.verdict.split.keys(),
-      ...(best.verdict.brokenParent && match.template.length > 2 ? [RESULT] : []),
-    ].find((piece) => !tried.has(piece));
+  const untried = (): number | undefined => suspects(best).find((piece) => !tried.has(piece));
   for (let piece = untried(); piece !== undefined; piece = untried()) {
     tried.add(piece);
     const next = yield* attempt([...best.bracketed, piece]);
-    if (next.verdict.misbracketed.length === 0 && (!next.verdict.error || best.verdict.error)) best = next;
+    const { misbracketed, error } = next.verdict;
+    const helps = !error || (best.verdict.error !== undefined && best.verdict.split.has(piece));
+    if (helps && misbracketed.length === 0) best = next;
   }
-  for (const piece of [...best.bracketed].slice(0, -1)) {
+  for (const piece of [...best.bracketed].slice(0, hadError ? undefined : -1)) {
     const next = yield* attempt([...best.bracketed].filter((other) => other !== piece));
     if (isSound(next.verdict) && next.verdict.split.size <= best.verdict.split.size) best = next;
   }
   return best;
 }
 
-function isSound({ error, split, misplaced, brokenParent }: Verdict): boolean {
-  return !error && !misplaced && !brokenParent && ![...split.values()].includes("broken");
+/** The pieces that may need brackets. After a syntax error the tree cannot be trusted to show which. */
+function suspects({ draft, verdict }: Attempt & { verdict: Verdict }): number[] {
+  const others = verdict.error ? [...draft.pieces.keys()] : verdict.brokenParent ? [RESULT] : [];
+  return draft.text.trim() === "" ? [] : [...verdict.split.keys(), ...others];
 }
 
 function wouldLose(node: TreeNode, { gaps }: Match): Choice {

@@ -74,9 +74,16 @@ export function writeDraft(
     if (!capture) writer.write(token.text);
     else if (capture.transformed !== undefined) writer.paste(capture.transformed, capture.start);
     else {
-      if (bracketed.has(index)) writer.write("(");
-      pieces.set(index, writer.capture(capture));
-      if (bracketed.has(index)) writer.write(")");
+      const indent = bracketed.has(index) && hasOwnLines(capture, source) ? `\n${writer.indent()}` : "";
+      if (bracketed.has(index)) writer.write(`(${indent && indent + (indentation.ofFile ?? "    ")}`);
+      const span = writer.capture(capture);
+      if (bracketed.has(index)) writer.write(`${indent})`);
+      pieces.set(
+        index,
+        bracketed.has(index)
+          ? { start: writer.text.lastIndexOf("(", span.start - 1) + 1, end: writer.text.length - 1 }
+          : span,
+      );
     }
     if (isOpener(token)) open.push({ origin: origins.get(index), indent: writer.indent() });
     if (isCloser(token)) open.pop();
@@ -85,6 +92,12 @@ export function writeDraft(
   writer.finish(node.end);
   pieces.set(RESULT, { start: Math.min(result.start, result.end), end: result.end });
   return { text: writer.text, pieces, carried: writer.carried };
+}
+
+function hasOwnLines({ start, end }: Span, source: string): boolean {
+  return (
+    source[start - indentAt(source, start).length - 1] === "\n" && source.slice(start, end).includes("\n")
+  );
 }
 
 /** Text that is copied from the source moves left or right as far as the line on which it starts has moved. */

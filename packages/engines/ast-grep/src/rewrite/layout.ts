@@ -75,18 +75,17 @@ export function layOut(
     return true;
   }
 
-  /** A list that had a line to itself inside its brackets still has, and keeps its last comma. */
+  /** A list that had lines to itself inside its brackets still has, and keeps its last comma. */
   function keepLineBreak(gap: Gap): void {
-    const { left, right, unnamed } = gap;
+    const { right, unnamed } = gap;
     const space = { start: unnamed.at(-1)?.end ?? gap.start, end: gap.end, nodes: [] };
     if (!textOf(space.start, space.end).includes("\n")) return;
-    const opens = left !== undefined && (isOpener(template[left]) || template[left]?.text === ":");
-    const index = right !== undefined && isCloser(template[right]) ? right : opens ? left + 1 : undefined;
+    const index = lineBreakIndex(match, gap);
     if (index === undefined || template[index]?.space.includes("\n")) return;
     at(index).space = space;
     const comma = unnamed.find(({ kind }) => kind === ",");
     const previous = template[index - 1] as Token;
-    if (comma && index === right && previous.text !== "," && !isOpener(previous))
+    if (comma && index === right && isCloser(template[index]) && previous.text !== "," && !isOpener(previous))
       at(index - 1).after.unshift({ start: comma.start, end: comma.end, nodes: [comma] });
   }
 
@@ -113,6 +112,15 @@ export function layOut(
     if (keepsLayout && !isInner) keepLineBreak(gap);
   }
   return additions;
+}
+
+/** The token before which a gap's line break goes, when the tokens around the gap are no longer neighbours. */
+function lineBreakIndex({ template, node }: Match, { left, right, start }: Gap): number | undefined {
+  if (right !== undefined && isCloser(template[right])) return right;
+  if (left !== undefined && (isOpener(template[left]) || template[left]?.text === ":")) return left + 1;
+  if (right === undefined || right === 1) return undefined;
+  const startsItem = node.source[start - 1] === "," && template[right - 1]?.text === ",";
+  return startsItem || /^\??\.$/.test(template[right]?.text ?? "") ? right : undefined;
 }
 
 /** Punctuation that a writer may as well leave out: a semicolon, a list's last comma, the brackets of a Ruby call. */

@@ -3,7 +3,7 @@ import type { Language } from "@dowse/languages";
 import type { Attempt, Choice, Chooser } from "./choose.ts";
 import type { Match } from "./match.ts";
 import { lastStartingBy, type Span, type TreeNode, touches } from "./tree.ts";
-import { type Trial, verify } from "./verify.ts";
+import { isSound, type Trial, verify } from "./verify.ts";
 
 /** A match and the stretch that its text replaces, which a rule's fix may widen. */
 export interface Candidate extends Span {
@@ -12,12 +12,12 @@ export interface Candidate extends Span {
   choice?: Choice;
 }
 
-/** Past this many parses of one file, no draft is given a parse of its own. */
-const MAX_ROUNDS = 24;
+/** Once this much text has been parsed for one file, no draft is given a parse of its own. */
+const MAX_PARSED_CHARACTERS = 2 ** 20;
 
 /**
- * Runs each candidate's chooser to its choice. All pending drafts are tried in one parse, apart from those whose
- * verdict may be another draft's fault: each of those is tried again alone. Candidates are in order and do not overlap.
+ * Runs each candidate's chooser to its choice, trying all pending drafts in one parse. A draft whose failure may be
+ * another's fault is put off: first until the rest are done, and then to be tried alone. Candidates are in order.
  */
 export function runTrials(
   candidates: readonly Candidate[],
@@ -26,7 +26,8 @@ export function runTrials(
   language: Language,
 ): void {
   const pending = new Map<Candidate, Attempt>();
-  const alone = new Set<Candidate>();
+  const putOff = new Map<Candidate, number>();
+  const timesPutOff = (candidate: Candidate): number => putOff.get(candidate) ?? 0;
   const advance = (candidate: Candidate, next: IteratorResult<Attempt, Choice>): void => {
     if (!next.done) pending.set(candidate, next.value);
     else {
@@ -36,10 +37,13 @@ export function runTrials(
   };
   for (const candidate of candidates) advance(candidate, candidate.chooser.next());
 
-  for (let round = 0; pending.size > 0; round++) {
+  for (let parsed = 0; pending.size > 0; parsed += original.root.source.length) {
+    const canIsolate = parsed < MAX_PARSED_CHARACTERS;
     const waiting = [...pending.keys()];
-    const together = round < MAX_ROUNDS ? waiting.filter((one) => !alone.has(one)) : waiting;
-    const batch = together.length > 0 ? together : waiting.slice(0, 1);
+    const turn = [0, 1, 2].find((times) => waiting.some((one) => timesPutOff(one) === times));
+    const batch = canIsolate
+      ? waiting.filter((one) => timesPutOff(one) === turn).slice(0, turn === 2 ? 1 : undefined)
+      : waiting;
     const { text, moved } = applied(
       original.root,
       batch.map((one) => ({
@@ -69,7 +73,13 @@ export function runTrials(
       const isShared = [places[index - 1], places[index + 1]].some(
         (other) => other && trouble && touches(other, trouble),
       );
-      if (isShared && round < MAX_ROUNDS) alone.add(candidate);
+      // The parser's recovery from an error can misread code well beyond it.
+      const isUpset =
+        !verdict.error &&
+        (!isSound(verdict) || verdict.split.size + verdict.misbracketed.length > 0) &&
+        trial.errors.length > original.errors.length;
+      if (canIsolate && batch.length > 1 && (isShared || isUpset))
+        putOff.set(candidate, timesPutOff(candidate) + 1);
       else advance(candidate, candidate.chooser.next(verdict));
     }
   }

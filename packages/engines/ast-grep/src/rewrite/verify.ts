@@ -30,6 +30,10 @@ export interface Verdict {
   brokenParent: Span | undefined;
 }
 
+export function isSound({ error, split, misplaced, brokenParent }: Verdict): boolean {
+  return !error && !misplaced && !brokenParent && ![...split.values()].includes("broken");
+}
+
 const GROUP_KIND = /parenthesized|^tuple(?:_type)?$|^token_tree$/;
 const TEXT_KIND = /string|comment|heredoc|jsx_text|scalar|regex|attribute_value|^text$|^word$|preproc_arg/;
 /** `a && (b && c)` means the same without its brackets. */
@@ -51,7 +55,8 @@ export function verify(
     const span = placed(piece);
     if (bracketed.has(index)) {
       const group = nodesAt(root, { start: span.start - 1, end: span.end + 1 });
-      if (!group.some(({ kind }) => GROUP_KIND.test(kind))) misbracketed.push(index);
+      const node = group.find(({ kind }) => GROUP_KIND.test(kind));
+      if (!node || language.rewrites?.needsBrackets?.(node)) misbracketed.push(index);
       continue;
     }
     const capture = match.captures.get(match.template[index]?.variable ?? "");
