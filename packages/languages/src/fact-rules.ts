@@ -51,7 +51,7 @@ export interface FactRules {
   /** Without it the language has an outline but no references. */
   syntax?: Syntax;
   resolution?: Resolution;
-  /** For valid code that the grammar misreads. `undefined` from it means that the text needs none. */
+  /** For declarations that macros hide from the grammar. `undefined` from it means that the text needs none. */
   repair?: (text: string) => Repair | undefined;
 }
 
@@ -59,8 +59,6 @@ export interface FactRules {
 export interface Repair {
   text: string;
   spans: { start: number; end: number }[];
-  /** It hides no code, so its syntax errors are the file's real ones. */
-  isFaithful?: boolean;
 }
 
 export interface Rule {
@@ -98,6 +96,8 @@ export interface SymbolRule extends Rule {
   outer?: boolean;
   /** It belongs to the nearest enclosing type, though it is written in a method: `self.x = 1`. */
   hoist?: boolean;
+  /** With `hoist`, outside any type: it belongs to the function around it, which may be a constructor. */
+  inFunctions?: boolean;
   /** With `hoist`: the node is a list, and these are its declarations. The other paths start from each. */
   each?: Path;
   /** Later nodes with this name in the same parent are assignments, not symbols. Implied by `hoist`. */

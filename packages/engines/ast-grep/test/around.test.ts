@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { symbolsAround } from "../src/facts/around.ts";
 import { facts } from "../src/facts/job.ts";
 import { loadedGrammars, parse, registerGrammars } from "../src/native.ts";
+import { parseRepaired } from "../src/syntax/repair.ts";
 
 registerGrammars();
 
@@ -20,7 +21,7 @@ function holding(symbols, wanted) {
 
 async function expectSameAsFacts(language, text) {
   const { symbols } = await facts({ language, text });
-  const root = parse(language, text);
+  const { root } = parseRepaired(language, text);
   const lines = text.split("\n").map((_, index) => index + 1);
   const answered = lines.filter((line) => {
     const around = symbolsAround(language, root, text, [line]);

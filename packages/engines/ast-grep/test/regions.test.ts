@@ -25,6 +25,7 @@ async function bothWays(language, text, query, alter = (known) => known) {
     language,
     regions: results.get(path).regions,
   });
+  const skipped = [];
   const match = async (more) => {
     const scan = await engine.matchStructure({
       root,
@@ -32,10 +33,14 @@ async function bothWays(language, text, query, alter = (known) => known) {
       query,
       signal,
     });
-    expect(scan.skipped).toEqual([]);
+    skipped.push(scan.skipped);
     return scan.results.get(path) ?? [];
   };
-  return Promise.all([match({}), match({ known })]);
+  const both = await Promise.all([match({}), match({ known })]);
+  // An error that may hide a match is the only reason to name the file, and both must see it.
+  expect(skipped[1]).toEqual(skipped[0]);
+  for (const { reason } of skipped[0]) expect(reason).toMatch(/^the parser cannot read line/);
+  return both;
 }
 
 const standalone = languages

@@ -23,6 +23,4 @@ export interface Rewrite {
   left: { line: number; column: number; reason: string }[];
   /** How many matches were passed over because they lie inside another. */
   nested: number;
-  /** The grammar could not read some code that might have matched. */
-  misread: boolean;
 }

@@ -25,7 +25,6 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
 
   const pause = pacer(request.signal);
   const open = ({ path }: SourceFile) => plan.open(source, path, containing);
-  const misread: string[] = [];
   let [nested, done] = [0, 0];
   for (const batch of inBatches(selected, open)) {
     const { results, skipped } = await rewrite(
@@ -39,7 +38,6 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
       const result = results.get(file.path);
       if (result) plan.add(file, file.saved.place(result.edits));
       if (result?.left.length) plan.leftovers = (plan.leftovers ?? []).concat(leftoversOf(file, result));
-      if (result?.misread) misread.push(source.shown(file.path));
       nested += result?.nested ?? 0;
     }
     done += batch.length;
@@ -47,12 +45,6 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   }
   if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && request.report.complete)
     throw new DowseError("bad_pattern", fault.message, fault.hint);
-  if (misread.length > 0) {
-    request.report.add(
-      "not_changed",
-      `A match may have been missed where the parser cannot read the code, in ${counted(misread.length, "file")}: ${misread.slice(0, 5).join(", ")}${misread.length > 5 ? ", …" : ""}. Check with a text search.`,
-    );
-  }
   if (nested > 0) {
     request.report.add(
       "not_changed",

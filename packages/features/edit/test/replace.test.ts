@@ -261,11 +261,13 @@ describe("structural rewrites", () => {
     expect(read("a.ts")).toBe("g(f(1));");
   });
 
-  test("a syntax error that may hide a match is reported", async () => {
+  test("nothing is written while a syntax error may hide a match", async () => {
     folderOf({ "a.ts": "kiwi(1 1, 2);", "b.ts": "kiwi(1);\nfunction g() { 1 1 }" });
-    expect((await preview({ query: "kiwi($A)", replacement: "h($A)" })).warnings).toEqual([
-      expect.stringContaining("in 1 file: src/a.ts."),
-    ]);
+    const input = { query: "kiwi($A)", replacement: "h($A)" };
+    expect(await preview(input)).toMatchObject({ complete: false, total: 1 });
+    await expect(apply(input)).rejects.toThrow(
+      /incomplete:\n.*src\/a\.ts: the parser cannot read line 1, which may hold a match\.$/,
+    );
   });
 
   test("a variable that was never captured is an error, even where nothing matches", async () => {

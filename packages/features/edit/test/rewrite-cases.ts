@@ -183,6 +183,14 @@ export const leftAlone = [
 ];
 
 export const brackets = [
+  ["py", "x = [*id(a or b), f(*id(a or b))]\n", "id($A)", "$A", "x = [*(a or b), f(*a or b)]\n"],
+  [
+    "rs",
+    rs("assert_eq!(double(a + b).c(), vec![double(d); 2]);"),
+    "double($A)",
+    "$A * 2",
+    rs("assert_eq!(((a + b) * 2).c(), vec![d * 2; 2]);"),
+  ],
   ["py", "if id(\n    a  # why\n):\n    b()\n", "id($A)", "$A", "if (a  # why\n):\n    b()\n"],
   ["py", "if a:\n  x = id(\n    a\n    + b\n  )\n", "id($A)", "$A", "if a:\n  x = (\n    a\n    + b\n  )\n"],
   [

@@ -1,8 +1,4 @@
-/** Text to put in place of as many characters, from `at`. */
-export interface Patch {
-  at: number;
-  text: string;
-}
+import type { Patch } from "../patch.ts";
 
 /** A word at the top level of a declaration's head, and the brackets that follow it. */
 interface Word {

@@ -1,5 +1,6 @@
 import type { Repair } from "../fact-rules.ts";
-import { type Patch, patchHead } from "./heads.ts";
+import { applyPatches, type Patch } from "../patch.ts";
+import { patchHead } from "./heads.ts";
 
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*/g;
 const TOKEN =
@@ -97,13 +98,7 @@ export function repairC(text: string): Repair | undefined {
 }
 
 function applied(text: string, patches: Patch[], spans: Repair["spans"]): Repair {
-  let patched = "";
-  for (const { at, text: replacement } of patches.sort(
-    (a, b) => a.at - b.at || b.text.length - a.text.length,
-  )) {
-    if (at >= patched.length) patched += text.slice(patched.length, at) + replacement;
-  }
-  patched += text.slice(patched.length);
+  const patched = applyPatches(text, patches);
   let kept = "";
   for (const { start, end } of spans) kept += " ".repeat(start - kept.length) + patched.slice(start, end);
   // A stretch may begin or end inside an `#if`, and the grammar needs none of them to read what they hold.

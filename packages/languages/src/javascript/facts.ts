@@ -6,7 +6,6 @@ const REQUIRES = "value:call_expression function=require .. .. .. ..:program";
 /** This grammar has no node for a parameter: the patterns stand directly in the list. */
 export const javascriptFacts: FactRules = {
   ...typescriptFacts,
-  repair: undefined,
   imports: [
     ...(typescriptFacts.imports ?? []),
     {

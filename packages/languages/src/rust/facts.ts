@@ -1,4 +1,5 @@
 import type { FactRules, ImportRule } from "../fact-rules.ts";
+import { repairItemMacros } from "./macros.ts";
 import { RustModules } from "./modules.ts";
 
 const PREFIX = "^:scoped_use_list path";
@@ -26,6 +27,7 @@ const uses: ImportRule[] = [
 
 export const rustFacts: FactRules = {
   comments: ["line_comment", "block_comment"],
+  repair: repairItemMacros,
   decorators: ["attribute_item"],
   exported: { head: /^pub\b/ },
   symbols: [

@@ -1,5 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
 import { typescriptFacts } from "../typescript/facts.ts";
 
-/** A copy, since rules are fitted to the node kinds of one grammar. Here a line that starts with `<` is an element. */
-export const tsxFacts: FactRules = { ...typescriptFacts, repair: undefined };
+/** A copy, since rules are fitted to the node kinds of one grammar. */
+export const tsxFacts: FactRules = { ...typescriptFacts };

@@ -2,7 +2,6 @@ import type { FactRules, SymbolRule } from "../fact-rules.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
 import { NodeModules } from "./modules.ts";
 import { mergeKey, typescriptQuoted, typescriptRename } from "./rename.ts";
-import { repairTypeScript } from "./repair.ts";
 
 const FUNCTION = "arrow_function|function_expression|generator_function";
 const CLASS = "class_declaration|abstract_class_declaration|class";
@@ -27,7 +26,6 @@ const FIELD = "public_field_definition|field_definition";
 
 export const typescriptFacts: FactRules = {
   comments: ["comment"],
-  repair: repairTypeScript,
   wrappers: [
     "export_statement",
     "ambient_declaration",
@@ -110,6 +108,7 @@ export const typescriptFacts: FactRules = {
       name: "left property",
       value: "right",
       hoist: true,
+      inFunctions: true,
     },
     {
       node: "assignment_expression",

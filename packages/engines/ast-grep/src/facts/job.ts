@@ -1,6 +1,5 @@
 import type { FileFacts, Mention } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import { parse } from "../native.ts";
 import { literals } from "../syntax/literals.ts";
 import type { Extraction } from "./extract.ts";
 
@@ -26,16 +25,10 @@ export async function mentions(
 
 async function extract({ language, text }: File): Promise<Extraction | undefined> {
   if (language === undefined) return (await import("./scripts.ts")).extractFromScripts(text);
-  const [{ factRules }, { extractFacts }] = await Promise.all([
+  const [{ factRules }, { readFacts }] = await Promise.all([
     import("@dowse/languages/facts"),
-    import("./extract.ts"),
+    import("./read.ts"),
   ]);
   const rules = factRules[language];
-  if (!rules) return undefined;
-  const repair = rules.repair?.(text);
-  const repaired = repair && { ...repair, root: parse(language, repair.text) };
-  return extractFacts(parse(language, text), text, rules, {
-    repaired,
-    blocks: findLanguage(language)?.blocks,
-  });
+  return rules && readFacts(language, text, rules, { blocks: findLanguage(language)?.blocks });
 }

@@ -1,10 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
+import { type Span, spanOf } from "../syntax/tree.ts";
 
-/** In UTF-16 units; the end is exclusive. */
-export interface Span {
-  start: number;
-  end: number;
-}
+export type { Span };
 
 /** A syntax node that asks native code each question only once, since rules often retrace each other's steps. */
 export class Node {
@@ -30,11 +27,7 @@ export class Node {
   }
 
   span(): Span {
-    if (!this.knownSpan) {
-      // An edit carries the same offsets as a range, in one object instead of three.
-      const { startPos, endPos } = this.native.replace("");
-      this.knownSpan = { start: startPos, end: endPos };
-    }
+    this.knownSpan ??= spanOf(this.native);
     return this.knownSpan;
   }
 

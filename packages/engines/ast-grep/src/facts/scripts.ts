@@ -1,9 +1,9 @@
 import { packReferences, readReferences } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
 import { Lines } from "../lines.ts";
-import { parse } from "../native.ts";
 import { embeddedRegions } from "../source-text.ts";
-import { type Extraction, extractFacts } from "./extract.ts";
+import type { Extraction } from "./extract.ts";
+import { readFacts } from "./read.ts";
 
 /** The widest comes first, and reads scripts in the others too. */
 const SCRIPT_LANGUAGES = ["tsx", "typescript", "javascript"];
@@ -16,7 +16,7 @@ export function extractFromScripts(text: string): Extraction {
   let code = "";
   for (const { start, end } of scripts) code += "\n".repeat(start - code.length) + text.slice(start, end);
   const rules = factRules[language] as NonNullable<(typeof factRules)[string]>;
-  const extraction = extractFacts(parse(language, code), text, rules);
+  const extraction = readFacts(language, text, rules, { code });
   const { regions: _, ...facts } = extraction.facts;
   const lines = new Lines(text);
   const inScript = (line: number): boolean =>

@@ -103,16 +103,14 @@ export class Symbols {
   private declare(rule: SymbolRule, node: Node, own: Span, names: Name[], isLocal: boolean): void {
     const { frames, lines, tokens, marks, deferred } = this.reading;
     const isType = (index: number | undefined): boolean => TYPE_KINDS.has(this.all[index ?? -1]?.kind ?? "");
-    const home = rule.hoist
-      ? frames.nearest(({ role, symbol }) => role === "container" && isType(symbol))
-      : undefined;
-    if (home?.role === "file") return;
-    const parentIndex = (home ?? frames.current).symbol;
+    const home = rule.hoist ? this.homeOf(rule, isType) : { index: frames.current.symbol };
+    if (!home) return;
+    const parentIndex = home.index;
     const parent = this.all[parentIndex ?? -1];
     const extent = rule.hoist ? own : this.declarations.extent(node, own);
     const head = { start: this.declarations.afterDecorators(extent.start), end: extent.end };
     const [body] = select(node, rule.body ?? "body");
-    const owner = this.containerOf(rule, node);
+    const owner = home.owner ?? this.containerOf(rule, node);
     const isMethod = rule.kind === "function" && !isLocal && isType(parentIndex);
     const kind = isMethod ? "method" : rule.kind;
     const bodyStart = body ? body.span().start : CALLABLE_KINDS.has(kind) ? extent.end : undefined;
@@ -121,7 +119,10 @@ export class Symbols {
     const firstIndex = this.all.length;
 
     for (const name of names) {
-      const key = rule.once || rule.hoist || isType(parentIndex) ? `${parentIndex} ${name.text}` : undefined;
+      const key =
+        rule.once || rule.hoist || isType(parentIndex)
+          ? `${parentIndex} ${home.owner} ${name.text}`
+          : undefined;
       const earlier = key === undefined ? undefined : this.declared.get(key);
       if (earlier && (rule.once || rule.hoist)) {
         deferred.push(() => this.addType(earlier, rule, node, own.start));
@@ -164,6 +165,22 @@ export class Symbols {
     const start = this.lastEnd > extent.start && this.lastEnd <= own.start ? own.start : extent.start;
     frames.open({ start, end: own.end }, role, firstIndex, role === "function" ? bodyStart : undefined);
     this.lastEnd = own.end;
+  }
+
+  /** The symbol that a hoisted member belongs to, or the name of a type that lies elsewhere. */
+  private homeOf(
+    { inFunctions }: SymbolRule,
+    isType: (index: number | undefined) => boolean,
+  ): { index: number | undefined; owner?: string } | undefined {
+    const { frames } = this.reading;
+    const type = frames.nearest(({ role, symbol }) => role === "container" && isType(symbol));
+    if (type.role !== "file") return { index: type.symbol };
+    const { role, symbol: index } = frames.nearest((frame) => frame.role === "function");
+    if (!inFunctions || role === "file") return undefined;
+    const method = this.all[index ?? -1];
+    if (method?.kind !== "method") return { index };
+    // In a method of an object or a prototype, `this` is what the method belongs to.
+    return { index: method.parent, owner: method.parent === undefined ? method.container : undefined };
   }
 
   private containerOf(rule: SymbolRule, node: Node): string | undefined {

@@ -1,6 +1,6 @@
 // ast-grep says that a node matches, but not how. It passes over keywords, comments and whatever follows the pattern's
 // last child at any level, so a matched node can hold much that its pattern never named. This finds what.
-import type { Span, TreeNode } from "./tree.ts";
+import { type Span, TreeNode } from "../syntax/tree.ts";
 
 /** A pattern's tree, without the tokens that a parser invented for it. Offsets are into the pattern. */
 export interface PatternShape extends Span {
@@ -32,7 +32,10 @@ const OTHER_TEXT = 2 ** 10;
 export function align(pattern: PatternShape, match: TreeNode): Part[] | undefined {
   const captured = new Map<string, string | undefined>();
   const capturedText = (name: string): string | undefined => {
-    if (!captured.has(name)) captured.set(name, match.native.getMatch(name)?.text().trim());
+    if (!captured.has(name)) {
+      const node = match.native.getMatch(name);
+      captured.set(name, node ? new TreeNode(node, match.source).text.trim() : undefined);
+    }
     return captured.get(name);
   };
 

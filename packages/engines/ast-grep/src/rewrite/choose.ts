@@ -1,8 +1,8 @@
 import { quote } from "../syntax/job.ts";
+import type { TreeNode } from "../syntax/tree.ts";
 import { type Draft, type Indentation, RESULT, writeDraft } from "./draft.ts";
 import { type Additions, isOptional, LAYOUT_STYLES, layOut } from "./layout.ts";
 import type { Match } from "./match.ts";
-import type { TreeNode } from "./tree.ts";
 import { isSound, type Verdict } from "./verify.ts";
 
 export interface Attempt {

@@ -1,10 +1,10 @@
 import type { Literal } from "@dowse/engine";
 import { literalsIn } from "../syntax/literals.ts";
+import type { Span, TreeNode } from "../syntax/tree.ts";
 import { IndentLevels, indentAt, shiftIndent } from "./indent.ts";
 import type { Additions, Copy } from "./layout.ts";
 import type { Match } from "./match.ts";
 import { isCloser, isOpener } from "./template.ts";
-import type { Span, TreeNode } from "./tree.ts";
 
 /** Stands for the whole replacement among the indices of its tokens. */
 export const RESULT = -1;

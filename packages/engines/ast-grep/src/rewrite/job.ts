@@ -3,87 +3,70 @@
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf } from "@dowse/base";
-import { type Rewrite, type RewriteRequest, satisfies } from "@dowse/engine";
+import type { Edit, Rewrite, RewriteRequest } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
-import { parse } from "../native.ts";
 import { regionsHolding } from "../source-text.ts";
-import { faultsOf } from "../syntax/job.ts";
+import { doubtAt, findMatches, type View } from "../syntax/find.ts";
+import { faultNodes } from "../syntax/job.ts";
+import type { Parsed } from "../syntax/repair.ts";
+import { contains, outermost, type Span, spanOf, TreeNode } from "../syntax/tree.ts";
 import { choose } from "./choose.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Expansion, Fix, Rewriter } from "./prepare.ts";
 import { suppressions } from "./suppression.ts";
-import { contains, type Span, TreeNode } from "./tree.ts";
 import { type Candidate, runTrials } from "./trials.ts";
 
-type RegionRewrite = Omit<Rewrite, "left"> & { left: { start: number; reason: string }[] };
+interface ViewRewrite {
+  edits: Edit[];
+  left: { start: number; reason: string }[];
+  nested: number;
+}
 
 export function rewriteFile(
   file: RewriteRequest["files"][number],
   { rewriters, fix }: { rewriters: Map<string, Rewriter>; fix: Fix },
-): Rewrite | undefined {
-  const whole: RegionRewrite = { edits: [], left: [], nested: 0, misread: false };
-  const source = file.text;
-  const lineEnd = source === file.text ? "\n" : "\r";
+): { rewrite: Rewrite; doubt: string | undefined } {
+  const all: ViewRewrite = { edits: [], left: [], nested: 0 };
+  const unreadable: number[] = [];
   for (const { language, start, end } of regionsHolding(file, rewriters)) {
     const rewriter = rewriters.get(language) as Rewriter;
-    const part = rewriteCode(
-      source.slice(start, end),
-      findLanguage(language) as Language,
-      rewriter,
-      fix,
-      file.path,
-    );
-    for (const edit of part.edits)
-      whole.edits.push({
-        start: start + edit.start,
-        end: start + edit.end,
-        text: edit.text.replaceAll("\n", lineEnd),
-      });
-    for (const one of part.left) whole.left.push({ ...one, start: start + one.start });
-    whole.nested += part.nested;
-    whole.misread ||= part.misread;
+    const code = file.text.slice(start, end);
+    const findings = findMatches(language, code, rewriter);
+    if (findings.unreadable !== undefined) unreadable.push(start + findings.unreadable);
+    for (const view of findings.views.filter(({ found }) => found.length > 0)) {
+      const part = rewriteView(view, code, findLanguage(language) as Language, rewriter, fix, file.path);
+      for (const edit of part.edits)
+        all.edits.push({ ...edit, start: start + edit.start, end: start + edit.end });
+      for (const one of part.left) all.left.push({ ...one, start: start + one.start });
+      all.nested += part.nested;
+    }
   }
-  // A match in markup may hold a script that has matches too.
-  let covered = 0;
-  const edits = whole.edits
-    .sort((a, b) => a.start - b.start)
-    .filter(({ start, end }) => {
-      if (start < covered) return false;
-      covered = end;
-      return true;
-    });
-  const left = withPlaces(source, whole.left).map(({ line, column, reason }) => ({ line, column, reason }));
-  const isEmpty = edits.length + whole.left.length === 0 && !whole.misread;
-  return isEmpty
-    ? undefined
-    : { ...whole, edits, left, nested: whole.nested + whole.edits.length - edits.length };
+  // A match may hold a script, or a macro, that has matches too.
+  const edits = outermost(all.edits);
+  const left = withPlaces(file.text, all.left).map(({ line, column, reason }) => ({ line, column, reason }));
+  const nested = all.nested + all.edits.length - edits.length;
+  return { rewrite: { edits, left, nested }, doubt: doubtAt(file.text, unreadable) };
 }
 
-function rewriteCode(
+function rewriteView(
+  view: View,
   code: string,
   language: Language,
   rewriter: Rewriter,
   fix: Fix,
   path: string,
-): RegionRewrite {
-  const treeOf = (text: string): TreeNode =>
-    new TreeNode(parse(language.id, text, rewriter.sigilIndex), text);
-  const withErrors = (root: TreeNode) => ({ root, errors: faultsOf(root.native, root.source) });
-  const root = treeOf(code);
-  const rewrite: RegionRewrite = {
-    edits: [],
-    left: [],
-    nested: 0,
-    misread: hasErrorNear(root.native, rewriter),
-  };
-  // Parents come first.
-  let nodes = root.native.findAll(rewriter.config as NapiConfig).map((found) => placeIn(root, found));
-  if (nodes.length === 0) return rewrite;
-
-  const original = withErrors(root);
+): ViewRewrite {
+  const treeOf = ({ root, errors }: Parsed, text: string) => ({
+    root: new TreeNode(root, text),
+    errors: errors.map(spanOf),
+  });
+  const original = treeOf({ ...view, errors: faultNodes(view.root) }, code);
+  const { root } = original;
+  const rewrite: ViewRewrite = { edits: [], left: [], nested: 0 };
+  let nodes = view.found.map((found) => placeIn(root, found));
   const reader = new MatchReader(rewriter, fix.template, path);
   const isSuppressed = fix.ruleId === undefined ? () => false : suppressions(root, fix.ruleId);
   const indentation = { ofTemplate: fix.indentUnit, ofFile: indentUnit(code) };
@@ -108,7 +91,7 @@ function rewriteCode(
       const span = { start: Math.max(start, previous?.end ?? 0), end };
       candidates.push({ ...span, match, chooser: choose(match, indentation), inner: [] });
     }
-    runTrials(candidates, original, (text) => withErrors(treeOf(text)), language);
+    runTrials(candidates, original, (text) => treeOf(view.parse(text), text), language);
     nodes = [];
     for (const { start, end, choice, match, inner } of candidates) {
       if (choice && "text" in choice) {
@@ -129,17 +112,6 @@ function placeIn(root: TreeNode, found: SgNode): TreeNode {
   const path = root.pathTo(span).filter((node) => contains(node, span));
   const own = path.findLast(({ native }) => native.id() === found.id());
   return new TreeNode(found, root.source, own ? own.parent : path.at(-1));
-}
-
-/** Whether a top-level declaration holds both a syntax error and the text that a match requires. */
-function hasErrorNear(root: SgNode, { needles }: Matcher): boolean {
-  const declarations = root
-    .findAll({ rule: { kind: "ERROR" } })
-    .map((error) => error.ancestors().at(-2) ?? error);
-  return [...new Map(declarations.map((node) => [node.id(), node])).values()].some((node) => {
-    const code = node.text();
-    return satisfies(needles, ({ text, ignoreCase }) => ignoreCase === true || code.includes(text));
-  });
 }
 
 function expand({ native, start, end }: TreeNode, matcher: Matcher, { expandStart, expandEnd }: Fix): Span {

@@ -1,8 +1,9 @@
 // Decides where in the replacement each gap of a match goes. Where the replacement repeats two neighbouring tokens of
 // the pattern, the source between them is copied whole. Elsewhere what it holds follows the token on one side.
+
+import type { Span, TreeNode } from "../syntax/tree.ts";
 import type { Gap, Match } from "./match.ts";
 import { isCloser, isOpener, type Token } from "./template.ts";
-import type { Span, TreeNode } from "./tree.ts";
 
 /** A stretch of the source to copy, and the unnamed nodes in it. */
 export interface Copy extends Span {
@@ -115,11 +116,11 @@ export function layOut(
 }
 
 /** The token before which a gap's line break goes, when the tokens around the gap are no longer neighbours. */
-function lineBreakIndex({ template, node }: Match, { left, right, start }: Gap): number | undefined {
+function lineBreakIndex({ template }: Match, { left, right }: Gap): number | undefined {
   if (right !== undefined && isCloser(template[right])) return right;
   if (left !== undefined && (isOpener(template[left]) || template[left]?.text === ":")) return left + 1;
   if (right === undefined || right === 1) return undefined;
-  const startsItem = node.source[start - 1] === "," && template[right - 1]?.text === ",";
+  const startsItem = template[right - 1]?.text === ",";
   return startsItem || /^\??\.$/.test(template[right]?.text ?? "") ? right : undefined;
 }
 

@@ -1,9 +1,9 @@
 import { DowseError } from "@dowse/base";
+import { type Span, TreeNode } from "../syntax/tree.ts";
 import { align, type Part, type PatternShape } from "./align.ts";
 import { pairTokens } from "./pairing.ts";
 import type { Rewriter } from "./prepare.ts";
 import { isCloser, type Token, tokenize, withoutEmptyLists } from "./template.ts";
-import { type Span, TreeNode } from "./tree.ts";
 
 /** What a variable stands for. One that a `transform` made has only its text, and the place of what it came from. */
 export interface Capture extends Span {

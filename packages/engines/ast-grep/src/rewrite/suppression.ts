@@ -1,4 +1,4 @@
-import type { TreeNode } from "./tree.ts";
+import type { TreeNode } from "../syntax/tree.ts";
 
 const DIRECTIVE = /ast-grep-ignore(?:[ \t]*:([^\n]*))?/g;
 

@@ -1,8 +1,8 @@
 import type { Edit } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
+import { lastStartingBy, type Span, type TreeNode, touches } from "../syntax/tree.ts";
 import type { Attempt, Choice, Chooser } from "./choose.ts";
 import type { Match } from "./match.ts";
-import { lastStartingBy, type Span, type TreeNode, touches } from "./tree.ts";
 import { isSound, type Trial, verify } from "./verify.ts";
 
 /** A match and the stretch that its text replaces, which a rule's fix may widen. */
@@ -13,11 +13,11 @@ export interface Candidate extends Span {
 }
 
 /** Once this much text has been parsed for one file, no draft is given a parse of its own. */
-const MAX_PARSED_CHARACTERS = 2 ** 20;
+const MAX_PARSED_CHARACTERS = 2 ** 19;
 
 /**
  * Runs each candidate's chooser to its choice, trying all pending drafts in one parse. A draft whose failure may be
- * another's fault is put off: first until the rest are done, and then to be tried alone. Candidates are in order.
+ * another's fault, as the parser's recovery from an error can reach far, is tried again alone. Candidates are in order.
  */
 export function runTrials(
   candidates: readonly Candidate[],
@@ -26,8 +26,7 @@ export function runTrials(
   language: Language,
 ): void {
   const pending = new Map<Candidate, Attempt>();
-  const putOff = new Map<Candidate, number>();
-  const timesPutOff = (candidate: Candidate): number => putOff.get(candidate) ?? 0;
+  const alone = new Set<Candidate>();
   const advance = (candidate: Candidate, next: IteratorResult<Attempt, Choice>): void => {
     if (!next.done) pending.set(candidate, next.value);
     else {
@@ -40,10 +39,8 @@ export function runTrials(
   for (let parsed = 0; pending.size > 0; parsed += original.root.source.length) {
     const canIsolate = parsed < MAX_PARSED_CHARACTERS;
     const waiting = [...pending.keys()];
-    const turn = [0, 1, 2].find((times) => waiting.some((one) => timesPutOff(one) === times));
-    const batch = canIsolate
-      ? waiting.filter((one) => timesPutOff(one) === turn).slice(0, turn === 2 ? 1 : undefined)
-      : waiting;
+    const together = canIsolate ? waiting.filter((one) => !alone.has(one)) : waiting;
+    const batch = together.length > 0 ? together : waiting.slice(0, 1);
     const { text, moved } = applied(
       original.root,
       batch.map((one) => ({
@@ -69,17 +66,10 @@ export function runTrials(
       );
       // Where the grammar could not read the code before, an error says nothing about the draft.
       if (original.errors.some((error) => touches(error, candidate))) verdict.error = undefined;
-      const trouble = verdict.error ?? (verdict.split.size === 0 ? verdict.brokenParent : undefined);
-      const isShared = [places[index - 1], places[index + 1]].some(
-        (other) => other && trouble && touches(other, trouble),
-      );
-      // The parser's recovery from an error can misread code well beyond it.
-      const isUpset =
-        !verdict.error &&
-        (!isSound(verdict) || verdict.split.size + verdict.misbracketed.length > 0) &&
-        trial.errors.length > original.errors.length;
-      if (canIsolate && batch.length > 1 && (isShared || isUpset))
-        putOff.set(candidate, timesPutOff(candidate) + 1);
+      const isClean = isSound(verdict) && verdict.split.size + verdict.misbracketed.length === 0;
+      const mayBeUpset =
+        trial.errors.length > original.errors.length || (verdict.brokenParent && verdict.split.size === 0);
+      if (canIsolate && batch.length > 1 && !isClean && mayBeUpset) alone.add(candidate);
       else advance(candidate, candidate.chooser.next(verdict));
     }
   }

@@ -1,10 +1,10 @@
 // No table of precedence is needed: the file is parsed with the draft in it, and the tree shows whether each capture
 // is still one node, whether the result is, and whether what was carried over still has its old role.
 import type { Language } from "@dowse/languages";
+import { contains, type Span, type TreeNode, touches } from "../syntax/tree.ts";
 import { type Draft, RESULT } from "./draft.ts";
 import { isOptional } from "./layout.ts";
 import type { Match } from "./match.ts";
-import { contains, type Span, type TreeNode, touches } from "./tree.ts";
 
 /** The file with drafts in place of their matches. */
 export interface Trial {

@@ -1,8 +1,10 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import type { SyntaxFault } from "@dowse/engine";
 import { withPlaces } from "../locate.ts";
-import { loadedGrammars, parse } from "../native.ts";
+import { loadedGrammars } from "../native.ts";
 import { regionsOf } from "../source-text.ts";
+import { parseRepaired } from "./repair.ts";
+import { spanOf } from "./tree.ts";
 
 /** The addon cannot say which nodes the parser invented, but those have no text. */
 const SUSPECTS: NapiConfig = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };
@@ -10,7 +12,7 @@ const SUSPECTS: NapiConfig = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }]
 const MAY_BE_EMPTY = /content|text|heredoc|fragment|comment|raw|empty|layout|continuation|^$/;
 const QUOTED_LENGTH = 40;
 
-export async function syntaxFaults({
+export function syntaxFaults({
   path,
   languages,
   text,
@@ -18,12 +20,12 @@ export async function syntaxFaults({
   path: string;
   languages: string[];
   text: string;
-}): Promise<SyntaxFault[] | undefined> {
+}): SyntaxFault[] | undefined {
   const grammars = loadedGrammars();
   const regions = regionsOf(path, text, languages);
   const spans: Unplaced[] = [];
   for (const { language, start, end } of regions.filter((region) => grammars.has(region.language))) {
-    for (const fault of await realFaults(language, text.slice(start, end)))
+    for (const fault of faultsOf(language, text.slice(start, end)))
       spans.push({ ...fault, start: start + fault.start, end: start + fault.end });
   }
   return spans.length > 0 ? withPlaces(text, spans) : undefined;
@@ -31,21 +33,19 @@ export async function syntaxFaults({
 
 type Unplaced = Omit<SyntaxFault, "line" | "column">;
 
-/** Without those that come of valid code which the grammar is known to misread. */
-async function realFaults(language: string, text: string): Promise<Unplaced[]> {
-  const faults = faultsOf(parse(language, text), text);
-  if (faults.length === 0) return faults;
-  const repair = (await import("@dowse/languages/facts")).factRules[language]?.repair?.(text);
-  return repair?.isFaithful ? faultsOf(parse(language, repair.text), text) : faults;
+/** The nodes that the parser could not place, and those that it had to invent. */
+export function faultNodes(root: SgNode): SgNode[] {
+  return root.findAll(SUSPECTS).filter((node) => {
+    const kind = String(node.kind());
+    return kind === "ERROR" || (node.id() !== root.id() && node.isLeaf() && !MAY_BE_EMPTY.test(kind));
+  });
 }
 
-export function faultsOf(root: SgNode, text: string): Unplaced[] {
-  return root.findAll(SUSPECTS).flatMap((node) => {
+function faultsOf(language: string, code: string): Unplaced[] {
+  return parseRepaired(language, code, { errorsOf: faultNodes }).errors.map((node) => {
     const kind = String(node.kind());
-    const range = node.range();
-    const [start, end] = [range.start.index, range.end.index];
-    if (kind === "ERROR") return { start, end, message: `unexpected ${quote(text.slice(start, end))}` };
-    if (node.id() === root.id() || !node.isLeaf() || MAY_BE_EMPTY.test(kind)) return [];
+    const { start, end } = spanOf(node);
+    if (kind === "ERROR") return { start, end, message: `unexpected ${quote(code.slice(start, end))}` };
     return { start, end, message: `missing ${node.isNamed() ? kind.replaceAll("_", " ") : quote(kind)}` };
   });
 }

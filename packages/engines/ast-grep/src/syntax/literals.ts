@@ -1,8 +1,9 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Literal } from "@dowse/engine";
 import { escapeRegex } from "@dowse/regex";
-import { loadedGrammars, parse } from "../native.ts";
+import { loadedGrammars } from "../native.ts";
 import { regionsOf } from "../source-text.ts";
+import { parseRepaired } from "./repair.ts";
 
 const STRING_KIND = /string|heredoc|nowdoc|text_block|scalar$|sigil|jsx_text|attribute_value/;
 /** Strings that only join others, and the code inside an interpolation. */
@@ -16,7 +17,7 @@ export function literals(
   return regionsOf(path, text, languages)
     .filter(({ language }) => grammars.has(language))
     .flatMap(({ language, start, end }) =>
-      literalsIn(parse(language, text.slice(start, end)), holding, start),
+      literalsIn(parseRepaired(language, text.slice(start, end)).root, holding, start),
     );
 }
 

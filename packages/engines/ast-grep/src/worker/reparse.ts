@@ -6,10 +6,12 @@ import { regionsOf } from "../facts/regions.ts";
 import { Lines } from "../lines.ts";
 import { parse } from "../native.ts";
 import { mayMatch } from "../source-text.ts";
+import { mayBeRespelled } from "../syntax/repair.ts";
 
-/** The tree of a stretch of a file that starts at this offset. */
+/** A stretch of a file that starts at this offset. */
 export interface Piece {
-  root: SgNode;
+  code: string;
+  root?: SgNode;
   start: number;
 }
 
@@ -59,8 +61,9 @@ export function reparse(
     return allOf(worthParsing(runs), (run) => {
       const inner = piecesInside(run, opening, closing);
       if (inner || run[2] !== 0) return inner;
-      const root = parseCode(opening + stretch(run[0], run[1] + 1) + closing);
-      return root.find(ERRORS) ? undefined : [{ root, start: lines.startOf(run[0]) - opening.length }];
+      const code = opening + stretch(run[0], run[1] + 1) + closing;
+      const root = parseCode(code);
+      return root.find(ERRORS) ? undefined : [{ code, root, start: lines.startOf(run[0]) - opening.length }];
     });
   }
 
@@ -71,9 +74,11 @@ export function reparse(
     const [alone, ...more] = regionsOf(root, new Lines(code), found);
     const isSame =
       more.length === 0 && alone?.[0] === 1 && alone[1] === 1 + endLine - line && alone[2] === errors;
-    return isSame ? [{ root, start: lines.startOf(line) }] : undefined;
+    return isSame ? [{ code, root, start: lines.startOf(line) }] : undefined;
   }
 
+  // Mending an error can change how all the rest is read.
+  if (regions.some(([, , errors]) => errors !== 0) && mayBeRespelled(language, text)) return undefined;
   const wanted = worthParsing(regions);
   if (wanted.some(([, , errors]) => errors < 0)) return undefined;
   return allOf(wanted, (region) => piecesInside(region, "", "") ?? wholePiece(region));

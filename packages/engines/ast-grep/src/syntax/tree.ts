@@ -22,10 +22,8 @@ export class TreeNode implements CodeNode, Span {
   ) {
     this.kind = String(native.kind());
     this.named = native.isNamed();
-    // An edit carries the same offsets as a range, and costs less.
-    const { startPos, endPos } = native.replace("");
     const isText = /^(?:string|template)_(?:content|fragment)$/.test(this.kind);
-    const span = { start: startPos, end: endPos };
+    const span = spanOf(native);
     ({ start: this.start, end: this.end } = isText ? span : withoutSpace(source, span));
   }
 
@@ -75,6 +73,12 @@ export class TreeNode implements CodeNode, Span {
   }
 }
 
+export function spanOf(node: SgNode): Span {
+  // An edit carries the same offsets as a range, in one object instead of three.
+  const { startPos, endPos } = node.replace("");
+  return { start: startPos, end: endPos };
+}
+
 /** `spans` are in order. */
 export function lastStartingBy<Item extends Span>(spans: readonly Item[], offset: number): Item | undefined {
   let [low, high] = [0, spans.length];
@@ -84,6 +88,14 @@ export function lastStartingBy<Item extends Span>(spans: readonly Item[], offset
     else high = middle;
   }
   return spans[low - 1];
+}
+
+/** In order, without those that start inside another. */
+export function outermost<Item extends Span>(spans: readonly Item[]): Item[] {
+  const kept: Item[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end))
+    if (span.start >= (kept.at(-1)?.end ?? 0)) kept.push(span);
+  return kept;
 }
 
 export function contains(outer: Span, inner: Span): boolean {

@@ -1,0 +1,147 @@
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { satisfies } from "@dowse/engine";
+import { blank, macros } from "@dowse/languages/repairs";
+import { escapeRegex } from "@dowse/regex";
+import type { Matcher } from "../backend.ts";
+import { withPlaces } from "../locate.ts";
+import { parse } from "../native.ts";
+import { mayMatch } from "../source-text.ts";
+import { faultNodes } from "./job.ts";
+import { errorNodes, type Parsed, parseRepaired, respell } from "./repair.ts";
+import { lastStartingBy, outermost, spanOf } from "./tree.ts";
+
+/** One way to parse some code, and the matches that it shows. */
+export interface View extends Parsed {
+  /** Parents come first. */
+  found: SgNode[];
+  /** Parses other code in the same way. Its errors include the tokens that are missing. */
+  parse(code: string): Parsed;
+}
+
+export interface Findings {
+  /** The code as it stands and then, if they may hold a match, with the arguments of its macros parsed. */
+  views: [View, ...View[]];
+  /** The offset of a syntax error that may hide a match. */
+  unreadable: number | undefined;
+}
+
+/** The nodes that hold statements or declarations. An error seldom reaches past one. */
+const BLOCK_KIND = /block|body|compound_statement|(?:declaration|statement)_list|^preproc_(?:if|el)/;
+
+/** `root` is the tree of `code`, if the caller has it. */
+export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): Findings {
+  const { sigilIndex } = matcher;
+  const plain = parseRepaired(language, code, { sigilIndex, root });
+  const check = (text: string): Parsed => parseRepaired(language, text, { sigilIndex, errorsOf: faultNodes });
+  const views: Findings["views"] = [
+    { ...plain, found: findIn(language, code, plain, matcher), parse: check },
+  ];
+
+  const macro = macros[language];
+  if (macro && !macro.mention.test(JSON.stringify(matcher.config))) {
+    const bodies = outermost(plain.root.findAll({ rule: { kind: macro.kind } }).map(spanOf));
+    if (bodies.some(({ start, end }) => mayMatch(code.slice(start, end), matcher))) {
+      const opened = parseRepaired(language, macro.open(code), { sigilIndex });
+      const isInside = (node: SgNode): boolean => {
+        const { start, end } = spanOf(node);
+        return end < (lastStartingBy(bodies, start - 1)?.end ?? 0);
+      };
+      const known = new Set(views[0].found.map(keyOf));
+      const found = opened.root
+        .findAll(matcher.config as NapiConfig)
+        .filter((node) => isInside(node) && !known.has(keyOf(node)));
+      views.push({
+        ...opened,
+        errors: opened.errors.filter(isInside),
+        found,
+        parse: (text) => check(macro.open(text)),
+      });
+    }
+  }
+  return { views, unreadable: firstUnreadable(code, views, matcher) };
+}
+
+/** Where the code was respelled, a pattern that spells the same thing matches only if it is respelled too. */
+function findIn(
+  language: string,
+  code: string,
+  { root, text }: Parsed,
+  { config, sigilIndex }: Matcher,
+): SgNode[] {
+  const found = root.findAll(config as NapiConfig);
+  if (text === code) return found;
+  const written = JSON.stringify(config);
+  const respelled = JSON.stringify(config, (key, value) => {
+    if (key !== "context" || typeof value !== "string") return value;
+    const tree = parse(language, value, sigilIndex);
+    return respell(language, { root: tree, text: value, errors: errorNodes(tree) });
+  });
+  if (respelled === written) return found;
+  const known = new Set(found.map(keyOf));
+  const more = root.findAll(JSON.parse(respelled)).filter((node) => {
+    const { start, end } = spanOf(node);
+    return !known.has(keyOf(node)) && text.slice(start, end) !== code.slice(start, end);
+  });
+  return [...found, ...more].sort(
+    (a, b) => spanOf(a).start - spanOf(b).start || spanOf(b).end - spanOf(a).end,
+  );
+}
+
+/** An error may hide a match if its statement, apart from the matches found there, holds all that a match must. */
+function firstUnreadable(code: string, views: readonly View[], matcher: Matcher): number | undefined {
+  const errors = views.flatMap((view) => view.errors);
+  if (errors.length === 0) return undefined;
+  let unmatched = "";
+  for (const { start, end } of outermost(views.flatMap(({ found }) => found.map(spanOf))))
+    unmatched += code.slice(unmatched.length, start) + blank(code.slice(start, end));
+  unmatched += code.slice(unmatched.length);
+  const error = errors.find((node) => {
+    const { start, end } = spanOf(statementAround(node));
+    const lineEnd = unmatched.indexOf("\n", end - 1);
+    const lines = unmatched.slice(
+      unmatched.lastIndexOf("\n", start) + 1,
+      lineEnd === -1 ? undefined : lineEnd,
+    );
+    return lines.trim() !== "" && mayMatch(lines, matcher) && holdsTokens(lines, matcher);
+  });
+  return error && spanOf(error).start;
+}
+
+/** Why the matches in `text` may not be all, given the offsets of errors that could hide one. */
+export function doubtAt(text: string, unreadable: readonly number[]): string | undefined {
+  const [first] = withPlaces(
+    text,
+    unreadable.map((start) => ({ start })),
+  );
+  return first && `the parser cannot read line ${first.line}, which may hold a match`;
+}
+
+function statementAround(error: SgNode): SgNode {
+  const isBlock = (node: SgNode): boolean => BLOCK_KIND.test(String(node.kind()));
+  let node = error;
+  for (const parent of error.ancestors().slice(0, -1)) {
+    if (isBlock(parent) || parent.children().some(isBlock)) break;
+    node = parent;
+  }
+  return node;
+}
+
+/** A closer test than the required text: a pattern's names are whole words, and its operators are there too. */
+function holdsTokens(code: string, { patternNodes, config, needles }: Matcher): boolean {
+  if (patternNodes.length === 0 || JSON.stringify(config).includes('"strictness"')) return true;
+  const isWord = (text: string): boolean =>
+    patternNodes.some((node) => node.text === text && /identifier$|^name$/.test(node.kind));
+  const operators = patternNodes.filter(({ named, text }) => !named && /^[^\w\s,;]+$/.test(text));
+  return (
+    operators.every(({ text }) => code.includes(text)) &&
+    satisfies(
+      needles,
+      ({ text }) => !isWord(text) || new RegExp(`(?<!\\w)${escapeRegex(text)}(?!\\w)`).test(code),
+    )
+  );
+}
+
+function keyOf(node: SgNode): string {
+  const { start, end } = spanOf(node);
+  return `${start} ${end}`;
+}

@@ -1,0 +1,21 @@
+import { asName, type Respelling } from "../patch.ts";
+
+export const cRepairs: Respelling[] = [
+  // The upper end of a range of cases.
+  { find: /\.\.\.(?<=\bcase [^:\n]+ \.\.\.)\s*(?:'[^'\n]+'|[^:\n']+)(?=:)/g },
+  // A type as the argument of `va_arg`.
+  { find: /\bva_arg\([^,()]+,[\w\s*]+\)/g, as: (call) => call.replace(/(?<=,\s*)\w[\w\s*]*/, asName) },
+  { find: /\b_BitInt\(\w+\)/g, as: "int" },
+];
+
+export const cppRepairs: Respelling[] = [
+  ...cRepairs,
+  // Modules.
+  { find: /^(?:export )?(?:module|import)\b[ \t]*(?:[\w.:]*|<[^>\n]+>|"[^"\n]+");|^export(?=\s)/gm },
+  // An explicit object parameter.
+  { find: /\bthis(?<=\(\s*this)(?=\s+\w)/g },
+  { find: /\bif\s*!?\s*consteval\b/g, as: "if (1)" },
+  { find: /->\*/g, as: " .*" },
+  // Empty braces as a default argument.
+  { find: /\{\}(?<=\w\s*=\s*\{\})(?=\s*[,)])/g, as: "__" },
+];

@@ -1,0 +1,42 @@
+// Grammars lag behind their languages. Where one cannot read valid code, the code is respelled for it as something of
+// the same length that it can read. Searches, rewrites, symbols and the syntax check all see that tree.
+import { cppRepairs, cRepairs } from "./c/respellings.ts";
+import { csharpRepairs } from "./csharp/respellings.ts";
+import { goRepairs } from "./go/respellings.ts";
+import { javaRepairs } from "./java/respellings.ts";
+import { javascriptRepairs } from "./javascript/respellings.ts";
+import type { Respelling } from "./patch.ts";
+import { phpRepairs } from "./php/respellings.ts";
+import { pythonRepairs } from "./python/respellings.ts";
+import { rustMacros } from "./rust/macros.ts";
+import { rustRepairs } from "./rust/respellings.ts";
+import { tsxRepairs, typescriptRepairs } from "./typescript/respellings.ts";
+
+export { applyPatches, blank, type Patch, type Respelling } from "./patch.ts";
+
+/** By language id. They apply only to a file that has a syntax error. */
+export const repairs: Readonly<Record<string, readonly Respelling[]>> = {
+  c: cRepairs,
+  cpp: cppRepairs,
+  csharp: csharpRepairs,
+  go: goRepairs,
+  java: javaRepairs,
+  javascript: javascriptRepairs,
+  php: phpRepairs,
+  python: pythonRepairs,
+  rust: rustRepairs,
+  tsx: tsxRepairs,
+  typescript: typescriptRepairs,
+};
+
+/** For a language whose grammar leaves a macro's arguments as bare tokens. */
+export interface Macros {
+  /** The kind of node that holds them. */
+  kind: string;
+  /** A query that matches this is about the macros themselves. */
+  mention: RegExp;
+  /** The text with each macro's name hidden, so that its arguments parse as code. */
+  open(text: string): string;
+}
+
+export const macros: Readonly<Record<string, Macros>> = { rust: rustMacros };
