@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
-import { createDowse, Workspace } from "@dowse/testkit/dowse";
+import { createDowse, requestIn, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { Plan } from "../src/plan.ts";
 import { diffOf } from "../src/preview.ts";
