@@ -99,6 +99,8 @@ export interface RenameRules {
   protocolBase?: string;
   /** The outside type whose heirs' members are named by strings. */
   stringKeyedBase?: string;
+  /** The first and last lines of each stretch of a file that has `name` in some builds, and not in others. */
+  conditionalLines?(text: string, name: string): [first: number, last: number][];
   /** The types that a file's text says `type` fits, where no declaration says so. */
   assertedTypes?(text: string, type: string): string[];
 }

@@ -62,7 +62,7 @@ function open(plan: Plan, source: Source, { path, text, obstacle }: RenamedFile)
     throw new DowseError(
       "refused",
       `Nothing was written: ${shown} cannot be edited (${obstacle})`,
-      "Leave it out of undecided, and edit it yourself.",
+      "Leave it out of undecided, and edit it yourself; or run the rename from the top of a full checkout.",
     );
   const opened = plan.open(source, path);
   if (opened?.saved.text === text) return opened;

@@ -43,15 +43,15 @@ test.each([
       "a.hpp":
         "class «Kiwi» {\n public:\n  «Kiwi»();\n  explicit «Kiwi»(const «Kiwi»& other);\n  virtual ~«Kiwi»();\n  static «Kiwi»* make();\n  static int count;\n};\nstruct Gold : «Kiwi» {\n  using «Kiwi»::«Kiwi»;\n  Gold() : «Kiwi»() {}\n};\n",
       "a.cpp":
-        '#include "a.hpp"\nclass «Kiwi»;\n«Kiwi»::«Kiwi»() {}\n«Kiwi»::~«Kiwi»() {}\nint «Kiwi»::count = 0;\n«Kiwi»* «Kiwi»::make() { return new ::«Kiwi»(); }\nvoid end(«Kiwi»* k) { k->~«Kiwi»(); «Kiwi»::make(); }\n',
+        '#include "a.hpp"\nclass «Kiwi»;\n«Kiwi»::«Kiwi»() {}\n«Kiwi»::~«Kiwi»() {}\nint «Kiwi»::count = 0;\ntemplate <> int «Kiwi»::as<int>() { return 1; }\n«Kiwi»* «Kiwi»::make() { return new ::«Kiwi»(); }\nvoid end(«Kiwi»* k) { k->~«Kiwi»(); «Kiwi»::make(); }\n',
     },
   ],
   [
     "a C++ field that a parameter of its name initialises",
-    "A.kiwi",
+    "a.h#A.kiwi",
     {
-      "a.cpp":
-        "struct A {\n  A(int kiwi) : «kiwi»(kiwi) {}\n  int get() { return «kiwi»; }\n  int «kiwi»;\n};\n",
+      "a.h":
+        "class A {\n public:\n  A(int kiwi) : «kiwi»(kiwi) {}\n  int get() { return «kiwi»; }\n  int «kiwi»;\n};\n",
     },
   ],
   [
@@ -74,6 +74,11 @@ test.each([
     },
   ],
   ["a C macro", "KIWI", { "a.c": "#define «KIWI» 1\n#if «KIWI»\nint n = «KIWI»;\n#endif\n#undef «KIWI»\n" }],
+  [
+    "a C macro that each branch defines",
+    "KIWI",
+    { "a.c": "#ifdef A\n#define «KIWI» 1\n#else\n#define «KIWI» 2\n#endif\nint n = «KIWI»;\n" },
+  ],
   [
     "a partial class",
     "Win.cs#Kiwi",

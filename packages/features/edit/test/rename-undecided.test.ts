@@ -1,5 +1,6 @@
 // A rename writes only when every occurrence of the old name in code is decided.
-import { git } from "@dowse/testkit";
+import { join } from "node:path";
+import { git, makeRepository } from "@dowse/testkit";
 import { open } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { dowse, expectFiles, lay, rename, root, undecidedIn, undecidedOf } from "./renaming.ts";
@@ -89,6 +90,17 @@ test("what a sparse checkout leaves out is undecided, and cannot be renamed", as
   expectFiles(core, "fig");
 });
 
+test("run in a folder of a repository, the uses outside it are undecided", async () => {
+  const top = makeRepository({
+    "core/a.js": "export function mint() {}\n",
+    "b.js": 'import { mint } from "./core/a.js";\n',
+  });
+  const { json } = open(join(top, "core"));
+  await expect(
+    json("replace", { query: "mint", replacement: "coin", type: "symbol", dryRun: false }),
+  ).rejects.toThrow("../b.js:1:10: [outside the root]");
+});
+
 test("code that cannot be read is undecided, while text and other languages block nothing", async () => {
   const files = {
     "a.c": "int kiwi(void) { return 1; }\n",
@@ -165,6 +177,34 @@ test.each([
     "Kiwi",
     { "A.java": "class Kiwi {}", "b.groovy": "new Kiwi()" },
     ["b.groovy:1 code that dowse cannot read"],
+  ],
+  [
+    "kiwi",
+    { "a.py": "def kiwi(): pass\ndef run(plugin):\n    plugin.kiwi()\n" },
+    ["a.py:3 unknown receiver"],
+  ],
+  [
+    "A.kiwi",
+    { "a.d.ts": "interface A { kiwi(): void }", "b.ts": "export const f = (a: A) => a.kiwi();" },
+    ["b.ts:1 unknown receiver"],
+  ],
+  [
+    "T.kiwi",
+    {
+      "src/lib.rs":
+        "trait T { fn kiwi(&self); }\nmacro_rules! m { ($t:ty) => { impl T for $t { fn kiwi(&self) {} } } }\n",
+    },
+    ["src/lib.rs:2 undeclared name"],
+  ],
+  [
+    "KIWI",
+    { "a.h": "#ifndef A_H\n#define A_H\n#ifndef KIWI\n#define KIWI 1\n#endif\nint n = KIWI;\n#endif\n" },
+    ["a.h:4 may stand in for a definition outside the project"],
+  ],
+  [
+    "kiwi",
+    { "a.py": "try:\n    from lib import kiwi\nexcept ImportError:\n    def kiwi(): pass\n" },
+    ["a.py:4 may stand in for a definition outside the project"],
   ],
 ])("%s is undecided in %j", async (query, files, expected) => {
   expect(await undecidedIn(files, query)).toEqual(expected);

@@ -3,7 +3,7 @@ import { basename, posix } from "node:path";
 import type { Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { languageOfPath, languages } from "@dowse/languages";
 import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
 import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile, Tier } from "@dowse/sources";
 import { factsOf, factsOfText, isInDocument } from "@dowse/symbols";
@@ -236,7 +236,9 @@ export class Project implements ProjectFiles {
   }
 
   private languageOf(path: string): string {
-    const language = languageOfPath(path, this.overlay.get(path) ?? this.texts.get(path));
+    // Only its text tells whether a header is C or C++.
+    const isShared = languages.some(({ borrows }) => borrows && path.endsWith(`.${borrows.extension}`));
+    const language = languageOfPath(path, isShared ? this.read(path) : undefined);
     // A component's scripts follow the rules of the language they are written in.
     return language?.embeds?.find((id) => resolutionOf(id).modules) ?? language?.id ?? posix.extname(path);
   }

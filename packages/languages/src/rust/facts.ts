@@ -84,7 +84,7 @@ export const rustFacts: FactRules = {
   },
   marks: [
     { node: "macro_invocation", at: "macro", as: "call" },
-    { node: "token_tree", as: "uncertain" },
+    { node: "token_tree|attribute", as: "uncertain" },
     { node: "field_initializer", at: "field", as: "key", of: ".. .. name" },
     { node: "shorthand_field_initializer", as: "shorthand" },
     { node: "struct_expression", at: ["name:generic_type_with_turbofish type", "name"], as: "new" },

@@ -56,7 +56,14 @@ const TOOLCHAINS: Record<string, Toolchain> = {
   },
   java: {
     sources: /\.java$/,
-    check: (root, out) => ["javac", "-proc:none", "-d", out, ...filesUnder(root, "", /\.java$/)],
+    check: (root, out) => [
+      "javac",
+      "-J-XX:TieredStopAtLevel=1",
+      "-proc:none",
+      "-d",
+      out,
+      ...filesUnder(root, "", /\.java$/),
+    ],
     error: /: error:/,
   },
   c: { sources: /\.[ch]$/, check: linking("gcc", /\.c$/), error: /error:|undefined reference/ },
@@ -140,7 +147,7 @@ async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]>
       const detail = (error?.message.split("\n") ?? added).slice(0, 5).join("\n    ");
       console.log(`  ${outcome} ${kind} ${id}: ${detail}`);
     }
-    if (!error && runCli(["undo"], { cwd: root, env }).status !== 0)
+    if (!error && (await server.call("replace", { undo: true, dryRun: false })).isError)
       throw new Error(`${id} could not be undone`);
   }
   await server.close();

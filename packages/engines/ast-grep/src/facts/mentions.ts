@@ -41,6 +41,8 @@ function mentionAt(reading: Reading, at: number, uncertain: readonly Span[]): Me
     const all = (mark.binding?.frame ?? frames.at(start).parent)?.bindings?.get(name) ?? [];
     const own = mark.binding ?? all.find((binding) => binding.at === start);
     if (own) return variable(reading, span, words.syntax.hoisted && own.frame ? all : [own]);
+    // The facts say what a symbol's name is. If they do not, this is only a part of one, such as a qualifier.
+    if (mark.startsSymbol) return undefined;
     return { ...span, kind: mark.site === "key" ? "key" : "inert" };
   }
   if (!tokens.isName[at]) return { ...span, kind: "inert" };

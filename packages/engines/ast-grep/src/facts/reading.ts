@@ -10,6 +10,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 export interface Mark {
   /** It declares something, or refers to nothing. */
   ignore?: boolean;
+  /** It starts the name of a symbol. */
+  startsSymbol?: boolean;
   /** The local variable that it declares. */
   binding?: Binding;
   kind?: ReferenceKind;

@@ -10,12 +10,13 @@ import type { SymbolRule } from "@dowse/languages/facts";
 import { visitPattern } from "./bindings.ts";
 import type { Declarations } from "./declarations.ts";
 import type { Node, Span } from "./node.ts";
-import { IGNORE, type Reading } from "./reading.ts";
+import { IGNORE, type Mark, type Reading } from "./reading.ts";
 import { applies, select, unquote } from "./select.ts";
 import type { Found } from "./survey.ts";
 import { eitherChain } from "./type-chains.ts";
 
 const MAX_NAME = 200;
+const STARTS_SYMBOL: Mark = { ignore: true, startsSymbol: true };
 
 interface Name extends Span {
   text: string;
@@ -92,9 +93,12 @@ export class Symbols {
       return names;
     }
     const text = unquote(written);
-    const [, qualifier, last] = rule.verbatim || text !== written ? [] : (QUALIFIED.exec(text) ?? []);
+    const [, qualifier, last, typeArguments = ""] =
+      rule.verbatim || text !== written ? [] : (QUALIFIED.exec(text) ?? []);
     if (qualifier && last)
-      return [{ start: end - last.length, end, text: last, qualifier: dotted(qualifier) }];
+      return [
+        { start: end - typeArguments.length - last.length, end, text: last, qualifier: dotted(qualifier) },
+      ];
     return [
       { start: start + (text === written ? 0 : 1), end, text: text.replace(/\s+/g, " ").slice(0, MAX_NAME) },
     ];
@@ -150,7 +154,7 @@ export class Symbols {
       }
       if (key !== undefined && !earlier) this.declared.set(key, symbol);
       const token = tokens.from(name.start);
-      if (!rule.refers && !name.held && tokens.starts[token] === name.start) marks.set(token, IGNORE);
+      if (!rule.refers && !name.held && tokens.starts[token] === name.start) marks.set(token, STARTS_SYMBOL);
       if (rule.type || rule.value)
         deferred.push(() =>
           name.held ? this.widen(symbol, name.held()) : this.addType(symbol, rule, node, name.start),
@@ -251,7 +255,7 @@ export class Symbols {
   }
 }
 
-const QUALIFIED = /^([\w$][^\s(]*?(?:<.*>)?)(?:::|[.:\\])(~?[\w$]+[?!=]?|operator.+)$/;
+const QUALIFIED = /^([\w$][^\s(]*?(?:<.*>)?)(?:::|[.:\\])(operator\b.+|~?[\w$]+[?!=]?)(<.*>)?$/;
 
 /** `a::B<T>` as `a.B`. */
 function dotted(qualifier: string): string {

@@ -1,4 +1,5 @@
 // The resolver gives the likeliest answer to a question. An edit needs proof, so these take a second look at its verdicts.
+import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { parameterCount } from "../signatures.ts";
 import { isInterface } from "../types.ts";
@@ -79,14 +80,17 @@ export function doubtOfNamesake(family: Family, unit: Unit, use: ReferenceFact):
       const isInOwner = enclosing(unit.at(use.scope)).some((outer) =>
         declarations.some((one) => parentOf(one) === outer),
       );
-      return use.kind !== "call" && (value.partial || use.uncertain || isInOwner)
-        ? "undeclared name"
-        : undefined;
+      const mayBeMember = use.uncertain || (use.kind !== "call" && (value.partial || isInOwner));
+      return mayBeMember ? "undeclared name" : undefined;
     }
     case "unknown":
-      return use.site === "qualified" && !isType(receiver) ? "unknown receiver" : undefined;
+      if (use.site === "qualified") return isType(receiver) ? undefined : "unknown receiver";
+      return mayBeInModuleValue(family) && receiver && resolver.contents(receiver).is === "unknown"
+        ? "unknown receiver"
+        : undefined;
     case "external":
-      return isMember && comesFromOutsideValue(family, unit, use) ? "unknown receiver" : undefined;
+      if (!isMember) return isImportedFromNamesake(family, unit) ? "unresolved import" : undefined;
+      return mayHoldOwner(family, unit, use) ? "unknown receiver" : undefined;
     default:
       return undefined;
   }
@@ -96,15 +100,44 @@ function isType(value: Value | undefined): boolean {
   return value?.is === "instance" || symbolsOf(value).some(({ kind }) => TYPE_KINDS.has(kind));
 }
 
-/** A library's object can hold one of the project's, as `ref.current` does. */
-function comesFromOutsideValue(
-  { resolver }: Family,
+/** Where a module can be passed around as a value, a member that no type declares may be one of its exports. */
+function mayBeInModuleValue({ project, name, declarations: [first] }: Family): boolean {
+  const { sees, qualifiedNames, explicitExports } = first.unit.resolution;
+  const isExport =
+    first.parent === undefined && !first.local && (first.exported === true || !explicitExports);
+  return (
+    isExport &&
+    sees === "nothing" &&
+    !qualifiedNames &&
+    !project.declaring(name).some((unit) => unit.named(name).some(hasOwner))
+  );
+}
+
+/** A module that was taken for a library's may be the symbol's own, reached by a search path that dowse does not know. */
+function isImportedFromNamesake({ name, declarations: [first] }: Family, unit: Unit): boolean {
+  const stem = posix.parse(first.unit.path).name;
+  return unit.imports.some(
+    (fact) => fact.name === name && fact.module.split(/[./:]/).slice(1).at(-1) === stem,
+  );
+}
+
+/**
+ * A receiver that seems to be a library's can still be the project's: a type that is declared globally, or what a
+ * library's object holds, as `ref.current` does.
+ */
+function mayHoldOwner(
+  { resolver, declarations }: Family,
   unit: Unit,
-  { receiver = "", scope }: ReferenceFact,
+  { receiver = "?", scope }: ReferenceFact,
 ): boolean {
   const steps = receiver.split(" ");
+  const heldBy = (end: number): Value =>
+    resolver.contents(resolver.evaluate(unit, unit.at(scope), steps.slice(0, end).join(" ")));
+  const whole = heldBy(steps.length);
+  const ownerNames = declarations.flatMap((one) => resolver.types.ownersOf(one)).map(({ name }) => name);
+  if (whole.is === "external" && ownerNames.includes(whole.type ?? "")) return true;
   for (let end = steps.length - 1; steps[end]?.startsWith("."); end--) {
-    const holder = resolver.contents(resolver.evaluate(unit, unit.at(scope), steps.slice(0, end).join(" ")));
+    const holder = heldBy(end);
     if (holder.is === "collection" || (holder.is === "external" && holder.type !== undefined)) return true;
   }
   return false;

@@ -1,6 +1,7 @@
 // The files that a rename must account for: all that git tracks or does not ignore, which is more than a search covers.
 import { constants } from "node:buffer";
 import { existsSync } from "node:fs";
+import { posix } from "node:path";
 import { DowseError } from "@dowse/base";
 import { type Request, withheldFrom } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
@@ -18,7 +19,7 @@ export interface Holder {
   path: string;
   text: string;
   /** Why it cannot be edited. */
-  obstacle?: "holds a NUL" | "not checked out" | undefined;
+  obstacle?: "holds a NUL" | "not checked out" | "outside the root" | undefined;
 }
 
 export class RenameFiles {
@@ -29,6 +30,8 @@ export class RenameFiles {
     readonly unlisted: readonly string[],
     /** The blob of each file that a sparse checkout leaves out, by path. */
     private readonly absent: ReadonlyMap<string, string>,
+    /** The files of the repository that lie outside the source, by their way from it. */
+    private readonly outside: readonly string[] = [],
     private readonly checkout?: Checkout,
   ) {}
 
@@ -44,16 +47,21 @@ export class RenameFiles {
     const listed = new Set(files.map(({ path }) => path));
     const unlisted = new Set(binary);
     const absent = new Map<string, string>();
+    const outside = new Set<string>();
+    let isTracked = false;
     const listing = ["ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"];
     for (const record of await checkout.repository.records(listing)) {
       const [, tag, blob, inRepository = ""] = /^(.) (?:\d{6} (\w+) \d\t)?(.*)$/s.exec(record) ?? [];
-      if (folder && !inRepository.startsWith(`${folder}/`)) continue;
-      const path = inRepository.slice(folder ? folder.length + 1 : 0);
+      const path = posix.relative(`/${folder}`, `/${inRepository}`);
+      const isOutside = path.startsWith("../");
+      isTracked ||= !isOutside && blob !== undefined;
       if (listed.has(path) || isWithheld(path) || checkout.hides({ path: inRepository })) continue;
-      if (existsSync(source.absolute(path))) unlisted.add(path);
+      if (existsSync(source.absolute(path))) (isOutside ? outside : unlisted).add(path);
       else if (tag === "S" && blob && !record.startsWith("S 160000")) absent.set(path, blob);
     }
-    return new RenameFiles(request, source, [...unlisted], absent, checkout);
+    // A folder that merely lies inside a repository is no part of its project.
+    if (!isTracked) return new RenameFiles(request, source, [...unlisted], new Map());
+    return new RenameFiles(request, source, [...unlisted], absent, [...outside], checkout);
   }
 
   /** `mayBeCode` spares reading files that could only be binary, or could not be fetched. */
@@ -62,15 +70,23 @@ export class RenameFiles {
     const scope = { path: source.shown("") || ".", includeHidden: true };
     const { files } = await selectFiles(request, scope, { containing: { text: name } });
     const holders: Holder[] = [];
-    const paths = [...files.map(({ path }) => path), ...this.unlisted.filter(mayBeCode)];
+    const paths = [
+      ...files.map(({ path }) => path),
+      ...[...this.unlisted, ...this.outside].filter(mayBeCode),
+    ];
     for (const path of new Set(paths)) {
       const read = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH);
       if ("unreadable" in read) request.report.skip(source, [{ path, reason: read.unreadable }]);
       if ("tooLarge" in read)
         request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
       const text = "bytes" in read ? this.textOf(read.bytes) : "";
-      if (hasWord(text, name))
-        holders.push({ path, text, obstacle: text.includes("\0") ? "holds a NUL" : undefined });
+      if (!hasWord(text, name)) continue;
+      const obstacle = path.startsWith("../")
+        ? "outside the root"
+        : text.includes("\0")
+          ? "holds a NUL"
+          : undefined;
+      holders.push({ path, text, obstacle });
     }
     return [...holders, ...(await this.absentHolding(name, mayBeCode))];
   }
@@ -108,7 +124,9 @@ async function checkoutOf(request: Request, source: Source): Promise<Checkout | 
   try {
     return (await openAround(request, source.root)).checkout;
   } catch (error) {
-    if (error instanceof DowseError && NO_GIT.has(error.code)) return undefined;
-    throw error;
+    if (!(error instanceof DowseError && NO_GIT.has(error.code))) throw error;
+    if (error.code === "outside_roots")
+      request.report.add("left_out", `${error.message}, so uses there were not looked for.`);
+    return undefined;
   }
 }

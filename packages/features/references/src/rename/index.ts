@@ -2,7 +2,7 @@
 // name gets exactly one verdict, and one that nothing explains is undecided. So a gap in a grammar or in the resolver
 // costs a question to the caller, and not a broken build.
 import { posix } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, groupBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
@@ -83,6 +83,7 @@ export async function analyseRename(
       .filter((unit) => unit.facts.references && familyOf(unit.language) === home)
       .map((unit) => [unit.path, unit]),
   );
+  const usesByUnit = groupBy(family.uses, ({ unit }) => unit);
   const files = await project.settle(texts, (holder): RenamedFile => {
     const { path, text } = holder;
     const words = wordsByPath.get(path) as Word[];
@@ -93,16 +94,7 @@ export async function analyseRename(
         `${project.source.shown(path)} changed during the call, so nothing was written`,
         "Run it again.",
       );
-    const sites =
-      unit &&
-      new Sites(
-        family,
-        unit,
-        text,
-        words,
-        family.uses.filter((use) => use.unit === unit),
-        outsideDoubts,
-      );
+    const sites = unit && new Sites(family, unit, text, words, usesByUnit.get(unit) ?? [], outsideDoubts);
     const lines = text.split("\n");
     const occurrences = words.flatMap((word): Occurrence | [] => {
       const { line, column, offset } = word;

@@ -4,7 +4,7 @@ import { CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { canOverride, inherits } from "../kinship.ts";
 import { haveSameTypes } from "../signatures.ts";
 import { idOf } from "../subject.ts";
-import { type Declaration, parentOf } from "../unit.ts";
+import { type Declaration, parentOf, type Unit } from "../unit.ts";
 import { staysInFolder } from "../uses.ts";
 import { symbolsOf } from "../values.ts";
 import type { Family } from "./family.ts";
@@ -52,7 +52,10 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
     return certain("is called by that name from outside the project");
   if (declarations.every(({ prototype, kind }) => prototype && !TYPE_KINDS.has(kind)))
     return { reason: "is not defined in the project", certain: false };
-  if (!isMember) return undefined;
+  if (!isMember)
+    return isFallback(family, symbol)
+      ? { reason: "may stand in for a definition outside the project", certain: false }
+      : undefined;
 
   const parent = parentOf(symbol);
   if (parent?.kind === "impl") {
@@ -89,6 +92,23 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
   return open.length > 0
     ? { reason: `may override a member of ${open.join(" or ")}`, certain: false }
     : undefined;
+}
+
+/** Whether it is declared only in case a library does not provide it. */
+function isFallback({ project, resolver, declarations, uses, name }: Family, symbol: Declaration): boolean {
+  const { unit, parent } = symbol;
+  const imports = unit.imports.filter(
+    ({ as, scope, exported }) => as === name && scope === parent && exported !== "only",
+  );
+  if (imports.some((fact) => resolver.names.imported(unit, fact).is === "external")) return true;
+  const { conditionalLines } = unit.resolution.rename ?? {};
+  if (!conditionalLines) return false;
+  const stretches = new Map<Unit, [number, number][]>();
+  const isConditional = ({ unit, line }: { unit: Unit; line: number }): boolean => {
+    if (!stretches.has(unit)) stretches.set(unit, conditionalLines(project.read(unit.path) ?? "", name));
+    return stretches.get(unit)?.some(([first, last]) => first <= line && line <= last) === true;
+  };
+  return declarations.every((one) => one.prototype || isConditional(one)) && !uses.every(isConditional);
 }
 
 function mayOverride(member: Declaration): boolean {
