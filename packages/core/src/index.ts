@@ -28,7 +28,15 @@ export { renderPatch } from "./operation/render-patch.ts";
 export { restoreTarget } from "./operation/resume.ts";
 export { kebabCase, Style } from "./operation/style.ts";
 export { takesTarget } from "./operation/target-argument.ts";
-export { clip, type Position, pageOf, positionOf } from "./paging/page.ts";
+export {
+  type AsText,
+  Budget,
+  clip,
+  type Position,
+  positionOf,
+  type TruncationStep,
+  tokensOf,
+} from "./paging/budget.ts";
 export { PageStore } from "./paging/page-store.ts";
 export { type Pager, paginate } from "./paging/paginate.ts";
 export { DiskFiles, withheldFrom } from "./planner/disk-files.ts";

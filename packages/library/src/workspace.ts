@@ -1,6 +1,7 @@
 import { DowseError } from "@dowse/base";
 import {
   Access,
+  Budget,
   DiskFiles,
   Idleness,
   Report,
@@ -73,7 +74,7 @@ export class Workspace {
       files: new DiskFiles(),
       searchModes: SEARCH_MODES,
       report: new Report(options.explain),
-      budget: Number.POSITIVE_INFINITY,
+      budget: Budget.UNLIMITED,
       progress: (message, done, total) => options.onProgress?.({ message, done, total }),
     };
   }

@@ -49,7 +49,7 @@ describe("an argument", () => {
   });
 });
 
-test("no reply to a model is over 80,000 characters, and one that is cut says how to go on", async () => {
+test("no reply to a model is over 36,000 characters, and one that is cut says how to go on", async () => {
   const line = (n) => `export function kiwi${n}(${"fruit, ".repeat(60)}) { kiwi0(); }\n`;
   const source = Array.from({ length: 1_500 }, (_, n) => line(n)).join("");
   const { text } = open({ "a.js": source });
@@ -66,7 +66,7 @@ test("no reply to a model is over 80,000 characters, and one that is cut says ho
     expect(reply.length, method).toBeLessThan(34_000);
     expect(reply, method).toMatch(/offset=|a\.js:\d+-\d*|budget/);
     expect((await text(method, { ...input, outputFormat: "json" })).length, method).toBeLessThanOrEqual(
-      80_000,
+      36_000,
     );
   }
 });

@@ -1,4 +1,4 @@
-import { clip, type Position, positionOf } from "../paging/page.ts";
+import { type Budget, clip, type Position, positionOf } from "../paging/budget.ts";
 import type { Request } from "../request/request.ts";
 
 export interface PatchPage extends Position {
@@ -9,15 +9,20 @@ const FILE_START = "diff --git ";
 const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
 /**
- * As much of a patch as fits `room` characters, from line `offset`. It ends with a whole file if it can, else with
+ * As much of a patch as fits the budget, from line `offset`. It ends with a whole file if it can, else with
  * a whole hunk, and cuts a hunk only if that alone overflows a page.
  */
-export function pageOfPatch(request: Request, patch: string, offset: number = 1, room: number): PatchPage {
+export function pageOfPatch(
+  request: Request,
+  patch: string,
+  offset: number = 1,
+  budget: Budget = request.budget,
+): PatchPage {
   const whole = patch.split("\n").slice(0, -1);
   const start = offset - 1;
-  const lines = whole.map((line) => clip(line, Math.max(200, Math.floor(room / 4))));
+  const lines = whole.map((line) => clip(line, Math.max(200, budget.inCharacters / 4)));
   const heading = start < lines.length ? headingAt(lines, start) : [];
-  const end = endOfPage(lines, start, room - sizeOf(heading));
+  const end = endOfPage(lines, start, budget.after(heading));
   const shown = lines.slice(start, end);
   if (shown.some((line, index) => line !== whole[start + index]))
     request.report.add("truncated", "Very long lines were shortened, so this patch will not apply.");
@@ -30,11 +35,11 @@ export function pageOfPatch(request: Request, patch: string, offset: number = 1,
   return { patch: text, ...positionOf(lines.length, offset, end) };
 }
 
-function endOfPage(lines: readonly string[], start: number, room: number): number {
+function endOfPage(lines: readonly string[], start: number, budget: Budget): number {
+  const fitting = start + budget.fit(lines.slice(start)).length;
   let [fileEnd, hunkEnd] = [0, 0];
   let pastHeader = !lines[start]?.startsWith(FILE_START);
-  let end = start;
-  for (let left = room; end < lines.length; end++) {
+  for (let end = start; end < lines.length; end++) {
     const line = lines[end] as string;
     if (line.startsWith(FILE_START)) {
       pastHeader = false;
@@ -43,19 +48,15 @@ function endOfPage(lines: readonly string[], start: number, room: number): numbe
       if (pastHeader && end > start) hunkEnd = end;
       pastHeader = true;
     }
-    left -= line.length + 1;
     // A file's header is never parted from its first line.
-    if (
-      left < 0 &&
-      (fileEnd ||
-        hunkEnd ||
-        (pastHeader && end > start && !lines[end - 1]?.startsWith("@@") && !line.startsWith("@@")))
-    ) {
-      // A page that whole files leave mostly empty goes on into the next file.
-      return hunkEnd > fileEnd && sizeOf(lines.slice(start, fileEnd)) < room / 2 ? hunkEnd : fileEnd || end;
-    }
+    const isInHunk = pastHeader && end > start && !lines[end - 1]?.startsWith("@@") && !line.startsWith("@@");
+    if (end < fitting || !(fileEnd || hunkEnd || isInHunk)) continue;
+    // A page that whole files leave mostly empty goes on into the next file.
+    return hunkEnd > fileEnd && budget.share(0.5).holds(lines.slice(start, fileEnd))
+      ? hunkEnd
+      : fileEnd || end;
   }
-  return end;
+  return Math.max(start, lines.length);
 }
 
 /** What a page that starts inside a file must repeat: the file's header, and where in a hunk it takes up. */
@@ -74,8 +75,4 @@ function headingAt(lines: readonly string[], start: number): string[] {
     return `${sign}${Number(from) + done},${Number(count) - done}`;
   };
   return [...header, `@@ ${rest(oldStart, oldCount, "-")} ${rest(newStart, newCount, "+")} @@ (continued)`];
-}
-
-function sizeOf(lines: readonly string[]): number {
-  return lines.reduce((sum, line) => sum + line.length + 1, 0);
 }

@@ -1,5 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
+import { Budget } from "../paging/budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
 import type { Report } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
@@ -18,11 +19,6 @@ export interface Answer {
   parts?: Answer[];
 }
 
-/** About 8,000 tokens of code. */
-const TEXT_BUDGET = 28_000;
-/** Leaves room for warnings below the 80,000 characters at which clients refuse a reply. */
-const JSON_BUDGET = 72_000;
-
 /** Runs an operation on the request's files. `share` is its part of the reply. */
 export async function answer(
   request: Request,
@@ -35,7 +31,7 @@ export async function answer(
   const input = parseArguments(operation, whole);
   const encoding = encodingIn(input);
   await loadDecoder(encoding);
-  const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input) * share };
+  const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input).share(share) };
   const output = await operation.run(input, ready);
   if ("encoding" in operation.input.shape) noteInvalidBytes(ready, pathsShowingReplacements(output));
   return answerOf(request.report, operation, input, output);
@@ -51,9 +47,9 @@ export function answerOf(
   return { operation, input, output: { ...output, complete, warnings, notices }, plan };
 }
 
-export function budgetOf({ options }: Request, { outputFormat }: Arguments): number {
-  if (!options.budgeted) return Number.POSITIVE_INFINITY;
-  return outputFormat === "json" ? JSON_BUDGET : TEXT_BUDGET;
+export function budgetOf({ options }: Request, { outputFormat, budget }: Arguments): Budget {
+  const tokens = typeof budget === "number" ? budget : undefined;
+  return Budget.of({ forModel: options.budgeted ?? false, json: outputFormat === "json", tokens });
 }
 
 function encodingIn({ encoding: label }: Arguments): Encoding | undefined {

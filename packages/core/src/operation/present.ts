@@ -1,9 +1,8 @@
 import { DowseError } from "@dowse/base";
+import { MAX_REPLY_CHARACTERS } from "../paging/budget.ts";
 import { isGap } from "../report.ts";
 import type { Answer } from "./answer.ts";
 import { Style } from "./style.ts";
-
-const MAX_REPLY_CHARACTERS = 80_000;
 
 /** An answer as text, in the order to show it. Each part is harmless to print, and may be empty. */
 export interface Presentation {
@@ -46,7 +45,7 @@ function bodyOf({ operation, input, output }: Answer, style: Style): string {
 /** One text for a model. Operations fit themselves to `Request.budget`; this is the backstop. */
 export function replyText(answer: Answer): string {
   const { body, warnings, footer } = present(answer, new Style("model"));
-  const ending = [warnings.slice(0, 6_000), footer]
+  const ending = [warnings.slice(0, 4_500), footer]
     .filter(Boolean)
     .map((part) => `\n${part}`)
     .join("");
@@ -55,7 +54,7 @@ export function replyText(answer: Answer): string {
   if (answer.input.outputFormat === "json") {
     throw new DowseError(
       "over_limit",
-      `The reply would take ${body.length} characters, over the limit of 80,000`,
+      `The reply would take ${body.length} characters, over the limit of ${MAX_REPLY_CHARACTERS}`,
       hint,
     );
   }

@@ -5,6 +5,7 @@ import type { NoticeCode } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import type { Request, Snapshot } from "../request/request.ts";
 import type { Paging } from "../schema/fields.ts";
+import type { AsText, TruncationStep } from "./budget.ts";
 import { PageStore } from "./page-store.ts";
 
 /** A broad query stops after this many results, and goes on when someone pages that far. */
@@ -33,10 +34,11 @@ export interface Pager<Item extends { path: string }, Summary> {
   namesOnly?: boolean;
   /** Whatever else each page reports. Asked for once `produce` has run, and stored with the results. */
   summary(): Summary;
-  /** About how many characters a result takes in the reply. */
-  sizeOf(item: Item): number;
-  /** Leaner forms of a result, leanest last, to try before a page over budget loses results. */
-  economies?: readonly { lost: string; apply(item: Item): Item }[];
+  asText: AsText<Item>;
+  /** Adds what is too costly to find for any results but those of the page. */
+  enrich?(items: Item[]): Promise<Item[]>;
+  /** The detail to give up, in order, before a page that is over budget loses results. */
+  truncationSteps?: readonly { lost: string; apply: TruncationStep<Item> }[];
   /** For `--all` on a pipe: each result as a self-contained line. */
   lines?(items: Item[]): string;
 }
@@ -74,7 +76,8 @@ export async function paginate<Item extends { path: string }, Summary>(
     stored && (stored.finished || stored.items.length >= end)
       ? stored
       : await extend(request, input, pager, end, stored);
-  const items = fit(request, snapshot.items.slice(offset - 1, end), pager);
+  const asked = snapshot.items.slice(offset - 1, end);
+  const items = fit(request, (await pager.enrich?.(asked)) ?? asked, pager);
   if (stored) warnOfChanges(request, items, stored);
 
   const info: PageInfo = { total: snapshot.items.length, totalExact: snapshot.finished, offset };
@@ -112,7 +115,8 @@ async function extend<Item extends { path: string }, Summary>(
           (pager.resumable === true && items.length >= end && characters > WINDOW_CHARACTERS);
         if (full) return;
         items.push(item);
-        characters += pager.sizeOf(item);
+        const shown = pager.asText(item);
+        characters += typeof shown === "number" ? shown : shown.length;
       }
     }
   });
@@ -162,30 +166,22 @@ async function* batchesOf<Item>(produced: AsyncIterable<Item[]> | Promise<Item[]
 }
 
 function fit<Item extends { path: string }>(
-  request: Request,
+  { budget, report }: Request,
   page: Item[],
-  pager: Pager<Item, unknown>,
+  { asText, truncationSteps: steps = [] }: Pager<Item, unknown>,
 ): Item[] {
-  const countFitting = (items: Item[]): number => {
-    let room = request.budget;
-    const over = items.findIndex((item) => {
-      room -= pager.sizeOf(item);
-      return room < 0;
-    });
-    return over === -1 ? items.length : over;
-  };
-  let items = page;
-  const lost: string[] = [];
-  for (const economy of pager.economies ?? []) {
-    if (countFitting(items) === items.length) break;
-    const leaner = items.map(economy.apply);
-    if (leaner.some((item, index) => pager.sizeOf(item) < pager.sizeOf(items[index] as Item)))
-      lost.push(economy.lost);
-    items = leaner;
-  }
-  const remedy = countFitting(page) > 0 ? "A lower limit keeps the detail." : "read shows the rest.";
-  if (lost.length > 0) request.report.add("shortened", `To fit one reply, ${lost.join(" and ")}. ${remedy}`);
-  return items.slice(0, Math.max(1, countFitting(items)));
+  const { items, taken } = budget.truncate(
+    page,
+    asText,
+    steps.map(({ apply }) => apply),
+    "all",
+  );
+  const lost = steps.filter(({ apply }) => taken.has(apply)).map((step) => step.lost);
+  const remedy = budget.holds(page.slice(0, 1), asText)
+    ? "A lower limit keeps the detail."
+    : "read shows the rest.";
+  if (lost.length > 0) report.add("shortened", `To fit one reply, ${lost.join(" and ")}. ${remedy}`);
+  return budget.fit(items, asText, 1);
 }
 
 function store(

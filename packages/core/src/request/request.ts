@@ -3,6 +3,7 @@ import { DowseError } from "@dowse/base";
 import type { Needles } from "@dowse/engine";
 import type { Regex } from "@dowse/regex";
 import type { Encoding, FileTest, Place, Source, SourceFile, Stamp } from "@dowse/sources";
+import type { Budget } from "../paging/budget.ts";
 import { type Notice, Report } from "../report.ts";
 import type { Filters } from "../schema/fields.ts";
 import type { Access } from "./access.ts";
@@ -21,8 +22,8 @@ export interface Request {
   readonly files: FileProvider;
   readonly searchModes: SearchModes;
   readonly report: Report;
-  /** How many characters the reply may take, whatever its format. */
-  readonly budget: number;
+  /** How much the results may take of the reply. */
+  readonly budget: Budget;
   /** That of files with no byte-order mark, if the caller named one. */
   readonly encoding?: Encoding | undefined;
   /** The stored results that `searchId` named. */

@@ -1,7 +1,7 @@
 // Turns findings into the reply, and holds the whole of it, footer and warnings included, to the budget.
 
 import { counted, DowseError } from "@dowse/base";
-import { type Request, Style } from "@dowse/core";
+import { type Request, Style, tokensOf } from "@dowse/core";
 import { type Findings, RATED } from "./investigate.ts";
 import { omissionsOf } from "./omissions.ts";
 import type { AskInput, AskOutput } from "./operation.ts";
@@ -10,7 +10,6 @@ import { NOTHING } from "./rank/evidence.ts";
 import { shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
 import { renderAnswer } from "./render.ts";
-import { tokensOf } from "./tokens.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
 
 /** A passage that scores under this share of the best is filler. */
@@ -47,16 +46,13 @@ export function composeAnswer(
     );
   const searchCaps = capsOf(findings[0], wanted.length > 0);
   const limit = input.limit ?? DEFAULT_LIMIT;
+  const budget = request.budget.inTokens;
   const excess = (output: AskOutput): number => excessOf(output, input, request);
 
-  for (let tokens = input.budget * (1 - FOOTER_SHARE) - 40; ; ) {
+  for (let tokens = budget * (1 - FOOTER_SHARE) - 40; ; ) {
     const { packed, stoppedBy } = pack(needed, others, { tokens, limit });
     if (packed.length === 0 && wanted.length > 0)
-      throw new DowseError(
-        "bad_input",
-        `No passage fits a budget of ${input.budget} tokens`,
-        "Raise budget.",
-      );
+      throw new DowseError("bad_input", `No passage fits a budget of ${budget} tokens`, "Raise budget.");
     const covering = lists.map((list) =>
       packed.filter((one) => list.slice(0, RATED).some((candidate) => isShown(candidate, one))),
     );
@@ -79,7 +75,7 @@ export function composeAnswer(
       ...(nearest.length > 0 ? { nearestNames: Object.fromEntries(nearest) } : {}),
       ...(unanswered.length > 0 ? { unanswered } : {}),
       caps: [
-        ...(stoppedBy ? [stoppedBy === "limit" ? `limit ${limit}` : `budget ${input.budget}`] : []),
+        ...(stoppedBy ? [stoppedBy === "limit" ? `limit ${limit}` : `budget ${budget}`] : []),
         ...searchCaps,
       ],
       ...(judge ? { judge } : {}),
@@ -90,10 +86,10 @@ export function composeAnswer(
     if (packed.length === 0)
       throw new DowseError(
         "bad_input",
-        `The reply does not fit a budget of ${input.budget} tokens`,
+        `The reply does not fit a budget of ${budget} tokens`,
         "Raise budget.",
       );
-    tokens -= Math.max(over, input.budget / 100);
+    tokens -= Math.max(over, budget / 100);
   }
 }
 
@@ -143,11 +139,11 @@ function capsOf({ retrieval }: Findings, isAnswered: boolean): string[] {
 
 /** By how many tokens the reply, in the form asked for, is too long. */
 function excessOf(output: AskOutput, input: AskInput, request: Request): number {
-  const { warnings, complete } = request.report;
+  const { warnings, notices, complete } = request.report;
   const style = new Style("model");
   const reply =
     input.outputFormat === "json"
-      ? JSON.stringify({ ...output, complete, warnings })
+      ? JSON.stringify({ ...output, complete, warnings, notices })
       : style.finish([renderAnswer(output, input, style), ...warnings].join("\nIncomplete: "));
-  return tokensOf(reply) - input.budget;
+  return tokensOf(reply) - request.budget.inTokens;
 }

@@ -1,13 +1,12 @@
 // Fits the best passages to a budget. Pure.
 
-import { excerpt, Style } from "@dowse/core";
+import { excerpt, Style, tokensOf } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { symbolId } from "@dowse/symbols";
 import type { ShownPassage } from "./operation.ts";
 import { type Span, shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate, diversify } from "./rank/rank.ts";
 import { renderPassage } from "./render.ts";
-import { tokensOf } from "./tokens.ts";
 
 export interface Packed {
   candidate: Candidate;

@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { tokensOf } from "@dowse/core";
 import { makeTree, writeFiles } from "@dowse/testkit";
 import { createDowse, invoke, operations, replyText, Workspace } from "@dowse/testkit/dowse";
 import { afterAll, describe, expect, test } from "vitest";
-import { tokensOf } from "../src/tokens.ts";
 
 const steps = (name, count) =>
   Array.from({ length: count }, (_, n) => `  ${name}[${n}] = step(${n});`).join("\n");

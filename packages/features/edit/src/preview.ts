@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { pacer } from "@dowse/base";
-import type { Request } from "@dowse/core";
+import type { Budget, Request } from "@dowse/core";
 import { keepsAscii } from "@dowse/sources";
 import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { type FilePlan, reopen } from "./plan.ts";
@@ -17,11 +17,11 @@ interface Preview {
   recoded: string | undefined;
 }
 
-/** The diff of the first `limit` edits, in whole hunks and at most `room` characters. */
-export async function diffOf(files: readonly FilePlan[], limit: number, room: number): Promise<Preview> {
+/** The diff of the first `limit` edits, in whole hunks and within the budget. */
+export async function diffOf(files: readonly FilePlan[], limit: number, budget: Budget): Promise<Preview> {
   // What was found by the deadline is still shown.
   const pause = pacer(new AbortController().signal);
-  let [diff, editsLeft, roomLeft] = ["", limit, room];
+  let [diff, editsLeft, roomLeft] = ["", limit, budget];
   let cutAt: string | undefined;
   let recoded: string | undefined;
   for (const file of files) {
@@ -33,8 +33,8 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
     // The empty line keeps the next file's header from being read as part of this one.
     if (file.edits.length === 0) diff += `${moving}\n`;
     for (const hunk of hunksOf(saved, file.edits.slice(0, editsLeft))) {
-      roomLeft -= Number.isFinite(room) ? JSON.stringify(header + hunk).length : 0;
-      if (roomLeft < 0) {
+      roomLeft = roomLeft.after([header + hunk]);
+      if (roomLeft.limit < 0) {
         cutAt = `${file.shown}:${/\d+/.exec(hunk)?.[0]}`;
         break;
       }
@@ -48,11 +48,7 @@ export async function diffOf(files: readonly FilePlan[], limit: number, room: nu
 }
 
 export function fitList<Item>(request: Request, items: Item[], what: string): Item[] {
-  let room = request.budget * LIST_SHARE;
-  const kept = items.filter((item) => {
-    room -= JSON.stringify(item).length;
-    return room >= 0;
-  });
+  const kept = request.budget.share(LIST_SHARE).fit(items, JSON.stringify);
   if (kept.length < items.length)
     request.report.add("shortened", `Only the first ${kept.length} of ${items.length} ${what} are listed.`);
   return kept;

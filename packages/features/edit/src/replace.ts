@@ -134,7 +134,7 @@ async function describe(
   const json = input.outputFormat === "json";
   const files = json || !input.dryRun ? fitList(request, everyFile, "files") : everyFile;
   const leftovers = plan.leftovers && fitList(request, plan.leftovers, "leftovers");
-  const room = request.budget - JSON.stringify([json ? files : [], leftovers]).length;
+  const room = request.budget.less(JSON.stringify([json ? files : [], leftovers]).length);
   const { diff, cutAt, recoded } = await diffOf(plan.files, limit, room);
   if (cutAt && (json || input.dryRun))
     request.report.add(

@@ -11,10 +11,5 @@ export async function diff(
   const checkout = await openRepoPath(request, input.repo_path);
   const sides =
     range === "unstaged" ? { from: INDEX, to: WORK_TREE } : await resolveSides(checkout.repository, range);
-  return pageOfPatch(
-    request,
-    await patchBetween(checkout, sides, input.context_lines),
-    input.offset,
-    request.budget,
-  );
+  return pageOfPatch(request, await patchBetween(checkout, sides, input.context_lines), input.offset);
 }

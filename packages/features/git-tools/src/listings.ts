@@ -1,4 +1,4 @@
-import { clip, type Position, pageOf, type Request } from "@dowse/core";
+import { clip, type Position, type Request } from "@dowse/core";
 import { openRepoPath } from "@dowse/core/git";
 import { listBranches, listRemotes, type Remote, redactAddress, resolveCommit } from "@dowse/git";
 import type { BranchOutput } from "./read-operations.ts";
@@ -22,7 +22,7 @@ export async function branches(
     lacks: input.not_contains && (await resolveCommit(repository, input.not_contains)),
   });
   const wanted = all.filter(({ remote }) => input.branch_type !== (remote ? "local" : "remote"));
-  const { items, position } = pageOf(wanted, input.offset, request.budget, ({ name }) => name.length + 12);
+  const { items, position } = request.budget.page(wanted, input.offset, ({ name }) => name.length + 12);
   return { branches: items, ...position };
 }
 
@@ -35,10 +35,9 @@ export async function remotes(
     ...remote,
     url: clip(redactAddress(remote.url), 2_000),
   }));
-  const { items, position } = pageOf(
+  const { items, position } = request.budget.page(
     all,
     input.offset,
-    request.budget,
     ({ name, url }) => name.length + url.length + 10,
   );
   return { remotes: items, ...position };

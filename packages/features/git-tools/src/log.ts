@@ -1,4 +1,4 @@
-import { clip, pageOf, type Request } from "@dowse/core";
+import { clip, type Request } from "@dowse/core";
 import { openRepoPath } from "@dowse/core/git";
 import { type Commit, headCommit, isShallow, readLog } from "@dowse/git";
 import type { LogOutput } from "./read-operations.ts";
@@ -25,7 +25,7 @@ export async function log(input: LogInput, request: Request): Promise<LogOutput>
       "This is a shallow clone, so older commits may be missing. `git fetch --unshallow` gets them.",
     );
   const shown = commits.map((commit) => shownCommit(request, commit));
-  const { items, position } = pageOf(shown, input.offset, request.budget, sizeOfCommit);
+  const { items, position } = request.budget.page(shown, input.offset, sizeOfCommit);
   return { commits: items, ...position };
 }
 
@@ -38,7 +38,7 @@ export function shownCommit(
     author: clip(author, 200),
     email: clip(email, 200),
     date,
-    message: clip(message, request.budget / 4),
+    message: clip(message, request.budget.inCharacters / 4),
   };
 }
 

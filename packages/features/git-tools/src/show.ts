@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { DowseError, withSlashes } from "@dowse/base";
-import { clip, pageOf, type Request, warnOfInvalidBytes } from "@dowse/core";
+import { clip, type Request, warnOfInvalidBytes } from "@dowse/core";
 import { type Checkout, openRepoPath, pageOfPatch, patchBetween } from "@dowse/core/git";
 import {
   type Commit,
@@ -30,10 +30,9 @@ export async function show(
   if (path === undefined) return showCommit(checkout, input.revision, input.offset);
   const { kind, text } = await contentOf(checkout, await entryAt(checkout, revision, admit(checkout, path)));
   const whole = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const lines = whole.map((line) =>
-    line.length > request.budget / 4 ? `${clip(line, request.budget / 4)}\n` : line,
-  );
-  const { items, position } = pageOf(lines, input.offset, request.budget, (line) => line.length);
+  const longest = request.budget.inCharacters / 4;
+  const lines = whole.map((line) => (line.length > longest ? `${clip(line, longest)}\n` : line));
+  const { items, position } = request.budget.page(lines, input.offset, (line) => line.length);
   if (items.some((line, index) => line !== whole[position.offset - 1 + index]))
     request.report.add("truncated", "Very long lines were shortened.");
   return { kind, text: items.join(""), ...position };
@@ -65,7 +64,12 @@ async function showCommit(
     3,
   );
   const commit = shownCommit(request, found);
-  const { patch, ...position } = pageOfPatch(request, whole, offset, request.budget - sizeOfCommit(commit));
+  const { patch, ...position } = pageOfPatch(
+    request,
+    whole,
+    offset,
+    request.budget.after([commit], sizeOfCommit),
+  );
   return { kind: "commit", commit, text: patch, ...position };
 }
 

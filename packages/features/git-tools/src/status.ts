@@ -1,4 +1,4 @@
-import { pageOf, type Request } from "@dowse/core";
+import type { Request } from "@dowse/core";
 import { type Checkout, openRepoPath } from "@dowse/core/git";
 import { commandUnderWay, readStatus, type StatusEntry } from "@dowse/git";
 import type { StatusOutput } from "./read-operations.ts";
@@ -26,10 +26,9 @@ export async function status(
   const { entries, ...head } = await readStatus(checkout.repository, "normal");
   const underWay = commandUnderWay(checkout.repository);
   const rows = rowsOf(checkout, checkout.visible(entries));
-  const { items, position } = pageOf(
+  const { items, position } = request.budget.page(
     rows,
     input.offset,
-    request.budget,
     ({ path, oldPath = "" }) => path.length + oldPath.length + 20,
   );
   return {

@@ -31,10 +31,7 @@ export async function runFindReferences(input: ReferencesInput, request: Request
     defaultLimit: 50,
     produce: () => gather(input, request, summary),
     summary: () => summary,
-    sizeOf: (item) =>
-      input.outputFormat === "json"
-        ? JSON.stringify(item).length
-        : item.text.length + (item.scope ?? item.path).length + 30,
+    asText: (item) => item.text.length + (item.scope ?? item.path).length + 30,
     lines: (items) => {
       const style = new Style("terminal");
       return style.finish(

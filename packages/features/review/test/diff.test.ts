@@ -196,7 +196,7 @@ test("the patch of a 50,000-line file stays in budget and says how to get the re
   const reply = await text("diff", { view: "patch" });
   expect(reply.length).toBeLessThan(28_500);
   expect(reply).toMatch(/Repeat with offset=\d+$/);
-  expect((await text("diff", { view: "patch", outputFormat: "json" })).length).toBeLessThan(80_000);
+  expect((await text("diff", { view: "patch", outputFormat: "json" })).length).toBeLessThan(36_000);
   expect((await text("diff", { view: "patch", budget: 500 })).length).toBeLessThan(1_500);
 });
 

@@ -24,15 +24,8 @@ export async function runCount(input: CountInput, request: Request): Promise<Cou
 
 /** When not every file fits the reply, those with the most matches are the ones worth naming. */
 function fit(files: { path: string; count: number }[], request: Request): { path: string; count: number }[] {
-  let room = request.budget;
-  const kept = new Set(
-    files
-      .toSorted((a, b) => b.count - a.count)
-      .filter(({ path }) => {
-        room -= path.length + 28;
-        return room >= 0;
-      }),
-  );
+  const mostFirst = files.toSorted((a, b) => b.count - a.count);
+  const kept = new Set(request.budget.fit(mostFirst, ({ path, count }) => `${path}: ${count}`));
   if (kept.size < files.length) {
     request.report.add(
       "shortened",

@@ -16,15 +16,13 @@ export async function runDumpTree(
   const { answer } = await request.store.engines.ask(request, "structure", (engine) =>
     engine.dumpTree?.({ code, language, format, signal }),
   );
-  const { tree } = answer;
-  // JSON escapes each quote and line end, which can double the size.
-  const room = request.budget / 2;
-  if (tree.length <= room) return { tree };
-  const kept = tree.slice(0, tree.lastIndexOf("\n", room));
-  const lost = tree.slice(kept.length).split("\n").length - 1;
-  request.report.add(
-    "truncated",
-    `The last ${counted(lost, "node")} did not fit. Send less code, or use format "ast".`,
-  );
-  return { tree: kept };
+  const lines = answer.tree.split("\n");
+  const kept = request.budget.fit(lines);
+  const lost = lines.length - kept.length;
+  if (lost > 0)
+    request.report.add(
+      "truncated",
+      `The last ${counted(lost, "node")} did not fit. Send less code, or use format "ast".`,
+    );
+  return { tree: kept.join("\n") };
 }

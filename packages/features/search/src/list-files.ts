@@ -25,7 +25,7 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
       return files.map(({ path }) => ({ path: source.shown(path) }));
     },
     summary: () => null,
-    sizeOf: ({ path }) => path.length + (input.outputFormat === "json" ? 16 : 1),
+    asText: ({ path }) => path,
     lines: (files) => style.finish(files.map(({ path }) => style.path(path)).join("\n")),
   });
   return { files: items, ...info };

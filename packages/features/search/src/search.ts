@@ -16,10 +16,8 @@ import type { SearchInput, SearchOutput } from "./search-operation.ts";
 
 const LEAN_LINE_LENGTH = 160;
 const LEAN_LINES = 12;
-/** Room for a scope in JSON, which is looked up after the page is cut. In text, it takes the place of the path. */
-const SCOPE_SIZE = 90;
 
-const ECONOMIES: Pager<Match, unknown>["economies"] = [
+const TRUNCATION_STEPS: Pager<Match, unknown>["truncationSteps"] = [
   { lost: "context lines were left out", apply: ({ before: _before, after: _after, ...match }) => match },
   { lost: "long matches were shortened", apply: shorten },
 ];
@@ -53,8 +51,18 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
       if (!found) await explainEmptySearch(request, input, strategy);
     },
     summary: () => strategy?.engine ?? "none",
-    sizeOf: (match) => sizeOf(match, input),
-    economies: ECONOMIES,
+    asText: (match) => textLengthOf(match, input),
+    async enrich(page) {
+      const scopes =
+        showsScopes && page.length > 0
+          ? await (await import("@dowse/symbols/scopes")).scopesOf(request, page, input)
+          : [];
+      return page.map(({ knownScope: _, ...match }, index): Match => {
+        const scope = scopes[index];
+        return scope ? { ...match, scope: scope.id, scopeLines: [scope.line, scope.endLine] } : match;
+      });
+    },
+    truncationSteps: TRUNCATION_STEPS,
     lines: (matches) => matchLines(matches, input),
   });
   if (filesOnly && input.outputFormat !== "files_only") {
@@ -63,27 +71,14 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
       "This searchId is from a files_only search, so it holds only the first match of each file.",
     );
   }
-  // Only for the page shown, since a scope may cost a parse.
-  const scopes =
-    showsScopes && items.length > 0
-      ? await (await import("@dowse/symbols/scopes")).scopesOf(request, items, input)
-      : [];
-  const matches = items.map(({ knownScope: _, ...match }, index): Match => {
-    const scope = scopes[index];
-    return scope ? { ...match, scope: scope.id, scopeLines: [scope.line, scope.endLine] } : match;
-  });
-  return { matches, ...info, fileCount, engine: summary };
+  return { matches: items, ...info, fileCount, engine: summary };
 }
 
-function sizeOf(match: Found, { outputFormat }: SearchInput): number {
-  if (outputFormat === "json") {
-    const shown = match.knownScope === undefined ? match : { ...match, knownScope: undefined };
-    return JSON.stringify(shown).length + match.path.length + SCOPE_SIZE;
-  }
+function textLengthOf(match: Found, { outputFormat }: SearchInput): number {
   if (outputFormat === "compact" || outputFormat === "files_only") return match.path.length + 8;
   const { path, text, leading = "", trailing = "", before = [], after = [] } = match;
   const numbering = (match.endLine - match.line + 1 + before.length + after.length) * 8;
-  const parts = [path, leading, text, trailing, ...before, ...after];
+  const parts = [match.scope ?? path, leading, text, trailing, ...before, ...after];
   return parts.reduce((size, part) => size + part.length, numbering);
 }
 

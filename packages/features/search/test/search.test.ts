@@ -317,7 +317,7 @@ describe("text for a model", () => {
     expect(cut.length).toBeLessThan(30_000);
     expect(cut).toMatch(/Showing 1-(\d+) of 400\. Next: searchId=\w+ offset=\d+$/);
     const json = await text("search", { query: "kiwi", limit: 1000, context: 100, outputFormat: "json" });
-    expect(json.length).toBeLessThan(80_000);
+    expect(json.length).toBeLessThan(36_000);
     expect(JSON.parse(json).nextOffset).toBe(JSON.parse(json).matches.length + 1);
   });
 });

@@ -13,6 +13,5 @@ export { isNamedWithModule } from "./lookup/module-name.ts";
 export { resolveSymbol } from "./lookup/resolve.ts";
 export { closeDefinitions } from "./lookup/suggest.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
-export { CHARACTERS_PER_TOKEN } from "./outline/render.ts";
 export { lineRange } from "./symbol-fields.ts";
 export { enclosingSymbol, localIdsOf, qualifiedName, scopeAt, symbolId } from "./symbol-ids.ts";

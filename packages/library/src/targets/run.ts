@@ -15,9 +15,6 @@ import { parseTarget, splitTargets, type Target } from "@dowse/targets";
 import { mergeOutputs } from "./merge.ts";
 import { pendingNote, prepare } from "./prepare.ts";
 
-/** The least that `ask` takes as a budget. */
-const LEAST_TOKENS = 100;
-
 export async function answerFromTargets(
   request: Request,
   operation: Operation,
@@ -46,10 +43,7 @@ export async function answerFromTargets(
     try {
       if (preparation.status === "failed") throw preparation.error;
       if (parts.some(({ output }) => output.target === preparation.target.name)) continue;
-      const share = typeof input.budget === "number" && {
-        budget: Math.max(LEAST_TOKENS, Math.floor(input.budget / ready)),
-      };
-      const part = await answerFrom(preparation.target, request, operation, { ...normal, ...share }, ready);
+      const part = await answerFrom(preparation.target, request, operation, normal, ready);
       const { target, targetOrigin, targetDocs, total, searchId, nextOffset, notices } = part.output;
       parts.push(part);
       targets.push({ target, targetOrigin, targetDocs, status: "ready", total, searchId, nextOffset });

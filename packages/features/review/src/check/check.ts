@@ -48,11 +48,7 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
     }
   });
   const [fresh, old] = [findings.filter(({ atHead }) => !atHead), findings.filter(({ atHead }) => atHead)];
-  let room = request.budget * 0.8;
-  const errors = [...fresh, ...old].filter((finding) => {
-    room -= JSON.stringify(finding).length;
-    return room > 0;
-  });
+  const errors = request.budget.fit([...fresh, ...old], JSON.stringify);
   return { ok: findings.length === 0, total: findings.length, atHead: old.length, filesChecked, errors };
 }
 

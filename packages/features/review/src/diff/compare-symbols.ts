@@ -2,8 +2,8 @@ import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { qualifiedName } from "@dowse/symbols";
 import type { Version } from "../symbol-text.ts";
-import { narrowed } from "./economies.ts";
 import type { DiffSymbol } from "./operation.ts";
+import { narrowed } from "./truncation.ts";
 
 /**
  * What became of each symbol between two versions of a file: those that were removed, then the rest in source

@@ -1,12 +1,10 @@
-import { type Position, pageOf, positionOf, type Request, Style } from "@dowse/core";
+import { type AsText, type Budget, type Position, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
-import { CHARACTERS_PER_TOKEN } from "@dowse/symbols";
 import type { Change } from "./change.ts";
-import { economise } from "./economies.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
 import { renderExport, renderFile } from "./render.ts";
+import { TRUNCATION_STEPS } from "./truncation.ts";
 
-const MAX_REPLY = 72_000;
 const HEADING = 300;
 /** In characters. A changed line takes about fifty in a patch, with its context. */
 const BRIEF_PER_LINE = 5;
@@ -17,22 +15,19 @@ type Wanted = Pick<DiffInput, "view" | "path" | "budget" | "offset" | "outputFor
 /** One page of a change, in the view asked for. It knows nothing of where the two versions come from. */
 export async function describeChange(request: Request, change: Change, input: Wanted): Promise<DiffOutput> {
   const { view = "symbols", budget, offset = 1 } = input;
-  const most = request.options.budgeted ? MAX_REPLY : Number.POSITIVE_INFINITY;
-  const room = (budget ? Math.min(budget * CHARACTERS_PER_TOKEN, most) : request.budget) - HEADING;
+  const room = request.budget.less(HEADING);
   const totals = {
     fileCount: change.files.length,
     added: change.files.reduce((sum, { added }) => sum + added, 0),
     removed: change.files.reduce((sum, { removed }) => sum + removed, 0),
   };
-  const json = input.outputFormat === "json";
   const plain = new Style("model");
-  const sizeOf = (file: DiffFile): number =>
-    (json ? JSON.stringify(file) : renderFile(file, view, plain)).length + 1;
+  const asText = (file: DiffFile): string => renderFile(file, view, plain);
 
   if (view === "patch") {
     const patches = await change.patches();
-    // In JSON, escapes lengthen the patch, and the page's files are listed as well.
-    const page = pageOfPatch(request, patches.join(""), offset, json ? room / 2.5 : room);
+    // In JSON, the page's files are listed as well.
+    const page = pageOfPatch(request, patches.join(""), offset, room.share(room.isJson ? 0.55 : 1));
     let end = 0;
     const files = change.files.filter((_, index) => {
       const start = end;
@@ -42,28 +37,31 @@ export async function describeChange(request: Request, change: Change, input: Wa
     return { ...totals, files, ...page };
   }
   if (view !== "symbols") {
-    const { items, position } = pageOf(change.files, offset, room, sizeOf);
+    const { items, position } = room.page(change.files, offset, asText);
     return { ...totals, files: items, ...position };
   }
   const files = await (await import("./review.ts")).reviewFiles(request, change);
   const tests = await addImpact(request, change, files, offset === 1);
-  const kept = pageOf(tests.tests ?? [], 1, room / 8, (path) => path.length + 3).items;
+  const kept = room.share(1 / 8).fit(tests.tests ?? [], String, 1);
   const exports = offset === 1 ? await change.exports?.(files) : undefined;
-  const sizeOfExport = (one: DiffExport): number =>
-    (json ? JSON.stringify(one) : renderExport(one, plain)).length + 1;
-  const leading = pageOf(exports ?? [], 1, room / 2, sizeOfExport).items;
-  const taken = leading.reduce((sum, one) => sum + sizeOfExport(one), kept.join(", ").length);
-  const left = room - taken;
+  const exportText = (one: DiffExport): string => renderExport(one, plain);
+  const leading = room.share(1 / 2).fit(exports ?? [], exportText, 1);
+  const left = room.after(kept).after(leading, exportText);
   // A summary that nears the size of the patch saves nothing, so unless asked for more it keeps well below that.
-  const isOverview = !json && !budget && input.path === undefined;
+  const isOverview = !room.isJson && !budget && input.path === undefined;
   const brief = Math.max(BRIEF_FLOOR, (totals.added + totals.removed) * BRIEF_PER_LINE);
-  const lean = economise(files, isOverview ? Math.min(left, brief) : left, sizeOf);
-  if (lean.isLeaner)
+  const lean = (isOverview ? left.atMost(brief, "characters") : left).truncate(
+    files,
+    asText,
+    TRUNCATION_STEPS,
+    "few",
+  );
+  if (lean.taken.size > 0)
     request.report.add(
       "shortened",
       "For brevity, some signatures and callers are left out. A path or a larger budget shows them.",
     );
-  const page = pageOfSymbols(lean.files, offset, left, sizeOf);
+  const page = pageOfSymbols(lean.items, offset, left, asText);
   return {
     ...totals,
     ...(exports && { exports: leading, exportCount: exports.length }),
@@ -99,8 +97,8 @@ async function addImpact(
 function pageOfSymbols(
   files: DiffFile[],
   offset: number,
-  room: number,
-  sizeOf: (file: DiffFile) => number,
+  room: Budget,
+  asText: AsText<DiffFile>,
 ): { files: DiffFile[] } & Position {
   const total = files.reduce((sum, { symbols }) => sum + (symbols?.length || 1), 0);
   const page: DiffFile[] = [];
@@ -113,16 +111,12 @@ function pageOfSymbols(
     end += skipped;
     if (skipped === entries) continue;
     let count = entries - skipped;
+    const fits = (budget: Budget, symbols: number): boolean => budget.holds([part(symbols)], asText);
     // A file is split only if it would not fit a page of its own.
-    if (
-      page.length > 0 &&
-      sizeOf(part(count)) > left &&
-      (sizeOf(part(count)) <= room || sizeOf(part(1)) > left)
-    )
-      break;
-    while (count > 1 && sizeOf(part(count)) > left) count = Math.floor(count * 0.9);
+    if (page.length > 0 && !fits(left, count) && (fits(room, count) || !fits(left, 1))) break;
+    while (count > 1 && !fits(left, count)) count = Math.floor(count * 0.9);
     page.push(part(count));
-    left -= sizeOf(part(count));
+    left = left.after([part(count)], asText);
     end += count;
     if (skipped + count < entries) break;
   }

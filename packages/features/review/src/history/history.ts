@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import { clip, pageOf, type Request } from "@dowse/core";
+import { clip, type Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import {
   blame,
@@ -72,12 +72,8 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
     };
   });
   if (input.blame) commits.sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
-  const { items } = pageOf(
-    commits.slice(0, offset - 1 + limit),
-    offset,
-    request.budget * 0.9,
-    (commit) => JSON.stringify(commit).length - (input.outputFormat === "json" ? 0 : 80),
-  );
+  const asked = commits.slice(offset - 1, offset - 1 + limit);
+  const items = request.budget.fit(asked, (commit) => Object.values(commit).join("  "), 1);
   const [total, end] = [trail.steps.length, offset - 1 + items.length];
   return {
     commits: items,

@@ -39,12 +39,11 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
       engine: [...search.engines].join(", ") || "none",
       ...(suggestions.length > 0 && { suggestions }),
     }),
-    sizeOf(symbol) {
-      if (input.outputFormat === "json") return JSON.stringify(symbol).length + 1;
-      if (input.outputFormat === "compact") return symbol.path.length + symbol.name.length + 24;
+    asText(symbol) {
+      if (input.outputFormat === "compact") return compactLine(symbol, style);
       return symbol.id.length + symbol.signature.length + (symbol.doc?.length ?? 0) + 48;
     },
-    economies: [
+    truncationSteps: [
       {
         lost: "signatures were shortened",
         apply: (symbol) => ({ ...symbol, signature: excerpt(symbol.signature, LEAN_SIGNATURE_LENGTH) }),

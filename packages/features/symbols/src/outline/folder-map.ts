@@ -4,7 +4,7 @@ import { Tier } from "@dowse/sources";
 import { FolderSurvey, type SurveyedFile, type TopDefinition } from "./folder-survey.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
 import { outlined } from "./outline-file.ts";
-import { CHARACTERS_PER_TOKEN, symbolSize } from "./render.ts";
+import { fileHeading, symbolRow } from "./render.ts";
 
 const DEFAULT_TOKENS = { text: 2_500, json: 10_000 };
 const SIGNATURE_LENGTH = 100;
@@ -15,27 +15,28 @@ const SHARES = { calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
 
 export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
   const survey = await FolderSurvey.of(request, input.path);
-  const json = input.outputFormat === "json";
-  const tokens = input.budget ?? DEFAULT_TOKENS[json ? "json" : "text"];
-  const whole =
-    tokens * CHARACTERS_PER_TOKEN - RESERVED_CHARACTERS - request.report.warnings.join("Incomplete: ").length;
-  const pathOf = ({ file }: SurveyedFile): string => survey.source.shown(file.path);
-  const fileSize = (file: SurveyedFile): number =>
-    pathOf(file).length + (json ? 26 : 1) + (file.heuristic ? 28 : 0);
-
-  const headed = new Set<string>();
-  const calls = within(whole * SHARES.calls, survey.outgoing.list(), ({ name, to }) => {
-    const size = name.length + 8 + (json ? to.length + 26 : headed.has(to) ? 0 : to.length + 24);
-    headed.add(to);
-    return size;
+  const tokens = input.budget ?? DEFAULT_TOKENS[request.budget.isJson ? "json" : "text"];
+  const whole = request.budget
+    .atMost(tokens, "tokens")
+    .less(RESERVED_CHARACTERS + request.report.warnings.join("Incomplete: ").length);
+  const headingOf = ({ file, heuristic }: SurveyedFile): OutlinedFile => ({
+    path: survey.source.shown(file.path),
+    symbols: [],
+    ...(heuristic && { heuristic }),
   });
-  let room = whole - calls.size;
+
+  const outgoing = survey.outgoing.list();
+  const firstTo = new Map(outgoing.toReversed().map((call) => [call.to, call]));
+  const callText = (call: (typeof outgoing)[number]): string =>
+    `${firstTo.get(call.to) === call ? `Calls that leave it: ${call.to}: ` : ""}${call.name} ×${call.count}`;
+  const calls = whole.share(SHARES.calls).fit(outgoing, callText);
 
   const all = [...survey.files.values()];
-  const listing = all.reduce((size, file) => size + fileSize(file), 0);
-  const listsEveryFile = listing <= whole * SHARES.everyFile;
+  const listsEveryFile = whole.share(SHARES.everyFile).holds(all.map(headingOf), fileHeading);
   const listed = new Map<SurveyedFile, OutlinedSymbol[]>(listsEveryFile ? all.map((file) => [file, []]) : []);
-  room -= listsEveryFile ? listing : whole * SHARES.unlisted;
+  let room = (
+    listsEveryFile ? whole.after(all.map(headingOf), fileHeading) : whole.share(1 - SHARES.unlisted)
+  ).after(calls, callText);
   for (const { file, definition, usedIn } of ranked(survey)) {
     const { id, symbol } = definition;
     const shown = {
@@ -43,37 +44,33 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
       signature: excerpt(symbol.signature, SIGNATURE_LENGTH),
       usedIn,
     };
-    const size = symbolSize(shown, input) + (listed.has(file) ? 0 : fileSize(file));
-    if (size > room) break;
-    room -= size;
+    const left = room
+      .after([shown], (one) => `  ${symbolRow(one)}`)
+      .after(listed.has(file) ? [] : [headingOf(file)], fileHeading);
+    if (left.limit < 0) break;
+    room = left;
     listed.set(file, [...(listed.get(file) ?? []), shown]);
   }
   const bare = all.filter((file) => !listed.has(file));
   // With only documents to show, those at the top say most about the rest.
   const depthOf = ({ file }: SurveyedFile): number => file.path.split("/").length;
   if (survey.definitionCount === 0) bare.sort((a, b) => depthOf(a) - depthOf(b));
-  for (const file of within(room, bare, fileSize).items) listed.set(file, []);
+  for (const file of bare.slice(0, room.fit(bare.map(headingOf), fileHeading).length)) listed.set(file, []);
 
   const files = all.flatMap((file): OutlinedFile[] => {
     const symbols = listed.get(file)?.sort((a, b) => a.line - b.line);
-    return symbols
-      ? [{ path: pathOf(file), symbols, ...(file.heuristic && { heuristic: file.heuristic }) }]
-      : [];
+    return symbols ? [{ ...headingOf(file), symbols }] : [];
   });
   const folders = foldersOf(
     all.filter((file) => !listed.has(file)).map(({ file }) => file.path),
     request.access.locate(input.path).path,
   ).map(([folder, fileCount]) => ({ path: `${survey.source.shown(folder) || "."}/`, fileCount }));
-  const unlisted = within(
-    whole * SHARES.unlisted,
-    folders,
-    ({ path }) => path.length + (json ? 30 : 8),
-  ).items;
+  const unlisted = whole.share(SHARES.unlisted).fit(folders, ({ path, fileCount }) => `${path} ${fileCount}`);
   return {
     files,
     fileCount: all.length,
     symbolCount: survey.definitionCount,
-    calls: calls.items,
+    calls,
     ...(unlisted.length > 0 && { unlisted }),
   };
 }
@@ -111,16 +108,4 @@ function foldersOf(paths: readonly string[], folder: string): [string, number][]
     counts.set(holder, (counts.get(holder) ?? 0) + 1);
   }
   return [...counts].sort((a, b) => b[1] - a[1]);
-}
-
-function within<Item>(room: number, all: readonly Item[], sizeOf: (item: Item) => number) {
-  const items: Item[] = [];
-  let size = 0;
-  for (const item of all) {
-    const next = size + sizeOf(item);
-    if (next > room) break;
-    items.push(item);
-    size = next;
-  }
-  return { items, size };
 }

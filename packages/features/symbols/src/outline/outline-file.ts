@@ -6,7 +6,7 @@ import { decodeText, readListedFile, splitLines } from "@dowse/sources";
 import { eachSymbols } from "../facts/facts.ts";
 import { symbolId } from "../symbol-ids.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
-import { CHARACTERS_PER_TOKEN, symbolSize } from "./render.ts";
+import { symbolRow } from "./render.ts";
 
 /** For the heading and a note. */
 const RESERVED_CHARACTERS = 220;
@@ -41,7 +41,7 @@ export async function outlineFile(input: OutlineInput, request: Request): Promis
       `dowse knows no symbols for ${language}. read and search work on any text.`,
     );
   }
-  file.symbols = fit(request, input, symbols ?? [], path.length);
+  file.symbols = fit(request, symbols ?? [], path);
   return { files: [file], fileCount: 1, symbolCount: symbols?.length ?? 0 };
 }
 
@@ -51,25 +51,17 @@ export function outlined(id: string, symbol: SymbolFact, depth: number): Outline
 }
 
 /** Gives up signatures first, then the most deeply nested symbols, and only then the end of the file. */
-function fit(
-  request: Request,
-  input: OutlineInput,
-  all: OutlinedSymbol[],
-  pathLength: number,
-): OutlinedSymbol[] {
-  const asked = (input.budget ?? Number.POSITIVE_INFINITY) * CHARACTERS_PER_TOKEN;
-  const ceiling = input.budget === undefined || input.outputFormat === "json" ? request.budget : asked;
-  const room = Math.min(asked, ceiling) - RESERVED_CHARACTERS - pathLength;
-  if (all.reduce((size, symbol) => size + symbolSize(symbol, input), 0) <= room) return all;
-
+function fit(request: Request, all: OutlinedSymbol[], path: string): OutlinedSymbol[] {
+  const budget = request.budget.less(path.length + RESERVED_CHARACTERS);
+  if (budget.holds(all, symbolRow)) return all;
   const named = all.map((symbol) => ({ ...symbol, signature: `${symbol.kind} ${symbol.name}` }));
-  const kept = new Set<OutlinedSymbol>();
-  let used = 0;
-  for (const symbol of named.toSorted((a, b) => a.depth - b.depth)) {
-    used += symbolSize(symbol, input);
-    if (used > room && kept.size > 0) break;
-    kept.add(symbol);
-  }
+  const kept = new Set(
+    budget.fit(
+      named.toSorted((a, b) => a.depth - b.depth),
+      symbolRow,
+      1,
+    ),
+  );
   const lost = all.length - kept.size;
   request.report.add(
     "shortened",

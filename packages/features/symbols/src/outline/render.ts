@@ -1,11 +1,10 @@
 import { counted } from "@dowse/base";
-import type { Style } from "@dowse/core";
+import { Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
 
-/** Signatures and line numbers take more tokens than prose. */
-export const CHARACTERS_PER_TOKEN = 3;
+const PLAIN = new Style("model");
 
 export function renderOutline(output: OutlineOutput, _input: OutlineInput, style: Style): string {
   const { files, fileCount, symbolCount, calls, unlisted = [] } = output;
@@ -36,13 +35,7 @@ export function renderOutline(output: OutlineOutput, _input: OutlineInput, style
   return rows.join("\n");
 }
 
-/** How many characters a symbol takes in the reply. */
-export function symbolSize(symbol: OutlinedSymbol, { outputFormat }: OutlineInput): number {
-  if (outputFormat === "json") return JSON.stringify(symbol).length + 1;
-  return symbol.depth * 2 + lineRange(symbol).length + labelOf(symbol).length + 4;
-}
-
-function fileHeading({ path, heuristic }: OutlinedFile, style: Style): string {
+export function fileHeading({ path, heuristic }: OutlinedFile, style: Style = PLAIN): string {
   return style.path(path) + (heuristic ? ` (heuristic, by ${heuristic})` : "");
 }
 
@@ -71,7 +64,7 @@ function fileRows(symbols: OutlinedSymbol[], style: Style): string[] {
   return rows;
 }
 
-function symbolRow(symbol: OutlinedSymbol, style: Style): string {
+export function symbolRow(symbol: OutlinedSymbol, style: Style = PLAIN): string {
   return `${"  ".repeat(symbol.depth)}${style.paint("line", lineRange(symbol))} ${labelOf(symbol)}`;
 }
 

@@ -127,25 +127,22 @@ function textOf(request: Request, { source, path }: Place): string {
 function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
   const items = new Map<Passage, ReadItem>();
   const { budgeted } = request.options;
-  const sizeOf = (line: string): number => JSON.stringify(line).length + 4;
+  const numbered = (line: string): number => line.length + 6;
   const shortestFirst = passages
     .map((passage) => {
       const lines = budgeted
         ? passage.lines.slice(0, LIMITS.lines).map((line) => excerpt(line, LIMITS.lineLength))
         : passage.lines;
-      return { passage, lines, size: budgeted ? lines.reduce((sum, line) => sum + sizeOf(line), 0) : 0 };
+      return { passage, lines, size: lines.reduce((sum, line) => sum + numbered(line), 0) };
     })
     .sort((a, b) => a.size - b.size);
 
-  let room = request.budget - passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0);
+  let room = request.budget.less(passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0));
   for (const { passage, lines } of shortestFirst) {
-    const share = room / (passages.length - items.size);
-    let [count, used] = budgeted ? [0, 0] : [lines.length, 0];
-    while (count < lines.length && (count === 0 || used + sizeOf(lines[count] as string) <= share))
-      used += sizeOf(lines[count++] as string);
-    room -= used;
+    const shown = room.share(1 / (passages.length - items.size)).fit(lines, numbered, 1);
+    const count = shown.length;
+    room = room.after(shown, numbered);
     const { lines: whole, ...known } = passage;
-    const shown = lines.slice(0, count);
     const cut = shown.findIndex((line, at) => line !== whole[at]);
     if (cut !== -1) {
       const where = `${passage.path}:${passage.line + cut}`;

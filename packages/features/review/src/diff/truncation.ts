@@ -1,10 +1,9 @@
+import type { TruncationStep } from "@dowse/core";
 import { sourceFile, Tier } from "@dowse/sources";
 import type { DiffFile, DiffSymbol } from "./operation.ts";
 
-type Economy = (symbol: DiffSymbol, file: DiffFile) => DiffSymbol;
-
 /** What a reviewer misses least comes first. None loses a symbol, or the count of its callers. */
-const ECONOMIES: Economy[] = [
+const SYMBOL_STEPS: ((symbol: DiffSymbol, file: DiffFile) => DiffSymbol)[] = [
   (symbol, { path }) =>
     sourceFile(path).tier === Tier.source || symbol.change === "signature" ? symbol : unsigned(symbol),
   (symbol) => withCallers(symbol, 3),
@@ -19,28 +18,10 @@ const ECONOMIES: Economy[] = [
   (symbol) => withCallers(unsigned(symbol), 0),
 ];
 
-/** Gives up detail, from the last file to the first, until all of them take at most `room` or none is left. */
-export function economise(
-  all: readonly DiffFile[],
-  room: number,
-  sizeOf: (file: DiffFile) => number,
-): { files: DiffFile[]; isLeaner: boolean } {
-  const files = [...all];
-  const sizes = files.map(sizeOf);
-  const whole = sizes.reduce((sum, size) => sum + size, 0);
-  let total = whole;
-  for (const economy of ECONOMIES) {
-    for (let index = files.length - 1; index >= 0 && total > room; index--) {
-      const file = files[index] as DiffFile;
-      if (!file.symbols) continue;
-      files[index] = { ...file, symbols: file.symbols.map((symbol) => economy(symbol, file)) };
-      const size = sizeOf(files[index] as DiffFile);
-      total += size - (sizes[index] as number);
-      sizes[index] = size;
-    }
-  }
-  return { files, isLeaner: total < whole };
-}
+export const TRUNCATION_STEPS: TruncationStep<DiffFile>[] = SYMBOL_STEPS.map(
+  (step) => (file) =>
+    file.symbols ? { ...file, symbols: file.symbols.map((one) => step(one, file)) } : file,
+);
 
 function unsigned({ signature: _, oldSignature: __, ...symbol }: DiffSymbol): DiffSymbol {
   return symbol;
