@@ -201,6 +201,9 @@ importers:
 
   packages/base:
     dependencies:
+      undici:
+        specifier: 7.30.4
+        version: 7.30.4
       write-file-atomic:
         specifier: 7.0.1
         version: 7.0.1
@@ -892,9 +895,6 @@ importers:
       turndown:
         specifier: 7.2.5
         version: 7.2.5
-      undici:
-        specifier: 7.30.4
-        version: 7.30.4
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

@@ -1,5 +1,5 @@
 // What any program needs and no other package should write again: the one error type, running a program with a
-// deadline and no shell, finding one outside the project, paths, the lock and the atomic write. It hides the
+// deadline and no shell, finding one outside the project, paths, proxies, the lock and the atomic write. It hides the
 // differences between systems, and knows nothing of code or search.
 
 export * from "./atomic-write.ts";
@@ -14,5 +14,6 @@ export * from "./paths.ts";
 export { forgetVerdicts } from "./probe-memory.ts";
 export * from "./process.ts";
 export * from "./program.ts";
+export * from "./proxy.ts";
 export * from "./records.ts";
 export * from "./words.ts";

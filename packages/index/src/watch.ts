@@ -1,12 +1,8 @@
 // Folder watching that can vouch for "nothing else has changed". Only Linux's inotify on a local file system can:
 // it queues an event before the write that caused it returns.
-import { type FSWatcher, readFileSync, statfsSync, watch } from "node:fs";
+import { type FSWatcher, readFileSync, watch } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-
-/** ext2/3/4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs. Others may be written from elsewhere, unseen. */
-const LOCAL_FILE_SYSTEMS = new Set([
-  0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e,
-]);
+import { isOnLocalDisk } from "./file-systems.ts";
 
 let limits: { burst: number; watches: number } | undefined;
 // Every watcher of this thread shares one kernel queue, so these are counted across all trees.
@@ -35,8 +31,7 @@ export function watchFolder(folder: string, onChange: (name: string | null) => v
   limits ??= { burst: inotifyLimit("max_queued_events") / 4, watches: inotifyLimit("max_user_watches") / 2 };
   const { burst, watches } = limits;
   if (openWatches >= watches) throw new Error("it would take over half of fs.inotify.max_user_watches");
-  if (!LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type >>> 0))
-    throw new Error(`${folder} is not on a known local file system`);
+  if (!isOnLocalDisk(folder)) throw new Error(`${folder} is not on a known local file system`);
 
   const watcher: FSWatcher = watch(folder, { persistent: false }, (_event, name) => {
     if (eventsThisTurn++ === 0) setImmediate(endTurn);

@@ -1,11 +1,13 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, parse, resolve } from "node:path";
-import { repositoryAround, withSlashes } from "@dowse/base";
+import { withSlashes } from "@dowse/base";
 import ignore, { type Ignore } from "ignore";
 
 /** Strongest first: a rule in a `.ignore` at any depth beats every `.gitignore`, as in ripgrep. */
 export const IGNORE_FILES: readonly string[] = [".rgignore", ".ignore", ".gitignore"];
+/** What marks the top of a repository, of git or of Jujutsu. The .gitignore files above it do not reach in. */
+export const REPOSITORY_MARKS: readonly string[] = [".git", ".jj"];
 const GITIGNORE = 2;
 const REPOSITORY_EXCLUDES = 3;
 const GLOBAL_EXCLUDES = 4;
@@ -62,7 +64,7 @@ export class IgnoreRules {
       return readRuleFile(path, strength, folder);
     });
     let inherited = this.files.map((file) => readmit(file, prefix));
-    if (has(".git")) {
+    if (REPOSITORY_MARKS.some((mark) => has(mark))) {
       const excludes = join(commonGitFolder(folder), "info", "exclude");
       this.onOutsideInput(excludes);
       own.push(...readRuleFile(excludes, REPOSITORY_EXCLUDES, folder));
@@ -93,7 +95,9 @@ export class IgnoreRules {
 }
 
 export function isInRepository(folder: string): boolean {
-  return repositoryAround(folder) !== undefined;
+  return [folder, ...ancestorsOf(folder)].some((one) =>
+    REPOSITORY_MARKS.some((mark) => existsSync(join(one, mark))),
+  );
 }
 
 /** The user's `core.excludesFile`, or git's default for it. It may not exist. */

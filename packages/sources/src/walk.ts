@@ -3,7 +3,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf, pacer } from "@dowse/base";
 import type { Listing, ListRequest } from "@dowse/engine";
-import { IGNORE_FILES, IgnoreRules } from "./ignore-rules.ts";
+import { IGNORE_FILES, IgnoreRules, REPOSITORY_MARKS } from "./ignore-rules.ts";
 import { reasonOf } from "./read.ts";
 
 export interface FolderEntry {
@@ -22,7 +22,7 @@ export interface FolderContents {
 
 /** Whether a change to the entry of this name can change which of its siblings are ignored. */
 export function affectsIgnoreRules(name: string): boolean {
-  return name === ".git" || IGNORE_FILES.includes(name);
+  return REPOSITORY_MARKS.includes(name) || IGNORE_FILES.includes(name);
 }
 
 /** Without `inherited` rules, nothing is ignored. */

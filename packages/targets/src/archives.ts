@@ -73,7 +73,10 @@ export async function unpackZip(
     });
     const files = entries.filter(({ name }) => !name.endsWith("/"));
     // yauzl fails an entry that holds more than it declares.
-    for (const { entry, name } of files) writer.reserve(name, entry.uncompressedSize);
+    for (const { entry, name } of files) {
+      writer.checkPath(name);
+      writer.reserve(name, entry.uncompressedSize);
+    }
     const read = promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip));
     for (const { entry, name } of files) {
       signal.throwIfAborted();

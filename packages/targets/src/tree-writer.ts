@@ -36,22 +36,28 @@ export class TreeWriter {
 
   /** Counts a file against the limits, before any of it is read. */
   reserve(path: string, size: number): void {
-    this.checkPath(path);
+    this.refuseEscape(path);
     this.bytes += size;
     if (++this.files > MAX_FILES) throw tooLarge(this.name, "200,000 files");
     if (this.bytes > MAX_BYTES) throw tooLarge(this.name);
   }
 
   write(path: string, content: Uint8Array): void {
-    this.checkPath(path);
+    this.refuseEscape(path);
     // A planted repository would configure any git that is run there.
     if (/(^|[\\/])\.git([\\/]|$)/i.test(path)) return;
     const fits = this.platform !== "win32" || !isUnfitForWindows(path);
     if (!fits || !this.create(join(this.root, path), content)) this.leftOut.push(path);
   }
 
+  /** For an archive, which may have been made on Windows, or made to do harm there. */
   checkPath(path: string): void {
-    if (/^([\\/]|[a-z]:)|(^|[\\/])\.\.([\\/]|$)|\0/i.test(path)) throw this.escape(`the path ${path}`);
+    this.refuseEscape(path.replaceAll("\\", "/").replace(/^[a-z]:\//i, "/"));
+  }
+
+  /** A backslash or a colon is part of a name. Where it cannot be, `write` leaves the file out. */
+  private refuseEscape(path: string): void {
+    if (/^\/|(^|\/)\.\.(\/|$)|\0/.test(path)) throw this.escape(`the path ${path}`);
   }
 
   /** Links are in no file set, so a harmless one is simply left out. */

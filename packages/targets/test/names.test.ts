@@ -29,3 +29,11 @@ test("of one name given twice, the later counts", () => {
   expect(writeAll(root, "linux", ["a.c", "a.c"])).toBe("");
   expect(readFileSync(join(root, "a.c"), "utf8")).toBe("1");
 });
+
+test("a colon or a backslash is part of a name, except on Windows", () => {
+  const names = ["C:\\temp\\log.txt", "x:12"];
+  const root = makeTree();
+  expect(writeAll(root, "linux", names)).toBe("");
+  expect(readdirSync(root).sort()).toEqual(names);
+  expect(writeAll(makeTree(), "win32", names)).toContain(names.join(", "));
+});

@@ -20,6 +20,8 @@ export interface ServerSettings {
   /** With no final slash. */
   url: string;
   token?: string | undefined;
+  /** For its proxy variables. */
+  env: Host["env"];
 }
 
 const credentials = { token: z.string().optional(), tokenVariable: z.string().optional() };
@@ -78,7 +80,7 @@ export function endpointOf(name: string, entries: unknown, configPath: string, e
         `would send its token to ${url.host} unencrypted`,
         "Use https, or a tunnel to loopback.",
       );
-    return { url: url.href.replace(/\/+$/, ""), token };
+    return { url: url.href.replace(/\/+$/, ""), token, env };
   });
   const distinct = [...new Map(settled.map((server) => [server.url, server])).values()];
   return { name: `zoekt:${name}`, servers: distinct, ...settings };

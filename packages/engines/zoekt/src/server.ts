@@ -1,6 +1,5 @@
 // The JSON API of `zoekt-webserver -rpc`. The names are those of Zoekt's api.go; Go writes an empty list as null.
-import type { IncomingMessage } from "node:http";
-import { errnoOf } from "@dowse/base";
+import { DowseError, errnoOf, type Host, proxiedFetch } from "@dowse/base";
 import * as z from "zod";
 import type { ServerSettings } from "./endpoint.ts";
 
@@ -59,22 +58,29 @@ export type Gap = "limit" | "time" | "shards";
 /** Its message continues a sentence that starts with the server's URL. */
 export class ServerFailure extends Error {}
 
+interface HttpReply {
+  status: number;
+  body: AsyncIterable<Uint8Array> | null;
+}
+
 const MAX_REPLY_BYTES = 400 * 2 ** 20;
 /** Zoekt is told to stop before the client gives up, so that what it has found still arrives. */
 const SERVER_SHARE = 0.8;
 /** What a kept-alive connection gives when the other side has just closed it. */
-const STALE_CONNECTION = ["ECONNRESET", "EPIPE"];
+const STALE_CONNECTION = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 
 export class Server {
   readonly url: string;
   readonly #token: string | undefined;
+  readonly #env: Host["env"];
 
   constructor(
-    { url, token }: ServerSettings,
+    { url, token, env }: ServerSettings,
     private readonly timeoutMs: number,
   ) {
     this.url = url;
     this.#token = token;
+    this.#env = env;
   }
 
   /** The query must give one match a file, as `type:file` does, since Zoekt's limits count matches. */
@@ -118,32 +124,36 @@ export class Server {
         if (STALE_CONNECTION.includes(causeOf(error))) return this.send(route, request, either);
         throw error;
       });
-      const body = await jsonOf(response);
-      const reply = response.statusCode === 200 ? shape.safeParse(body).data : undefined;
+      const body = await jsonOf(response.body);
+      const reply = response.status === 200 ? shape.safeParse(body).data : undefined;
       if (reply) return reply;
-      throw new ServerFailure(this.complaint(response.statusCode ?? 0, body));
+      throw new ServerFailure(this.complaint(response.status, body));
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ServerFailure) throw error;
+      if (error instanceof ServerFailure || error instanceof DowseError) throw error;
       if (timeout.aborted) throw new ServerFailure(`did not answer within ${this.timeoutMs / 1000} s`);
       throw new ServerFailure(`could not be reached (${causeOf(error)})`);
     }
   }
 
-  /** Not `fetch`, which takes longer to load than most queries take to run. */
-  private async send(route: string, body: object, signal: AbortSignal): Promise<IncomingMessage> {
-    const { request } = this.url.startsWith("https:")
-      ? await import("node:https")
-      : await import("node:http");
+  private async send(route: string, request: object, signal: AbortSignal): Promise<HttpReply> {
+    const url = new URL(`${this.url}/api/${route}`);
+    const body = JSON.stringify(request);
     const headers = {
       "content-type": "application/json",
       "user-agent": "dowse",
       ...(this.#token && { authorization: `Bearer ${this.#token}` }),
     };
+    const options = { method: "POST", headers, signal };
+    const throughProxy = await proxiedFetch(url, this.#env);
+    if (throughProxy) return throughProxy(url, { ...options, body, redirect: "manual" });
+    // Not `fetch`, which takes longer to load than most queries take to run.
+    const http = url.protocol === "https:" ? await import("node:https") : await import("node:http");
     return new Promise((resolve, reject) => {
-      request(`${this.url}/api/${route}`, { method: "POST", headers, signal }, resolve)
+      http
+        .request(url, options, (reply) => resolve({ status: reply.statusCode ?? 0, body: reply }))
         .on("error", reject)
-        .end(JSON.stringify(body));
+        .end(body);
     });
   }
 
@@ -164,13 +174,13 @@ export class Server {
 }
 
 function causeOf(error: unknown): string {
-  return errnoOf(error) ?? "network error";
+  return errnoOf((error as Error).cause ?? error) || "network error";
 }
 
-async function jsonOf(response: IncomingMessage): Promise<unknown> {
+async function jsonOf(body: HttpReply["body"]): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
+  for await (const chunk of body ?? []) {
     bytes += chunk.length;
     if (bytes > MAX_REPLY_BYTES) throw new ServerFailure("sent a reply of over 400 MB");
     chunks.push(chunk);

@@ -1,6 +1,6 @@
 // Zoekt lists a file that it did not index, with a sentence in the place of its content (index/document.go).
 
-export type Omission = "large" | "varied" | "binary" | "tiny";
+export type Omission = "large" | "varied" | "binary" | "tiny" | "missing" | "unexplained";
 
 export const MARKER = "NOT-INDEXED: ";
 
@@ -9,6 +9,8 @@ export const SENTENCES: Record<Omission, string> = {
   varied: `${MARKER}contains too many trigrams`,
   binary: `${MARKER}contains binary content`,
   tiny: `${MARKER}contains too few trigrams`,
+  missing: `${MARKER}object missing from repository`,
+  unexplained: `${MARKER}unknown skip reason`,
 };
 
 const EXPLANATIONS: Record<Omission, string> = {
@@ -16,6 +18,8 @@ const EXPLANATIONS: Record<Omission, string> = {
   varied: "it is over Zoekt's -max_trigram_count",
   binary: "Zoekt takes it for binary, as it does UTF-16",
   tiny: "Zoekt indexes no file of under three bytes",
+  missing: "the clone that Zoekt indexed lacks its content",
+  unexplained: "Zoekt did not index it",
 };
 
 const BY_CHECKSUM = new Map(

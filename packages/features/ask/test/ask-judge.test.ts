@@ -7,6 +7,7 @@ import { makeTree, runCli } from "@dowse/testkit";
 import { createDowse } from "@dowse/testkit/dowse";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import { storeKey } from "../src/judge/auth.ts";
+import { Jev } from "../src/judge/jev.ts";
 import { judgeSettings } from "../src/judge/settings.ts";
 
 const KEY = "ts-key-for-tests";
@@ -17,9 +18,12 @@ const root = makeTree({
 });
 symlinkSync(join(root, "prod.env"), join(root, "retry-delay.cfg"));
 
-const fair = ({ state }) => [
+const verdictOn = (source) => ({ type: "noul", noul: source.includes("backoff") ? 0.9 : 0.1 });
+const fair = ({ state, questions }) => [
   200,
-  { answers: { relevant: { type: "noul", noul: state.source.includes("backoff") ? 0.9 : 0.1 } } },
+  {
+    answers: Object.fromEntries(Object.keys(questions).map((name) => [name, verdictOn(state.sources[name])])),
+  },
 ];
 let reply = fair;
 let requests = [];
@@ -63,16 +67,35 @@ test("the judge reorders the answer, and sees no secret", async () => {
   expect(JSON.stringify(requests)).not.toMatch(/hunter2|prod\.env/);
 });
 
-test("a passing fault is retried", async () => {
-  reply = (body) => (requests.length === 1 ? [429, {}] : fair(body));
-  expect((await ask({ DOWSE_JEV_API_KEY: KEY })).judge).toBe("jev-latest");
+test("many texts share a request, and their verdicts keep their order", async () => {
+  const texts = Array.from({ length: 40 }, (_, n) => `${n % 3 ? "delay" : "backoff"} ${"word ".repeat(400)}`);
+  const judge = new Jev(judgeSettings({ env: { DOWSE_JEV_ENDPOINT }, configDir: makeTree() }), KEY);
+  const verdicts = await judge.rate("why?", "passage", texts, new AbortController().signal);
+  expect(verdicts).toEqual(texts.map((text) => verdictOn(text).noul));
+  expect(requests).toHaveLength(2);
+  expect(requests[0].body.questions.s2.instructions).toContain("`sources.s2`");
+});
+
+test.each([
+  ["a busy service", [429, {}, { "retry-after-ms": "1", "retry-after": "60" }]],
+  ["a timeout", undefined],
+])("%s is tried again", async (_, first) => {
+  reply = (body) => (requests.length === 1 ? first : fair(body));
+  expect((await ask({ DOWSE_JEV_API_KEY: KEY, DOWSE_JEV_TIMEOUT_MS: "1000" })).judge).toBe("jev-latest");
+});
+
+test("a service that asks for a long wait is not asked again", async () => {
+  reply = () => [429, {}, { "retry-after-ms": "60000" }];
+  expect((await ask({ DOWSE_JEV_API_KEY: KEY })).warnings.join()).toContain("HTTP 429");
+  expect(requests).toHaveLength(1);
 });
 
 test.each([
   ["refused the key", () => [401, { error: `bad key ${KEY}` }], {}],
+  ["no credit left", () => [402, {}], {}],
   ["HTTP 500", () => [500, {}], {}],
   ["HTTP 307", () => [307, {}, { location: "/elsewhere" }], {}],
-  ["does not know", () => [200, { answers: { relevant: { noul: 7 } } }], {}],
+  ["does not know", () => [200, { answers: { s1: { noul: 7 }, s2: { noul: 7 } } }], {}],
   ["did not answer", () => undefined, { DOWSE_JEV_TIMEOUT_MS: "50" }],
 ])("a judge that fails with '%s' leaves the offline answer", async (problem, failing, env) => {
   const offline = await ask({});
@@ -84,7 +107,7 @@ test.each([
     notices: [{ code: "fallback", message: answer.warnings[0] }],
   });
   expect(JSON.stringify(answer)).not.toContain(KEY);
-  expect(requests.length).toBeLessThanOrEqual(2 * 3);
+  expect(requests.length).toBeLessThanOrEqual(3);
 });
 
 test("plain HTTP is for loopback only", () => {

@@ -1,3 +1,4 @@
+import { tokensOf } from "@dowse/core";
 import { makeTree, savedForms, writeFiles } from "@dowse/testkit";
 import {
   createDowse,
@@ -276,7 +277,7 @@ describe("outline", () => {
     ["many/many.ts", 5000],
   ])("of %s keeps to %d tokens and says what it left out", async (path, budget) => {
     const text = await reply("outline", { path, budget });
-    expect(text.length).toBeLessThanOrEqual(budget * 3);
+    expect(tokensOf(text)).toBeLessThanOrEqual(budget);
     expect(text).toMatch(path === "." ? /most used are shown[\s\S]*class Cart/ : /did not fit/);
   });
 

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { builtFile } from "@dowse/base";
+import { isOnLocalDisk } from "../file-systems.ts";
 import { removeDatabase } from "./connection.ts";
 
 // The build writes a hash of the extractors, the languages and the stored format, so nobody has to raise a number.
@@ -8,10 +10,15 @@ const VERSION_FILE = builtFile("facts-version");
 const OTHER_VERSIONS_KEPT = 1;
 const UNUSED_FOR_MS = 14 * 24 * 3_600_000;
 
-/** Each version has a database of its own, so two installations can share a cache and nothing is ever migrated. */
+/**
+ * Each version has a database of its own, so two installations can share a cache and nothing is ever migrated. On a
+ * network disk so has each machine, since the processes that share a SQLite log must also share memory.
+ */
 export function databasePath(cacheDir: string): string | undefined {
   try {
-    return join(cacheDir, "facts", `${readFileSync(VERSION_FILE, "utf8").trim()}.db`);
+    const folder = join(cacheDir, "facts");
+    const machine = isOnLocalDisk(nearestExisting(folder)) ? "" : `@${encodeURIComponent(hostname())}`;
+    return join(folder, `${readFileSync(VERSION_FILE, "utf8").trim()}${machine}.db`);
   } catch {
     return undefined;
   }
@@ -25,10 +32,20 @@ export function removeOldVersions(current: string): void {
       .filter((path) => path.endsWith(".db") && path !== current)
       .map((path) => ({ path, age: Date.now() - statSync(path).mtimeMs }))
       .sort((a, b) => a.age - b.age);
-    for (const [index, { path, age }] of others.entries()) {
-      if (index >= OTHER_VERSIONS_KEPT || age > UNUSED_FOR_MS) removeDatabase(path);
+    const ofThisMachine = others.filter(({ path }) => machineOf(path) === machineOf(current));
+    for (const other of others) {
+      const isSurplus = ofThisMachine.indexOf(other) >= OTHER_VERSIONS_KEPT;
+      if (isSurplus || other.age > UNUSED_FOR_MS) removeDatabase(other.path);
     }
   } catch {
     // Another process is doing the same.
   }
+}
+
+function machineOf(database: string): string | undefined {
+  return basename(database).split("@")[1];
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

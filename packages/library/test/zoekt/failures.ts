@@ -78,7 +78,7 @@ describe.skipIf(missing)("zoekt:NAME", () => {
         ],
       });
       expect(await dowse.count({ query: "fig", filePattern: ["NOTES"] })).toMatchObject({
-        complete: true,
+        complete: false,
         warnings: expect.arrayContaining([`Zoekt takes ${patchy}/data/NOTES for binary, as it does UTF-16.`]),
       });
       expect((await dowse.count({ query: "fig", path: "patchy/src" })).warnings).toEqual([ignored]);

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { DowseError, type Host } from "@dowse/base";
+import { DowseError, type Host, proxiedFetch } from "@dowse/base";
 import type { Job } from "../cache.ts";
 import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
@@ -9,7 +9,6 @@ import { findListing, type Listing } from "./listings.ts";
 import { PageStore } from "./page-store.ts";
 import { Reader, type Reading } from "./reader.ts";
 import { Scope } from "./scope.ts";
-import { openTransport } from "./transport.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
 
 export interface FetchedSite {
@@ -25,14 +24,14 @@ export async function fetchSite(
   job: Pick<Job, "signal" | "report">,
   limits: Limits = LIMITS,
 ): Promise<FetchedSite> {
-  const transport = await openTransport(start, env);
+  const send = (await proxiedFetch(start, env)) ?? fetch;
   const stop = new AbortController();
   const signal = AbortSignal.any([job.signal, stop.signal]);
   setMaxListeners(0, signal);
   const converter = new Converter(limits.convertMs, signal);
   let store: PageStore | undefined;
   try {
-    const visitor = await Visitor.open(start, { fetch: transport.fetch, limits, signal });
+    const visitor = await Visitor.open(start, { fetch: send, limits, signal });
     // Where the first page has moved, as from /latest/ to /5.0/, the scope goes with it.
     const passed = new Set<string>();
     for (let url = start; !passed.has(url.href) && passed.size <= limits.redirects; ) {
@@ -64,7 +63,7 @@ export async function fetchSite(
     throw error;
   } finally {
     stop.abort();
-    await Promise.all([converter.close(), transport.close()]);
+    await converter.close();
   }
 }
 

@@ -1,21 +1,32 @@
 // TypeSafe's System One API: one request holds a state and named questions about it, and a question of the type
-// "noul" is answered with the probability that it is true.
+// "noul" is answered with the probability that it is true. Each question is answered on its own, and all at once.
 import { setTimeout as sleep } from "node:timers/promises";
-import { DowseError, errnoOf } from "@dowse/base";
+import { DowseError, errnoOf, proxiedFetch } from "@dowse/base";
+import { Budget } from "@dowse/core";
 import type { Reranker, Subject } from "../reranker.ts";
 import type { JudgeSettings } from "./settings.ts";
 
-const INSTRUCTIONS: Record<Subject, string> = {
-  file: "The source is a file's path and some of its lines. Is that file likely to hold the answer to the question?",
-  passage: "Does the source answer the question, or an essential part of it?",
-  lead: "The source uses, or is used by, code that answers the question. Would someone need it too, to understand or change that behaviour?",
+/** `source` is where the text lies in the state. */
+const INSTRUCTIONS: Record<Subject, (source: string) => string> = {
+  file: (source) =>
+    `${source} is a file's path and some of its lines. Is that file likely to hold the answer to the question?`,
+  passage: (source) => `Does ${source} answer the question, or an essential part of it?`,
+  lead: (source) =>
+    `${source} uses, or is used by, code that answers the question. Would someone need it too, to understand or change that behaviour?`,
 };
-const PARALLEL = 8;
+/** Well within the 32,000 tokens that the model reads. */
+const BATCH = Budget.UNLIMITED.atMost(12_000, "tokens");
 const ATTEMPTS = 3;
 const FIRST_WAIT_MS = 200;
-const LONGEST_WAIT_MS = 2_000;
+const LONGEST_WAIT_MS = 5_000;
+const CHECK_SETTINGS = "Check the key and the endpoint with `dowse auth --status`.";
 
-type Attempt = { probability: number } | { problem: string; retryAfterMs?: number };
+/** With `retryAfterMs`, another attempt may do better. */
+interface Failure {
+  problem: string;
+  hint?: string;
+  retryAfterMs?: number;
+}
 
 export class Jev implements Reranker {
   readonly name: string;
@@ -35,49 +46,56 @@ export class Jev implements Reranker {
     texts: readonly string[],
     signal: AbortSignal,
   ): Promise<number[]> {
-    const probabilities: number[] = [];
     const failure = new AbortController();
     const either = AbortSignal.any([signal, failure.signal]);
-    let next = 0;
-    const work = async (): Promise<void> => {
-      for (let index = next++; index < texts.length; index = next++) {
-        const body = JSON.stringify({
-          model: this.settings.model,
-          state: { question, source: texts[index] },
-          questions: { relevant: { type: "noul", instructions: INSTRUCTIONS[subject] } },
-        });
-        probabilities[index] = await this.send(body, either);
-      }
-    };
+    const answers: Promise<number[]>[] = [];
+    for (let sent = 0; sent < texts.length; ) {
+      const batch = BATCH.fit(texts.slice(sent), String, 1);
+      answers.push(this.rateBatch(question, subject, batch, either));
+      sent += batch.length;
+    }
     // One failure makes the other answers useless.
-    await Promise.all(Array.from({ length: PARALLEL }, work)).finally(() => failure.abort());
-    return probabilities;
+    return (await Promise.all(answers).finally(() => failure.abort())).flat();
   }
 
-  private async send(body: string, signal: AbortSignal): Promise<number> {
+  private async rateBatch(
+    question: string,
+    subject: Subject,
+    texts: readonly string[],
+    signal: AbortSignal,
+  ): Promise<number[]> {
+    const names = texts.map((_, index) => `s${index + 1}`);
+    const byName = (valueFor: (name: string, index: number) => unknown): object =>
+      Object.fromEntries(names.map((name, index) => [name, valueFor(name, index)]));
+    const body = JSON.stringify({
+      model: this.settings.model,
+      state: { question, sources: byName((_, index) => texts[index]) },
+      questions: byName((name) => ({
+        type: "noul",
+        instructions: INSTRUCTIONS[subject](`\`sources.${name}\``),
+      })),
+    });
     for (let attempt = 1; ; attempt++) {
-      const outcome = await this.attempt(body, signal);
-      if ("probability" in outcome) return outcome.probability;
-      const { problem, retryAfterMs } = outcome;
-      if (retryAfterMs === undefined || retryAfterMs > LONGEST_WAIT_MS || attempt === ATTEMPTS) {
-        const hint = "Check the key and the endpoint with `dowse auth --status`.";
+      const outcome = await this.attempt(body, names, signal);
+      if (Array.isArray(outcome)) return outcome;
+      const { problem, hint = CHECK_SETTINGS, retryAfterMs } = outcome;
+      if (retryAfterMs === undefined || retryAfterMs > LONGEST_WAIT_MS || attempt === ATTEMPTS)
         throw new DowseError("remote", `${this.settings.endpoint.host} ${problem}`, hint);
-      }
+      const waitMs = Math.max(retryAfterMs, FIRST_WAIT_MS * 2 ** (attempt - 1));
       // If this is aborted, the next attempt says so.
-      await sleep(Math.max(retryAfterMs, FIRST_WAIT_MS * 2 ** (attempt - 1)), undefined, { signal }).catch(
-        () => {},
-      );
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
     }
   }
 
   /** Nothing that the server or the HTTP client says is repeated, since either might quote the key. */
-  private async attempt(body: string, signal: AbortSignal): Promise<Attempt> {
-    const { endpoint, timeoutMs } = this.settings;
+  private async attempt(body: string, names: string[], signal: AbortSignal): Promise<number[] | Failure> {
+    const { endpoint, timeoutMs, env } = this.settings;
     const url = new URL(endpoint);
     url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/?$/, "/v1/systemone");
+    const send = (await proxiedFetch(url, env)) ?? fetch;
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
-      const response = await fetch(url, {
+      const response = await send(url, {
         method: "POST",
         headers: {
           authorization: `Bearer ${this.#key}`,
@@ -89,29 +107,40 @@ export class Jev implements Reranker {
         redirect: "manual",
         signal: AbortSignal.any([signal, timeout]),
       });
-      return outcomeOf(response, await response.text());
+      const text = await response.text();
+      return response.status === 200 ? probabilitiesIn(text, names) : failureOf(response);
     } catch (error) {
-      if (timeout.aborted) return { problem: `did not answer within ${timeoutMs / 1000} s` };
       if (signal.aborted) return { problem: "did not finish in time" };
-      return {
-        problem: `could not be reached (${errnoOf((error as Error).cause) ?? "network error"})`,
-        retryAfterMs: 0,
-      };
+      const problem = timeout.aborted
+        ? `did not answer within ${timeoutMs / 1000} s`
+        : `could not be reached (${errnoOf((error as Error).cause) || "network error"})`;
+      return { problem, retryAfterMs: 0 };
     }
   }
 }
 
-function outcomeOf({ status, headers }: Response, text: string): Attempt {
+function failureOf({ status, headers }: Response): Failure {
   if (status === 401 || status === 403) return { problem: `refused the key (HTTP ${status})` };
-  if (status === 408 || status === 429 || status >= 500)
-    return {
-      problem: `answered HTTP ${status}`,
-      retryAfterMs: Number(headers.get("retry-after")) * 1000 || 0,
-    };
-  if (status !== 200) return { problem: `answered HTTP ${status}` };
+  if (status === 402) {
+    const hint = "Add credit to that account, or turn the judge off with `dowse auth --remove`.";
+    return { problem: "says that the key's account has no credit left (HTTP 402)", hint };
+  }
+  const problem = `answered HTTP ${status}`;
+  const mayPass = status === 408 || status === 429 || status >= 500;
+  return mayPass ? { problem, hint: "Try again later.", retryAfterMs: waitAskedFor(headers) } : { problem };
+}
+
+/** `Retry-After` holds seconds or a date. */
+function waitAskedFor(headers: Headers): number {
+  const after = headers.get("retry-after") ?? "";
+  return Number(headers.get("retry-after-ms")) || Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
+}
+
+function probabilitiesIn(text: string, names: string[]): number[] | Failure {
   try {
-    const probability: unknown = JSON.parse(text).answers.relevant.noul;
-    if (typeof probability === "number" && probability >= 0 && probability <= 1) return { probability };
+    const { answers } = JSON.parse(text);
+    const found = names.map((name) => answers[name].noul);
+    if (found.every((one) => typeof one === "number" && one >= 0 && one <= 1)) return found;
   } catch {}
   return { problem: "answered in a form that dowse does not know" };
 }

@@ -13,6 +13,8 @@ export interface JudgeSettings {
   endpoint: URL;
   model: string;
   timeoutMs: number;
+  /** For its proxy variables. */
+  env: Host["env"];
 }
 
 export const KEY_VARIABLE = "DOWSE_JEV_API_KEY";
@@ -91,5 +93,5 @@ export function judgeSettings({ env, configDir }: JudgeHost): JudgeSettings {
       "Correct DOWSE_JEV_TIMEOUT_MS, or judge.timeoutMs in the config file.",
     );
   }
-  return { endpoint, model: env.DOWSE_JEV_MODEL || stored?.model || "jev-latest", timeoutMs };
+  return { endpoint, model: env.DOWSE_JEV_MODEL || stored?.model || "jev-latest", timeoutMs, env };
 }

@@ -1,4 +1,4 @@
-// What a local search might have read and Zoekt cannot. Each is most likely meant, so it is a note and not a gap.
+// What a local search might have read and Zoekt cannot.
 
 import { counted } from "@dowse/base";
 import type { FileScope, Request } from "@dowse/core";
@@ -19,11 +19,13 @@ export async function noteBlindSpots(
   // Only a text search reads files whose names say nothing of what they hold.
   const readsAnyFile =
     ["search", "count"].includes(operation) && ["regex", "text"].includes(input.type ?? "regex");
-  const notes = await Promise.all([
+  const [ignored, doubtful] = await Promise.all([
     ignoreFiles(request, remote, input),
     readsAnyFile ? doubtfulBinaries(request, remote, input) : undefined,
   ]);
-  for (const note of notes) if (note) request.report.add("target", note);
+  // Like any ignore file, it sets the scope of a search.
+  if (ignored) request.report.add("left_out", ignored);
+  if (doubtful) request.report.add("skipped", doubtful);
 }
 
 async function ignoreFiles(

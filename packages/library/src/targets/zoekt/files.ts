@@ -199,6 +199,8 @@ export class ZoektFiles implements FileProvider {
     return query.or(
       query.unindexed("large"),
       query.unindexed("varied"),
+      query.unindexed("missing"),
+      query.unindexed("unexplained"),
       query.and(query.unindexed("binary"), query.filesNamed(TEXT_GLOBS)),
       ...(withTiny ? [query.unindexed("tiny")] : []),
     );
