@@ -49,3 +49,9 @@ export interface Backend {
   objection(language: string, matcher: Matcher): Promise<string | undefined>;
   match(request: MatchRequest): Promise<Scan<StructureMatch[]>>;
 }
+
+export interface PatternNode extends SyntaxNode {
+  text: string;
+  leaf: boolean;
+  metavariable: boolean;
+}

@@ -1,6 +1,6 @@
 // A second text filter, for words that are common alone: `getattr($O, $N, None)` needs a `None` between the
 // brackets of one `getattr`. It knows no language's strings or comments, so whatever could open one means "maybe".
-import type { PatternNode } from "./query/pattern.ts";
+import type { PatternNode } from "./backend.ts";
 
 /** A name followed by brackets, and the names that lie between those. */
 export interface CallShape {

@@ -107,7 +107,7 @@ export const replace = defineOperation({
   ],
   run: async (given, call) =>
     given.undo
-      ? (await import("./writer/undo.ts")).replaceByUndo(given, call)
+      ? (await import("./undo.ts")).replaceByUndo(given, call)
       : (await import("./replace.ts")).runReplace(requireQuery(given), call),
   render: renderReplace,
   verbatim: true,

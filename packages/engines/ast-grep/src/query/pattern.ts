@@ -1,7 +1,7 @@
 import { DowseError } from "@dowse/base";
 import type { Problem } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
-import type { Backend, SyntaxNode } from "../backend.ts";
+import type { Backend, PatternNode } from "../backend.ts";
 
 /** What a pattern was taken to mean. */
 export interface Reading {
@@ -12,12 +12,6 @@ export interface Reading {
   /** 0 if it parsed cleanly. ast-grep copes with what the parser had to repair, but a cleaner reading is likelier. */
   flaws: number;
   doubt?: Problem;
-}
-
-export interface PatternNode extends SyntaxNode {
-  text: string;
-  leaf: boolean;
-  metavariable: boolean;
 }
 
 export interface Dialect {

@@ -1,7 +1,6 @@
 // Everything here must stay weaker than ast-grep's own matching: a file without the needles is never parsed.
 import { allOf, anyOf, type Needles, NO_NEEDLES } from "@dowse/engine";
-import type { RuleConfig } from "../backend.ts";
-import type { PatternNode } from "./pattern.ts";
+import type { PatternNode, RuleConfig } from "../backend.ts";
 import { isMapping, RELATIONS } from "./rule-document.ts";
 
 const MAX_NEEDLES = 32;

@@ -1,9 +1,9 @@
 import { DowseError, toDowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { editedBytes, type FilePlan, reopen } from "../plan.ts";
-import { Journal, prune } from "./journal.ts";
-import { rollBack } from "./restore.ts";
-import { transfer } from "./transfer.ts";
+import { editedBytes, type FilePlan, reopen } from "./plan.ts";
+import { Journal, prune } from "./writer/journal.ts";
+import { rollBack } from "./writer/restore.ts";
+import { transfer } from "./writer/transfer.ts";
 
 /** Writes every file of a plan, or none. The caller holds the lock. */
 export async function applyPlan(
