@@ -123,6 +123,9 @@ importers:
       '@dowse/ask':
         specifier: workspace:*
         version: link:../../packages/features/ask
+      '@dowse/daemon':
+        specifier: workspace:*
+        version: link:../daemon
       '@dowse/library':
         specifier: workspace:*
         version: link:../../packages/library
@@ -138,6 +141,19 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+
+  apps/daemon:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../packages/base
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
@@ -173,6 +189,9 @@ importers:
 
   apps/mcp:
     dependencies:
+      '@dowse/daemon':
+        specifier: workspace:*
+        version: link:../daemon
       '@dowse/library':
         specifier: workspace:*
         version: link:../../packages/library

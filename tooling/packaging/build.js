@@ -24,6 +24,7 @@ await build({
     // Each module that a lazy command shares would become a file of its own, and every file slows the start.
     codeSplitting: {
       groups: [
+        { name: "forward", test: /apps[\\/]daemon[\\/]src[\\/]client[\\/]command\.ts$/, priority: 4 },
         { name: "contract", test: /[\\/](base|contract|languages)[\\/]src[\\/]index\.ts$/, priority: 3 },
         { name: "sources", test: /packages[\\/]sources[\\/]src[\\/]index\.ts$/, priority: 2 },
         { name: "core", test: /packages[\\/]library[\\/]src[\\/]index\.ts$/, priority: 1 },

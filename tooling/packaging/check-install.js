@@ -11,7 +11,11 @@ const checkout = fileURLToPath(new URL("../..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "dowse-install-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-const env = { ...process.env, DOWSE_CACHE_DIR: join(scratch, "cache") };
+const env = {
+  ...process.env,
+  DOWSE_CACHE_DIR: join(scratch, "cache"),
+  DOWSE_RUNTIME_DIR: join(scratch, "run"),
+};
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 

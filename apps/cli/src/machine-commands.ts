@@ -22,11 +22,27 @@ export function addMachineCommands(program: Command, createAll: () => Command): 
 
   program
     .command("doctor")
-    .description("Check engines, grammars, cache, watcher, config, clients and the server")
+    .description(
+      "Check engines, grammars, cache, watcher, background process, config, clients and the server",
+    )
     .option("--json", "Print one JSON object")
     .action(async (_options, command: Command) =>
       (await import("./doctor.ts")).runDoctor(command.optsWithGlobals()),
     );
+
+  const daemon = program
+    .command("daemon")
+    .summary("See or stop the background processes that keep indexes warm");
+  daemon
+    .command("status")
+    .description("List your background processes")
+    .option("--json", "Print one JSON object")
+    .action(async (options) => (await import("./daemon-command.ts")).printDaemonStatus(options));
+  daemon
+    .command("stop")
+    .description("Stop all your background processes. The next call starts one again")
+    .option("--json", "Print one JSON object")
+    .action(async (options) => (await import("./daemon-command.ts")).runDaemonStop(options));
 
   program
     .command("setup")

@@ -1,3 +1,4 @@
+import type { Terminal } from "@dowse/daemon";
 import {
   type ArgumentSchema,
   type Arguments,
@@ -17,6 +18,7 @@ export function addOperationCommand(
   operation: Operation,
   spec: CliCommand,
   argv: readonly string[],
+  terminal: Terminal,
 ): void {
   const [word, subword] = spec.name.split(" ") as [string, string?];
   const parent = subword
@@ -108,6 +110,7 @@ export function addOperationCommand(
       spec,
       { ...spec.defaults, ...positional, ...given },
       command.optsWithGlobals(),
+      terminal,
     );
   });
 }

@@ -1,11 +1,20 @@
-import { DowseError, operations, VERSION } from "@dowse/library";
+import type { Handover, Terminal } from "@dowse/daemon";
+import { DowseError, operations, toDowseError, VERSION } from "@dowse/library";
 import { Command, CommanderError } from "commander";
 import { addMachineCommands } from "./machine-commands.ts";
 import { addMcpCommand } from "./mcp-command.ts";
 import { addOperationCommand } from "./operation-command.ts";
-import { printError } from "./terminal.ts";
+import { OwnTerminal } from "./own-terminal.ts";
+import { ownTerminal, printError } from "./terminal.ts";
 
-export function createProgram(argv: readonly string[] = []): Command {
+export function createProgram(argv: readonly string[] = [], terminal: Terminal = ownTerminal): Command {
+  const program = operationsProgram(argv, terminal);
+  addMcpCommand(program);
+  addMachineCommands(program, createProgram);
+  return program;
+}
+
+function operationsProgram(argv: readonly string[], terminal: Terminal): Command {
   const program = new Command("dowse")
     .description("Find your way through code: text, syntax patterns, symbols and more.")
     .version(VERSION)
@@ -20,24 +29,35 @@ export function createProgram(argv: readonly string[] = []): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   for (const operation of Object.values(operations)) {
-    for (const command of operation.cli) addOperationCommand(program, operation, command, argv);
+    for (const command of operation.cli) addOperationCommand(program, operation, command, argv, terminal);
   }
-  addMcpCommand(program);
-  addMachineCommands(program, createProgram);
   return program;
 }
 
-export async function runCli(argv: string[]): Promise<void> {
-  // `dowse search … | head` closes the pipe early, which is no failure.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 5));
+export async function runCli(argv: string[], handover: Handover): Promise<void> {
+  const terminal = new OwnTerminal(handover);
   try {
-    await createProgram(argv).parseAsync(argv, { from: "user" });
+    await createProgram(argv, terminal).parseAsync(argv, { from: "user" });
+    terminal.finish();
   } catch (error) {
-    const flags = { json: argv.includes("--json"), verbose: argv.includes("--verbose") };
-    if (!(error instanceof CommanderError)) await printError(error, flags);
+    if (!(error instanceof CommanderError)) await printError(error, flagsIn(argv));
     else if (error.exitCode !== 0 && error.code === "commander.help") process.exitCode = 2;
-    else if (error.exitCode !== 0) await printError(usageError(error), flags);
+    else if (error.exitCode !== 0) await printError(usageError(error), flagsIn(argv));
   }
+}
+
+/** In the background process. Help, bad usage, every other command and any bug are thrown back to the caller. */
+export async function runForCaller(argv: string[], terminal: Terminal): Promise<void> {
+  try {
+    await operationsProgram(argv, terminal).parseAsync(argv, { from: "user" });
+  } catch (error) {
+    if (toDowseError(error).code === "internal") throw error;
+    await printError(error, flagsIn(argv), terminal);
+  }
+}
+
+function flagsIn(argv: string[]): { json: boolean; verbose: boolean } {
+  return { json: argv.includes("--json"), verbose: argv.includes("--verbose") };
 }
 
 function usageError({ code, message }: CommanderError): DowseError {

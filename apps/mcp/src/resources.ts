@@ -1,12 +1,6 @@
-import {
-  invoke,
-  type Operation,
-  operations,
-  presentError,
-  toDowseError,
-  type Workspace,
-} from "@dowse/library";
+import { type Operation, operations, presentError, toDowseError, type Workspace } from "@dowse/library";
 import { ProtocolError, ProtocolErrorCode, type ReadResourceResult } from "@modelcontextprotocol/server";
+import type { Session } from "./session.ts";
 import { CALL_TIMEOUT_MS } from "./tools.ts";
 
 export const STATUS_RESOURCE = {
@@ -20,6 +14,7 @@ export async function readResource(
   uri: string,
   openWorkspace: () => Workspace,
   signal: AbortSignal,
+  { daemon }: Session,
 ): Promise<ReadResourceResult> {
   if (uri !== STATUS_RESOURCE.uri) {
     const message = `Unknown resource ${uri.slice(0, 200)}. The only one is ${STATUS_RESOURCE.uri}`;
@@ -27,8 +22,13 @@ export async function readResource(
   }
   try {
     const options = { signal, timeoutMs: CALL_TIMEOUT_MS };
-    const { output } = await invoke(openWorkspace(), operations.indexStatus as Operation, {}, options);
-    return { contents: [{ uri, mimeType: STATUS_RESOURCE.mimeType, text: JSON.stringify(output) }] };
+    const { text } = await daemon.reply(
+      openWorkspace(),
+      operations.indexStatus as Operation,
+      { outputFormat: "json" },
+      options,
+    );
+    return { contents: [{ uri, mimeType: STATUS_RESOURCE.mimeType, text }] };
   } catch (error) {
     throw new ProtocolError(ProtocolErrorCode.InternalError, presentError(toDowseError(error), false));
   }

@@ -46,13 +46,13 @@ export function createServer(
       );
     }
     return inWorkspace(context, (open) =>
-      callTool(operation, params.arguments ?? {}, open, context, session.options.verbose),
+      callTool(operation, params.arguments ?? {}, open, context, session),
     );
   });
   server.setRequestHandler("resources/list", () => ({ resources: [STATUS_RESOURCE] }));
   server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
   server.setRequestHandler("resources/read", ({ params }, context) =>
-    inWorkspace(context, (open) => readResource(params.uri, open, context.mcpReq.signal)),
+    inWorkspace(context, (open) => readResource(params.uri, open, context.mcpReq.signal, session)),
   );
   if (prompts.length === 0) return server;
 

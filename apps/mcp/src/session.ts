@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, parse } from "node:path";
 import { fileURLToPath } from "node:url";
+import { DaemonClient } from "@dowse/daemon";
 import { DowseError, realPath, Workspace, type WorkspaceOptions } from "@dowse/library";
 import type { ServerOptions } from "./options.ts";
 
@@ -9,6 +10,7 @@ type RootOptions = Pick<WorkspaceOptions, "roots" | "rootsMayBeFiles" | "rootIsG
 
 /** Decides the roots, and keeps one workspace for as long as they stay the same. */
 export class Session {
+  readonly daemon = new DaemonClient();
   private current: { key: string; workspace: Workspace } | undefined;
   private readonly fixedFolders: string[];
 
@@ -30,7 +32,8 @@ export class Session {
     if (this.current?.key !== key) {
       const { readOnly, allowSecrets, offline, allowedHosts } = this.options;
       const rights = { confined: true, readOnly, allowSecrets, offline, allowedHosts };
-      const workspace = new Workspace({ ...roots, ...rights, longLived: true });
+      // An HTTP server is itself what its clients share. On stdio, the background process keeps the index.
+      const workspace = new Workspace({ ...roots, ...rights, longLived: this.options.http !== undefined });
       void this.current?.workspace.retire();
       this.current = { key, workspace };
     }

@@ -1,12 +1,10 @@
 import {
   type Arguments,
   inputSchemaOf,
-  invoke,
   MAIN_TOOLS,
   type Operation,
   operations,
   presentError,
-  replyText,
   takesTarget,
   toDowseError,
   type Workspace,
@@ -14,6 +12,7 @@ import {
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import type { ServerOptions } from "./options.ts";
 import { ProgressReporter } from "./progress.ts";
+import type { Session } from "./session.ts";
 
 export const CALL_TIMEOUT_MS = 30_000;
 
@@ -51,11 +50,11 @@ export async function callTool(
   given: Arguments,
   openWorkspace: () => Workspace,
   context: ServerContext,
-  verbose: boolean,
+  { daemon, options: { verbose } }: Session,
 ): Promise<CallToolResult> {
   const progress = progressReporter(context);
   try {
-    const answer = await invoke(openWorkspace(), operation, given, {
+    const answer = await daemon.reply(openWorkspace(), operation, given, {
       signal: context.mcpReq.signal,
       timeoutMs: CALL_TIMEOUT_MS,
       budgeted: true,
@@ -63,7 +62,7 @@ export async function callTool(
       onProgress: progress?.report,
     });
     for (const step of answer.plan) process.stderr.write(`${operation.name}: ${step}\n`);
-    return { content: [{ type: "text", text: replyText(answer) }] };
+    return { content: [{ type: "text", text: answer.text }] };
   } catch (thrown) {
     const error = toDowseError(thrown);
     if (error.code === "internal")

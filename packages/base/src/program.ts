@@ -12,6 +12,8 @@ export interface Host {
   roots: readonly string[];
   cacheDir: string;
   dataDir: string;
+  /** A host that outlives this one and differs only in `env` and `roots`. What depends on neither can be shared with it. */
+  parent?: Host | undefined;
 }
 
 export interface ProgramSpec {

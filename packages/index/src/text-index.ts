@@ -62,6 +62,11 @@ export class TextIndex {
     this.path = filterPath(cacheDir, root);
   }
 
+  /** Begins to build it in the background. */
+  start(): void {
+    void this.load().then(() => this.schedule(0));
+  }
+
   /** The files that may match, as of now and in result order; or why the caller must list them itself. */
   async select({
     folder,
@@ -71,7 +76,7 @@ export class TextIndex {
   }: IndexQuery): Promise<{ files: SourceFile[]; skipped: Skipped[]; of: number } | string> {
     if (this.stopped) return this.stopped;
     if (!this.loaded) {
-      void this.load().then(() => this.schedule(0));
+      this.start();
       return "it is loading";
     }
     await drainEvents();

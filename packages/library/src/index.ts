@@ -27,6 +27,7 @@ export {
   type RequestOptions,
   replyText,
   SERVER_FLAGS,
+  Store,
   Style,
   type Toolset,
   takesTarget,
@@ -36,6 +37,8 @@ export { renderDiff } from "@dowse/edit";
 export { INSTRUCTIONS, MAIN_TOOLS } from "./guidance.ts";
 export { invoke } from "./invoke.ts";
 export { createDowse } from "./library.ts";
+export { chosenWorkspace } from "./root-argument.ts";
+export { isShareable, warmUp } from "./sharing.ts";
 export { Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export const VERSION: string = manifest.version;

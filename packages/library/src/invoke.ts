@@ -15,11 +15,11 @@ import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
 import {
   answerFromGuessedRoot,
+  chosenWorkspace,
   noteTreeOfWrite,
   withWorktreesInHint,
-  workspaceAt,
-  workspaceOfQuery,
 } from "./root-argument.ts";
+import { isShareable } from "./sharing.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The one way into an operation. It throws only `DowseError`. */
@@ -30,8 +30,7 @@ export async function invoke(
   options: RequestOptions = {},
 ): Promise<Answer> {
   try {
-    // Clients send blanks for arguments that they do not use.
-    const chosen = root ? workspaceAt(workspace, root) : workspaceOfQuery(workspace, given.searchId);
+    const chosen = chosenWorkspace(workspace, { root, searchId: given.searchId });
     return await run(chosen ?? workspace, operation, given, options, chosen !== undefined);
   } catch (thrown) {
     const error = toDowseError(thrown);
@@ -54,6 +53,7 @@ async function run(
   store.open(BackgroundFill).start((signal) => workspace.request("background", signal));
   try {
     request.signal.throwIfAborted();
+    if (!isShareable(operation)) access.needsCaller();
     if (operation.effect === "write" && access.readOnly) {
       throw new DowseError(
         "refused",
@@ -72,6 +72,7 @@ async function run(
         return await answerFromGuessedRoot(request, operation, normal);
       return await answer(request, operation, normal);
     }
+    access.needsCaller();
     return operation.targets === "versions"
       ? await (await import("./targets/diff-versions.ts")).answerFromVersions(request, operation, normal)
       : await (await import("./targets/run.ts")).answerFromTargets(request, operation, normal);

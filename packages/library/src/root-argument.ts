@@ -17,8 +17,14 @@ import type { Workspace } from "./workspace.ts";
 
 const TREES_NAMED = 3;
 
+/** The workspace that a call's arguments choose, if they choose one. */
+export function chosenWorkspace(workspace: Workspace, { root, searchId }: Arguments): Workspace | undefined {
+  // Clients send blanks for arguments that they do not use.
+  return root ? workspaceAt(workspace, root) : workspaceOfQuery(workspace, searchId);
+}
+
 /** The workspace as seen from `root`: one of its roots, a folder within one, or a linked worktree of their repository. */
-export function workspaceAt(workspace: Workspace, root: unknown): Workspace {
+function workspaceAt(workspace: Workspace, root: unknown): Workspace {
   if (typeof root !== "string" || root.includes("\0"))
     throw new DowseError("bad_input", "root must be the path of a folder", "Give one, or leave root out.");
   const { access } = workspace;
@@ -38,7 +44,7 @@ export function workspaceAt(workspace: Workspace, root: unknown): Workspace {
 }
 
 /** A stored query goes on from the root that it was given. That is checked again, so a page grants no access. */
-export function workspaceOfQuery(workspace: Workspace, searchId: unknown): Workspace | undefined {
+function workspaceOfQuery(workspace: Workspace, searchId: unknown): Workspace | undefined {
   if (typeof searchId !== "string") return undefined;
   const snapshot = workspace.stores.map((store) => store.open(PageStore).load(searchId)).find(Boolean);
   if (!snapshot || snapshot.input.target || snapshot.roots[0] === workspace.access.base) return undefined;

@@ -48,6 +48,7 @@ export class Workspace {
 
   /** The same rights in another tree, and none in this one. */
   inWorktree(root: string): Workspace {
+    this.access.needsCaller();
     // The store knows of these roots too, so that it takes no program from them.
     const store = this.worktrees.get(root) ?? new Store([root, ...this.store.roots], this.options);
     this.worktrees.delete(root);

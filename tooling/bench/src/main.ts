@@ -1,5 +1,10 @@
 // `npm run bench -- NAME [options]` runs benchmarks/NAME.ts.
 import { readdirSync } from "node:fs";
+import { scratchFolder } from "./measure.ts";
+
+// Most benchmarks measure one process, so only those of the background process turn it on. It ends with this folder.
+process.env.DOWSE_DAEMON ??= "off";
+process.env.DOWSE_RUNTIME_DIR = scratchFolder();
 
 const names = readdirSync(new URL("benchmarks", import.meta.url)).map((file) => file.replace(/\.ts$/, ""));
 const [name = ""] = process.argv.splice(2, 1);

@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 const LAYERS = [
   ["apps/cli"],
   ["apps/mcp", "apps/manager"],
+  ["apps/daemon"],
   ["packages/library"],
   ["edit", "review", "git-tools", "indexing", "setup"].map((name) => `packages/features/${name}`),
   ["references", "ask", "search"].map((name) => `packages/features/${name}`),
@@ -91,7 +92,7 @@ test("imports between packages point down", () => {
 });
 
 test("apps reach the packages through the library, apart from what manages this machine", () => {
-  const allowed = /^apps\/|^packages\/(library|features\/(setup|ask))$/;
+  const allowed = /^apps\/|^packages\/(library|base|features\/(setup|ask))$/;
   expect(between.filter(({ owner, target }) => owner.startsWith("apps/") && !allowed.test(target))).toEqual(
     [],
   );

@@ -12,6 +12,9 @@ for (const name of Object.keys(process.env)) {
 }
 Object.assign(process.env, {
   DOWSE_TEST_SCRATCH: scratch,
+  DOWSE_DAEMON: "off",
+  // A test that turns it on leaves none running, since one ends when this folder goes.
+  DOWSE_RUNTIME_DIR: join(scratch, "run"),
   XDG_CACHE_HOME: join(scratch, "user-cache"),
   XDG_CONFIG_HOME: join(scratch, "user-config"),
   XDG_DATA_HOME: join(scratch, "user-data"),

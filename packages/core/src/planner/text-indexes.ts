@@ -5,6 +5,7 @@ import type { Store } from "../request/store.ts";
 
 /** One text index for each root of a store. */
 export class TextIndexes {
+  static readonly isShared = true;
   private readonly byRoot = new Map<string, TextIndex>();
 
   constructor(private readonly store: Store) {}

@@ -1,3 +1,4 @@
+import { isInside } from "@dowse/base";
 import { type RootOptions, Roots } from "@dowse/sources";
 import type { Target } from "@dowse/targets";
 
@@ -11,6 +12,8 @@ export interface Rights extends Pick<RootOptions, "rootsMayBeFiles" | "base"> {
   offline?: boolean | undefined;
   /** If confined: the hosts that repositories may be fetched from, with the user's git credentials. */
   allowedHosts?: readonly string[] | undefined;
+  /** Hears of `Access.needsCaller`. The background process throws here, and hands the call back. */
+  onNeedsCaller?: (() => void) | undefined;
 }
 
 /** What one caller may see and do. A `Store` knows nothing of this, so callers with different rights can share one. */
@@ -46,6 +49,20 @@ export class Access extends Roots {
         ...this.sources.flatMap((source) => source.only?.map((name) => source.absolute(name)) ?? source.root),
       ]),
     ];
+  }
+
+  /**
+   * Call this before anything but reading the roots: a write, a fetch, a read elsewhere, or work that depends on the
+   * caller's environment. It is then done in the caller's own process, inside whatever sandbox that has.
+   */
+  needsCaller(): void {
+    this.rights.onNeedsCaller?.();
+  }
+
+  override admit(written: string): ReturnType<Roots["admit"]> {
+    const admitted = super.admit(written);
+    if (!this.folders.some((folder) => isInside(folder, admitted.real))) this.needsCaller();
+    return admitted;
   }
 
   withoutSecrets(): Access {

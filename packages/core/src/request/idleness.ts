@@ -6,6 +6,7 @@ const SLICE_MS = 2;
 
 /** Tells background work when no call is waiting for the processor. Nothing here keeps a process alive. */
 export class Idleness {
+  static readonly isShared = true;
   private readonly closing = new AbortController();
   /** Aborts when the store closes. */
   readonly signal: AbortSignal = this.closing.signal;

@@ -25,15 +25,18 @@ export interface Resource {
 export class Store {
   readonly host: Host & UserFolders;
   readonly engines: Engines;
-  readonly longLived: boolean;
+  /** A server turns it on when it finds that it has no background process. */
+  longLived: boolean;
   private readonly resources = new Map<unknown, Resource>();
 
   constructor(
     /** Absolute, with no symlink in them. */
     readonly roots: readonly [string, ...string[]],
     { env = process.env, engines, longLived = false }: StoreOptions = {},
+    /** The background process's store, if this one stands for it with one caller's PATH. */
+    private readonly parent?: Store,
   ) {
-    this.host = { env, roots, ...userFolders(env) };
+    this.host = { env, roots, ...userFolders(env), parent: parent?.host };
     this.engines = new Engines(this.host, engines);
     this.longLived = longLived;
   }
@@ -51,8 +54,12 @@ export class Store {
       (path.startsWith(cache) && `${path}/`.startsWith(`${cache}/`));
   }
 
-  /** The one instance of `Kind` for this store, made on first use and closed with it. */
-  open<Instance extends object>(Kind: new (store: Store) => Instance): Instance {
+  /**
+   * The one instance of `Kind` for this store, made on first use and closed with it. A kind that finds no program
+   * says `isShared`, and the background process then keeps one for all its callers.
+   */
+  open<Instance extends object>(Kind: { new (store: Store): Instance; isShared?: boolean }): Instance {
+    if (this.parent && Kind.isShared) return this.parent.open(Kind);
     if (!this.resources.has(Kind)) this.resources.set(Kind, new Kind(this));
     return this.resources.get(Kind) as Instance;
   }

@@ -6,8 +6,11 @@ import { addonVersion } from "./grammars.ts";
 import { Parsers } from "./pool/parsers.ts";
 import type { Structure } from "./structure.ts";
 
+const parsersByHost = new WeakMap<Host, Parsers>();
+
 export function createAstGrepEngine(host: Host): Engine {
-  const parsers = new Parsers(host.dataDir);
+  const parsers = parsersByHost.get(host.parent ?? host) ?? new Parsers(host.dataDir);
+  parsersByHost.set(host.parent ?? host, parsers);
   const program = new AstGrepProgram(host);
   let loading: Promise<Structure> | undefined;
   const structure = (): Promise<Structure> => {
@@ -34,6 +37,6 @@ export function createAstGrepEngine(host: Host): Engine {
     findMentions: async (request) => (await import("./check-syntax.ts")).findMentions(parsers, request),
     dumpTree: async (request) => (await structure()).dumpTree(request),
     extractFacts: (request) => requestFacts(parsers, request),
-    close: () => parsers.close(),
+    close: () => (host.parent ? undefined : parsers.close()),
   };
 }

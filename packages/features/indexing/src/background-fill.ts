@@ -5,6 +5,7 @@ const BETWEEN_PASSES_MS = 30_000;
 
 /** In a long-lived store, parses what no query has needed yet, and what has changed, while none is running. */
 export class BackgroundFill {
+  static readonly isShared = true;
   private isStarted = false;
 
   constructor(private readonly store: Store) {}

@@ -32,7 +32,7 @@ export async function tryServer(startIn: (project: string) => Start): Promise<nu
     writeFileSync(join(project, SAMPLE_FILE), "sample\n");
     const start = startIn(project);
     return await search(
-      { ...start, env: { ...start.env, DOWSE_CACHE_DIR: join(scratch, "cache") } },
+      { ...start, env: { ...start.env, DOWSE_CACHE_DIR: join(scratch, "cache"), DOWSE_DAEMON: "off" } },
       project,
     );
   } finally {

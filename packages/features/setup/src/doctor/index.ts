@@ -30,14 +30,15 @@ const CHECKS: Record<string, Checker> = {
   server: checkServer,
 };
 
-export async function diagnose(machine: Machine): Promise<Diagnosis> {
+/** `more` are the checks of what an app owns, by area. */
+export async function diagnose(machine: Machine, more: Record<string, Checker> = {}): Promise<Diagnosis> {
   const config = await attempt("config", checkConfig, machine);
   // A broken config file would fail other checks too, and hide what they have to say.
   const nowhere = join(machine.configDir, "defaults");
   const defaults = { ...machine, configDir: nowhere, env: { ...machine.env, DOWSE_CONFIG_DIR: nowhere } };
   const usable = config.every(({ status }) => status === "ok") ? machine : defaults;
   const others = await Promise.all(
-    Object.entries(CHECKS).map(([area, check]) => attempt(area, check, usable)),
+    Object.entries({ ...CHECKS, ...more }).map(([area, check]) => attempt(area, check, usable)),
   );
   const checks = [...config, ...others.flat()];
   return { ok: checks.every(({ status }) => status !== "problem"), checks };

@@ -3,6 +3,7 @@ import { databasePath, FactStore } from "@dowse/index/facts";
 
 /** What a store keeps of parsed files between calls. */
 export class FactsIndex {
+  static readonly isShared = true;
   readonly facts: FactStore;
   /** Why the parser gave up, by content key. Trying again would cost each query the same timeout. */
   readonly failures = new Map<string, { reason: string; until: number }>();
