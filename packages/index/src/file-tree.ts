@@ -14,12 +14,15 @@ import {
 } from "@dowse/sources";
 import { GramTable } from "./gram-table.ts";
 import { IndexedFile, type Reading } from "./indexed-file.ts";
+import { LeftOut } from "./left-out.ts";
 import { lossCount, watchFolder } from "./watch.ts";
 
 interface Folder {
   path: string;
   inherited: IgnoreRules;
   hiddenUpTo: number;
+  /** It is in the tree only for what git tracks in it. */
+  ignored: boolean;
   files: Map<string, IndexedFile>;
   folders: Map<string, Folder>;
   unwatch?: (() => void) | undefined;
@@ -45,6 +48,7 @@ export class FileTree {
   remembered = new Map<string, Reading>();
   fileCount = 0;
   readonly table = new GramTable();
+  readonly leftOut: LeftOut;
   private readonly bySlot: IndexedFile[] = [];
   private slots: Int32Array | undefined;
   private readonly folders = new Map<string, Folder>();
@@ -61,7 +65,9 @@ export class FileTree {
   constructor(
     readonly root: string,
     private readonly options: TreeOptions,
-  ) {}
+  ) {
+    this.leftOut = new LeftOut(root);
+  }
 
   get isCurrent(): boolean {
     return this.dirty.size === 0;
@@ -98,7 +104,7 @@ export class FileTree {
 
   /** False for an ignored folder. */
   holds(folder: string): boolean {
-    return this.folders.has(folder);
+    return this.folders.get(folder)?.ignored === false;
   }
 
   unreadableFolders(): (Skipped & { hiddenUpTo: number })[] {
@@ -116,6 +122,10 @@ export class FileTree {
     const rulesChanged = [...this.outsideInputs].some(([path, stamp]) => currentStamp(path) !== stamp);
     if (identity !== this.identity || this.losses !== lossCount() || rulesChanged) this.revisitAll();
     this.identity = identity;
+    for (const path of this.leftOut.outdated()) {
+      const folder = this.folders.get(path) as Folder;
+      this.dirty.set(folder, this.dirty.get(folder) ?? new Set());
+    }
     for (const file of this.linked) this.verify(file);
   }
 
@@ -133,7 +143,7 @@ export class FileTree {
       if (!this.outsideInputs.has(path))
         this.outsideInputs.set(path, stats && (isSettled(stats) ? stampOf(stats) : "unsettled"));
     });
-    this.enter("", inherited, 0);
+    this.enter("", inherited, 0, false);
   }
 
   /** Brings one dirty folder up to date. Throws if it cannot be watched. */
@@ -144,13 +154,15 @@ export class FileTree {
     const absolute = join(this.root, folder.path);
     // Watch first: a change is then either seen by this visit or raises an event.
     const problem = !named && this.options.watch ? this.watch(folder, absolute) : undefined;
-    const { entries, rules, unreadable = problem } = readFolder(absolute, folder.inherited);
+    const contents = readFolder(absolute, folder.inherited);
+    const { rules, unreadable = problem } = contents;
+    const entries = this.leftOut.admit(folder.path, folder.ignored, contents);
     if (unreadable) this.unreadable.set(folder.path, unreadable);
     else this.unreadable.delete(folder.path);
 
     const [oldFiles, oldFolders] = [folder.files, folder.folders];
     [folder.files, folder.folders] = [new Map(), new Map()];
-    for (const { name, isFolder, hidden } of entries) {
+    for (const { name, isFolder, hidden, ignored } of entries) {
       const path = childPath(folder.path, name);
       if (this.options.excludes(isFolder ? `${path}/` : path)) continue;
       const hiddenUpTo = hidden ? path.length : folder.hiddenUpTo;
@@ -164,7 +176,7 @@ export class FileTree {
         if (named?.has(name)) this.noticeNewLink(file);
       } else {
         const untouched = named && !named.has(name) ? oldFolders.get(name) : undefined;
-        folder.folders.set(name, untouched ?? this.enter(path, rules as IgnoreRules, hiddenUpTo));
+        folder.folders.set(name, untouched ?? this.enter(path, rules as IgnoreRules, hiddenUpTo, ignored));
       }
     }
     for (const [name, file] of oldFiles) if (!folder.files.has(name)) this.remove(file);
@@ -218,15 +230,16 @@ export class FileTree {
     }
   }
 
-  private enter(path: string, inherited: IgnoreRules, hiddenUpTo: number): Folder {
+  private enter(path: string, inherited: IgnoreRules, hiddenUpTo: number, ignored: boolean): Folder {
     const folder = this.folders.get(path) ?? {
       path,
       inherited,
       hiddenUpTo,
+      ignored,
       files: new Map(),
       folders: new Map(),
     };
-    Object.assign(folder, { inherited, hiddenUpTo });
+    Object.assign(folder, { inherited, hiddenUpTo, ignored });
     this.folders.set(path, folder);
     this.dirty.set(folder, "everything");
     return folder;
@@ -237,6 +250,7 @@ export class FileTree {
     this.folders.delete(folder.path);
     this.dirty.delete(folder);
     this.unreadable.delete(folder.path);
+    this.leftOut.forget(folder.path);
     for (const file of folder.files.values()) this.remove(file);
     for (const child of folder.folders.values()) this.leave(child);
   }

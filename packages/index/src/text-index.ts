@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, pacer } from "@dowse/base";
 import type { Needles, Skipped } from "@dowse/engine";
-import { isSecretPath, type SourceFile } from "@dowse/sources";
+import { isSecretPath, type PassedBy, type SourceFile } from "@dowse/sources";
 import { trimCache } from "./cache-size.ts";
 import { FileTree, type TreeOptions } from "./file-tree.ts";
 import { filterPath, loadFilter, saveFilter } from "./filter-file.ts";
@@ -25,6 +25,18 @@ export interface IndexQuery {
   /** The index holds them for every caller, so one without the right to see them must say so. */
   includeSecrets: boolean;
   containing?: Needles | undefined;
+}
+
+export interface IndexSelection {
+  files: SourceFile[];
+  /** Those that `includeHidden` would add. */
+  hidden: SourceFile[];
+  skipped: Skipped[];
+  /** How many files the index holds. */
+  of: number;
+  /** All the secret files in the folder, whatever they hold. */
+  secrets(includeHidden: boolean): SourceFile[];
+  passedBy(): PassedBy;
 }
 
 export interface TextIndexStatus {
@@ -73,7 +85,7 @@ export class TextIndex {
     includeHidden,
     includeSecrets,
     containing,
-  }: IndexQuery): Promise<{ files: SourceFile[]; skipped: Skipped[]; of: number } | string> {
+  }: IndexQuery): Promise<IndexSelection | string> {
     if (this.stopped) return this.stopped;
     if (!this.loaded) {
       this.start();
@@ -90,17 +102,26 @@ export class TextIndex {
     if (containing && tree.unread.size > MAX_UNREAD) return "it is being built";
 
     const prefix = `${folder}/`;
-    const covers = ({ path, hiddenUpTo }: { path: string; hiddenUpTo: number }): boolean =>
-      (includeHidden || hiddenUpTo <= folder.length) &&
-      (!folder || path.startsWith(prefix) || path === folder);
-    const files = (containing ? tree.candidates(containing) : tree.files).filter(
-      (file) => covers(file) && (includeSecrets || !file.isSecret),
-    );
+    const isInside = ({ path }: { path: string }): boolean =>
+      !folder || path.startsWith(prefix) || path === folder;
+    const isShown = ({ hiddenUpTo }: { hiddenUpTo: number }, withHidden = includeHidden): boolean =>
+      withHidden || hiddenUpTo <= folder.length;
+    const [files, hidden]: [SourceFile[], SourceFile[]] = [[], []];
+    for (const file of containing ? tree.candidates(containing) : tree.files)
+      if (isInside(file) && (includeSecrets || !file.isSecret)) (isShown(file) ? files : hidden).push(file);
     const skipped = tree
       .unreadableFolders()
-      .filter((one) => covers(one) && (includeSecrets || !isSecretPath(`${one.path}/`)))
+      .filter((one) => isInside(one) && isShown(one) && (includeSecrets || !isSecretPath(`${one.path}/`)))
       .map(({ path, reason }) => ({ path: path || ".", reason }));
-    return { files, skipped, of: tree.fileCount };
+    return {
+      files,
+      hidden,
+      skipped,
+      of: tree.fileCount,
+      secrets: (withHidden) =>
+        tree.files.filter((file) => file.isSecret && isInside(file) && isShown(file, withHidden)),
+      passedBy: () => tree.leftOut.passedBy(folder),
+    };
   }
 
   /** Brings the file set up to date and waits for it. With `read`, also completes the filter and stores it. */

@@ -21,6 +21,8 @@ export interface Language {
   prose?: boolean;
   /** Its symbols are keys rather than code, and rank as headings do. */
   data?: boolean;
+  /** Settings are kept in it as often as code is, so a file such as `.env.sh` may hold secrets. */
+  holdsSettings?: boolean;
   /** It has symbols and no more, so a structural search passes it over in the same way. */
   outlineOnly?: boolean;
   /** The name of its parser in Universal Ctags. Left out where dowse's own regexes do better. */

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, parse, resolve } from "node:path";
 import { withSlashes } from "@dowse/base";
 import ignore, { type Ignore } from "ignore";
+import { gitFoldersOf, readSmallFile } from "./git-folders.ts";
 
 /** Strongest first: a rule in a `.ignore` at any depth beats every `.gitignore`, as in ripgrep. */
 export const IGNORE_FILES: readonly string[] = [".rgignore", ".ignore", ".gitignore"];
@@ -65,7 +66,7 @@ export class IgnoreRules {
     });
     let inherited = this.files.map((file) => readmit(file, prefix));
     if (REPOSITORY_MARKS.some((mark) => has(mark))) {
-      const excludes = join(commonGitFolder(folder), "info", "exclude");
+      const excludes = join(gitFoldersOf(folder).common, "info", "exclude");
       this.onOutsideInput(excludes);
       own.push(...readRuleFile(excludes, REPOSITORY_EXCLUDES, folder));
       if (this.inRepository) {
@@ -116,14 +117,6 @@ function gitConfigFolder(): string {
 function gitConfigFiles(): string[] {
   const chosen = process.env.GIT_CONFIG_GLOBAL;
   return chosen ? [chosen] : [join(homedir(), ".gitconfig"), join(gitConfigFolder(), "config")];
-}
-
-/** A linked worktree's `.git` is a file that leads to the folder it shares. */
-function commonGitFolder(folder: string): string {
-  const pointer = /^gitdir: (.*)/.exec(readSmallFile(join(folder, ".git")))?.[1];
-  if (!pointer) return join(folder, ".git");
-  const own = resolve(folder, pointer);
-  return resolve(own, readSmallFile(join(own, "commondir")).trim());
 }
 
 function readRuleFile(path: string, strength: number, base: string): RuleFile[] {
@@ -194,14 +187,6 @@ function asBytes(text: string): string {
 
 function newPatterns(): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true });
-}
-
-function readSmallFile(path: string): string {
-  try {
-    return statSync(path).isFile() ? readFileSync(path, "utf8").replace(/^\ufeff/, "") : "";
-  } catch {
-    return "";
-  }
 }
 
 function prefixOf(folder: string): string {

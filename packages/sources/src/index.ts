@@ -4,6 +4,7 @@
 
 export * from "./decode.ts";
 export * from "./filters.ts";
+export * from "./git-index.ts";
 export * from "./hidden.ts";
 export * from "./ignore-rules.ts";
 export * from "./positions.ts";
@@ -12,4 +13,6 @@ export * from "./roots.ts";
 export * from "./secrets.ts";
 export * from "./source.ts";
 export * from "./source-file.ts";
+export * from "./tracked.ts";
+export * from "./unentered.ts";
 export * from "./walk.ts";

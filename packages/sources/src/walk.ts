@@ -1,4 +1,5 @@
-// The file set, defined. Every lister and the live index must agree with `readFolder`.
+// What the ignore rules let through, defined. Every lister and the live index must agree with `readFolder`. The file set
+// is that, and whatever else git tracks.
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf, pacer } from "@dowse/base";
@@ -10,11 +11,15 @@ export interface FolderEntry {
   name: string;
   isFolder: boolean;
   hidden: boolean;
+  ignored: boolean;
 }
 
 export interface FolderContents {
   /** Regular files and real folders that are not ignored. */
   entries: FolderEntry[];
+  ignored: FolderEntry[];
+  /** The names of its symbolic links. */
+  links: string[];
   /** The rules for its entries, which its subfolders inherit. */
   rules: IgnoreRules | undefined;
   unreadable?: string;
@@ -27,27 +32,28 @@ export function affectsIgnoreRules(name: string): boolean {
 
 /** Without `inherited` rules, nothing is ignored. */
 export function readFolder(folder: string, inherited: IgnoreRules | undefined): FolderContents {
+  const contents: FolderContents = { entries: [], ignored: [], links: [], rules: inherited };
   let found: Dirent[];
   try {
     found = readdirSync(folder, { withFileTypes: true });
   } catch (error) {
     // Node could not spell the name that it listed, so the folder only seems to be gone.
     if (errnoOf(error) === "ENOENT" && folder.includes("\ufffd"))
-      return { entries: [], rules: inherited, unreadable: "its name is not valid UTF-8" };
+      return { ...contents, unreadable: "its name is not valid UTF-8" };
     const gone = errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
-    return { entries: [], rules: inherited, ...(gone ? {} : { unreadable: reasonOf(error) }) };
+    return gone ? contents : { ...contents, unreadable: reasonOf(error) };
   }
   const rules = inherited?.enter(folder, (wanted) => found.some(({ name }) => name === wanted));
-  const entries: FolderEntry[] = [];
   for (const entry of found) {
     const { name } = entry;
     const isFolder = entry.isDirectory();
+    if (entry.isSymbolicLink()) contents.links.push(name);
     if (name === ".git" || !(isFolder || entry.isFile())) continue;
     const verdict = rules?.judge(name, isFolder);
-    if (verdict !== "ignored")
-      entries.push({ name, isFolder, hidden: name[0] === "." && verdict !== "included" });
+    const [hidden, ignored] = [name[0] === "." && verdict !== "included", verdict === "ignored"];
+    (ignored ? contents.ignored : contents.entries).push({ name, isFolder, hidden, ignored });
   }
-  return { entries, rules };
+  return { ...contents, rules };
 }
 
 /** The rules that `folder`, relative to `root`, inherits. */
@@ -77,6 +83,10 @@ export async function walk({ root, folder, includeHidden, noIgnore, signal }: Li
     await pause();
   }
   return listing;
+}
+
+export function parentPath(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
 export function childPath(folder: string, name: string): string {

@@ -16,6 +16,23 @@ test.each([
   "client_secret_1.json",
   "home/.ssh/config",
   ".aws",
+  "server.key.bak",
+  "id_rsa.old",
+  "#.env#",
+  ".env~",
+  "..env.swp",
+  ".server.pem.swo",
+  "tls.key.1",
+  "prod.env.bak.2024",
+  "secrets.prod.yaml",
+  "credentials.yml",
+  "db-secrets.yaml",
+  "kubeconfig",
+  "prod.kubeconfig",
+  ".env.sh",
+  ".env.json",
+  ".environment",
+  ".envs/prod/django",
 ])("%s is secret", (path) => expect(isSecretPath(path)).toBe(true));
 
 test.each([
@@ -27,6 +44,16 @@ test.each([
   "keyboard.json",
   "main.tf",
   "credentials/index.ts",
+  ".env.d.ts",
+  ".environment.ts",
+  ".env.schema",
+  "credentials.schema.json",
+  "secrets.example.yaml",
+  "kubeconfig.go",
+  "kubeconfig.md",
+  ".env.example.bak",
+  "main.c.orig",
+  ".envoy/config.yaml",
 ])("%s is not secret", (path) => expect(isSecretPath(path)).toBe(false));
 
 test.each([

@@ -1,27 +1,49 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { counted } from "@dowse/base";
-import { describeNeedles, type Listing, type Needles, requiresNothing, type Skipped } from "@dowse/engine";
+import {
+  describeNeedles,
+  type Listing,
+  type ListRequest,
+  type Needles,
+  requiresNothing,
+  type Skipped,
+} from "@dowse/engine";
 import type { TextIndex } from "@dowse/index";
 import {
   compareFiles,
   compileFilters,
   hiddenTest,
   isSecretPath,
+  type PassedBy,
   type Place,
+  passedBy,
   type Source,
   type SourceFile,
   sourceFile,
+  TrackedFiles,
+  type Unentered,
+  unenteredAmong,
 } from "@dowse/sources";
 import type { Candidates, FileProvider, FileScope, Narrowing, Request } from "../request/request.ts";
 import type { Filters } from "../schema/fields.ts";
+import { hasHugeHiddenFolders } from "./omissions.ts";
 
 interface Listed {
   files: SourceFile[];
+  /** Those that `includeHidden` would add, if they were listed too. */
+  hidden: SourceFile[] | undefined;
   skipped: Skipped[];
+  /** All the secret files in the folder, whatever they hold. */
+  secrets(includeHidden: boolean): SourceFile[];
+  passedBy(): PassedBy;
   /** For `--explain`. */
   how: string;
-  indexed?: number;
+  indexed?: number | undefined;
+}
+
+/** A folder's whole file set, and the part of it that git tracks although it is ignored. */
+interface Walked extends Listing {
+  tracked: string[];
 }
 
 /** Tests for what no option brings into the file set: the folders that dowse writes, and secret files if withheld. */
@@ -38,8 +60,10 @@ export function withheldFrom(
 
 /** The files of folders on this machine, for one request: from the index where it can be trusted, or else from a walk. */
 export class DiskFiles implements FileProvider {
-  /** An empty search asks next whether hidden files match, and one walk can answer both. */
-  private readonly walks = new Map<string, { answer: Listing; engine: string }>();
+  /** A search asks next what it left out, and the same listing can answer. By folder, and then by needles. */
+  private readonly listings = new Map<string, Map<string, Listed>>();
+  /** A walk that looks for text names only the files that hold it, so it needs one that names them all. */
+  private readonly walks = new Map<string, Walked>();
   /** Stored indexes that this request has checked against the disk, by root. */
   private readonly checked = new Map<string, TextIndex>();
 
@@ -56,11 +80,7 @@ export class DiskFiles implements FileProvider {
       (passesFilters?.(file) ?? true) &&
       (only?.(file) ?? true);
     const needles = containing && !requiresNothing(containing) ? containing : undefined;
-    const listed =
-      listGranted(request, source) ??
-      (await this.listByIndex(request, place, filters, needles)) ??
-      // Reading every file during the walk is wasted when names will rule most of them out.
-      (await this.listByEngine(request, place, filters, passesFilters ? undefined : needles));
+    const listed = await this.list(request, place, filters, needles, passesFilters !== undefined);
 
     // What could not be listed may be a folder, so only an exclusion shows that it is not wanted.
     const isIncluded = compileFilters({ excludePattern: filters.excludePattern }, place.path);
@@ -74,7 +94,29 @@ export class DiskFiles implements FileProvider {
     });
     request.report.skip(source, skipped);
     request.report.explain(`${listed.how}; ${counted(names.length, "file")} after filters`);
-    return { source, names, indexed: listed.indexed, read: async (files) => files as SourceFile[] };
+    const read = async (files: readonly SourceFile[]): Promise<SourceFile[]> => files as SourceFile[];
+    return { source, names, indexed: listed.indexed, isAside: filters.hiddenOnly, read };
+  }
+
+  async countWithheld(request: Request, place: Place, filters: Filters): Promise<number> {
+    const secrets = (await this.anyListing(request, place, filters)).secrets(filters.includeHidden ?? false);
+    return secrets.filter(compileFilters(filters, place.path) ?? (() => true)).length;
+  }
+
+  async unentered(request: Request, place: Place, filters: Filters): Promise<Unentered> {
+    const passed = (await this.anyListing(request, place, filters)).passedBy();
+    const { repositories, linkedFolders, absent } = unenteredAmong(place.source.root, place.path, passed);
+    const isWithheld = withheldFrom(request, place.source);
+    const isIncluded = compileFilters({ excludePattern: filters.excludePattern }, place.path) ?? (() => true);
+    const passesFilters = compileFilters(filters, place.path) ?? (() => true);
+    const isWanted = (folder: string): boolean => !isWithheld(`${folder}/`) && isIncluded(sourceFile(folder));
+    return {
+      repositories: repositories.filter(isWanted),
+      linkedFolders: linkedFolders.filter(isWanted),
+      absent: absent.filter(
+        (path) => !isWithheld(path) && (path.endsWith("/") ? isIncluded : passesFilters)(sourceFile(path)),
+      ),
+    };
   }
 
   /** With no watcher, checks a stored index against the disk, which costs about one scan and saves one for each selection. */
@@ -87,6 +129,31 @@ export class DiskFiles implements FileProvider {
     await index.update(request.signal);
     this.checked.set(root, index);
     request.report.explain("checked the stored index against the disk");
+  }
+
+  private async list(
+    request: Request,
+    place: Place,
+    filters: FileScope,
+    needles: Needles | undefined,
+    filtersByName: boolean,
+  ): Promise<Listed> {
+    const [scope, sought] = [scopeOf(place, filters), JSON.stringify(needles ?? null)];
+    const listings = this.listings.get(scope) ?? new Map<string, Listed>();
+    const earlier = filters.hiddenOnly ? (listings.get(sought) ?? listings.get("null")) : undefined;
+    if (earlier?.hidden) return { ...earlier, files: earlier.hidden, skipped: [] };
+    const listed =
+      listGranted(request, place.source) ??
+      (await this.listByIndex(request, place, filters, needles)) ??
+      // Reading every file during the walk is wasted when names will rule most of them out.
+      (await this.listByEngine(request, place, filters, filtersByName ? undefined : needles));
+    if (!filters.hiddenOnly) this.listings.set(scope, listings.set(sought, listed));
+    return listed;
+  }
+
+  private async anyListing(request: Request, place: Place, filters: Filters): Promise<Listed> {
+    const [earlier] = this.listings.get(scopeOf(place, filters))?.values() ?? [];
+    return earlier ?? this.list(request, place, filters, undefined, false);
   }
 
   private async listByIndex(
@@ -112,8 +179,9 @@ export class DiskFiles implements FileProvider {
       report.explain(`passed over the index, because ${selected}`);
       return undefined;
     }
-    const { files, skipped, of } = selected;
-    return { files, skipped, indexed: of, how: `the index kept ${files.length} of ${counted(of, "file")}` };
+    const { files, hidden, of } = selected;
+    const how = `the index kept ${files.length} of ${counted(of, "file")}`;
+    return { ...selected, hidden: includeHidden ? undefined : hidden, indexed: of, how };
   }
 
   private async listByEngine(
@@ -124,34 +192,46 @@ export class DiskFiles implements FileProvider {
   ): Promise<Listed> {
     // A target holds only what was committed or published, and ignore files, its own or those above it, must hide none of that.
     const noIgnore = filters.noIgnore === true || request.access.target !== undefined;
-    // The home folder's hidden files are mostly caches, too large to read on the off chance.
-    const addsHidden = !includeHidden && containing !== undefined && source.absolute(folder) !== homedir();
-    const walk = {
-      root: source.root,
-      folder,
-      includeHidden: includeHidden || addsHidden,
-      noIgnore,
-      containing,
-    };
+    const { root } = source;
+    const withHidden = includeHidden || !hasHugeHiddenFolders(source.absolute(folder));
+    const walk = { root, folder, includeHidden: withHidden, noIgnore };
+    const { answer, engine } = await askForListing(request, { ...walk, containing });
     const key = JSON.stringify(walk);
-    const { answer, engine } =
-      this.walks.get(key) ??
-      (await request.store.engines.ask(request, "listing", (one) =>
-        one.listFiles?.({ ...walk, signal: request.signal }),
-      ));
-    if (addsHidden) this.walks.set(key, { answer, engine });
+    const whole = answer.narrowed
+      ? (this.walks.get(key) ?? withTracked((await askForListing(request, walk)).answer, walk))
+      : withTracked(answer, walk);
+    this.walks.set(key, whole);
 
     const isWithheld = withheldFrom(request, source);
-    const isHidden = addsHidden ? hiddenTest(source.root, folder, noIgnore) : undefined;
-    const isListed = (path: string): boolean => !isWithheld(path) && !isHidden?.(path);
-    const files = answer.paths.filter(isListed).map(sourceFile).sort(compareFiles);
+    const isHidden = hiddenTest(root, folder, noIgnore);
+    const [files, hidden]: [SourceFile[], SourceFile[]] = [[], []];
+    for (const path of answer.narrowed ? new Set([...answer.paths, ...whole.tracked]) : whole.paths)
+      if (!isWithheld(path)) (includeHidden || !isHidden(path) ? files : hidden).push(sourceFile(path));
     const holding = answer.narrowed && containing ? ` that may hold ${describeNeedles(containing)}` : "";
     return {
-      files,
-      skipped: answer.skipped.filter(({ path }) => isListed(path)),
+      files: files.sort(compareFiles),
+      hidden: withHidden && !includeHidden ? hidden.sort(compareFiles) : undefined,
+      skipped: answer.skipped.filter(({ path }) => !isWithheld(path) && (includeHidden || !isHidden(path))),
+      secrets: (all) =>
+        whole.paths.filter((path) => isSecretPath(path) && (all || !isHidden(path))).map(sourceFile),
+      passedBy: () => passedBy(root, folder, whole.paths),
       how: `${engine} listed ${counted(files.length, "file")}${holding}`,
     };
   }
+}
+
+type Walk = Omit<ListRequest, "signal">;
+
+function askForListing(request: Request, walk: Walk): Promise<{ answer: Listing; engine: string }> {
+  return request.store.engines.ask(request, "listing", (one) =>
+    one.listFiles?.({ ...walk, signal: request.signal }),
+  );
+}
+
+/** Engines know only the ignore rules. */
+function withTracked(listing: Listing, { root, folder, noIgnore }: Walk): Walked {
+  const tracked = noIgnore ? [] : new TrackedFiles(root).missingFrom(listing.paths, folder);
+  return { ...listing, paths: listing.paths.concat(tracked), tracked };
 }
 
 /** For a source of which only a few files were granted. Its folder may be of any size, and is never walked. */
@@ -159,7 +239,18 @@ function listGranted(request: Request, source: Source): Listed | undefined {
   if (!source.only) return undefined;
   const isWithheld = withheldFrom(request, source);
   const paths = source.only.filter((path) => !isWithheld(path) && existsSync(source.absolute(path)));
-  return { files: paths.map(sourceFile).sort(compareFiles), skipped: [], how: "the roots name each file" };
+  return {
+    files: paths.map(sourceFile).sort(compareFiles),
+    hidden: [],
+    skipped: [],
+    secrets: () => [],
+    passedBy: () => ({ folders: [], links: [] }),
+    how: "the roots name each file",
+  };
+}
+
+function scopeOf({ source, path }: Place, { noIgnore = false }: Filters): string {
+  return JSON.stringify([source.root, path, noIgnore]);
 }
 
 function isIndexed({ store, access }: Request, root: string): boolean {

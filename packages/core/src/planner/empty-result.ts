@@ -1,30 +1,19 @@
-import { counted, DowseError } from "@dowse/base";
-import { aside, type FileScope, type Request } from "../request/request.ts";
-import { type Strategy, startSearch } from "../request/search-mode.ts";
+import type { Request } from "../request/request.ts";
+import type { Strategy } from "../request/search-mode.ts";
 import type { Filters } from "../schema/fields.ts";
 import type { Query } from "../schema/query-fields.ts";
+import { noteHiddenMatches, noteUnseen, quietly } from "./omissions.ts";
 import { listCandidates } from "./select.ts";
 
 const NAME_FILTERS = ["filePattern", "excludePattern", "fileType", "language", "intent"] as const;
 
 /** Says why a search may have found nothing, so that the next call can be the right one. */
 export async function explainEmptySearch(request: Request, query: Query, strategy: Strategy): Promise<void> {
-  const hidden: string[] = [];
-  // Apart from the rest, since a pattern need not be valid in the languages of the hidden files.
-  if (!query.includeHidden) {
-    await quietly(request, async (quiet) => {
-      const elsewhere: Query & FileScope = { ...query, includeHidden: true, hiddenOnly: true };
-      const search = await startSearch(quiet, elsewhere);
-      for await (const [path] of search.counts("lines")) hidden.push(path);
-    });
-  }
+  const hasHiddenMatches = await noteHiddenMatches(request, query);
+  await noteUnseen(request, query);
   await quietly(request, async (quiet) => {
-    if (hidden.length > 0) {
-      request.report.add(
-        "left_out",
-        `${counted(hidden.length, "hidden file")} would match, such as ${hidden[0]}. Set includeHidden (--hidden).`,
-      );
-    } else if (!(await explainEmptyFileSet(request, quiet, query))) await strategy.hintAtEmptiness();
+    if (!hasHiddenMatches && !(await explainEmptyFileSet(request, quiet, query)))
+      await strategy.hintAtEmptiness();
   });
   request.report.explain("looked for the reason that nothing was found");
 }
@@ -60,13 +49,4 @@ async function explainEmptyFileSet(
       `${subject}.${filters.filePattern ? " A glob without a slash matches names at any depth; * does not cross a slash, and ** does." : ""}`,
     );
   return true;
-}
-
-/** Extra work whose skipped files and failures are no fault of the answer itself. */
-async function quietly(request: Request, work: (quiet: Request) => Promise<unknown>): Promise<void> {
-  try {
-    await work(aside(request));
-  } catch (error) {
-    if (!(error instanceof DowseError)) throw error;
-  }
 }

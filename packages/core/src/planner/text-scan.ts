@@ -60,7 +60,7 @@ export class TextScan {
     private readonly regex: Regex,
   ) {
     const worthIt =
-      (candidates.indexed ?? 0) >= LARGE_INDEX_FILES &&
+      (candidates.isAside || (candidates.indexed ?? 0) >= LARGE_INDEX_FILES) &&
       isBacktrackSafe(regex) &&
       !request.store.engines.chosenByUser;
     this.inProcessMs = worthIt ? IN_PROCESS_BUDGET_MS : 0;

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { DowseError } from "@dowse/base";
 import type { Needles } from "@dowse/engine";
 import type { Regex } from "@dowse/regex";
-import type { Encoding, FileTest, Place, Source, SourceFile, Stamp } from "@dowse/sources";
+import type { Encoding, FileTest, Place, Source, SourceFile, Stamp, Unentered } from "@dowse/sources";
 import type { Budget } from "../paging/budget.ts";
 import { type Notice, Report } from "../report.ts";
 import type { Filters } from "../schema/fields.ts";
@@ -79,6 +79,9 @@ export interface Snapshot<Item extends { path: string } = { path: string }, Summ
 export interface FileProvider {
   /** The files in `place` that pass the filters and may satisfy the narrowing, in result order. */
   select(request: Request, place: Place, filters: FileScope, narrowing: Narrowing): Promise<Candidates>;
+  /** How many secret files in `place` pass the filters. */
+  countWithheld?(request: Request, place: Place, filters: Filters): Promise<number>;
+  unentered?(request: Request, place: Place, filters: Filters): Promise<Unentered>;
   /** A hint that the request will select from the whole of this source many times. */
   expectManySelections?(request: Request, source: Source): Promise<void>;
 }
@@ -113,6 +116,8 @@ export interface Candidates {
   read(files: readonly SourceFile[], purpose?: "parse"): Promise<SourceFile[]>;
   /** How many files the live index holds, if it chose these. */
   indexed?: number | undefined;
+  /** These are only the hidden files of a query that has been answered, and seldom worth starting an engine for. */
+  isAside?: boolean | undefined;
   /** A server has said that each holds the text that was asked for. */
   isRemote?: boolean;
 }

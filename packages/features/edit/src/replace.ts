@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { counted, DowseError, toDowseError } from "@dowse/base";
-import { isGap, type Request, startSearch } from "@dowse/core";
-import { explainEmptySearch } from "@dowse/core/planner";
+import { excerpt, isGap, type Query, type Request, startSearch } from "@dowse/core";
+import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
 import { applyPlan } from "./apply.ts";
 import { confirmEach } from "./confirm.ts";
 import { Plan } from "./plan.ts";
@@ -12,6 +12,9 @@ import { refuseUndecided } from "./undecided.ts";
 import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
 import { recover, reportInterrupted } from "./writer/restore.ts";
+
+const LINE_LENGTH = 120;
+const HIDDEN_MATCHES_PER_FILE = 50;
 
 export async function runReplace(input: ReplaceInput, request: Request): Promise<ReplaceOutput> {
   const projects = projectsOf(request, input.path);
@@ -79,15 +82,41 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
     await (await import("./text-edits.ts")).planTextEdits(input, replacement as string, plan, request);
   else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request);
 
+  const query = { ...input, type };
   if (plan.unchanged > 0)
     request.report.add(
       "not_changed",
       `${counted(plan.unchanged, "match", "matches")} would not change, and ${plan.unchanged === 1 ? "is" : "are"} not counted.`,
     );
   else if (plan.files.length === 0 && !plan.leftovers?.some(({ kind }) => kind === "match")) {
-    const query = { ...input, type };
     await explainEmptySearch(request, query, await startSearch(request, query));
   }
+  await addHiddenLeftovers(plan, query, request);
+}
+
+async function addHiddenLeftovers(plan: Plan, query: Query, request: Request): Promise<void> {
+  await searchHiddenFiles(request, query, async (search) => {
+    const options = {
+      earlier: [],
+      wanted: HIDDEN_MATCHES_PER_FILE,
+      maxLineLength: LINE_LENGTH,
+      scopesWanted: 0,
+    };
+    for await (const matches of search.matches(options)) {
+      plan.leftovers ??= [];
+      for (const { path, line, column, text } of matches) {
+        const first = excerpt(text.split("\n", 1)[0] ?? "", LINE_LENGTH).trim();
+        plan.leftovers.push({
+          path,
+          line,
+          column,
+          kind: "match",
+          text: first,
+          reason: "hidden file; set includeHidden",
+        });
+      }
+    }
+  });
 }
 
 /** A plan that is fit to write: it misses nothing, and it is the one that was previewed. */
@@ -126,6 +155,12 @@ async function describe(
   limit: number,
   request: Request,
 ): Promise<ReplaceOutput> {
+  // For a rename, `path` only says where the symbol is defined.
+  await noteWithheld(request, {
+    ...input,
+    ...(input.type === "symbol" && { path: undefined }),
+    includeHidden: true,
+  });
   const everyFile = plan.files.map(({ shown, edits, move }) => ({
     path: shown,
     count: edits.length,

@@ -1,5 +1,6 @@
 import { counted, DowseError, isWithin } from "@dowse/base";
 import { excerpt, paginate, type Request, Style } from "@dowse/core";
+import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
@@ -73,11 +74,13 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     const [example = ""] = project.passedOver;
     request.report.add(
       "left_out",
-      `Not looked into: ${counted(project.passedOver.size, "dependency or build file")}, such as ${project.source.shown(example)}. Name the folder as path to include it.`,
+      `Not looked into: ${counted(project.passedOver.size, "untracked dependency or build file")}, such as ${project.source.shown(example)}. Name the folder as path to include it.`,
     );
   }
 
   const hits = inOrder(findings.hits.filter(({ unit }) => isWithin(unit.path, within)));
+  if (hits.length === 0 && relation !== "callees")
+    await noteUnseen(request, { path: project.source.shown(within) || "." });
   summary.definitions = declarations.slice(0, MAX_DEFINITIONS).map((one) => {
     const { kind, line, endLine, signature } = one;
     return {

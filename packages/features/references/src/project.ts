@@ -5,8 +5,8 @@ import { selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
 import { languageOfPath, languages } from "@dowse/languages";
 import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
-import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile, Tier } from "@dowse/sources";
-import { factsOf, factsOfText, isInDocument } from "@dowse/symbols";
+import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile } from "@dowse/sources";
+import { factsOf, factsOfText, isInDocument, parsesFile } from "@dowse/symbols";
 import { familyOf, resolutionOf, Unit } from "./unit.ts";
 
 /** Thrown through the resolver when it needs something that must be fetched first. */
@@ -21,6 +21,7 @@ export class Project implements ProjectFiles {
   readonly rootName: string;
   /** Dependency and build files that mention a name and were not looked into. */
   readonly passedOver = new Set<string>();
+  private readonly parses: (file: SourceFile) => boolean;
   private readonly loaded = new Map<string, Unit | undefined>();
   private readonly wanted = new Set<string>();
   private readonly texts = new Map<string, string | undefined>();
@@ -40,6 +41,7 @@ export class Project implements ProjectFiles {
     private readonly overlay: Overlay = new Map(),
   ) {
     this.rootName = basename(source.root);
+    this.parses = parsesFile(request, { path: source.shown("") || "." });
   }
 
   /** From now on searches pass over no dependency or build folder, and also cover these files, which listings leave out. */
@@ -55,19 +57,14 @@ export class Project implements ProjectFiles {
   ): Promise<Unit[]> {
     const paths = new Set<string>();
     for (const folder of new Set(["", this.within])) {
-      for (const { path, intent, tier } of await this.select(folder, containing)) {
+      for (const file of await this.select(folder, containing)) {
+        const { path } = file;
         const { id = "", embeds = [] } = languageOfPath(path) ?? {};
         if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
         const text = this.read(path);
         // One that cannot be read goes on to the parser, which names it as skipped.
         if (text !== undefined && !accept(text, path)) this.texts.delete(path);
-        else if (
-          !folder &&
-          !this.unlisted &&
-          tier === Tier.foreign &&
-          intent !== "generated" &&
-          !this.request.access.target?.isPackage
-        )
+        else if (!folder && !this.unlisted && !this.parses(file) && !this.overlay.has(path))
           this.passedOver.add(path);
         else paths.add(path);
       }

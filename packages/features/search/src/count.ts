@@ -1,5 +1,5 @@
 import { type Request, type Strategy, startSearch } from "@dowse/core";
-import { explainEmptySearch } from "@dowse/core/planner";
+import { explainEmptySearch, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
 import type { CountInput, CountOutput } from "./count-operation.ts";
 
 export async function runCount(input: CountInput, request: Request): Promise<CountOutput> {
@@ -9,7 +9,9 @@ export async function runCount(input: CountInput, request: Request): Promise<Cou
   const ending = await request.report.untilDeadline(async () => {
     strategy = await startSearch(request, input);
     for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
-    if (files.length === 0) await explainEmptySearch(request, input, strategy);
+    if (files.length === 0) return explainEmptySearch(request, input, strategy);
+    await noteMoreHiddenMatches(request, input);
+    await noteWithheld(request, { ...input, includeHidden: true });
   });
   const total = files.reduce((sum, { count }) => sum + count, 0);
   return {

@@ -1,5 +1,5 @@
 import { paginate, type Request, Style } from "@dowse/core";
-import { explainEmptyListing, listCandidates } from "@dowse/core/planner";
+import { explainEmptyListing, listCandidates, noteUnseen, noteWithheld } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import type { ListFilesInput, ListFilesOutput } from "./list-files-operation.ts";
 
@@ -14,6 +14,7 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
       const nameStart = request.access.locate(input.path).path.length + 1;
       const { source, names: all } = await listCandidates(request, input);
       if (all.length === 0) await explainEmptyListing(request, input);
+      await (all.length === 0 ? noteUnseen : noteWithheld)(request, input);
       const slashOf = ({ path }: SourceFile): number => (input.recursive ? -1 : path.indexOf("/", nameStart));
       const files = all.filter((file) => slashOf(file) === -1);
       const below = all.flatMap((file) => file.path.slice(0, slashOf(file) + 1) || []);

@@ -9,7 +9,7 @@ import {
   type Strategy,
   startSearch,
 } from "@dowse/core";
-import { explainEmptySearch } from "@dowse/core/planner";
+import { explainEmptySearch, noteMoreHiddenMatches } from "@dowse/core/planner";
 import { addContext } from "./context.ts";
 import { matchLines } from "./render-matches.ts";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
@@ -65,6 +65,7 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
     truncationSteps: TRUNCATION_STEPS,
     lines: (matches) => matchLines(matches, input),
   });
+  if (strategy && !request.snapshot && info.total > 0) await noteMoreHiddenMatches(request, input);
   if (filesOnly && input.outputFormat !== "files_only") {
     request.report.add(
       "interpretation",

@@ -5,6 +5,7 @@ export const bash: Language = {
   title: "Bash",
   aliases: ["shell"],
   extensions: ["sh", "bash", "bats", "ksh", "zsh"],
+  holdsSettings: true,
   ctags: "Sh",
   fileNames: [".bashrc", ".bash_profile", ".profile", ".zshrc", "PKGBUILD"],
   testFiles: ["*.bats", "*_test.sh", "test_*.sh"],

@@ -4,6 +4,7 @@ export const hcl: Language = {
   id: "hcl",
   title: "HCL",
   aliases: ["terraform"],
+  holdsSettings: true,
   extensions: ["hcl", "tf", "tfvars", "nomad"],
   testFiles: ["*.tftest.hcl"],
   patterns: {

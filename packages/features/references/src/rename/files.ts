@@ -1,4 +1,5 @@
-// The files that a rename must account for: all that git tracks or does not ignore, which is more than a search covers.
+// The files that a rename must account for: those that a search covers, and those that git knows of beyond them,
+// which lie outside the root or a sparse checkout, or are untracked and named only by a `.ignore` file.
 import { constants } from "node:buffer";
 import { existsSync } from "node:fs";
 import { posix } from "node:path";

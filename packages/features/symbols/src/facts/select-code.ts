@@ -1,10 +1,17 @@
 import type { Filters, Request, Selection } from "@dowse/core";
 import { listCandidates } from "@dowse/core/planner";
 import { MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
-import { type Encoding, readListedText, type SourceFile, sourceFile, Tier } from "@dowse/sources";
+import {
+  type Encoding,
+  readListedText,
+  type SourceFile,
+  sourceFile,
+  Tier,
+  TrackedFiles,
+} from "@dowse/sources";
 
 export interface CodeSelection extends Selection {
-  /** The files in dependency and build folders, which are not among `files`. */
+  /** The untracked files in dependency and build folders, which are not among `files`. */
   unparsed: SourceFile[];
   /** They cannot be read, but a server says that they hold the text. */
   isUnparsedRemote?: boolean;
@@ -13,12 +20,13 @@ export interface CodeSelection extends Selection {
 
 const UNPARSED_INSPECTED = 2_000;
 
-/** Whether a call with these filters parses a file: those in dependency and build folders only if it asks for them. */
+/** Whether a call with these filters parses a file: one in a dependency or build folder only if git tracks it or the call asks for it. */
 export function parsesFile(request: Request, filters: Filters): (file: SourceFile) => boolean {
-  const { path, isFile } = request.access.locate(filters.path);
-  if (isFile || filters.intent || request.access.target?.isPackage || isDependency(sourceFile(`${path}/_`)))
+  const { source, path, isFile } = request.access.locate(filters.path);
+  if (isFile || filters.intent || request.access.target || isDependency(sourceFile(`${path}/_`)))
     return () => true;
-  return (file) => !isDependency(file);
+  const tracked = new TrackedFiles(source.root);
+  return (file) => !isDependency(file) || tracked.has(file.path);
 }
 
 /** `selectFiles`, for a call that will parse them. */
@@ -50,10 +58,10 @@ export function unparsedMention(
   });
   return (
     file &&
-    `Dependency and build folders are parsed only when path names them; see ${source.shown(file.path)}.`
+    `Untracked dependency and build folders are parsed only when path names them; see ${source.shown(file.path)}.`
   );
 }
 
-function isDependency({ tier, intent }: SourceFile): boolean {
+export function isDependency({ tier, intent }: SourceFile): boolean {
   return tier === Tier.foreign && intent !== "generated";
 }

@@ -1,5 +1,5 @@
 import { excerpt, paginate, type Request, Style } from "@dowse/core";
-import { explainEmptyListing } from "@dowse/core/planner";
+import { explainEmptyListing, noteUnseen } from "@dowse/core/planner";
 import { splitId } from "../lookup/locator.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
@@ -31,6 +31,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
         yield hits.filter(({ id }) => !known.has(id)).map(toSymbol);
       }
       if (found > 0) return;
+      await noteUnseen(request, input);
       suggestions = await search.explainEmptiness();
       if (input.filePattern || input.fileType || input.language || input.path)
         await explainEmptyListing(request, input);

@@ -1,12 +1,13 @@
 import { DowseError } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
+import { noteUnseen } from "@dowse/core/planner";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { mayHold, probeFor } from "@dowse/index/facts";
 import { compareFiles } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
-import { selectCode, unparsedMention } from "../facts/select-code.ts";
+import { isDependency, selectCode, unparsedMention } from "../facts/select-code.ts";
 import { dottedName, holdsAll, needlesOf, runsOf } from "../names.ts";
 import { enclosingSymbol, localIdsOf, qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
@@ -97,7 +98,7 @@ export async function resolveSymbol(
   const isExact = ({ id, path: shown }: Definition): boolean =>
     [symbol, dottedName(symbol)].includes(id.slice(shown.length + 1));
   const exact = path !== undefined && request.access.locate(path).isFile ? found.filter(isExact) : [];
-  const ranks = found.map((one) => definitionRank(one.symbol, one.path));
+  const ranks = found.map((one) => definitionRank(one.symbol, one.path) * 2 + Number(isDependency(one.file)));
   const least = ranks.reduce((a, b) => Math.min(a, b));
   const candidates =
     exact.length > 0 ? exact : withoutSignatures(found.filter((_, index) => ranks[index] === least));
@@ -131,6 +132,7 @@ function ambiguity(name: string, candidates: readonly Definition[]): DowseError 
 }
 
 async function notFound(request: Request, name: string, filters: Filters): Promise<DowseError> {
+  await noteUnseen(request, filters);
   const close = await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
   const unseen = request.report.notices

@@ -48,7 +48,10 @@ export class FolderSurvey {
   ) {}
 
   static async of(request: Request, path: string | undefined): Promise<FolderSurvey> {
-    const { source, files } = await selectCode(request, { path });
+    const { source, files: all } = await selectCode(request, { path });
+    // A map is of the project, and not of the dependencies that it keeps a copy of.
+    const own = all.filter(({ intent }) => intent !== "vendor");
+    const files = own.length > 0 ? own : all;
     const code = files.filter(isCode);
     const survey = new FolderSurvey(source, code[0]?.tier);
     for (const file of files) survey.files.set(file, { file, definitions: [] });

@@ -1,0 +1,93 @@
+// What an answer says of the files that it did not cover.
+import { homedir } from "node:os";
+import { counted, DowseError, listed } from "@dowse/base";
+import { aside, type FileScope, type Request } from "../request/request.ts";
+import { type Strategy, startSearch } from "../request/search-mode.ts";
+import type { Filters } from "../schema/fields.ts";
+import type { Query } from "../schema/query-fields.ts";
+
+const NAMED = 3;
+
+/** Gives `work` the same search over just the hidden files, unless the query covers them already. */
+export async function searchHiddenFiles(
+  request: Request,
+  query: Query,
+  work: (search: Strategy) => Promise<void>,
+): Promise<void> {
+  if (query.includeHidden) return;
+  const elsewhere: Query & FileScope = { ...query, includeHidden: true, hiddenOnly: true };
+  // Apart from the rest, since a pattern need not be valid in the languages of the hidden files.
+  await quietly(request, async (quiet) => work(await startSearch(quiet, elsewhere)));
+}
+
+/** Counts the hidden files that match, and returns whether there are any. */
+export async function noteHiddenMatches(request: Request, query: Query): Promise<boolean> {
+  const paths: string[] = [];
+  await searchHiddenFiles(request, query, async (search) => {
+    for await (const [path] of search.counts("lines")) paths.push(path);
+  });
+  if (paths.length === 0) return false;
+  request.report.add(
+    "left_out",
+    `${counted(paths.length, "hidden file")} would match, such as ${paths[0]}. Set includeHidden (--hidden).`,
+  );
+  return true;
+}
+
+/** The same for an answer that has matches. A ranking has no set of them to be missing from. */
+export async function noteMoreHiddenMatches(request: Request, query: Query): Promise<void> {
+  const { source, path } = request.access.locate(query.path);
+  if (query.type !== "ranked" && !hasHugeHiddenFolders(source.absolute(path)))
+    await noteHiddenMatches(request, query);
+}
+
+/** The home folder's hidden files are mostly caches, too large to read on the off chance. */
+export function hasHugeHiddenFolders(folder: string): boolean {
+  return folder === homedir();
+}
+
+/** It never depends on what they hold, or a caller could learn a secret one guess at a time. */
+export async function noteWithheld(request: Request, filters: Filters): Promise<void> {
+  const place = request.access.locate(filters.path);
+  if (request.access.allowSecrets || place.isFile) return;
+  await quietly(request, async (quiet) => {
+    const count = await request.files.countWithheld?.(quiet, place, filters);
+    if (!count) return;
+    request.report.add(
+      "left_out",
+      `Left out ${counted(count, "file")} that may hold secrets. --allow-secrets includes such files.`,
+    );
+  });
+}
+
+/** Names the places that an empty answer did not enter, and counts the files withheld from it. */
+export async function noteUnseen(request: Request, filters: Filters): Promise<void> {
+  const place = request.access.locate(filters.path);
+  if (place.isFile || place.source.only) return;
+  await noteWithheld(request, { ...filters, includeHidden: true });
+  await quietly(request, async (quiet) => {
+    const unentered = await request.files.unentered?.(quiet, place, filters);
+    const note = (paths: string[] = [], what: string, advice: string): void => {
+      const shown = paths.map((path) => place.source.shown(path));
+      if (shown.length > 0)
+        request.report.add("left_out", `Not searched, ${what}: ${listed(shown, NAMED)}. ${advice}`);
+    };
+    note(
+      unentered?.repositories,
+      "being an ignored repository",
+      "Name it as path, or set noIgnore (--no-ignore).",
+    );
+    const linkAdvice = request.access.confined ? "Its real folder must be a root." : "Name it as path.";
+    note(unentered?.linkedFolders, "being a link to a folder", linkAdvice);
+    note(unentered?.absent, "being outside this sparse checkout", "Target git:HEAD has every file.");
+  });
+}
+
+/** Extra work whose skipped files and failures are no fault of the answer itself. */
+export async function quietly(request: Request, work: (quiet: Request) => Promise<unknown>): Promise<void> {
+  try {
+    await work(aside(request));
+  } catch (error) {
+    if (!(error instanceof DowseError)) throw error;
+  }
+}

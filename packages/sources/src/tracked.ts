@@ -1,0 +1,109 @@
+// A file that git tracks is part of the project, whatever an ignore rule says and whatever its folder is called.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isWithin, repositoryAround, wayTo } from "@dowse/base";
+import { type GitIndex, gitIndexOf } from "./git-index.ts";
+import { childPath, parentPath, readFolder } from "./walk.ts";
+
+/** A repository's index, as seen from a root that holds the repository or lies inside it. */
+interface Repository {
+  index: GitIndex;
+  /** The way from the root down to the repository, or from the repository down to the root. One of them is empty. */
+  below: string;
+  above: string;
+}
+
+/** What the repositories around and inside one root track. It remembers what it has seen, so make one for each query. */
+export class TrackedFiles {
+  private readonly repositories = new Map<string, Repository | undefined>();
+  private readonly contents = new Map<string, Map<string, boolean>>();
+
+  constructor(private readonly root: string) {}
+
+  has(path: string): boolean {
+    const repository = this.repositoryOf(parentPath(path));
+    if (!repository) return false;
+    const { index, above, below } = repository;
+    return index.has(childPath(above, below === "" ? path : path.slice(below.length + 1)));
+  }
+
+  /** The tracked files in `folder` that are on disk but not among the `listed` ones. */
+  missingFrom(listed: readonly string[], folder: string): string[] {
+    const untracked = new Set(listed);
+    const missing = new Set<string>();
+    const seen = new Set<Repository | undefined>([undefined]);
+    const visit = (inside: string): void => {
+      const repository = this.repositoryOf(inside);
+      if (seen.has(repository)) return;
+      seen.add(repository);
+      for (const { path, kind } of entriesWithin(repository as Repository, folder)) {
+        if (kind === "submodule" && this.isOnDisk(path, true)) visit(path);
+        else if (!untracked.delete(path) && this.isOnDisk(path, false)) missing.add(path);
+      }
+    };
+    visit(folder);
+    // A file that no repository so far tracks may lie in another.
+    for (const path of untracked) visit(parentPath(path));
+    // Two repositories may track one file, and the second finds it gone from `untracked`.
+    if (missing.size > 0) for (const path of listed) missing.delete(path);
+    return [...missing];
+  }
+
+  /** The symbolic links in `folder` that its repository tracks, and what a sparse checkout leaves out of it. */
+  linksAndAbsent(folder: string): { links: string[]; absent: string[] } {
+    const repository = this.repositoryOf(folder);
+    const odd = repository ? entriesWithin(repository, folder, "irregular") : [];
+    return {
+      links: odd.flatMap(({ path, kind }) =>
+        kind === "link" && this.isOnDisk(parentPath(path), true) ? path : [],
+      ),
+      absent: odd.flatMap(({ path, kind }) => (kind === "absent" && !this.isOnDisk(path, false) ? path : [])),
+    };
+  }
+
+  private repositoryOf(folder: string): Repository | undefined {
+    if (this.repositories.has(folder)) return this.repositories.get(folder);
+    const absolute = join(this.root, folder);
+    let repository: Repository | undefined;
+    if (folder === "") {
+      const top = repositoryAround(absolute);
+      if (top) repository = { index: gitIndexOf(top), below: "", above: wayTo(top, absolute) };
+    } else if (existsSync(`${absolute}/.git`))
+      repository = { index: gitIndexOf(absolute), below: folder, above: "" };
+    else repository = this.repositoryOf(parentPath(folder));
+    this.repositories.set(folder, repository);
+    return repository;
+  }
+
+  /**
+   * Goes by the names in each folder, and not by a stat. So no entry leads out of the root by `..` or a link, and
+   * none is listed twice where the disk ignores letter case.
+   */
+  private isOnDisk(path: string, isFolder: boolean): boolean {
+    if (path === "") return isFolder;
+    const parent = parentPath(path);
+    let names = this.contents.get(parent);
+    if (!names) {
+      const entries = this.isOnDisk(parent, true)
+        ? readFolder(join(this.root, parent), undefined).entries
+        : [];
+      names = new Map(entries.map((entry) => [childPath(parent, entry.name), entry.isFolder]));
+      this.contents.set(parent, names);
+    }
+    return names.get(path) === isFolder;
+  }
+}
+
+/** With paths relative to the root. */
+function entriesWithin(
+  { index, above, below }: Repository,
+  folder: string,
+  which: "entries" | "irregular" = "entries",
+): GitIndex["entries"] {
+  if (above === "" && below === "" && folder === "") return index[which];
+  const prefix = above && `${above}/`;
+  return index[which]
+    .filter(({ path }) => path.startsWith(prefix))
+    .map(({ path, kind }) => ({ path: childPath(below, path.slice(prefix.length)), kind }))
+    .filter(({ path }) => isWithin(path, folder));
+}
