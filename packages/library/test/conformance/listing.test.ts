@@ -23,14 +23,14 @@ async function list(lister, root, options = {}) {
 }
 
 describe.each(LISTERS)("%s", (lister) => {
-  test("the disk decides, not git's index", async () => {
+  test("a tracked file is listed if it is on disk", async () => {
     const root = makeRepository(named("kept", "deleted", "now-ignored", "now-a-folder", ".hidden/a"));
     rmSync(join(root, "deleted"));
     rmSync(join(root, "now-a-folder"));
     writeFiles(root, { ".gitignore": "now-ignored\n", ...named("untracked", "now-a-folder/a") });
     symlinkSync("kept", join(root, "link"));
     symlinkSync("now-a-folder", join(root, "folder-link"));
-    const visible = ["kept", "now-a-folder/a", "untracked"];
+    const visible = ["kept", "now-a-folder/a", "now-ignored", "untracked"];
     expect(await list(lister, root)).toEqual(visible);
     expect(await list(lister, root, { includeHidden: true })).toEqual([
       ".gitignore",
@@ -61,6 +61,7 @@ describe.each(LISTERS)("%s", (lister) => {
         ".env.example",
       ),
     });
+    git(root, "read-tree", "--empty");
     expect(await list(lister, root)).toEqual([".env.example", "a/keep.log", "a/top", "b/b.log", "b/x"]);
     expect(await list(lister, root, { path: "a" })).toEqual(["a/keep.log", "a/top"]);
     expect(await list(lister, root, { path: "a/out" })).toEqual(["a/out/f"]);
@@ -73,6 +74,7 @@ describe.each(LISTERS)("%s", (lister) => {
     const kept = ["G", "e", "{f"];
     const root = makeRepository(named(...kept, "tab", "[", "a", "c", "de", "\\"));
     writeFiles(root, { ".gitignore": rules.join("\n") });
+    git(root, "read-tree", "--empty");
     expect(await list(lister, root)).toEqual(kept);
   });
 
