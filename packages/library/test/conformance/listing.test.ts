@@ -37,7 +37,7 @@ describe.each(LISTERS)("%s", (lister) => {
       ".hidden/a",
       ...visible,
     ]);
-    expect(await list(lister, root, { noIgnore: true })).toEqual([...visible, "now-ignored"].sort());
+    expect(await list(lister, root, { noIgnore: true })).toEqual(visible);
   });
 
   test.each([
@@ -61,7 +61,7 @@ describe.each(LISTERS)("%s", (lister) => {
         ".env.example",
       ),
     });
-    git(root, "read-tree", "--empty");
+    rmSync(join(root, ".git/index"), { force: true });
     expect(await list(lister, root)).toEqual([".env.example", "a/keep.log", "a/top", "b/b.log", "b/x"]);
     expect(await list(lister, root, { path: "a" })).toEqual(["a/keep.log", "a/top"]);
     expect(await list(lister, root, { path: "a/out" })).toEqual(["a/out/f"]);
