@@ -79,4 +79,6 @@ interface PatternSyntax {
   /** The kind of node that takes any text, so that parsing as one proves nothing. */
   catchAllKind?: string;
   keywordsIgnoreCase?: boolean;
+  /** Finds the `$` of each variable of the language that looks like a metavariable. Its grammar must allow a space after it. */
+  ownVariables?: RegExp;
 }

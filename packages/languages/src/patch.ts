@@ -13,6 +13,16 @@ export interface Respelling {
   atError?: boolean;
 }
 
+/** For a language whose grammar leaves a macro's arguments as bare tokens. */
+export interface Macros {
+  /** The kind of node that holds them. */
+  kind: string;
+  /** A query that matches this is about the macros themselves. */
+  mention: RegExp;
+  /** The text with each macro's name hidden, so that its arguments parse as code. */
+  open(text: string): string;
+}
+
 /** Of two that overlap, the earlier or longer one is used. */
 export function applyPatches(text: string, patches: readonly Patch[]): string {
   let patched = "";

@@ -5,7 +5,7 @@ import { csharpRepairs } from "./csharp/respellings.ts";
 import { goRepairs } from "./go/respellings.ts";
 import { javaRepairs } from "./java/respellings.ts";
 import { javascriptRepairs } from "./javascript/respellings.ts";
-import type { Respelling } from "./patch.ts";
+import type { Macros, Respelling } from "./patch.ts";
 import { phpRepairs } from "./php/respellings.ts";
 import { pythonRepairs } from "./python/respellings.ts";
 import { rustMacros } from "./rust/macros.ts";
@@ -28,15 +28,5 @@ export const repairs: Readonly<Record<string, readonly Respelling[]>> = {
   tsx: tsxRepairs,
   typescript: typescriptRepairs,
 };
-
-/** For a language whose grammar leaves a macro's arguments as bare tokens. */
-export interface Macros {
-  /** The kind of node that holds them. */
-  kind: string;
-  /** A query that matches this is about the macros themselves. */
-  mention: RegExp;
-  /** The text with each macro's name hidden, so that its arguments parse as code. */
-  open(text: string): string;
-}
 
 export const macros: Readonly<Record<string, Macros>> = { rust: rustMacros };

@@ -9,6 +9,20 @@ const inMethod = (body) => inClass(`void f() { ${body} }`);
 
 export const carriedOver = [
   [
+    "go",
+    go("\tif bad {\n\t\tlog(e)\n\t\tstop()\n\t}"),
+    "if bad { log(e) }",
+    "if bad { log(wrap(e), 1) }",
+    go("\tif bad {\n\t\tlog(wrap(e), 1)\n\t\tstop()\n\t}"),
+  ],
+  [
+    "php",
+    "<?php f($_GET['a']); f($b['a']);",
+    "f($_GET[$K])",
+    "g($_POST[$K])",
+    "<?php g($_POST['a']); f($b['a']);",
+  ],
+  [
     "py",
     "async def load(x):\n    return await x\n\ndef plain(x):\n    return x\n",
     "def $F($X): $$$B",
@@ -183,6 +197,21 @@ export const leftAlone = [
 ];
 
 export const brackets = [
+  [
+    "js",
+    "x = or(a, () => 1); y = or(a, b = c);",
+    "or($A, $B)",
+    "$A || $B",
+    "x = a || (() => 1); y = a || (b = c);",
+  ],
+  [
+    "py",
+    "x = pick(a, b if c else d, e if f else g)\n",
+    "pick($A, $B, $C)",
+    "$A if $B else $C",
+    "x = a if (b if c else d) else e if f else g\n",
+  ],
+  ["c", "void f() { x = a /at(p); }", "at($A)", "*$A", "void f() { x = a /(*p); }"],
   ["py", "x = [*id(a or b), f(*id(a or b))]\n", "id($A)", "$A", "x = [*(a or b), f(*a or b)]\n"],
   [
     "rs",
@@ -321,6 +350,14 @@ export const brackets = [
 ];
 
 export const layout = [
+  ["js", "var a = 1\n;[b].c()\n", "var $A = $B", "let $A = $B", "let a = 1\n;[b].c()\n"],
+  [
+    "tsx",
+    "x = <Old> hi {a} </Old>;",
+    "<Old>$$$C</Old>",
+    "<New>{b}$$$C{c}</New>",
+    "x = <New>{b} hi {a} {c}</New>;",
+  ],
   ["java", inMethod("f(a,\n      b);"), "f($A, $B)", "f($A, x, $B)", inMethod("f(a, x,\n      b);")],
   ["ts", "f(\n  a,\n  b,\n);", "f($$$A)", "g($$$A)", "g(\n  a,\n  b,\n);"],
   ["ts", "f(\n  a,\n  b,\n);", "f($$$A)", "g(x, $$$A, y)", "g(\n  x,\n  a,\n  b,\n  y,\n);"],

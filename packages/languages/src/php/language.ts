@@ -19,6 +19,7 @@ export const php: Language = {
     ],
     catchAllKind: "text",
     keywordsIgnoreCase: true,
+    ownVariables: /(?<![$\\])\$(?=(?:GLOBALS|_(?:GET|POST|SERVER|SESSION|COOKIE|FILES|ENV|REQUEST))\b)/g,
   },
   rewrites: {
     // Since PHP 8 a conditional may not be the first or last operand of another.

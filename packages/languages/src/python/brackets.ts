@@ -15,6 +15,9 @@ export function needsBrackets(node: CodeNode): boolean {
   if (node.kind === "not_operator" && /^(?:binary|unary|comparison)_operator$/.test(outerKind)) return true;
   if (/_splat$/.test(outerKind) && node.parent?.parent?.kind !== "argument_list" && LOOSE.test(node.kind))
     return true;
+  const isInnerChoice = outerKind === "conditional_expression" && node.end !== node.parent?.end;
+  if (isInnerChoice && /^(?:conditional_expression|lambda)$/.test(node.kind)) return true;
+  if (node.kind === "lambda" && outerKind === "interpolation") return true;
   if (LINES.test(node.kind)) return false;
   let statement = node;
   while (statement.parent && !LINES.test(statement.kind)) statement = statement.parent;

@@ -1,6 +1,5 @@
 import type { Repair } from "../fact-rules.ts";
-import { applyPatches, blank, C_LIKE_LITERAL, closingBracket, type Patch } from "../patch.ts";
-import type { Macros } from "../repairs.ts";
+import { applyPatches, blank, C_LIKE_LITERAL, closingBracket, type Macros, type Patch } from "../patch.ts";
 
 const NAME = String.raw`(?<![\w$:])(?:\$?\w*::)*\w+!`;
 const tokensWith = (more: string): RegExp => new RegExp(`${C_LIKE_LITERAL.source}|${more}`, "g");

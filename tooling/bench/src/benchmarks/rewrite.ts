@@ -30,18 +30,17 @@ const REWRITES: [keyof typeof EXTENSIONS, pattern: string, replacement: string][
 
 /** Which documented difference accounts for two outputs that are not equal. */
 function explain(ours: string, theirs: string, hasParseErrors: () => boolean): string {
-  const [own, other] = [ours, theirs].map((text) => text.split("\n").map((line) => line.trim())) as [
-    string[],
-    string[],
+  const [own, other] = [ours, theirs].map((text) => text.replace(/\s+/g, "").replace(/,(?=[)\]}])/g, "")) as [
+    string,
+    string,
   ];
-  if (own.join() === other.join()) return "indentation";
-  if (own.join() === other.join().replaceAll(", )", ")")) return "commas";
+  if (own === other) return "line breaks and last commas";
   let at = 0;
-  const keepsMore = other.every((line) => {
-    while (at < own.length && !own[at]?.startsWith(line)) at++;
-    return at++ < own.length;
+  const keepsMore = [...other].every((character) => {
+    at = own.indexOf(character, at) + 1;
+    return at > 0;
   });
-  if (keepsMore) return "kept what ast-grep deleted";
+  if (keepsMore) return "added brackets, or kept what ast-grep deleted";
   // A parser recovers from errors differently on UTF-16, which the addon gives it, than on UTF-8.
   return hasParseErrors() ? "parse errors" : "MISMATCH";
 }

@@ -55,9 +55,11 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
     if (typeof context !== "string") {
       throw new DowseError("bad_pattern", "A `pattern` in the rule is not text", "Put it in quotes.");
     }
+    const { ownVariables } = language.patterns ?? {};
+    const code = ownVariables ? context.replace(ownVariables, "$$ ") : context;
     const reading = await (selector == null
-      ? readPattern(context, dialect)
-      : readSelected(context, String(selector), dialect));
+      ? readPattern(code, dialect)
+      : readSelected(code, String(selector), dialect));
     const placed = { ...rest, ...reading.pattern };
     readings.set(placed, {
       ...reading,

@@ -38,15 +38,17 @@ export function layOut(
 
   function placeCode(gap: Gap, nodes: TreeNode[]): boolean {
     const [first, last] = [nodes[0] as TreeNode, nodes.at(-1) as TreeNode];
-    const left = gap.right === end && (triesOtherSide || gap.left === undefined) ? end - 1 : gap.left;
-    const right = gap.left === 0 && (triesOtherSide || gap.right === undefined) ? 1 : gap.right;
     // What ends its parent belongs with the code before it, and anything else with the code after.
-    const leansLeft = (last.parent as TreeNode).end <= gap.end;
-    const prefersLeft = gap.right === end || (gap.left !== 0 && leansLeft !== triesOtherSide);
-    if (left !== undefined && (prefersLeft || right === undefined))
-      at(left).after.push({ start: gap.start, end: last.end, nodes });
-    else if (right !== undefined) at(right).before.push({ start: first.start, end: gap.end, nodes });
-    return end > 1 && (left !== undefined || right !== undefined);
+    const trails = (last.parent as TreeNode).end <= gap.end;
+    const [byLeft, byRight] = [gap.left, gap.right === undefined ? undefined : gap.right - 1];
+    const previous = trails === triesOtherSide ? (byRight ?? byLeft) : (byLeft ?? byRight);
+    if (previous === undefined || end === 1) return false;
+    if (!trails) at(previous + 1).before.push({ start: first.start, end: gap.end, nodes });
+    else {
+      at(previous).after.push({ start: gap.start, end: last.end, nodes });
+      if (keepsLayout) keepLineBreak({ ...gap, start: last.end, unnamed: gap.unnamed.slice(nodes.length) });
+    }
+    return true;
   }
 
   function placeComment(gap: Gap, comment: TreeNode): boolean {
@@ -97,6 +99,12 @@ export function layOut(
       at(right).space = { start: gap.start, end: gap.end, nodes: unnamed };
       continue;
     }
+    if (unnamed.length === 0 && isSpaceInText(node, gap)) {
+      const space = { start: gap.start, end: gap.end, nodes: [] };
+      if (right !== undefined && template[right]?.variable) at(right).before.push(space);
+      else if (left !== undefined) at(left).after.push(space);
+      continue;
+    }
     const code = unnamed.filter((one) => !one.isComment);
     const endsStatement = right === end && code.at(-1)?.kind === ";";
     const needsNoEnd = endsStatement && (end === 1 || template[end - 1]?.text === ";");
@@ -109,10 +117,22 @@ export function layOut(
     if (homeless) return { homeless };
     const semicolon = code.at(-1) as TreeNode;
     if (endsStatement && !needsNoEnd)
-      at(end - 1).after.unshift({ start: semicolon.start, end: semicolon.end, nodes: [semicolon] });
+      at(end - 1).after.unshift({
+        start: unnamed.length === 1 ? gap.start : semicolon.start,
+        end: semicolon.end,
+        nodes: [semicolon],
+      });
     if (keepsLayout && !isInner) keepLineBreak(gap);
   }
   return additions;
+}
+
+/** Between the children of an element, a space is part of the text, though the grammar leaves it out. */
+function isSpaceInText(match: TreeNode, { start, end }: Span): boolean {
+  return (
+    /^[ \t]+$/.test(match.source.slice(start, end)) &&
+    /^(?:jsx_)?element$/.test(match.around({ start: start - 1, end: end + 1 }).kind)
+  );
 }
 
 /** The token before which a gap's line break goes, when the tokens around the gap are no longer neighbours. */

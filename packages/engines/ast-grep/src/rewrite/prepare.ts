@@ -32,7 +32,8 @@ export async function prepareRewrite(
   matchers: ReadonlyMap<string, Matcher>,
 ): Promise<{ rewriters: Map<string, Rewriter>; fix: Fix }> {
   const document = "rule" in query ? await readRuleDocument(query.rule) : undefined;
-  const fix = readFix(replacement || (document?.fix ?? replacement));
+  const ownVariables = [...matchers.keys()].flatMap((id) => findLanguage(id)?.patterns?.ownVariables ?? []);
+  const fix = readFix(replacement || (document?.fix ?? replacement), ownVariables);
   if (/"rewrite":|"rewrite\(/.test(JSON.stringify(document?.config.transform ?? ""))) {
     throw refusal(
       "A `rewrite` transform is not supported",
@@ -65,7 +66,7 @@ export async function prepareRewrite(
   return { rewriters: new Map(rewriters), fix: { ...fix, ruleId: document?.id } };
 }
 
-function readFix(written: unknown): Fix {
+function readFix(written: unknown, ownVariables: RegExp[]): Fix {
   // Of several fixes to choose from, ast-grep applies the first.
   const fix = Array.isArray(written) ? written[0] : written;
   const { template, expandStart, expandEnd } = isMapping(fix)
@@ -77,7 +78,8 @@ function readFix(written: unknown): Fix {
       'Give one of them, in quotes if it starts with a bracket. "" deletes the matches.',
     );
   }
-  const text = String(template).replaceAll("\r\n", "\n");
+  let text = String(template).replaceAll("\r\n", "\n");
+  for (const dollar of ownVariables) text = text.replace(dollar, "\\$$");
   return {
     template: tokenize(text),
     indentUnit: indentUnit(text),

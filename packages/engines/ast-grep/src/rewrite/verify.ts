@@ -36,6 +36,9 @@ export function isSound({ error, split, misplaced, brokenParent }: Verdict): boo
 
 const GROUP_KIND = /parenthesized|^tuple(?:_type)?$|^token_tree$/;
 const TEXT_KIND = /string|comment|heredoc|jsx_text|scalar|regex|attribute_value|^text$|^word$|preproc_arg/;
+/** Grammars let these be an operator's last operand, where they cannot be misread, but few languages do. */
+const LOOSEST_KIND = /assignment_expression$|^(?:arrow_function|lambda|lambda_expression|yield_expression)$/;
+const OPERATION_KIND = /^(?:binary|unary|boolean|not|await)_(?:expression|operator)$/;
 /** `a && (b && c)` means the same without its brackets. */
 const ASSOCIATIVE = /^(?:&&|\|\||\?\?|and|or)$/;
 
@@ -123,12 +126,19 @@ function partOfNode([first, ...rest]: TreeNode[]): State {
 function stateOf(root: TreeNode, span: Span, old: TreeNode, language: Language): State | TreeNode[] {
   if (span.start === span.end) return "whole";
   const { blocks = [], rewrites } = language;
+  // The `/` before it would start a comment.
+  if (
+    /^\/[*/]$/.test(root.source.slice(span.start - 1, span.start + 1)) &&
+    !TEXT_KIND.test(root.around(span).kind)
+  )
+    return "broken";
   const nodes = nodesAt(root, span);
   const node = nodes.at(-1);
   if (node) {
     // An object at the start of a statement or of an arrow function's body.
     const becameBlock = blocks.includes(node.kind) && rewrites?.readAsBlock?.(old);
-    return becameBlock || rewrites?.needsBrackets?.(node) ? "loose" : "whole";
+    const isOperand = LOOSEST_KIND.test(node.kind) && OPERATION_KIND.test(node.parent?.kind ?? "");
+    return becameBlock || isOperand || rewrites?.needsBrackets?.(node) ? "loose" : "whole";
   }
   const around = root.around(span);
   if (TEXT_KIND.test(around.kind)) return "whole";
