@@ -7,5 +7,6 @@ export const entries = {
   library: "packages/library/src/library.ts",
   engine: "packages/engines/contract/src/public.ts",
   parser: "packages/engines/ast-grep/src/worker/main.ts",
+  "stamp-worker": "packages/index/src/monitors/stamp-worker.ts",
   "page-converter": "packages/targets/src/site/convert/worker.ts",
 };

@@ -46,7 +46,7 @@ export { Idleness } from "./request/idleness.ts";
 export { skipInvalidBytes, warnOfInvalidBytes } from "./request/invalid-bytes.ts";
 export * from "./request/request.ts";
 export * from "./request/search-mode.ts";
-export { Store, type StoreOptions } from "./request/store.ts";
+export { chosenWatchMode, Store, type StoreOptions } from "./request/store.ts";
 export {
   boundedText,
   encoding,

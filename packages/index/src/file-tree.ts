@@ -15,7 +15,7 @@ import {
 import { GramTable } from "./gram-table.ts";
 import { IndexedFile, type Reading } from "./indexed-file.ts";
 import { LeftOut } from "./left-out.ts";
-import { lossCount, watchFolder } from "./watch.ts";
+import type { Monitor } from "./monitors/monitor.ts";
 
 interface Folder {
   path: string;
@@ -29,7 +29,6 @@ interface Folder {
 }
 
 export interface TreeOptions {
-  watch: boolean;
   /** Files and folders to leave out. A folder's path ends in `/`. */
   excludes(path: string): boolean;
 }
@@ -65,6 +64,7 @@ export class FileTree {
   constructor(
     readonly root: string,
     private readonly options: TreeOptions,
+    public monitor: Monitor,
   ) {
     this.leftOut = new LeftOut(root);
   }
@@ -120,7 +120,7 @@ export class FileTree {
     const stats = statsOf(this.root, statSync);
     const identity = `${stats?.ino}:${stats?.birthtimeMs}:${stats?.mode}`;
     const rulesChanged = [...this.outsideInputs].some(([path, stamp]) => currentStamp(path) !== stamp);
-    if (identity !== this.identity || this.losses !== lossCount() || rulesChanged) this.revisitAll();
+    if (identity !== this.identity || this.losses !== this.monitor.losses || rulesChanged) this.revisitAll();
     this.identity = identity;
     for (const path of this.leftOut.outdated()) {
       const folder = this.folders.get(path) as Folder;
@@ -129,13 +129,20 @@ export class FileTree {
     for (const file of this.linked) this.verify(file);
   }
 
+  /** Every folder is then visited again, under the new monitor. */
+  switchTo(monitor: Monitor): void {
+    this.monitor.close();
+    this.monitor = monitor;
+    this.revisitAll();
+  }
+
   forgetAll(): void {
     this.remembered.clear();
     for (const file of this.files) this.forget(file);
   }
 
   private revisitAll(): void {
-    this.losses = lossCount();
+    this.losses = this.monitor.losses;
     this.outsideInputs.clear();
     const inherited = IgnoreRules.above(this.root, (path) => {
       const stats = statsOf(path, statSync);
@@ -153,7 +160,7 @@ export class FileTree {
     const named = changes === "everything" || [...changes].some(affectsIgnoreRules) ? undefined : changes;
     const absolute = join(this.root, folder.path);
     // Watch first: a change is then either seen by this visit or raises an event.
-    const problem = !named && this.options.watch ? this.watch(folder, absolute) : undefined;
+    const problem = named ? undefined : this.watch(folder);
     const contents = readFolder(absolute, folder.inherited);
     const { rules, unreadable = problem } = contents;
     const entries = this.leftOut.admit(folder.path, folder.ignored, contents);
@@ -199,6 +206,7 @@ export class FileTree {
   close(): void {
     const root = this.folders.get("");
     if (root) this.leave(root);
+    this.monitor.close();
     this.sorted = [];
     this.remembered.clear();
   }
@@ -210,11 +218,11 @@ export class FileTree {
     this.dirty.set(this.folders.get("") as Folder, "everything");
   }
 
-  private watch(folder: Folder, absolute: string): string | undefined {
+  private watch(folder: Folder): string | undefined {
     const previous = folder.unwatch;
     folder.unwatch = undefined;
     try {
-      folder.unwatch = watchFolder(absolute, (name) => {
+      folder.unwatch = this.monitor.watch(folder.path, (name) => {
         const changes = this.dirty.get(folder) ?? new Set<string>();
         const tooVague = changes === "everything" || name === null || changes.size >= MAX_NAMES;
         this.dirty.set(folder, tooVague ? "everything" : changes.add(name));

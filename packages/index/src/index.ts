@@ -4,4 +4,7 @@
 
 export { clearCache, sizeOnDisk, trimCache } from "./cache-size.ts";
 export { filterPath } from "./filter-file.ts";
+export { testEvents } from "./monitors/events.ts";
+export { defaultWatchMode } from "./monitors/index.ts";
+export type { WatchMode } from "./monitors/monitor.ts";
 export { TextIndex } from "./text-index.ts";

@@ -6,7 +6,8 @@ import { trimCache } from "./cache-size.ts";
 import { FileTree, type TreeOptions } from "./file-tree.ts";
 import { filterPath, loadFilter, saveFilter } from "./filter-file.ts";
 import type { IndexedFile } from "./indexed-file.ts";
-import { drainEvents } from "./watch.ts";
+import { defaultWatchMode, openMonitor } from "./monitors/index.ts";
+import type { WatchMode } from "./monitors/monitor.ts";
 
 /** How long a query may spend catching up before scanning would be the quicker way. */
 const CATCH_UP_MS = 30;
@@ -18,6 +19,13 @@ const SWEEP_INTERVAL_MS = 120_000;
 const MAX_UNREAD = 2_000;
 const MAX_FILES = 500_000;
 
+export interface TextIndexOptions extends TreeOptions {
+  /** It is long-lived: it builds itself in the background, and watches the tree if it can. */
+  watch: boolean;
+  /** The way to watch, if not this system's usual one. */
+  mode?: WatchMode | undefined;
+}
+
 export interface IndexQuery {
   /** Relative to the root; `""` for all of it. */
   folder: string;
@@ -25,6 +33,8 @@ export interface IndexQuery {
   /** The index holds them for every caller, so one without the right to see them must say so. */
   includeSecrets: boolean;
   containing?: Needles | undefined;
+  /** When the request began, by `performance.now()`. Its selections can then share one check of the stamps. */
+  since?: number | undefined;
 }
 
 export interface IndexSelection {
@@ -46,6 +56,9 @@ export interface TextIndexStatus {
   sourceBytes: number;
   filterBytes: number;
   watchedFolders: number;
+  watchMode: WatchMode;
+  /** Why it checks stamps, if it meant to watch. */
+  watchFault?: string | undefined;
   /** Why queries scan rather than use it. */
   unwatched?: string | undefined;
 }
@@ -64,13 +77,14 @@ export class TextIndex {
   private toSweep: IndexedFile[] = [];
   private sweptAt = performance.now();
   private stopped: string | undefined;
+  private watchFault: string | undefined;
 
   constructor(
     root: string,
     private readonly cacheDir: string,
-    private readonly options: TreeOptions,
+    private readonly options: TextIndexOptions,
   ) {
-    this.tree = new FileTree(root, options);
+    this.tree = new FileTree(root, options, openMonitor(root, "stamps"));
     this.path = filterPath(cacheDir, root);
   }
 
@@ -85,21 +99,21 @@ export class TextIndex {
     includeHidden,
     includeSecrets,
     containing,
+    since,
   }: IndexQuery): Promise<IndexSelection | string> {
     if (this.stopped) return this.stopped;
     if (!this.loaded) {
       this.start();
       return "it is loading";
     }
-    await drainEvents();
     const { tree } = this;
-    this.refresh();
-    this.visit(CATCH_UP_MS);
-    this.schedule(0);
-    if (this.stopped) return this.stopped;
-    if (!tree.isCurrent) return "it is catching up";
+    // Checking stamps is costly, so it is not done for an index that cannot answer anyway.
+    const before = this.obstacleTo(containing);
+    if (before) return before;
+    await this.refresh(folder, since);
+    const after = this.obstacleTo(containing);
+    if (after) return after;
     if (!tree.holds(folder)) return "the folder is ignored";
-    if (containing && tree.unread.size > MAX_UNREAD) return "it is being built";
 
     const prefix = `${folder}/`;
     const isInside = ({ path }: { path: string }): boolean =>
@@ -132,8 +146,7 @@ export class TextIndex {
     const { tree } = this;
     const pause = pacer(signal);
     await this.load();
-    await drainEvents();
-    this.refresh();
+    await this.refresh("");
     if (read?.afresh) tree.forgetAll();
     while (!tree.isCurrent && !this.stopped) {
       this.visit(SLICE_MS);
@@ -156,13 +169,15 @@ export class TextIndex {
   }
 
   status(): TextIndexStatus {
-    const { files, folderCount } = this.tree;
+    const { files, folderCount, monitor } = this.tree;
     return {
       files: files.length,
       pending: files.filter((file) => file.stamp === undefined).length,
       sourceBytes: files.reduce((sum, file) => sum + (file.size ?? 0), 0),
       filterBytes: files.reduce((sum, file) => sum + 4 * (file.grams?.length ?? 0), 0),
-      watchedFolders: this.options.watch ? folderCount : 0,
+      watchedFolders: monitor.mode === "stamps" ? 0 : folderCount,
+      watchMode: monitor.mode,
+      watchFault: this.watchFault,
       unwatched: this.stopped,
     };
   }
@@ -179,13 +194,34 @@ export class TextIndex {
         this.tree.table.adopt(stored.words, stored.used);
         this.tree.remembered = stored.readings;
       }
+      const { watch, mode = defaultWatchMode() } = this.options;
+      try {
+        if (watch) this.tree.switchTo(openMonitor(this.tree.root, mode));
+      } catch (error) {
+        this.fallBackToStamps(error);
+      }
       this.tree.noticeUnwatchedChanges();
       this.loaded = true;
     });
     return this.loading;
   }
 
-  private refresh(): void {
+  /** Visits what it has time to, and then says why it cannot answer, if it cannot. */
+  private obstacleTo(containing: Needles | undefined): string | undefined {
+    this.visit(CATCH_UP_MS);
+    this.schedule(0);
+    if (this.stopped) return this.stopped;
+    if (!this.tree.isCurrent) return "it is catching up";
+    return containing && this.tree.unread.size > MAX_UNREAD ? "it is being built" : undefined;
+  }
+
+  /** Marks as dirty all that has changed in `folder`. */
+  private async refresh(folder: string, since: number = performance.now()): Promise<void> {
+    const { tree } = this;
+    const { monitor } = tree;
+    await monitor.catchUp({ folder, since, tree }).catch((error: unknown) => {
+      if (monitor === tree.monitor) this.fallBackToStamps(error);
+    });
     if (this.stopped) return;
     this.tree.noticeUnwatchedChanges();
     this.requeue();
@@ -207,8 +243,15 @@ export class TextIndex {
       if (this.tree.fileCount > MAX_FILES) this.stop(`the tree has over ${MAX_FILES} files`);
       if (this.tree.isCurrent) this.tree.remembered.clear();
     } catch (error) {
-      this.stop(`it cannot watch for changes: ${messageOf(error)}`);
+      this.fallBackToStamps(error);
     }
+  }
+
+  private fallBackToStamps(error: unknown): void {
+    if (this.stopped) return;
+    if (this.watchFault !== undefined) return void this.stop(`it cannot follow changes: ${messageOf(error)}`);
+    this.watchFault = messageOf(error);
+    this.tree.switchTo(openMonitor(this.tree.root, "stamps"));
   }
 
   private read(forMs: number): void {

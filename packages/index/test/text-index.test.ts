@@ -1,16 +1,30 @@
-import { mkdirSync, readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { EventEmitter } from "node:events";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { makeTree } from "@dowse/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { clearCache, trimCache } from "../src/cache-size.ts";
 import { TextIndex } from "../src/text-index.ts";
-import * as watching from "../src/watch.ts";
+
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, watch: vi.fn(fs.watch) };
+});
 
 const { signal } = new AbortController();
 const build = { afresh: false, onProgress() {} };
 const files = { "a.txt": "kiwi fruit\n", "b.txt": "pear tree\n" };
 
-function openIndex(root, cacheDir = makeTree()) {
-  const index = new TextIndex(root, cacheDir, { watch: true, excludes: () => false });
+function openIndex(root, cacheDir = makeTree(), mode = undefined) {
+  const index = new TextIndex(root, cacheDir, { watch: true, mode, excludes: () => false });
   onTestFinished(() => index.close());
   return index;
 }
@@ -63,16 +77,36 @@ describe.runIf(process.platform === "linux")("a text index", () => {
     expect(inotifyWatches()).toBe(before);
   });
 
-  test("stands aside when watches run out", async () => {
-    const spy = vi.spyOn(watching, "watchFolder").mockImplementation(() => {
-      throw Object.assign(new Error("ENOSPC: System limit for number of file watchers reached"), {
-        code: "ENOSPC",
-      });
+  const silentWatcher = () => Object.assign(new EventEmitter(), { close() {} });
+  const noWatchesLeft = () => {
+    throw Object.assign(new Error("ENOSPC: System limit for number of file watchers reached"), {
+      code: "ENOSPC",
     });
-    onTestFinished(() => spy.mockRestore());
-    const index = openIndex(makeTree(files));
+  };
+
+  test.each([
+    ["events", noWatchesLeft, "ENOSPC: System limit for number of file watchers reached"],
+    ["events", silentWatcher, "a test event did not arrive"],
+    ["marker", undefined, "the root has no .git folder to hold a marker file"],
+  ])("checks stamps, and stays fresh, when %s fail (%#)", async (mode, kernel, watchFault) => {
+    if (kernel) vi.mocked(watch).mockImplementation(kernel);
+    onTestFinished(() => vi.mocked(watch).mockReset());
+    const root = makeTree(files);
+    const index = openIndex(root, makeTree(), mode);
+    await index.update(signal, build);
+    expect(index.status()).toMatchObject({ watchMode: "stamps", watchFault, watchedFolders: 0, pending: 0 });
+    writeFileSync(`${root}/b.txt`, "plum tree\n");
     await index.update(signal);
-    expect(await candidates(index, "kiwi")).toContain("cannot watch for changes: ENOSPC");
+    expect(await candidates(index, "plum tree")).toEqual(["b.txt"]);
+  });
+
+  test.each(["events", "marker"])("leaves nothing in the tree by testing %s", async (mode) => {
+    const root = makeTree({ ...files, ".git/HEAD": "" });
+    const look = () => [statSync(root).mtimeMs, readdirSync(root, { recursive: true })];
+    const before = look();
+    const index = openIndex(root, makeTree(), mode);
+    await index.update(signal, build);
+    expect([index.status().watchMode, look()]).toEqual([mode, before]);
   });
 });
 

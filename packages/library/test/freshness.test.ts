@@ -16,9 +16,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 
 /** The same folder through a complete live index, and through a plain walk that prefilters nothing. */
-async function pair(root) {
-  const live = open(root, { longLived: true });
-  await live.json("reindex");
+async function pairIn(mode, root) {
+  // The marker file goes there.
+  mkdirSync(`${root}/.git`, { recursive: true });
+  const live = open(root, { longLived: true, env: { DOWSE_WATCH: mode } });
+  expect((await live.json("reindex")).roots[0].watchMode).toBe(mode);
   const slow = open(root, { env: { DOWSE_INDEX: "off", DOWSE_ENGINES: "builtin" } });
   const indexed = async (method, input) => {
     const { output, plan } = await live.answer(method, input, { explain: true, all: true });
@@ -71,8 +73,16 @@ const query = fc.record({
   includeHidden: fc.boolean(),
 });
 
-describe.runIf(process.platform === "linux")("the live index", () => {
-  test("on random patterns, the indexed and prefiltered paths equal a full scan", async () => {
+const MODES = { linux: ["events", "marker", "stamps"], win32: ["marker", "stamps"] }[process.platform] ?? [
+  "stamps",
+];
+
+describe.each(MODES)("the live index, by %s", (mode) => {
+  const pair = (root) => pairIn(mode, root);
+  // For what does not depend on how changes are learnt of.
+  const once = test.runIf(mode === MODES[0]);
+
+  once("on random patterns, the indexed and prefiltered paths equal a full scan", async () => {
     const root = makeTree(
       Object.fromEntries(
         fc.sample(content, 60).map((bytes, index) => [`${index % 7 ? "" : "."}f${index}`, bytes]),
@@ -157,7 +167,7 @@ describe.runIf(process.platform === "linux")("the live index", () => {
     writeFileSync(`${root}/a.txt`, "pear\n");
     utimesSync(`${root}/a.txt`, atime, mtime);
     expect((await indexed("search", { query: "pear" })).output.total).toBe(1);
-    const next = open(root, { longLived: true });
+    const next = open(root, { longLived: true, env: { DOWSE_WATCH: mode } });
     await next.json("indexStatus");
     expect((await next.json("search", { query: "pear" })).total).toBe(1);
   });
@@ -176,7 +186,7 @@ describe.runIf(process.platform === "linux")("the live index", () => {
   test("a burst that overflows the kernel's event queue loses nothing", async () => {
     const root = makeTree({ "busy/a": "", "busy/b": "", "quiet/a.txt": "kiwi\n" });
     const { indexed } = await pair(root);
-    for (let index = 0; index < 20_000; index++)
+    for (let index = 0; index < (mode === "stamps" ? 2 : 20_000); index++)
       utimesSync(`${root}/busy/${index % 2 ? "a" : "b"}`, index, index);
     writeFiles(root, { "quiet/a.txt": "pear\n" });
     expect(places((await indexed("search", { query: "pear" })).output)).toEqual(["quiet/a.txt:1"]);
@@ -190,7 +200,28 @@ describe.runIf(process.platform === "linux")("the live index", () => {
     expect(places((await indexed("search", { query: "kiwi" })).output)).toEqual(["b.txt:1"]);
   });
 
-  test("a large index verifies in process, with the engine's answer", async () => {
+  test("a tree with more files than one thread checks is followed, by folder and as a whole", async () => {
+    const root = makeTree(
+      Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`d${index % 2}/f${index}`, "kiwi\n"])),
+    );
+    const { indexed } = await pair(root);
+    const pears = async (path) => {
+      const { output, usedIndex } = await indexed("search", { query: "pear", path });
+      return usedIndex ? places(output) : pears(path);
+    };
+    writeFiles(root, { "d0/f0": "pear\n", "d1/f599": "pear\n", "d1/new/f": "pear\n" });
+    expect(await pears("d0")).toEqual(["d0/f0:1"]);
+    expect(await pears()).toEqual(["d0/f0:1", "d1/f599:1", "d1/new/f:1"]);
+  });
+
+  test("an ignore file that ignores itself is followed when it is edited in place", async () => {
+    const root = makeTree({ "a/.gitignore": ".gitignore\nb\n", "a/b/f": "kiwi\n", "a/c/f": "kiwi\n" });
+    const { indexed } = await pair(root);
+    writeFileSync(`${root}/a/.gitignore`, ".gitignore\nc\n");
+    expect(places((await indexed("search", { query: "kiwi" })).output)).toEqual(["a/b/f:1"]);
+  });
+
+  once("a large index verifies in process, with the engine's answer", async () => {
     const root = makeTree(
       Object.fromEntries(Array.from({ length: 2_000 }, (_, index) => [`f${index}`, `é item_${index} x\n`])),
     );

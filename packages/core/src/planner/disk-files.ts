@@ -66,6 +66,7 @@ export class DiskFiles implements FileProvider {
   private readonly walks = new Map<string, Walked>();
   /** Stored indexes that this request has checked against the disk, by root. */
   private readonly checked = new Map<string, TextIndex>();
+  private readonly began = performance.now();
 
   async select(
     request: Request,
@@ -164,7 +165,7 @@ export class DiskFiles implements FileProvider {
   ): Promise<Listed | undefined> {
     const { store, access, report } = request;
     if (noIgnore || !isIndexed(request, source.root)) return undefined;
-    // With no watcher, proving an index fresh takes as long as scanning.
+    // For one call, loading an index and proving it fresh takes as long as scanning.
     const index = store.longLived
       ? store.open((await import("./text-indexes.ts")).TextIndexes).of(source)
       : this.checked.get(source.root);
@@ -173,6 +174,7 @@ export class DiskFiles implements FileProvider {
       folder,
       includeHidden,
       includeSecrets: access.allowSecrets,
+      since: this.began,
       containing,
     });
     if (typeof selected === "string") {

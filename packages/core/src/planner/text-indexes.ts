@@ -29,6 +29,7 @@ export function storedIndexOf(store: Store, root: string): TextIndex | undefined
 function indexOf(store: Store, root: string): TextIndex {
   return new TextIndex(root, store.host.cacheDir, {
     watch: store.longLived,
+    mode: store.watchMode,
     excludes: store.ownFilesTest(root),
   });
 }

@@ -1,5 +1,6 @@
-import { type Host, realPath, wayTo } from "@dowse/base";
+import { DowseError, type Host, realPath, wayTo } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
+import type { WatchMode } from "@dowse/index";
 import { Engines } from "../engines/engines.ts";
 import { type UserFolders, userFolders } from "../settings/folders.ts";
 
@@ -27,6 +28,8 @@ export class Store {
   readonly engines: Engines;
   /** A server turns it on when it finds that it has no background process. */
   longLived: boolean;
+  /** Set if the user has chosen how the index learns of changes. */
+  readonly watchMode: WatchMode | undefined;
   private readonly resources = new Map<unknown, Resource>();
 
   constructor(
@@ -39,6 +42,7 @@ export class Store {
     this.host = { env, roots, ...userFolders(env), parent: parent?.host };
     this.engines = new Engines(this.host, engines);
     this.longLived = longLived;
+    this.watchMode = chosenWatchMode(env);
   }
 
   /** False under `DOWSE_INDEX=off`: nothing is watched, and no index is read or stored. */
@@ -70,4 +74,14 @@ export class Store {
     );
     this.resources.clear();
   }
+}
+
+export function chosenWatchMode({ DOWSE_WATCH: mode }: Host["env"]): WatchMode | undefined {
+  if (mode === "events" || mode === "marker" || mode === "stamps") return mode;
+  if (!mode) return undefined;
+  throw new DowseError(
+    "setup",
+    `DOWSE_WATCH names an unknown mode, "${mode}"`,
+    "Use events, marker or stamps, or unset it.",
+  );
 }

@@ -10,6 +10,8 @@ function statusOutput() {
     sourceBytes: z.int(),
     filterBytes: z.int(),
     watchedFolders: z.int(),
+    watchMode: z.enum(["events", "marker", "stamps"]).describe("How it learns of changes"),
+    watchFault: z.string().optional().describe("Why it checks stamps rather than watch"),
     unwatched: z.string().optional().describe("Why queries scan this root rather than use its index"),
     facts: z.object({
       files: z.int().describe("Those in a language that has symbols"),
@@ -40,11 +42,12 @@ function megabytes(bytes: number): string {
 
 function renderStatus({ enabled, roots, engines, targets, cacheDir, cacheBytes }: IndexStatus): string {
   const lines = roots.flatMap(
-    ({ root, files, pending, sourceBytes, filterBytes, watchedFolders, unwatched, facts }) => [
+    ({ root, files, pending, sourceBytes, filterBytes, watchedFolders, watchFault, unwatched, facts }) => [
       root,
       `  text filter: ${files - pending} of ${counted(files, "file")}, ${megabytes(sourceBytes)} in ${megabytes(filterBytes)}`,
       `  parsed: ${facts.files - facts.pending} of ${counted(facts.files, "file")}, ${counted(facts.symbols, "symbol")}, ${counted(facts.references, "reference")}`,
       ...(watchedFolders > 0 ? [`  watching ${counted(watchedFolders, "folder")}`] : []),
+      ...(watchFault ? [`  each query checks every file's stamp, because ${watchFault}`] : []),
       ...(unwatched ? [`  queries scan, because ${unwatched}`] : []),
     ],
   );

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync, watch } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
-import { errnoOf } from "@dowse/base";
+import { errnoOf, messageOf } from "@dowse/base";
+import { chosenWatchMode } from "@dowse/core";
+import { defaultWatchMode, testEvents } from "@dowse/index";
 import { walk } from "@dowse/sources";
 import type { Machine } from "../machine.ts";
 import { type Check, ok, warning } from "./check.ts";
@@ -12,15 +14,20 @@ const SLOWER = "Answers stay fresh but are slower";
 
 export async function checkWatcher({ env, platform, roots: [root] }: Machine): Promise<Check[]> {
   if (env.DOWSE_INDEX === "off") return [ok("watcher", "off, as DOWSE_INDEX asks")];
-  if (platform !== "linux") return [ok("watcher", "not used on this system, so each query scans")];
+  const mode = chosenWatchMode(env) ?? defaultWatchMode(platform);
+  if (mode === "stamps") return [ok("watcher", "not used: each query checks the files' stamps")];
+  if (platform !== "linux")
+    return [ok("watcher", "used at the top of a git repository; elsewhere each query checks stamps")];
   try {
-    watch(root ?? tmpdir()).close();
+    await testEvents(root ?? tmpdir());
   } catch (error) {
     const setting = { EMFILE: "max_user_instances=1024", ENOSPC: "max_user_watches=1048576" }[
       errnoOf(error) ?? ""
     ];
-    const fix = setting ? raise(setting) : "Close other programs that watch files.";
-    return [warning("watcher", `No folder can be watched (${errnoOf(error)}). ${SLOWER}`, fix)];
+    const fix = setting ? raise(setting) : "Set DOWSE_WATCH=stamps to stop trying.";
+    return [
+      warning("watcher", `No folder can be watched (${errnoOf(error) ?? messageOf(error)}). ${SLOWER}`, fix),
+    ];
   }
   if (!existsSync(WATCH_LIMIT)) return [ok("watcher", "works")];
   return [
