@@ -121,6 +121,16 @@ test.each([
     { "a.go": "package a\ntype «kiwi» struct{}\nfunc f(kiwi *«kiwi», b «kiwi») *«kiwi» { return kiwi }\n" },
   ],
   [
+    "a Go method that fits an interface only through the types that embed it",
+    "Fruit.Kiwi",
+    {
+      "a.go":
+        "package a\ntype Fruit interface {\n\t«Kiwi»()\n\tPeel()\n}\ntype Base struct{}\nfunc (Base) «Kiwi»() {}\n",
+      "b.go": "package a\ntype Middle struct{ Base }\n",
+      "c.go": "package a\ntype Gold struct{ Middle }\nfunc (Gold) Peel() {}\n",
+    },
+  ],
+  [
     "a parameter property",
     "A.kiwi",
     {

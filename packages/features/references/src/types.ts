@@ -193,7 +193,7 @@ export class Types {
   }
 }
 
-function lastName(chain: Chain): string {
+export function lastName(chain: Chain): string {
   return chain.split(/[ .]/).findLast((step) => /^[\p{ID_Start}_$]/u.test(step)) ?? "?";
 }
 

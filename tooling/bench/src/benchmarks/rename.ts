@@ -1,18 +1,16 @@
 // Seeded renames with default options, each on a copy of a package and judged by its language's compiler.
 // --typescript DIR --python DIR --go DIR --rust DIR --java DIR --c DIR --cpp DIR, each optional and repeatable;
-// [--samples 20] [--seed TEXT] [--verbose]. `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the PATH.
+// [--samples 20] [--seed TEXT] [--verbose]. `tsc`, `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the PATH.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { runCli, startServer } from "@dowse/testkit";
 import { scratchFolder } from "../measure.ts";
 import { filesUnder } from "../oracles/oracle.ts";
 
 const MAX_BROKEN_SHARE = 0.01;
-const TSC = fileURLToPath(new URL("../../../../node_modules/.bin/tsc", import.meta.url));
 
 interface Toolchain {
   sources: RegExp;
@@ -33,7 +31,11 @@ function linking(compiler: string, units: RegExp): Toolchain["check"] {
 }
 
 const TOOLCHAINS: Record<string, Toolchain> = {
-  typescript: { sources: /\.tsx?$/, check: () => [TSC, "--noEmit", "--pretty", "false"], error: /error TS/ },
+  typescript: {
+    sources: /\.tsx?$/,
+    check: () => ["tsc", "--noEmit", "--pretty", "false"],
+    error: /error TS/,
+  },
   python: {
     sources: /\.py$/,
     check: () => ["ty", "check", "--output-format", "concise"],

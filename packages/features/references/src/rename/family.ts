@@ -1,14 +1,23 @@
 import { DowseError, isWithin } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
-import { anyOf, TYPE_KINDS } from "@dowse/engine";
+import { anyOf, CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
 import { sourceFile, Tier } from "@dowse/sources";
 import { canOverride, inherits } from "../kinship.ts";
 import { hasWord, type Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { idOf, partsOf, type Subject } from "../subject.ts";
-import { type Declaration, familyOf, isConstructor, isMember, isUnscoped, parentOf } from "../unit.ts";
+import { isInterface, lastName } from "../types.ts";
+import {
+  type Declaration,
+  familyOf,
+  isConstructor,
+  isMember,
+  isUnscoped,
+  parentOf,
+  type Unit,
+} from "../unit.ts";
 import { filesMentioning, type Uses, usesOf } from "../uses.ts";
 
 const CANDIDATES_NAMED = 10;
@@ -30,7 +39,7 @@ export async function findFamily(request: Request, subject: Subject, written: st
   const units = [first.unit, ...(await filesMentioning(project, [{ name, declarations: [first] }]))];
   const namesakes = [...new Set(units)].flatMap((unit) => unit.named(name));
   if (isOwned) await includeAncestors(project, namesakes);
-  const heirs = isOwned ? await commonHeirs(project, first, namesakes) : [];
+  const heirs = isOwned ? await possibleHeirs(project, first, namesakes) : [];
 
   const resolver = new Resolver(project);
   const declarations: Family["declarations"] = [first, ...subject.declarations.slice(1)];
@@ -120,9 +129,18 @@ function overrides(
   const owners = [one, other].map((member) => types.ownersOf(member));
   if (!canOverride(one) || !canOverride(other) || owners[0]?.some((owner) => owners[1]?.includes(owner)))
     return false;
+  if (
+    CALLABLE_KINDS.has(one.kind) !== CALLABLE_KINDS.has(other.kind) &&
+    one.unit.resolution.structural === "interfaces"
+  )
+    return false;
   return heirs.some((heir) => {
     const ancestry = types.ancestry([heir]).types;
-    return owners.every((some) => some.some((owner) => ancestry.has(owner)));
+    const fits = (owner: Declaration): boolean =>
+      owner.unit.resolution.structural === "interfaces" &&
+      isInterface(owner) &&
+      types.satisfies([heir], owner);
+    return owners.every((some) => some.some((owner) => ancestry.has(owner) || fits(owner)));
   });
 }
 
@@ -132,26 +150,40 @@ function isPlainImpl(member: Declaration): boolean {
   return parent?.kind === "impl" && !parent.supertypes;
 }
 
-/** The types that may inherit both this member and another of its name. */
-async function commonHeirs(
+/** The types that may bring this member together with another of its name, by inheriting one. They are found by name alone. */
+async function possibleHeirs(
   project: Project,
   first: Declaration,
   namesakes: readonly Declaration[],
 ): Promise<Declaration[]> {
   const ownerOf = ({ container = "" }: Declaration): string => container.split(".").at(-1) as string;
-  const own = ownerOf(first);
-  const others = [...new Set(namesakes.map(ownerOf))].filter((owner) => owner !== "" && owner !== own);
-  if (own === "" || others.length === 0) return [];
-  const accept = (text: string): boolean =>
-    hasWord(text, own) && others.some((owner) => hasWord(text, owner));
-  const units = await project.search({ text: own }, accept, familyOf(first.unit.language));
-  return units.flatMap((unit) => unit.symbols.filter(({ supertypes = [] }) => supertypes.length > 1));
+  const owners = new Set(namesakes.map(ownerOf).filter(Boolean));
+  if (owners.size < 2) return [];
+  // Where interfaces are fitted by shape, an heir need not name the one that it fits.
+  const known = first.unit.resolution.structural === "interfaces" ? owners : new Set([ownerOf(first)]);
+  const heirs = new Set<Declaration>();
+  for (let names = [...known].filter(Boolean); names.length > 0; ) {
+    const found = (await searchFor(project, names, first))
+      .flatMap((unit) => unit.symbols)
+      .filter(({ supertypes = [] }) => supertypes.some((chain) => names.includes(lastName(chain))));
+    names = [...new Set(found.map(({ name }) => name))].filter((name) => !known.has(name));
+    for (const heir of found) {
+      heirs.add(heir);
+      known.add(heir.name);
+    }
+  }
+  return [...heirs];
+}
+
+function searchFor(project: Project, names: readonly string[], { unit }: Declaration): Promise<Unit[]> {
+  const accept = (text: string): boolean => names.some((name) => hasWord(text, name));
+  return project.search(anyOf(names.map((text) => ({ text }))), accept, familyOf(unit.language));
 }
 
 /** With no imports to follow, a class between two others is known only once a search has found its file. */
 async function includeAncestors(project: Project, members: readonly Declaration[]): Promise<void> {
-  const unit = members[0]?.unit;
-  if (!unit || unit.resolution.modules) return;
+  const [first] = members;
+  if (!first || first.unit.resolution.modules) return;
   for (const sought = new Set<string>(); ; ) {
     const { types } = new Resolver(project);
     const unseen = await project.settle(members, (member) =>
@@ -160,7 +192,6 @@ async function includeAncestors(project: Project, members: readonly Declaration[
     const names = [...new Set(unseen.flat())].filter((name) => name !== "?" && !sought.has(name));
     if (names.length === 0) return;
     for (const name of names) sought.add(name);
-    const accept = (text: string): boolean => names.some((name) => hasWord(text, name));
-    await project.search(anyOf(names.map((text) => ({ text }))), accept, familyOf(unit.language));
+    await searchFor(project, names, first);
   }
 }

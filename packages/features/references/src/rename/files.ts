@@ -40,7 +40,7 @@ export class RenameFiles {
     const { files } = await selectFiles(request, { path: source.shown("") || ".", includeHidden: true });
     // An index knows no text of a file that it takes for binary.
     const binary = files.filter(({ form }) => form === "binary").map(({ path }) => path);
-    const checkout = await checkoutOf(request, source);
+    const checkout = source.only ? undefined : await checkoutOf(request, source);
     if (!checkout) return new RenameFiles(request, source, binary, new Map());
 
     const folder = checkout.pathOf(source.root);
