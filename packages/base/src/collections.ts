@@ -14,3 +14,8 @@ export function groupBy<Key, Value>(
   for (const value of values) addTo(groups, keyOf(value), value);
   return groups;
 }
+
+/** The first item with each key, in order. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return Array.from(groupBy([...items], keyOf).values(), ([first]) => first as Item);
+}

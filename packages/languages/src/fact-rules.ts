@@ -104,6 +104,8 @@ export interface SymbolRule extends Rule {
   once?: boolean;
   /** The name refers to a symbol declared elsewhere, as that of a Rust `impl` does. */
   refers?: boolean;
+  /** If this leads anywhere, the node is only a signature, and another of its name has the body. */
+  stub?: Path;
 }
 
 export interface ImportRule extends Rule {

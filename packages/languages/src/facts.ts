@@ -1,9 +1,16 @@
 // A separate export of the package, so that only the parser process and the resolver load the rules.
+
 import * as all from "./all-facts.ts";
 import type { FactRules } from "./fact-rules.ts";
+import type { Resolution } from "./resolution.ts";
 
 export type * from "./fact-rules.ts";
 export type * from "./resolution.ts";
+export { headAfterName, parameterCount, parametersIn } from "./signature-text.ts";
 
 /** By language id. */
 export const factRules: Readonly<Record<string, FactRules>> = { ...all };
+
+export function resolutionOf(language: string): Resolution {
+  return factRules[language]?.resolution ?? {};
+}

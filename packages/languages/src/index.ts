@@ -42,6 +42,14 @@ export function languageWithin(asked: Language, path: string): Language | undefi
   return asked.borrows?.extension === extensionOf(path) ? asked : undefined;
 }
 
+/** The path by which a file goes as a module: its own without the extension, or its folder's if it stands for that. */
+export function modulePathOf(path: string): string {
+  const bare = path.slice(0, extensionOf(path) ? path.lastIndexOf(".") : undefined);
+  const slash = bare.lastIndexOf("/");
+  const standsForFolder = languageOfPath(path)?.folderFiles?.includes(bare.slice(slash + 1));
+  return standsForFolder && slash > 0 ? bare.slice(0, slash) : bare;
+}
+
 function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
   return dot > path.lastIndexOf("/") + 1 ? path.slice(dot + 1).toLowerCase() : "";

@@ -16,6 +16,10 @@ export interface Language {
   embeds?: readonly string[];
   /** Globs for the names of its test files, such as `*_test.go`. */
   testFiles?: readonly string[];
+  /** The names, less their extension, of files that stand for their folder: `index`, `__init__`. */
+  folderFiles?: readonly string[];
+  /** Words that start a module's path from the project's own tree, as Rust's `crate` does. */
+  pathRoots?: readonly string[];
   grammar?: Grammar;
   /** Documents rather than code: a structural search looks at them only when asked to. */
   prose?: boolean;

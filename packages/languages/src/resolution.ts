@@ -1,4 +1,4 @@
-import type { FileFacts, ImportFact, SymbolFact } from "@dowse/engine";
+import type { Chain, FileFacts, ImportFact, SymbolFact } from "@dowse/engine";
 
 /** How names reach across files. The default is one global namespace, as in C. */
 export interface Resolution {
@@ -18,8 +18,13 @@ export interface Resolution {
 
   /** `a.f` never means a top-level `f`, whatever `a` is. */
   membersAreDistinct?: boolean;
-  /** A bare name in a class's body, though not in its methods, can mean a member. */
-  classScope?: boolean;
+  /** Without `implicitSelf`: whether a bare name in `scope` can mean this member of a type around it. */
+  isInScope?(
+    member: SymbolFact,
+    type: SymbolFact,
+    scope: SymbolFact,
+    file: { symbols: readonly SymbolFact[] },
+  ): boolean;
   /** Members can be added to a type in any file. */
   openTypes?: boolean;
   /**
@@ -28,7 +33,7 @@ export interface Resolution {
    */
   qualifiedNames?: "absolute" | "relative";
   /** Words that start a path and that no declaration can hide. */
-  pathRoots?: readonly string[];
+  pathRoots?: readonly string[] | undefined;
   /** Kinds of symbol that are known throughout the file though written inside a type, as C's enumerators are. */
   unscopedKinds?: readonly string[];
   /** A bare name in a method can mean a member of its type. */
@@ -59,8 +64,24 @@ export interface Resolution {
   modules?: ModuleSystem;
   /** Names of members that no subtype can override. */
   privateNames?: RegExp;
-  /** A bare name in an enum's body can mean one of its members. */
-  enumScope?: boolean;
+  /** Whether `this` inside this member is that of the code around it. */
+  keepsOuterThis?(member: SymbolFact, parent: SymbolFact | undefined): boolean;
+  /** Text that is the same for two methods if they take and give the same types. */
+  methodType?(name: string, signature: string): string;
+  /**
+   * The type that a function declares for a parameter of a callback: in `on(name: string, listen: (event: Event) => void)`,
+   * parameter 0 of argument 1 is an `Event`. `alias` is a function type that must be asked instead, with no `argument`.
+   */
+  callbackParameter?(
+    text: string,
+    symbol: SymbolFact,
+    argument: number | undefined,
+    parameter: number,
+  ): { chain: Chain } | { alias: Chain } | undefined;
+  /** The name of a parameter that is written so, in a language whose arguments can be given by name. */
+  parameterName?(parameter: string): string | undefined;
+  /** Tests may lie beside the code, in a module of this `name`. A file that holds one matches `declaration`. */
+  testModules?: { name: RegExp; declaration: RegExp };
   /** The signature of a type that only announces the one of its name. */
   forwardDeclaration?: RegExp;
   /** A field and a method may share a name, and only the method is ever called. */
@@ -73,6 +94,8 @@ export interface Resolution {
 
   /** Other packages can use a member unless it says otherwise. */
   membersArePublic?: boolean;
+  /** The module that a shipped file is one form of, where a package ships several: source, declarations, builds. */
+  shippedModule?(path: string): string;
   /** Paths of files that other packages cannot use. */
   internalFiles?: RegExp;
   /** The imports that a file passes on to other packages, where `ImportFact.exported` does not tell. */
@@ -95,6 +118,12 @@ export interface RenameRules {
   outsideTypes?: Readonly<Record<string, string>>;
   /** The signatures of well-known interfaces, which a type implements by having those methods. */
   outsideInterfaces?: Readonly<Record<string, readonly string[]>>;
+  /** Why a call, with this text on its line around the name, would mean something else under the new name. */
+  changesMeaning?(
+    call: { path: string; before: string; after: string },
+    name: string,
+    newName: string,
+  ): Refusal | undefined;
   /** The outside type that makes a class a contract, which others fit by their shape. */
   protocolBase?: string;
   /** The outside type whose heirs' members are named by strings. */
@@ -103,6 +132,11 @@ export interface RenameRules {
   conditionalLines?(text: string, name: string): [first: number, last: number][];
   /** The types that a file's text says `type` fits, where no declaration says so. */
   assertedTypes?(text: string, type: string): string[];
+}
+
+interface Refusal {
+  message: string;
+  hint: string;
 }
 
 /** The files of a project, by paths relative to its root. Nothing outside it can be seen. */

@@ -81,6 +81,8 @@ export interface SymbolFact {
   exported?: boolean;
   /** Declared inside a function. */
   local?: boolean;
+  /** It only repeats the name of something that is defined elsewhere, as the signature of an overload does. */
+  stub?: boolean;
   /** What a variable or field holds, a function returns, or a type alias stands for. */
   type?: Chain;
   /** What it extends, implements or embeds. */

@@ -1,10 +1,11 @@
 // Follows the best passages one level: to the definitions that they use, and to the code that calls them.
 // Leads go by name, and only by a name that has a single definition in sight, so that they stay cheap in any tree.
 
+import { posix } from "node:path";
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, readReferences, type SymbolFact } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
 import { definitionRank, qualifiedName } from "@dowse/symbols";
 import type { Document } from "./rank/document.ts";
@@ -180,11 +181,7 @@ function modulesOf({ candidate, uses }: Seed): string[] {
 }
 
 function moduleNameOf(path: string): string {
-  const slash = path.lastIndexOf("/");
-  const name = path.slice(slash + 1, path.lastIndexOf("."));
-  return name === "index" || name === "mod" || name === "__init__"
-    ? path.slice(path.lastIndexOf("/", slash - 1) + 1, slash)
-    : name;
+  return posix.basename(modulePathOf(path));
 }
 
 function keyOf({ shown }: Document, { line }: Passage): string {

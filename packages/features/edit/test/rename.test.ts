@@ -163,7 +163,7 @@ test("an ambiguous symbol gives candidates, and path can choose among them", asy
   const files = { "a.ts": "export function kiwi() {}", "test/b.ts": "function «kiwi»() {}" };
   await expect(rename(files, "kiwi", "fig")).rejects.toMatchObject({
     code: "ambiguous",
-    message: expect.stringContaining("a.ts#kiwi, test/b.ts#kiwi"),
+    message: expect.stringMatching(/a\.ts#kiwi .*\n.*test\/b\.ts#kiwi /),
   });
   await rename(files, "kiwi", "fig", { path: "test" });
 });

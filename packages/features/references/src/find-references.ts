@@ -1,8 +1,9 @@
-import { counted, DowseError, isWithin } from "@dowse/base";
+import { counted, DowseError, isWithin, uniqueBy } from "@dowse/base";
 import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
+import { closeDefinitions } from "@dowse/symbols";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 import type { Project } from "./project.ts";
 import {
@@ -11,10 +12,9 @@ import {
   findImplementations,
   findUpward,
   type Hit,
-  mayReach,
+  isInTest,
 } from "./relations.ts";
-import { findSubject, idOf, type Subject, suggestion } from "./subject.ts";
-import { enclosing } from "./unit.ts";
+import { findSubject, idOf, type Subject } from "./subject.ts";
 
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
@@ -64,10 +64,10 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     return findUpward(request, project, [subject], relation === "callers", depth, findings);
   });
   if (declarations.length === 0) {
-    const close = findings.hits.length === 0 && (await suggestion(request, name));
+    const close = findings.hits.length === 0 ? await closeDefinitions(request, name, {}) : [];
     request.report.add(
       "fallback",
-      `No definition of ${name} was found${close ? `. ${close}` : ", so only its name could be matched."}`,
+      `No definition of ${name} was found${close.length > 0 ? `. Did you mean ${close.map(({ id }) => id).join(", ")}?` : ", so only its name could be matched."}`,
     );
   }
   if (project.passedOver.size > 0) {
@@ -101,51 +101,32 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     summary.tests = tests.slice(0, MAX_TESTS);
     summary.testCount = tests.length;
   }
-  const lines = new Map<string, string[]>();
-  return hits.map((hit) => describe(project, hit, subject, relation === "callees", lines));
+  return hits.map((hit) => describe(project, hit, subject, relation === "callees"));
 }
 
 /** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */
 function inOrder(hits: Hit[]): Hit[] {
   const files = new Map(hits.map(({ unit }) => [unit, sourceFile(unit.path)]));
   const fileOf = ({ unit }: Hit) => files.get(unit) ?? sourceFile(unit.path);
-  const seen = new Set<string>();
-  return hits
-    .sort(
-      (a, b) =>
-        Number(isResolved(b)) - Number(isResolved(a)) ||
-        a.depth - b.depth ||
-        BY_CLOSENESS.indexOf(a.via) - BY_CLOSENESS.indexOf(b.via) ||
-        compareFiles(fileOf(a), fileOf(b)) ||
-        a.line - b.line ||
-        a.column - b.column,
-    )
-    .filter(({ unit, line, column }) => seen.size < seen.add(`${unit.path}:${line}:${column}`).size);
+  const sorted = hits.sort(
+    (a, b) =>
+      Number(isResolved(b)) - Number(isResolved(a)) ||
+      a.depth - b.depth ||
+      BY_CLOSENESS.indexOf(a.via) - BY_CLOSENESS.indexOf(b.via) ||
+      compareFiles(fileOf(a), fileOf(b)) ||
+      a.line - b.line ||
+      a.column - b.column,
+  );
+  return uniqueBy(sorted, ({ unit, line, column }) => `${unit.path}:${line}:${column}`);
 }
 
 function isResolved({ doubt, via }: Hit): boolean {
   return !doubt || via !== undefined;
 }
 
-export function isInTest(hit: Hit): boolean {
-  if (!mayReach(hit)) return false;
-  const { unit, scope } = hit;
-  const isInline = enclosing(unit.at(scope)).some(
-    ({ kind, name }) => kind === "module" && /^tests?$/.test(name),
-  );
-  return isInline || sourceFile(unit.path).intent === "test";
-}
-
-function describe(
-  project: Project,
-  hit: Hit,
-  { declarations }: Subject,
-  isCallee: boolean,
-  lines: Map<string, string[]>,
-): Reference {
+function describe(project: Project, hit: Hit, { declarations }: Subject, isCallee: boolean): Reference {
   const { unit, line, column, doubt, via, depth, target = declarations[0] } = hit;
-  if (!lines.has(unit.path)) lines.set(unit.path, (project.read(unit.path) ?? "").split("\n"));
-  const text = lines.get(unit.path)?.[line - 1] ?? "";
+  const text = project.line(unit.path, line);
   const scope = unit.at(hit.scope);
   const isType =
     hit.kind === "read" &&

@@ -1,9 +1,9 @@
-// What other operations build on. Load it with `import()`: it brings every language's rules with it.
-export { isInTest } from "./find-references.ts";
-export { type Overlay, Project, wordOffsets } from "./project.ts";
-export { type Hit, isCall, mayReach } from "./relations.ts";
+// Which uses of a name mean a given symbol, worked out from syntax alone: for references, renames and reviews. Each use
+// is resolved (shown to be the symbol), a namesake (shown to be something else) or possible, with the reason. It takes
+// and gives plain values, and hides scopes, imports, types and which files had to be parsed. Load it with `import()`:
+// it brings every language's rules with it.
+
+export type { Snapshot, SymbolAt } from "./impact/snapshot.ts";
+export { findStaleUses } from "./impact/stale-uses.ts";
+export { findTestsReaching } from "./impact/tests.ts";
 export { analyseRename, type Occurrence, type RenamedFile } from "./rename/index.ts";
-export { Resolver } from "./resolver.ts";
-export { partsOf } from "./subject.ts";
-export { type Declaration, enclosing, familyOf, parentOf, resolutionOf, Unit } from "./unit.ts";
-export { filesMentioning, type Sought, type Use, usesOf } from "./uses.ts";

@@ -1,6 +1,6 @@
-import { parameterCount } from "./signatures.ts";
+import { parameterCount } from "@dowse/languages/facts";
 import type { Types } from "./types.ts";
-import { type Declaration, parentOf } from "./unit.ts";
+import { type Declaration, isConstructor, parentOf } from "./unit.ts";
 
 /** What another declaration of the same member is to this one. */
 export type Kinship = "base" | "override";
@@ -23,11 +23,10 @@ export function inherits(types: Types, heir: Declaration, ancestor: Declaration)
 }
 
 export function canOverride(member: Declaration): boolean {
-  const { name, signature, kind, unit } = member;
+  const { name, signature, unit } = member;
   const parent = parentOf(member);
-  if (kind === "constructor" || name === unit.resolution.constructorName) return false;
+  if (isConstructor(member)) return false;
   if (parent?.kind === "impl" && !parent.supertypes?.length) return false;
   const modifiers = signature.slice(0, Math.max(0, signature.indexOf(name)));
-  const isPrivateName = name.startsWith("#") || unit.resolution.privateNames?.test(name);
-  return !isPrivateName && !/\b(private|static)\b/.test(modifiers);
+  return !unit.resolution.privateNames?.test(name) && !/\b(private|static)\b/.test(modifiers);
 }

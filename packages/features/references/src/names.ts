@@ -13,12 +13,14 @@ export interface Members {
 
 /** Follows names through scopes, imports and modules. */
 export class Names {
-  private readonly lookups = new Memo<string, Value | undefined>(undefined);
+  private readonly lookups: Memo<string, Value | undefined>;
 
   constructor(
     private readonly project: Project,
     private readonly members: Members,
-  ) {}
+  ) {
+    this.lookups = new Memo<string, Value | undefined>(project, undefined);
+  }
 
   /** What a bare name means inside `scope`. */
   lookUp(unit: Unit, scope: Declaration | undefined, name: string): Value {
@@ -123,16 +125,9 @@ export class Names {
   private inType(outer: Declaration, scope: Declaration | undefined, name: string): Value | undefined {
     const { resolution } = outer.unit;
     if (resolution.implicitSelf) return this.members.implicitMember(outer, name);
-    if (resolution.enumScope && outer.kind === "enum")
-      return symbolValue(outer.unit.named(name).filter(({ parent }) => parent === outer.index));
-    const isInBody = scope === outer || (scope?.parent === outer.index && scope.kind !== "method");
-    if (!resolution.classScope || !TYPE_KINDS.has(outer.kind) || !isInBody) return undefined;
-    // In `name = name`, the value is the one from outside.
-    return symbolValue(
-      outer.unit
-        .named(name)
-        .filter((one) => one.parent === outer.index && one !== scope && one.kind !== "field"),
-    );
+    if (!scope || !TYPE_KINDS.has(outer.kind)) return undefined;
+    const members = outer.unit.named(name).filter(({ parent }) => parent === outer.index);
+    return symbolValue(members.filter((member) => resolution.isInScope?.(member, outer, scope, outer.unit)));
   }
 
   private boundIn(unit: Unit, scope: Declaration | undefined, name: string): Value | undefined {

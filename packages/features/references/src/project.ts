@@ -1,22 +1,24 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
+import { addTo } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
 import { languageOfPath, languages } from "@dowse/languages";
-import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
+import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
 import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile } from "@dowse/sources";
 import { factsOf, factsOfText, isInDocument, parsesFile } from "@dowse/symbols";
-import { familyOf, resolutionOf, Unit } from "./unit.ts";
+import { familyOf, Unit } from "./unit.ts";
 
-/** Thrown through the resolver when it needs something that must be fetched first. */
-const NOT_LOADED = Symbol("not loaded");
 const MAX_READ_BYTES = 64 * 2 ** 20;
 
 /** Text that takes the place of what is on disk, by path. `undefined` takes a file away. */
 export type Overlay = ReadonlyMap<string, string | undefined>;
 
-/** The files of one source as one query sees them: each is read and parsed when first needed, and only once. */
+/**
+ * The files of one source as one query sees them: each is read and parsed when first needed, and only once. Parsing is
+ * asynchronous and resolving is not, so whatever may need another file runs inside `resolve` or `resolveEach`.
+ */
 export class Project implements ProjectFiles {
   readonly rootName: string;
   /** Dependency and build files that mention a name and were not looked into. */
@@ -25,6 +27,7 @@ export class Project implements ProjectFiles {
   private readonly loaded = new Map<string, Unit | undefined>();
   private readonly wanted = new Set<string>();
   private readonly texts = new Map<string, string | undefined>();
+  private readonly linesByPath = new Map<string, readonly string[]>();
   private readonly folders = new Map<string, Set<string>>();
   private readonly finders = new Map<unknown, ModuleFinder>();
   private readonly selections = new Map<string, SourceFile[]>();
@@ -32,6 +35,7 @@ export class Project implements ProjectFiles {
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
   private listing: readonly string[] | "wanted" | undefined;
+  private attempt: { isBlocked: boolean } | undefined;
 
   /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
   constructor(
@@ -82,27 +86,38 @@ export class Project implements ProjectFiles {
     return units;
   }
 
-  /** Gives `work`'s answer for each item, fetching in batches whatever it turns out to need. */
-  async settle<Item, Answer>(items: readonly Item[], work: (item: Item) => Answer): Promise<Answer[]> {
+  /** The work in hand has met a file that is not loaded, so nothing that it finds from now on may be remembered. */
+  get isBlocked(): boolean {
+    return this.attempt?.isBlocked === true;
+  }
+
+  async resolve<Answer>(work: () => Answer): Promise<Answer> {
+    return (await this.resolveEach([work], work))[0] as Answer;
+  }
+
+  /**
+   * Gives `work`'s answer for each item. An attempt that needs a file which is not loaded is thrown away, and made
+   * again once the files that the whole batch wants have been parsed. So `work` must have no effects.
+   */
+  async resolveEach<Item, Answer>(items: readonly Item[], work: (item: Item) => Answer): Promise<Answer[]> {
     const answers: Answer[] = [];
     let open = [...items.keys()];
     while (open.length > 0) {
       this.request.signal.throwIfAborted();
       open = open.filter((index) => {
-        try {
-          answers[index] = work(items[index] as Item);
-          return false;
-        } catch (error) {
-          if (error !== NOT_LOADED) throw error;
-          return true;
-        }
+        this.attempt = { isBlocked: false };
+        answers[index] = work(items[index] as Item);
+        return this.isBlocked;
       });
+      this.attempt = undefined;
       if (this.listing === "wanted") {
         const { files } = await selectFiles(this.request, {
           path: this.source.shown("") || ".",
           includeHidden: true,
         });
         this.listing = this.overlaid([...files, ...(this.unlisted ?? [])]).map(({ path }) => path);
+        // They may have remembered that there are no files.
+        this.finders.clear();
       }
       await this.load([...this.wanted]);
       this.wanted.clear();
@@ -112,8 +127,7 @@ export class Project implements ProjectFiles {
 
   units(paths: readonly string[]): Unit[] {
     const missing = paths.filter((path) => !this.loaded.has(path));
-    for (const path of missing) this.wanted.add(path);
-    if (missing.length > 0) throw NOT_LOADED;
+    if (missing.length > 0 && this.block()) for (const path of missing) this.wanted.add(path);
     return paths.flatMap((path) => this.loaded.get(path) ?? []);
   }
 
@@ -131,9 +145,7 @@ export class Project implements ProjectFiles {
     if (!this.declarers) {
       const declarers = new Map<string, Unit[]>();
       for (const unit of this.searched) {
-        for (const one of new Set(unit.facts.symbols.map((symbol) => symbol.name))) {
-          if (!declarers.get(one)?.push(unit)) declarers.set(one, [unit]);
-        }
+        for (const one of new Set(unit.symbols.map((symbol) => symbol.name))) addTo(declarers, one, unit);
       }
       this.declarers = declarers;
     }
@@ -154,14 +166,18 @@ export class Project implements ProjectFiles {
   }
 
   finderFor({ resolution: { modules } }: Unit): ModuleFinder | undefined {
+    // Until the listing is in, a finder that has asked for it gives wrong answers without asking again.
+    if (this.listing === "wanted" && this.attempt) this.block();
+    if (this.isBlocked) return undefined;
     if (modules && !this.finders.has(modules)) this.finders.set(modules, modules(this));
     return this.finders.get(modules);
   }
 
   paths(): readonly string[] {
     if (typeof this.listing === "object") return this.listing;
+    this.block();
     this.listing = "wanted";
-    throw NOT_LOADED;
+    return [];
   }
 
   isFile(path: string): boolean {
@@ -181,6 +197,24 @@ export class Project implements ProjectFiles {
       this.texts.set(path, text);
     }
     return this.texts.get(path);
+  }
+
+  lines(path: string): readonly string[] {
+    const lines = this.linesByPath.get(path) ?? (this.read(path) ?? "").split("\n");
+    this.linesByPath.set(path, lines);
+    return lines;
+  }
+
+  line(path: string, line: number): string {
+    return this.lines(path)[line - 1] ?? "";
+  }
+
+  /** True the first time in an attempt. What it asks for after that follows from a wrong answer, and is not needed. */
+  private block(): boolean {
+    if (!this.attempt) throw new Error("A file was asked for outside Project.resolve");
+    const isFirst = !this.attempt.isBlocked;
+    this.attempt.isBlocked = true;
+    return isFirst;
   }
 
   private overlaid(

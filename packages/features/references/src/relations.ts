@@ -1,5 +1,6 @@
 import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
+import { sourceFile } from "@dowse/sources";
 import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { partsOf } from "./subject.ts";
@@ -36,7 +37,20 @@ export function mayReach({ doubt }: Hit): boolean {
   return doubt !== "unknown receiver" && doubt !== "object key";
 }
 
-interface Step extends Sought {
+export function isImportOrExport({ kind }: { kind: string }): boolean {
+  return kind === "import" || kind === "export";
+}
+
+export function isInTest(hit: Hit): boolean {
+  const { unit, scope } = hit;
+  const isTestModule = ({ kind, name }: Declaration): boolean =>
+    kind === "module" && unit.resolution.testModules?.name.test(name) === true;
+  return (
+    mayReach(hit) && (sourceFile(unit.path).intent === "test" || enclosing(unit.at(scope)).some(isTestModule))
+  );
+}
+
+export interface Step extends Sought {
   /** Set if the way here already went through a use that is only possible. */
   doubt?: Doubt | undefined;
 }
@@ -58,12 +72,12 @@ export async function findUpward(
     for (const step of level) {
       const { uses, namesakes } = await usesOf(project, step, mentioning);
       const wanted = uses.filter((use) =>
-        callsOnly ? isCall(use) : distance === 1 || !/port$/.test(use.kind),
+        callsOnly ? isCall(use) : distance === 1 || !isImportOrExport(use),
       );
       if (distance === 1) {
         findings.namesakes = namesakes.filter((use) => !callsOnly || isCall(use)).length;
         findings.others = uses.filter(
-          (use) => !isCall(use) && callsOnly && !use.doubt && !/port$/.test(use.kind),
+          (use) => !isCall(use) && callsOnly && !use.doubt && !isImportOrExport(use),
         ).length;
       }
       for (const use of wanted) {
@@ -80,25 +94,31 @@ export async function findUpward(
       }
     }
     if (distance === depth) break;
-    const resolver = new Resolver(project);
-    next.sort((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
-    const holders = await project.settle(next, ({ unit, scope }) => {
-      const holder = holderOf(unit.at(scope));
-      return holder ? partsOf(resolver, holder) : [];
-    });
-    level = [];
-    for (const [index, declarations] of holders.entries()) {
-      if (declarations.length === 0 || declarations.some((one) => visited.has(one))) continue;
-      for (const one of declarations) visited.add(one);
-      level.push({ name: (declarations[0] as Declaration).name, declarations, doubt: next[index]?.doubt });
-    }
-    level = limited(request, level, distance + 1);
+    level = limited(request, await holdersOf(project, next, visited), distance + 1);
   }
 }
 
-/** A local function is mostly handed on rather than called by name, so its caller is what holds it. */
-function holderOf(scope: Declaration | undefined): Declaration | undefined {
-  return enclosing(scope).find(({ local, kind }) => !local && !NAMESPACE_KINDS.has(kind) && kind !== "impl");
+/** The symbols that hold these uses and are not yet among the `visited`, which they join. The surest come first. */
+export async function holdersOf(
+  project: Project,
+  hits: readonly Hit[],
+  visited: Set<Declaration>,
+): Promise<Step[]> {
+  const leads = hits.toSorted((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
+  const resolver = new Resolver(project);
+  const holders = await project.resolveEach(leads, ({ unit, scope }) => {
+    // A local function is mostly handed on rather than called by name, so its caller is what holds it.
+    const holder = enclosing(unit.at(scope)).find(
+      ({ local, kind }) => !local && !NAMESPACE_KINDS.has(kind) && kind !== "impl",
+    );
+    return holder ? partsOf(resolver, holder) : [];
+  });
+  return holders.flatMap((declarations, index) => {
+    const [first] = declarations;
+    if (!first || declarations.some((one) => visited.has(one))) return [];
+    for (const one of declarations) visited.add(one);
+    return { name: first.name, declarations, doubt: leads[index]?.doubt };
+  });
 }
 
 function limited<Item>(request: Request, level: Item[], depth: number): Item[] {
@@ -135,7 +155,7 @@ export async function findCallees(
     }
     await includeDefinitions(project, calls);
     const resolver = new Resolver(project);
-    const values = await project.settle(calls, (use) =>
+    const values = await project.resolveEach(calls, (use) =>
       resolver.defaultOf(resolver.resolve(use.unit, use).value),
     );
     const next: Declaration[] = [];
@@ -212,7 +232,7 @@ export async function findImplementations(
       .filter(({ relation }) => relation === "through a subtype")
       .map(({ symbol }) => symbol);
     const all = [...start.declarations, ...overriding];
-    const doubts = await project.settle(all, (symbol): Doubt | "root" | undefined => {
+    const doubts = await project.resolveEach(all, (symbol): Doubt | "root" | undefined => {
       const own = hierarchy.ownersOf(symbol);
       const ancestry = hierarchy.ancestryOfMember(symbol).types;
       const inherits = start.declarations
@@ -257,16 +277,14 @@ export async function findImplementations(
   )) {
     const fitting = (await satisfying(project, contract)).filter((type) => !visited.has(type));
     const { types: hierarchy } = new Resolver(project);
-    const plain = await project.settle(fitting, (type) => hierarchy.plainlySatisfies([type], contract));
+    const plain = await project.resolveEach(fitting, (type) => hierarchy.plainlySatisfies([type], contract));
     for (const [index, type] of fitting.entries()) add(type, plain[index] ? undefined : "same shape");
   }
 }
 
 /** The types that have an interface's methods without naming it. */
 async function satisfying(project: Project, contract: Declaration): Promise<Declaration[]> {
-  const [methods = []] = await project.settle([contract], () =>
-    new Resolver(project).types.methodsOf(contract),
-  );
+  const methods = await project.resolve(() => new Resolver(project).types.methodsOf(contract));
   const [name] = methods.map((method) => method.name).sort((a, b) => b.length - a.length);
   if (name === undefined) return [];
   const units: Unit[] = await project.search(
@@ -275,7 +293,7 @@ async function satisfying(project: Project, contract: Declaration): Promise<Decl
     familyOf(contract.unit.language),
   );
   const { types } = new Resolver(project);
-  const owners = await project.settle(
+  const owners = await project.resolveEach(
     units.flatMap((unit) => unit.named(name)).filter(({ kind }) => kind === "method"),
     (method) =>
       types.ownersOf(method).filter((owner) => !isInterface(owner) && types.satisfies([owner], contract)),

@@ -1,5 +1,5 @@
 import { CALLABLE_KINDS, type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { callbackParameter, parameterNames } from "./callbacks.ts";
+import { headAfterName, parametersIn } from "@dowse/languages/facts";
 import { type Members, Names } from "./names.ts";
 import type { Project } from "./project.ts";
 import { Types } from "./types.ts";
@@ -21,16 +21,14 @@ interface Resolved {
   receiver?: Value;
 }
 
-/**
- * Works out what chains and references mean. It is synchronous: on meeting a file that is not loaded, `Project`
- * interrupts it, and it is asked again once the files that a whole batch of questions wants have been parsed.
- */
+/** Works out what chains and references mean. Call it inside `Project.resolve`, which loads the files that it needs. */
 export class Resolver implements Members {
   readonly names: Names;
   readonly types: Types;
-  private readonly held = new Memo<Declaration, Value>(UNKNOWN);
+  private readonly held: Memo<Declaration, Value>;
 
   constructor(private readonly project: Project) {
+    this.held = new Memo(project, UNKNOWN);
     this.names = new Names(project, this);
     this.types = new Types(project, (unit, scope, chain) => this.evaluate(unit, scope, chain));
   }
@@ -145,7 +143,9 @@ export class Resolver implements Members {
   }
 
   hasParameter(callee: Declaration, name: string): boolean {
-    return parameterNames(this.project.read(callee.unit.path) ?? "", callee).includes(name);
+    const { path, resolution } = callee.unit;
+    const head = headAfterName(this.project.read(path) ?? "", callee);
+    return parametersIn(head).some((parameter) => resolution.parameterName?.(parameter) === name);
   }
 
   /** A CommonJS module that is one function or class stands for it. */
@@ -161,7 +161,8 @@ export class Resolver implements Members {
     if (head.startsWith("this@")) return this.start(unit, unit.at(Number(head.slice(5))), "this");
     if (head !== "this" && head !== "super") return this.names.lookUp(unit, scope, head);
     const inner = enclosing(scope).find(
-      (one) => TYPE_KINDS.has(one.kind) || (isMember(one) && !isArrowInLiteral(one)),
+      (one) =>
+        TYPE_KINDS.has(one.kind) || (isMember(one) && !unit.resolution.keepsOuterThis?.(one, parentOf(one))),
     );
     if (!inner) return (unit.resolution.qualifiedNames && this.names.locate(unit, scope, "self")) || UNKNOWN;
     const types =
@@ -275,7 +276,13 @@ export class Resolver implements Members {
         ? receiver.element
         : UNKNOWN;
     const declared = (symbol: Declaration, position: number | undefined): Value => {
-      const found = callbackParameter(this.project.read(symbol.unit.path) ?? "", symbol, position, parameter);
+      const { path, resolution } = symbol.unit;
+      const found = resolution.callbackParameter?.(
+        this.project.read(path) ?? "",
+        symbol,
+        position,
+        parameter,
+      );
       if (!found) return UNKNOWN;
       if ("chain" in found) return this.evaluate(symbol.unit, symbol, found.chain);
       const [alias] = symbolsOf(this.evaluate(symbol.unit, symbol, found.alias));
@@ -322,14 +329,6 @@ function narrow(unit: Unit, { kind, site }: ReferenceFact, value: Value): Value 
     (symbol) => isField(symbol) || (kind === "call" && NAMESPACE_KINDS.has(symbol.kind)),
     UNKNOWN,
   );
-}
-
-/** `{ next: () => this.x }` keeps the `this` of the code around it. */
-function isArrowInLiteral(member: Declaration): boolean {
-  const { kind, signature, unit } = member;
-  if (kind !== "method" || unit.resolution.family !== "javascript") return false;
-  const isInType = TYPE_KINDS.has(parentOf(member)?.kind ?? "");
-  return !isInType && /^[\w$]+\s*:(?!\s*(async\s+)?function\b)/.test(signature);
 }
 
 function splitChain(chain: Chain): { head: string; alternatives?: Chain[]; steps: string[] } {

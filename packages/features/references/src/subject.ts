@@ -3,23 +3,26 @@ import type { Request } from "@dowse/core";
 import { TYPE_KINDS } from "@dowse/engine";
 import { sourceFile } from "@dowse/sources";
 import {
-  closeDefinitions,
+  ambiguousSymbol,
+  type Definition,
+  type DefinitionQuery,
+  definitionOf,
   dottedName,
-  enclosingSymbol,
-  isNamedWithModule,
-  type Locator,
+  lookUpSymbol,
+  noteOtherMeanings,
   parseLocator,
-  qualifiedName,
   symbolId,
+  symbolNotFound,
 } from "@dowse/symbols";
 import { isFilePrivate } from "./names.ts";
 import { hasWord, Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
-import { Judge } from "./verdict.ts";
+import { Classifier } from "./verdict.ts";
 
-const MAX_CANDIDATES = 10;
+/** More symbols of one name than this are not one method and its overrides. */
+const MAX_OVERRIDES = 50;
 
 /** The symbol that a query is about. */
 export interface Subject {
@@ -34,8 +37,8 @@ export interface Subject {
 }
 
 /**
- * `written` is a name, `Type.name`, or a symbol's id. Throws if it could mean several unrelated symbols.
- * `prepare` is given the project before anything is looked for in it.
+ * The symbol that `lookUpSymbol` finds for a name or an id, with all its declarations. Throws if it could mean several
+ * unrelated ones. `prepare` is given the project before anything is looked for in it.
  */
 export async function findSubject(
   request: Request,
@@ -43,83 +46,86 @@ export async function findSubject(
   path?: string,
   prepare?: (project: Project) => Promise<void>,
 ): Promise<Subject> {
-  const { path: file, lines, parts, ordinal } = parseSymbol(request, written);
-  const home = file === undefined ? undefined : request.access.locate(file);
+  const locator = parseLocator(request, written.trim(), "symbol");
+  const home = locator.path === undefined ? undefined : request.access.locate(locator.path);
   const place = request.access.locate(path ?? (home?.source.shown("") || "."));
   if (home && home.source.root !== place.source.root)
-    throw new DowseError("bad_input", `${file} and ${path} lie in different roots`, "Leave out path.");
+    throw new DowseError(
+      "bad_input",
+      `${locator.path} and ${path} lie in different roots`,
+      "Leave out path.",
+    );
   const project = new Project(request, place.source, place.path);
   await prepare?.(project);
-  const last = parts.at(-1) ?? "";
-  const units = home?.isFile
-    ? await project.include([home.path])
-    : await project.search({ text: last }, (text) => parts.slice(-2).every((part) => hasWord(text, part)));
-  let found = units
-    .filter(
-      (unit) => isWithin(unit.path, home?.path ?? "") && (unit.facts.references || unit.facts.heuristic),
-    )
-    .flatMap((unit) => (lines ? symbolAt(unit, lines) : unit.named(last)))
-    .filter((one) => lines || `.${qualifiedName(one)}`.endsWith(`.${parts.join(".")}`));
-  if (found.length === 0 && !home && parts.length > 1) found = await inModule(project, parts);
-  if (home) found = prefer(found, (one) => qualifiedName(one) === parts.join("."));
-  if (ordinal !== undefined) found = found.slice(ordinal - 1, ordinal);
-  found = prefer(found, (one) => one.kind !== "impl" && one.kind !== "object" && !isConstructor(one));
-  if (found.length === 0) {
-    if (!home && parts.length === 1)
-      return { project, name: last, declarations: [], unchosen: [], within: place.path };
-    const hint =
-      (await suggestion(request, parts.join("."), file)) ??
-      `find_symbols (dowse symbols) lists what is declared. For every use of the name, pass just ${last || "the name"}.`;
-    throw new DowseError("not_found", `No symbol ${written} was found`, hint);
+  const { best, others } = await lookUpSymbol(request, locator, {
+    preferred: place.path,
+    search: (query) => definitionsIn(project, query, home),
+  });
+  const declarationOf = ({ file, index }: Definition): Declaration =>
+    project.units([file.path])[0]?.at(index) as Declaration;
+  if (best.length === 0) {
+    const name = dottedName(locator.symbol ?? "");
+    if (home || !/^[^.]+$/.test(name)) throw await symbolNotFound(request, locator);
+    return { project, name, declarations: [], unchosen: [], within: place.path };
   }
-  const { name, unit } = found[0] as Declaration;
+
+  const { name, unit } = declarationOf(best[0] as Definition);
   // The other parts of a global symbol can be anywhere.
   const { sees = "everything", mergeKey } = unit.resolution;
   if (home?.isFile && (sees === "everything" || mergeKey))
     await project.search({ text: name }, (text) => hasWord(text, name), familyOf(unit.language));
   const resolver = new Resolver(project);
-  const parted = await project.settle(found, (one) =>
-    ordinal && one.unit.resolution.overloads ? [one] : partsOf(resolver, one),
-  );
-  const chosen = await choose(request, project, resolver, distinct(parted), written, place.path);
-  return { project, name, ...chosen, within: place.path };
-}
+  const picksOverload = unit.resolution.overloads && /~\d+$/.test(written);
+  const groupsOf = (found: Declaration[]): Promise<Declaration[][]> =>
+    project.resolveEach(found, (one) => {
+      const [whole = one] = one.kind === "impl" ? resolver.types.implemented(one) : [];
+      return picksOverload ? [one] : partsOf(resolver, whole);
+    });
+  const groups = distinct(await groupsOf(best.map(declarationOf)));
+  const headOf = (group: Declaration[]): Definition => definitionFor(project, group[0] as Declaration);
+  if (groups.length > 1 && !(await project.resolve(() => areOverrides(resolver, groups))))
+    throw ambiguousSymbol(written, groups.map(headOf));
 
-async function inModule(project: Project, parts: readonly string[]): Promise<Declaration[]> {
-  const name = parts.at(-1) as string;
-  const units = await project.search({ text: name }, (text) => hasWord(text, name));
-  return units.flatMap((unit) =>
-    unit.named(name).filter((one) => isNamedWithModule(parts.join("."), unit.path, one)),
-  );
-}
-
-export async function suggestion(request: Request, name: string, path?: string): Promise<string | undefined> {
-  const close = await closeDefinitions(request, name, { path });
-  return close.length > 0 ? `Did you mean ${close.map(({ id }) => id).join(", ")}?` : undefined;
-}
-
-function parseSymbol(
-  request: Request,
-  written: string,
-): Locator & { parts: string[]; ordinal?: number | undefined } {
-  const locator = parseLocator(request, written.trim().replace(/\(\)$/, ""), "symbol");
-  const [, dotted = "", ordinal] = /^(.*?)(?:~(\d+))?$/s.exec(locator.symbol ?? "") ?? [];
-  const parts = dottedName(dotted).split(".").filter(Boolean);
-  if (parts.length === 0 && !locator.lines)
-    throw new DowseError(
-      "bad_input",
-      `${written} names no symbol`,
-      "Give a name, Type.name, or path#Type.name.",
+  const rivals = (home?.isFile ? [] : others)
+    .map(declarationOf)
+    .filter(
+      (one) =>
+        !one.prototype && one.kind !== "impl" && !isConstructor(one) && !(one.stub && one.kind === "object"),
     );
-  return { ...locator, parts, ordinal: ordinal === undefined ? undefined : Number(ordinal) };
+  const unchosen = distinct([...groups, ...(await groupsOf(rivals))]).filter(
+    (group) => !groups.includes(group),
+  );
+  noteOtherMeanings(request, unchosen.map(headOf));
+  return {
+    project,
+    name,
+    declarations: groups.flat(),
+    unchosen: unchosen.map(([first]) => first as Declaration),
+    within: place.path,
+  };
 }
 
-function symbolAt(
-  { facts, symbols }: Unit,
-  { line, endLine, column }: NonNullable<Locator["lines"]>,
-): Declaration[] {
-  const index = enclosingSymbol(facts.symbols, line, endLine, column);
-  return index === undefined ? [] : symbols.slice(index, index + 1);
+/** The project's own search, since the files that may define a name are those in which its uses will be looked for. */
+async function definitionsIn(
+  project: Project,
+  query: DefinitionQuery,
+  home: { path: string; isFile: boolean } | undefined,
+): Promise<Definition[]> {
+  const word = query.words.at(-1);
+  const units = home?.isFile
+    ? await project.include([home.path])
+    : await project.search(word === undefined ? { all: [] } : { text: word }, query.isMentionedIn);
+  return units
+    .filter(({ path, facts }) => isWithin(path, home?.path ?? "") && (facts.references || facts.heuristic))
+    .flatMap((unit) =>
+      query
+        .indicesIn(unit.facts.symbols, unit.path)
+        .map((index) => definitionFor(project, unit.at(index) as Declaration)),
+    );
+}
+
+export function definitionFor({ source }: Project, { unit, index }: Declaration): Definition {
+  return definitionOf(source, { file: sourceFile(unit.path), value: unit.facts }, index);
 }
 
 /** All the declarations that make up one symbol. */
@@ -175,50 +181,15 @@ function distinct(groups: Declaration[][]): Declaration[][] {
   });
 }
 
-async function choose(
-  request: Request,
-  project: Project,
-  resolver: Resolver,
-  all: Declaration[][],
-  written: string,
-  within: string,
-): Promise<Pick<Subject, "declarations" | "unchosen">> {
-  const head = (group: Declaration[]): Declaration => group[0] as Declaration;
-  let groups = prefer(all, (group) => isWithin(head(group).unit.path, within));
-  groups = prefer(groups, (group) => !head(group).local);
-  groups = prefer(groups, (group) => sourceFile(head(group).unit.path).tier === 0);
-  const [first, ...others] = groups as [Declaration[], ...Declaration[][]];
-  const ids = (some: Declaration[][]): string => {
-    const more = some.length > MAX_CANDIDATES ? `, and ${some.length - MAX_CANDIDATES} more` : "";
-    return (
-      some
-        .slice(0, MAX_CANDIDATES)
-        .map((group) => idOf(project, head(group)))
-        .join(", ") + more
+/** A method and those that override it are asked about together. */
+function areOverrides(resolver: Resolver, groups: readonly Declaration[][]): boolean {
+  if (groups.length > MAX_OVERRIDES) return false;
+  return groups.some((root) => {
+    const classifier = new Classifier(resolver, root);
+    return groups.every(
+      (group) => group === root || classifier.relationTo(group[0] as Declaration) === "through a subtype",
     );
-  };
-  // A method and those that override it are asked about together.
-  const [isFamily] = await project.settle(
-    [groups],
-    () =>
-      groups.length <= 50 &&
-      groups.some((root) => {
-        const judge = new Judge(resolver, root);
-        return groups.every(
-          (group) => group === root || judge.relationTo(head(group)) === "through a subtype",
-        );
-      }),
-  );
-  if (others.length > 0 && !isFamily)
-    throw new DowseError(
-      "ambiguous",
-      `${written} could be ${groups.length} symbols: ${ids(groups)}`,
-      "Pass one of these as the symbol.",
-    );
-  const unchosen = all.filter((group) => !groups.includes(group));
-  if (unchosen.length > 0)
-    request.report.add("interpretation", `Also called ${head(first).name}: ${ids(unchosen)}.`);
-  return { declarations: groups.flat(), unchosen: unchosen.map(head) };
+  });
 }
 
 export function idOf({ source }: Project, symbol: Declaration): string {

@@ -1,6 +1,6 @@
 import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
+import { parameterCount } from "@dowse/languages/facts";
 import type { Project } from "./project.ts";
-import { haveSameTypes, parameterCount } from "./signatures.ts";
 import { type Declaration, familyOf, outsideOwner, parentOf, type Unit } from "./unit.ts";
 import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
@@ -12,15 +12,27 @@ export function isInterface({ kind, unit }: Declaration): boolean {
   return INTERFACE_KINDS.has(kind) || (kind === "type" && unit.resolution.structural === "all");
 }
 
+/** Whether a method spells the same parameter and result types as another. */
+export function haveSameTypes(own: Declaration, other: { name: string; signature: string }): boolean {
+  const { methodType } = own.unit.resolution;
+  return (
+    methodType !== undefined &&
+    methodType(own.name, own.signature) === methodType(other.name, other.signature)
+  );
+}
+
 /** Which members a type has, and which types it descends from. */
 export class Types {
-  private readonly supertypes = new Memo<Declaration, readonly Value[]>([]);
-  private readonly owners = new Memo<Declaration, readonly Declaration[]>([]);
+  private readonly supertypes: Memo<Declaration, readonly Value[]>;
+  private readonly owners: Memo<Declaration, readonly Declaration[]>;
 
   constructor(
     private readonly project: Project,
     private readonly evaluate: Evaluate,
-  ) {}
+  ) {
+    this.supertypes = new Memo(project, []);
+    this.owners = new Memo(project, []);
+  }
 
   /** The types, or the variable holding an object literal, that a member belongs to. */
   ownersOf(member: Declaration): readonly Declaration[] {

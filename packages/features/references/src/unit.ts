@@ -1,5 +1,6 @@
+import { groupBy } from "@dowse/base";
 import { type FileFacts, type ImportFact, MEMBER_KINDS, type SymbolFact } from "@dowse/engine";
-import { factRules, type Resolution } from "@dowse/languages/facts";
+import { type Resolution, resolutionOf } from "@dowse/languages/facts";
 import { qualifiedName } from "@dowse/symbols";
 
 /** A symbol of a file. There is one object for each, so they compare by identity. */
@@ -15,7 +16,7 @@ export class Unit {
   readonly symbols: readonly Declaration[];
   readonly imports: readonly ImportFact[];
   readonly resolution: Resolution;
-  private readonly byName = new Map<string, Declaration[]>();
+  private readonly byName: Map<string, Declaration[]>;
 
   constructor(
     /** Relative to the source's root. */
@@ -35,9 +36,7 @@ export class Unit {
         forwardDeclaration?.test(symbol.signature) === true,
     }));
     this.imports = facts.imports ?? [];
-    for (const symbol of this.symbols) {
-      if (!this.byName.get(symbol.name)?.push(symbol)) this.byName.set(symbol.name, [symbol]);
-    }
+    this.byName = groupBy(this.symbols, ({ name }) => name);
   }
 
   named(name: string): readonly Declaration[] {
@@ -60,10 +59,6 @@ export class Unit {
 
 export function isUnscoped({ unit, kind, local }: Declaration): boolean {
   return (!local || kind === "macro") && (unit.resolution.unscopedKinds?.includes(kind) ?? false);
-}
-
-export function resolutionOf(language: string): Resolution {
-  return factRules[language]?.resolution ?? {};
 }
 
 export function familyOf(language: string): string {
@@ -94,6 +89,7 @@ export function isMember(symbol: Declaration): boolean {
 }
 
 /** In C++ its prototype has no kind of its own, and only its name gives it away. */
-export function isConstructor({ kind, name, container, prototype }: Declaration): boolean {
-  return kind === "constructor" || (prototype && container?.split(".").at(-1) === name);
+export function isConstructor({ kind, name, container, prototype, unit }: Declaration): boolean {
+  if (kind === "constructor" || name === unit.resolution.constructorName) return true;
+  return prototype && container?.split(".").at(-1) === name;
 }

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { allOf, anyOf, type Needles, type ReferenceFact, readReferences, satisfies } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { columnAt } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
 import { hasWord, type Project, wordOffsets } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { type Declaration, familyOf, isMember, parentOf, type Unit } from "./unit.ts";
-import { type Doubt, Judge, type Relation, type Verdict } from "./verdict.ts";
+import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
+import { Classifier, type Doubt, type Relation, type Verdict } from "./verdict.ts";
 
 const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;
 
@@ -51,7 +51,10 @@ export async function filesMentioning(project: Project, all: readonly Sought[]):
   );
 }
 
-/** Every use of a symbol in the project, under its own name and under each alias that it is given. */
+/**
+ * Every use of a symbol in the project, under its own name and under each alias that it is given. References, renames
+ * and reviews all get their uses here, so a verdict is the same in each.
+ */
 export async function usesOf(project: Project, sought: Sought, mentioning?: readonly Unit[]): Promise<Uses> {
   const { name, declarations } = sought;
   const [first] = declarations;
@@ -70,19 +73,18 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
     };
   }
   const result: Uses = { uses: [], namesakes: [], relatives: [] };
-  const judge = new Judge(new Resolver(project), declarations);
-  await new AliasSearch(project, judge, name, result).run(units, family);
-  if (first.kind === "constructor" || name === first.unit.resolution.constructorName)
-    await addConstructions(project, first, result);
+  const classifier = new Classifier(new Resolver(project), declarations);
+  await new AliasSearch(project, classifier, name, result).run(units, family);
+  if (isConstructor(first)) await addConstructions(project, first, result);
 
   const indirect = result.uses.filter(
     ({ doubt }) => doubt === "through a supertype" || doubt === "through a subtype",
   );
-  const ties = await project.settle(indirect, (use) => judge.via(use.unit, use));
+  const ties = await project.resolveEach(indirect, (use) => classifier.via(use.unit, use));
   for (const [index, use] of indirect.entries()) use.via = ties[index];
 
   const others = units.flatMap((unit) => unit.named(name)).filter((one) => !declarations.includes(one));
-  const relations = await project.settle(others, (other) => judge.relationTo(other));
+  const relations = await project.resolveEach(others, (other) => classifier.relationTo(other));
   result.relatives = others.flatMap((symbol, index) =>
     relations[index] ? [{ symbol, relation: relations[index] }] : [],
   );
@@ -127,7 +129,7 @@ export function isNested(symbol: Declaration): boolean {
   );
 }
 
-/** Judges the uses of a name, then those of each other name that the symbol turns out to go by. */
+/** Classifies the uses of a name, then those of each other name that the symbol turns out to go by. */
 class AliasSearch {
   private readonly done = new Set<string>();
   private readonly queue: [Unit, string][] = [];
@@ -137,7 +139,7 @@ class AliasSearch {
 
   constructor(
     private readonly project: Project,
-    private readonly judge: Judge,
+    private readonly classifier: Classifier,
     private readonly name: string,
     private readonly result: Uses,
   ) {}
@@ -149,7 +151,7 @@ class AliasSearch {
       const pairs = this.queue.splice(0).filter(([unit, name]) => isNew(this.done, `${unit.path}\0${name}`));
       await this.followImports(pairs);
       unrelated.push(
-        ...(await this.judgeAll(pairs.flatMap(([unit, name]) => candidatesIn(this.project, unit, name)))),
+        ...(await this.classifyAll(pairs.flatMap(([unit, name]) => candidatesIn(this.project, unit, name)))),
       );
       if (this.queue.length > 0) continue;
       for (const [name, needles] of this.published.splice(0)) {
@@ -160,19 +162,19 @@ class AliasSearch {
         for (const unit of await this.project.search(needles, accept, family)) this.queue.push([unit, name]);
       }
     }
-    this.judge.escapes = this.result.uses.some(
+    this.classifier.escapes = this.result.uses.some(
       ({ site, kind, doubt, unit }) =>
         !doubt && (site === "shorthand" || (kind === "extends" && unit.resolution.embedsAsField)),
     );
     const own = unrelated.filter(({ name }) => name === this.name);
-    this.result.namesakes = this.judge.escapes ? await this.judgeAll(own) : own;
+    this.result.namesakes = this.classifier.escapes ? await this.classifyAll(own) : own;
   }
 
   /** Keeps the uses that are or may be the symbol, and returns the rest. */
-  private async judgeAll(candidates: Use[]): Promise<Use[]> {
-    const verdicts = await this.project.settle(
+  private async classifyAll(candidates: Use[]): Promise<Use[]> {
+    const verdicts = await this.project.resolveEach(
       candidates,
-      (use): Verdict => use.doubt ?? this.judge.verdict(use.unit, use),
+      (use): Verdict => use.doubt ?? this.classifier.verdict(use.unit, use),
     );
     return candidates.filter((use, index) => {
       const verdict = verdicts[index] as Verdict;
@@ -204,7 +206,9 @@ class AliasSearch {
         .filter((fact) => fact.as !== name || name === "default")
         .map((fact) => ({ unit, fact }));
     });
-    const verdicts = await this.project.settle(renaming, ({ unit, fact }) => this.judge.ofImport(unit, fact));
+    const verdicts = await this.project.resolveEach(renaming, ({ unit, fact }) =>
+      this.classifier.ofImport(unit, fact),
+    );
     for (const [index, { unit, fact }] of renaming.entries()) {
       const alias = fact.as as string;
       const verdict = verdicts[index];
@@ -223,7 +227,7 @@ class AliasSearch {
 
   private async publish(unit: Unit, alias: string, isExplicit: boolean): Promise<void> {
     if (alias === "default") {
-      const [spellings] = await this.project.settle([unit], () =>
+      const spellings = await this.project.resolve(() =>
         this.project.finderFor(unit)?.spellings?.(unit.path),
       );
       if (spellings && isNew(this.known, `\0${unit.path}`))
@@ -236,15 +240,20 @@ class AliasSearch {
       isNew(this.known, `${alias}\0${unit.path}`)
     ) {
       // Whoever takes it from here names this module. A name like `_` is a file's own shorthand.
-      const stem = posix.basename(unit.path).replace(/\.\w+$/, "");
-      const isIndex = /^(__init__|mod|lib|main)$/.test(stem);
-      this.published.push([alias, isIndex ? { text: alias } : allOf([{ text: alias }, { text: stem }])]);
+      const module = modulePathOf(unit.path);
+      // One that stands for its folder can be reached by a path that does not name it.
+      const isNamed = posix.basename(module) === posix.parse(unit.path).name && module.includes("/");
+      const needles = [alias, ...(isNamed ? [posix.basename(module)] : [])].map((text) => ({ text }));
+      this.published.push([alias, allOf(needles)]);
     }
   }
 }
 
+/** Adds the key, and says whether it was missing. */
 function isNew(seen: Set<string>, key: string): boolean {
-  return seen.size < seen.add(key).size;
+  if (seen.has(key)) return false;
+  seen.add(key);
+  return true;
 }
 
 function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
@@ -254,12 +263,12 @@ function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
   const isComponent = languageOfPath(unit.path)?.embeds !== undefined;
   return [
     ...uses,
-    ...(isComponent ? inTemplate(project, unit, name) : inWreckage(project, unit, name, uses)),
+    ...(isComponent ? inTemplate(project, unit, name) : textMatchesInParseErrors(project, unit, name, uses)),
   ];
 }
 
 /** Where the parser lost its way, code may have been taken for a string or a comment. */
-function inWreckage(project: Project, unit: Unit, name: string, known: readonly Use[]): Use[] {
+function textMatchesInParseErrors(project: Project, unit: Unit, name: string, known: readonly Use[]): Use[] {
   const lost = unit.facts.regions?.filter(([, , errors]) => errors < 0) ?? [];
   if (lost.length === 0) return [];
   const lines = project.read(unit.path)?.split("\n") ?? [];

@@ -69,10 +69,14 @@ export class Memo<Key, Answer> {
   private readonly provisional: Key[] = [];
   private cycles = 0;
 
-  constructor(private readonly cyclic: Answer) {}
+  constructor(
+    private readonly project: { readonly isBlocked: boolean },
+    private readonly cyclic: Answer,
+  ) {}
 
   get(key: Key, work: () => Answer): Answer {
     if (this.answers.has(key)) return this.answers.get(key) as Answer;
+    if (this.project.isBlocked) return this.cyclic;
     if (this.open.has(key) || this.open.size > MAX_OPEN_QUESTIONS) {
       this.cycles++;
       return this.cyclic;
@@ -83,7 +87,7 @@ export class Memo<Key, Answer> {
       const answer = work();
       // An answer that met a cycle depends on where the cycle was entered, until the outermost question ends.
       if (this.cycles > cyclesBefore && this.open.size > 1) this.provisional.push(key);
-      this.answers.set(key, answer);
+      if (!this.project.isBlocked) this.answers.set(key, answer);
       return answer;
     } finally {
       this.open.delete(key);

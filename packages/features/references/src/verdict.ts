@@ -25,7 +25,7 @@ export type Doubt =
 export type Verdict = "resolved" | "namesake" | Doubt;
 
 /** Decides whether references mean one symbol, given as all of its declarations. */
-export class Judge {
+export class Classifier {
   /** The symbol was put in an object, or embedded in a struct, under its own name, so any object's member of that name may be it. */
   escapes = false;
   private readonly first: Declaration;

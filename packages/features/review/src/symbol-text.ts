@@ -1,7 +1,7 @@
 import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
+import { bracketed } from "@dowse/symbols";
 
-const MAX_BRACKETED_LINES = 200;
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[!\w])|--\s|;;)/;
 
 /** One version of a file, cut up by its symbols. */
@@ -71,16 +71,4 @@ export class Version {
     }
     return lines.filter((line) => line.trim() !== "").join("\n");
   }
-}
-
-/** The lines from a name to where the brackets that open after it on its line have closed: a call, or a function's head. */
-export function bracketed(lines: readonly string[], line: number, column: number): string[] {
-  const span = lines.slice(line - 1, line - 1 + MAX_BRACKETED_LINES);
-  let depth = 0;
-  const last = span.findIndex((text, index) => {
-    const code = (index === 0 ? text.slice(column - 1) : text).replace(/"[^"]*"|'[^']*'/g, "");
-    for (const [bracket] of code.matchAll(/[()]/g)) depth += bracket === "(" ? 1 : -1;
-    return depth <= 0 && !(index === 0 && code.trimEnd().endsWith("<"));
-  });
-  return span.slice(0, last === -1 ? 1 : last + 1);
 }

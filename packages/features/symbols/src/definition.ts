@@ -2,7 +2,6 @@ import type { SymbolFact } from "@dowse/engine";
 import type { FileSymbols } from "@dowse/index/facts";
 import { languageOfPath } from "@dowse/languages";
 import type { Source, SourceFile } from "@dowse/sources";
-import type { Loaded } from "./facts/loader.ts";
 import { symbolId } from "./symbol-ids.ts";
 
 /** One symbol of one file. */
@@ -22,7 +21,7 @@ export interface Definition {
 
 export function definitionOf(
   source: Source,
-  { file, value: { symbols, heuristic }, engine }: Loaded<SourceFile, FileSymbols>,
+  { file, value: { symbols, heuristic }, engine }: { file: SourceFile; value: FileSymbols; engine?: string },
   index: number,
 ): Definition {
   const path = source.shown(file.path);
@@ -50,6 +49,9 @@ export function isInDocument(path: string): boolean {
 /** Among symbols of one name, the lowest is what someone who gives only the name means. */
 export function definitionRank(symbol: SymbolFact, path: string): number {
   if (isInDocument(path)) return 3;
-  if (symbol.local) return 2;
-  return ECHO_KINDS.has(symbol.kind) ? 1 : 0;
+  const isNamedAfterType =
+    symbol.kind === "constructor" && symbol.container?.split(".").at(-1) === symbol.name;
+  const isEcho = symbol.stub || isNamedAfterType || ECHO_KINDS.has(symbol.kind);
+  if (symbol.local) return isEcho ? 2.5 : 2;
+  return isEcho ? 1 : 0;
 }

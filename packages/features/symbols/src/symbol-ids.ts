@@ -24,6 +24,7 @@ export function localIdsOf(symbols: readonly SymbolFact[]): readonly string[] {
   const known = localIds.get(symbols);
   if (known) return known;
   const counts = new Map<string, number>();
+  const names = new Set(symbols.map(qualifiedName));
   let endings: Map<string, number> | undefined;
   const ids = symbols.map((symbol) => {
     if (symbol.kind === "heading") {
@@ -32,12 +33,18 @@ export function localIdsOf(symbols: readonly SymbolFact[]): readonly string[] {
       if (short !== undefined) return short;
     }
     const name = qualifiedName(symbol);
-    const count = (counts.get(name) ?? 0) + 1;
+    let count = (counts.get(name) ?? 0) + 1;
+    // A key may itself end as an ordinal does.
+    while (count > 1 && names.has(`${name}~${count}`)) count++;
     counts.set(name, count);
     return count === 1 ? name : `${name}~${count}`;
   });
   localIds.set(symbols, ids);
   return ids;
+}
+
+export function withoutOrdinal(id: string): string {
+  return id.replace(/~\d+$/, "");
 }
 
 /** How many qualified names each spelling would find. A name may itself hold dots. */

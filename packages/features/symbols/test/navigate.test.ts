@@ -114,7 +114,6 @@ describe("read", () => {
     ["gone.txt", "bad_path", "gone.txt does not exist"],
     ["src/cart.ts:26", "bad_input", "has 25 lines"],
     ["src/cart.ts:9-2", "bad_input", "not a range"],
-    ["#add", "ambiguous", "test/add.test.ts#add"],
     [".env:1", "secret_file", "secrets"],
     ["../other.ts", "outside_roots", "outside"],
   ])("%s fails as %s", async (locator, code, cause) => {

@@ -1,6 +1,7 @@
 import type { FactRules } from "../fact-rules.ts";
 import { GoModules } from "./modules.ts";
 import { goRename } from "./rename.ts";
+import { methodType } from "./signatures.ts";
 
 /** Of several results, the first is the value and the rest are usually an error or a flag. */
 const RESULT = ["result:!parameter_list", "result 0 type"];
@@ -101,6 +102,7 @@ export const goFacts: FactRules = {
     folderPrivate: /^\P{Lu}/u,
     structural: "interfaces",
     modules: (project) => new GoModules(project),
+    methodType,
     keysAreValues: true,
     embedsAsField: true,
     rename: goRename,

@@ -9,6 +9,7 @@ export const javascript: Language = {
   testFiles: ["*.{test,spec}.{js,jsx,mjs,cjs}"],
   declarationsStandAlone: true,
   blocks: ["statement_block", "class_body"],
+  folderFiles: ["index"],
   grammar: { builtIn: "JavaScript" },
   patterns: typescript.patterns,
   rewrites: typescript.rewrites,

@@ -7,6 +7,7 @@ export const lua: Language = {
   ctags: "Lua",
   testFiles: ["*_{spec,test}.lua"],
   declarationsStandAlone: true,
+  folderFiles: ["init"],
   grammar: { package: "@ast-grep/lang-lua" },
   patterns: {
     contexts: ["…", "x = …"],

@@ -19,6 +19,7 @@ export const pythonFacts: FactRules = {
       node: "function_definition",
       kind: "function",
       doc: DOCSTRING,
+      stub: "<:decorator .. *:decorator=@(\\w+\\.)?overload",
       type: "return_type",
       value: "body *:return_statement 0",
       returned: "body **:return_statement 0",
@@ -102,7 +103,13 @@ export const pythonFacts: FactRules = {
   },
   resolution: {
     sees: "nothing",
-    classScope: true,
+    // A class's body sees its members, but its methods do not. In `name = name`, the value is the one from outside.
+    isInScope: (member, type, scope, { symbols }) =>
+      member !== scope &&
+      member.kind !== "field" &&
+      (scope === type || (symbols[scope.parent ?? -1] === type && scope.kind !== "method")),
+    parameterName: (parameter) => /^\w+/.exec(parameter)?.[0],
+    shippedModule: (path) => path.replace(/\.pyi$/, ".py"),
     privateNames: /^__(?!.*__$)/,
     // A stub declares what the module beside it does.
     mergeKey: ({ container = "" }, path) => `${path.replace(/\.pyi$/, ".py")} ${container}`,

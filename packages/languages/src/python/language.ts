@@ -10,6 +10,7 @@ export const python: Language = {
   declarationsStandAlone: true,
   blocks: ["block"],
   commaMakesTuple: true,
+  folderFiles: ["__init__"],
   grammar: { package: "@ast-grep/lang-python" },
   patterns: {
     sigils: ["µ"],

@@ -1,4 +1,5 @@
 import type { FactRules, ImportRule } from "../fact-rules.ts";
+import { rust } from "./language.ts";
 import { repairItemMacros } from "./macros.ts";
 import { RustModules } from "./modules.ts";
 
@@ -131,7 +132,8 @@ export const rustFacts: FactRules = {
     fieldsAreNotCalled: true,
     rename: { calledByName: /^(?:pub )?(?:async )?fn main\(/, usedFrom: /\.(lalrpop|udl)$/ },
     qualifiedNames: "relative",
-    pathRoots: ["crate", "self", "super"],
+    pathRoots: rust.pathRoots,
+    testModules: { name: /^tests?$/, declaration: /\bmod tests?\b/ },
     modules: (project) => new RustModules(project),
     importsAreExported: true,
     visitingMethods: "all and_then any filter filter_map find flat_map for_each is_some_and map position",

@@ -9,6 +9,8 @@ export const rust: Language = {
   declarationsStandAlone: true,
   blocks: ["block", "declaration_list"],
   commaMakesTuple: true,
+  folderFiles: ["mod", "lib", "main"],
+  pathRoots: ["crate", "self", "super"],
   grammar: { package: "@ast-grep/lang-rust" },
   patterns: {
     sigils: ["µ"],

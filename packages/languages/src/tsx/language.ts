@@ -9,6 +9,7 @@ export const tsx: Language = {
   testFiles: ["*.{test,spec}.tsx"],
   declarationsStandAlone: true,
   blocks: ["statement_block", "class_body"],
+  folderFiles: ["index"],
   grammar: { builtIn: "Tsx" },
   patterns: typescript.patterns,
   rewrites: typescript.rewrites,

@@ -2,6 +2,7 @@ import type { FactRules, SymbolRule } from "../fact-rules.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
 import { NodeModules } from "./modules.ts";
 import { mergeKey, typescriptQuoted, typescriptRename } from "./rename.ts";
+import { callbackParameter, keepsOuterThis } from "./signatures.ts";
 
 const FUNCTION = "arrow_function|function_expression|generator_function";
 const CLASS = "class_declaration|abstract_class_declaration|class";
@@ -39,6 +40,7 @@ export const typescriptFacts: FactRules = {
     {
       node: "function_declaration|generator_function_declaration|function_signature",
       kind: "function",
+      stub: ".:function_signature",
       ...returns(""),
     },
     { node: CLASS, kind: "class", ...heritage },
@@ -58,7 +60,7 @@ export const typescriptFacts: FactRules = {
     { node: "method_definition", kind: "constructor", when: "name=constructor" },
     { node: "method_definition", kind: "property", when: "name <=get|set", ...returns("") },
     { node: "method_definition|abstract_method_signature", kind: "method", ...returns("") },
-    { node: "method_signature", kind: "method", type: "return_type" },
+    { node: "method_signature", kind: "method", stub: "..:class_body", type: "return_type" },
     {
       node: FIELD,
       kind: "method",
@@ -240,7 +242,12 @@ export const typescriptFacts: FactRules = {
     structural: "all",
     modules: (project) => new NodeModules(project),
     constructorName: "constructor",
-    enumScope: true,
+    privateNames: /^#/,
+    isInScope: (_member, type) => type.kind === "enum",
+    keepsOuterThis,
+    callbackParameter,
+    // One name is one export, in whichever of a package's builds it stands.
+    shippedModule: () => "",
     mergeKey,
     rename: typescriptRename,
     visitingMethods: "every filter find findIndex findLast flatMap forEach map some sort toSorted",

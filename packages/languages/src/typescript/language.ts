@@ -9,6 +9,7 @@ export const typescript: Language = {
   testFiles: ["*.{test,spec}.{ts,mts,cts}", "*.test-d.ts"],
   declarationsStandAlone: true,
   blocks: ["statement_block", "class_body"],
+  folderFiles: ["index"],
   grammar: { builtIn: "TypeScript" },
   patterns: {
     contexts: [

@@ -27,6 +27,15 @@ export const typescriptRename: RenameRules = {
   usedFrom: /\.(astro|mdx|ejs|hbs|pug|coffee|marko|flow)$/,
   overrides: /^[\w\s]*\boverride\s/m,
   calledByName: /^(?:public |async )*(?:toString|toJSON|valueOf|then)\s*[(<]/,
+  // In JSX a name that starts in lower case is an HTML element, whatever is in scope.
+  changesMeaning({ path, before, after }, name, newName) {
+    const isTag = /\.(jsx?|tsx)$/.test(path) && before.endsWith("<") && !after.startsWith(".");
+    if (!isTag || /^[a-z]/.test(name) || !/^[a-z]/.test(newName)) return undefined;
+    return {
+      message: `<${newName}> would be an HTML element, and no longer the component`,
+      hint: "Choose a name that starts with a capital.",
+    };
+  },
   outsideTypes: {
     Error: ERROR,
     TypeError: ERROR,

@@ -146,6 +146,7 @@ export class Symbols {
       if (container) symbol.container = container;
       if (parentIndex !== undefined) symbol.parent = parentIndex;
       if (doc) symbol.doc = doc;
+      if (rule.refers || select(node, rule.stub).length > 0) symbol.stub = true;
       if (rule.hoist ? parent?.local : isLocal || parent?.local) symbol.local = true;
       else if (this.isExported(head.start, name)) symbol.exported = true;
       if (isLocal && !rule.hoist && !rule.refers && !MEMBER_KINDS.has(kind)) {

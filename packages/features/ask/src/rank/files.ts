@@ -1,4 +1,6 @@
 // Scores whole files from their text alone, which decides the few that are worth parsing. Pure.
+import { posix } from "node:path";
+import { modulePathOf } from "@dowse/languages";
 import type { Intent, SourceFile } from "@dowse/sources";
 import { type Hit, type Scanner, SURE } from "../words/scanner.ts";
 import type { Wording } from "../words/terms.ts";
@@ -131,8 +133,7 @@ export function pathMatch(path: string, scanner: Scanner, weights: readonly numb
   const bare = dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path;
   const all = scanner.hitsIn(bare);
   if (all.length === 0) return NO_MATCH;
-  // A file such as `index.js` goes by the name of its folder.
-  const name = /[^/]*$/.exec(bare.replace(/\/(index|mod|__init__|main|lib)$/, ""))?.[0] ?? "";
+  const name = posix.basename(modulePathOf(path));
   const inName = scanner.hitsIn(name);
   const purity = purityOf(inName, scanner.wordCount);
   const strengths = strongestOf(all, weights.length);

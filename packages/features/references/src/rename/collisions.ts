@@ -9,7 +9,7 @@ import { idOf } from "../subject.ts";
 import { type Declaration, enclosing, familyOf, parentOf, type Unit } from "../unit.ts";
 import { isNested, type Use } from "../uses.ts";
 import { symbolsOf, type Value } from "../values.ts";
-import type { Family } from "./family.ts";
+import type { RenameGroup } from "./group.ts";
 import { isAlias } from "./sites.ts";
 import { findWords, keyOf } from "./words.ts";
 
@@ -21,7 +21,7 @@ interface Bare {
 }
 
 export function refuseInvalidName(
-  { declarations: [first], isMember, name, uses }: Family,
+  { declarations: [first], isMember, name, uses }: RenameGroup,
   fresh: string,
 ): void {
   const { syntax, exported } = factRules[first.unit.language] ?? {};
@@ -50,33 +50,37 @@ export function refuseInvalidName(
     );
 }
 
-/** In JSX a name that starts in lower case is an HTML element, whatever is in scope. */
-export function refuseElementName({ project, uses, name }: Family, fresh: string): void {
-  if (!/^[a-z]/.test(fresh) || /^[a-z]/.test(name)) return;
-  const tag = uses.find(({ unit, line, column, receiver, doubt, kind, name: written }) => {
-    if (doubt || written !== name || receiver !== undefined || !/\.(jsx?|tsx)$/.test(unit.path)) return false;
-    const text = [...(project.read(unit.path)?.split("\n")[line - 1] ?? "")];
-    return text[column - 2] === "<" && text[column - 1 + [...name].length] !== "." && isCall({ kind });
-  });
-  if (tag)
-    throw new DowseError(
-      "refused",
-      `<${fresh}> would be an HTML element, and no longer the component, at ${project.source.shown(tag.unit.path)}:${tag.line}`,
-      "Choose a name that starts with a capital.",
-    );
+/** Throws if the language would read a call differently under the new name. */
+export function refuseChangedMeaning({ project, uses, name }: RenameGroup, fresh: string): void {
+  for (const use of uses) {
+    const { unit, line, column } = use;
+    const { changesMeaning } = unit.resolution.rename ?? {};
+    if (!changesMeaning || use.doubt || use.name !== name || use.receiver !== undefined || !isCall(use))
+      continue;
+    const text = [...project.line(unit.path, line)];
+    const before = text.slice(0, column - 1).join("");
+    const after = text.slice(column - 1 + [...name].length).join("");
+    const refusal = changesMeaning({ path: unit.path, before, after }, name, fresh);
+    if (refusal)
+      throw new DowseError(
+        "refused",
+        `${refusal.message}, at ${project.source.shown(unit.path)}:${line}`,
+        refusal.hint,
+      );
+  }
 }
 
 /** Throws if the new name would clash with a declaration, be hidden by one, or take over another name's uses. */
-export async function refuseCollisions(request: Request, family: Family, fresh: string): Promise<void> {
-  const { project, declarations, name } = family;
+export async function refuseCollisions(request: Request, group: RenameGroup, fresh: string): Promise<void> {
+  const { project, declarations, name } = group;
   const holders = await project.search(
     { text: fresh },
     (text) => hasWord(text, fresh),
     familyOf(declarations[0].unit.language),
   );
-  const uses = family.uses.filter((use) => !use.doubt && use.name === name && !isAlias(use));
+  const uses = group.uses.filter((use) => !use.doubt && use.name === name && !isAlias(use));
   const bare: Bare[] = [
-    ...(family.isMember ? [] : declarations).map((one) => ({
+    ...(group.isMember ? [] : declarations).map((one) => ({
       unit: one.unit,
       scope: parentOf(one),
       line: one.nameLine,
@@ -88,13 +92,13 @@ export async function refuseCollisions(request: Request, family: Family, fresh: 
       .map(({ unit, scope, line }) => ({ unit, scope: unit.at(scope), line })),
   ];
   const checks = [
-    ...bare.map((place) => () => seenFrom(family, place, fresh)),
-    ...uses.map((use) => () => besideTarget(family, use, fresh)),
-    ...holders.map((unit) => () => takenOver(family, unit, fresh)),
-    () => (family.isMember ? inHierarchy(family, holders, fresh) : undefined),
+    ...bare.map((place) => () => seenFrom(group, place, fresh)),
+    ...uses.map((use) => () => besideTarget(group, use, fresh)),
+    ...holders.map((unit) => () => takenOver(group, unit, fresh)),
+    () => (group.isMember ? inHierarchy(group, holders, fresh) : undefined),
   ];
-  const found = await project.settle(checks, (check) => check());
-  const clash = found.find(Boolean) ?? (await localNamesake(request, family, bare, fresh));
+  const found = await project.resolveEach(checks, (check) => check());
+  const clash = found.find(Boolean) ?? (await localNamesake(request, group, bare, fresh));
   if (clash)
     throw new DowseError(
       "refused",
@@ -103,43 +107,43 @@ export async function refuseCollisions(request: Request, family: Family, fresh: 
     );
 }
 
-function seenFrom(family: Family, { unit, scope }: Bare, fresh: string): string | undefined {
+function seenFrom(group: RenameGroup, { unit, scope }: Bare, fresh: string): string | undefined {
   const imported = unit.imports.find(({ as, exported }) => as === fresh && exported !== "only");
-  if (imported) return `the import at ${placeOf(family, unit, imported.line)}`;
-  return symbolIn(family, family.resolver.names.lookUp(unit, scope, fresh));
+  if (imported) return `the import at ${placeOf(group, unit, imported.line)}`;
+  return symbolIn(group, group.resolver.names.lookUp(unit, scope, fresh));
 }
 
 /** The module or value that the symbol is taken from may already have something of the new name. */
-function besideTarget(family: Family, use: Use, fresh: string): string | undefined {
+function besideTarget(group: RenameGroup, use: Use, fresh: string): string | undefined {
   const { unit, line, receiver, kind, site } = use;
-  const { resolver } = family;
+  const { resolver } = group;
   if (kind === "export" && site === "specifier") {
     const other = unit.imports.find(({ as, exported }) => as === fresh && exported);
     const own = unit.declaredIn(undefined, fresh).find(({ exported }) => exported);
     if (other || own)
-      return `the export at ${placeOf(family, unit, other?.line ?? (own as Declaration).line)}`;
+      return `the export at ${placeOf(group, unit, other?.line ?? (own as Declaration).line)}`;
   }
   const fact = unit.imports.find((one) => one.line === line && one.name === use.name && one.module !== "");
-  if (fact) return symbolIn(family, resolver.names.imported(unit, { ...fact, name: fresh }));
+  if (fact) return symbolIn(group, resolver.names.imported(unit, { ...fact, name: fresh }));
   if (receiver === undefined || site === "shorthand") return undefined;
-  return symbolIn(family, resolver.resolve(unit, { ...use, name: fresh }).value);
+  return symbolIn(group, resolver.resolve(unit, { ...use, name: fresh }).value);
 }
 
 /** A use of the new name, perhaps as a built-in, from where the symbol is in sight. */
-function takenOver(family: Family, unit: Unit, fresh: string): string | undefined {
+function takenOver(group: RenameGroup, unit: Unit, fresh: string): string | undefined {
   const use = readReferences(unit.facts.references, fresh).find(({ receiver, scope, kind }) => {
     if (receiver !== undefined || kind === "export") return false;
     const around = enclosing(unit.at(scope));
-    if (family.declarations.some((one) => isNested(one) && around.includes(parentOf(one) as Declaration)))
+    if (group.declarations.some((one) => isNested(one) && around.includes(parentOf(one) as Declaration)))
       return true;
-    const seen = symbolsOf(family.resolver.names.lookUp(unit, unit.at(scope), family.name));
-    return seen.some((one) => family.declarations.includes(one));
+    const seen = symbolsOf(group.resolver.names.lookUp(unit, unit.at(scope), group.name));
+    return seen.some((one) => group.declarations.includes(one));
   });
-  return use && `the ${fresh} used at ${placeOf(family, unit, use.line)}`;
+  return use && `the ${fresh} used at ${placeOf(group, unit, use.line)}`;
 }
 
 function inHierarchy(
-  { resolver: { types }, declarations, project }: Family,
+  { resolver: { types }, declarations, project }: RenameGroup,
   holders: readonly Unit[],
   fresh: string,
 ): string | undefined {
@@ -155,12 +159,12 @@ function inHierarchy(
 /** A word in code that nothing explains is taken for a local variable too. */
 async function localNamesake(
   request: Request,
-  family: Family,
+  group: RenameGroup,
   places: readonly Bare[],
   fresh: string,
 ): Promise<string | undefined> {
   const units = [...new Set(places.map(({ unit }) => unit))];
-  const files = units.map(({ path }) => ({ path, text: family.project.read(path) ?? "" }));
+  const files = units.map(({ path }) => ({ path, text: group.project.read(path) ?? "" }));
   const words = await findWords(
     request,
     files.filter(({ text }) => hasWord(text, fresh)),
@@ -181,7 +185,7 @@ async function localNamesake(
           !explained.has(keyOf({ line, column })) &&
           spans.some(([first, last]) => first <= line && line <= last),
       );
-    if (local) return `the local ${fresh} at ${placeOf(family, unit, local.line)}`;
+    if (local) return `the local ${fresh} at ${placeOf(group, unit, local.line)}`;
   }
   return undefined;
 }
@@ -197,11 +201,11 @@ function linesAround({ unit, scope, line }: Bare): [number, number] {
   return [first, last];
 }
 
-function symbolIn({ project, declarations }: Family, value: Value): string | undefined {
+function symbolIn({ project, declarations }: RenameGroup, value: Value): string | undefined {
   const other = symbolsOf(value).find((one) => !declarations.includes(one));
   return other && idOf(project, other);
 }
 
-function placeOf({ project }: Family, unit: Unit, line: number): string {
+function placeOf({ project }: RenameGroup, unit: Unit, line: number): string {
   return `${project.source.shown(unit.path)}:${line}`;
 }

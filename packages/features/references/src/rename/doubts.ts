@@ -1,21 +1,21 @@
 // The resolver gives the likeliest answer to a question. An edit needs proof, so these take a second look at its verdicts.
 import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { parameterCount } from "../signatures.ts";
+import { parameterCount } from "@dowse/languages/facts";
 import { isInterface } from "../types.ts";
 import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
 import type { Doubt } from "../verdict.ts";
-import { type Family, hasOwner } from "./family.ts";
+import { hasOwner, type RenameGroup } from "./group.ts";
 
 /** Why another declaration of the name may have to change too. */
-export function doubtOfDeclaration(family: Family, other: Declaration): Doubt | undefined {
-  const { declarations, resolver, relatives, name } = family;
+export function doubtOfDeclaration(group: RenameGroup, other: Declaration): Doubt | undefined {
+  const { declarations, resolver, relatives, name } = group;
   if (declarations.includes(other) || other.kind === "impl" || isConstructor(other)) return undefined;
-  if (family.isMember !== hasOwner(other)) return undefined;
-  if (family.isMember) {
+  if (group.isMember !== hasOwner(other)) return undefined;
+  if (group.isMember) {
     const isRelative = other.unit.resolution.structural && relatives.some(({ symbol }) => symbol === other);
-    return isRelative || declarations.some((one) => mayFit(family, one, other) || mayFit(family, other, one))
+    return isRelative || declarations.some((one) => mayFit(group, one, other) || mayFit(group, other, one))
       ? "same shape"
       : undefined;
   }
@@ -30,8 +30,8 @@ export function doubtOfDeclaration(family: Family, other: Declaration): Doubt | 
 }
 
 /** Whether a value with `member` may be given where `required` is asked for, though neither's owner names the other. */
-function mayFit(family: Family, member: Declaration, required: Declaration): boolean {
-  const { types } = family.resolver;
+function mayFit(group: RenameGroup, member: Declaration, required: Declaration): boolean {
+  const { types } = group.resolver;
   const { structural, rename } = required.unit.resolution;
   const contracts = types.ownersOf(required);
   if (rename?.protocolBase)
@@ -51,7 +51,7 @@ function mayFit(family: Family, member: Declaration, required: Declaration): boo
 
 /** Why a use that leads to the symbol may mean something else as well. */
 export function doubtOfUse(
-  { resolver, declarations, name }: Family,
+  { resolver, declarations, name }: RenameGroup,
   unit: Unit,
   use: ReferenceFact,
 ): Doubt | undefined {
@@ -63,16 +63,15 @@ export function doubtOfUse(
 }
 
 /** Why a use that does not lead to the symbol is not shown to be something else either. */
-export function doubtOfNamesake(family: Family, unit: Unit, use: ReferenceFact): Doubt | undefined {
-  const { resolver, declarations, isMember } = family;
+export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFact): Doubt | undefined {
+  const { resolver, declarations, isMember } = group;
   const { value, receiver } = resolver.resolve(unit, use);
   if (use.site === "key" || use.site === "shorthand") return undefined;
   switch (value.is) {
     case "symbol":
       return (
-        value.symbols
-          .map((one) => one.name === family.name && doubtOfDeclaration(family, one))
-          .find(Boolean) || undefined
+        value.symbols.map((one) => one.name === group.name && doubtOfDeclaration(group, one)).find(Boolean) ||
+        undefined
       );
     case "unbound": {
       if (!isMember) return value.partial && !declarations[0].local ? "undeclared name" : undefined;
@@ -85,12 +84,12 @@ export function doubtOfNamesake(family: Family, unit: Unit, use: ReferenceFact):
     }
     case "unknown":
       if (use.site === "qualified") return isType(receiver) ? undefined : "unknown receiver";
-      return mayBeInModuleValue(family) && receiver && resolver.contents(receiver).is === "unknown"
+      return mayBeInModuleValue(group) && receiver && resolver.contents(receiver).is === "unknown"
         ? "unknown receiver"
         : undefined;
     case "external":
-      if (!isMember) return isImportedFromNamesake(family, unit) ? "unresolved import" : undefined;
-      return mayHoldOwner(family, unit, use) ? "unknown receiver" : undefined;
+      if (!isMember) return isImportedFromNamesake(group, unit) ? "unresolved import" : undefined;
+      return mayHoldOwner(group, unit, use) ? "unknown receiver" : undefined;
     default:
       return undefined;
   }
@@ -101,7 +100,7 @@ function isType(value: Value | undefined): boolean {
 }
 
 /** Where a module can be passed around as a value, a member that no type declares may be one of its exports. */
-function mayBeInModuleValue({ project, name, declarations: [first] }: Family): boolean {
+function mayBeInModuleValue({ project, name, declarations: [first] }: RenameGroup): boolean {
   const { sees, qualifiedNames, explicitExports } = first.unit.resolution;
   const isExport =
     first.parent === undefined && !first.local && (first.exported === true || !explicitExports);
@@ -114,7 +113,7 @@ function mayBeInModuleValue({ project, name, declarations: [first] }: Family): b
 }
 
 /** A module that was taken for a library's may be the symbol's own, reached by a search path that dowse does not know. */
-function isImportedFromNamesake({ name, declarations: [first] }: Family, unit: Unit): boolean {
+function isImportedFromNamesake({ name, declarations: [first] }: RenameGroup, unit: Unit): boolean {
   const stem = posix.parse(first.unit.path).name;
   return unit.imports.some(
     (fact) => fact.name === name && fact.module.split(/[./:]/).slice(1).at(-1) === stem,
@@ -126,7 +125,7 @@ function isImportedFromNamesake({ name, declarations: [first] }: Family, unit: U
  * library's object holds, as `ref.current` does.
  */
 function mayHoldOwner(
-  { resolver, declarations }: Family,
+  { resolver, declarations }: RenameGroup,
   unit: Unit,
   { receiver = "?", scope }: ReferenceFact,
 ): boolean {

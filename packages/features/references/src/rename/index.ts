@@ -10,9 +10,9 @@ import { hasFileType, type Source, sourceFile } from "@dowse/sources";
 import { findSubject, idOf } from "../subject.ts";
 import { familyOf } from "../unit.ts";
 import { isNested, staysInFolder } from "../uses.ts";
-import { refuseCollisions, refuseElementName, refuseInvalidName } from "./collisions.ts";
-import { type Family, findFamily } from "./family.ts";
+import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./collisions.ts";
 import { type Holder, RenameFiles } from "./files.ts";
+import { findGroup, type RenameGroup } from "./group.ts";
 import { checkOutsideTies } from "./outside.ts";
 import { Sites, SOMETHING_ELSE, type Verdict } from "./sites.ts";
 import { findWords, isInText, type Place, type Word } from "./words.ts";
@@ -57,34 +57,34 @@ export async function analyseRename(
     everything = await RenameFiles.open(request, project.source);
     project.coverEverything(everything.unlisted);
   });
-  const family = await findFamily(request, subject, symbol);
-  const { project, name } = family;
+  const group = await findGroup(request, subject, symbol);
+  const { project, name } = group;
   if (newName === name)
     throw new DowseError("bad_input", `It is already called ${name}`, "Give a different name.");
-  refuseInvalidName(family, newName);
-  refuseElementName(family, newName);
-  await refuseFileModule(family);
-  const outsideDoubts = await checkOutsideTies(family);
-  await refuseCollisions(request, family, newName);
+  refuseInvalidName(group, newName);
+  refuseChangedMeaning(group, newName);
+  await refuseFileModule(group);
+  const outsideDoubts = await checkOutsideTies(group);
+  await refuseCollisions(request, group, newName);
 
   const holders = await everything.holding(name, (path) =>
-    ["code", "unknown"].includes(bearingOf(family, path)),
+    ["code", "unknown"].includes(bearingOf(group, path)),
   );
-  const bearings = new Map(holders.map((holder) => [holder, bearingOf(family, holder.path, holder.text)]));
+  const bearings = new Map(holders.map((holder) => [holder, bearingOf(group, holder.path, holder.text)]));
   // Bytes with a NUL are source only if their name says so.
   const texts = holders.filter((holder) => !holder.text.includes("\0") || bearings.get(holder) === "code");
   const resolvable = texts.filter((holder) => !holder.obstacle && bearings.get(holder) === "code");
   const units = await project.include(resolvable.map(({ path }) => path));
   const wordsByPath = await findWords(request, texts, name);
 
-  const home = familyOf(family.declarations[0].unit.language);
+  const home = familyOf(group.declarations[0].unit.language);
   const unitsByPath = new Map(
     units
       .filter((unit) => unit.facts.references && familyOf(unit.language) === home)
       .map((unit) => [unit.path, unit]),
   );
-  const usesByUnit = groupBy(family.uses, ({ unit }) => unit);
-  const files = await project.settle(texts, (holder): RenamedFile => {
+  const usesByUnit = groupBy(group.uses, ({ unit }) => unit);
+  const files = await project.resolveEach(texts, (holder): RenamedFile => {
     const { path, text } = holder;
     const words = wordsByPath.get(path) as Word[];
     const unit = unitsByPath.get(path);
@@ -94,7 +94,7 @@ export async function analyseRename(
         `${project.source.shown(path)} changed during the call, so nothing was written`,
         "Run it again.",
       );
-    const sites = unit && new Sites(family, unit, text, words, usesByUnit.get(unit) ?? [], outsideDoubts);
+    const sites = unit && new Sites(group, unit, text, words, usesByUnit.get(unit) ?? [], outsideDoubts);
     const lines = text.split("\n");
     const occurrences = words.flatMap((word): Occurrence | [] => {
       const { line, column, offset } = word;
@@ -110,9 +110,9 @@ export async function analyseRename(
         text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
       };
     });
-    return { ...holder, occurrences, movesTo: newPathOf(family, path, newName) };
+    return { ...holder, occurrences, movesTo: newPathOf(group, path, newName) };
   });
-  noteEponym(request, family, newName);
+  noteEponym(request, group, newName);
   return {
     source: project.source,
     oldName: name,
@@ -120,7 +120,7 @@ export async function analyseRename(
   };
 }
 
-function bearingOf({ declarations }: Family, path: string, text?: string): Bearing {
+function bearingOf({ declarations }: RenameGroup, path: string, text?: string): Bearing {
   const [first] = declarations;
   const language = languageOfPath(path, text);
   const ids = language ? [language.id, ...(language.embeds ?? [])] : [];
@@ -149,7 +149,7 @@ function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): 
     : { is: "undecided", reason: obstacle ?? "code that dowse cannot read" };
 }
 
-function newPathOf({ declarations, name }: Family, path: string, newName: string): string | undefined {
+function newPathOf({ declarations, name }: RenameGroup, path: string, newName: string): string | undefined {
   const { dir, name: stem, ext } = posix.parse(path);
   const namesFile = declarations.some(
     ({ unit, kind, parent }) =>
@@ -161,20 +161,22 @@ function newPathOf({ declarations, name }: Family, path: string, newName: string
   return namesFile && stem === name ? posix.join(dir, newName + ext) : undefined;
 }
 
-function noteEponym(request: Request, family: Family, newName: string): void {
-  const eponym = family.declarations.find(
-    ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === family.name,
+function noteEponym(request: Request, group: RenameGroup, newName: string): void {
+  const eponym = group.declarations.find(
+    ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === group.name,
   );
-  if (eponym && !newPathOf(family, eponym.unit.path, newName))
+  if (eponym && !newPathOf(group, eponym.unit.path, newName))
     request.report.add(
       "not_changed",
-      `The file ${family.project.source.shown(eponym.unit.path)} keeps its name.`,
+      `The file ${group.project.source.shown(eponym.unit.path)} keeps its name.`,
     );
 }
 
-/** Rust's `mod name;` finds its file by that name. */
-async function refuseFileModule({ project, declarations: [first], name }: Family): Promise<void> {
-  const [file] = await project.settle(first.kind === "module" ? [first.unit] : [], (unit) =>
+/** A module that is declared with no body finds its file by its name. */
+async function refuseFileModule({ project, declarations: [first], name }: RenameGroup): Promise<void> {
+  const { kind, unit } = first;
+  if (kind !== "module") return;
+  const file = await project.resolve(() =>
     project.finderFor(unit)?.child?.({ files: [unit.path], inside: [] }, name),
   );
   if (file && !file.files.includes(first.unit.path))

@@ -2,12 +2,12 @@
 import { DowseError } from "@dowse/base";
 import { CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { canOverride, inherits } from "../kinship.ts";
-import { haveSameTypes } from "../signatures.ts";
 import { idOf } from "../subject.ts";
+import { haveSameTypes } from "../types.ts";
 import { type Declaration, parentOf, type Unit } from "../unit.ts";
 import { staysInFolder } from "../uses.ts";
 import { symbolsOf } from "../values.ts";
-import type { Family } from "./family.ts";
+import type { RenameGroup } from "./group.ts";
 
 /** Why a name is fixed from outside. If that is not `certain`, the caller is asked. */
 interface Tie {
@@ -16,9 +16,9 @@ interface Tie {
 }
 
 /** Throws if the name is fixed from outside. Otherwise gives each declaration of which that cannot be told, and why. */
-export async function checkOutsideTies(family: Family): Promise<Map<Declaration, string>> {
-  const { project, declarations } = family;
-  const ties = await project.settle(declarations, (one) => tieOf(family, one));
+export async function checkOutsideTies(group: RenameGroup): Promise<Map<Declaration, string>> {
+  const { project, declarations } = group;
+  const ties = await project.resolveEach(declarations, (one) => tieOf(group, one));
   const doubts = new Map<Declaration, string>();
   for (const [index, one] of declarations.entries()) {
     const tie = ties[index];
@@ -35,7 +35,7 @@ export async function checkOutsideTies(family: Family): Promise<Map<Declaration,
 
 /** A declaration from its decorators to its body. */
 export function headOf(
-  { project }: Family,
+  { project }: RenameGroup,
   { unit, line, nameLine, nameColumn, signature }: Declaration,
 ): string {
   const lines = (project.read(unit.path) ?? "").split("\n", nameLine).slice(line - 1);
@@ -43,8 +43,8 @@ export function headOf(
   return [...lines, beforeName, signature].join("\n");
 }
 
-function tieOf(family: Family, symbol: Declaration): Tie | undefined {
-  const { declarations, resolver, isMember } = family;
+function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined {
+  const { declarations, resolver, isMember } = group;
   const { types } = resolver;
   const rules = symbol.unit.resolution.rename ?? {};
   const certain = (reason: string): Tie => ({ reason, certain: true });
@@ -53,7 +53,7 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
   if (declarations.every(({ prototype, kind }) => prototype && !TYPE_KINDS.has(kind)))
     return { reason: "is not defined in the project", certain: false };
   if (!isMember)
-    return isFallback(family, symbol)
+    return isFallback(group, symbol)
       ? { reason: "may stand in for a definition outside the project", certain: false }
       : undefined;
 
@@ -69,7 +69,7 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
 
   const bases = [...types.ancestry(owners).types].flatMap((type) => types.unseenSupertypes(type));
   const isRoot = !declarations.some((other) => inherits(types, symbol, other));
-  const saysSo = isRoot && (rules.overrides?.test(headOf(family, symbol)) || callsSuper(family, symbol));
+  const saysSo = isRoot && (rules.overrides?.test(headOf(group, symbol)) || callsSuper(group, symbol));
   const membersOf = (base: string): string | undefined =>
     Object.entries(rules.outsideTypes ?? {}).find(([type]) => type === base)?.[1];
   const known = bases.find((base) => membersOf(base)?.split(" ").includes(symbol.name));
@@ -80,10 +80,10 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
     return certain(
       `overrides a member of ${known ?? (unknown.join(" or ") || "a type")}, which is not in the project`,
     );
-  const contract = fittedInterface(family, symbol, owners);
+  const contract = fittedInterface(group, symbol, owners);
   if (contract) return certain(`implements ${contract}, which is not in the project`);
 
-  const text = family.project.read(symbol.unit.path) ?? "";
+  const text = group.project.read(symbol.unit.path) ?? "";
   const asserted = owners.flatMap((owner) => rules.assertedTypes?.(text, owner.name) ?? []);
   const unseen = asserted.filter(
     (type) => resolver.evaluate(symbol.unit, undefined, type.replace(".", " .")).is !== "symbol",
@@ -95,7 +95,10 @@ function tieOf(family: Family, symbol: Declaration): Tie | undefined {
 }
 
 /** Whether it is declared only in case a library does not provide it. */
-function isFallback({ project, resolver, declarations, uses, name }: Family, symbol: Declaration): boolean {
+function isFallback(
+  { project, resolver, declarations, uses, name }: RenameGroup,
+  symbol: Declaration,
+): boolean {
   const { unit, parent } = symbol;
   const imports = unit.imports.filter(
     ({ as, scope, exported }) => as === name && scope === parent && exported !== "only",
@@ -119,14 +122,14 @@ function mayOverride(member: Declaration): boolean {
   return fieldsOverride || member.kind === "property" || member.prototype || CALLABLE_KINDS.has(member.kind);
 }
 
-function callsSuper({ uses }: Family, { unit, index }: Declaration): boolean {
+function callsSuper({ uses }: RenameGroup, { unit, index }: Declaration): boolean {
   return uses.some(
     (use) => use.unit === unit && use.scope === index && use.receiver === "super" && use.doubt,
   );
 }
 
 function fittedInterface(
-  { resolver: { types } }: Family,
+  { resolver: { types } }: RenameGroup,
   symbol: Declaration,
   owners: readonly Declaration[],
 ): string | undefined {

@@ -3,9 +3,9 @@ import { type ImportFact, type ReferenceFact, readReferences, type VariableMenti
 import { factRules } from "@dowse/languages/facts";
 import type { Declaration, Unit } from "../unit.ts";
 import type { Use } from "../uses.ts";
-import { Judge } from "../verdict.ts";
+import { Classifier } from "../verdict.ts";
 import { doubtOfDeclaration, doubtOfNamesake, doubtOfUse } from "./doubts.ts";
-import type { Family } from "./family.ts";
+import type { RenameGroup } from "./group.ts";
 import { headOf } from "./outside.ts";
 import { isInText, keyOf, type Word } from "./words.ts";
 
@@ -24,7 +24,7 @@ export const SOMETHING_ELSE: Verdict = { is: "something else" };
 const AFTER_BINDING = /^\s*(?:[,;=})]|:(?!:)|from\b|$)|^[ \t]*(?:\n|#|\/\/)/;
 
 export class Sites {
-  private readonly judge: Judge;
+  private readonly classifier: Classifier;
   private readonly declared: Map<string, Declaration>;
   private readonly references: Map<string, ReferenceFact>;
   private readonly uses: Map<string, Use>;
@@ -35,15 +35,15 @@ export class Sites {
 
   /** `outsideDoubts` are the symbol's declarations whose name may be fixed from outside. */
   constructor(
-    private readonly family: Family,
+    private readonly group: RenameGroup,
     private readonly unit: Unit,
     private readonly text: string,
     private readonly words: readonly Word[],
     uses: readonly Use[],
     private readonly outsideDoubts: ReadonlyMap<Declaration, string>,
   ) {
-    const { name, declarations, resolver } = family;
-    this.judge = new Judge(resolver, declarations);
+    const { name, declarations, resolver } = group;
+    this.classifier = new Classifier(resolver, declarations);
     this.references = new Map(readReferences(unit.facts.references, name).map((one) => [keyOf(one), one]));
     this.uses = new Map(uses.filter((use) => use.name === name).map((use) => [keyOf(use), use]));
     this.declared = new Map(unit.named(name).map((one) => [`${one.nameLine}:${one.nameColumn}`, one]));
@@ -51,7 +51,7 @@ export class Sites {
       declarations.includes(this.declared.get(keyOf(word)) as Declaration);
     this.ownOffsets = new Set(words.filter(isOwn).map(({ offset }) => offset));
     this.bindings = unit.imports.filter(
-      (fact) => fact.as === name && this.judge.ofImport(unit, fact) === "resolved",
+      (fact) => fact.as === name && this.classifier.ofImport(unit, fact) === "resolved",
     );
   }
 
@@ -69,7 +69,7 @@ export class Sites {
     if (this.isBoundByImport(word)) return { is: "symbol" };
     // A word can be both, as the type that an `impl` block is named after is.
     if (reference) return this.ofReference(reference, word);
-    if (declared) return unless(doubtOfDeclaration(this.family, declared));
+    if (declared) return unless(doubtOfDeclaration(this.group, declared));
 
     switch (mention?.kind) {
       case "comment":
@@ -83,7 +83,7 @@ export class Sites {
           ? this.ofQuoted(word, mention.reference)
           : { is: "undecided", reason: "string that may be code" };
       case "key":
-        return unless(this.family.isMember ? "object key" : undefined);
+        return unless(this.group.isMember ? "object key" : undefined);
       case "variable":
       case "inert":
         return SOMETHING_ELSE;
@@ -97,7 +97,7 @@ export class Sites {
     { boundAt, sharedWith, isParameter }: VariableMention,
     reference?: ReferenceFact,
   ): Verdict | undefined {
-    const { declarations, isMember } = this.family;
+    const { declarations, isMember } = this.group;
     const keeps =
       reference?.site === "shorthand" ? "key" : reference?.site === "pattern" ? "value" : undefined;
     if (boundAt.some((offset) => this.ownOffsets.has(offset))) return { is: "symbol", keeps };
@@ -111,53 +111,53 @@ export class Sites {
     if (isAssigned) return { is: "symbol" };
     const isInjected =
       isParameter &&
-      declarations.some((one) => one.unit.resolution.rename?.injected?.test(headOf(this.family, one)));
+      declarations.some((one) => one.unit.resolution.rename?.injected?.test(headOf(this.group, one)));
     return isInjected ? { is: "undecided", reason: "parameter that may ask for the fixture" } : undefined;
   }
 
   private ofReference(reference: ReferenceFact, word: Word): Verdict {
-    const { family, unit } = this;
+    const { group, unit } = this;
     const { site, line } = reference;
     const use = this.uses.get(keyOf(reference));
     // A variable that `require` binds is an import, and takes the new name. Any other local name for the symbol stays.
     const keepsAliases = this.bindings.every(({ exported }) => exported === "only");
-    if (site === "shorthand" && family.isMember) return this.ofShorthandKey(reference, word);
+    if (site === "shorthand" && group.isMember) return this.ofShorthandKey(reference, word);
     if (keepsAliases && isAlias(reference)) return SOMETHING_ELSE;
     const isExported = this.bindings.some((fact) => fact.line === line && fact.exported);
     const keeps =
       site === "shorthand" && !isExported ? "key" : site === "pattern" && keepsAliases ? "value" : undefined;
     const reason = use
-      ? (use.doubt ?? doubtOfUse(family, unit, use))
-      : doubtOfNamesake(family, unit, reference);
+      ? (use.doubt ?? doubtOfUse(group, unit, use))
+      : doubtOfNamesake(group, unit, reference);
     if (reason) return { is: "undecided", reason, keeps };
     return use ? { is: "symbol", keeps } : SOMETHING_ELSE;
   }
 
   /** `Type { name }` sets a field of that type. In a literal with no type, there is no telling whose it is. */
   private ofShorthandKey(reference: ReferenceFact, { offset }: Word): Verdict {
-    const { family, unit, text } = this;
+    const { group, unit, text } = this;
     const syntax = factRules[unit.language]?.syntax;
     let at = syntax?.braceConstructs ? offset : 0;
     for (let depth = 1; depth > 0 && at > 0; ) depth += { "{": -1, "}": 1 }[text[--at] as string] ?? 0;
     const [, type] = /(\w+(?:::\w+)*)\s*$/.exec(text.slice(Math.max(0, at - 200), at)) ?? [];
     const owner =
       type && (syntax?.self?.split(" ").includes(type) ? "this" : `${type.replaceAll("::", " .")} !`);
-    const field = family.resolver.evaluate(unit, unit.at(reference.scope), `${owner ?? "?"} .${family.name}`);
+    const field = group.resolver.evaluate(unit, unit.at(reference.scope), `${owner ?? "?"} .${group.name}`);
     if (field.is !== "symbol") return { is: "undecided", reason: "object key", keeps: "value" };
-    const isOurs = field.symbols.some((one) => one.kind === "field" && family.declarations.includes(one));
+    const isOurs = field.symbols.some((one) => one.kind === "field" && group.declarations.includes(one));
     return isOurs ? { is: "symbol", keeps: "value" } : SOMETHING_ELSE;
   }
 
   private ofQuoted({ line, column }: Word, quoted: Pick<ReferenceFact, "receiver" | "scope">): Verdict {
     const reference: ReferenceFact = {
       ...quoted,
-      name: this.family.name,
+      name: this.group.name,
       line,
       column,
       kind: "read",
       site: "plain",
     };
-    const verdict = this.judge.verdict(this.unit, reference);
+    const verdict = this.classifier.verdict(this.unit, reference);
     if (verdict === "resolved") return { is: "symbol" };
     return verdict === "namesake" ? { is: "string" } : { is: "undecided", reason: "string that may be code" };
   }
@@ -168,7 +168,7 @@ export class Sites {
       declarations,
       resolver: { types },
       name,
-    } = this.family;
+    } = this.group;
     const [first] = declarations;
     const base = first.unit.resolution.rename?.stringKeyedBase;
     if (!base || !/^(["'])\1$/.test(`${this.text[offset - 1]}${this.text[offset + name.length]}`))
@@ -182,7 +182,7 @@ export class Sites {
   private isBoundByImport(word: Word): boolean {
     return this.bindings.some((fact) => {
       const isBinding = (one: Word): boolean =>
-        !this.uses.has(keyOf(one)) && binds(one, fact, this.text, this.family.name);
+        !this.uses.has(keyOf(one)) && binds(one, fact, this.text, this.group.name);
       return fact.line === word.line && this.words.find(isBinding) === word;
     });
   }

@@ -1,5 +1,4 @@
-import type { Overlay } from "@dowse/references";
-import type { Source } from "@dowse/sources";
+import type { Snapshot } from "@dowse/references";
 import type { DiffExport, DiffFile } from "./operation.ts";
 
 /** Paths are as results show them. */
@@ -22,13 +21,5 @@ export interface Change {
   /** For versions of a dependency: which of the changed symbols its users depend on, most pressing first. */
   exports?(files: readonly DiffFile[]): Promise<DiffExport[]>;
   /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
-  tree?(side: keyof Texts): Promise<Tree | undefined>;
-}
-
-/** One version, as a folder on disk and the files that differ from it. */
-export interface Tree {
-  source: Source;
-  /** The folder within `source`. */
-  folder: string;
-  overlay: Overlay;
+  tree?(side: keyof Texts): Promise<Snapshot | undefined>;
 }

@@ -82,10 +82,10 @@ async function addImpact(
   const ending = await request.report.untilDeadline(async () => {
     const [before, after] = await Promise.all([change.tree?.("before"), change.tree?.("after")]);
     if (!before || !after) return;
-    const impact = new (await import("./impact.ts")).Impact(request, { before, after }, files);
-    await impact.addCallers();
+    const { addCallers, findTests } = await import("./impact.ts");
+    await addCallers(request, files, before, after);
     request.report.explain("found the callers");
-    if (withTests) tests = await impact.findTests();
+    if (withTests) tests = await findTests(request, files, after);
     request.report.explain("found the tests");
   });
   if (ending === "timed out")

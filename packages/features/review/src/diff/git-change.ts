@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { withheldFrom } from "@dowse/core";
 import { type Checkout, patchesOf } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, INDEX, WORK_TREE } from "@dowse/git";
+import type { Snapshot } from "@dowse/references";
 import { isRegular, readTexts } from "../contents.ts";
-import type { Change, ChangedFile, Texts, Tree } from "./change.ts";
+import type { Change, ChangedFile, Texts } from "./change.ts";
 
 /** A version that differs from the working tree in more files than this is not held in memory. */
 const MAX_OVERLAID_FILES = 10_000;
@@ -62,7 +63,7 @@ export class GitChange implements Change {
   }
 
   /** Any version is the working tree with some files put back, so the text index serves it too. */
-  async tree(side: keyof Texts): Promise<Tree | undefined> {
+  async tree(side: keyof Texts): Promise<Snapshot | undefined> {
     const { checkout } = this;
     const { request, repository } = checkout;
     const from = side === "before" ? this.comparison.sides.from : this.comparison.sides.to;

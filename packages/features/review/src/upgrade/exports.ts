@@ -126,9 +126,9 @@ function isSame(one: string, other: string): boolean {
   return normal(one) === normal(other);
 }
 
-/** An npm package often ships one symbol several times: as source, as declarations and in each module format. */
+/** A package often ships one symbol several times: as source, as declarations and in each module format. */
 function keyOf(one: DiffExport): string {
-  const module = /\.[cm]?[jt]sx?$/.test(one.path) ? "" : one.path.replace(/\.pyi$/, ".py");
+  const module = rulesFor(one.path).shippedModule?.(one.path) ?? one.path;
   return `${module} ${qualifiedName(one)} ${one.change} ${isGone(one) ? "" : one.oldSignature}`;
 }
 

@@ -3,8 +3,7 @@
 import type { Request } from "@dowse/core";
 import { type FileFacts, type ImportFact, MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import type { Resolution } from "@dowse/languages/facts";
-import { resolutionOf } from "@dowse/references";
+import { type Resolution, resolutionOf } from "@dowse/languages/facts";
 import { readListedText, Source, sourceFile, Tier } from "@dowse/sources";
 import { factsOf, isInDocument } from "@dowse/symbols";
 import type { Target } from "@dowse/targets";

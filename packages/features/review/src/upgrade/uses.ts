@@ -4,6 +4,7 @@ import { readListedText } from "@dowse/sources";
 import { eachFacts, selectCode } from "@dowse/symbols";
 import { importNamesOf, parseTarget, type Target } from "@dowse/targets";
 import type { DiffExport } from "../diff/operation.ts";
+import { rulesFor } from "./surface.ts";
 
 const MAX_USES = 5;
 
@@ -28,9 +29,10 @@ export async function addUses(
   for await (const batch of eachFacts(request, source, files)) {
     for (const { file, value: facts } of batch) {
       const imports = facts.imports?.filter(({ module }) => isPackage(module)) ?? [];
-      // In Rust, a path such as `itoa::write` needs no import.
+      // A path such as `itoa::write` may need no import.
       const isNamed =
-        imports.length > 0 || (file.path.endsWith(".rs") && facts.references?.names.some(isPackage));
+        imports.length > 0 ||
+        (rulesFor(file.path).qualifiedNames === "relative" && facts.references?.names.some(isPackage));
       const lines =
         isNamed &&
         readListedText(source.absolute(file.path), MAX_PARSED_BYTES, request.encoding)?.split("\n");

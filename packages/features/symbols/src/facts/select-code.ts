@@ -62,6 +62,6 @@ export function unparsedMention(
   );
 }
 
-export function isDependency({ tier, intent }: SourceFile): boolean {
+function isDependency({ tier, intent }: SourceFile): boolean {
   return tier === Tier.foreign && intent !== "generated";
 }

@@ -1,5 +1,6 @@
 import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
+import { withoutOrdinal } from "../symbol-ids.ts";
 
 /** At most one of `lines` and `symbol` is set. `path` is as the caller wrote it, and absent for "any file". */
 export interface Locator {
@@ -50,9 +51,7 @@ export function splitId(request: Request, written: string): { path: string; name
   const hash = [...written.slice(0, 4096).matchAll(/(?<=.)#/g)].find(
     ({ index }) => kindOf(request, written.slice(0, index)) === "file",
   );
-  return (
-    hash && { path: written.slice(0, hash.index), name: written.slice(hash.index + 1).replace(/~\d+$/, "") }
-  );
+  return hash && { path: written.slice(0, hash.index), name: withoutOrdinal(written.slice(hash.index + 1)) };
 }
 
 /** A path that the guards refuse counts as absent here, and is refused when it is used. */

@@ -1,4 +1,5 @@
 import type { SymbolFact } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
 import { qualifiedName } from "../symbol-ids.ts";
 
 /**
@@ -8,7 +9,9 @@ import { qualifiedName } from "../symbol-ids.ts";
 export function isNamedWithModule(dotted: string, path: string, symbol: SymbolFact): boolean {
   const own = `.${qualifiedName(symbol)}`;
   if (!dotted.endsWith(own)) return false;
-  const module = dotted.slice(0, -own.length).replace(/^crate\./, "");
+  const [first = "", ...rest] = dotted.slice(0, -own.length).split(".");
+  const module = (languageOfPath(path)?.pathRoots?.includes(first) ? rest : [first, ...rest]).join(".");
+  if (module === "") return true;
   const file = `/${path}`.replace(/\.[^./]+$/, "").replaceAll("-", "_");
   return [file, file.slice(0, file.lastIndexOf("/"))]
     .flatMap((one) => [one, one.replace(/\/src(?=\/|$)/, "")])

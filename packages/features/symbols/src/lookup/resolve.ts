@@ -1,125 +1,134 @@
-import { DowseError } from "@dowse/base";
+// What a name, an id or a position means. Every tool that takes a symbol asks here, so they all agree.
+import { DowseError, isWithin } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
-import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
-import { mayHold, probeFor } from "@dowse/index/facts";
-import { compareFiles } from "@dowse/sources";
+import { compareFiles, Tier } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank } from "../definition.ts";
-import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
-import { isDependency, selectCode, unparsedMention } from "../facts/select-code.ts";
-import { dottedName, holdsAll, needlesOf, runsOf } from "../names.ts";
-import { enclosingSymbol, localIdsOf, qualifiedName } from "../symbol-ids.ts";
+import { selectCode, unparsedMention } from "../facts/select-code.ts";
+import { dottedName, needlesOf } from "../names.ts";
+import { qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
-import { isNamedWithModule } from "./module-name.ts";
+import { byLines, byModule, byName, type DefinitionQuery } from "./query.ts";
 import { closeDefinitions } from "./suggest.ts";
 
 const CANDIDATES_SHOWN = 10;
 
-/**
- * Every definition that `name`, `Type.name` or `Type.name~2` may mean, in result order. Case matters, and the
- * qualifier may leave out outer containers.
- */
-async function findDefinitions(request: Request, name: string, filters: Filters = {}): Promise<Definition[]> {
-  const spellings = [...new Set([name, dottedName(name)])];
-  const runs = runsOf(name.replace(/~\d+$/, "")).slice(-8);
-  // A name may itself hold dots, as a heading does, so any tail may be the whole of it.
-  const probes = spellings
-    .map((spelling) => spelling.replace(/~\d+$/, "").split("."))
-    .flatMap((parts) => parts.slice(-8).map((_, from, last) => probeFor(last.slice(from).join("."), true)))
-    .concat([probeFor(name, true)]);
-  const mentionsName = holdsAll(runs, false, true);
+export interface LookupOptions {
+  /** Where to look, if the locator has no path of its own. */
+  filters?: Filters;
+  /** A folder or file, relative to the source's root, whose symbols are meant before any others. */
+  preferred?: string;
+  /** Finds a query's definitions under `path`, for a caller that parses those files anyway. */
+  search?: (query: DefinitionQuery, path: string | undefined) => Promise<Definition[]>;
+}
 
-  const selection = await selectCode(request, filters, needlesOf(runs, false));
-  const { source, files } = selection;
-  const found: Definition[] = [];
-  const batches = eachSymbolsLikelyFirst(request, source, files, {
-    mayDefine: (sketch) => probes.some((probe) => mayHold(sketch, probe)),
-    worthParsing: mentionsName,
-    name: runs.at(-1) ?? "",
-  });
-  const ending = await request.report.untilDeadline(async () => {
-    for await (const batch of batches) {
-      for (const loaded of batch) {
-        for (const index of indicesNamed(loaded.value.symbols, spellings))
-          found.push(definitionOf(source, loaded, index));
-      }
-    }
-  });
-  if (found.length === 0) {
-    if (ending === "timed out") request.signal.throwIfAborted();
-    const elsewhere = unparsedMention(selection, mentionsName);
-    if (elsewhere) request.report.add("left_out", elsewhere);
+/** Both in result order. */
+export interface Meanings {
+  /** The definitions that the locator means equally well. Empty if there is none. */
+  best: Definition[];
+  /** The others that it fits. */
+  others: Definition[];
+}
+
+/** An id means exactly one definition. Of those that share a name, a body comes before a stub, and production code before tests. */
+export async function lookUpSymbol(
+  request: Request,
+  { path, lines, symbol }: Locator,
+  { filters, preferred = "", search }: LookupOptions = {},
+): Promise<Meanings> {
+  const find = async (query: DefinitionQuery | undefined): Promise<Definition[]> => {
+    if (!query) return [];
+    const found = await (search?.(query, path) ??
+      searchFiles(request, query, path === undefined ? filters : { path }));
+    return found.sort((a, b) => compareFiles(a.file, b.file));
+  };
+  const isFile = path !== undefined && request.access.locate(path).isFile;
+  if (symbol === undefined) {
+    const hint = `Name a symbol, as in ${path}#name; outline lists them.`;
+    if (!isFile || !lines) throw new DowseError("bad_input", `${path} is not a symbol`, hint);
+    const best = await find(byLines(lines));
+    if (best.length === 0)
+      throw new DowseError("not_found", `No symbol holds line ${lines.line} of ${path}`, hint);
+    return { best, others: [] };
   }
-  return found.sort((a, b) => compareFiles(a.file, b.file));
+  let found = await find(byName(symbol));
+  if (found.length === 0) found = await find(byModule(symbol));
+
+  const withId = (local: string): Definition | undefined =>
+    found.find((one) => one.id === `${one.path}#${local}`);
+  const exact = isFile ? (withId(symbol) ?? withId(dottedName(symbol))) : undefined;
+  const best = exact
+    ? [exact]
+    : lowest(found, [
+        ({ file }) => Number(!isWithin(file.path, preferred)),
+        (one) => definitionRank(one.symbol, one.path),
+        ({ file }) => (file.tier === Tier.source ? 0 : file.tier === Tier.foreign ? 2 : 1),
+      ]);
+  return { best, others: found.filter((one) => !best.includes(one)) };
 }
 
-async function findInModule(request: Request, dotted: string, filters: Filters): Promise<Definition[]> {
-  const name = /\.([\w$]+)$/.exec(dotted)?.[1];
-  const named = name ? await findDefinitions(request, name, filters) : [];
-  return named.filter(({ file, symbol }) => isNamedWithModule(dotted, file.path, symbol));
-}
-
-/** A spelling holds all of a symbol's own name, and any number of its innermost containers. */
-function indicesNamed(symbols: readonly SymbolFact[], spellings: readonly string[]): number[] {
-  const isMeant = (id: string): boolean => spellings.some((one) => id === one || id.endsWith(`.${one}`));
-  const indices: number[] = [];
-  for (const [index, symbol] of symbols.entries()) {
-    if (!spellings.some((one) => one.includes(symbol.name))) continue;
-    if (isMeant(qualifiedName(symbol)) || isMeant(localIdsOf(symbols)[index] as string)) indices.push(index);
-  }
-  return indices;
-}
-
-export interface Resolution {
-  definition: Definition;
-  /** The others of the same qualified name in its file. */
-  overloads: Definition[];
-}
-
-/**
- * The one symbol that an id, a name or a position stands for. Throws `ambiguous` with the candidates, or
- * `not_found` with close names. `filters` apply where the locator has no path of its own.
- */
+/** The one definition that a locator means, and the others of its qualified name in its file. Throws if there is none, or several. */
 export async function resolveSymbol(
   request: Request,
   written: string | Locator,
   filters: Filters = {},
-): Promise<Resolution> {
-  const { path, lines, symbol } =
-    typeof written === "string" ? parseLocator(request, written, "symbol") : written;
-  if (symbol === undefined)
-    return { definition: await symbolAt(request, path as string, lines), overloads: [] };
-  const within = path === undefined ? filters : { path };
-  let found = await findDefinitions(request, symbol, within);
-  if (found.length === 0) found = await findInModule(request, dottedName(symbol), within);
-  if (found.length === 0) throw await notFound(request, symbol, within);
-
-  const isExact = ({ id, path: shown }: Definition): boolean =>
-    [symbol, dottedName(symbol)].includes(id.slice(shown.length + 1));
-  const exact = path !== undefined && request.access.locate(path).isFile ? found.filter(isExact) : [];
-  const ranks = found.map((one) => definitionRank(one.symbol, one.path) * 2 + Number(isDependency(one.file)));
-  const least = ranks.reduce((a, b) => Math.min(a, b));
-  const candidates =
-    exact.length > 0 ? exact : withoutSignatures(found.filter((_, index) => ranks[index] === least));
-  const definition = candidates[0] as Definition;
+): Promise<{ definition: Definition; overloads: Definition[] }> {
+  const locator = typeof written === "string" ? parseLocator(request, written, "symbol") : written;
+  const { best, others } = await lookUpSymbol(request, locator, { filters });
+  const [definition] = best;
+  if (!definition) throw await symbolNotFound(request, locator, filters);
   const isOverload = (other: Definition): boolean =>
     other.path === definition.path && qualifiedName(other.symbol) === qualifiedName(definition.symbol);
-  if (!candidates.every(isOverload)) throw ambiguity(symbol, candidates);
-  return { definition, overloads: found.filter((other) => other !== definition && isOverload(other)) };
+  if (!best.every(isOverload)) throw ambiguousSymbol(locator.symbol ?? "", best);
+  const rankOf = ({ symbol, path }: Definition): number => definitionRank(symbol, path);
+  const peers = others.filter((one) => one.path !== definition.path && rankOf(one) === rankOf(definition));
+  noteOtherMeanings(request, peers);
+  return { definition, overloads: [...best.slice(1), ...others.filter(isOverload)] };
 }
 
-/** In TypeScript, a function's overloads only announce the last of them, which has the body. */
-function withoutSignatures(found: readonly Definition[]): Definition[] {
-  return found.filter(({ path, symbol }, index) => {
-    const next = found[index + 1];
-    const isOverloaded = next?.path === path && qualifiedName(next.symbol) === qualifiedName(symbol);
-    const isSignature = isOverloaded && CALLABLE_KINDS.has(symbol.kind) && next.symbol.kind === symbol.kind;
-    return !(isSignature && !symbol.local && /(?<!\.d)\.[cm]?tsx?$/.test(path));
+async function searchFiles(
+  request: Request,
+  query: DefinitionQuery,
+  filters: Filters = {},
+): Promise<Definition[]> {
+  const { words, mayDefine, isMentionedIn } = query;
+  const selection = await selectCode(request, { includeHidden: true, ...filters }, needlesOf(words, false));
+  const { source, files } = selection;
+  const found: Definition[] = [];
+  const narrowing = { mayDefine, worthParsing: isMentionedIn, name: words.at(-1) ?? "" };
+  const ending = await request.report.untilDeadline(async () => {
+    for await (const batch of eachSymbolsLikelyFirst(request, source, files, narrowing)) {
+      for (const loaded of batch) {
+        for (const index of query.indicesIn(loaded.value.symbols, loaded.file.path))
+          found.push(definitionOf(source, loaded, index));
+      }
+    }
   });
+  if (found.length > 0) return found;
+  if (ending === "timed out") request.signal.throwIfAborted();
+  const elsewhere = unparsedMention(selection, isMentionedIn);
+  if (elsewhere) request.report.add("left_out", elsewhere);
+  return [];
 }
 
-function ambiguity(name: string, candidates: readonly Definition[]): DowseError {
+/** The items that are lowest by the first measure, then by the next. */
+function lowest<Item>(items: Item[], measures: ((item: Item) => number)[]): Item[] {
+  return measures.reduce((left, measure) => {
+    const least = left.reduce((low, item) => Math.min(low, measure(item)), Number.POSITIVE_INFINITY);
+    return left.filter((item) => measure(item) === least);
+  }, items);
+}
+
+export function noteOtherMeanings(request: Request, others: readonly Definition[]): void {
+  const [first] = others;
+  if (!first) return;
+  const ids = others.slice(0, CANDIDATES_SHOWN).map(({ id }) => id);
+  const more = others.length > ids.length ? `, and ${others.length - ids.length} more` : "";
+  request.report.add("interpretation", `Also called ${first.symbol.name}: ${ids.join(", ")}${more}.`);
+}
+
+export function ambiguousSymbol(name: string, candidates: readonly Definition[]): DowseError {
   const rows = candidates
     .slice(0, CANDIDATES_SHOWN)
     .map(({ id, symbol }) => `\n  ${id} (${symbol.kind}, ${symbol.line}-${symbol.endLine})`);
@@ -131,7 +140,12 @@ function ambiguity(name: string, candidates: readonly Definition[]): DowseError 
   );
 }
 
-async function notFound(request: Request, name: string, filters: Filters): Promise<DowseError> {
+export async function symbolNotFound(
+  request: Request,
+  { path, symbol: name = "" }: Locator,
+  otherwise: Filters = {},
+): Promise<DowseError> {
+  const filters = path === undefined ? otherwise : { path };
   await noteUnseen(request, filters);
   const close = await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
@@ -143,16 +157,4 @@ async function notFound(request: Request, name: string, filters: Filters): Promi
       ? `Did you mean ${close.map(({ id }) => id).join(", ")}?`
       : "outline lists a file's symbols, find_symbols matches parts of names, and search finds any text.";
   return new DowseError("not_found", `No symbol ${name.slice(0, 200)}${where}`, [...unseen, hint].join(" "));
-}
-
-async function symbolAt(request: Request, path: string, lines: Locator["lines"]): Promise<Definition> {
-  const hint = `Name a symbol, as in ${path}#name; outline lists them.`;
-  if (!request.access.locate(path).isFile || !lines)
-    throw new DowseError("bad_input", `${path} is not a symbol`, hint);
-  const { source, files } = await selectCode(request, { path });
-  for await (const [loaded] of eachSymbols(request, source, files)) {
-    const index = loaded && enclosingSymbol(loaded.value.symbols, lines.line, lines.endLine, lines.column);
-    if (loaded && index !== undefined) return definitionOf(source, loaded, index);
-  }
-  throw new DowseError("not_found", `No symbol holds line ${lines.line} of ${path}`, hint);
 }

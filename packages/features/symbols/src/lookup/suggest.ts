@@ -6,7 +6,7 @@ import { type Definition, definitionOf, definitionRank } from "../definition.ts"
 import { eachSymbols } from "../facts/facts.ts";
 import { selectCode } from "../facts/select-code.ts";
 import { dottedName, editDistance, runsOf } from "../names.ts";
-import { qualifiedName } from "../symbol-ids.ts";
+import { qualifiedName, withoutOrdinal } from "../symbol-ids.ts";
 
 const SUGGESTIONS = 5;
 const LONGEST_NAME = 100;
@@ -19,7 +19,7 @@ export async function closeDefinitions(
   written: string,
   filters: Filters,
 ): Promise<Definition[]> {
-  const full = dottedName(written).replace(/~\d+$/, "").toLowerCase();
+  const full = withoutOrdinal(dottedName(written)).toLowerCase();
   const name = runsOf(full).at(-1) ?? "";
   if (name === "" || full.length > LONGEST_NAME) return [];
   const slack = name.length < 5 ? 1 : name.length < 12 ? 2 : 3;

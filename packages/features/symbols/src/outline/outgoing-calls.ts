@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { addTo } from "@dowse/base";
 import { type FileFacts, type ImportFact, readReferences } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
 import { runsOf } from "../names.ts";
 
 export interface OutgoingCall {
@@ -104,7 +105,7 @@ function isModuleAt(module: string, path: string): boolean {
   if (module.startsWith("./"))
     return `./${path}`.startsWith(module.replace(/(\/index)?\.\w+$|\/\.?$|\/index$/, ""));
   const parts = runsOf(module);
-  if (/^(crate|self|super)$/.test(parts[0] ?? "")) return mayProvide(module, path);
+  if (isPathRoot(parts[0] ?? "", path)) return mayProvide(module, path);
   return parts.length > 1 && `/${runsOf(path).join("/")}/`.includes(`/${parts.join("/")}/`);
 }
 
@@ -113,5 +114,9 @@ function mayProvide(module: string, path: string): boolean {
   if (module.startsWith("./")) return isModuleAt(module, path);
   if (/^\w+:\w/.test(module)) return false;
   const last = runsOf(module).at(-1) ?? "";
-  return /^(crate|self|super)$/.test(last) || runsOf(path).includes(last);
+  return isPathRoot(last, path) || runsOf(path).includes(last);
+}
+
+function isPathRoot(word: string, path: string): boolean {
+  return languageOfPath(path)?.pathRoots?.includes(word) === true;
 }

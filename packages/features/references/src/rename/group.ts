@@ -4,10 +4,11 @@ import { checkSyntax } from "@dowse/core/planner";
 import { anyOf, CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
 import { sourceFile, Tier } from "@dowse/sources";
+import { ambiguousSymbol } from "@dowse/symbols";
 import { canOverride, inherits } from "../kinship.ts";
 import { hasWord, type Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
-import { idOf, partsOf, type Subject } from "../subject.ts";
+import { definitionFor, idOf, partsOf, type Subject } from "../subject.ts";
 import { isInterface, lastName } from "../types.ts";
 import {
   type Declaration,
@@ -20,10 +21,8 @@ import {
 } from "../unit.ts";
 import { filesMentioning, type Uses, usesOf } from "../uses.ts";
 
-const CANDIDATES_NAMED = 10;
-
 /** A symbol with all the declarations that must keep one name with it, and their uses. */
-export interface Family extends Uses {
+export interface RenameGroup extends Uses {
   project: Project;
   resolver: Resolver;
   name: string;
@@ -32,7 +31,7 @@ export interface Family extends Uses {
   isMember: boolean;
 }
 
-export async function findFamily(request: Request, subject: Subject, written: string): Promise<Family> {
+export async function findGroup(request: Request, subject: Subject, written: string): Promise<RenameGroup> {
   const { project, name, unchosen, within } = subject;
   const first = await renamable(request, subject, written);
   const isOwned = hasOwner(first);
@@ -42,13 +41,13 @@ export async function findFamily(request: Request, subject: Subject, written: st
   const heirs = isOwned ? await possibleHeirs(project, first, namesakes) : [];
 
   const resolver = new Resolver(project);
-  const declarations: Family["declarations"] = [first, ...subject.declarations.slice(1)];
+  const declarations: RenameGroup["declarations"] = [first, ...subject.declarations.slice(1)];
   let uses: Uses;
   for (;;) {
     uses = await usesOf(project, { name, declarations });
     const relatives = uses.relatives.map(({ symbol }) => symbol);
     const others = [...new Set([...relatives, ...namesakes])].filter((one) => !declarations.includes(one));
-    const found = await project.settle(others, (other) => {
+    const found = await project.resolveEach(others, (other) => {
       if (isConstructor(other))
         return resolver.types.ownersOf(other).some((type) => declarations.includes(type)) ? [other] : [];
       // Where any type may fit by its shape, it has to say so. In Go none does.
@@ -69,14 +68,11 @@ export async function findFamily(request: Request, subject: Subject, written: st
       isWithin(one.unit.path, within) &&
       sourceFile(one.unit.path).tier !== Tier.foreign,
   );
-  if (rivals.length > 0) {
-    const ids = [first, ...rivals].slice(0, CANDIDATES_NAMED).map((one) => idOf(project, one));
-    throw new DowseError(
-      "ambiguous",
-      `${written} could be ${rivals.length + 1} symbols: ${ids.join(", ")}`,
-      "Pass one of these as the query.",
+  if (rivals.length > 0)
+    throw ambiguousSymbol(
+      written,
+      [first, ...rivals].map((one) => definitionFor(project, one)),
     );
-  }
   return { ...uses, project, resolver, name, declarations, isMember: isOwned };
 }
 
@@ -108,7 +104,7 @@ async function renamable(
     const hint = "Use type text with wordMatch, and read the preview.";
     throw new DowseError("refused", `References cannot be resolved in ${path}: ${cause}`, hint);
   }
-  if (isConstructor(first) || name === unit.resolution.constructorName || name.startsWith("~"))
+  if (isConstructor(first) || name.startsWith("~"))
     throw new DowseError(
       "refused",
       `${idOf(project, first)} takes its name from its type`,
@@ -186,7 +182,7 @@ async function includeAncestors(project: Project, members: readonly Declaration[
   if (!first || first.unit.resolution.modules) return;
   for (const sought = new Set<string>(); ; ) {
     const { types } = new Resolver(project);
-    const unseen = await project.settle(members, (member) =>
+    const unseen = await project.resolveEach(members, (member) =>
       [...types.ancestryOfMember(member).types].flatMap((type) => types.unseenSupertypes(type)),
     );
     const names = [...new Set(unseen.flat())].filter((name) => name !== "?" && !sought.has(name));

@@ -1,24 +1,10 @@
-import { splitOutside } from "./callbacks.ts";
-import type { Declaration } from "./unit.ts";
-
-type Method = Pick<Declaration, "name" | "signature">;
+import { splitOutside } from "../signature-text.ts";
 
 const SYNONYMS: Record<string, string> = { "interface{}": "any", uint8: "byte", int32: "rune" };
 const NAMED = /^(?!(?:chan|func|interface|struct|map)\b)\w+\s+/;
 
-export function parameterCount({ signature, name }: Declaration): number {
-  let list = signature.slice(signature.indexOf(`${name}(`) + name.length + 1);
-  for (let before = ""; before !== list; )
-    [before, list] = [list, list.replace(/[([{][^()[\]{}]*[)\]}]/g, "_")];
-  return (list.split(")")[0] ?? "").split(",").filter((parameter) => parameter.trim()).length;
-}
-
-/** Whether two Go methods spell the same parameter and result types, apart from their packages. */
-export function haveSameTypes(a: Method, b: Method): boolean {
-  return typesOf(a) === typesOf(b);
-}
-
-function typesOf({ signature, name }: Method): string {
+/** A method's parameter and result types, without their names and packages. */
+export function methodType(name: string, signature: string): string {
   // The arrow of a channel is no bracket.
   const rest = signature.slice(signature.indexOf(`${name}(`) + name.length + 1).replaceAll("<-", "←");
   const [parameters = ""] = splitOutside(rest, ")");

@@ -1,0 +1,64 @@
+import type { Request } from "@dowse/core";
+import { languageOfPath } from "@dowse/languages";
+import type { Source } from "@dowse/sources";
+import { type Overlay, Project } from "../project.ts";
+import { Resolver } from "../resolver.ts";
+import { partsOf } from "../subject.ts";
+import type { Unit } from "../unit.ts";
+import { type Sought, type Use, usesOf } from "../uses.ts";
+
+/** One version of a project, as a folder on disk and the files that differ from it. */
+export interface Snapshot {
+  source: Source;
+  /** The folder within `source`. */
+  folder: string;
+  overlay: Overlay;
+}
+
+/** A symbol of a snapshot. `path` is as shown, and `line` is where its declaration starts. */
+export interface SymbolAt {
+  path: string;
+  name: string;
+  line: number;
+}
+
+export function openSnapshot(request: Request, { source, folder, overlay }: Snapshot): Project {
+  return new Project(request, source, folder, overlay);
+}
+
+/** Each of these symbols with its declarations. One that is not there, or only adds to a type, is left out. */
+export async function declarationsAt<At extends SymbolAt>(
+  project: Project,
+  symbols: readonly At[],
+): Promise<(Sought & { at: At })[]> {
+  const pathOf = ({ path }: At): string => project.source.unshown(path);
+  await project.include([...new Set(symbols.map(pathOf))]);
+  const resolver = new Resolver(project);
+  const found = await project.resolveEach(symbols, (at) => {
+    const [unit] = project.units([pathOf(at)]);
+    const declaration = unit?.named(at.name).find(({ line, kind }) => line === at.line && kind !== "impl");
+    return declaration ? [{ at, name: at.name, declarations: partsOf(resolver, declaration) }] : [];
+  });
+  return found.flat();
+}
+
+/** The uses of many symbols in some files. Each is looked for only in those that hold its name. */
+export async function* usesAmong<One extends Sought>(
+  project: Project,
+  all: readonly One[],
+  files: readonly Unit[],
+): AsyncGenerator<[One, Use[]]> {
+  const holders = new Map<string, Unit[]>(all.map(({ name }) => [name, []]));
+  const unindexed: Unit[] = [];
+  for (const unit of files) {
+    const { references, symbols } = unit.facts;
+    if (!references || languageOfPath(unit.path)?.embeds) unindexed.push(unit);
+    else {
+      const imported = unit.imports.flatMap(({ name }) => name ?? []);
+      for (const name of new Set([...references.names, ...imported, ...symbols.map((one) => one.name)]))
+        holders.get(name)?.push(unit);
+    }
+  }
+  for (const one of all)
+    yield [one, (await usesOf(project, one, [...(holders.get(one.name) ?? []), ...unindexed])).uses];
+}
