@@ -154,10 +154,6 @@ importers:
       '@dowse/library':
         specifier: workspace:*
         version: link:../../packages/library
-    devDependencies:
-      '@dowse/testkit':
-        specifier: workspace:*
-        version: link:../../tooling/testkit
 
   apps/manager:
     dependencies:
@@ -201,9 +197,6 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -710,6 +703,9 @@ importers:
       '@dowse/languages':
         specifier: workspace:*
         version: link:../../languages
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources
@@ -815,6 +811,9 @@ importers:
       '@dowse/zoekt':
         specifier: workspace:*
         version: link:../engines/zoekt
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -6,14 +6,14 @@ import { readResource, STATUS_RESOURCE } from "./resources.ts";
 import type { Session } from "./session.ts";
 import { callTool, offeredOperations, toolOf } from "./tools.ts";
 
-/** Decides when a request's work starts. */
-type Schedule = <Result>(context: ServerContext, work: () => Promise<Result>) => Promise<Result>;
+/** Wraps each request's work, so that a transport can keep track of it. */
+type Track = <Result>(context: ServerContext, work: () => Promise<Result>) => Promise<Result>;
 
 /** One protocol endpoint. The session, and so the warm index, may be shared by many. */
 export function createServer(
   session: Session,
   era: "legacy" | "modern",
-  schedule: Schedule = (_, work) => work(),
+  track: Track = (_, work) => work(),
 ): Server {
   const prompts = offeredPrompts(session.options);
   const server = new Server(
@@ -30,7 +30,7 @@ export function createServer(
     work: (open: () => Workspace) => Promise<Result>,
   ) => {
     const roots = session.needsClientRoots ? await askForRoots(context) : [];
-    return Array.isArray(roots) ? schedule(context, () => work(() => session.workspace(roots))) : roots;
+    return Array.isArray(roots) ? track(context, () => work(() => session.workspace(roots))) : roots;
   };
 
   server.setRequestHandler("tools/list", () => ({

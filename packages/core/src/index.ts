@@ -18,6 +18,7 @@ export {
   type CliCommand,
   defineOperation,
   inputSchemaOf,
+  narrowingHint,
   type Operation,
   type Outcome,
   type Toolset,

@@ -65,6 +65,10 @@ export class Report {
     return this.skippedByPath.size === 0 && ![...this.byTopic.values()].some(isGap);
   }
 
+  get timedOut(): boolean {
+    return [...this.byTopic.values()].some(({ code }) => code === "deadline");
+  }
+
   /** As a reply gives them: the first few skipped files by name, and a count of the others. */
   get notices(): Notice[] {
     const named = [...this.skippedByPath.values()].slice(0, SKIPPED_NAMED);
@@ -121,7 +125,9 @@ export class Report {
       return "finished";
     } catch (error) {
       if (!(error instanceof DowseError && error.code === "timeout")) throw error;
-      this.add("deadline", `${error.message}, so this is only what was found by then. ${error.hint}`);
+      this.add("deadline", `${error.message}, so this is only what was found by then. ${error.hint}`, {
+        topic: "call",
+      });
       return "timed out";
     }
   }

@@ -67,7 +67,9 @@ export class Comparison {
   async files(): Promise<FileChange[]> {
     const files = parseChanges(await this.diff(["--raw", "--numstat", "--no-abbrev", "-z"]).then(String));
     // git hashes working-tree files to find renames, but stores no object under those hashes.
-    if (this.sides.to === WORK_TREE) for (const { after } of files) delete after?.hash;
+    if (this.sides.to !== WORK_TREE) return files;
+    for (const { after } of files) delete after?.hash;
+    this.repository.checkReadable(files);
     return files;
   }
 

@@ -1,10 +1,14 @@
-import { realpathSync } from "node:fs";
-import { DowseError, type RunResult } from "@dowse/base";
+import { accessSync, constants, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { DowseError, errnoOf, type RunResult } from "@dowse/base";
 import { type GitOptions, gitFailure, runGit } from "./runner.ts";
 
 export type CommandOptions = Omit<GitOptions, "cwd" | "signal">;
 
 const CLEAR_UP_MS = 60_000;
+/** git warns of a folder or file that it may not look at, and then succeeds without it. */
+const DENIED =
+  /^(?:warning: could not open directory '(.+)'|(?!warning: |error: |fatal: )(.+)): Permission denied$/gm;
 
 /** Real paths, after every redirection: a `.git` file or link, `commondir` and `core.worktree`. */
 export interface Layout {
@@ -41,6 +45,8 @@ export async function findRepository(
 
 /** Runs commands at the top of one work tree. Paths going in and out are relative to it. */
 export class Repository {
+  /** Hears of each path in the work tree that git could not read, and so may have said nothing true about. */
+  onDenied: (path: string) => void = () => {};
   private filtersOff: Promise<Record<string, string>> | undefined;
 
   constructor(
@@ -58,7 +64,23 @@ export class Repository {
   async attempt(args: readonly string[], options: CommandOptions = {}): Promise<RunResult> {
     if (options.writes) return this.spawn(args, options);
     this.filtersOff ??= this.findFilters();
-    return this.spawn(args, { ...options, config: { ...(await this.filtersOff), ...options.config } });
+    const result = await this.spawn(args, {
+      ...options,
+      config: { ...(await this.filtersOff), ...options.config },
+    });
+    for (const [, folder, file = ""] of result.stderr.matchAll(DENIED)) this.onDenied(folder ?? file);
+    return result;
+  }
+
+  /** Without a warning, git takes a file that it may not read for changed or deleted. */
+  checkReadable(changed: readonly { path: string }[]): void {
+    for (const { path } of changed) {
+      try {
+        accessSync(join(this.layout.workTree, path), constants.R_OK);
+      } catch (error) {
+        if (errnoOf(error) === "EACCES") this.onDenied(path);
+      }
+    }
   }
 
   async bytes(args: readonly string[], options?: CommandOptions): Promise<Buffer> {

@@ -57,6 +57,7 @@ export async function readStatus(
       state: kind === "?" ? "untracked" : kind === "u" ? "conflicted" : "tracked",
     });
   }
+  repository.checkReadable(status.entries);
   return status;
 }
 

@@ -5,6 +5,7 @@ import {
   answer,
   Deadline,
   Idleness,
+  narrowingHint,
   normalizeArguments,
   type Operation,
   type RequestOptions,
@@ -13,6 +14,7 @@ import {
 } from "@dowse/core";
 import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
+import { admit } from "./admission.ts";
 import {
   answerFromGuessedRoot,
   chosenWorkspace,
@@ -22,7 +24,7 @@ import {
 import { isShareable } from "./sharing.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** The one way into an operation. It throws only `DowseError`. */
+/** The one way into an operation. Its deadline starts with its turn. It throws only `DowseError`. */
 export async function invoke(
   workspace: Workspace,
   operation: Operation,
@@ -31,7 +33,9 @@ export async function invoke(
 ): Promise<Answer> {
   try {
     const chosen = chosenWorkspace(workspace, { root, searchId: given.searchId });
-    return await run(chosen ?? workspace, operation, given, options, chosen !== undefined);
+    return await admit(options.signal, () =>
+      run(chosen ?? workspace, operation, given, options, chosen !== undefined),
+    );
   } catch (thrown) {
     const error = toDowseError(thrown);
     throw error.code === "outside_roots" && !root ? withWorktreesInHint(error, workspace.access) : error;
@@ -46,7 +50,7 @@ async function run(
   isRootChosen: boolean,
 ): Promise<Answer> {
   const { store, access } = workspace;
-  const deadline = new Deadline(options.signal, options.timeoutMs);
+  const deadline = new Deadline(options.signal, options.timeoutMs, narrowingHint(operation));
   const request = workspace.request(operation.name, deadline.signal, options);
   const idleness = store.open(Idleness);
   idleness.callBegins();

@@ -45,7 +45,7 @@ test.each(["count", "listFiles"])("%s says `at least` when time runs out", async
   const stuck = { name: "stuck", probe: () => new Promise(() => {}), listFiles: async () => ({}) };
   const { answer } = open({ "a.txt": "kiwi" }, { engines: [stuck] });
   const cut = await answer(method, method === "count" ? { query: "kiwi" } : {}, { timeoutMs: 1 });
-  expect(replyText(cut)).toMatch(/^at least 0 /);
+  expect(replyText(cut)).toMatch(/^Incomplete: The call ran out of time.*\nat least 0 /);
 });
 
 test("an engine that cannot list files works alone", async () => {

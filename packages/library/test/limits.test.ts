@@ -1,9 +1,10 @@
 // Each limit just under and far over. Hostile input runs in a process with a small heap.
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { makeTree, runCli } from "@dowse/testkit";
+import { makeRepository, makeTree, runCli, writeFiles } from "@dowse/testkit";
 import { open } from "@dowse/testkit/dowse";
 import { describe, expect, test } from "vitest";
+import { admit } from "../src/admission.ts";
 
 const [KB, MB] = [2 ** 10, 2 ** 20];
 const refusal = (text) => ({
@@ -69,6 +70,46 @@ test("no reply to a model is over 36,000 characters, and one that is cut says ho
       36_000,
     );
   }
+});
+
+test("a wide change is compared a page at a time, and its pages hold every symbol once", async () => {
+  const version = (body) =>
+    Object.fromEntries(
+      Array.from({ length: 300 }, (_, n) => [
+        `f${n}.js`,
+        `function a${n}() {${body}}\nfunction b${n}() {${body}}\n`,
+      ]),
+    );
+  const root = makeRepository(version("1"));
+  writeFiles(root, version("2"));
+  const { json } = open(root);
+  const first = await json("diff", {}, { budgeted: true });
+  expect(first).toMatchObject({ fileCount: 300, complete: true, totalExact: false, nextOffset: 513 });
+  const second = await json("diff", { offset: 513 }, { budgeted: true });
+  expect(second).toMatchObject({ total: 600, totalExact: true });
+  const names = [...first.files, ...second.files].flatMap(({ symbols }) => symbols.map(({ name }) => name));
+  expect([names.length, new Set(names).size]).toEqual([600, 600]);
+});
+
+test("calls wait for their turn, and one that is cancelled meanwhile never runs", async () => {
+  let release = () => {};
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const started = [];
+  const stop = new AbortController();
+  const calls = Array.from({ length: 18 }, (_, n) =>
+    admit(n === 16 ? stop.signal : undefined, () => {
+      started.push(n);
+      return held;
+    }),
+  );
+  stop.abort();
+  await expect(calls[16]).rejects.toMatchObject({ code: "cancelled" });
+  await expect.poll(() => started.length).toBe(16);
+  release();
+  await calls[17];
+  expect(started.slice(15)).toEqual([15, 17]);
 });
 
 test("a file may take 4 MB to be parsed, and any size to be searched", async () => {
@@ -150,6 +191,23 @@ describe("hostile input", () => {
     expect(runCapped(["callers", "a.js#kiwi"], cwd).total).toBe(1);
   });
 
+  test("a one-line bundle is not compared symbol by symbol, and counts as one caller", async () => {
+    const bundle = Array.from({ length: 2_000 }, (_, n) => `function f${n}(a){return get(a)}`).join("");
+    const root = makeRepository({
+      "bundle.js": `import {get} from "./get.js";${bundle}`,
+      "min.js": bundle,
+      "get.js": "export function get(a) {}\n",
+    });
+    writeFiles(root, {
+      "min.js": bundle.replace("f7(a)", "f7()"),
+      "get.js": "export function get(a, b) {}\n",
+    });
+    expect((await open(root).json("diff")).files).toMatchObject([
+      { path: "get.js", symbols: [{ name: "get", callerCount: 1 }] },
+      { path: "min.js", note: "minified" },
+    ]);
+  });
+
   // DOWSE_TEST_LOG_MB=1024 makes this the long version.
   const megabytes = Number(process.env.DOWSE_TEST_LOG_MB ?? 140);
   test(`a log of ${megabytes} MB is searched, counted and read at its end`, () => {
@@ -166,6 +224,10 @@ describe("hostile input", () => {
       matches: [{ line: last, before: [expect.stringContaining("served")] }],
     });
     expect(runCapped(["search", "served"], cwd)).toMatchObject({ total: 1_000, totalExact: false });
+    expect(runCapped(["search", "-U", "request *\\npanic"], cwd)).toMatchObject({
+      complete: true,
+      matches: [{ line: last - 1, endLine: last }],
+    });
     expect(runCapped(["count", "served"], cwd).total).toBe(last - 1);
     expect(JSON.stringify(runCapped(["read", `app.log:${last}`], cwd))).toContain(
       megabytes < 256 ? "panic: kiwi" : "search, with context, shows parts of it",

@@ -1,4 +1,4 @@
-import { type CharSet, nodesOf, type RegexNode } from "./syntax.ts";
+import { type CharSet, NEWLINE, nodesOf, type RegexNode } from "./syntax.ts";
 
 export function canMatchEmpty(node: RegexNode): boolean {
   if (node.type === "literal" || node.type === "class") return false;
@@ -32,6 +32,26 @@ export function hasIdleLoop(root: RegexNode): boolean {
     (node) =>
       node.type === "repeat" && canMatchEmpty(node.body) && [...nodesOf(node.body)].some(prefersEmpty),
   );
+}
+
+/** An upper bound on the line ends that one match, and what it looks at around itself, can hold. */
+export function mostLineEnds(node: RegexNode): number {
+  if (node.type === "literal") return Number(node.codePoint === NEWLINE);
+  if (node.type === "class") return Number(holdsNewline(node.set));
+  if (node.type === "backreference") return Number.POSITIVE_INFINITY;
+  if (node.type === "anchor") return 0;
+  if ("items" in node) return node.items.reduce((sum, item) => sum + mostLineEnds(item), 0);
+  const inBody = mostLineEnds(node.body);
+  if (node.type === "look" && node.behind && inBody > 1) return Number.POSITIVE_INFINITY;
+  return node.type === "repeat" && inBody > 0 && node.max > 0 ? inBody * node.max : inBody;
+}
+
+function holdsNewline(set: CharSet): boolean {
+  if (set.type === "range") return set.from <= NEWLINE && NEWLINE <= set.to;
+  if (set.type === "named") return set.name === "space";
+  if (set.type === "property") return new RegExp(`\\p{${set.name}}`, "u").test("\n");
+  if (set.type === "union") return set.items.some(holdsNewline);
+  return set.type === "both" ? holdsNewline(set.left) && holdsNewline(set.right) : !holdsNewline(set.set);
 }
 
 export function setsOf(set: CharSet): CharSet[] {

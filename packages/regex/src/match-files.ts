@@ -1,6 +1,7 @@
 // Matching files in this process: all of the built-in engine, and the second half of any program whose paths and
 // line numbers can be trusted but whose columns and counts cannot.
-import { constants, isAscii } from "node:buffer";
+import { isAscii } from "node:buffer";
+import { createReadStream } from "node:fs";
 import { pacer, splitRecords } from "@dowse/base";
 import {
   asciiNeedles,
@@ -10,7 +11,8 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { decode, encodingOf, keepsAscii, readListedFile, withLineFeeds } from "@dowse/sources";
+import { decode, decodePieces, encodingOf, keepsAscii, readListedFile, withLineFeeds } from "@dowse/sources";
+import { LinesTooLong, mayOutgrowWindow, OVERLAP_LINES, windowsOf } from "./large-file.ts";
 import { Matcher, type MatchOptions } from "./matcher.ts";
 import { type Regex, regexOf } from "./regex.ts";
 import { RegexTooSlow } from "./watchdog.ts";
@@ -20,18 +22,37 @@ export type Leads = Map<string, number[]>;
 
 const matchers = new WeakMap<Regex, Matcher>();
 
+/** A larger file is never held in memory whole. */
+export const MAX_WHOLE_BYTES: number = 128 * 2 ** 20;
+const PIECE_BYTES = 2 ** 20;
+
+/** What is made of a text, which may be the next window of a file that has given `earlier`. */
+type Inspect<Result> = (
+  matcher: Matcher,
+  text: string,
+  options: MatchOptions,
+  window?: { earlier: Result | undefined; linesBefore: number },
+) => Result | undefined;
+
 export function matchFiles(request: TextRequest, leads?: Leads): Promise<Scan<TextMatch[]>> {
-  return scanFiles(request, leads, (matcher, text, options) => {
-    const matches = matcher.lines(text, { ...options, max: request.maxPerFile });
+  const { maxPerFile = Number.POSITIVE_INFINITY } = request;
+  const inspect: Inspect<TextMatch[]> = (matcher, text, options, window) => {
+    const matches = window?.earlier ?? [];
+    for (const match of matcher.lines(text, { ...options, max: maxPerFile - matches.length })) {
+      match.line += window?.linesBefore ?? 0;
+      matches.push(match);
+    }
     return matches.length > 0 ? matches : undefined;
-  });
+  };
+  return scanFiles(request, leads, inspect, (matches) => matches.length >= maxPerFile);
 }
 
 export function countInFiles(request: CountRequest, leads?: Leads): Promise<Scan<number>> {
-  return scanFiles(
+  return scanFiles<number>(
     request,
     leads,
-    (matcher, text, options) => matcher.count(text, request.unit, options) || undefined,
+    (matcher, text, options, window) =>
+      (window?.earlier ?? 0) + matcher.count(text, request.unit, options) || undefined,
   );
 }
 
@@ -59,7 +80,8 @@ export function collectLeads(
 async function scanFiles<Result>(
   { root, paths, query, encoding: named, signal }: TextRequest,
   leads: Leads | undefined,
-  inspect: (matcher: Matcher, text: string, options: MatchOptions) => Result | undefined,
+  inspect: Inspect<Result>,
+  isEnough: (result: Result) => boolean = () => false,
 ): Promise<Scan<Result>> {
   const regex = regexOf(query);
   const matcher = matchers.get(regex) ?? new Matcher(regex);
@@ -68,30 +90,60 @@ async function scanFiles<Result>(
   const scan: Scan<Result> = { results: new Map(), skipped: [] };
   const pause = pacer(signal);
 
-  for (const path of leads ? paths.filter((one) => leads.has(one)) : paths) {
-    await pause();
-    const file = readListedFile(`${root}/${path}`, constants.MAX_STRING_LENGTH, { borrow: true });
-    if ("unreadable" in file) scan.skipped.push({ path, reason: file.unreadable });
-    if ("tooLarge" in file) scan.skipped.push({ path, reason: "it is over 512 MB, which needs ripgrep" });
-    if (!("bytes" in file)) continue;
-    const { bytes } = file;
+  const scanWhole = (path: string, bytes: Buffer): void => {
     const encoding = encodingOf(bytes, named);
-    if (encoding === undefined) continue;
+    if (encoding === undefined) return;
     if (
       keepsAscii(encoding) &&
       !satisfies(needles, ({ text, ignoreCase }) => ignoreCase === true || bytes.includes(text, 0, "latin1"))
     )
-      continue;
+      return;
     const ascii = keepsAscii(encoding) && isAscii(bytes);
     const exact = decode(bytes, encoding);
     const text = regex.seeksCarriageReturn ? exact : withLineFeeds(exact);
-    try {
-      const result = inspect(matcher, text, { ascii, among: leads?.get(path) });
+    const result = inspect(matcher, text, { ascii, among: leads?.get(path) });
+    if (result !== undefined) scan.results.set(path, result);
+  };
+
+  const scanWindows = async (path: string): Promise<void> => {
+    const pieces = decodePieces(createReadStream(`${root}/${path}`, { highWaterMark: PIECE_BYTES }), named);
+    for await (const { text, linesBefore, range } of windowsOf(
+      regex.seeksCarriageReturn ? pieces : withoutCrs(pieces),
+    )) {
+      signal.throwIfAborted();
+      const result = inspect(matcher, text, { range }, { earlier: scan.results.get(path), linesBefore });
       if (result !== undefined) scan.results.set(path, result);
+      if (result !== undefined && isEnough(result)) break;
+    }
+    if (mayOutgrowWindow(regex))
+      scan.skipped.push({
+        path,
+        reason: `only matches of over ${OVERLAP_LINES} lines, since it is over 128 MB`,
+      });
+  };
+
+  for (const path of leads ? paths.filter((one) => leads.has(one)) : paths) {
+    await pause();
+    const file = readListedFile(`${root}/${path}`, MAX_WHOLE_BYTES, { borrow: true });
+    try {
+      if ("unreadable" in file) scan.skipped.push({ path, reason: file.unreadable });
+      if ("bytes" in file) scanWhole(path, file.bytes);
+      if ("tooLarge" in file) await scanWindows(path);
     } catch (error) {
-      if (!(error instanceof RegexTooSlow)) throw error;
+      if (!(error instanceof RegexTooSlow || error instanceof LinesTooLong)) throw error;
       scan.skipped.push({ path, reason: error.message });
     }
   }
   return scan;
+}
+
+/** A piece may end between the CR and the LF of a line end. */
+async function* withoutCrs(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let held = "";
+  for await (const piece of pieces) {
+    const text = (held + piece).replaceAll("\r\n", "\n");
+    held = text.endsWith("\r") ? "\r" : "";
+    yield held ? text.slice(0, -1) : text;
+  }
+  yield held;
 }

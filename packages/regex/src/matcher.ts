@@ -31,6 +31,8 @@ export interface MatchOptions {
   ascii?: boolean | undefined;
   /** Look only at the lines with these numbers, which must rise. */
   among?: readonly number[] | undefined;
+  /** Take only the matches that start in it. Afterwards, `from` is where the last of them ended. */
+  range?: { from: number; before: number } | undefined;
 }
 
 /**
@@ -110,14 +112,22 @@ export class Matcher {
   /** `gather` may be interrupted and run afresh. */
   private attempt<Result>(
     text: string,
-    { ascii, among }: MatchOptions,
+    { ascii, among, range }: MatchOptions,
     gather: (visit: Visit) => Result,
   ): Result {
     const { root, needsBacktracking } = this.regex;
     const whole: Span[] = [[0, text.length]];
     const spans = among ? numberedLines(text, among) : this.hint ? linesHolding(text, this.hint) : whole;
+    const from = range?.from ?? 0;
     const using = (pattern: Pattern): Result =>
-      gather((onMatch) => visitSpans(pattern, text, spans, onMatch));
+      gather((onMatch) =>
+        visitSpans(pattern, text, spans, from, (match) => {
+          if (!range) return onMatch(match);
+          if (match.index >= range.before) return false;
+          range.from = match.index + match[0].length;
+          return onMatch(match);
+        }),
+      );
     const [size, longest] = spans.reduce(
       ([sum, most], [start, end]) => [sum + end - start, Math.max(most, end - start)],
       [0, 0],
@@ -150,13 +160,20 @@ export class Matcher {
   }
 }
 
-function visitSpans(pattern: Pattern, text: string, spans: Span[], onMatch: Parameters<Visit>[0]): void {
+function visitSpans(
+  pattern: Pattern,
+  text: string,
+  spans: Span[],
+  from: number,
+  onMatch: Parameters<Visit>[0],
+): void {
   for (const [offset, stop] of spans) {
+    if (from > 0 && stop <= from) continue;
     const part = text.slice(offset, stop);
     // No line starts after the final line end.
     const lastStart = part === "" || part.endsWith("\n") ? part.length - 1 : part.length;
     let previousEnd = -1;
-    pattern.lastIndex = 0;
+    pattern.lastIndex = Math.max(0, from - offset);
     for (let match = pattern.exec(part); match && match.index <= lastStart; match = pattern.exec(part)) {
       const end = pattern.lastIndex;
       const empty = end === match.index;

@@ -3,13 +3,11 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, type McpServerFactory, type Server } from "@modelcontextprotocol/server";
-import pLimit from "p-limit";
 import { createServer } from "../server.ts";
 import type { Session } from "../session.ts";
 
 /** Room for the largest argument, 1 MB of `code`, with JSON's escapes. */
 const MAX_BODY_BYTES = 4 * 2 ** 20;
-const MAX_RUNNING_CALLS = 16;
 const MAX_SUBSCRIPTIONS = 64;
 const SESSION_HEADER = "mcp-session-id";
 
@@ -23,18 +21,14 @@ export interface Endpoint {
  * is given a session id to tell them apart. It is only a label: nothing is kept for it, and it outlives a restart.
  */
 export function createEndpoint(session: Session): Endpoint {
-  const inTurn = pLimit(MAX_RUNNING_CALLS);
   const cancellable = new Map<string, Server>();
 
   const serverFor: McpServerFactory = ({ era, requestInfo }) => {
     const label = requestInfo?.headers.get(SESSION_HEADER) ?? randomUUID();
     const keyOf = (id: unknown): string => JSON.stringify([label, id]);
-    const server = createServer(session, era, ({ mcpReq: { id, signal } }, work) => {
+    const server = createServer(session, era, ({ mcpReq: { id } }, work) => {
       cancellable.set(keyOf(id), server);
-      return inTurn(() => {
-        signal.throwIfAborted();
-        return work();
-      }).finally(() => cancellable.delete(keyOf(id)));
+      return work().finally(() => cancellable.delete(keyOf(id)));
     });
     server.setNotificationHandler("notifications/cancelled", ({ params }) =>
       cancellable.get(keyOf(params.requestId))?.close(),

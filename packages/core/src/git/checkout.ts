@@ -13,7 +13,11 @@ export class Checkout {
     readonly repository: Repository,
     /** What the caller's paths are relative to. */
     readonly folder: string,
-  ) {}
+  ) {
+    repository.onDenied = (path) => {
+      if (!this.hides({ path })) request.report.skipFile(this.shown(path), "permission denied");
+    };
+  }
 
   /** A path of the repository as results show it. */
   shown(path: string): string {

@@ -2,7 +2,7 @@ import { DowseError } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
 import { Budget } from "../paging/budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
-import type { Report } from "../report.ts";
+import { isGap, type Report } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import type { Request } from "../request/request.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
@@ -32,7 +32,12 @@ export async function answer(
   const encoding = encodingIn(input);
   await loadDecoder(encoding);
   const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input).share(share) };
-  const output = await operation.run(input, ready);
+  const output = await operation.run(input, ready).catch((error: unknown) => {
+    throw withGaps(error, request.report);
+  });
+  // Side work, such as finding scopes, stops at the deadline without a word.
+  if (operation.effect === "read" && !request.report.timedOut)
+    await request.report.untilDeadline(async () => request.signal.throwIfAborted());
   if ("encoding" in operation.input.shape) noteInvalidBytes(ready, pathsShowingReplacements(output));
   return answerOf(request.report, operation, input, output);
 }
@@ -50,6 +55,17 @@ export function answerOf(
 export function budgetOf({ options }: Request, { outputFormat, budget }: Arguments): Budget {
   const tokens = typeof budget === "number" ? budget : undefined;
   return Budget.of({ forModel: options.budgeted ?? false, json: outputFormat === "json", tokens });
+}
+
+/** That something does not exist is an answer too, and holds only for what was looked at. */
+function withGaps(error: unknown, report: Report): unknown {
+  if (!(error instanceof DowseError && error.code === "not_found") || report.complete) return error;
+  const gaps = report.notices.filter(isGap).map(({ message }) => `Incomplete: ${message}`);
+  return new DowseError(
+    report.timedOut ? "timeout" : error.code,
+    error.message,
+    [...gaps, error.hint].join("\n"),
+  );
 }
 
 function encodingIn({ encoding: label }: Arguments): Encoding | undefined {

@@ -82,6 +82,14 @@ export function defineOperation<
   return withTarget(operation as unknown as Operation) as unknown as typeof operation;
 }
 
+const NARROWING_ARGUMENTS = ["path", "filePattern", "depth", "max_count"];
+
+/** How to ask this operation for less, in terms of the arguments that it takes. */
+export function narrowingHint({ input }: Operation): string {
+  const names = NARROWING_ARGUMENTS.filter((name) => name in input.shape);
+  return names.length > 0 ? `Narrow it with ${names.join(" or ")}.` : "Ask for less.";
+}
+
 export interface Outcome {
   /** False if any file or work was skipped. */
   complete: boolean;

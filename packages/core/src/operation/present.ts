@@ -2,6 +2,7 @@ import { DowseError } from "@dowse/base";
 import { MAX_REPLY_CHARACTERS } from "../paging/budget.ts";
 import { isGap } from "../report.ts";
 import type { Answer } from "./answer.ts";
+import { narrowingHint } from "./operation.ts";
 import { Style } from "./style.ts";
 
 /** An answer as text, in the order to show it. Each part is harmless to print, and may be empty. */
@@ -44,14 +45,21 @@ function bodyOf({ operation, input, output }: Answer, style: Style): string {
 
 /** One text for a model. Operations fit themselves to `Request.budget`; this is the backstop. */
 export function replyText(answer: Answer): string {
-  const { body, warnings, footer } = present(answer, new Style("model"));
+  const { output } = answer;
+  const isJson = answer.input.outputFormat === "json";
+  // A reader who stops at "No calls" must already know that time ran out.
+  const leading = isJson ? [] : output.notices.filter(({ code }) => code === "deadline");
+  const notices = output.notices.filter((notice) => !leading.includes(notice));
+  const style = new Style("model");
+  const { body: results, warnings, footer } = present({ ...answer, output: { ...output, notices } }, style);
+  const body = [...leading.map(({ message }) => style.finish(`Incomplete: ${message}`)), results].join("\n");
   const ending = [warnings.slice(0, 4_500), footer]
     .filter(Boolean)
     .map((part) => `\n${part}`)
     .join("");
   if (body.length + ending.length <= MAX_REPLY_CHARACTERS) return body + ending;
-  const hint = "Ask for less, with path, limit or a narrower request.";
-  if (answer.input.outputFormat === "json") {
+  const hint = narrowingHint(answer.operation);
+  if (isJson) {
     throw new DowseError(
       "over_limit",
       `The reply would take ${body.length} characters, over the limit of ${MAX_REPLY_CHARACTERS}`,
@@ -80,12 +88,11 @@ function pagingLine(
   style: Style,
 ): string {
   const ofAll = `of ${totalExact ? "" : "at least "}${total}`;
-  if (nextOffset !== undefined && searchId !== undefined) {
-    const next = `Next: ${style.argument("searchId", searchId)} ${style.argument("offset", nextOffset)}`;
-    return nextOffset > offset ? `Showing ${offset}-${nextOffset - 1} ${ofAll}. ${next}` : next;
+  if (nextOffset !== undefined) {
+    const showing = nextOffset > offset ? `Showing ${offset}-${nextOffset - 1} ${ofAll}. ` : "";
+    const how = searchId === undefined ? "Repeat with" : `Next: ${style.argument("searchId", searchId)}`;
+    return `${showing}${how} ${style.argument("offset", nextOffset)}`;
   }
-  if (nextOffset !== undefined)
-    return `Showing ${offset}-${nextOffset - 1} ${ofAll}. Repeat with ${style.argument("offset", nextOffset)}`;
   if (offset === 1) return "";
   return offset > total
     ? `Nothing at offset ${offset}: the results end at ${total}.`

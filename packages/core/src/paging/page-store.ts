@@ -8,7 +8,7 @@ import type { Snapshot } from "../request/request.ts";
 import { PROJECT_PAGES, type Store } from "../request/store.ts";
 
 export const PAGE_LIFETIME_MINUTES = 60;
-const FORMAT = "dowse-pages-3";
+const FORMAT = "dowse-pages-4";
 const MAX_FOLDER_BYTES = 64 * 2 ** 20;
 const PRUNE_AFTER_BYTES = 4 * 2 ** 20;
 const KEPT_IN_MEMORY = 8;

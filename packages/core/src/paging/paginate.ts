@@ -24,12 +24,17 @@ const ABOUT_ONE_PAGE: readonly NoticeCode[] = [
 export interface Pager<Item extends { path: string }, Summary> {
   defaultLimit: number;
   /**
-   * Yields results in their final order, a few at a time. A `resumable` pager continues after `earlier`, and
+   * Yields results in their final order, a few at a time. It leaves out `earlier`, and if `resumable`
    * may leave out those of a file beyond the next `wanted`. Others are always run from start to end.
    * The page that was asked for ends within the next `shown`; the rest are only stored.
    */
   produce(earlier: readonly Item[], wanted: number, shown: number): AsyncIterable<Item[]> | Promise<Item[]>;
   resumable?: boolean;
+  /**
+   * Results found late may go first. So after a run that timed out, the next page keeps only the results shown so far,
+   * and runs it again with those as `earlier`. That run gets further, since what was parsed is stored.
+   */
+  ranked?: boolean;
   /** Results say nothing of what files hold, so an edit does not outdate them. */
   namesOnly?: boolean;
   /** Whatever else each page reports. Asked for once `produce` has run, and stored with the results. */
@@ -72,10 +77,12 @@ export async function paginate<Item extends { path: string }, Summary>(
 
   const stored = request.snapshot as Snapshot<Item, Summary> | undefined;
   request.report.include(stored?.notices ?? []);
+  const isRunAgain = stored?.timedOut && pager.ranked;
+  const earlier = isRunAgain ? stored.items.slice(0, offset - 1) : (pager.resumable && stored?.items) || [];
   const snapshot =
-    stored && (stored.finished || stored.items.length >= end)
+    stored && !isRunAgain && (stored.finished || stored.items.length >= end)
       ? stored
-      : await extend(request, input, pager, end, stored);
+      : await extend(request, input, pager, end, earlier);
   const asked = snapshot.items.slice(offset - 1, end);
   const items = fit(request, (await pager.enrich?.(asked)) ?? asked, pager);
   if (stored) warnOfChanges(request, items, stored);
@@ -98,15 +105,15 @@ async function extend<Item extends { path: string }, Summary>(
   input: Paging,
   pager: Pager<Item, Summary>,
   end: number,
-  stored: Snapshot<Item, Summary> | undefined,
+  earlier: readonly Item[],
 ): Promise<Snapshot<Item, Summary>> {
-  const earlier = (pager.resumable && stored?.items) || [];
+  const stored = request.snapshot;
   // Doubling keeps the cost of paging to the end in proportion to the results.
   const window = pager.resumable ? Math.max(WINDOW, end, earlier.length * 2) : Number.POSITIVE_INFINITY;
   const items = [...earlier];
   let characters = 0;
   let full = false;
-  const ending = await request.report.untilDeadline(async () => {
+  await request.report.untilDeadline(async () => {
     const produced = pager.produce(earlier, window - earlier.length + 1, end - earlier.length);
     for await (const batch of batchesOf(produced)) {
       for (const item of batch) {
@@ -128,7 +135,8 @@ async function extend<Item extends { path: string }, Summary>(
     roots: access.view,
     seesSecrets: Boolean(stored?.seesSecrets) || access.allowSecrets || !access.confined,
     items,
-    finished: !full && ending === "finished",
+    finished: !full && !report.timedOut,
+    timedOut: report.timedOut,
     summary: pager.summary(),
     notices: report.notices.filter(({ code }) => !ABOUT_ONE_PAGE.includes(code)),
     stamps: { ...stored?.stamps },

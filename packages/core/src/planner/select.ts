@@ -70,8 +70,12 @@ function withRelativeGlobs(filters: FileScope, { root }: Source): FileScope {
 }
 
 /** The files from the one that results show as `shownPath` onwards, for resuming a paged query. */
-export function filesFrom({ source, names }: Candidates, shownPath: string | undefined): SourceFile[] {
-  if (shownPath === undefined) return names;
-  const first = sourceFile(source.unshown(shownPath));
-  return names.filter((file) => compareFiles(file, first) >= 0);
+export function filesFrom(
+  { source, names }: Candidates,
+  ...shownPaths: (string | undefined)[]
+): SourceFile[] {
+  const starts = shownPaths.flatMap((path) => (path === undefined ? [] : sourceFile(source.unshown(path))));
+  return starts.length === 0
+    ? names
+    : names.filter((file) => starts.every((start) => compareFiles(file, start) >= 0));
 }

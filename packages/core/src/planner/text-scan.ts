@@ -12,7 +12,14 @@ import {
   type TextRequest,
 } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import { invalidBytesMatter, isBacktrackSafe, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
+import {
+  invalidBytesMatter,
+  isBacktrackSafe,
+  MAX_WHOLE_BYTES,
+  Matcher,
+  type Regex,
+  RegexTooSlow,
+} from "@dowse/regex";
 import {
   BINARY_SNIFF_BYTES,
   decode,
@@ -30,12 +37,10 @@ import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import type { Candidates, Request } from "../request/request.ts";
 
 type Job<Result> = (
-  engine: Pick<Engine, "matchText" | "countText">,
+  engine: Pick<Engine, "name" | "matchText" | "countText">,
   request: TextRequest,
 ) => Promise<Scan<Result> | Declined> | undefined;
 
-/** A larger file is judged by its start, and left to the engine. */
-const MAX_INSPECTED_BYTES = 128 * 2 ** 20;
 const SMALLEST_BATCH = 32;
 const LARGEST_BATCH = 8_192;
 const COUNTED_BATCH = 16_384;
@@ -51,6 +56,8 @@ const UNKNOWN_SIZE = 100_000;
 export class TextScan {
   /** The engine that did the work; the built-in one if no other was needed. */
   engine = "builtin";
+  /** The last file of the last batch that `matches` has handed out. */
+  reached: SourceFile | undefined;
   /** How much more work to do here rather than in an engine. */
   private inProcessMs: number;
 
@@ -83,6 +90,7 @@ export class TextScan {
       this.request.progress("Searching", done, files.length);
       for (const matches of results.values()) found += matches.length;
       yield* inOrder(batch, results);
+      this.reached = batch.at(-1);
       // The caller will stop at the goal, so aim at where the matches so far suggest it lies.
       // Another batch costs an engine a start, and this process nothing.
       const margin = this.inProcessMs > 0 ? 0.8 : 1.25;
@@ -127,7 +135,8 @@ export class TextScan {
     for (const file of await this.candidates.read(files)) {
       if (!file.form) await pause();
       // A form says how a file reads as UTF-8.
-      const form = isLegacy ? "encoded" : (file.form ?? this.inspect(file));
+      const known = (file.size ?? 0) > MAX_WHOLE_BYTES ? undefined : file.form;
+      const form = isLegacy ? "encoded" : (known ?? this.inspect(file));
       if (form) paths[form].push(file.path);
       costMs += IN_PROCESS_MS_A_FILE + (file.size ?? UNKNOWN_SIZE) / IN_PROCESS_BYTES_A_MS;
     }
@@ -194,10 +203,12 @@ export class TextScan {
 
   private inspect({ path }: SourceFile): TextForm | undefined {
     const { source } = this.candidates;
-    const file = readListedFile(source.absolute(path), MAX_INSPECTED_BYTES, { borrow: true });
+    const file = readListedFile(source.absolute(path), MAX_WHOLE_BYTES, { borrow: true });
     if ("unreadable" in file) this.request.report.skip(source, [{ path, reason: file.unreadable }]);
-    if ("tooLarge" in file) return formOfStart(source.absolute(path));
-    return "bytes" in file ? formOf(file.bytes) : undefined;
+    if (!("tooLarge" in file)) return "bytes" in file ? formOf(file.bytes) : undefined;
+    const form = formOfStart(source.absolute(path));
+    // To match across lines, a program would hold the whole file in memory.
+    return form === "plain" && this.regex.query.multiline ? "encoded" : form;
   }
 }
 
@@ -205,7 +216,9 @@ function countJob(unit: "lines" | "occurrences"): Job<number> {
   const sum = (matches: TextMatch[]): number =>
     matches.reduce((total, match) => total + (unit === "lines" ? 1 : match.occurrences), 0);
   return async (engine, request) => {
-    if (engine.countText && !request.query.multiline) return engine.countText({ ...request, unit });
+    // Programs disagree on how to count a match that spans lines.
+    if (engine.countText && (!request.query.multiline || engine.name === "builtin"))
+      return engine.countText({ ...request, unit });
     const scan = (await engine.matchText?.(request)) ?? { declined: "it does not match text" };
     if (isDeclined(scan)) return scan;
     return { ...scan, results: new Map([...scan.results].map(([path, matches]) => [path, sum(matches)])) };

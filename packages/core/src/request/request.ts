@@ -68,6 +68,7 @@ export interface Snapshot<Item extends { path: string } = { path: string }, Summ
   items: Item[];
   /** False while more results may follow the stored ones. */
   finished: boolean;
+  timedOut: boolean;
   summary: Summary;
   /** What each later page must say again. */
   notices: Notice[];
@@ -137,6 +138,7 @@ export class Deadline {
   constructor(
     private readonly outer: AbortSignal | undefined,
     timeoutMs: number | undefined,
+    hint: string = "Try again.",
   ) {
     this.signal = this.controller.signal;
     // Any number of engines and parsers may wait on it at once.
@@ -145,8 +147,7 @@ export class Deadline {
     outer?.addEventListener("abort", this.cancel);
     if (timeoutMs === undefined) return;
     const message = `The call ran out of time after ${timeoutMs / 1000} s`;
-    const expire = (): void =>
-      this.controller.abort(new DowseError("timeout", message, "Narrow it with path or filePattern."));
+    const expire = (): void => this.controller.abort(new DowseError("timeout", message, hint));
     this.timer = setTimeout(expire, timeoutMs).unref();
   }
 
@@ -155,13 +156,12 @@ export class Deadline {
     this.outer?.removeEventListener("abort", this.cancel);
   }
 
-  /** Work done on behalf of another request runs out of time along with it. */
-  private readonly cancel = (): void => {
-    const reason: unknown = this.outer?.reason;
-    this.controller.abort(
-      reason instanceof DowseError && reason.code === "timeout"
-        ? reason
-        : new DowseError("cancelled", "The call was cancelled", "Run it again to get the answer."),
-    );
-  };
+  private readonly cancel = (): void => this.controller.abort(cancelled(this.outer?.reason));
+}
+
+/** The error for a caller's abort. Work done on behalf of another request runs out of time along with it. */
+export function cancelled(reason: unknown): DowseError {
+  return reason instanceof DowseError && reason.code === "timeout"
+    ? reason
+    : new DowseError("cancelled", "The call was cancelled", "Run it again to get the answer.");
 }

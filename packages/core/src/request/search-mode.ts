@@ -14,6 +14,8 @@ export type Found = Match & { knownScope?: Scope | null };
 export interface MatchOptions {
   /** The results already stored. Continue after the last. */
   earlier: readonly Match[];
+  /** What an earlier run had `reached`. It may have got far past its last result before time ran out. */
+  from?: string | undefined;
   /** Matches of one file beyond this many new ones will not be used. */
   wanted: number;
   maxLineLength: number;
@@ -25,6 +27,8 @@ export interface MatchOptions {
 export interface Strategy {
   /** The engine that answered, once `matches` or `counts` has run. */
   readonly engine: string;
+  /** As shown: a file before which `matches` has nothing more to give. Absent where results are ranked. */
+  readonly reached?: string | undefined;
   /** One file's matches at a time, in result order. */
   matches(options: MatchOptions): AsyncIterable<Found[]>;
   /** The files that match, as shown and in result order, each with its count. */

@@ -45,6 +45,9 @@ export function composeAnswer(
       "Nothing was found for the question itself: these passages are for its sub-questions.",
     );
   const searchCaps = capsOf(findings[0], wanted.length > 0);
+  // An answer is the best that was found, but "nothing" speaks for every file and word.
+  if (wanted.length === 0 && searchCaps.length > 0)
+    request.report.add("limit", "The search hit a cap, so the answer may be where it did not look.");
   const limit = input.limit ?? DEFAULT_LIMIT;
   const budget = request.budget.inTokens;
   const excess = (output: AskOutput): number => excessOf(output, input, request);

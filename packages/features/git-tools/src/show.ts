@@ -55,7 +55,7 @@ async function showCommit(
     request.report.add("repository", "This is a merge, and the patch is against its first parent.");
   if (!parent && (await isShallow(repository)))
     request.report.add(
-      "repository",
+      "shallow_clone",
       "This shallow clone has no parent for the commit, so every file shows as added.",
     );
   const whole = await patchBetween(

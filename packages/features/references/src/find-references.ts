@@ -19,6 +19,8 @@ import { findSubject, idOf, type Subject } from "./subject.ts";
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
 const MAX_TESTS = 50;
+/** Of the call's time. The rest is for resolving. */
+const PARSING_SHARE = 0.6;
 const BY_CLOSENESS = [undefined, "base", "override"];
 
 type Summary = Pick<
@@ -30,7 +32,12 @@ export async function runFindReferences(input: ReferencesInput, request: Request
   const summary: Summary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
   const page = await paginate<Reference, Summary>(request, input, {
     defaultLimit: 50,
-    produce: () => gather(input, request, summary),
+    ranked: true,
+    async produce(earlier) {
+      const placeOf = ({ path, line, column }: Reference): string => `${line}:${column}:${path}`;
+      const shown = new Set(earlier.map(placeOf));
+      return (await gather(input, request, summary)).filter((one) => !shown.has(placeOf(one)));
+    },
     summary: () => summary,
     asText: (item) => item.text.length + (item.scope ?? item.path).length + 30,
     lines: (items) => {
@@ -49,7 +56,10 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   const { symbol, relation, depth } = input;
   if (symbol === undefined)
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
-  const subject = await findSubject(request, symbol, input.path);
+  const subject = await findSubject(request, symbol, input.path, (project, name) => {
+    const { timeoutMs } = request.options;
+    if (timeoutMs) project.parseForAtMost(timeoutMs * PARSING_SHARE, name);
+  });
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && relation === "callees")
     throw new DowseError(
@@ -63,7 +73,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     if (relation === "implementations") return findImplementations(request, project, subject, findings);
     return findUpward(request, project, [subject], relation === "callers", depth, findings);
   });
-  if (declarations.length === 0) {
+  if (declarations.length === 0 && !request.report.timedOut) {
     const close = findings.hits.length === 0 ? await closeDefinitions(request, name, {}) : [];
     request.report.add(
       "fallback",

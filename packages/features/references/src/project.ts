@@ -1,13 +1,13 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
-import { addTo } from "@dowse/base";
-import type { Request } from "@dowse/core";
+import { addTo, counted, DowseError, isWithin, pacer } from "@dowse/base";
+import { aside, type Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
 import { languageOfPath, languages } from "@dowse/languages";
 import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
 import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile } from "@dowse/sources";
-import { factsOf, factsOfText, isInDocument, parsesFile } from "@dowse/symbols";
+import { eachFacts, factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
 import { familyOf, Unit } from "./unit.ts";
 
 const MAX_READ_BYTES = 64 * 2 ** 20;
@@ -34,6 +34,7 @@ export class Project implements ProjectFiles {
   private readonly searched = new Set<Unit>();
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
+  private hurry: { name: string; signal: AbortSignal } | undefined;
   private listing: readonly string[] | "wanted" | undefined;
   private attempt: { isBlocked: boolean } | undefined;
 
@@ -53,6 +54,14 @@ export class Project implements ProjectFiles {
     this.unlisted = unlisted.map(sourceFile);
   }
 
+  /**
+   * A common name is in more files than a call has time to parse. From now on searches stop parsing after this long,
+   * which leaves time to resolve what they have. They start with the files that may define `name`.
+   */
+  parseForAtMost(timeoutMs: number, name: string): void {
+    this.hurry = { name, signal: aside(this.request, timeoutMs).signal };
+  }
+
   /** Parses the source files that `accept` takes from those that hold the needles. In result order. */
   async search(
     containing: Needles,
@@ -60,8 +69,10 @@ export class Project implements ProjectFiles {
     family?: string,
   ): Promise<Unit[]> {
     const paths = new Set<string>();
+    const pause = pacer(this.request.signal);
     for (const folder of new Set(["", this.within])) {
       for (const file of await this.select(folder, containing)) {
+        await pause();
         const { path } = file;
         const { id = "", embeds = [] } = languageOfPath(path) ?? {};
         if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
@@ -74,7 +85,7 @@ export class Project implements ProjectFiles {
       }
     }
     for (const path of paths) this.passedOver.delete(path);
-    return this.include([...paths]);
+    return this.include(await this.loadInTime([...paths]));
   }
 
   /** Parses these files, and counts them among those in which a global name is looked for. */
@@ -102,14 +113,19 @@ export class Project implements ProjectFiles {
   async resolveEach<Item, Answer>(items: readonly Item[], work: (item: Item) => Answer): Promise<Answer[]> {
     const answers: Answer[] = [];
     let open = [...items.keys()];
+    const pause = pacer(this.request.signal);
     while (open.length > 0) {
       this.request.signal.throwIfAborted();
-      open = open.filter((index) => {
+      const blocked: number[] = [];
+      for (const index of open) {
+        const resting = pause();
+        if (resting) await resting;
         this.attempt = { isBlocked: false };
         answers[index] = work(items[index] as Item);
-        return this.isBlocked;
-      });
-      this.attempt = undefined;
+        if (this.isBlocked) blocked.push(index);
+        this.attempt = undefined;
+      }
+      open = blocked;
       if (this.listing === "wanted") {
         const { files } = await selectFiles(this.request, {
           path: this.source.shown("") || ".",
@@ -272,6 +288,37 @@ export class Project implements ProjectFiles {
     const language = languageOfPath(path, isShared ? this.read(path) : undefined);
     // A component's scripts follow the rules of the language they are written in.
     return language?.embeds?.find((id) => resolutionOf(id).modules) ?? language?.id ?? posix.extname(path);
+  }
+
+  /** Returns the paths that there was time for. */
+  private async loadInTime(paths: string[]): Promise<string[]> {
+    if (!this.hurry) return paths;
+    const { name, signal } = this.hurry;
+    const missing = paths.filter((path) => !this.loaded.has(path));
+    const urgency = new Map(
+      missing.map((path) => [
+        path,
+        looksDefined(this.read(path) ?? "", name) ? 2 : Number(isWithin(path, this.within)),
+      ]),
+    );
+    missing.sort((a, b) => (urgency.get(b) as number) - (urgency.get(a) as number));
+    try {
+      for await (const batch of eachFacts({ ...this.request, signal }, this.source, missing.map(sourceFile)))
+        for (const { file, value } of batch)
+          this.loaded.set(file.path, new Unit(file.path, this.languageOf(file.path), value));
+      return paths;
+    } catch (error) {
+      if (!(error instanceof DowseError && error.code === "timeout")) throw error;
+      const parsed = paths.filter((path) => this.loaded.has(path));
+      const part = `${parsed.length} of the ${counted(paths.length, "file")} that may use it`;
+      if (!this.request.report.timedOut)
+        this.request.report.add(
+          "deadline",
+          `The call ran out of time after ${part}. The next page gets further.`,
+          { topic: "call" },
+        );
+      return parsed;
+    }
   }
 
   private async load(paths: readonly string[]): Promise<void> {

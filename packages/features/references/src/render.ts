@@ -16,7 +16,8 @@ export function renderReferences(output: ReferencesOutput, input: ReferencesInpu
   const [first] = definitions;
   const subject = first ? `${style.paint("symbol", first.id)} ${first.line}-${first.endLine}` : input.symbol;
   const more = definitions.length > 1 ? ` (${definitions.length} declarations)` : "";
-  const count = total === 0 ? `No ${NOUNS[relation]}s` : counted(total, NOUNS[relation]);
+  const found = counted(total, NOUNS[relation]);
+  const count = !output.totalExact ? `At least ${found}` : total === 0 ? `No ${NOUNS[relation]}s` : found;
   const where = total === 0 || relation === "callees" ? "" : ` in ${counted(fileCount, "file")}`;
   const indirect = viaRelatives > 0 ? ` (${viaRelatives} through relatives)` : "";
   const split =

@@ -44,7 +44,7 @@ export async function findSubject(
   request: Request,
   written: string,
   path?: string,
-  prepare?: (project: Project) => Promise<void>,
+  prepare?: (project: Project, name: string) => Promise<void> | void,
 ): Promise<Subject> {
   const locator = parseLocator(request, written.trim(), "symbol");
   const home = locator.path === undefined ? undefined : request.access.locate(locator.path);
@@ -56,7 +56,12 @@ export async function findSubject(
       "Leave out path.",
     );
   const project = new Project(request, place.source, place.path);
-  await prepare?.(project);
+  await prepare?.(
+    project,
+    dottedName(locator.symbol ?? "")
+      .split(".")
+      .at(-1) ?? "",
+  );
   const { best, others } = await lookUpSymbol(request, locator, {
     preferred: place.path,
     search: (query) => definitionsIn(project, query, home),

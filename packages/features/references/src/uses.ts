@@ -10,6 +10,8 @@ import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Uni
 import { Classifier, type Doubt, type Relation, type Verdict } from "./verdict.ts";
 
 const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;
+/** A longer line is minified, and has no comments. */
+const COMMENT_REACH = 1_000;
 
 /** A place where a symbol is, or may be, used. `name` is as written there, which an alias makes different. */
 export interface Use extends ReferenceFact {
@@ -278,7 +280,7 @@ function textMatchesInParseErrors(project: Project, unit: Unit, name: string, kn
       kind === "call" &&
       !seen.has(line) &&
       lost.some(([first, last]) => first <= line && line <= last) &&
-      !IN_COMMENT.test(lines[line - 1]?.slice(0, column) ?? ""),
+      !IN_COMMENT.test(lines[line - 1]?.slice(0, Math.min(column, COMMENT_REACH)) ?? ""),
   );
 }
 
@@ -300,17 +302,15 @@ function textMatches(project: Project, unit: Unit, name: string, content = proje
     const offsets = [...wordOffsets(text, name)].slice(
       unit.named(name).some(({ nameLine }) => nameLine === line) ? 1 : 0,
     );
-    return offsets.map(
-      (offset): Use => ({
-        unit,
-        name,
-        line,
-        column: columnAt(text, 0, offset),
-        kind: /^\s*\(/.test(text.slice(offset + name.length)) ? "call" : "read",
-        site: "plain",
-        scope: unit.symbols.findLast((one) => one.line <= line && line <= one.endLine)?.index,
-        doubt: "text match",
-      }),
-    );
+    if (offsets.length === 0) return [];
+    const scope = unit.symbols.findLast((one) => one.line <= line && line <= one.endLine)?.index;
+    let [column, counted] = [1, 0];
+    return offsets.map((offset): Use => {
+      // Counted on from the last word, since one line may hold megabytes.
+      column += columnAt(text, counted, offset) - 1;
+      counted = offset;
+      const kind = /^\s*\(/.test(text.slice(offset + name.length)) ? "call" : "read";
+      return { unit, name, line, column, kind, site: "plain", scope, doubt: "text match" };
+    });
   });
 }

@@ -2,6 +2,7 @@ import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { bracketed } from "@dowse/symbols";
 
+const MINIFIED_CHARACTERS = 2 ** 20;
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[!\w])|--\s|;;)/;
 
 /** One version of a file, cut up by its symbols. */
@@ -20,6 +21,12 @@ export class Version {
       const parent = all[symbol.parent ?? -1];
       addTo(this.members, parent, symbol);
     }
+  }
+
+  /** Symbols are compared by their lines, which says nothing, and takes quadratic time, if thousands share one. */
+  get isMinified(): boolean {
+    const firstLines = this.symbols.reduce((sum, { line }) => sum + (this.lines[line - 1]?.length ?? 0), 0);
+    return firstLines > MINIFIED_CHARACTERS + 4 * this.lines.reduce((sum, line) => sum + line.length, 0);
   }
 
   /** All of its lines. A comma after it comes and goes with its neighbours. */

@@ -38,7 +38,7 @@ export async function addContext(
     } else throw new Error("unreadable" in file ? file.unreadable : "it was deleted just now");
   } catch (error) {
     if (error instanceof DowseError) throw error;
-    return request.report.add("left_out", `There are no context lines for ${path}: ${reasonOf(error)}.`);
+    return request.report.add("truncated", `There are no context lines for ${path}: ${reasonOf(error)}.`);
   }
   const take = (numbers: number[]): string[] =>
     numbers.flatMap((line) => lineAt(line) ?? []).map((text) => excerpt(text, input.maxLineLength));

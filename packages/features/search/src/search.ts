@@ -22,20 +22,25 @@ const TRUNCATION_STEPS: Pager<Match, unknown>["truncationSteps"] = [
   { lost: "long matches were shortened", apply: shorten },
 ];
 
+type Summary = Pick<Strategy, "engine" | "reached">;
+
 export async function runSearch(given: SearchInput, request: Request): Promise<SearchOutput> {
   const input = requireQuery(given);
   const filesOnly = (request.snapshot?.input ?? input).outputFormat === "files_only";
   const isStreamed = typeof request.options.all === "function";
   const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
+  const from = (request.snapshot?.summary as Summary | undefined)?.reached;
   let strategy: Strategy | undefined;
 
-  const { items, info, summary, fileCount } = await paginate<Found, string>(request, input, {
+  const { items, info, summary, fileCount } = await paginate<Found, Summary>(request, input, {
     defaultLimit: 50,
     resumable: true,
+    ranked: input.type === "symbol" || input.type === "ranked",
     async *produce(earlier, wanted, shown) {
       strategy = await startSearch(request, input);
       const options = {
         earlier,
+        from,
         wanted: filesOnly ? 1 : wanted,
         maxLineLength: input.maxLineLength,
         scopesWanted: showsScopes ? shown : 0,
@@ -50,7 +55,7 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
       }
       if (!found) await explainEmptySearch(request, input, strategy);
     },
-    summary: () => strategy?.engine ?? "none",
+    summary: () => ({ engine: strategy?.engine ?? "none", reached: strategy?.reached ?? from }),
     asText: (match) => textLengthOf(match, input),
     async enrich(page) {
       const scopes =
@@ -72,7 +77,7 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
       "This searchId is from a files_only search, so it holds only the first match of each file.",
     );
   }
-  return { matches: items, ...info, fileCount, engine: summary };
+  return { matches: items, ...info, fileCount, engine: summary.engine };
 }
 
 function textLengthOf(match: Found, { outputFormat }: SearchInput): number {

@@ -21,6 +21,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
   const plan = await planStructure(request, query, given);
   const { source } = plan.candidates;
   let engine = "ast-grep";
+  let reached: string | undefined;
 
   const { engines, indexing, longLived } = request.store;
   const usesRegions =
@@ -78,6 +79,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
         request.report.skip(source, answer.skipped);
         request.progress("Parsing", done, files.length);
         for (const { path } of batch) {
+          reached = path;
           const matches = answer.results.get(path);
           if (!matches?.length) continue;
           matched += matches.length;
@@ -99,15 +101,19 @@ export async function structureStrategy(given: Query, request: Request): Promise
     get engine() {
       return engine;
     },
-    async *matches({ earlier, wanted, maxLineLength, scopesWanted }) {
+    get reached() {
+      return reached && source.shown(reached);
+    },
+    async *matches({ earlier, from, wanted, maxLineLength, scopesWanted }) {
       const last = earlier.at(-1)?.path;
       // Nested nodes can share a position, so a page resumes by count.
       const shown = earlier.length - 1 - earlier.findLastIndex(({ path }) => path !== last);
       // The scan finds those again before any new one.
       const toScope = scopesWanted > 0 ? shown + scopesWanted : 0;
-      for await (const [path, found] of scan(filesFrom(plan.candidates, last), last !== undefined, toScope)) {
-        const from = path === last ? shown : 0;
-        yield found.slice(from, from + wanted).map((match) => toMatch(path, match, maxLineLength));
+      const files = filesFrom(plan.candidates, last, from);
+      for await (const [path, found] of scan(files, (last ?? from) !== undefined, toScope)) {
+        const first = path === last ? shown : 0;
+        yield found.slice(first, first + wanted).map((match) => toMatch(path, match, maxLineLength));
       }
     },
     async *counts(unit) {

@@ -20,11 +20,14 @@ export async function textStrategy(query: Query, request: Request): Promise<Stra
     get engine() {
       return scan.engine;
     },
-    async *matches({ earlier, wanted, maxLineLength }) {
+    get reached() {
+      return scan.reached && source.shown(scan.reached.path);
+    },
+    async *matches({ earlier, from, wanted, maxLineLength }) {
       const last = earlier.at(-1);
       // No file has more matching lines before the last result than that result's line number.
       const maxPerFile = Number.isFinite(wanted) ? wanted + (last?.line ?? 0) : undefined;
-      for await (const [file, found] of scan.matches(filesFrom(candidates, last?.path), maxPerFile)) {
+      for await (const [file, found] of scan.matches(filesFrom(candidates, last?.path, from), maxPerFile)) {
         const path = source.shown(file.path);
         const fresh = path === last?.path ? found.filter(({ line }) => line > last.line) : found;
         yield fresh.slice(0, wanted).map((match) => toMatch(path, match, maxLineLength));

@@ -7,6 +7,7 @@ export { type Definition, definitionOf, definitionRank, isInDocument } from "./d
 export type { Text } from "./facts/extract.ts";
 export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
 export { FactsIndex } from "./facts/facts-index.ts";
+export { looksDefined } from "./facts/likely-first.ts";
 export { Loader, type LoadOptions, type Part } from "./facts/loader.ts";
 export { parsesFile, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";

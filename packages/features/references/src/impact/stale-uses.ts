@@ -45,10 +45,10 @@ export async function* findStaleUses<At extends SymbolAt>(
   for await (const [at, uses] of usesOfEach(after, changes.altered)) {
     const isUnchanged = (use: Use): boolean =>
       holdsLines(before.lines(oldPaths.get(use.unit.path) ?? use.unit.path), linesOf(after, use));
-    yield [at, describe(after, uses.filter(isCall).filter(isUnchanged))];
+    yield [at, describe(after, uniqueBy(uses.filter(isCall), lineKey).filter(isUnchanged))];
   }
   for await (const [at, uses] of usesOfEach(before, changes.removed))
-    yield [at, describe(after, await dangling(uses, before, after, newPaths))];
+    yield [at, describe(after, await dangling(uniqueBy(uses, lineKey), before, after, newPaths))];
 }
 
 async function* usesOfEach<At extends SymbolAt>(
@@ -83,9 +83,10 @@ async function dangling(
     if (!unit) return [];
     const text = linesOf(before, use).join("\n");
     const candidates = unit.facts.references ? readReferences(unit.facts.references, use.name) : [use];
-    return candidates
-      .map((now) => ({ ...now, unit, doubt: use.doubt }))
-      .filter((now) => linesOf(after, now).join("\n") === text);
+    const all = candidates.map((now) => ({ ...now, unit, doubt: use.doubt }));
+    const unchanged = uniqueBy(all, lineKey).filter((now) => linesOf(after, now).join("\n") === text);
+    const keys = new Set(unchanged.map(lineKey));
+    return all.filter((now) => keys.has(lineKey(now)));
   });
   const resolver = new Resolver(after);
   const values = await after.resolveEach(left, (use) => resolver.resolve(use.unit, use).value);
@@ -116,6 +117,11 @@ function linesOf(project: Project, use: Use): string[] {
   const lines = project.lines(use.unit.path);
   const own = isCall(use) ? bracketed(lines, use.line, use.column) : lines.slice(use.line - 1, use.line);
   return own.map((line) => line.trim());
+}
+
+/** Uses are compared by their lines, and one line may hold thousands that differ in nothing else. */
+function lineKey(use: Use): string {
+  return `${use.line} ${use.name} ${isCall(use)} ${use.doubt} ${use.unit.path}`;
 }
 
 function holdsLines(file: readonly string[], lines: readonly string[]): boolean {

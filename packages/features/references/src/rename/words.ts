@@ -37,6 +37,10 @@ export async function findWords(
 
 function wordsIn(text: string, name: string, mentions: readonly Mention[]): Word[] {
   let [line, column, counted] = [1, 1, 0];
+  const mentionAt = new Map<number, Mention>();
+  for (const one of mentions)
+    for (let at = text.indexOf(name, one.start); at !== -1 && at < one.end; at = text.indexOf(name, at + 1))
+      mentionAt.set(at, one);
   return Array.from(wordOffsets(text, name), (offset): Word => {
     // Counted on from the last word, since one line may hold megabytes.
     const passed = text.slice(counted, offset).split("\n");
@@ -44,7 +48,7 @@ function wordsIn(text: string, name: string, mentions: readonly Mention[]): Word
     line += passed.length - 1;
     column = (passed.length > 1 ? 0 : column - 1) + columnAt(rest, 0, rest.length);
     counted = offset;
-    const mention = mentions.findLast(({ start, end }) => start <= offset && offset < end);
+    const mention = mentionAt.get(offset);
     return { offset, line, column, mention: mention?.kind === "code" ? undefined : mention };
   });
 }

@@ -23,3 +23,8 @@ export interface Change {
   /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
   tree?(side: keyof Texts): Promise<Snapshot | undefined>;
 }
+
+/** A page counts one entry for each symbol, and one for each file that lists none. */
+export function entriesIn(files: readonly DiffFile[]): number {
+  return files.reduce((sum, { symbols }) => sum + (symbols?.length || 1), 0);
+}

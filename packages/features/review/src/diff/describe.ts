@@ -1,11 +1,13 @@
 import { type AsText, type Budget, type Position, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
-import type { Change } from "./change.ts";
+import { type Change, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
 import { renderExport, renderFile } from "./render.ts";
 import { TRUNCATION_STEPS } from "./truncation.ts";
 
 const HEADING = 300;
+/** A change of more files than this is compared, and its impact found, a page at a time. */
+const PAGE_FILES = 256;
 /** In characters. A changed line takes about fifty in a patch, with its context. */
 const BRIEF_PER_LINE = 5;
 const BRIEF_FLOOR = 4_500;
@@ -40,8 +42,20 @@ export async function describeChange(request: Request, change: Change, input: Wa
     const { items, position } = room.page(change.files, offset, asText);
     return { ...totals, files: items, ...position };
   }
-  const files = await (await import("./review.ts")).reviewFiles(request, change);
-  const tests = await addImpact(request, change, files, offset === 1);
+  const { reviewFiles } = await import("./review.ts");
+  const isWide = request.options.budgeted === true && !change.exports && change.files.length > PAGE_FILES;
+  const review = await reviewFiles(request, change, offset, isWide ? PAGE_FILES : Number.POSITIVE_INFINITY);
+  const passed = review.files.slice(0, isWide ? review.first : 0);
+  const files = review.files.slice(passed.length);
+  const unreviewed = change.files.slice(review.files.length);
+  // Files off the page lend only their names, which say what was renamed.
+  const around = [...change.files.slice(0, passed.length), ...files, ...unreviewed];
+  const tests = await addImpact(request, change, around, offset === 1 || isWide);
+  if (isWide && tests.tests?.length)
+    request.report.add(
+      "shortened",
+      "This change is reviewed a page at a time, so each page has its own tests.",
+    );
   const kept = room.share(1 / 8).fit(tests.tests ?? [], String, 1);
   const exports = offset === 1 ? await change.exports?.(files) : undefined;
   const exportText = (one: DiffExport): string => renderExport(one, plain);
@@ -61,7 +75,12 @@ export async function describeChange(request: Request, change: Change, input: Wa
       "shortened",
       "For brevity, some signatures and callers are left out. A path or a larger budget shows them.",
     );
-  const page = pageOfSymbols(lean.items, offset, left, asText);
+  const page = pageOfSymbols([...passed, ...lean.items], offset, left, asText);
+  if (unreviewed.length > 0) {
+    page.nextOffset ??= Math.max(offset, page.total + 1);
+    page.total += unreviewed.length;
+    page.totalExact = false;
+  }
   return {
     ...totals,
     ...(exports && { exports: leading, exportCount: exports.length }),
@@ -93,18 +112,18 @@ async function addImpact(
   return tests;
 }
 
-/** `offset` counts entries: one for each symbol, and one for each file that lists none. So one file can span pages. */
+/** `offset` counts entries, so one file can span pages. */
 function pageOfSymbols(
   files: DiffFile[],
   offset: number,
   room: Budget,
   asText: AsText<DiffFile>,
 ): { files: DiffFile[] } & Position {
-  const total = files.reduce((sum, { symbols }) => sum + (symbols?.length || 1), 0);
+  const total = entriesIn(files);
   const page: DiffFile[] = [];
   let [end, left] = [0, room];
   for (const file of files) {
-    const entries = file.symbols?.length || 1;
+    const entries = entriesIn([file]);
     const skipped = Math.min(entries, Math.max(0, offset - 1 - end));
     const part = (count: number): DiffFile =>
       file.symbols ? { ...file, symbols: file.symbols.slice(skipped, skipped + count) } : file;

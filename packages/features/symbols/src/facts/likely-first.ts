@@ -1,5 +1,6 @@
 import type { Request } from "@dowse/core";
 import type { FileSymbols } from "@dowse/index/facts";
+import { escapeRegex } from "@dowse/regex";
 import type { Source, SourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts.ts";
 import type { Loaded, LoadOptions } from "./loader.ts";
@@ -19,12 +20,11 @@ export async function* eachSymbolsLikelyFirst(
   { mayDefine, worthParsing, name }: LoadOptions & { name: string },
 ): AsyncGenerator<Loaded<SourceFile, FileSymbols>[]> {
   const putOff = new Set<string>();
-  const mentions = new RegExp(`(?<!\\w)${name}(?!\\w)`, "gi");
   yield* eachSymbols(request, source, files, {
     mayDefine,
     worthParsing(text, path) {
       if (worthParsing && !worthParsing(text, path)) return false;
-      if (name === "" || looksDefined(text, mentions)) return true;
+      if (name === "" || looksDefined(text, name)) return true;
       putOff.add(path);
       return false;
     },
@@ -34,7 +34,9 @@ export async function* eachSymbolsLikelyFirst(
   yield* eachSymbols(request, source, rest, { mayDefine });
 }
 
-function looksDefined(text: string, mentions: RegExp): boolean {
+/** A guess from the text alone, in any language. */
+export function looksDefined(text: string, name: string): boolean {
+  const mentions = new RegExp(`(?<!\\w)${escapeRegex(name)}(?!\\w)`, "gi");
   for (const { index } of text.matchAll(mentions)) {
     const before = text
       .slice(Math.max(0, index - LINE_REACH), index)

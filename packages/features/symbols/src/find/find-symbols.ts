@@ -23,6 +23,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   const { items, info, summary } = await paginate<FoundSymbol, Summary>(request, paging, {
     defaultLimit: 100,
     resumable: true,
+    ranked: Boolean(input.name),
     async *produce(earlier, wanted) {
       const known = new Set(earlier.map(({ id }) => id));
       let found = earlier.length;

@@ -150,7 +150,7 @@ export async function symbolNotFound(
   const close = await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
   const unseen = request.report.notices
-    .filter(({ code }) => code === "skipped" || code === "left_out")
+    .filter(({ code }) => code === "left_out")
     .map(({ message }) => message);
   const hint =
     close.length > 0

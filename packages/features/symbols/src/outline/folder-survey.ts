@@ -1,5 +1,5 @@
 import { counted, DowseError } from "@dowse/base";
-import { aside, type Request } from "@dowse/core";
+import { aside, isGap, type Request } from "@dowse/core";
 import { type FileFacts, NAMESPACE_KINDS, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import type { Source, SourceFile, Tier } from "@dowse/sources";
@@ -67,7 +67,6 @@ export class FolderSurvey {
     const folder = request.access.locate(path).path;
     if (folder === "" || code.length === 0) return survey;
 
-    // What is skipped out there is not missing from the folder.
     const quiet = aside(request);
     const everything = (await selectCode(quiet, { path: source.root })).files;
     const others = nearestFirst(
@@ -78,10 +77,13 @@ export class FolderSurvey {
     const around = await visit(quiet, source, nearest, SURROUNDINGS_TIME_MS, (loaded) =>
       survey.addOther(loaded),
     );
-    if (around < others.length)
+    // What is skipped out there is not missing from the folder, but its uses are from the counts.
+    if (around < others.length || !quiet.report.complete)
       request.report.add(
         "limit",
-        `Uses and calls are counted in the nearest ${around} of ${others.length} other files.`,
+        around < others.length
+          ? `Uses and calls are counted in the nearest ${around} of ${others.length} other files.`
+          : `Uses and calls are not counted in some files outside the folder. ${quiet.report.notices.find(isGap)?.message}`,
       );
 
     return survey;

@@ -50,7 +50,7 @@ async function find(request: Request, locator: string): Promise<Passage> {
   return symbolOf(request, locator, parsed).catch((error: unknown) => {
     if (!(error instanceof DowseError && error.code === "not_found") || locator.includes("#")) throw error;
     request.access.admit(locator);
-    if (error.hint.includes("Did you mean"))
+    if (!request.report.complete || error.hint.includes("Did you mean"))
       throw new DowseError("not_found", `No file or symbol ${locator}`, error.hint);
     return linesOf(request, locator, { path: locator });
   });
