@@ -459,9 +459,6 @@ importers:
       '@dowse/engine':
         specifier: workspace:*
         version: link:../../engines/contract
-      '@dowse/languages':
-        specifier: workspace:*
-        version: link:../../languages
       '@dowse/references':
         specifier: workspace:*
         version: link:../references

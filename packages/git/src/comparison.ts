@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathArguments } from "@dowse/base";
 import { type FileChange, parseChanges, patchHeaderOf, splitPatch } from "./diff-output.ts";
+import { judgeFiltered } from "./filtered.ts";
 import type { CommandOptions, Repository } from "./repository.ts";
 
 export const INDEX = "the index";
@@ -14,6 +15,8 @@ export interface Sides {
   to: string;
   /** Count files that git does not track yet as added to the working tree. Not for use with the index. */
   untracked?: boolean;
+  /** For a submodule: its folder and a slash, to go before each path in a patch. */
+  prefix?: string;
 }
 
 /** Every choice that config could otherwise make, and every program that it could name. */
@@ -47,8 +50,9 @@ export async function compare<Result>(
       env: { GIT_INDEX_FILE: copyIndex(repository, scratch) },
       config: { "diff.autoRefreshIndex": "true", "core.splitIndex": "false" },
     };
+    const uncompared = await passOverFiltered(repository, options);
     const nested = sides.untracked ? await enterUntracked(repository, sides.from.length, options) : [];
-    return await work(new Comparison(repository, sides, options, nested));
+    return await work(new Comparison(repository, sides, options, nested, uncompared));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -61,6 +65,8 @@ export class Comparison {
     private readonly options: CommandOptions,
     /** Untracked folders that are repositories of their own, and so no part of the comparison. */
     readonly nestedRepositories: readonly string[] = [],
+    /** Filtered files that may have changed, and are taken to be as in the index. */
+    readonly uncompared: readonly string[] = [],
   ) {}
 
   /** Always for the whole tree: narrowed to a path, git would take half of a rename for a new file. */
@@ -82,13 +88,14 @@ export class Comparison {
   async patches(files: readonly FileChange[], context: number): Promise<Buffer[]> {
     const wanted = files.filter(({ status }) => status !== "unmerged");
     const paths = wanted.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path]));
-    const flags = ["--patch", `--unified=${context}`];
+    const { prefix = "" } = this.sides;
+    const flags = ["--patch", `--unified=${context}`, `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`];
     const [batch, ...more] = pathArguments(paths);
     let sections = splitPatch(batch && more.length === 0 ? await this.diff(flags, batch) : Buffer.alloc(0));
     // Too many to name, a name that is not UTF-8, or renames that pair up differently among fewer files.
-    if (wanted.some((file) => !sections.has(patchHeaderOf(file))))
+    if (wanted.some((file) => !sections.has(patchHeaderOf(file, prefix))))
       sections = splitPatch(await this.diff(flags));
-    return files.map((file) => sections.get(patchHeaderOf(file)) ?? Buffer.alloc(0));
+    return files.map((file) => sections.get(patchHeaderOf(file, prefix)) ?? Buffer.alloc(0));
   }
 
   private diff(flags: string[], paths: string[] = []): Promise<Buffer> {
@@ -116,6 +123,16 @@ function copyIndex({ layout }: Repository, folder: string): string {
   copyFileSync(index, copy);
   utimesSync(copy, written, written);
   return copy;
+}
+
+/** Marks the filtered files that only seem to have changed, and returns those of which that is not certain. */
+async function passOverFiltered(repository: Repository, options: CommandOptions): Promise<string[]> {
+  const touched = ["diff", ...DIFF_FLAGS, "--no-renames", "--name-only", "--diff-filter=M", "-z"];
+  const { unchanged, unknown } = await judgeFiltered(repository, () => repository.records(touched, options));
+  const input = [...unchanged, ...unknown].map((path) => `${path}\0`).join("");
+  if (input)
+    await repository.bytes(["update-index", "--assume-unchanged", "-z", "--stdin"], { ...options, input });
+  return unknown;
 }
 
 /** An entry that matches nothing makes git read the file. Unlike `add -N`, this writes no object and enters no submodule. */

@@ -112,8 +112,8 @@ export function splitPatch(patch: Buffer): Map<string, Buffer> {
   return sections;
 }
 
-export function patchHeaderOf({ path, oldPath = path }: FileChange): string {
-  return `diff --git ${quoted(`a/${oldPath}`)} ${quoted(`b/${path}`)}`;
+export function patchHeaderOf({ path, oldPath = path }: FileChange, prefix: string): string {
+  return `diff --git ${quoted(`a/${prefix}${oldPath}`)} ${quoted(`b/${prefix}${path}`)}`;
 }
 
 const ESCAPES: Record<string, string> = {

@@ -98,6 +98,14 @@ export class Repository {
     return (await this.text(args, options)).split("\0").slice(0, -1);
   }
 
+  /** The filters that git's config defines. */
+  async filterNames(): Promise<Set<string>> {
+    this.filtersOff ??= this.findFilters();
+    return new Set(
+      Object.keys(await this.filtersOff).map((key) => key.slice("filter.".length, key.lastIndexOf("."))),
+    );
+  }
+
   private spawn(args: readonly string[], options: CommandOptions): Promise<RunResult> {
     const { workTree, gitDir } = this.layout;
     // Pinned, because discovery from the work tree could lead to a repository other than the one that was checked.

@@ -1,3 +1,4 @@
+import { judgeFiltered } from "./filtered.ts";
 import type { Repository } from "./repository.ts";
 
 export interface StatusEntry {
@@ -58,7 +59,12 @@ export async function readStatus(
     });
   }
   repository.checkReadable(status.entries);
-  return status;
+  const modified = status.entries.filter(({ unstaged, state }) => unstaged === "M" && state === "tracked");
+  const unchanged = new Set(
+    (await judgeFiltered(repository, () => modified.map(({ path }) => path))).unchanged,
+  );
+  for (const entry of modified) if (unchanged.has(entry.path)) entry.unstaged = ".";
+  return { ...status, entries: status.entries.filter(({ staged, unstaged }) => staged + unstaged !== "..") };
 }
 
 function readHeader(status: Status, [name, value = "", second]: string[]): void {

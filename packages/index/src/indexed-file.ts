@@ -1,4 +1,4 @@
-import { languageOfPath } from "@dowse/languages";
+import { isNotebook, languageOfPath } from "@dowse/languages";
 import {
   decode,
   formOf,
@@ -12,6 +12,7 @@ import {
   stampOf,
   type TextForm,
   type Tier,
+  textView,
   withLineFeeds,
 } from "@dowse/sources";
 import { type GramTable, type Placed, unplaced } from "./gram-table.ts";
@@ -80,8 +81,7 @@ function inspect(path: string, bytes: Buffer): Pick<Reading, "form" | "grams"> {
   const form = formOf(bytes);
   // A query names a source file that it passes over as binary, so such a file must get through the filter.
   if (form === "binary" && !languageOfPath(path)) return { form, grams: NO_GRAMS };
-  return {
-    form,
-    grams: unplaced(gramsOf(form === "plain" ? bytes : Buffer.from(withLineFeeds(decode(bytes))))),
-  };
+  const isAsSaved = form === "plain" && !isNotebook(path);
+  const text = isAsSaved ? bytes : Buffer.from(textView(path, withLineFeeds(decode(bytes))));
+  return { form, grams: unplaced(gramsOf(text)) };
 }

@@ -1,5 +1,6 @@
 // Written by `npm run docs`.
 
+export { astroOutline as astro } from "./astro/outline.ts";
 export { bashOutline as bash } from "./bash/outline.ts";
 export { cOutline as c } from "./c/outline.ts";
 export { cmakeOutline as cmake } from "./cmake/outline.ts";

@@ -1,3 +1,4 @@
+export { astro } from "./astro/language.ts";
 export { bash } from "./bash/language.ts";
 export { c } from "./c/language.ts";
 export { cpp } from "./cpp/language.ts";

@@ -8,12 +8,18 @@ export interface Language {
   extensions: readonly string[];
   /** Whole file names, such as `Rakefile`. */
   fileNames?: readonly string[];
+  /** The programs that run it, as a `#!` line names them, without a version number. */
+  interpreters?: readonly string[];
+  /** A notebook's cell as valid code, with every character that matters in its place. */
+  cellAsCode?(source: string): string;
   /** Another language's extension that this one uses too, and what gives such a file away as this one's. */
   borrows?: { extension: string; telltale: RegExp };
   /** Ids of the languages that asking for this one also selects, each parsed with its own grammar. */
   dialects?: readonly string[];
   /** Ids of the languages that its `<script>` and `<style>` elements may hold. */
   embeds?: readonly string[];
+  /** The language of the code between `---` lines at its top, and of a `<script>` that names none. */
+  frontMatter?: string;
   /** Globs for the names of its test files, such as `*_test.go`. */
   testFiles?: readonly string[];
   /** The names, less their extension, of files that stand for their folder: `index`, `__init__`. */

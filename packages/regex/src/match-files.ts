@@ -11,7 +11,16 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { decode, decodePieces, encodingOf, keepsAscii, readListedFile, withLineFeeds } from "@dowse/sources";
+import {
+  decode,
+  decodePieces,
+  encodingOf,
+  isNotebook,
+  keepsAscii,
+  readListedFile,
+  textView,
+  withLineFeeds,
+} from "@dowse/sources";
 import { LinesTooLong, mayOutgrowWindow, OVERLAP_LINES, windowsOf } from "./large-file.ts";
 import { Matcher, type MatchOptions } from "./matcher.ts";
 import { type Regex, regexOf } from "./regex.ts";
@@ -93,14 +102,15 @@ async function scanFiles<Result>(
   const scanWhole = (path: string, bytes: Buffer): void => {
     const encoding = encodingOf(bytes, named);
     if (encoding === undefined) return;
+    const isAsSaved = keepsAscii(encoding) && !isNotebook(path);
     if (
-      keepsAscii(encoding) &&
+      isAsSaved &&
       !satisfies(needles, ({ text, ignoreCase }) => ignoreCase === true || bytes.includes(text, 0, "latin1"))
     )
       return;
-    const ascii = keepsAscii(encoding) && isAscii(bytes);
+    const ascii = isAsSaved && isAscii(bytes);
     const exact = decode(bytes, encoding);
-    const text = regex.seeksCarriageReturn ? exact : withLineFeeds(exact);
+    const text = regex.seeksCarriageReturn ? exact : textView(path, withLineFeeds(exact));
     const result = inspect(matcher, text, { ascii, among: leads?.get(path) });
     if (result !== undefined) scan.results.set(path, result);
   };

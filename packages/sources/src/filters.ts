@@ -1,5 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { findLanguage, languages, languageWithin } from "@dowse/languages";
+import { languageOfFile } from "./file-language.ts";
 // ripgrep's `--type-list` (MIT or Unlicense), kept here so that the names mean the same with any engine.
 import fileTypes from "./file-types.json" with { type: "json" };
 import { globsToRegex } from "./globs.ts";
@@ -16,8 +17,8 @@ export interface FileFilters {
 
 export type FileTest = (file: SourceFile) => boolean;
 
-/** `undefined` if no filter is set. A glob with a slash may start from the root or from `folder`. */
-export function compileFilters(filters: FileFilters, folder: string): FileTest | undefined {
+/** `undefined` if no filter is set. A glob with a slash may start from the root or from `folder`. With `root`, a script counts as in its language. */
+export function compileFilters(filters: FileFilters, folder: string, root?: string): FileTest | undefined {
   const { fileType, language, intent } = filters;
   const patterns = (filters.filePattern ?? []).flatMap(splitGlobs);
   const includes = patterns.filter((glob) => !glob.startsWith("!"));
@@ -28,7 +29,7 @@ export function compileFilters(filters: FileFilters, folder: string): FileTest |
 
   const tests: FileTest[] = [];
   if (intent) tests.push((file) => intent.includes(file.intent));
-  if (language) tests.push(languageTest(language));
+  if (language) tests.push(languageTest(language, root));
   if (fileType) tests.push(fileTypeTest(fileType.flatMap((names) => names.split(","))));
   if (includes.length > 0) tests.push(globTest(includes, folder, false));
   if (excludes.length > 0) {
@@ -109,7 +110,7 @@ export function hasFileType(path: string): boolean {
   return anyType.test(path.slice(path.lastIndexOf("/") + 1));
 }
 
-function languageTest(name: string): FileTest {
+function languageTest(name: string, root: string | undefined): FileTest {
   const language = findLanguage(name);
   if (!language) {
     throw new DowseError(
@@ -118,5 +119,7 @@ function languageTest(name: string): FileTest {
       `Use one of: ${languages.map(({ id }) => id).join(", ")}.`,
     );
   }
-  return ({ path }) => languageWithin(language, path) !== undefined;
+  return (file) =>
+    languageWithin(language, file.path, root === undefined ? undefined : languageOfFile(root, file)) !==
+    undefined;
 }

@@ -3,10 +3,12 @@
 // hides links, encodings and line ends.
 
 export * from "./decode.ts";
+export * from "./file-language.ts";
 export * from "./filters.ts";
 export * from "./git-index.ts";
 export * from "./hidden.ts";
 export * from "./ignore-rules.ts";
+export * from "./notebook.ts";
 export * from "./positions.ts";
 export * from "./read.ts";
 export * from "./roots.ts";

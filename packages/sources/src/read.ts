@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { errnoOf, messageOf } from "@dowse/base";
 import { decodeText, type Encoding } from "./decode.ts";
+import { codeView } from "./notebook.ts";
 
 /** Equal stamps mean unchanged content, except within one clock tick of a write: see `isSettled`. */
 export type Stamp = string;
@@ -87,14 +88,18 @@ export function readListedFile(path: string, maxBytes: number, { borrow = false 
   }
 }
 
-/** For a caller that need not know why there is none: the file may be gone, binary, too large or unreadable. */
+/**
+ * The text that the file's facts refer to, which for a notebook is its code. For a caller that need not know why
+ * there is none: the file may be gone, binary, too large or unreadable.
+ */
 export function readListedText(
   path: string,
   maxBytes: number,
   encoding: Encoding | undefined,
 ): string | undefined {
   const file = readListedFile(path, maxBytes);
-  return "bytes" in file ? decodeText(file.bytes, encoding) : undefined;
+  const text = "bytes" in file ? decodeText(file.bytes, encoding) : undefined;
+  return text && (codeView(path, text) ?? text);
 }
 
 export function reasonOf(error: unknown): string {

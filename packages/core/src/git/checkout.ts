@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { counted, DowseError, isInside, wayTo, withSlashes } from "@dowse/base";
-import { findRepository, isLinkedWorktree, type Repository, storageOf } from "@dowse/git";
-import { isSecretPath } from "@dowse/sources";
+import { counted, DowseError, isInside, realPath, wayTo, withSlashes } from "@dowse/base";
+import { type Comparison, findRepository, isLinkedWorktree, type Repository, storageOf } from "@dowse/git";
+import { gitIndexOf, isSecretPath } from "@dowse/sources";
 import type { Request } from "../request/request.ts";
 import { GitProgram } from "./git-program.ts";
 
@@ -56,6 +56,34 @@ export class Checkout {
         `Left out ${counted(hidden, "changed file")} that may hold secrets. --allow-secrets shows such files.`,
       );
     return shown;
+  }
+
+  skipUncompared({ uncompared }: Comparison, isWanted: (path: string) => boolean = () => true): void {
+    const reason =
+      "only its git filter, which dowse does not run, could tell whether it has changed. `git status` settles that";
+    for (const path of uncompared)
+      if (isWanted(path) && !this.hides({ path })) this.request.report.skipFile(this.shown(path), reason);
+  }
+
+  /** Those that are checked out. git is not asked to look inside, since it would then obey their config. */
+  async submodules(isWanted: (path: string) => boolean): Promise<Checkout[]> {
+    const { request } = this;
+    const opened: Checkout[] = [];
+    for (const { path, kind } of gitIndexOf(this.repository.layout.workTree).irregular) {
+      const folder = this.absolute(path);
+      if (kind !== "submodule" || !isWanted(path) || this.hides({ path: `${path}/` })) continue;
+      if (realPath(folder) !== folder || !existsSync(join(folder, ".git"))) continue;
+      try {
+        const repository = await openRepository(request, folder);
+        if (repository.layout.workTree === folder)
+          opened.push(new Checkout(request, repository, this.folder));
+      } catch (error) {
+        request.signal.throwIfAborted();
+        if (!(error instanceof DowseError)) throw error;
+        request.report.skipFile(this.shown(path), error.message);
+      }
+    }
+    return opened;
   }
 }
 

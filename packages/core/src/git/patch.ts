@@ -15,6 +15,7 @@ export function inResultOrder<File extends { path: string }>(files: readonly Fil
 /** The whole patch between two sides, without secret files. */
 export function patchBetween(checkout: Checkout, sides: Sides, context: number): Promise<string> {
   return compare(checkout.repository, sides, async (comparison) => {
+    checkout.skipUncompared(comparison);
     const files = inResultOrder(checkout.visible(await comparison.files()));
     return (await patchesOf(checkout, comparison, files, context)).join("");
   });

@@ -9,6 +9,7 @@ import {
   type Skipped,
 } from "@dowse/engine";
 import type { TextIndex } from "@dowse/index";
+import { isNotebook } from "@dowse/languages";
 import {
   compareFiles,
   compileFilters,
@@ -75,7 +76,7 @@ export class DiskFiles implements FileProvider {
     { containing, only }: Narrowing,
   ): Promise<Candidates> {
     const { source } = place;
-    const passesFilters = compileFilters(filters, place.path);
+    const passesFilters = compileFilters(filters, place.path, source.root);
     const isWanted = (file: SourceFile): boolean =>
       (!filters.hiddenOnly || `/${file.path.slice(place.path.length)}`.includes("/.")) &&
       (passesFilters?.(file) ?? true) &&
@@ -207,7 +208,11 @@ export class DiskFiles implements FileProvider {
     const isWithheld = withheldFrom(request, source);
     const isHidden = hiddenTest(root, folder, noIgnore);
     const [files, hidden]: [SourceFile[], SourceFile[]] = [[], []];
-    for (const path of answer.narrowed ? new Set([...answer.paths, ...whole.tracked]) : whole.paths)
+    // An engine looks at a notebook as it is saved, where the text that is sought may be escaped.
+    const unjudged = containing && mayBeEscaped(containing) ? whole.paths.filter(isNotebook) : [];
+    for (const path of answer.narrowed
+      ? new Set([...answer.paths, ...whole.tracked, ...unjudged])
+      : whole.paths)
       if (!isWithheld(path)) (includeHidden || !isHidden(path) ? files : hidden).push(sourceFile(path));
     const holding = answer.narrowed && containing ? ` that may hold ${describeNeedles(containing)}` : "";
     return {
@@ -228,6 +233,11 @@ function askForListing(request: Request, walk: Walk): Promise<{ answer: Listing;
   return request.store.engines.ask(request, "listing", (one) =>
     one.listFiles?.({ ...walk, signal: request.signal }),
   );
+}
+
+function mayBeEscaped(needles: Needles): boolean {
+  if ("text" in needles) return /[^ -~]|["'\\/<>&=]/.test(needles.text);
+  return ("all" in needles ? needles.all : needles.any).some(mayBeEscaped);
 }
 
 /** Engines know only the ignore rules. */

@@ -50,7 +50,9 @@ async function select(request: Request, given: FileScope, narrowing: Narrowing):
   if (!place.isFile) return request.files.select(request, place, filters, narrowing);
   const file = sourceFile(place.path);
   const isWanted =
-    !filters.hiddenOnly && (compileFilters(filters, "")?.(file) ?? true) && (narrowing.only?.(file) ?? true);
+    !filters.hiddenOnly &&
+    (compileFilters(filters, "", source.root)?.(file) ?? true) &&
+    (narrowing.only?.(file) ?? true);
   return { source, names: isWanted ? [file] : [], read: async (files) => files as SourceFile[] };
 }
 

@@ -7,8 +7,8 @@ import {
   type Problem,
   type StructureQuery,
 } from "@dowse/engine";
-import { findLanguage, type Language, languageOfPath, languages, languageWithin } from "@dowse/languages";
-import { compileFilters, type SourceFile } from "@dowse/sources";
+import { findLanguage, type Language, languages, languageWithin } from "@dowse/languages";
+import { compileFilters, languageOfFile, type SourceFile } from "@dowse/sources";
 import type { Candidates, Request } from "../request/request.ts";
 import type { Filters } from "../schema/fields.ts";
 import { listCandidates } from "./select.ts";
@@ -39,8 +39,11 @@ export async function planStructure(
   compileFilters({ language: given.language }, "");
   const asked = given.language === undefined ? undefined : findLanguage(given.language);
   const named = asked ?? ("rule" in query ? ruleLanguage(query.rule) : undefined);
-  const possibleIn = (file: SourceFile): string[] =>
-    named ? within(named, file.path) : ownLanguages(file.path);
+  const { root } = request.access.locate(given.path).source;
+  const possibleIn = (file: SourceFile): string[] => {
+    const own = languageOfFile(root, file);
+    return !own ? [] : named ? within(named, file.path, own) : ownLanguages(file.path, own);
+  };
 
   const everything = named ? undefined : await listCandidates(request, filters);
   const ids = named ? withDialects(named) : commonestFirst(everything?.names.flatMap(possibleIn) ?? []);
@@ -85,17 +88,16 @@ function withDialects({ id, dialects = [] }: Language): string[] {
   return [id, ...dialects];
 }
 
-function within(asked: Language, path: string): string[] {
-  const own = languageWithin(asked, path);
-  if (own) return [own.id];
-  return languageOfPath(path)?.embeds?.filter((id) => withDialects(asked).includes(id)) ?? [];
+function within(asked: Language, path: string, own: Language): string[] {
+  const readAs = languageWithin(asked, path, own);
+  if (readAs) return [readAs.id];
+  return own.embeds?.filter((id) => withDialects(asked).includes(id)) ?? [];
 }
 
 const BORROWERS = languages.filter(({ borrows }) => borrows);
 
-function ownLanguages(path: string): string[] {
-  const own = languageOfPath(path);
-  if (!own || own.prose || own.outlineOnly) return [];
+function ownLanguages(path: string, own: Language): string[] {
+  if (own.prose || own.outlineOnly) return [];
   // A component file with no grammar of its own is searched through its scripts and styles.
   if (own.embeds) return own.grammar ? [own.id, ...own.embeds] : [...own.embeds];
   return [

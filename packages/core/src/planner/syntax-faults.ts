@@ -9,10 +9,12 @@ export async function checkSyntax(
   request: Request,
 ): Promise<Scan<SyntaxFault[]>> {
   if (texts.length === 0) return { results: new Map(), skipped: [] };
-  const files = texts.map((file) => ({
-    ...file,
-    language: languageOfPath(file.path, file.text)?.id as string,
-  }));
+  const files = texts
+    .map((file) => ({
+      ...file,
+      language: languageOfPath(file.path, file.text)?.id as string,
+    }))
+    .filter(({ language }) => language !== undefined);
   const job = { files, signal: request.signal };
   try {
     return (await request.store.engines.ask(request, "structure", (one) => one.checkSyntax?.(job))).answer;

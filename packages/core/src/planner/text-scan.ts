@@ -11,7 +11,7 @@ import {
   type TextMatch,
   type TextRequest,
 } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { isNotebook, languageOfPath } from "@dowse/languages";
 import {
   invalidBytesMatter,
   isBacktrackSafe,
@@ -136,7 +136,7 @@ export class TextScan {
       if (!file.form) await pause();
       // A form says how a file reads as UTF-8.
       const known = (file.size ?? 0) > MAX_WHOLE_BYTES ? undefined : file.form;
-      const form = isLegacy ? "encoded" : (known ?? this.inspect(file));
+      const form = isLegacy || isNotebook(file.path) ? "encoded" : (known ?? this.inspect(file));
       if (form) paths[form].push(file.path);
       costMs += IN_PROCESS_MS_A_FILE + (file.size ?? UNKNOWN_SIZE) / IN_PROCESS_BYTES_A_MS;
     }

@@ -6,8 +6,16 @@ import {
   type Needles,
   type StructureRequest,
 } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
-import { decode, encodingOf, readListedFile, stampOf, withLineFeeds } from "@dowse/sources";
+import { frontMatterOf, type Language, languageOfPath } from "@dowse/languages";
+import {
+  codeView,
+  decode,
+  encodingOf,
+  NOT_A_NOTEBOOK,
+  readListedFile,
+  stampOf,
+  withLineFeeds,
+} from "@dowse/sources";
 import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 
 export const TOO_LARGE = "larger than the 4 MB that dowse parses";
@@ -31,10 +39,11 @@ export function readRegions(
   if ("unreadable" in read) throw new Error(read.unreadable);
   if ("tooLarge" in read) throw new Error(TOO_LARGE);
   if (!("bytes" in read)) return { text: "", regions: [] };
-  const text = withLineFeeds(decode(read.bytes, encoding));
+  const text = codeView(path, withLineFeeds(decode(read.bytes, encoding)));
+  if (text === undefined) throw new Error(NOT_A_NOTEBOOK);
   const regions = regionsHolding({ path, languages, text }, matchers);
   if (regions.length > 0 && !encodingOf(read.bytes, encoding)) throw new Error(BINARY_SOURCE);
-  if (regions.length > 0 && read.bytes.length > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
+  if (regions.length > 0 && Buffer.byteLength(text) > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
   return { text, regions, stamp: stampOf(read.stats) };
 }
 
@@ -59,11 +68,11 @@ export function regionsOf(path: string, text: string, wanted: readonly string[])
   const own = languageOfPath(path, text);
   const whole = (language: string): Region => ({ language, start: 0, end: text.length });
   if (!own?.embeds) return [whole(own && wanted.includes(own.id) ? own.id : (wanted[0] as string))];
-  return [whole(own.id), ...embeddedRegions(text)].filter(({ language }) => wanted.includes(language));
+  return [whole(own.id), ...embeddedRegions(own, text)].filter(({ language }) => wanted.includes(language));
 }
 
 const ELEMENT =
-  /<!--.*?(?:-->|$)|(<(script|style)(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"'])*>)(.*?)(?:<\/\2\s*>|$)/gis;
+  /<!--.*?(?:-->|$)|(<(script|style)(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"'])*(?<!\/)>)(.*?)(?:<\/\2\s*>|$)/gis;
 const SCRIPT_LANGUAGES = new Map([
   ["ts", "typescript"],
   ["typescript", "typescript"],
@@ -71,13 +80,17 @@ const SCRIPT_LANGUAGES = new Map([
   ...["", "js", "jsx", "javascript", "module", "babel"].map((name) => [name, "javascript"] as const),
 ]);
 
-export function* embeddedRegions(text: string): Generator<Region> {
-  for (const { index, 1: tag, 2: name, 3: body } of text.matchAll(ELEMENT)) {
+export function* embeddedRegions(host: Language, text: string): Generator<Region> {
+  const front = frontMatterOf(host, text);
+  if (front) yield { language: host.frontMatter as string, ...front };
+  const markup = front?.end ?? 0;
+  for (const { index, 1: tag, 2: name, 3: body } of text.slice(markup).matchAll(ELEMENT)) {
     if (!tag || !body) continue;
     const declared = /\s(?:lang|type)\s*=\s*["']?(?:\w+\/)?([\w+-]*)/.exec(tag.toLowerCase())?.[1] ?? "";
     const style = declared === "" || declared === "css" ? "css" : undefined;
-    const language = name?.toLowerCase() === "style" ? style : SCRIPT_LANGUAGES.get(declared);
-    const start = index + tag.length;
+    const script = (declared === "" && host.frontMatter) || SCRIPT_LANGUAGES.get(declared);
+    const language = name?.toLowerCase() === "style" ? style : script;
+    const start = markup + index + tag.length;
     if (language) yield { language, start, end: start + body.length };
   }
 }

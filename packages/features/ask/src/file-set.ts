@@ -13,6 +13,7 @@ import {
   readListedFile,
   type Source,
   type SourceFile,
+  textView,
 } from "@dowse/sources";
 import { parsesFile } from "@dowse/symbols";
 
@@ -96,7 +97,8 @@ export class FileSet {
     const read = readListedFile(this.source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
     if ("unreadable" in read) this.request.report.skip(this.source, [{ path, reason: read.unreadable }]);
     if ("tooLarge" in read && (this.isNamed || languageOfPath(path))) this.oversized.add(path);
-    const text = "bytes" in read ? decodeText(read.bytes, this.request.encoding) : undefined;
+    const saved = "bytes" in read ? decodeText(read.bytes, this.request.encoding) : undefined;
+    const text = saved && textView(path, saved);
     return text !== undefined && !this.isNamed && isMinified(path, text) ? undefined : text;
   }
 

@@ -3,6 +3,7 @@ import { aside, type Request } from "@dowse/core";
 import type { Edit } from "@dowse/engine";
 import { analyseRename, type Occurrence, type RenamedFile } from "@dowse/references";
 import { compileFilters, type Source, sourceFile } from "@dowse/sources";
+import { editable } from "./editable.ts";
 import type { OpenFile, Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
 import { chosenBy } from "./undecided.ts";
@@ -40,7 +41,7 @@ export async function planRename(
     const sites = file.occurrences.filter((one) => one.is === "symbol" || agreed.has(one));
     if (sites.length === 0) continue;
     const opened = open(plan, source, file);
-    plan.add(opened, opened.saved.place(sites.map((site) => editAt(site, oldName, newName))));
+    plan.add(opened, editable(opened, "code").place(sites.map((site) => editAt(site, oldName, newName))));
     if (file.movesTo) plan.move(opened, file.movesTo);
     for (const site of sites) renamed.add(site);
   }
@@ -65,7 +66,7 @@ function open(plan: Plan, source: Source, { path, text, obstacle }: RenamedFile)
       "Leave it out of undecided, and edit it yourself; or run the rename from the top of a full checkout.",
     );
   const opened = plan.open(source, path);
-  if (opened?.saved.text === text) return opened;
+  if (opened && editable(opened, "code").text === text) return opened;
   throw new DowseError(
     "conflict",
     `${shown} changed during the call, so nothing was written`,

@@ -4,6 +4,7 @@ import { planStructure, reportMisparsed } from "@dowse/core/planner";
 import type { Rewrite, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
+import { editable } from "./editable.ts";
 import type { OpenFile, Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
 
@@ -24,11 +25,14 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   if (selected.length === 0) await rewrite([{ path: "", languages: searched, text: "" }]);
 
   const pause = pacer(request.signal);
-  const open = ({ path }: SourceFile) => plan.open(source, path, containing);
+  const open = ({ path }: SourceFile) => {
+    const file = plan.open(source, path, containing);
+    return file && { ...file, code: editable(file, "code") };
+  };
   let [nested, done] = [0, 0];
   for (const batch of inBatches(selected, open)) {
     const { results, skipped } = await rewrite(
-      batch.map(([listed, { path, saved }]) => ({ path, languages: languagesOf(listed), text: saved.text })),
+      batch.map(([listed, { path, code }]) => ({ path, languages: languagesOf(listed), text: code.text })),
     );
     request.report.skip(source, skipped);
     const malformed = batch.flatMap(([listed, { saved }]) => (saved.isMalformed ? listed : []));
@@ -36,8 +40,9 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
     for (const [, file] of batch) {
       await pause();
       const result = results.get(file.path);
-      if (result) plan.add(file, file.saved.place(result.edits));
-      if (result?.left.length) plan.leftovers = (plan.leftovers ?? []).concat(leftoversOf(file, result));
+      if (result) plan.add(file, file.code.place(result.edits));
+      if (result?.left.length)
+        plan.leftovers = (plan.leftovers ?? []).concat(leftoversOf(file, file.code.text, result));
       nested += result?.nested ?? 0;
     }
     done += batch.length;
@@ -53,8 +58,8 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   }
 }
 
-function leftoversOf({ source, path, saved }: OpenFile, { left }: Rewrite): Leftover[] {
-  const lines = saved.text.split("\n");
+function leftoversOf({ source, path }: OpenFile, code: string, { left }: Rewrite): Leftover[] {
+  const lines = code.split("\n");
   return left.map(({ line, column, reason }) => ({
     path: source.shown(path),
     line,

@@ -1,9 +1,9 @@
+import { basename, dirname } from "node:path";
 import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
-import { withLineFeeds } from "@dowse/sources";
+import { codeView, languageOfFile, withLineFeeds } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
 import { type FilePlan, reopen } from "./plan.ts";
 import { applyEdits, lineCounter } from "./saved-text.ts";
@@ -12,8 +12,8 @@ const PLACES_NAMED = 5;
 
 /** Throws if the edits add a syntax error to any file. Errors that a file already had do not count. */
 export async function refuseSyntaxErrors(files: readonly FilePlan[], request: Request): Promise<void> {
-  const code = files.filter(({ shown }) => {
-    const language = languageOfPath(shown);
+  const code = files.filter(({ absolute }) => {
+    const language = languageOfFile(dirname(absolute), { path: basename(absolute) });
     return language && !language.prose && (language.grammar || language.embeds);
   });
   const places: string[] = [];
@@ -30,14 +30,15 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], request: Re
       path: shown,
       edits,
       saved,
-      text: withLineFeeds(applyEdits(saved.exact, edits)),
+      old: codeView(shown, saved.text) ?? "",
+      text: codeView(shown, withLineFeeds(applyEdits(saved.exact, edits))) ?? "",
     }));
     const after = await check(versions.map(({ path, text }) => ({ path, text })));
     const faulty = versions.filter(({ path }) => after.has(path));
-    const before = await check(faulty.map(({ path, saved }) => ({ path, text: saved.text })));
-    for (const { path, edits, saved, text } of faulty.filter((one) => !unchecked.has(one.path))) {
-      const old = lineRanges(before.get(path) ?? [], saved.text).map(moveWith(saved.inLines(edits)));
-      const fault = addedFault(after.get(path) ?? [], text, old);
+    const before = await check(faulty.map(({ path, old }) => ({ path, text: old })));
+    for (const { path, edits, saved, old, text } of faulty.filter((one) => !unchecked.has(one.path))) {
+      const known = lineRanges(before.get(path) ?? [], old).map(moveWith(saved.inLines(edits)));
+      const fault = addedFault(after.get(path) ?? [], text, known);
       if (!fault) continue;
       const line = excerpt(text.split("\n", fault.line).at(-1) ?? "", 160, fault.column - 1).trim();
       places.push(`${path}:${fault.line}:${fault.column}: ${fault.message}${line && ` in: ${line}`}`);

@@ -2,6 +2,8 @@ import { DowseError, pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { listCandidates, TextScan } from "@dowse/core/planner";
 import { compileRegex, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
+import { isNotebook } from "@dowse/sources";
+import { editable } from "./editable.ts";
 import type { Plan } from "./plan.ts";
 import type { ReplaceInput } from "./replace-operation.ts";
 
@@ -32,15 +34,15 @@ export async function planTextEdits(
       request.report.add("left_out", `${source.shown(path)} matches, but it is binary and was left alone.`);
     if (!file) continue;
     const { saved } = file;
+    const isExact = regex.seeksCarriageReturn && !isNotebook(path);
+    const view = editable(file, "text");
     try {
-      const edits = matcher
-        .occurrences(regex.seeksCarriageReturn ? saved.exact : saved.text)
-        .map((match) => ({
-          start: match.index,
-          end: match.index + match[0].length,
-          text: parts.map((part) => (typeof part === "string" ? part : (match[part] ?? ""))).join(""),
-        }));
-      plan.add(file, regex.seeksCarriageReturn ? edits : saved.place(edits));
+      const edits = matcher.occurrences(isExact ? saved.exact : view.text).map((match) => ({
+        start: match.index,
+        end: match.index + match[0].length,
+        text: parts.map((part) => (typeof part === "string" ? part : (match[part] ?? ""))).join(""),
+      }));
+      plan.add(file, isExact ? edits : view.place(edits));
     } catch (error) {
       if (!(error instanceof RegexTooSlow)) throw error;
       request.report.skip(source, [{ path, reason: error.message }]);

@@ -3,7 +3,7 @@ import { DowseError } from "@dowse/base";
 import { aside, type Idleness, type Request, type Store } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
 import type { Entry } from "@dowse/index/facts";
-import { languageOfPath } from "@dowse/languages";
+import { mayHaveLanguage } from "@dowse/languages";
 import type { Source, SourceFile } from "@dowse/sources";
 import { FactsIndex, Loader, type LoadOptions, type Part, selectCode } from "@dowse/symbols";
 
@@ -107,7 +107,7 @@ function storeProblem(store: Store): string | undefined {
 
 async function parsedFiles(request: Request, source: Source): Promise<SourceFile[]> {
   const { files } = await selectCode(request, { path: source.root, includeHidden: true });
-  return files.filter(({ path }) => languageOfPath(path));
+  return files.filter(({ path }) => mayHaveLanguage(path));
 }
 
 async function tally(

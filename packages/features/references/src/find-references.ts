@@ -3,7 +3,7 @@ import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
-import { closeDefinitions } from "@dowse/symbols";
+import { closeDefinitions, reportMissingPacks } from "@dowse/symbols";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 import type { Project } from "./project.ts";
 import {
@@ -15,9 +15,11 @@ import {
   isInTest,
 } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
+import { familyOf } from "./unit.ts";
 
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
+const MAX_UNREAD = 50;
 const MAX_TESTS = 50;
 /** Of the call's time. The rest is for resolving. */
 const PARSING_SHARE = 0.6;
@@ -25,7 +27,15 @@ const BY_CLOSENESS = [undefined, "base", "override"];
 
 type Summary = Pick<
   ReferencesOutput,
-  "definitions" | "resolved" | "viaRelatives" | "namesakes" | "otherUses" | "tests" | "testCount"
+  | "definitions"
+  | "resolved"
+  | "viaRelatives"
+  | "namesakes"
+  | "otherUses"
+  | "tests"
+  | "testCount"
+  | "unreadFiles"
+  | "unreadFileCount"
 >;
 
 export async function runFindReferences(input: ReferencesInput, request: Request): Promise<ReferencesOutput> {
@@ -67,7 +77,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
       `No symbol ${symbol} was found`,
       "find_symbols (dowse symbols) lists what is declared.",
     );
-  const findings: Findings = { hits: [], namesakes: 0, others: 0 };
+  const findings: Findings = { hits: [], namesakes: 0, others: 0, unread: [] };
   await request.report.untilDeadline(() => {
     if (relation === "callees") return findCallees(request, project, subject, depth, findings);
     if (relation === "implementations") return findImplementations(request, project, subject, findings);
@@ -80,6 +90,13 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
       `No definition of ${name} was found${close.length > 0 ? `. Did you mean ${close.map(({ id }) => id).join(", ")}?` : ", so only its name could be matched."}`,
     );
   }
+  const guessed = relation === "callees" ? declarations.map(({ unit }) => unit) : project.searchedUnits;
+  const family = declarations[0] && familyOf(declarations[0].unit.language);
+  await reportMissingPacks(
+    request,
+    project.source,
+    guessed.filter(({ facts, language }) => facts.heuristic && (!family || familyOf(language) === family)),
+  );
   if (project.passedOver.size > 0) {
     const [example = ""] = project.passedOver;
     request.report.add(
@@ -105,6 +122,11 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   summary.resolved = hits.filter(isResolved).length;
   summary.viaRelatives = hits.filter(({ via }) => via).length;
   summary.namesakes = findings.namesakes;
+  const { unread = [] } = findings;
+  if (unread.length > 0) {
+    summary.unreadFiles = unread.slice(0, MAX_UNREAD).map((path) => project.source.shown(path));
+    summary.unreadFileCount = unread.length;
+  }
   summary.otherUses = findings.others;
   if (depth > 1 && relation !== "callees") {
     const tests = [...new Set(hits.filter(isInTest).map(({ unit }) => project.source.shown(unit.path)))];

@@ -57,6 +57,13 @@ function output() {
     otherUses: z
       .int()
       .describe("Left out: for callers, uses that are not calls; for callees, calls out of the project"),
+    unreadFiles: z
+      .array(z.string())
+      .optional()
+      .describe(
+        "The first 50 files that hold the name but cannot use the symbol: documents, data and other languages",
+      ),
+    unreadFileCount: z.int().optional(),
     tests: z
       .array(z.string())
       .optional()

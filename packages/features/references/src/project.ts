@@ -1,12 +1,21 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
 import { addTo, counted, DowseError, isWithin, pacer } from "@dowse/base";
-import { aside, type Request } from "@dowse/core";
-import { selectFiles } from "@dowse/core/planner";
+import { aside, type Candidates, type Request } from "@dowse/core";
+import { listCandidates, selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
-import { languageOfPath, languages } from "@dowse/languages";
+import { type Language, languageOfPath, languages } from "@dowse/languages";
 import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
-import { isSecretPath, readListedText, type Source, type SourceFile, sourceFile } from "@dowse/sources";
+import {
+  codeView,
+  type FileTest,
+  isSecretPath,
+  languageOfFile,
+  readListedText,
+  type Source,
+  type SourceFile,
+  sourceFile,
+} from "@dowse/sources";
 import { eachFacts, factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
 import { familyOf, Unit } from "./unit.ts";
 
@@ -30,7 +39,7 @@ export class Project implements ProjectFiles {
   private readonly linesByPath = new Map<string, readonly string[]>();
   private readonly folders = new Map<string, Set<string>>();
   private readonly finders = new Map<unknown, ModuleFinder>();
-  private readonly selections = new Map<string, SourceFile[]>();
+  private readonly selections = new Map<string, Candidates>();
   private readonly searched = new Set<Unit>();
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
@@ -69,12 +78,14 @@ export class Project implements ProjectFiles {
     family?: string,
   ): Promise<Unit[]> {
     const paths = new Set<string>();
+    const isCode = (file: SourceFile): boolean =>
+      this.languageOfFile(file) !== undefined && !isInDocument(file.path);
     const pause = pacer(this.request.signal);
     for (const folder of new Set(["", this.within])) {
-      for (const file of await this.select(folder, containing)) {
+      for (const file of await this.select(folder, containing, isCode)) {
         await pause();
         const { path } = file;
-        const { id = "", embeds = [] } = languageOfPath(path) ?? {};
+        const { id = "", embeds = [] } = this.languageOfFile(file) ?? {};
         if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
         const text = this.read(path);
         // One that cannot be read goes on to the parser, which names it as skipped.
@@ -86,6 +97,23 @@ export class Project implements ProjectFiles {
     }
     for (const path of paths) this.passedOver.delete(path);
     return this.include(await this.loadInTime([...paths]));
+  }
+
+  get searchedUnits(): Unit[] {
+    return [...this.searched];
+  }
+
+  /** The files of any kind that may hold the needles, among those that the query reports on. */
+  async filesHolding(containing: Needles): Promise<readonly SourceFile[]> {
+    return this.select(this.within, containing, (file) => this.within !== "" || this.parses(file));
+  }
+
+  /** `read`, for a file that is seldom wanted again. Empty if it has no text. */
+  peek(path: string): string {
+    const isKnown = this.texts.has(path);
+    const text = this.read(path) ?? "";
+    if (!isKnown) this.texts.delete(path);
+    return text;
   }
 
   /** Parses these files, and counts them among those in which a global name is looked for. */
@@ -205,7 +233,10 @@ export class Project implements ProjectFiles {
   }
 
   read(path: string): string | undefined {
-    if (this.overlay.has(path)) return this.overlay.get(path);
+    if (this.overlay.has(path)) {
+      const text = this.overlay.get(path);
+      return text && (codeView(path, text) ?? text);
+    }
     if (!this.texts.has(path)) {
       const text = this.isFile(path)
         ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding)
@@ -272,20 +303,27 @@ export class Project implements ProjectFiles {
   }
 
   /** Finding a symbol and finding its uses ask for the same text, and with no index each answer is a whole scan. */
-  private async select(folder: string, containing: Needles): Promise<readonly SourceFile[]> {
+  private async select(folder: string, containing: Needles, only: FileTest): Promise<readonly SourceFile[]> {
     const key = JSON.stringify([folder, containing]);
-    const only = ({ path }: SourceFile): boolean => languageOfPath(path) !== undefined && !isInDocument(path);
     const filters = { path: this.source.shown(folder) || ".", includeHidden: true };
-    const files =
-      this.selections.get(key) ?? (await selectFiles(this.request, filters, { containing, only })).files;
-    this.selections.set(key, files);
+    const candidates =
+      this.selections.get(key) ?? (await listCandidates(this.request, filters, { containing }));
+    this.selections.set(key, candidates);
+    const files = await candidates.read(candidates.names.filter(only));
     return this.overlaid([...files, ...(this.unlisted ?? []).filter(only)], only);
+  }
+
+  private languageOfFile(file: SourceFile): Language | undefined {
+    const text = this.overlay.get(file.path);
+    return text === undefined
+      ? languageOfFile(this.source.root, file)
+      : languageOfPath(file.path, codeView(file.path, text));
   }
 
   private languageOf(path: string): string {
     // Only its text tells whether a header is C or C++.
     const isShared = languages.some(({ borrows }) => borrows && path.endsWith(`.${borrows.extension}`));
-    const language = languageOfPath(path, isShared ? this.read(path) : undefined);
+    const language = isShared ? languageOfPath(path, this.read(path)) : this.languageOfFile(sourceFile(path));
     // A component's scripts follow the rules of the language they are written in.
     return language?.embeds?.find((id) => resolutionOf(id).modules) ?? language?.id ?? posix.extname(path);
   }

@@ -1,6 +1,7 @@
 import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
 import { sourceFile } from "@dowse/sources";
+import { inOtherFiles } from "./other-files.ts";
 import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { partsOf } from "./subject.ts";
@@ -26,6 +27,8 @@ export interface Findings {
   namesakes: number;
   /** Uses that are not calls, or calls that leave the project. */
   others: number;
+  /** The files that hold the name and were not read as code, if wanted. */
+  unread?: string[];
 }
 
 export function isCall({ kind }: { kind: string }): boolean {
@@ -70,7 +73,12 @@ export async function findUpward(
     const mentioning = await filesMentioning(project, level);
     const next: Hit[] = [];
     for (const step of level) {
-      const { uses, namesakes } = await usesOf(project, step, mentioning);
+      const { units, uses, namesakes } = await usesOf(project, step, mentioning);
+      const elsewhere =
+        distance === 1 && findings.unread ? await inOtherFiles(project, step, units) : undefined;
+      if (elsewhere) findings.unread = elsewhere.unread;
+      // Nothing tells a call from another use where the syntax is unknown, as in `<%= total %>`.
+      const unsure = elsewhere?.uses ?? [];
       const wanted = uses.filter((use) =>
         callsOnly ? isCall(use) : distance === 1 || !isImportOrExport(use),
       );
@@ -80,7 +88,7 @@ export async function findUpward(
           (use) => !isCall(use) && callsOnly && !use.doubt && !isImportOrExport(use),
         ).length;
       }
-      for (const use of wanted) {
+      for (const use of [...wanted, ...unsure]) {
         const via = step.doubt ? undefined : use.via;
         const hit = {
           ...use,

@@ -8,6 +8,7 @@ const RELATIVES = {
   base: "Through a base that it overrides or implements",
   override: "Through an override",
 };
+const UNREAD_NAMED = 3;
 const TESTS_NAMED = 15;
 
 export function renderReferences(output: ReferencesOutput, input: ReferencesInput, style: Style): string {
@@ -65,7 +66,15 @@ function noteOn({ target, doubt, path }: Reference): string {
 }
 
 function renderEnding(
-  { namesakes, otherUses, tests, testCount = 0, offset }: ReferencesOutput,
+  {
+    namesakes,
+    otherUses,
+    tests,
+    testCount = 0,
+    unreadFiles = [],
+    unreadFileCount = 0,
+    offset,
+  }: ReferencesOutput,
   { relation, depth }: ReferencesInput,
   style: Style,
 ): string[] {
@@ -77,6 +86,8 @@ function renderEnding(
   const leftOut = [
     namesakes > 0 && counted(namesakes, "use of a namesake", "uses of namesakes"),
     otherUses > 0 && others,
+    unreadFileCount > 0 &&
+      `${counted(unreadFileCount, "other file")} with the name (${unreadFiles.slice(0, UNREAD_NAMED).join(", ")}${unreadFileCount > UNREAD_NAMED ? ", …" : ""})`,
   ].filter(Boolean);
   const rows = leftOut.length > 0 ? [`Left out: ${leftOut.join("; ")}.`] : [];
   if (!tests) return rows;

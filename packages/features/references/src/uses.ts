@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { allOf, anyOf, type Needles, type ReferenceFact, readReferences, satisfies } from "@dowse/engine";
-import { languageOfPath, modulePathOf } from "@dowse/languages";
+import { frontMatterOf, type Language, languageOfPath, modulePathOf } from "@dowse/languages";
 import { columnAt } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
@@ -23,6 +23,8 @@ export interface Use extends ReferenceFact {
 }
 
 export interface Uses {
+  /** The files in which they were looked for. */
+  units: Unit[];
   /** In no particular order. */
   uses: Use[];
   /** Uses of the same name that are shown to mean something else. */
@@ -69,12 +71,13 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
   if (!first) {
     const uses = units.flatMap((unit) => candidatesIn(project, unit, name));
     return {
+      units,
       uses: uses.map((use) => ({ ...use, doubt: use.doubt ?? "undeclared name" })),
       namesakes: [],
       relatives: [],
     };
   }
-  const result: Uses = { uses: [], namesakes: [], relatives: [] };
+  const result: Uses = { units, uses: [], namesakes: [], relatives: [] };
   const classifier = new Classifier(new Resolver(project), declarations);
   await new AliasSearch(project, classifier, name, result).run(units, family);
   if (isConstructor(first)) await addConstructions(project, first, result);
@@ -120,7 +123,7 @@ async function addConstructions(
   if (name === type.name) result.namesakes = [];
 }
 
-function isConfined(symbol: Declaration): boolean {
+export function isConfined(symbol: Declaration): boolean {
   return (isFilePrivate(symbol) && !isMember(symbol) && symbol.parent === undefined) || isNested(symbol);
 }
 
@@ -287,16 +290,19 @@ function textMatchesInParseErrors(project: Project, unit: Unit, name: string, kn
 /** Only a component's scripts are parsed, and its template can use whatever they declare or import. */
 function inTemplate(project: Project, unit: Unit, name: string): Use[] {
   const blank = (element: string): string => element.replace(/[^\n]/gu, " ");
-  return textMatches(
-    project,
-    unit,
-    name,
-    project.read(unit.path)?.replace(/<(script|style)\b[\s\S]*?<\/\1>/g, blank),
-  );
+  const text = project.read(unit.path) ?? "";
+  const { end = 0 } = frontMatterOf(languageOfPath(unit.path) as Language, text) ?? {};
+  const markup = text.slice(end).replace(/<(script|style)\b[^>]*(?<!\/)>[\s\S]*?<\/\1>/g, blank);
+  return textMatches(project, unit, name, blank(text.slice(0, end)) + markup);
 }
 
 /** With no grammar, every place where the word stands, apart from its declarations, may be a use. */
-function textMatches(project: Project, unit: Unit, name: string, content = project.read(unit.path)): Use[] {
+export function textMatches(
+  project: Project,
+  unit: Unit,
+  name: string,
+  content = project.read(unit.path),
+): Use[] {
   return (content ?? "").split("\n").flatMap((text, index) => {
     const line = index + 1;
     const offsets = [...wordOffsets(text, name)].slice(

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { DowseError } from "@dowse/base";
 import { excerpt, type Match, type Request } from "@dowse/core";
-import { decodePieces, decodeText, readListedFile, reasonOf, splitLines } from "@dowse/sources";
+import { decodePieces, decodeText, readListedFile, reasonOf, splitLines, textView } from "@dowse/sources";
 import type { SearchInput } from "./search-operation.ts";
 
 /** A larger file is read a piece at a time. */
@@ -30,7 +30,7 @@ export async function addContext(
   let lineAt: LineAt;
   try {
     if ("bytes" in file) {
-      const lines = splitLines(decodeText(file.bytes, request.encoding) ?? "");
+      const lines = splitLines(textView(path, decodeText(file.bytes, request.encoding) ?? ""));
       lineAt = (line) => lines[line - 1];
     } else if ("tooLarge" in file) {
       const wanted = new Set(matches.flatMap((match) => [...above(match), ...below(match)]));

@@ -9,6 +9,7 @@ export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts
 export { FactsIndex } from "./facts/facts-index.ts";
 export { looksDefined } from "./facts/likely-first.ts";
 export { Loader, type LoadOptions, type Part } from "./facts/loader.ts";
+export { reportMissingPacks } from "./facts/missing-packs.ts";
 export { parsesFile, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";
 export type { DefinitionQuery } from "./lookup/query.ts";

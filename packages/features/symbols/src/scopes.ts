@@ -1,7 +1,7 @@
 import { DowseError } from "@dowse/base";
 import { aside, type Filters, type Request, type Scope } from "@dowse/core";
 import type { SymbolFact } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { mayHaveLanguage } from "@dowse/languages";
 import { currentStamp, sizeIn, sourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts/facts.ts";
 import { parsesFile } from "./facts/select-code.ts";
@@ -29,7 +29,7 @@ export async function scopesOf(
     const parses = parsesFile(request, filters);
     const stored = request.snapshot?.stamps ?? {};
     const files = [...new Set(positions.map(({ path }) => path))]
-      .filter((path) => languageOfPath(path))
+      .filter((path) => mayHaveLanguage(path))
       .map((path) => sourceFile(source.unshown(path)))
       .filter(parses)
       // The lines of a stored page mean nothing in a file that has changed since.

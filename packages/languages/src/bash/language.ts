@@ -4,6 +4,7 @@ export const bash: Language = {
   id: "bash",
   title: "Bash",
   aliases: ["shell"],
+  interpreters: ["sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "bats"],
   extensions: ["sh", "bash", "bats", "ksh", "zsh"],
   holdsSettings: true,
   ctags: "Sh",

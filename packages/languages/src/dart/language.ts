@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const dart: Language = {
   id: "dart",
   title: "Dart",
+  interpreters: ["dart"],
   extensions: ["dart"],
   testFiles: ["*_test.dart"],
   grammar: { package: "@ast-grep/lang-dart", packVersion: "0.0.7" },

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const java: Language = {
   id: "java",
   title: "Java",
+  interpreters: ["java"],
   extensions: ["java"],
   ctags: "Java",
   testFiles: ["*{Test,Tests,TestCase,IT}.java"],

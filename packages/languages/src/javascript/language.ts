@@ -4,6 +4,7 @@ import { typescript } from "../typescript/language.ts";
 export const javascript: Language = {
   id: "javascript",
   title: "JavaScript",
+  interpreters: ["node", "nodejs", "qjs", "zx", "gjs"],
   extensions: ["js", "jsx", "mjs", "cjs"],
   ctags: "JavaScript",
   testFiles: ["*.{test,spec}.{js,jsx,mjs,cjs}"],

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const kotlin: Language = {
   id: "kotlin",
   title: "Kotlin",
+  interpreters: ["kotlin"],
   extensions: ["kt", "kts"],
   ctags: "Kotlin",
   testFiles: ["*{Test,Tests,Spec}.kt"],

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const lua: Language = {
   id: "lua",
   title: "Lua",
+  interpreters: ["lua", "luajit"],
   extensions: ["lua"],
   ctags: "Lua",
   testFiles: ["*_{spec,test}.lua"],

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const php: Language = {
   id: "php",
   title: "PHP",
+  interpreters: ["php"],
   extensions: ["php", "phtml"],
   ctags: "PHP",
   testFiles: ["*Test.php"],

@@ -4,7 +4,8 @@ import { needsBrackets } from "./brackets.ts";
 export const python: Language = {
   id: "python",
   title: "Python",
-  extensions: ["py", "pyi", "pyw"],
+  interpreters: ["python", "pypy", "uv", "micropython"],
+  extensions: ["py", "pyi", "pyw", "ipynb"],
   ctags: "Python",
   testFiles: ["test_*.py", "*_test.py", "tests.py", "conftest.py"],
   declarationsStandAlone: true,
@@ -23,4 +24,18 @@ export const python: Language = {
     ],
   },
   rewrites: { needsBrackets },
+  cellAsCode,
 };
+
+/** A magic that runs the Python after it, with its options. */
+const RUNS_PYTHON = /(?<=^[ \t]*)%%?(?:time|timeit|prun|capture)\b(?: +-[nrp] *\d+| +--?[\w-]+)* */gm;
+/** A shell command or another magic, which may be assigned to a name, or a request for help. */
+const NOT_PYTHON =
+  /(?<=^[ \t]*(?:\w+(?:, *\w+)* *= *)?)(?:%[a-z]|![^=\n]|\?+\w)(?:.*\\\n)*.*|^[\w.]+\?\??$/gm;
+
+/** IPython's own syntax becomes a statement that does nothing. */
+function cellAsCode(source: string): string {
+  const python = source.replace(RUNS_PYTHON, (magic) => "0;".padEnd(magic.length));
+  if (/^\s*%%/.test(python)) return python.replace(/[^\n]/g, " ");
+  return python.replace(NOT_PYTHON, (command) => `0#${command.slice(2).replace(/\n./g, "\n#")}`);
+}

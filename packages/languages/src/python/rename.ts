@@ -53,7 +53,7 @@ export const pythonQuoted: QuotedRule[] = [
 ];
 
 export const pythonRename: RenameRules = {
-  usedFrom: /\.(pyx|pxd|ipynb|j2|jinja2?|mako)$/,
+  usedFrom: /\.(pyx|pxd|j2|jinja2?|mako)$/,
   overrides: /^\s*@(?:\w+\.)?override\b/m,
   injected: /^\s*@(?:\w+\.)?fixture\b/m,
   calledByName: /^(?:(?:async )?def __\w+__\(|__(?:all|slots|match_args|hash)__\b)/,

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 export const ruby: Language = {
   id: "ruby",
   title: "Ruby",
+  interpreters: ["ruby", "jruby"],
   extensions: ["rb", "rake", "gemspec", "ru"],
   ctags: "Ruby",
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Vagrantfile"],

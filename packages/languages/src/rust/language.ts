@@ -3,6 +3,7 @@ import type { CodeNode, Language } from "../language.ts";
 export const rust: Language = {
   id: "rust",
   title: "Rust",
+  interpreters: ["rust-script"],
   extensions: ["rs"],
   ctags: "Rust",
   testFiles: ["tests.rs", "*_{test,tests}.rs"],

@@ -3,6 +3,7 @@ import type { CodeNode, Language } from "../language.ts";
 export const typescript: Language = {
   id: "typescript",
   title: "TypeScript",
+  interpreters: ["deno", "bun", "ts-node", "tsx"],
   extensions: ["ts", "mts", "cts"],
   ctags: "TypeScript",
   dialects: ["tsx"],

@@ -4,7 +4,7 @@ import stripJsonComments from "strip-json-comments";
 import { foldersAbove } from "../module-paths.ts";
 import type { ModuleAnswer, ModuleFinder, ProjectFiles } from "../resolution.ts";
 
-const EXTENSIONS = ["ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs", "d.ts", "vue", "svelte"];
+const EXTENSIONS = ["ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs", "d.ts", "vue", "svelte", "astro"];
 const WRITTEN_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
 const OUTPUT_FOLDER = /^(\.\/)?(dist|lib|build|out)\/((esm|cjs|dts|types|src)\/)?/;
 

@@ -24,7 +24,7 @@ export const typescriptQuoted: QuotedRule[] = [
 ];
 
 export const typescriptRename: RenameRules = {
-  usedFrom: /\.(astro|mdx|ejs|hbs|pug|coffee|marko|flow)$/,
+  usedFrom: /\.(mdx|ejs|hbs|pug|coffee|marko|flow)$/,
   overrides: /^[\w\s]*\boverride\s/m,
   calledByName: /^(?:public |async )*(?:toString|toJSON|valueOf|then)\s*[(<]/,
   // In JSX a name that starts in lower case is an HTML element, whatever is in scope.

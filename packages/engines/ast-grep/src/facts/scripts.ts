@@ -1,4 +1,5 @@
 import { packReferences, readReferences } from "@dowse/engine";
+import type { Language } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { Lines } from "../lines.ts";
 import { embeddedRegions } from "../source-text.ts";
@@ -9,8 +10,10 @@ import { readFacts } from "./read.ts";
 const SCRIPT_LANGUAGES = ["tsx", "typescript", "javascript"];
 
 /** The facts of the `<script>` elements of a page or component. A word of its markup may be a use, so is an uncertain one. */
-export function extractFromScripts(text: string): Extraction {
-  const scripts = [...embeddedRegions(text)].filter(({ language }) => SCRIPT_LANGUAGES.includes(language));
+export function extractFromScripts(host: Language, text: string): Extraction {
+  const scripts = [...embeddedRegions(host, text)].filter(({ language }) =>
+    SCRIPT_LANGUAGES.includes(language),
+  );
   const language =
     SCRIPT_LANGUAGES.find((id) => scripts.some((script) => script.language === id)) ?? "javascript";
   let code = "";

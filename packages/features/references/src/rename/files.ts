@@ -8,7 +8,7 @@ import { type Request, withheldFrom } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import { selectFiles } from "@dowse/core/planner";
 import { readBlobs } from "@dowse/git";
-import { decodeText, readListedFile, type Source } from "@dowse/sources";
+import { codeView, decodeText, readListedFile, type Source } from "@dowse/sources";
 import { hasWord } from "../project.ts";
 
 /** Why git may not be usable here: it is not installed, this is no repository, or the repository is out of bounds. */
@@ -80,7 +80,7 @@ export class RenameFiles {
       if ("unreadable" in read) request.report.skip(source, [{ path, reason: read.unreadable }]);
       if ("tooLarge" in read)
         request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
-      const text = "bytes" in read ? this.textOf(read.bytes) : "";
+      const text = "bytes" in read ? this.textOf(path, read.bytes) : "";
       if (!hasWord(text, name)) continue;
       const obstacle = path.startsWith("../")
         ? "outside the root"
@@ -109,15 +109,16 @@ export class RenameFiles {
       for (const [index, [path]] of batch.entries()) {
         const bytes = blobs[index];
         // What has not been fetched may hold anything.
-        const text = bytes ? this.textOf(bytes) : name;
+        const text = bytes ? this.textOf(path, bytes) : name;
         if (hasWord(text, name)) holders.push({ path, text, obstacle: "not checked out" });
       }
     }
     return holders;
   }
 
-  private textOf(bytes: Buffer): string {
-    return decodeText(bytes, this.request.encoding) ?? bytes.toString();
+  private textOf(path: string, bytes: Buffer): string {
+    const text = decodeText(bytes, this.request.encoding) ?? bytes.toString();
+    return codeView(path, text) ?? text;
   }
 }
 

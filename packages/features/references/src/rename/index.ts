@@ -1,12 +1,14 @@
 // What a rename would change, as plain values. It is an accounting over the text: every whole-word occurrence of the
 // name gets exactly one verdict, and one that nothing explains is undecided. So a gap in a grammar or in the resolver
 // costs a question to the caller, and not a broken build.
+
 import { posix } from "node:path";
 import { DowseError, groupBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { hasFileType, type Source, sourceFile } from "@dowse/sources";
+import { DATA, DOCUMENT } from "../other-files.ts";
 import { findSubject, idOf } from "../subject.ts";
 import { familyOf } from "../unit.ts";
 import { isNested, staysInFolder } from "../uses.ts";
@@ -18,9 +20,6 @@ import { Sites, SOMETHING_ELSE, type Verdict } from "./sites.ts";
 import { findWords, isInText, type Place, type Word } from "./words.ts";
 
 const LINE_LENGTH = 120;
-const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
-/** Data that has no ripgrep type, and the dot-files that configure tools. */
-const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
 
 export type Occurrence = Verdict &
   Place & {

@@ -2,8 +2,16 @@ import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Request, withheldFrom } from "@dowse/core";
 import { checkSyntax, selectFiles } from "@dowse/core/planner";
 import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
-import { compareFiles, decodeText, readListedFile, type Source, sourceFile } from "@dowse/sources";
+import {
+  codeView,
+  compareFiles,
+  decodeText,
+  languageOfFile,
+  NOT_A_NOTEBOOK,
+  readListedFile,
+  type Source,
+  sourceFile,
+} from "@dowse/sources";
 import type { Text } from "@dowse/symbols";
 import { Committed } from "./committed.ts";
 import type { CheckInput, CheckOutput } from "./operation.ts";
@@ -75,7 +83,7 @@ async function changedPaths(
 function parsable(request: Request, source: Source, paths: readonly string[], isAskedFor: boolean): string[] {
   const others: string[] = [];
   const kept = paths.filter((path) => {
-    const language = languageOfPath(path);
+    const language = languageOfFile(source.root, { path });
     if (language?.grammar || language?.embeds) return true;
     const reason = language
       ? `dowse has no ${language.title} grammar`
@@ -97,10 +105,17 @@ function parsable(request: Request, source: Source, paths: readonly string[], is
 function read(request: Request, source: Source, path: string): Text | undefined {
   const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
   const text = "bytes" in file ? decodeText(file.bytes, request.encoding) : undefined;
-  if (text !== undefined) return { path, text };
+  const code = text && codeView(path, text);
+  if (code !== undefined) return { path, text: code };
   if ("gone" in file) return undefined;
   const reason =
-    "unreadable" in file ? file.unreadable : "tooLarge" in file ? TOO_LARGE_TO_PARSE : "it is binary";
+    "unreadable" in file
+      ? file.unreadable
+      : "tooLarge" in file
+        ? TOO_LARGE_TO_PARSE
+        : text
+          ? NOT_A_NOTEBOOK
+          : "it is binary";
   request.report.skip(source, [{ path, reason }]);
   return undefined;
 }

@@ -1,12 +1,13 @@
-import { DowseError, pathArguments } from "@dowse/base";
+import { DowseError, isInside, pathArguments, wayTo } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import { changedFiles, headCommit, readBlobs, type StatusEntry } from "@dowse/git";
-import { decodeText, type Source } from "@dowse/sources";
+import { codeView, decodeText, type Source } from "@dowse/sources";
 
 /** What git knows of the files being checked, by their paths in a source. */
 export class Committed {
   private status: Promise<StatusEntry[]> | undefined;
+  private inner: Promise<Committed[]> | undefined;
 
   private constructor(
     private readonly checkout: Checkout,
@@ -28,18 +29,41 @@ export class Committed {
     }
   }
 
-  /** Staged, unstaged and untracked files inside the source. */
+  /** Staged, unstaged and untracked files inside the source, and in its submodules. */
   async changed(): Promise<string[]> {
-    const top = this.checkout.pathOf(this.source.root);
-    const prefix = top && `${top}/`;
-    const inside = (await this.entries()).filter(({ path }) => path.startsWith(prefix));
-    return this.checkout.visible(inside).map(({ path }) => path.slice(prefix.length));
+    const { checkout, source } = this;
+    const inside = (await this.entries()).filter(({ path }) =>
+      isInside(source.root, checkout.absolute(path)),
+    );
+    const paths = checkout.visible(inside).map(({ path }) => wayTo(source.root, checkout.absolute(path)));
+    for (const submodule of await this.submodules()) paths.push(...(await submodule.changed()));
+    return paths;
   }
 
   /** Each file's text at HEAD, under its old name if it has been renamed. A new file is left out. */
   async textsAtHead(paths: readonly string[]): Promise<{ path: string; text: string }[]> {
+    if (paths.length === 0) return [];
+    const texts = await this.ownTextsAtHead(paths);
+    for (const submodule of await this.submodules()) {
+      const top = submodule.checkout.absolute("");
+      texts.push(
+        ...(await submodule.textsAtHead(paths.filter((path) => isInside(top, this.source.absolute(path))))),
+      );
+    }
+    return texts;
+  }
+
+  private submodules(): Promise<Committed[]> {
+    const { checkout, source } = this;
+    this.inner ??= checkout
+      .submodules((path) => isInside(source.root, checkout.absolute(path)))
+      .then((all) => all.map((one) => new Committed(one, source)));
+    return this.inner;
+  }
+
+  private async ownTextsAtHead(paths: readonly string[]): Promise<{ path: string; text: string }[]> {
     const { checkout } = this;
-    const head = paths.length > 0 && (await headCommit(checkout.repository));
+    const head = await headCommit(checkout.repository);
     if (!head) return [];
     const renamed = (await this.entries()).filter((entry) => entry.oldPath && !checkout.hides(entry));
     const names = paths.map((path) => {
@@ -63,7 +87,8 @@ export class Committed {
     );
     return known.map(({ path }, index) => ({
       path,
-      text: decodeText(blobs[index] ?? Buffer.alloc(0), checkout.request.encoding) ?? "",
+      text:
+        codeView(path, decodeText(blobs[index] ?? Buffer.alloc(0), checkout.request.encoding) ?? "") ?? "",
     }));
   }
 

@@ -1,3 +1,4 @@
+import { groupBy, wayTo } from "@dowse/base";
 import type { Snapshot } from "@dowse/references";
 import type { DiffExport, DiffFile } from "./operation.ts";
 
@@ -27,4 +28,31 @@ export interface Change {
 /** A page counts one entry for each symbol, and one for each file that lists none. */
 export function entriesIn(files: readonly DiffFile[]): number {
   return files.reduce((sum, { symbols }) => sum + (symbols?.length || 1), 0);
+}
+
+/** A repository's change, followed by those inside its submodules. */
+export function joinChanges(outer: Change, inner: readonly Change[]): Change {
+  const parts = [outer, ...inner];
+  const owners = new Map(parts.flatMap((part) => part.files.map((file) => [file, part])));
+  return {
+    files: [...owners.keys()],
+    patches: async () => (await Promise.all(parts.map((part) => part.patches()))).flat(),
+    async texts(files) {
+      const texts = new Map<ChangedFile, Texts | undefined>();
+      for (const [part, own] of groupBy(files, (file) => owners.get(file) as Change)) {
+        const found = await part.texts(own);
+        for (const [index, file] of own.entries()) texts.set(file, found[index]);
+      }
+      return files.map((file) => texts.get(file));
+    },
+    async tree(side) {
+      const trees = await Promise.all(parts.map((part) => part.tree?.(side)));
+      if (!trees.every((tree) => tree !== undefined)) return undefined;
+      const top = trees[0] as Snapshot;
+      const entries = trees.flatMap(({ source, overlay }) =>
+        Array.from(overlay, ([path, text]) => [wayTo(top.source.root, source.absolute(path)), text] as const),
+      );
+      return { ...top, overlay: new Map(entries) };
+    },
+  };
 }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { DowseError, isWithin, listed } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
-import { type Comparison, compare, type FileChange, INDEX, listTree, lookUp, WORK_TREE } from "@dowse/git";
+import { compare, type FileChange, INDEX, listTree, lookUp, type Sides, WORK_TREE } from "@dowse/git";
 import { compileFilters, sourceFile, Tier } from "@dowse/sources";
+import { type Change, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
 import { GitChange } from "./git-change.ts";
 import type { DiffInput, DiffOutput } from "./operation.ts";
@@ -17,25 +18,53 @@ export async function runDiff(given: DiffInput, request: Request): Promise<DiffO
   // Like git, it covers the whole repository from any folder in it.
   const within = input.path === undefined ? "" : path;
   const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
+  const scope = { within, isWanted: filterOf(checkout, within, input.filePattern) };
+  return withChanges([{ checkout, sides }], scope, [], async ([own, ...inSubmodules]) => {
+    const change = inSubmodules.length === 0 ? (own as Change) : joinChanges(own as Change, inSubmodules);
+    if (change.files.length === 0 && within !== "") await refuseUnknown(checkout, sides, within);
+    request.report.explain("listed the changed files");
+    return describeChange(request, change, input);
+  });
+}
+
+/** Compares each repository and then its submodules. Every comparison must stay open for as long as `work` runs. */
+function withChanges(
+  [next, ...pending]: readonly { checkout: Checkout; sides: Sides }[],
+  scope: { within: string; isWanted(path: string): boolean },
+  done: readonly Change[],
+  work: (changes: readonly Change[]) => Promise<DiffOutput>,
+): Promise<DiffOutput> {
+  if (!next) return work(done);
+  const { checkout, sides } = next;
+  const { prefix = "" } = sides;
+  const isWanted = (path: string): boolean => scope.isWanted(prefix + path);
   return compare(checkout.repository, sides, async (comparison) => {
-    const isWanted = filterOf(checkout, within, input.filePattern);
-    const files = (await comparison.files()).filter(
-      (file) => isWanted(file.path) || isWanted(file.oldPath ?? file.path),
-    );
-    if (files.length === 0 && within !== "") await refuseUnknown(checkout, comparison, within);
+    const all = await comparison.files();
+    const files = all.filter((file) => isWanted(file.path) || isWanted(file.oldPath ?? file.path));
     const nested = comparison.nestedRepositories.filter(isWanted).map((folder) => checkout.shown(folder));
     if (nested.length > 0)
-      request.report.add(
+      checkout.request.report.add(
         "left_out",
         `Not compared, being untracked repositories of their own: ${listed(nested)}.`,
       );
+    checkout.skipUncompared(comparison, isWanted);
     const visible = inResultOrder(checkout.visible(files));
-    request.report.explain("listed the changed files");
-    return describeChange(
-      request,
-      new GitChange(checkout, comparison, visible, await notesOn(checkout, visible, within)),
-      input,
-    );
+    const notes = await notesOn(checkout, visible, prefix ? "" : scope.within);
+    const change = new GitChange(checkout, comparison, visible, notes);
+
+    const isInScope = (path: string): boolean => isWithin(prefix + path, scope.within);
+    for (const submodule of sides.to === WORK_TREE ? await checkout.submodules(isInScope) : []) {
+      const path = checkout.pathOf(submodule.absolute(""));
+      // From the commit that the other side records, if it has moved on from that and still has it.
+      const recorded = all.find((file) => file.path === path)?.before?.hash;
+      const from = recorded && (await lookUp(submodule.repository, `${recorded}^{commit}`));
+      const inner = await resolveSides(submodule.repository, { from });
+      pending.push({
+        checkout: submodule,
+        sides: { ...inner, untracked: true, prefix: `${prefix}${path}/` },
+      });
+    }
+    return withChanges(pending, scope, prefix && visible.length === 0 ? done : [...done, change], work);
   });
 }
 
@@ -68,7 +97,7 @@ function filterOf(
 }
 
 /** A mistyped path must not look like "no changes". */
-async function refuseUnknown(checkout: Checkout, { sides }: Comparison, path: string): Promise<void> {
+async function refuseUnknown(checkout: Checkout, sides: Sides, path: string): Promise<void> {
   if (existsSync(checkout.absolute(path))) return;
   for (const side of [sides.from, sides.to].filter((one) => one !== INDEX && one !== WORK_TREE))
     if ((await listTree(checkout.repository, side, path)).length > 0) return;

@@ -1,5 +1,6 @@
 import { aside, type Request } from "@dowse/core";
-import { languageOfPath } from "@dowse/languages";
+import { mayHaveLanguage } from "@dowse/languages";
+import { codeView } from "@dowse/sources";
 import { isInDocument, symbolsOfText } from "@dowse/symbols";
 import { Version } from "../symbol-text.ts";
 import { type Change, type ChangedFile, entriesIn, type Texts } from "./change.ts";
@@ -30,7 +31,7 @@ export async function reviewFiles(
     while (files.length < Math.min(change.files.length, first + pageFiles)) {
       request.progress("Comparing", files.length, change.files.length);
       const batch = change.files.slice(files.length, files.length + BATCH_FILES);
-      const wanted = batch.filter(({ path, added, removed }) => added + removed > 0 && languageOfPath(path));
+      const wanted = batch.filter(({ path, added, removed }) => added + removed > 0 && mayHaveLanguage(path));
       const texts = await change.texts(wanted);
       const reviewed = batch.map((file) => {
         const versions = texts[wanted.indexOf(file)];
@@ -55,7 +56,7 @@ async function review(request: Request, file: ChangedFile, texts: Texts): Promis
   // Headings and keys are a courtesy: without them, the answer about the code is still whole.
   const parsing = isInDocument(path) ? aside(request) : request;
   const [before, after] = await Promise.all([
-    versionOf(parsing, languageOfPath(oldPath) ? oldPath : path, texts.before),
+    versionOf(parsing, mayHaveLanguage(oldPath) ? oldPath : path, texts.before),
     versionOf(parsing, path, texts.after),
   ]);
   if (!before || !after) return file;
@@ -78,7 +79,7 @@ async function versionOf(
 ): Promise<Version | undefined> {
   if (!text) return new Version("", []);
   const found = await symbolsOfText(request, path, text);
-  return found && new Version(text, found.symbols);
+  return found && new Version(codeView(path, text) ?? text, found.symbols);
 }
 
 /** A key or heading has no signature. */

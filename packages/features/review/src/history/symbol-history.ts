@@ -2,6 +2,7 @@ import type { Checkout } from "@dowse/core/git";
 import type { SymbolFact } from "@dowse/engine";
 import { compare, type FileChange, lookUp } from "@dowse/git";
 import { languageOfPath } from "@dowse/languages";
+import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
 import { isRegular, readTexts } from "../contents.ts";
 import { Version } from "../symbol-text.ts";
@@ -154,7 +155,7 @@ export class SymbolHistory {
     const found = text
       ? await symbolsOfText(this.checkout.request, this.checkout.shown(path), text)
       : undefined;
-    return new Version(text, found?.symbols ?? []);
+    return new Version(codeView(path, text) ?? text, found?.symbols ?? []);
   }
 }
 

@@ -5,12 +5,15 @@ import { type Request, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
 import { type FileFacts, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
-import { findLanguage, type Language, languageOfPath } from "@dowse/languages";
+import { findLanguage, isNotebook, type Language, languageOfPath } from "@dowse/languages";
 import {
+  codeView,
   currentStamp,
   decodeText,
   isMalformed,
   isSettled,
+  languageOfFile,
+  NOT_A_NOTEBOOK,
   readListedFile,
   type Source,
   type Stamp,
@@ -132,19 +135,22 @@ export class Loader<Value> {
   }
 
   private lookUp<File extends Listed>(file: File): Slot<File, Value> | undefined {
-    if (!languageOfPath(file.path)) return undefined;
+    if (!languageOfFile(this.source.root, file)) return undefined;
     const store = this.index.facts;
     // What is stored for a stamp is the file read as UTF-8.
     const indexing = this.request.store.indexing && this.request.encoding === undefined;
     const path = `${this.source.root}/${file.path}`;
     const stamp = indexing ? (file.stamp ?? currentStamp(path)) : undefined;
-    const { maxBytes } = this.options;
+    // Most of a notebook is output, which is never parsed.
+    const maxBytes = isNotebook(file.path) ? undefined : this.options.maxBytes;
     if (maxBytes && stamp && sizeIn(stamp) > maxBytes) return undefined;
     const known = stamp && this.take(file, store.entryAt(path, stamp));
     if (known) return known.engine ? known : undefined;
 
     const readAt = Date.now();
-    const limit = maxBytes ?? (this.options.worthParsing ? MAX_INSPECTED_BYTES : MAX_PARSED_BYTES);
+    const limit =
+      maxBytes ??
+      (this.options.worthParsing || isNotebook(file.path) ? MAX_INSPECTED_BYTES : MAX_PARSED_BYTES);
     const read = readListedFile(path, limit);
     if ("unreadable" in read) this.skip(file, read.unreadable);
     if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
@@ -165,12 +171,17 @@ export class Loader<Value> {
 
   private lookUpText<File extends Listed>(
     file: File,
-    text: string,
+    saved: string,
     link?: (entry: Entry) => void,
   ): Slot<File, Value> | undefined {
     const { worthParsing } = this.options;
+    const text = codeView(file.path, saved);
+    if (text === undefined) {
+      if (worthParsing?.(saved, file.path) ?? true) this.skip(file, NOT_A_NOTEBOOK);
+      return undefined;
+    }
     if (text.length > MAX_PARSED_BYTES) {
-      if (languageOfPath(file.path) && (worthParsing?.(text, file.path) ?? true))
+      if (languageOfPath(file.path, text) && (worthParsing?.(text, file.path) ?? true))
         this.skip(file, TOO_LARGE_TO_PARSE);
       return undefined;
     }

@@ -1,9 +1,11 @@
 import { DowseError } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
-import { compareFiles } from "@dowse/sources";
+import { MAX_PARSED_BYTES } from "@dowse/engine";
+import { compareFiles, readListedText } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
+import { reportMissingPacks } from "../facts/missing-packs.ts";
 import { type CodeSelection, selectCode, unparsedMention } from "../facts/select-code.ts";
 import { isNamedWithModule } from "../lookup/module-name.ts";
 import { closeDefinitions } from "../lookup/suggest.ts";
@@ -97,6 +99,12 @@ export class SymbolSearch {
     const elsewhere = selection && unparsedMention(selection, query?.worthParsing ?? (() => true));
     if (elsewhere) request.report.add("left_out", elsewhere);
     if (!sought.name || !query) return [];
+    if (selection) {
+      const { source, files, encoding } = selection;
+      await reportMissingPacks(request, source, files, (path) =>
+        query.worthParsing(readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding) ?? ""),
+      );
+    }
     if (!query.mayDefine) {
       request.report.add("hint", "Every word must be in a symbol's name or doc comment. Try fewer.");
       return [];

@@ -1,8 +1,7 @@
 import { counted, DowseError } from "@dowse/base";
 import { aside, isGap, type Request } from "@dowse/core";
 import { type FileFacts, NAMESPACE_KINDS, type SymbolFact } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
-import type { Source, SourceFile, Tier } from "@dowse/sources";
+import { languageOfFile, type Source, type SourceFile, type Tier } from "@dowse/sources";
 import { definitionRank, isInDocument } from "../definition.ts";
 import { eachFacts } from "../facts/facts.ts";
 import type { Loaded } from "../facts/loader.ts";
@@ -52,7 +51,7 @@ export class FolderSurvey {
     // A map is of the project, and not of the dependencies that it keeps a copy of.
     const own = all.filter(({ intent }) => intent !== "vendor");
     const files = own.length > 0 ? own : all;
-    const code = files.filter(isCode);
+    const code = files.filter((file) => isCode(source, file));
     const survey = new FolderSurvey(source, code[0]?.tier);
     for (const file of files) survey.files.set(file, { file, definitions: [] });
     const seen = await visit(request, source, code, FOLDER_TIME_MS, (loaded) => survey.addOwn(loaded));
@@ -70,7 +69,7 @@ export class FolderSurvey {
     const quiet = aside(request);
     const everything = (await selectCode(quiet, { path: source.root })).files;
     const others = nearestFirst(
-      everything.filter((file) => isCode(file) && !file.path.startsWith(`${folder}/`)),
+      everything.filter((file) => isCode(source, file) && !file.path.startsWith(`${folder}/`)),
       folder,
     );
     const nearest = others.slice(0, SURROUNDING_FILES);
@@ -148,8 +147,8 @@ async function visit(
   }
 }
 
-function isCode({ path }: SourceFile): boolean {
-  return languageOfPath(path) !== undefined && !isInDocument(path);
+function isCode({ root }: Source, file: SourceFile): boolean {
+  return languageOfFile(root, file) !== undefined && !isInDocument(file.path);
 }
 
 /** One of each name, so that overloads do not crowd a map. */

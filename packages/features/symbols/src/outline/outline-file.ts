@@ -2,7 +2,7 @@ import { counted, DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import { decodeText, readListedFile, splitLines } from "@dowse/sources";
+import { decodeText, readListedFile, splitLines, textView } from "@dowse/sources";
 import { eachSymbols } from "../facts/facts.ts";
 import { symbolId } from "../symbol-ids.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
@@ -20,7 +20,7 @@ export async function outlineFile(input: OutlineInput, request: Request): Promis
     const text = decodeText(read.bytes, request.encoding);
     if (text === undefined)
       throw new DowseError("bad_input", `${path} is a binary file`, "Only text has an outline.");
-    file.totalLines = text === "" ? 0 : splitLines(text).length;
+    file.totalLines = text === "" ? 0 : splitLines(textView(own, text)).length;
   }
 
   let symbols: OutlinedSymbol[] | undefined;

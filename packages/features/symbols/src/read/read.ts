@@ -1,6 +1,6 @@
 import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
-import { decodeText, type Place, readListedFile, splitLines } from "@dowse/sources";
+import { decodeText, type Place, readListedFile, splitLines, textView } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
 import { type Locator, parseLocator } from "../lookup/locator.ts";
 import { resolveSymbol } from "../lookup/resolve.ts";
@@ -65,7 +65,7 @@ async function symbolOf(request: Request, locator: string, parsed: Locator): Pro
   const symbols = (await symbolsOfText(request, path, text))?.symbols ?? [];
   const symbol = symbols[localIdsOf(symbols).indexOf(id.slice(path.length + 1))];
   if (!symbol) throw new DowseError("conflict", `${path} changed while it was being read`, "Read it again.");
-  const all = splitLines(text);
+  const all = splitLines(textView(path, text));
   return {
     locator,
     path,
@@ -93,7 +93,7 @@ async function linesOf(
   }
   const path = place.source.shown(place.path);
   const text = textOf(request, place);
-  const all = text === "" ? [] : splitLines(text);
+  const all = text === "" ? [] : splitLines(textView(path, text));
   const { line = 1, endLine = all.length } = lines ?? {};
   if (line > Math.max(1, all.length)) {
     const message = `${path} has ${counted(all.length, "line")}, so there is no line ${line}`;

@@ -1,0 +1,56 @@
+// The files that hold a symbol's name and that the resolver does not read for it.
+import { posix } from "node:path";
+import { languageOfFile, type SourceFile } from "@dowse/sources";
+import { hasWord, type Project } from "./project.ts";
+import { Unit } from "./unit.ts";
+import { isConfined, type Sought, staysInFolder, textMatches, type Use } from "./uses.ts";
+
+export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
+/** Data that has no ripgrep type, and the dot-files that configure tools. */
+export const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
+/** Formats that ripgrep has a type for, and that hold no code. */
+const NOT_CODE =
+  /\.(xml|toml|csv|lock|svg|pot?|patch|diff|log|tex|org|rdoc|pod|man|\d|jsonl|ndjson|plist|resx)$/i;
+/** Prose with code in it. */
+const LITERATE = /\.(mdx|svx|rmd|qmd)$/i;
+
+export interface OtherFiles {
+  /** In files that may be code, such as templates, each place where the name stands. */
+  uses: Use[];
+  /** Documents, data, other languages, and code that is out of the symbol's reach. */
+  unread: string[];
+}
+
+/** `resolved` are the files whose uses of the name have been judged. */
+export async function inOtherFiles(
+  project: Project,
+  sought: Sought,
+  resolved: readonly Unit[],
+): Promise<OtherFiles> {
+  const { name } = sought;
+  const done = new Set(resolved.map(({ path }) => path));
+  const found: OtherFiles = { uses: [], unread: [] };
+  for (const file of await project.filesHolding({ text: name })) {
+    const { path } = file;
+    if (done.has(path)) continue;
+    const text = project.peek(path);
+    if (!hasWord(text, name)) continue;
+    if (!mayUse(project, sought, file)) found.unread.push(path);
+    else {
+      const unit = new Unit(path, posix.extname(path), { symbols: [], heuristic: true });
+      for (const use of textMatches(project, unit, name, text)) found.uses.push(use);
+    }
+  }
+  return found;
+}
+
+function mayUse({ source }: Project, { declarations }: Sought, file: SourceFile): boolean {
+  const { path, intent } = file;
+  const isOutOfReach = declarations.some(
+    (one) => isConfined(one) || (staysInFolder(one) && posix.dirname(one.unit.path) !== posix.dirname(path)),
+  );
+  if (isOutOfReach) return false;
+  if (LITERATE.test(path) || declarations[0]?.unit.resolution.rename?.usedFrom?.test(path)) return true;
+  if (languageOfFile(source.root, file) || intent === "fixture") return false;
+  return ![DOCUMENT, DATA, NOT_CODE].some((names) => names.test(path));
+}
