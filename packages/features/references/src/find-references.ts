@@ -19,7 +19,7 @@ import { familyOf } from "./unit.ts";
 
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
-const MAX_UNREAD = 50;
+const MAX_FILES_NAMED = 50;
 const MAX_TESTS = 50;
 /** Of the call's time. The rest is for resolving. */
 const PARSING_SHARE = 0.6;
@@ -31,6 +31,7 @@ type Summary = Pick<
   | "resolved"
   | "viaRelatives"
   | "namesakes"
+  | "namesakeFiles"
   | "otherUses"
   | "tests"
   | "testCount"
@@ -122,11 +123,12 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   summary.resolved = hits.filter(isResolved).length;
   summary.viaRelatives = hits.filter(({ via }) => via).length;
   summary.namesakes = findings.namesakes;
-  const { unread = [] } = findings;
-  if (unread.length > 0) {
-    summary.unreadFiles = unread.slice(0, MAX_UNREAD).map((path) => project.source.shown(path));
-    summary.unreadFileCount = unread.length;
-  }
+  const { unread = [], namesakeFiles = [] } = findings;
+  const named = (paths: string[]): string[] =>
+    paths.slice(0, MAX_FILES_NAMED).map((path) => project.source.shown(path));
+  if (namesakeFiles.length > 0) summary.namesakeFiles = named(namesakeFiles);
+  if (unread.length > 0)
+    Object.assign(summary, { unreadFiles: named(unread), unreadFileCount: unread.length });
   summary.otherUses = findings.others;
   if (depth > 1 && relation !== "callees") {
     const tests = [...new Set(hits.filter(isInTest).map(({ unit }) => project.source.shown(unit.path)))];

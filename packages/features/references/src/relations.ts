@@ -29,6 +29,7 @@ export interface Findings {
   others: number;
   /** The files that hold the name and were not read as code, if wanted. */
   unread?: string[];
+  namesakeFiles?: string[];
 }
 
 export function isCall({ kind }: { kind: string }): boolean {
@@ -83,7 +84,9 @@ export async function findUpward(
         callsOnly ? isCall(use) : distance === 1 || !isImportOrExport(use),
       );
       if (distance === 1) {
-        findings.namesakes = namesakes.filter((use) => !callsOnly || isCall(use)).length;
+        const leftOut = namesakes.filter((use) => !callsOnly || isCall(use));
+        findings.namesakes = leftOut.length;
+        findings.namesakeFiles = [...new Set(leftOut.map(({ unit }) => unit.path))];
         findings.others = uses.filter(
           (use) => !isCall(use) && callsOnly && !use.doubt && !isImportOrExport(use),
         ).length;
