@@ -1,5 +1,6 @@
 export * from "./archives.ts";
 export * from "./ast-grep.ts";
+export * from "./daemons.ts";
 export * from "./front-ends.ts";
 export * from "./grammar-packs.ts";
 export * from "./http-server.ts";

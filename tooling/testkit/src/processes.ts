@@ -13,15 +13,23 @@ export interface Footprint {
   watches: number;
 }
 
-/** What a live process holds now. Linux only. */
+/** What a process holds now, which is nothing if it has ended. Linux only. */
 export function footprintOf(pid: number): Footprint {
-  const handles = readdirSync(`/proc/${pid}/fdinfo`);
+  const handles = namesOrNone(`/proc/${pid}/fdinfo`);
   const described = handles.map((handle) => readOrEmpty(`/proc/${pid}/fdinfo/${handle}`)).join("");
   return {
-    megabytes: Number(/VmRSS:\s*(\d+)/.exec(readOrEmpty(`/proc/${pid}/status`))?.[1]) / 1024,
+    megabytes: Number(/VmRSS:\s*(\d+)/.exec(readOrEmpty(`/proc/${pid}/status`))?.[1] ?? 0) / 1024,
     handles: handles.length,
     watches: described.match(/^inotify /gm)?.length ?? 0,
   };
+}
+
+function namesOrNone(path: string): string[] {
+  try {
+    return readdirSync(path);
+  } catch {
+    return [];
+  }
 }
 
 function readOrEmpty(path: string): string {

@@ -2,10 +2,12 @@
 import { execFile } from "node:child_process";
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import { Daemons } from "./daemons.ts";
 import { DOWSE_BIN, type Server, startServer } from "./front-ends.ts";
 import { type Footprint, footprintOf } from "./processes.ts";
-import { type Files, git, makeRepository, makeTree, writeFiles } from "./tree.ts";
+import { type Files, git, makeRepository, writeFiles } from "./tree.ts";
 
 export interface SoakPlan {
   servers: number;
@@ -13,12 +15,15 @@ export interface SoakPlan {
   burstFiles: number;
   /** A burst comes in this round, and again after each so many; its files go two rounds later. */
   burstEvery: number;
+  /** The background process is killed in about one round of so many, at any moment. Without it, none is used. */
+  killEvery?: number | undefined;
   goesOn(round: number): boolean;
 }
 
 export interface SoakResult {
   rounds: number;
   answers: number;
+  kills: number;
   faults: string[];
   /** For each round with no burst on disk, one for each server. */
   footprints: Footprint[][];
@@ -82,9 +87,11 @@ export async function soak(plan: SoakPlan, seed: number): Promise<SoakResult> {
 
   const root = makeRepository(filesOf(plan.files, (number) => [pathOf(number), someCode()]));
   git(root, "branch", "other");
-  const env = { DOWSE_CACHE_DIR: makeTree() };
+  const daemons = new Daemons();
+  const env = { ...daemons.env, DOWSE_DAEMON: plan.killEvery ? "on" : "off" };
+  let roundMs = 1;
   const servers = await Promise.all(Array.from({ length: plan.servers }, () => startServer([root], { env })));
-  const result: SoakResult = { rounds: 0, answers: 0, faults: [], footprints: [] };
+  const result: SoakResult = { rounds: 0, answers: 0, kills: 0, faults: [], footprints: [] };
 
   const edit = (name: string): void => {
     const path = pathOf(draw(plan.files));
@@ -119,6 +126,9 @@ export async function soak(plan: SoakPlan, seed: number): Promise<SoakResult> {
       }
       for (let edits = 1 + draw(6); edits > 0; edits--) edit(name);
 
+      const victim = plan.killEvery && round > 1 && draw(plan.killEvery) === 0 && (await daemons.of(root));
+      const killing = victim && sleep(draw(roundMs)).then(() => daemons.kill(victim));
+      const began = performance.now();
       const questions = questionsAbout(name);
       const byCommand = questions[round % questions.length] as Question;
       const asked = [
@@ -126,6 +136,12 @@ export async function soak(plan: SoakPlan, seed: number): Promise<SoakResult> {
         { one: byCommand, reply: askCommand(root, env, byCommand) },
       ];
       const replies = await Promise.all(asked.map(({ reply }) => reply));
+      if (killing) {
+        await killing;
+        result.kills++;
+        // The kill may have come after the last call, and the next round may want another process to kill.
+        await askCommand(root, env, byCommand);
+      } else roundMs = Math.ceil(performance.now() - began);
       const lines = linesHolding(root, name);
       for (const [index, { one }] of asked.entries()) {
         const fault = faultIn(replies[index] as Reply, one, lines);
@@ -138,6 +154,8 @@ export async function soak(plan: SoakPlan, seed: number): Promise<SoakResult> {
     return result;
   } finally {
     await Promise.all(servers.map((server) => server.close()));
+    const left = await daemons.stop();
+    if (left.length > 0) result.faults.push(`Left running: ${left.join(", ")}`);
   }
 }
 

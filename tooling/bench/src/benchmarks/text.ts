@@ -1,10 +1,10 @@
-// Text search against ripgrep: --corpus DIR --queries FILE [--parts build,selective,broad,count,one-shot]
+// Text search against ripgrep: --corpus DIR --queries FILE [--parts build,selective,broad,count,one-shot,cli,stamps]
 // [--cache DIR] [--every N] [--verbose]. FILE holds {"selective": [regex…], "broad": [regex…]}.
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { DOWSE_BIN, type Server, startServer } from "@dowse/testkit";
+import { Daemons, DOWSE_BIN, type Server, startServer } from "@dowse/testkit";
 import { rgPath } from "@vscode/ripgrep";
 import {
   linesOf,
@@ -23,13 +23,13 @@ const { values } = parseArgs({
   options: {
     corpus: { type: "string" },
     queries: { type: "string" },
-    parts: { type: "string", default: "build,selective,broad,count,one-shot" },
+    parts: { type: "string", default: "build,selective,broad,count,one-shot,cli,stamps" },
     cache: { type: "string" },
     every: { type: "string", default: "1" },
     verbose: { type: "boolean" },
   },
 });
-const corpus = resolve(required(values.corpus, "--corpus"));
+const corpus = realpathSync(required(values.corpus, "--corpus"));
 const lists = JSON.parse(readFileSync(required(values.queries, "--queries"), "utf8")) as Record<
   "selective" | "broad",
   string[]
@@ -60,8 +60,11 @@ function ripgrep(query: string, ...flags: string[]): Timed<Iterable<string>> {
 }
 
 /** A server that is left alone until its index covers every file. */
-async function warmServer(cacheDir: string): Promise<Timed<{ server: Server; status: Status }>> {
-  const server = await startServer(serverArgs, { env: { DOWSE_CACHE_DIR: cacheDir } });
+async function warmServer(
+  cacheDir: string,
+  settings: Record<string, string> = {},
+): Promise<Timed<{ server: Server; status: Status }>> {
+  const server = await startServer(serverArgs, { env: { DOWSE_CACHE_DIR: cacheDir, ...settings } });
   return timed(async () => {
     for (;;) {
       const status = (await server.json("index_status")) as Status;
@@ -107,13 +110,13 @@ async function raceCount(server: Server, query: string): Promise<Race> {
   };
 }
 
-function raceOneShot(query: string): Race {
+function raceCommand(query: string, settings: Record<string, string>): Race {
   const peer = ripgrep(query, "-n");
   const ours = timedProcess(
     process.execPath,
     [DOWSE_BIN, "search", "-s", "--json", "-e", query],
     corpus,
-    env,
+    settings,
   );
   return {
     label: query,
@@ -168,6 +171,30 @@ if (["selective", "broad", "count"].some(wants)) {
 }
 
 if (wants("one-shot")) {
+  const raceOneShot = (query: string): Race => raceCommand(query, env);
   report("One-shot CLI, selective", lists.selective.map(raceOneShot), values.verbose);
   report("One-shot CLI, broad", broad.map(raceOneShot), values.verbose);
+}
+
+if (wants("cli")) {
+  const daemons = new Daemons();
+  const settings = { ...daemons.env, ...env };
+  raceCommand("[Ww]arm[- ]?up", settings);
+  await daemons.of(corpus);
+  // The background process builds the filter by itself, and a server can ask how far it has got.
+  await (await warmServer(env.DOWSE_CACHE_DIR, settings)).value.server.close();
+  const races = lists.selective.map((query) => raceCommand(query, settings));
+  await daemons.stop();
+  report("CLI through the background process, selective", races, values.verbose);
+}
+
+if (wants("stamps")) {
+  const { server } = (await warmServer(env.DOWSE_CACHE_DIR, { DOWSE_WATCH: "stamps" })).value;
+  await server.json("search", { query: "[Ww]arm" });
+  report(
+    "Selective search, checking stamps",
+    await each(lists.selective, (query) => raceSearch(server, query)),
+    values.verbose,
+  );
+  await server.close();
 }

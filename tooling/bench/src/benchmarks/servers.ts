@@ -1,0 +1,94 @@
+// Stdio servers on one repository with an empty cache, sharing the background process and each by itself. Linux only:
+// --corpus DIR [--parts memory,lookups] [--seconds N].
+import { realpathSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { Daemons, footprintOf, type Server, startServer } from "@dowse/testkit";
+import { median, required, type Timed, timed } from "../measure.ts";
+import { someFunctions } from "../sample.ts";
+
+const { values } = parseArgs({
+  options: {
+    corpus: { type: "string" },
+    parts: { type: "string", default: "memory,lookups" },
+    seconds: { type: "string", default: "15" },
+  },
+});
+const corpus = realpathSync(required(values.corpus, "--corpus"));
+const names = someFunctions(corpus, 400).map(({ name }) => name);
+
+async function withServers<Result>(
+  count: number,
+  mode: "on" | "off",
+  work: (servers: Server[], daemons: Daemons) => Promise<Result>,
+): Promise<Result> {
+  const daemons = new Daemons();
+  const env = { ...daemons.env, DOWSE_DAEMON: mode };
+  const servers = await Promise.all(Array.from({ length: count }, () => startServer([corpus], { env })));
+  try {
+    return await work(servers, daemons);
+  } finally {
+    await Promise.all(servers.map((server) => server.close()));
+    await daemons.stop();
+  }
+}
+
+/** Each server makes one search, all at once, which sets off the indexing. Every process that they start is counted. */
+async function footprint(
+  servers: Server[],
+  daemons: Daemons,
+): Promise<{ peak: number; usual: number; watches: number }> {
+  const searches = Promise.all(
+    servers.map((server, index) => server.json("search", { query: names[index], type: "text" })),
+  );
+  const megabytes: number[] = [];
+  let watches = 0;
+  for (
+    const end = performance.now() + Number(values.seconds) * 1000;
+    performance.now() < end;
+    await sleep(200)
+  ) {
+    const all = daemons.processes().map(footprintOf);
+    megabytes.push(all.reduce((sum, one) => sum + one.megabytes, 0));
+    watches = all.reduce((sum, one) => sum + one.watches, 0);
+  }
+  await searches;
+  return { peak: Math.max(...megabytes), usual: median(megabytes), watches };
+}
+
+function lookUp(servers: Server[]): Promise<Timed<string[]>> {
+  const find = async (name: string, index: number): Promise<string> => {
+    const server = servers[index % servers.length] as Server;
+    const { symbols, complete } = (await server.json("find_symbols", { name, exactMatch: true })) as Record<
+      string,
+      unknown
+    >;
+    return JSON.stringify([symbols, complete]);
+  };
+  return timed(() => Promise.all(names.map(find)));
+}
+
+if (values.parts.includes("memory")) {
+  const [shared, alone] = [await withServers(8, "on", footprint), await withServers(8, "off", footprint)];
+  for (const measure of ["peak", "usual", "watches"] as const) {
+    const unit =
+      measure === "watches" ? "watches" : `MB resident, ${measure === "peak" ? "at the peak" : "median"}`;
+    const ratio = (shared[measure] / alone[measure]).toFixed(2);
+    console.log(
+      `Eight servers: ${ratio}x (${shared[measure].toFixed(0)} against ${alone[measure].toFixed(0)} ${unit})`,
+    );
+  }
+}
+
+if (values.parts.includes("lookups")) {
+  const [shared, alone] = [await withServers(4, "on", lookUp), await withServers(4, "off", lookUp)];
+  const times = `${shared.ms.toFixed(0)} ms against ${alone.ms.toFixed(0)} ms`;
+  console.log(
+    `Four servers, ${names.length} lookups at once: ${(shared.ms / alone.ms).toFixed(2)}x (${times})`,
+  );
+  const differing = names.filter((_, index) => shared.value[index] !== alone.value[index]);
+  if (differing.length > 0) {
+    console.log(`MISMATCH: ${differing.slice(0, 10).join(", ")}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,29 @@
+import { DOWSE_BIN } from "@dowse/testkit";
+import { linesOf, scratchFolder, timedProcess } from "./measure.ts";
+
+interface Sampled {
+  id: string;
+  name: string;
+  path: string;
+}
+
+/** Up to `count` functions with distinct names, from files spread evenly over the corpus. It warms no cache of a benchmark's. */
+export function someFunctions(corpus: string, count: number): Sampled[] {
+  const env = { DOWSE_DAEMON: "off", DOWSE_CACHE_DIR: scratchFolder() };
+  const dowse = (...args: string[]): Buffer =>
+    timedProcess(process.execPath, [DOWSE_BIN, ...args], corpus, env).value;
+  const paths = spread([...linesOf(dowse("files", "--all"))], 4 * count);
+  const globs = paths.flatMap((path) => ["-g", `/${path}`]);
+  const { symbols } = JSON.parse(
+    dowse("symbols", "*", "--kind=function", "--all", "--json", ...globs).toString(),
+  );
+  return spread([...new Map((symbols as Sampled[]).map((one) => [one.name, one])).values()], count);
+}
+
+function spread<Item>(items: Item[], count: number): Item[] {
+  const step = Math.max(1, items.length / count);
+  return Array.from(
+    { length: Math.min(count, items.length) },
+    (_, index) => items[Math.floor(index * step)] as Item,
+  );
+}
