@@ -24,11 +24,12 @@ export class OwnTerminal implements Terminal {
 
   constructor({ input, printed }: Handover = {}) {
     this.input = input && Promise.resolve(input);
-    this.repeat = printed && {
-      left: printed.length,
-      digest: printed.hash.digest("hex"),
-      hash: createHash("sha256"),
-    };
+    if (printed?.length)
+      this.repeat = {
+        left: printed.length,
+        digest: printed.hash.digest("hex"),
+        hash: createHash("sha256"),
+      };
   }
 
   get cwd(): string {

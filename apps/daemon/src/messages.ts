@@ -45,8 +45,7 @@ export type ToDaemon =
   | { kind: "stop" }
   /** The last output has been written. */
   | { kind: "written" }
-  | { kind: "input"; base64: string }
-  | { kind: "interrupt" };
+  | { kind: "input"; base64: string };
 
 export type ToCaller =
   | { kind: "hello"; token: string }

@@ -96,7 +96,8 @@ test("a write runs in the caller, and the next answer holds it", () => {
 });
 
 describe.skipIf(process.platform === "win32")("in the middle of a long answer", () => {
-  const whole = (word) => LONG.map((path) => numbered(80, word).replace(/^\w+ (\d+)$/gm, `${path}:$1:1:$&`)).join("");
+  const whole = (word) =>
+    LONG.map((path) => numbered(80, word).replace(/^\w+ (\d+)$/gm, `${path}:$1:1:$&`)).join("");
 
   async function begun() {
     const daemon = await ensureRunning();

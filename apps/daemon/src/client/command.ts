@@ -8,7 +8,7 @@ import { describeStreams, type StreamName } from "../terminal.ts";
 export interface Handover {
   /** Standard input, if it has been read. */
   input?: Buffer;
-  /** What has already gone to standard output. */
+  /** Set once anything has been shown: what of it went to standard output. */
   printed?: { length: number; hash: Hash };
 }
 
@@ -28,47 +28,41 @@ export async function forwardCommand(argv: string[]): Promise<Handover | undefin
   const surroundings = { cwd: process.cwd(), env: process.env, ...describeStreams() };
   channel.send({ kind: "command", argv, surroundings });
 
-  let isInterrupted = false;
-  let isReading = false;
+  const handover: Handover = {};
+  const clearProgress = (): void => {
+    if (handover.printed && surroundings.stderr.kind === "terminal") process.stderr.write("\r\x1b[K");
+  };
+  // It only reads there, so nothing needs undoing, and the work stops when the connection closes.
   const interrupt = (): void => {
-    if (isInterrupted || isReading) process.exit(INTERRUPTED);
-    isInterrupted = true;
-    channel.send({ kind: "interrupt" });
+    clearProgress();
+    process.exit(INTERRUPTED);
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
-  const handover: Handover = {};
-  const exitCode = await relay(channel, handover, async () => {
-    isReading = true;
-    handover.input = await process.getBuiltinModule("node:stream/consumers").buffer(process.stdin);
-    isReading = false;
-    return handover.input;
-  });
+  const exitCode = await relay(channel, handover);
   channel.close();
-  if (exitCode !== undefined || isInterrupted) {
-    process.exitCode = exitCode ?? INTERRUPTED;
+  if (exitCode !== undefined) {
+    process.exitCode = exitCode;
     return undefined;
   }
   for (const signal of SIGNALS) process.off(signal, interrupt);
+  clearProgress();
   return handover;
 }
 
 /** Does as the command asks, and resolves with its exit code if it gets that far. */
-async function relay(
-  channel: CallerChannel,
-  handover: Handover,
-  readInput: () => Promise<Buffer>,
-): Promise<number | undefined> {
+async function relay(channel: CallerChannel, handover: Handover): Promise<number | undefined> {
   for (;;) {
     const message = await channel.receive(SILENCE_MS);
     if (message?.kind === "readInput") {
-      const input = await readInput();
+      const input = await process.getBuiltinModule("node:stream/consumers").buffer(process.stdin);
+      handover.input = input;
       if (input.length > MAX_INPUT_BYTES) return undefined;
       channel.send({ kind: "input", base64: input.toString("base64") });
     } else if (message?.kind === "output") {
       for (const [stream, text] of message.writes) await write(stream, text);
       if (message.exitCode !== undefined) return message.exitCode;
       channel.send({ kind: "written" });
-      for (const [stream, text] of message.writes) if (stream === "stdout") notePrinted(handover, text);
+      for (const [stream, text] of message.writes) notePrinted(handover, stream === "stdout" ? text : "");
     } else return undefined;
   }
 }

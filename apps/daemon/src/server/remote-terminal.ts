@@ -15,7 +15,6 @@ export class RemoteTerminal implements Terminal {
   readonly stdin: Stream;
   readonly stdout: Stream;
   readonly stderr: Stream;
-  private readonly interrupted = new AbortController();
   private unsent: [StreamName, string][] = [];
   private unsentCharacters = 0;
   private timer: NodeJS.Timeout | undefined;
@@ -38,7 +37,6 @@ export class RemoteTerminal implements Terminal {
       stderr: this.stderr,
     } = surroundings);
     ending.signal.addEventListener("abort", () => {
-      this.interrupted.abort();
       this.written?.resolve();
       this.input?.resolve(Buffer.alloc(0));
     });
@@ -63,7 +61,7 @@ export class RemoteTerminal implements Terminal {
   }
 
   interruption(): AbortSignal {
-    return this.interrupted.signal;
+    return this.ending.signal;
   }
 
   finish(): void {
@@ -86,8 +84,7 @@ export class RemoteTerminal implements Terminal {
 
   private async listen(): Promise<void> {
     for (let message = await this.channel.receive(); message; message = await this.channel.receive()) {
-      if (message.kind === "interrupt") this.interrupted.abort();
-      else if (message.kind === "input") this.input?.resolve(Buffer.from(message.base64, "base64"));
+      if (message.kind === "input") this.input?.resolve(Buffer.from(message.base64, "base64"));
       else if (message.kind === "written") {
         this.written?.resolve();
         this.written = undefined;
