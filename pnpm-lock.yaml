@@ -154,6 +154,10 @@ importers:
       '@dowse/library':
         specifier: workspace:*
         version: link:../../packages/library
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
 
   apps/manager:
     dependencies:
