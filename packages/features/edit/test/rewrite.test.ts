@@ -95,6 +95,7 @@ describe.each(Object.entries(LANGUAGES))(
         fc.asyncProperty(programs(language), async (code) => {
           const before = await treeOf(code);
           expect(before[0].join()).not.toMatch(/ERROR|MISSING/);
+          let changed = 0;
           for (const pattern of language.patterns) {
             // With other spacing the match cannot simply be copied.
             for (const replacement of [
@@ -103,10 +104,12 @@ describe.each(Object.entries(LANGUAGES))(
             ]) {
               const after = await rewrite(extension, code, pattern, replacement);
               expect(after.reasons, `${pattern} to ${replacement}`).toEqual([]);
-              if (after.code !== code)
-                expect(await treeOf(after.code), `${pattern} to ${replacement}`).toEqual(before);
+              if (after.code === code) continue;
+              changed++;
+              expect(await treeOf(after.code), `${pattern} to ${replacement}`).toEqual(before);
             }
           }
+          expect(changed).toBeGreaterThan(1);
         }),
         { numRuns: 1, endOnFailure: true },
       );

@@ -63,8 +63,13 @@ function rewriteView(
     root: new TreeNode(root, text),
     errors: errors.map(spanOf),
   });
-  const original = treeOf({ ...view, errors: faultNodes(view.root) }, code);
-  const { root } = original;
+  const root = new TreeNode(view.root, code);
+  // They take half as long to find as a parse, and matter only if a draft has errors too.
+  let oldErrors: Span[] | undefined;
+  const errors = (): Span[] => {
+    oldErrors ??= faultNodes(view.root).map(spanOf);
+    return oldErrors;
+  };
   const rewrite: ViewRewrite = { edits: [], left: [], nested: 0 };
   let nodes = view.found.map((found) => placeIn(root, found));
   const reader = new MatchReader(rewriter, fix.template, path);
@@ -91,7 +96,7 @@ function rewriteView(
       const span = { start: Math.max(start, previous?.end ?? 0), end };
       candidates.push({ ...span, match, chooser: choose(match, indentation), inner: [] });
     }
-    runTrials(candidates, original, (text) => treeOf(view.parse(text), text), language);
+    runTrials(candidates, { root, errors }, (text) => treeOf(view.parse(text), text), language);
     nodes = [];
     for (const { start, end, choice, match, inner } of candidates) {
       if (choice && "text" in choice) {

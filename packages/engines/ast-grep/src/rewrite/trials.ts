@@ -21,7 +21,7 @@ const MAX_PARSED_CHARACTERS = 2 ** 19;
  */
 export function runTrials(
   candidates: readonly Candidate[],
-  original: Pick<Trial, "root" | "errors">,
+  original: { root: TreeNode; errors(): Span[] },
   parse: (text: string) => Pick<Trial, "root" | "errors">,
   language: Language,
 ): void {
@@ -65,10 +65,12 @@ export function runTrials(
         language,
       );
       // Where the grammar could not read the code before, an error says nothing about the draft.
-      if (original.errors.some((error) => touches(error, candidate))) verdict.error = undefined;
+      if (verdict.error && original.errors().some((error) => touches(error, candidate)))
+        verdict.error = undefined;
       const isClean = isSound(verdict) && verdict.split.size + verdict.misbracketed.length === 0;
       const mayBeUpset =
-        trial.errors.length > original.errors.length || (verdict.brokenParent && verdict.split.size === 0);
+        (trial.errors.length > 0 && trial.errors.length > original.errors().length) ||
+        (verdict.brokenParent && verdict.split.size === 0);
       if (canIsolate && batch.length > 1 && !isClean && mayBeUpset) alone.add(candidate);
       else advance(candidate, candidate.chooser.next(verdict));
     }

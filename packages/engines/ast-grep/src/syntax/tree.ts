@@ -9,10 +9,9 @@ export interface Span {
 
 /** A node without the white space at its ends, which some grammars count in, and without children that are only that. */
 export class TreeNode implements CodeNode, Span {
-  readonly kind: string;
-  readonly named: boolean;
   readonly start: number;
   readonly end: number;
+  private knownKind: string | undefined;
   private knownChildren: TreeNode[] | undefined;
 
   constructor(
@@ -20,11 +19,21 @@ export class TreeNode implements CodeNode, Span {
     readonly source: string,
     readonly parent?: TreeNode,
   ) {
-    this.kind = String(native.kind());
-    this.named = native.isNamed();
-    const isText = /^(?:string|template)_(?:content|fragment)$/.test(this.kind);
     const span = spanOf(native);
-    ({ start: this.start, end: this.end } = isText ? span : withoutSpace(source, span));
+    const trimmed = withoutSpace(source, span);
+    const isText =
+      trimmed.end - trimmed.start < span.end - span.start &&
+      /^(?:string|template)_(?:content|fragment)$/.test(this.kind);
+    ({ start: this.start, end: this.end } = isText ? span : trimmed);
+  }
+
+  get kind(): string {
+    this.knownKind ??= String(this.native.kind());
+    return this.knownKind;
+  }
+
+  get named(): boolean {
+    return this.native.isNamed();
   }
 
   get text(): string {
