@@ -89,6 +89,8 @@ interface PatternSyntax {
   /** The kind of node that takes any text, so that parsing as one proves nothing. */
   catchAllKind?: string;
   keywordsIgnoreCase?: boolean;
+  /** The kinds of a function's name with its parameters, which a macro beside it does not obscure, and of its body. */
+  signature?: { kind: string; body: string };
   /** Finds the `$` of each variable of the language that looks like a metavariable. Its grammar must allow a space after it. */
   ownVariables?: RegExp;
 }

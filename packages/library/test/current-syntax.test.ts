@@ -216,3 +216,11 @@ test.each([
     expect(warnings[0]).not.toContain("b.ts");
   },
 );
+
+test("a macro in the head of a C function does not put the calls of that function in doubt", async () => {
+  folderOf({
+    "a.c":
+      "static int __init kiwi(int a);\nAPI(int)\nkiwi(int a);\nstatic int __init kiwi(int a) { return kiwi(1); }\n",
+  });
+  expect(await found("kiwi($A)")).toEqual([["kiwi(1)"], true]);
+});

@@ -11,6 +11,7 @@ export const c: Language = {
   grammar: { package: "@ast-grep/lang-c" },
   patterns: {
     sigils: ["µ"],
+    signature: { kind: "function_declarator", body: "compound_statement" },
     contexts: ["void f() {\n…\n;}", "…", "…;"],
   },
 };

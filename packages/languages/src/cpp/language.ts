@@ -17,6 +17,7 @@ export const cpp: Language = {
   grammar: { package: "@ast-grep/lang-cpp" },
   patterns: {
     sigils: ["µ"],
+    signature: { kind: "function_declarator", body: "compound_statement" },
     contexts: [
       { code: "void f() { try {} … }", when: /^catch\b/ },
       "void f() {\n…\n;}",

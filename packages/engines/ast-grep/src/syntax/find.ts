@@ -1,5 +1,6 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { satisfies } from "@dowse/engine";
+import { findLanguage } from "@dowse/languages";
 import { blank, macros } from "@dowse/languages/repairs";
 import { escapeRegex } from "@dowse/regex";
 import type { Matcher } from "../backend.ts";
@@ -58,7 +59,7 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
       });
     }
   }
-  return { views, unreadable: firstUnreadable(code, views, matcher) };
+  return { views, unreadable: firstUnreadable(language, code, views, matcher) };
 }
 
 /** Where the code was respelled, a pattern that spells the same thing matches only if it is respelled too. */
@@ -88,11 +89,20 @@ function findIn(
 }
 
 /** An error may hide a match if its statement, apart from the matches found there, holds all that a match must. */
-function firstUnreadable(code: string, views: readonly View[], matcher: Matcher): number | undefined {
+function firstUnreadable(
+  language: string,
+  code: string,
+  views: Findings["views"],
+  matcher: Matcher,
+): number | undefined {
   const errors = views.flatMap((view) => view.errors);
   if (errors.length === 0) return undefined;
   let unmatched = "";
-  for (const { start, end } of outermost(views.flatMap(({ found }) => found.map(spanOf))))
+  const understood = [
+    ...views.flatMap(({ found }) => found),
+    ...unrelatedSignatures(language, views[0].root, matcher),
+  ];
+  for (const { start, end } of outermost(understood.map(spanOf)))
     unmatched += code.slice(unmatched.length, start) + blank(code.slice(start, end));
   unmatched += code.slice(unmatched.length);
   const error = errors.find((node) => {
@@ -114,6 +124,16 @@ export function doubtAt(text: string, unreadable: readonly number[]): string | u
     unreadable.map((start) => ({ start })),
   );
   return first && `the parser cannot read line ${first.line}, which may hold a match`;
+}
+
+/** In `int __init setup(void)` the macro is an error, but `setup(void)` is read well, and is no call. */
+function unrelatedSignatures(language: string, root: SgNode, { patternNodes }: Matcher): SgNode[] {
+  const signature = findLanguage(language)?.patterns?.signature;
+  if (!signature || patternNodes.length === 0 || patternNodes.some(({ kind }) => kind === signature.kind))
+    return [];
+  return root.findAll({
+    rule: { kind: signature.kind, not: { inside: { kind: signature.body, stopBy: "end" } } },
+  });
 }
 
 function statementAround(error: SgNode): SgNode {
