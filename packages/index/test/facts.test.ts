@@ -40,10 +40,9 @@ test("facts come back from their blobs as they went in", () => {
   });
   fc.assert(
     fc.property(facts, (given) => {
-      const { symbols, regions, rest } = encodeFacts(given, "kiwi");
+      const { symbols, rest } = encodeFacts(given, "kiwi");
       expect({
         ...decodeSymbols(symbols, "kiwi"),
-        ...decodeRest(regions, "kiwi"),
         ...decodeRest(rest, "kiwi"),
       }).toEqual(given);
       expect(() => decodeSymbols(symbols, "pear")).toThrow();

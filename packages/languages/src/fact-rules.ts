@@ -1,3 +1,4 @@
+import type { LayoutRules } from "./layout-rules.ts";
 import type { Resolution } from "./resolution.ts";
 
 /**
@@ -51,6 +52,8 @@ export interface FactRules {
   /** Without it the language has an outline but no references. */
   syntax?: Syntax;
   resolution?: Resolution;
+  /** With it, scopes, outlines and structural searches parse only the parts of a file that they need. */
+  layout?: LayoutRules;
   /** For declarations that macros hide from the grammar. `undefined` from it means that the text needs none. */
   repair?: (text: string) => Repair | undefined;
 }

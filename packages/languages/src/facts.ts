@@ -5,6 +5,7 @@ import type { FactRules } from "./fact-rules.ts";
 import type { Resolution } from "./resolution.ts";
 
 export type * from "./fact-rules.ts";
+export type { LayoutRules } from "./layout-rules.ts";
 export type * from "./resolution.ts";
 export { headAfterName, parameterCount, parametersIn } from "./signature-text.ts";
 

@@ -41,10 +41,6 @@ export interface Language {
   ctagsNamesPackage?: boolean;
   /** Its grammar misreads so much real code that regexes find more definitions. */
   symbolsByRegex?: boolean;
-  /** A top-level declaration parses alone as it does in its file, so a structural search may parse only that. */
-  declarationsStandAlone?: boolean;
-  /** The kinds of block whose items also parse without their siblings. */
-  blocks?: readonly string[];
   patterns?: PatternSyntax;
   /** `(a,)` is a tuple and `(a)` is not, so a rewrite must not tidy that comma away. */
   commaMakesTuple?: boolean;

@@ -6,7 +6,7 @@ import type { Parsers } from "./pool/parsers.ts";
 /** Declines a language that has no rules or no grammar here, which leaves it to ctags or to regexes. */
 export async function requestFacts(
   parsers: Parsers,
-  { files, signal, background }: FactsRequest,
+  { files, outline, signal, background }: FactsRequest,
 ): Promise<Scan<FileFacts> | Declined> {
   const embeds = (language: string): boolean => findLanguage(language)?.embeds !== undefined;
   const grammars = await parsers.grammars();
@@ -15,10 +15,11 @@ export async function requestFacts(
     if (findLanguage(language)?.symbolsByRegex) return { declined: `regexes read ${language} better` };
     if (!grammars.has(language)) return { declined: missingGrammar(language).reason };
   }
-  const items = files.map(({ path, language, text }) => ({
+  const items = files.map(({ path, language, text, focus }) => ({
     path,
     text,
+    focus,
     language: embeds(language) ? undefined : language,
   }));
-  return parsers.eachFile("facts", items, undefined, { signal, background });
+  return parsers.eachFile("facts", items, outline, { signal, background });
 }

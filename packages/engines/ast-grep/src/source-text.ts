@@ -7,15 +7,7 @@ import {
   type StructureRequest,
 } from "@dowse/engine";
 import { frontMatterOf, type Language, languageOfPath } from "@dowse/languages";
-import {
-  codeView,
-  decode,
-  encodingOf,
-  NOT_A_NOTEBOOK,
-  readListedFile,
-  stampOf,
-  withLineFeeds,
-} from "@dowse/sources";
+import { codeView, decode, encodingOf, NOT_A_NOTEBOOK, readListedFile, withLineFeeds } from "@dowse/sources";
 import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 
 export const TOO_LARGE = "larger than the 4 MB that dowse parses";
@@ -34,7 +26,7 @@ export function readRegions(
   { root, encoding }: Pick<StructureRequest, "root" | "encoding">,
   { path, languages }: { path: string; languages: readonly string[] },
   matchers: ReadonlyMap<string, { needles: Needles; calls?: CallShape[] }>,
-): { text: string; regions: Region[]; stamp?: string } {
+): { text: string; regions: Region[] } {
   const read = readListedFile(join(root, path), MAX_READ_BYTES);
   if ("unreadable" in read) throw new Error(read.unreadable);
   if ("tooLarge" in read) throw new Error(TOO_LARGE);
@@ -44,7 +36,7 @@ export function readRegions(
   const regions = regionsHolding({ path, languages, text }, matchers);
   if (regions.length > 0 && !encodingOf(read.bytes, encoding)) throw new Error(BINARY_SOURCE);
   if (regions.length > 0 && Buffer.byteLength(text) > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
-  return { text, regions, stamp: stampOf(read.stats) };
+  return { text, regions };
 }
 
 export function regionsHolding(

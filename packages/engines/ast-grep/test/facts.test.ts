@@ -17,7 +17,7 @@ async function factsOf(language, text) {
   return scan.results.get("sample");
 }
 
-function describeFacts({ symbols, imports = [], references, namespace, regions = [] }) {
+function describeFacts({ symbols, imports = [], references, namespace }) {
   const parts = (...all) => all.filter(Boolean).join(" ");
   const byLine = new Map();
   for (const { line, name, kind, site, receiver, uncertain } of readReferences(references)) {
@@ -49,8 +49,6 @@ function describeFacts({ symbols, imports = [], references, namespace, regions =
     ...imports.map(({ line, ...rest }) => `${line} ${JSON.stringify(rest)}`),
     "# references",
     ...[...byLine].map(([line, uses]) => `${line} ${uses.join("; ")}`),
-    "# regions",
-    regions.map(([line, endLine, errors]) => `${line}-${endLine}${errors ? "!" : ""}`).join(" "),
   ];
   return `${lines.filter(Boolean).join("\n")}\n`;
 }
@@ -90,15 +88,6 @@ test("code cut off anywhere still gives facts, each at the place of its name", a
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 150 });
-});
-
-test("only the region that holds a syntax error is marked", async () => {
-  const { regions } = await factsOf("typescript", "function a() {}\nfunction b() { ) }\nfunction c() {}\n");
-  expect(regions).toEqual([
-    [1, 1, 0],
-    [2, 2, expect.toSatisfy((errors) => errors > 0)],
-    [3, 3, 0],
-  ]);
 });
 
 test("a very long chain of calls or assignments is unknown, not a crash", async () => {

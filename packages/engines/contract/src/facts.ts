@@ -9,11 +9,19 @@ export const BINARY_SOURCE = "it may match, but it holds a NUL byte and so count
 export interface FactsRequest {
   root: string;
   /** The text is passed in, so that the facts belong to exactly the content that was hashed. */
-  files: readonly { path: string; language: string; text: string }[];
+  files: readonly { path: string; language: string; text: string; focus?: Focus | undefined }[];
+  /** A hint: only the symbols are wanted, without their types and supertypes. */
+  outline?: boolean;
   /** Nobody is waiting: other requests go first. */
   background?: boolean;
   signal: AbortSignal;
 }
+
+/**
+ * A hint, with `outline`: only some symbols are wanted, without their docs. They are those that hold one of these lines,
+ * or whose name matches. Their earlier namesakes must come too, since ids are numbered by them.
+ */
+export type Focus = { lines: readonly number[] } | { names: RegExp };
 
 /** All that one parse learns. It depends on the text and language alone, never on the path. */
 export interface FileFacts {
@@ -26,15 +34,16 @@ export interface FileFacts {
   imports?: ImportFact[];
   /** The package or namespace that the file declares itself part of. */
   namespace?: string;
-  /** The top-level declarations, in order. Those that share a line are one region. */
+  /** The top-level declarations and statements, in order. Those that share a line are one region. */
   regions?: Region[];
+  /** Set if the engine took a hint, and so left out the rest. */
+  limitedTo?: "outline" | "focus";
+  /** What a request for the outline gives, where a syntax error in some body makes that differ from `symbols`. */
+  outline?: SymbolFact[];
 }
 
-/** `errors` is 0 if it holds no error node, -1 if it is one, and otherwise a digest of where they lie. */
-export type Region = [line: number, endLine: number, errors: number, inside?: RegionBlock];
-
-/** The main block of a long region: the kinds of the nodes around it, and runs of its items. A run with any error has -1. */
-export type RegionBlock = [around: string[], runs: Region[]];
+/** It is lost if the parser could make nothing of it. */
+export type Region = [line: number, endLine: number, isLost?: true];
 
 /**
  * How a value is reached, as steps joined by spaces: `this .cart .items []`. Local variables are already

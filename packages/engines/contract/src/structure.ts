@@ -1,4 +1,4 @@
-import type { Region, SymbolFact } from "./facts.ts";
+import type { SymbolFact } from "./facts.ts";
 import type { Needles } from "./needles.ts";
 
 /** An ast-grep pattern, or a whole ast-grep YAML rule document. */
@@ -35,20 +35,13 @@ export interface StructureRequest {
    * to search in it: its own, those of its `<script>` and `<style>` elements, or both C and C++ for a header
    * whose text is to decide.
    */
-  files: readonly { path: string; languages: readonly string[]; known?: KnownRegions | undefined }[];
+  files: readonly { path: string; languages: readonly string[] }[];
   /** The WHATWG name of the encoding of files that have no byte-order mark, if it is not UTF-8. */
   encoding?: string | undefined;
   query: StructureQuery;
   /** A hint: this engine will be asked for the symbols of the files that match, unless the matches bring them. */
   withSymbols?: boolean | undefined;
   signal: AbortSignal;
-}
-
-/** A hint: where a file's declarations lay when it had this stamp, so that only some of them need be parsed. */
-export interface KnownRegions {
-  stamp: string;
-  language: string;
-  regions: readonly Region[];
 }
 
 /** One node. Lines and columns start at 1, columns count code points, and the end is exclusive. */

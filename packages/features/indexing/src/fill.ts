@@ -21,13 +21,25 @@ interface FactsCensus {
 const BACKGROUND_BYTES = 200 * 2 ** 20;
 const CENSUS_BYTES = 16 * 2 ** 20;
 
-const COUNTS: Part<Pick<Entry, "symbolCount" | "referenceCount">> = {
+/** Up to this, the background also extracts references. Otherwise the first query that needs a file's does. */
+const REFERENCES_AHEAD_BYTES = 32 * 2 ** 20;
+
+type Counts = Part<Pick<Entry, "symbolCount" | "referenceCount">>;
+
+const OUTLINES: Counts = {
   stored: (_store, entry) => entry,
   parsed: (facts, entry) => entry ?? { symbolCount: facts.symbols.length, referenceCount: 0 },
+  isOutline: true,
   wanted: false,
 };
 
-/** Parses every file of the roots that is not stored yet, on all cores. */
+const WHOLE_FACTS: Counts = {
+  ...OUTLINES,
+  stored: (_store, entry) => (entry.referenceCount === null ? undefined : entry),
+  isOutline: false,
+};
+
+/** Outlines every file of the roots that is not stored yet, on all cores. */
 export async function fill(request: Request, afresh: boolean): Promise<void> {
   const { store, access, options } = request;
   const problem = storeProblem(store);
@@ -66,7 +78,8 @@ export async function fillInBackground(request: Request, { yieldToQueries }: Idl
         room -= Math.min(MAX_PARSED_BYTES, sizeOf(source, file));
         files.push(file);
       }
-      await tally(request, source, files, { yieldToQueries });
+      const isSmall = BACKGROUND_BYTES - room <= REFERENCES_AHEAD_BYTES;
+      await tally(request, source, files, { yieldToQueries }, isSmall ? WHOLE_FACTS : OUTLINES);
     }
   } catch (error) {
     // The next pass may do better.
@@ -115,14 +128,15 @@ async function tally(
   source: Source,
   files: readonly SourceFile[],
   options: LoadOptions,
+  part: Counts = OUTLINES,
 ): Promise<Omit<FactsCensus, "pending" | "bytes">> {
   const sums = { files: 0, symbols: 0, references: 0 };
   const engines = new Set<string>();
-  for await (const batch of new Loader(request, source, COUNTS, options).files(files)) {
+  for await (const batch of new Loader(request, source, part, options).files(files)) {
     for (const { value, engine } of batch) {
       sums.files++;
       sums.symbols += value.symbolCount;
-      sums.references += value.referenceCount;
+      sums.references += value.referenceCount ?? 0;
       engines.add(engine);
     }
   }

@@ -18,7 +18,7 @@ function statusOutput() {
       pending: z.int().describe("Not parsed as they are now; a query parses those it needs"),
       bytes: z.int().describe("The size of the files"),
       symbols: z.int(),
-      references: z.int(),
+      references: z.int().describe("Those extracted so far: a file's are read when first needed"),
       engines: z.array(z.string()),
     }),
   });
@@ -45,7 +45,7 @@ function renderStatus({ enabled, roots, engines, targets, cacheDir, cacheBytes }
     ({ root, files, pending, sourceBytes, filterBytes, watchedFolders, watchFault, unwatched, facts }) => [
       root,
       `  text filter: ${files - pending} of ${counted(files, "file")}, ${megabytes(sourceBytes)} in ${megabytes(filterBytes)}`,
-      `  parsed: ${facts.files - facts.pending} of ${counted(facts.files, "file")}, ${counted(facts.symbols, "symbol")}, ${counted(facts.references, "reference")}`,
+      `  parsed: ${facts.files - facts.pending} of ${counted(facts.files, "file")}, ${counted(facts.symbols, "symbol")}`,
       ...(watchedFolders > 0 ? [`  watching ${counted(watchedFolders, "folder")}`] : []),
       ...(watchFault ? [`  each query checks every file's stamp, because ${watchFault}`] : []),
       ...(unwatched ? [`  queries scan, because ${unwatched}`] : []),

@@ -222,7 +222,7 @@ describe("filling ahead of need", () => {
       files: 3,
       pending: 0,
       symbols: 3,
-      references: 1,
+      references: 0,
     });
   });
 

@@ -274,7 +274,7 @@ function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
 
 /** Where the parser lost its way, code may have been taken for a string or a comment. */
 function textMatchesInParseErrors(project: Project, unit: Unit, name: string, known: readonly Use[]): Use[] {
-  const lost = unit.facts.regions?.filter(([, , errors]) => errors < 0) ?? [];
+  const lost = unit.facts.regions?.filter(([, , isLost]) => isLost) ?? [];
   if (lost.length === 0) return [];
   const lines = project.read(unit.path)?.split("\n") ?? [];
   const seen = new Set(known.map(({ line }) => line));

@@ -23,19 +23,13 @@ export async function structureStrategy(given: Query, request: Request): Promise
   let engine = "ast-grep";
   let reached: string | undefined;
 
-  const { engines, indexing, longLived } = request.store;
-  const usesRegions =
-    indexing && !request.encoding && (longLived || plan.candidates.names.length > FIRST_BATCH);
-  const regionsOf = usesRegions
-    ? (await import("@dowse/symbols/regions")).regionFinder(request, source)
-    : undefined;
+  const { engines } = request.store;
 
   const ask = async (batch: SourceFile[], signal: AbortSignal, showsScopes: boolean) => {
     const readable = await plan.candidates.read(batch);
     const files = readable.map((file) => ({
       path: file.path,
       languages: plan.languagesOf(file),
-      known: regionsOf?.(file),
     }));
     const asked = await engines.ask(request, "structure", (one) => {
       if (signal.aborted) return undefined;
@@ -49,9 +43,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
         signal,
       });
     });
-    // A file has known regions only if its parse is known to be sound.
-    const unknown = readable.filter((_, index) => !files[index]?.known);
-    if (!signal.aborted) await reportMisparsed(request, source, unknown, plan.containing);
+    if (!signal.aborted) await reportMisparsed(request, source, readable, plan.containing);
     return { batch, ...asked };
   };
 

@@ -1,6 +1,6 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, groupBy } from "@dowse/base";
 import { aside, type Filters, type Request, type Scope } from "@dowse/core";
-import type { SymbolFact } from "@dowse/engine";
+import type { Focus, SymbolFact } from "@dowse/engine";
 import { mayHaveLanguage } from "@dowse/languages";
 import { currentStamp, sizeIn, sourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts/facts.ts";
@@ -39,9 +39,13 @@ export async function scopesOf(
       });
     if (files.length > MAX_FILES)
       request.report.add("shortened", `Scopes are shown for the first ${MAX_FILES} source files of a page.`);
+    const byPath = groupBy(positions, ({ path }) => path);
     const unknown = new Set(
       positions.filter(({ knownScope }) => knownScope === undefined).map(({ path }) => path),
     );
+    const focus = (path: string): Focus => ({
+      lines: byPath.get(source.shown(path))?.map(({ line }) => line) ?? [],
+    });
     const scoped = files.slice(0, MAX_FILES);
     const toLoad = scoped.filter(({ path }) => unknown.has(source.shown(path)));
     for (const { path } of scoped) {
@@ -49,7 +53,7 @@ export async function scopesOf(
       const stamp = currentStamp(source.absolute(path));
       if (stamp && sizeIn(stamp) <= MAX_FILE_BYTES) known.add(source.shown(path));
     }
-    for await (const batch of eachSymbols(quiet, source, toLoad, { maxBytes: MAX_FILE_BYTES })) {
+    for await (const batch of eachSymbols(quiet, source, toLoad, { maxBytes: MAX_FILE_BYTES, focus })) {
       for (const { file, value } of batch) symbolsByPath.set(source.shown(file.path), value.symbols);
     }
   } catch (error) {

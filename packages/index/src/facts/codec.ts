@@ -6,9 +6,8 @@ export type FileSymbols = Pick<FileFacts, "symbols" | "heuristic">;
 
 export interface Blobs {
   symbols: Uint8Array;
-  /** Apart too, since a structural search reads nothing else of most files. */
-  regions: Uint8Array;
-  rest: Uint8Array;
+  /** Null until something needs more than the outline. */
+  rest: Uint8Array | null;
 }
 
 type Columns = Record<string, unknown[]>;
@@ -20,12 +19,17 @@ const NO_NAME = -1;
  * zlib keeps a checksum of the data, and one of the dictionary, which here is the content's `key`. So a damaged
  * blob, or another file's, throws rather than decoding to something else.
  */
-export function encodeFacts({ symbols, heuristic, regions, ...rest }: FileFacts, key: string): Blobs {
+export function encodeFacts(facts: FileFacts, key: string): Blobs {
+  const { symbols, heuristic, outline, limitedTo, ...rest } = facts;
+  const listed = outline ?? symbols;
   return {
-    symbols: compress([heuristic, symbols.length, toColumns(symbols)], key),
-    regions: compress({ regions }, key),
-    rest: compress(rest, key),
+    symbols: compress([heuristic, listed.length, toColumns(listed)], key),
+    rest: limitedTo ? null : compress(outline ? { ...rest, symbols } : rest, key),
   };
+}
+
+export function symbolsIn({ symbols, heuristic, outline }: FileFacts): FileSymbols {
+  return { symbols: outline ?? symbols, heuristic };
 }
 
 export function decodeSymbols(blob: Uint8Array, key: string): FileSymbols {
@@ -33,9 +37,8 @@ export function decodeSymbols(blob: Uint8Array, key: string): FileSymbols {
   return { symbols: fromColumns(count, columns), heuristic };
 }
 
-/** The `regions` or the `rest`. */
-export function decodeRest(blob: Uint8Array, key: string): Omit<FileFacts, keyof FileSymbols> {
-  return expand(blob, key) as Omit<FileFacts, keyof FileSymbols>;
+export function decodeRest(blob: Uint8Array, key: string): Partial<FileFacts> {
+  return expand(blob, key) as Partial<FileFacts>;
 }
 
 /** A list per field, with lines as differences and the name cut out of the signature: like values compress well. */

@@ -1,4 +1,4 @@
-export type { FileSymbols } from "./codec.ts";
+export { type FileSymbols, symbolsIn } from "./codec.ts";
 export { databasePath } from "./location.ts";
 export { mayHold, probeFor, type Sketch } from "./sketch.ts";
 export { contentKey, FactStore } from "./store.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { countReferences, type FileFacts } from "@dowse/engine";
 import type { Stamp } from "@dowse/sources";
-import { type Blobs, decodeRest, decodeSymbols, encodeFacts, type FileSymbols } from "./codec.ts";
+import { type Blobs, decodeRest, decodeSymbols, encodeFacts, type FileSymbols, symbolsIn } from "./codec.ts";
 import { sketchOf } from "./sketch.ts";
 import { type Changes, type Entry, Tables } from "./tables.ts";
 
@@ -29,7 +29,6 @@ export class FactStore {
   private readonly files = new Map<string, { stamp: Stamp; entry: Entry }>();
   /** Least recently used first. */
   private readonly decoded = new Map<string, Decoded>();
-  private readonly regionsByEntry = new WeakMap<Entry, FileFacts["regions"]>();
   private decodedBytes = 0;
   private changes: Changes = { added: [], seen: [], used: [] };
   private hour = 0;
@@ -82,35 +81,27 @@ export class FactStore {
     return this.load(entry)?.symbols;
   }
 
+  /** Also `undefined` if only the outline is stored. */
   facts(entry: Entry): FileFacts | undefined {
     const loaded = this.load(entry);
     if (!loaded || loaded.facts) return loaded?.facts;
     const rest = this.read(entry, "rest", decodeRest);
-    const regions = this.read(entry, "regions", decodeRest);
-    const facts = rest && regions && { ...loaded.symbols, ...regions, ...rest };
+    const facts = rest && { ...loaded.symbols, ...rest };
     if (facts) this.keep({ entry, symbols: loaded.symbols, facts });
     return facts;
   }
 
-  /** Without loading the symbols, and kept as long as the entry is, since they are small. */
-  regions(entry: Entry): FileFacts["regions"] {
-    if (!this.regionsByEntry.has(entry)) {
-      const rest = this.decoded.get(entry.key)?.facts ?? this.read(entry, "regions", decodeRest);
-      this.regionsByEntry.set(entry, rest?.regions);
-    }
-    return this.regionsByEntry.get(entry);
-  }
-
   /** `wanted` keeps them in memory too. They reach the disk with the next `commit`. */
   add(origin: Origin, facts: FileFacts, wanted: boolean): Entry {
+    const symbols = symbolsIn(facts);
     const entry: Entry = {
       ...origin,
-      symbolCount: facts.symbols.length,
-      referenceCount: countReferences(facts.references),
-      sketch: sketchOf(facts.symbols.map(({ name }) => name)),
+      symbolCount: symbols.symbols.length,
+      referenceCount: facts.limitedTo ? null : countReferences(facts.references),
+      sketch: sketchOf(symbols.symbols.map(({ name }) => name)),
       used: this.hour,
     };
-    if (wanted) this.keep({ entry, symbols: { symbols: facts.symbols, heuristic: facts.heuristic }, facts });
+    if (wanted) this.keep(facts.limitedTo ? { entry, symbols } : { entry, symbols, facts });
     else this.release(entry.key);
     if (this.tables) this.changes.added.push([entry, encodeFacts(facts, entry.key)]);
     return entry;
@@ -153,7 +144,7 @@ export class FactStore {
   ): Part | undefined {
     const blob = this.tables?.blob(entry, part);
     try {
-      return blob && decode(blob, entry.key);
+      return blob ? decode(blob, entry.key) : undefined;
     } catch {
       return undefined;
     }
@@ -197,5 +188,5 @@ interface Decoded {
 
 /** About how many bytes of heap it takes. */
 function weightOf({ entry, facts }: Decoded): number {
-  return 1_000 + entry.symbolCount * 300 + (facts ? entry.referenceCount * 30 : 0);
+  return 1_000 + entry.symbolCount * 300 + (facts ? (entry.referenceCount ?? 0) * 30 : 0);
 }

@@ -14,7 +14,8 @@ export interface Entry {
   /** The state of the engines that it was extracted under. It is of no use under any other. */
   setup: string;
   symbolCount: number;
-  referenceCount: number;
+  /** Null while only the outline has been extracted. */
+  referenceCount: number | null;
   sketch: Sketch;
   /** The hour of its last use. */
   used: number;
@@ -32,7 +33,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, used INTEGER, language TEXT, engine TEXT, setup TEXT,
     symbolCount INTEGER, referenceCount INTEGER, checksum INTEGER, sketch BLOB);
-  CREATE TABLE IF NOT EXISTS blobs (id INTEGER PRIMARY KEY, symbols BLOB, regions BLOB, rest BLOB);
+  CREATE TABLE IF NOT EXISTS blobs (id INTEGER PRIMARY KEY, symbols BLOB, rest BLOB);
   CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT, key TEXT) WITHOUT ROWID`;
 const ENTRY = "key, language, engine, setup, symbolCount, referenceCount, sketch, used, checksum";
 const MAX_FILE_ROWS = 1_000_000;
@@ -70,7 +71,7 @@ export class Tables {
     return checked(this.connection.read((prepare) => prepare(sql).get(key)));
   }
 
-  blob({ key, setup }: Entry, part: keyof Blobs): Uint8Array | undefined {
+  blob({ key, setup }: Entry, part: keyof Blobs): Uint8Array | null | undefined {
     const sql = `SELECT ${part} FROM entries JOIN blobs USING (id) WHERE key = ? AND setup = ?`;
     return this.connection.read((prepare) => prepare(sql).get(key, setup))?.[part];
   }
@@ -111,13 +112,13 @@ export class Tables {
   }
 }
 
-function insert(prepare: Prepare, entry: Entry, { symbols, regions, rest }: Blobs): void {
+function insert(prepare: Prepare, entry: Entry, { symbols, rest }: Blobs): void {
   const { key, language, engine, setup, symbolCount, referenceCount, sketch, used } = entry;
   prepare("DELETE FROM blobs WHERE id = (SELECT id FROM entries WHERE key = ?)").run(key);
   const { lastInsertRowid } = prepare(
     `INSERT OR REPLACE INTO entries (${ENTRY}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   ).run(key, language, engine, setup, symbolCount, referenceCount, sketch, used, checksumOf(entry));
-  prepare("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?)").run(lastInsertRowid, symbols, regions, rest);
+  prepare("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)").run(lastInsertRowid, symbols, rest);
 }
 
 function bytesInUse(prepare: Prepare): number {

@@ -1,4 +1,5 @@
 import type { FactRules, PatternRule, SymbolRule, Syntax } from "../fact-rules.ts";
+import { cLayout } from "./layout.ts";
 import { cRename } from "./rename.ts";
 import { repairC } from "./repair.ts";
 
@@ -67,6 +68,7 @@ export const cSyntax: Syntax = {
 };
 
 export const cFacts: FactRules = {
+  layout: cLayout,
   comments: ["comment"],
   repair: repairC,
   exported: { head: /^(?![\s\S]*\bstatic\b)/ },

@@ -14,7 +14,7 @@ const SPECIFIERS = words(
 );
 const BUILT_IN = words("void char short int long float double signed unsigned bool _Bool auto");
 const TAGS = words("struct union enum class");
-const LEFT_ALONE = /\b(?:operator|using|namespace|decltype|typeof|__typeof__|requires|concept)\b/;
+const LEFT_ALONE = words("using namespace decltype typeof __typeof__ requires concept");
 const MACRO = /^(?:_\w+|[A-Z][A-Z\d_]+)$/;
 const LIKELY_TYPE = /_t$|^_*[a-z]{1,3}\d+$/;
 const POINTER_NAME = /^\(\s*[*^&][^()]*(?:\(|\)\s*[([])/;
@@ -25,8 +25,14 @@ const PARAMETERS = /^\s*(?:void)?\s*$|^\s*[\w:]+(?:<.*>)?(?:\s+|\s*[*&][*&\s]*)[
  * words but its specifiers, one type and its name. `head` holds no comments.
  */
 export function patchHead(head: string, hasBody: boolean): Patch[] {
-  if (LEFT_ALONE.test(head)) return [];
   const { all, stop } = readWords(head);
+  if (all[0]?.text === "namespace") return all.filter(({ inside }) => inside !== undefined).map(blank);
+  if (all.some(({ text }) => LEFT_ALONE.has(text))) return [];
+  const operator = all.findIndex(({ text }) => /\boperator$/.test(text));
+  if (operator >= 0) {
+    const isConversion = /\boperator\s+(?!new\b|delete\b)\w/.test(head);
+    return patchAround(head, all.slice(0, operator + 1), operator, isConversion);
+  }
   const tag = all.findLastIndex(({ text }) => TAGS.has(text));
   const callable = all.filter(({ inside, text }) => inside !== undefined && !isKeyword(text));
   const isBody = hasBody && stop !== "=";
@@ -36,7 +42,8 @@ export function patchHead(head: string, hasBody: boolean): Patch[] {
     likely.at(-1) ??
     callable.find(({ text }) => !MACRO.test(text));
   if (stop === "(") return [];
-  if (name) return patchAround(head, all, all.indexOf(name));
+  const isConstructor = stop === ":" || /~|\b(\w+)::\1$/.test(name?.text ?? "") || /\bexplicit\b/.test(head);
+  if (name) return patchAround(head, all, all.indexOf(name), isConstructor);
   const plain = all.filter(
     ({ inside, text }) => inside === undefined && !isKeyword(text) && text !== "final",
   );
@@ -59,19 +66,20 @@ export function patchHead(head: string, hasBody: boolean): Patch[] {
   return variable ? patchAround(head, all, all.indexOf(variable)) : [];
 }
 
-function patchAround(head: string, all: Word[], name: number): Patch[] {
+function patchAround(head: string, all: Word[], name: number, isUntyped = false): Patch[] {
   const before = all.slice(0, name);
   const others = before.filter(
     ({ text }, index) => !isKeyword(text) && !TAGS.has(before[index - 1]?.text ?? ""),
   );
   const plain = others.filter(({ inside }) => inside === undefined);
   const hasType = before.some(({ text }) => BUILT_IN.has(text) || TAGS.has(text));
-  const type = hasType
-    ? undefined
-    : (plain.findLast(({ text }) => LIKELY_TYPE.test(text)) ??
-      plain.findLast(({ text }) => !MACRO.test(text)) ??
-      plain.at(-1) ??
-      others.at(-1));
+  const type =
+    hasType || isUntyped
+      ? undefined
+      : (plain.findLast(({ text }) => LIKELY_TYPE.test(text)) ??
+        plain.findLast(({ text }) => !MACRO.test(text)) ??
+        plain.at(-1) ??
+        others.at(-1));
   // A qualifier in place of the first word keeps the declaration's start, and so its doc comment.
   const hide = (word: Word): Patch =>
     word === all[0] && word.end - word.at >= 5 && head[word.end] === " "

@@ -6,8 +6,6 @@ export const c: Language = {
   extensions: ["c", "h"],
   ctags: "C",
   testFiles: ["*_test.c", "test_*.c"],
-  declarationsStandAlone: true,
-  blocks: ["compound_statement", "preproc_if", "preproc_ifdef"],
   grammar: { package: "@ast-grep/lang-c" },
   patterns: {
     sigils: ["µ"],

@@ -1,15 +1,24 @@
 import type { Repair } from "../fact-rules.ts";
-import { applyPatches, type Patch } from "../patch.ts";
+import { applyPatches, blank, type Patch } from "../patch.ts";
 import { patchHead } from "./heads.ts";
 
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*/g;
+const COMMENT_IN_MACRO = /"(?:\\.|[^"\\\n])*"|\/\*.*?\*\/(?=[ \t]*\S)/g;
 const TOKEN =
   /\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|\/\/.*|R"(\w*)\([\s\S]*?\)\1"|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|^[ \t]*#(?:\\\r?\n|\/\*[\s\S]*?\*\/|.)*|[{};]/gm;
-const NAMESPACE = /\b(?:namespace\b[\w\s:]*|extern\s*"C(?:\+\+)?"\s*)$/;
-const RECORD = /\b(?:struct|union|class)\b[^=()]*(?:\b_\w+\s*\([^=]*\)[^=()]*)?$/;
-const ACCESS = /^(?:\s*(?:[A-Z_]{3,}\s+)?(?:public|private|protected)\s*:(?!:))*/;
-/** More than macros, which need no `;` after them. */
-const UNFINISHED = /^\s*[a-z]\w*[\s*]+\w/;
+const NAMESPACE = /\b(?:namespace\b[\w\s:]*(?:\(\w*\)\s*)?|extern\s*"C(?:\+\+)?"\s*)$/;
+const RECORD = /\b(?:struct|union|class)\b[^=()]*(?:\b(?:_\w+|[A-Z]+_[A-Z_]+)\s*\([^=]*\)[^=()]*)?$/;
+const ACCESS = String.raw`(?:public|private|protected)(?:\s+\w+)?\s*:(?!:)`;
+const MACRO = String.raw`(?:[A-Z_][A-Z\d_]*\((?:[^()\n]|\([^()\n]*\))*\)|[A-Z\d]*_[A-Z\d_]+\b)`;
+/** What shows that the macros before it stand for themselves, and are no part of a declaration. */
+const FRESH_START = String.raw`\s*(?:\}|(?:inline\s+)?namespace\b|(?:template|using|typedef|extern)\b|${ACCESS})|[ \t]*\n[ \t]*\n\s*[^\s{;]`;
+/** Access labels, and macros such as `BEGIN_NAMESPACE` or `Q_OBJECT`, which need no `;` after them. */
+const PREAMBLE = new RegExp(String.raw`^(?:\s*${ACCESS}|(?:\s*${MACRO}){1,20}(?=${FRESH_START}))*`);
+const PREAMBLE_MACRO = new RegExp(String.raw`${MACRO}|(?<=(?:public|private|protected)\s+)\w+`, "g");
+/** A call with nothing before it is a macro too, whatever its case. */
+const UNFINISHED = /^\s*(?:\w+\s*$|\w+(?:::\w+)*[\s*&<]+\w|\w+::)/;
+const MEMBER_INITIALISER = /\)\s*(?:noexcept\s*)?:(?!:)[\s\S]*[\w>]\s*$/;
+const CONDITIONAL = /^[ \t]*#[ \t]*(?:if|el|endif)(?:\\\n|(?!\/[*/]).)*/gm;
 const MAX_HEAD = 4000;
 
 /** One `#if`, and how deep in braces it began. */
@@ -23,51 +32,54 @@ interface Conditional {
 
 /**
  * The grammar knows nothing of macros, so `static int __init setup(void)` defines no `setup`, and an `#if` with
- * a `{` in each branch swallows the rest of the file. This hides such macros, and all but one such branch.
+ * a `{` in each branch swallows the rest of the file. This hides such macros, and all but one such branch. The result
+ * stands for the whole file, since a misread declaration also spoils its neighbours.
  */
-export function repairC(text: string): Repair | undefined {
+export function repairC(text: string): Repair {
   const patches: Patch[] = [];
-  const spans: Repair["spans"] = [];
   /** For each open brace, whether declarations stand directly in it. */
   const braces: boolean[] = [];
   const conditionals: Conditional[] = [];
+  /** The text less the branches that have been passed over. */
+  let visible = text;
   let hiding: Conditional | undefined;
   let headStart = 0;
-  let declarationStart = 0;
-  let settled = 0;
-  let wholeFile = false;
+  /** How deep it is in braces that are part of a head, as those of `Cart() : items{} {` are. */
+  let headBraces = 0;
 
-  const headBefore = (end: number): string =>
-    end - headStart > MAX_HEAD
-      ? ""
-      : text
-          .slice(headStart, end)
-          .replace(COMMENT, spaces)
-          .replace(/^[ \t]*#.*/gm, spaces);
-  const endDeclaration = (end: number): void => {
-    if (patches.length > settled) spans.push({ start: declarationStart, end });
-    settled = patches.length;
-    declarationStart = end;
+  /** The head that `next` ends, at `end`, with its preamble dealt with. */
+  const readHead = (end: number, next: string): string => {
+    if (!(braces.at(-1) ?? true) || end - headStart > MAX_HEAD) return "";
+    const written = visible.slice(headStart, end);
+    if (written.trim() === "") return "";
+    const head = written.replace(COMMENT, blank).replace(/^[ \t]*#(?:\\\n|.)*/gm, blank);
+    const preamble = PREAMBLE.exec(head + next)?.[0] ?? "";
+    for (const { 0: macro, index } of preamble ? preamble.matchAll(PREAMBLE_MACRO) : [])
+      patches.push({ at: headStart + index, text: spaces(macro) });
+    return spaces(preamble) + head.slice(preamble.length);
   };
   const readDirective = (line: string, at: number): void => {
     const name = /^\s*#\s*(if|el|endif)?/.exec(line)?.[1];
-    const divides = (braces.at(-1) ?? true) && UNFINISHED.test(headBefore(at).replace(ACCESS, ""));
+    const divides = !hiding && UNFINISHED.test(readHead(at, "}"));
     if (name === "if") conditionals.push({ depth: braces.length, lopsided: false });
     const current = name && conditionals.at(-1);
-    if (current && (!hiding || hiding === current)) {
-      if (name !== "if" && !hiding) current.lopsided ||= divides || braces.length !== current.depth;
-      if (name === "el" && current.lopsided && !hiding) {
-        hiding = current;
-        current.hiddenFrom = at;
-      }
-      if (name === "endif" && current.lopsided) {
-        const from = current.hiddenFrom ?? at;
-        patches.push({ at: from, text: keepingComments(text.slice(from, at)) });
-        hiding = undefined;
-        wholeFile = true;
-      }
+    if (current && name !== "if" && !hiding) current.lopsided ||= divides || braces.length !== current.depth;
+    if (current && name === "el" && current.lopsided && !hiding) {
+      hiding = current;
+      current.hiddenFrom = at;
+    } else if (name === "endif" && hiding && hiding === current) {
+      const from = hiding.hiddenFrom as number;
+      const hidden = { at: from, text: keepingComments(text.slice(from, at)) };
+      patches.push(hidden);
+      visible = applyPatches(visible, [hidden]);
+      hiding = undefined;
+      conditionals.pop();
+      return;
     }
     if (name === "endif") conditionals.pop();
+    // The grammar ends a macro at its first comment.
+    for (const { 0: comment, index } of !name && line.includes("/*") ? line.matchAll(COMMENT_IN_MACRO) : [])
+      if (comment[0] === "/") patches.push({ at: at + index, text: spaces(comment) });
     if (!divides && !hiding) headStart = at + line.length;
   };
 
@@ -79,30 +91,35 @@ export function repairC(text: string): Repair | undefined {
       continue;
     }
     if (hiding || token === "#") continue;
-    const amongDeclarations = braces.at(-1) ?? true;
-    const head = amongDeclarations && token !== "}" ? headBefore(at).replace(ACCESS, spaces) : "";
-    if (head) {
+    if (headBraces > 0) {
+      if (token !== ";") headBraces += token === "{" ? 1 : -1;
+      continue;
+    }
+    const head = readHead(at, token);
+    if (token === "{" && isUnclosed(head)) {
+      headBraces = 1;
+      continue;
+    }
+    if (head && token !== "}") {
       const followsBody = token === ";" && text[headStart - 1] === "}" && !head.includes("\n");
       for (const patch of followsBody ? attributesIn(head) : patchHead(head, token === "{"))
         patches.push({ at: headStart + patch.at, text: patch.text });
     }
     if (token === "{") braces.push(NAMESPACE.test(head) || RECORD.test(head));
-    const closedBody =
-      token === "}" && braces.pop() === false && !/^\s*[\w*]*\s*[;,[=]/.test(text.slice(at + 1, at + 80));
-    if (braces.length === 0 && (token === ";" || closedBody)) endDeclaration(at + 1);
+    else if (token === "}") braces.pop();
     headStart = at + 1;
   }
-  endDeclaration(text.length);
-  if (patches.length === 0) return undefined;
-  return applied(text, patches, wholeFile ? [{ start: 0, end: text.length }] : spans);
+  readHead(text.length, "}");
+  // The grammar needs no `#if` to read what it holds, and cannot take one everywhere.
+  return {
+    text: applyPatches(text, patches).replace(CONDITIONAL, spaces),
+    spans: [{ start: 0, end: text.length }],
+  };
 }
 
-function applied(text: string, patches: Patch[], spans: Repair["spans"]): Repair {
-  const patched = applyPatches(text, patches);
-  let kept = "";
-  for (const { start, end } of spans) kept += " ".repeat(start - kept.length) + patched.slice(start, end);
-  // A stretch may begin or end inside an `#if`, and the grammar needs none of them to read what they hold.
-  return { text: kept.replace(/^[ \t]*#[ \t]*(?:if|el|endif)(?:\\\r?\n|(?!\/[*/]).)*/gm, spaces), spans };
+/** Whether a `{` here is in a default argument or a constructor's initialiser, and so not the start of a body. */
+function isUnclosed(head: string): boolean {
+  return head.split("(").length > head.split(")").length || MEMBER_INITIALISER.test(head);
 }
 
 /** As in `} __packed;`. */

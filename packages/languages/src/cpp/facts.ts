@@ -21,6 +21,7 @@ export const cppFacts: FactRules = {
     {
       node: "function_definition",
       kind: "function",
+      outer: true,
       unless: "type",
       name: "declarator declarator:identifier=[A-Z][A-Z\\d_]{3,}",
       refers: true,
@@ -28,6 +29,7 @@ export const cppFacts: FactRules = {
     {
       node: "function_definition",
       kind: "constructor",
+      outer: true,
       unless: "type",
       name: "declarator declarator:identifier|qualified_identifier=(?!.*(?:~|operator)).*",
     },

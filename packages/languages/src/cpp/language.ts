@@ -12,8 +12,6 @@ export const cpp: Language = {
       /^[ \t]*(?:namespace(?: [\w:]+)?\s*\{|template ?<|class \w[\w ]*[:{;\n]|(?:public|private):|using namespace )/m,
   },
   testFiles: ["*{_,-}{test,unittest}.{cc,cpp,cxx}", "test_*.{cc,cpp,cxx}"],
-  declarationsStandAlone: true,
-  blocks: ["compound_statement", "declaration_list", "preproc_if", "preproc_ifdef"],
   grammar: { package: "@ast-grep/lang-cpp" },
   patterns: {
     sigils: ["µ"],

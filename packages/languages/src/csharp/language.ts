@@ -7,8 +7,6 @@ export const csharp: Language = {
   extensions: ["cs", "csx"],
   ctags: "C#",
   testFiles: ["*{Test,Tests}.cs"],
-  declarationsStandAlone: true,
-  blocks: ["block", "declaration_list"],
   grammar: { package: "@ast-grep/lang-csharp" },
   patterns: {
     sigils: ["µ"],

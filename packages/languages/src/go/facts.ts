@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { goLayout } from "./layout.ts";
 import { GoModules } from "./modules.ts";
 import { goRename } from "./rename.ts";
 import { methodType } from "./signatures.ts";
@@ -7,6 +8,7 @@ import { methodType } from "./signatures.ts";
 const RESULT = ["result:!parameter_list", "result 0 type"];
 
 export const goFacts: FactRules = {
+  layout: goLayout,
   comments: ["comment"],
   groups: ["type_declaration", "const_declaration", "var_declaration"],
   exported: { name: /^\p{Lu}/u },

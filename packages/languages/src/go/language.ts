@@ -8,8 +8,6 @@ export const go: Language = {
   ctags: "Go",
   ctagsNamesPackage: true,
   testFiles: ["*_test.go"],
-  declarationsStandAlone: true,
-  blocks: ["statement_list"],
   grammar: { package: "@ast-grep/lang-go" },
   patterns: {
     sigils: ["µ"],

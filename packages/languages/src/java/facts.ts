@@ -1,10 +1,12 @@
 import type { FactRules } from "../fact-rules.ts";
+import { javaLayout } from "./layout.ts";
 import { JavaModules } from "./modules.ts";
 import { jvmRename } from "./rename.ts";
 
 const IMPLEMENTS = "interfaces 0 *";
 
 export const javaFacts: FactRules = {
+  layout: javaLayout,
   comments: ["line_comment", "block_comment"],
   wrappers: ["field_declaration", "constant_declaration", "object_creation_expression"],
   decorators: ["annotation", "marker_annotation"],

@@ -7,8 +7,6 @@ export const java: Language = {
   extensions: ["java"],
   ctags: "Java",
   testFiles: ["*{Test,Tests,TestCase,IT}.java"],
-  declarationsStandAlone: true,
-  blocks: ["block", "class_body"],
   grammar: { package: "@ast-grep/lang-java" },
   patterns: {
     contexts: [

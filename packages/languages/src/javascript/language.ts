@@ -8,8 +8,6 @@ export const javascript: Language = {
   extensions: ["js", "jsx", "mjs", "cjs"],
   ctags: "JavaScript",
   testFiles: ["*.{test,spec}.{js,jsx,mjs,cjs}"],
-  declarationsStandAlone: true,
-  blocks: ["statement_block", "class_body"],
   folderFiles: ["index"],
   grammar: { builtIn: "JavaScript" },
   patterns: typescript.patterns,

@@ -7,7 +7,6 @@ export const lua: Language = {
   extensions: ["lua"],
   ctags: "Lua",
   testFiles: ["*_{spec,test}.lua"],
-  declarationsStandAlone: true,
   folderFiles: ["init"],
   grammar: { package: "@ast-grep/lang-lua" },
   patterns: {

@@ -1,10 +1,12 @@
 import type { FactRules } from "../fact-rules.ts";
+import { pythonLayout } from "./layout.ts";
 import { PythonModules } from "./modules.ts";
 import { pythonQuoted, pythonRename } from "./rename.ts";
 
 const DOCSTRING = "body 0:expression_statement 0:string";
 
 export const pythonFacts: FactRules = {
+  layout: pythonLayout,
   comments: ["comment"],
   decorators: ["decorator"],
   exported: { name: /^(?!_)|^__.*__$/ },

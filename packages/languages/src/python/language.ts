@@ -8,8 +8,6 @@ export const python: Language = {
   extensions: ["py", "pyi", "pyw", "ipynb"],
   ctags: "Python",
   testFiles: ["test_*.py", "*_test.py", "tests.py", "conftest.py"],
-  declarationsStandAlone: true,
-  blocks: ["block"],
   commaMakesTuple: true,
   folderFiles: ["__init__"],
   grammar: { package: "@ast-grep/lang-python" },

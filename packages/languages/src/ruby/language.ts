@@ -8,7 +8,6 @@ export const ruby: Language = {
   ctags: "Ruby",
   fileNames: ["Rakefile", "Gemfile", "Guardfile", "Podfile", "Vagrantfile"],
   testFiles: ["*_{spec,test}.rb", "test_*.rb", "spec_*.rb"],
-  declarationsStandAlone: true,
   grammar: { package: "@ast-grep/lang-ruby" },
   patterns: {
     sigils: ["µ"],

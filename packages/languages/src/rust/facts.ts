@@ -1,5 +1,6 @@
 import type { FactRules, ImportRule } from "../fact-rules.ts";
 import { rust } from "./language.ts";
+import { rustLayout } from "./layout.ts";
 import { repairItemMacros } from "./macros.ts";
 import { RustModules } from "./modules.ts";
 
@@ -27,6 +28,7 @@ const uses: ImportRule[] = [
 ];
 
 export const rustFacts: FactRules = {
+  layout: rustLayout,
   comments: ["line_comment", "block_comment"],
   repair: repairItemMacros,
   decorators: ["attribute_item"],

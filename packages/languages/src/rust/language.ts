@@ -7,8 +7,6 @@ export const rust: Language = {
   extensions: ["rs"],
   ctags: "Rust",
   testFiles: ["tests.rs", "*_{test,tests}.rs"],
-  declarationsStandAlone: true,
-  blocks: ["block", "declaration_list"],
   commaMakesTuple: true,
   folderFiles: ["mod", "lib", "main"],
   pathRoots: ["crate", "self", "super"],

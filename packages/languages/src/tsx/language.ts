@@ -7,8 +7,6 @@ export const tsx: Language = {
   extensions: ["tsx"],
   ctags: "TypeScript",
   testFiles: ["*.{test,spec}.tsx"],
-  declarationsStandAlone: true,
-  blocks: ["statement_block", "class_body"],
   folderFiles: ["index"],
   grammar: { builtIn: "Tsx" },
   patterns: typescript.patterns,

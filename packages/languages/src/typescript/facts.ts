@@ -1,5 +1,6 @@
 import type { FactRules, SymbolRule } from "../fact-rules.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
+import { typescriptLayout } from "./layout.ts";
 import { NodeModules } from "./modules.ts";
 import { mergeKey, typescriptQuoted, typescriptRename } from "./rename.ts";
 import { callbackParameter, keepsOuterThis } from "./signatures.ts";
@@ -26,6 +27,7 @@ const LOADS_MODULE =
 const FIELD = "public_field_definition|field_definition";
 
 export const typescriptFacts: FactRules = {
+  layout: typescriptLayout,
   comments: ["comment"],
   wrappers: [
     "export_statement",

@@ -8,8 +8,6 @@ export const typescript: Language = {
   ctags: "TypeScript",
   dialects: ["tsx"],
   testFiles: ["*.{test,spec}.{ts,mts,cts}", "*.test-d.ts"],
-  declarationsStandAlone: true,
-  blocks: ["statement_block", "class_body"],
   folderFiles: ["index"],
   grammar: { builtIn: "TypeScript" },
   patterns: {

@@ -1,62 +1,50 @@
 import type { SgNode } from "@ast-grep/napi";
-import { type FileFacts, type ImportFact, packReferences } from "@dowse/engine";
+import { type FileFacts, type ImportFact, packReferences, type Region } from "@dowse/engine";
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
+import type { Lines } from "../lines.ts";
+import { spanOf } from "../syntax/tree.ts";
 import { readBindings } from "./bindings.ts";
-import { Blocks } from "./blocks.ts";
 import { extendChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
 import { readImports } from "./imports.ts";
-import { Node, type Span } from "./node.ts";
+import type { Span } from "./node.ts";
 import { planFor } from "./plan.ts";
+import { withRepairs } from "./read.ts";
 import { IGNORE, type Reading, startReading } from "./reading.ts";
 import { readUses } from "./references.ts";
-import { regionsOf } from "./regions.ts";
 import { applies, select } from "./select.ts";
-import { type Found, Survey } from "./survey.ts";
+import { type Found, type Survey, surveyOf, type Trees } from "./survey.ts";
 import { Symbols } from "./symbols.ts";
 import { Tokens } from "./tokens.ts";
-
-/** A second tree, which is believed inside `spans`. Regions always come from the first, which searches see. */
-interface Repaired {
-  root: SgNode;
-  text: string;
-  spans: readonly Span[];
-}
 
 /** A file's facts, with what was learned on the way to them. */
 export interface Extraction {
   facts: FileFacts;
-  root: SgNode;
+  trees: Trees;
   reading: Reading;
   /** Its comments and literals. */
   opaque: Survey["opaque"];
   /** Code whose meaning the grammar cannot know, such as a macro's arguments. */
   uncertain: Span[];
+  errors: Span[];
+}
+
+/** The facts of `text`. `code` is what to parse, if that is only part of it. */
+export function readFacts(language: string, text: string, rules: FactRules, code: string = text): Extraction {
+  return withRepairs(language, code, rules, (trees) => extractFacts(trees, text, rules));
 }
 
 /**
- * The facts of `text`, whose tree is `root`. Each question to a node costs 1 to 3 µs and a megabyte has over
+ * Each question to a node costs 1 to 3 µs and a megabyte has over
  * 200,000 nodes, so one search finds the few that the rules name, and all the rest is read from the text.
  */
-export function extractFacts(
-  root: SgNode,
-  text: string,
-  rules: FactRules,
-  { repaired, blocks }: { repaired?: Repaired | undefined; blocks?: readonly string[] | undefined } = {},
-): Extraction {
-  const { duties, matcher, words } = planFor(rules, root);
-  const survey = new Survey(duties, repaired?.spans, rules.syntax?.unparsed?.literal);
-  const isAllRepaired = repaired?.spans.some(({ start, end }) => end - start >= text.length);
-  for (const node of root.findAll(isAllRepaired ? { rule: { kind: "ERROR" } } : matcher))
-    survey.add(new Node(node, text), false);
-  if (repaired)
-    for (const node of repaired.root.findAll(matcher)) survey.add(new Node(node, repaired.text), true);
-  if (repaired || rules.syntax?.interpolations) survey.sort();
-  const { found, opaque, decorators, errors } = survey;
+function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction {
+  const { matcher, words } = planFor(rules, trees.root);
+  const { found, opaque, decorators, errors } = surveyOf(trees, text, rules, matcher);
 
   const tokens = new Tokens(rules.syntax ? text : "", words, rules.syntax ? opaque : []);
   const reading = startReading(text, rules, words, tokens);
-  const { frames, lines } = reading;
+  const { frames } = reading;
   const comments = opaque.filter(({ comment }) => comment);
   const symbols = new Symbols(reading, new Declarations(reading, comments, decorators));
   const facts: FileFacts = { symbols: symbols.all, heuristic: false };
@@ -94,8 +82,22 @@ export function extractFacts(
 
   if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, symbols.all, imports));
   if (imports.length > 0) facts.imports = imports;
-  facts.regions = regionsOf(root, lines, errors, blocks && new Blocks(text, lines, blocks, errors));
-  return { facts, root, reading, opaque, uncertain };
+  facts.regions = regionsOf(trees.root, reading.lines, errors);
+  return { facts, trees, reading, opaque, uncertain, errors };
+}
+
+function regionsOf(root: SgNode, lines: Lines, errors: readonly Span[]): Region[] {
+  const regions: Region[] = [];
+  const isAllLost = errors.length > 0 && root.kind() === "ERROR";
+  for (const node of root.children()) {
+    const { start, end } = spanOf(node);
+    const line = lines.lineOf(start);
+    if ((regions.at(-1)?.[1] ?? 0) < line) regions.push([line, line]);
+    const region = regions.at(-1) as Region;
+    region[1] = lines.lineOf(Math.max(start, end - 1));
+    if (isAllLost || (errors.length > 0 && node.kind() === "ERROR")) region[2] = true;
+  }
+  return regions;
 }
 
 function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found): void {

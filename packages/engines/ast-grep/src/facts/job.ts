@@ -1,5 +1,5 @@
-import type { FileFacts, Mention } from "@dowse/engine";
-import { findLanguage, type Language, languageOfPath } from "@dowse/languages";
+import type { FileFacts, Focus, Mention, SymbolFact } from "@dowse/engine";
+import { type Language, languageOfPath } from "@dowse/languages";
 import { literals } from "../syntax/literals.ts";
 import type { Extraction } from "./extract.ts";
 
@@ -10,8 +10,34 @@ interface File {
   text: string;
 }
 
-export async function facts(file: File): Promise<FileFacts | undefined> {
-  return (await extract(file))?.facts;
+export async function facts(
+  file: File & { focus?: Focus | undefined },
+  isOutline = false,
+): Promise<FileFacts | undefined> {
+  const { language = "", text, focus } = file;
+  const rules = (await import("@dowse/languages/facts")).factRules[language];
+  if (!rules) return (await extract(file))?.facts;
+  const { outlineOf, symbolsAround, symbolsNamed } = await import("./outline.ts");
+  if (isOutline) {
+    const some =
+      focus &&
+      ("lines" in focus
+        ? symbolsAround(language, text, rules, focus.lines)
+        : symbolsNamed(language, text, rules, focus.names));
+    const symbols = some ?? outlineOf(language, text, rules);
+    return { symbols, heuristic: false, limitedTo: some ? "focus" : "outline" };
+  }
+  const { facts: whole, errors } = (await extract(file)) as Extraction;
+  // The outline is read without bodies, and in pieces if need be, so less can mislead the parser.
+  if (!rules.layout || (errors.length === 0 && !rules.repair)) return whole;
+  const outline = outlineOf(language, text, rules);
+  return describe(outline) === describe(whole.symbols) ? whole : { ...whole, outline };
+}
+
+function describe(symbols: readonly SymbolFact[]): string {
+  return JSON.stringify(symbols, (key, value) =>
+    key === "type" || key === "supertypes" ? undefined : value,
+  );
 }
 
 export async function mentions(file: File & { languages: string[] }, name: string): Promise<Mention[]> {
@@ -26,8 +52,8 @@ async function extract({ path, language, text }: File): Promise<Extraction | und
     return (await import("./scripts.ts")).extractFromScripts(languageOfPath(path) as Language, text);
   const [{ factRules }, { readFacts }] = await Promise.all([
     import("@dowse/languages/facts"),
-    import("./read.ts"),
+    import("./extract.ts"),
   ]);
   const rules = factRules[language];
-  return rules && readFacts(language, text, rules, { blocks: findLanguage(language)?.blocks });
+  return rules && readFacts(language, text, rules);
 }

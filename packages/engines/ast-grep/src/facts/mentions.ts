@@ -10,7 +10,7 @@ import { localAt } from "./references.ts";
 import { applies, select } from "./select.ts";
 
 /** What `name` is wherever the facts do not say: text, a local variable, a label, or a string that is code. */
-export function mentionsIn({ root, reading, opaque, uncertain }: Extraction, name: string): Mention[] {
+export function mentionsIn({ trees, reading, opaque, uncertain }: Extraction, name: string): Mention[] {
   const { text, tokens, rules } = reading;
   const literals = opaque
     .filter(({ start, end }) => text.slice(start, end).includes(name))
@@ -19,6 +19,7 @@ export function mentionsIn({ root, reading, opaque, uncertain }: Extraction, nam
     if (!token.includes(name)) return [];
     return (token === name ? mentionAt(reading, at, uncertain) : longerName(reading, at, name)) ?? [];
   });
+  const root = trees.unrepaired();
   const quoted = (rules.quoted ?? []).flatMap((rule) => {
     const kinds = rule.node.split("|").filter((kind) => hasKind(root, kind));
     return kinds

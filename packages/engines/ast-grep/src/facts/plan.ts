@@ -25,8 +25,12 @@ export interface Duties {
 export interface Plan {
   duties: Map<string, Duties>;
   matcher: NapiConfig;
+  /** Finds only the nodes that bear on symbols. */
+  outlineMatcher: NapiConfig;
   words: Vocabulary;
 }
+
+const OUTLINE_ROLES = ["comment", "decorator", "scope", "error"] as const;
 
 const plans = new WeakMap<FactRules, Plan>();
 
@@ -60,9 +64,13 @@ function makePlan(rules: FactRules, root: SgNode): Plan {
   of("ERROR").roles.add("error");
 
   const kinds = [...duties.keys()].filter((kind) => hasKind(root, kind));
+  const bearsOnSymbols = (kind: string): boolean =>
+    of(kind).symbols.length > 0 || OUTLINE_ROLES.some((role) => of(kind).roles.has(role));
+  const matcherOf = (some: string[]): NapiConfig => ({ rule: { any: some.map((kind) => ({ kind })) } });
   return {
     duties,
-    matcher: { rule: { any: kinds.map((kind) => ({ kind })) } },
+    matcher: matcherOf(kinds),
+    outlineMatcher: matcherOf(kinds.filter(bearsOnSymbols)),
     words: vocabularyOf(rules.syntax ?? { literals: [], keywords: "", members: "" }),
   };
 }

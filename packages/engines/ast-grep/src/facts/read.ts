@@ -2,27 +2,27 @@ import type { SgNode } from "@ast-grep/napi";
 import type { FactRules } from "@dowse/languages/facts";
 import { parse } from "../native.ts";
 import { mayBeRespelled, parseRepaired } from "../syntax/repair.ts";
-import { type Extraction, extractFacts } from "./extract.ts";
+import type { Span } from "./node.ts";
+import type { Trees } from "./survey.ts";
 
-/** The facts of `text`. `code` is what to parse, if that is only part of it. */
-export function readFacts(
+/** Parses `code` and extracts from it, and does both again if what the grammar stumbled on can be respelled. */
+export function withRepairs<Result extends { errors: readonly Span[] }>(
   language: string,
-  text: string,
+  code: string,
   rules: FactRules,
-  { code = text, blocks }: { code?: string; blocks?: readonly string[] | undefined },
-): Extraction {
-  const factsOf = (root: SgNode, parsed: string): Extraction => {
-    const repair = rules.repair?.(parsed);
-    const repaired = repair && { ...repair, root: parse(language, repair.text) };
-    return extractFacts(root, text, rules, { repaired, blocks });
+  extract: (trees: Trees) => Result,
+): Result {
+  const treesOf = (text: string, tree?: SgNode): Trees => {
+    const repair = rules.repair?.(text);
+    const unrepaired = (): SgNode => (tree ??= parse(language, text));
+    if (!repair) return { root: unrepaired(), unrepaired };
+    const repaired = { ...repair, root: parse(language, repair.text) };
+    const isWhole = repair.spans.some(({ start, end }) => end - start >= text.length);
+    return { root: isWhole ? repaired.root : unrepaired(), repaired, unrepaired };
   };
-  const root = parse(language, code);
-  const first = factsOf(root, code);
-  const { regions } = first.facts;
-  // The regions tell of errors at no further cost. They stay those of the first tree, with which a search starts.
-  if (!regions?.some(([, , errors]) => errors !== 0) || !mayBeRespelled(language, code)) return first;
-  const respelled = parseRepaired(language, code, { root });
-  if (respelled.root === root) return first;
-  const second = factsOf(respelled.root, respelled.text);
-  return { ...second, facts: { ...second.facts, regions } };
+  const trees = treesOf(code);
+  const first = extract(trees);
+  if (first.errors.length === 0 || !mayBeRespelled(language, code)) return first;
+  const respelled = parseRepaired(language, code, { root: trees.unrepaired() });
+  return respelled.text === code ? first : extract(treesOf(respelled.text, respelled.root));
 }

@@ -37,13 +37,8 @@ export interface Reading {
 
 export const IGNORE: Mark = { ignore: true };
 
-export function startReading(
-  text: string,
-  rules: FactRules,
-  words: Vocabulary,
-  tokens: Tokens,
-  lines: Lines = new Lines(text),
-): Reading {
+export function startReading(text: string, rules: FactRules, words: Vocabulary, tokens: Tokens): Reading {
+  const lines = new Lines(text);
   const frames = new Frames(text.length);
   const chains = new Chains(text, tokens, frames, words);
   return { text, rules, words, lines, tokens, frames, chains, marks: new Map(), deferred: [] };

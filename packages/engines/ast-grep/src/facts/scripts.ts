@@ -3,8 +3,7 @@ import type { Language } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { Lines } from "../lines.ts";
 import { embeddedRegions } from "../source-text.ts";
-import type { Extraction } from "./extract.ts";
-import { readFacts } from "./read.ts";
+import { type Extraction, readFacts } from "./extract.ts";
 
 /** The widest comes first, and reads scripts in the others too. */
 const SCRIPT_LANGUAGES = ["tsx", "typescript", "javascript"];
@@ -19,7 +18,7 @@ export function extractFromScripts(host: Language, text: string): Extraction {
   let code = "";
   for (const { start, end } of scripts) code += "\n".repeat(start - code.length) + text.slice(start, end);
   const rules = factRules[language] as NonNullable<(typeof factRules)[string]>;
-  const extraction = readFacts(language, text, rules, { code });
+  const extraction = readFacts(language, text, rules, code);
   const { regions: _, ...facts } = extraction.facts;
   const lines = new Lines(text);
   const inScript = (line: number): boolean =>

@@ -1,9 +1,35 @@
-import type { Node, Span } from "./node.ts";
-import type { Duties } from "./plan.ts";
+import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import type { FactRules, Repair } from "@dowse/languages/facts";
+import { lastStartingBy } from "../syntax/tree.ts";
+import { Node, type Span } from "./node.ts";
+import { type Duties, planFor } from "./plan.ts";
 
 export interface Found extends Span {
   node: Node;
   duties: Duties;
+}
+
+/** The tree of a text, and a second that is believed inside `spans`. If those cover the text, the two are one. */
+export interface Trees {
+  root: SgNode;
+  repaired?: Repair & { root: SgNode };
+  /** The tree of the text with nothing hidden, which may have to be parsed first. */
+  unrepaired(): SgNode;
+}
+
+export function surveyOf(
+  { root, repaired }: Trees,
+  text: string,
+  rules: FactRules,
+  matcher: NapiConfig,
+): Survey {
+  const survey = new Survey(planFor(rules, root).duties, repaired?.spans, rules.syntax?.unparsed?.literal);
+  if (root !== repaired?.root)
+    for (const node of root.findAll(matcher)) survey.add(new Node(node, text), false);
+  if (repaired)
+    for (const node of repaired.root.findAll(matcher)) survey.add(new Node(node, repaired.text), true);
+  if (repaired || rules.syntax?.interpolations) survey.sort();
+  return survey;
 }
 
 /** Sorts the nodes that a language's rules name by what is to be done with them. */
@@ -24,8 +50,9 @@ export class Survey {
     const duties = this.duties.get(node.kind());
     if (!duties) return;
     const { start, end } = node.span();
-    if (!isRepaired && duties.roles.has("error")) this.errors.push({ start, end });
-    if (!isRepaired && this.repairedSpans.some((span) => span.start <= start && start < span.end)) return;
+    const repair = isRepaired ? undefined : lastStartingBy(this.repairedSpans, start);
+    if (repair && start < repair.end) return;
+    if (duties.roles.has("error")) this.errors.push({ start, end });
     const comment = duties.roles.has("comment");
     if (comment || duties.roles.has("literal")) this.opaque.push({ start, end, comment });
     if (duties.roles.has("unparsed") && this.unparsedLiteral) {

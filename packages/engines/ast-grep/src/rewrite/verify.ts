@@ -1,6 +1,7 @@
 // No table of precedence is needed: the file is parsed with the draft in it, and the tree shows whether each capture
 // is still one node, whether the result is, and whether what was carried over still has its old role.
 import type { Language } from "@dowse/languages";
+import { BLOCK_KIND } from "../syntax/find.ts";
 import { contains, type Span, type TreeNode, touches } from "../syntax/tree.ts";
 import { type Draft, RESULT } from "./draft.ts";
 import { isOptional } from "./layout.ts";
@@ -125,7 +126,7 @@ function partOfNode([first, ...rest]: TreeNode[]): State {
 /** How code that was `old`, or stands in its place, is read at `span`. If it is several siblings, those. */
 function stateOf(root: TreeNode, span: Span, old: TreeNode, language: Language): State | TreeNode[] {
   if (span.start === span.end) return "whole";
-  const { blocks = [], rewrites } = language;
+  const { rewrites } = language;
   // The `/` before it would start a comment.
   if (
     /^\/[*/]$/.test(root.source.slice(span.start - 1, span.start + 1)) &&
@@ -136,7 +137,7 @@ function stateOf(root: TreeNode, span: Span, old: TreeNode, language: Language):
   const node = nodes.at(-1);
   if (node) {
     // An object at the start of a statement or of an arrow function's body.
-    const becameBlock = blocks.includes(node.kind) && rewrites?.readAsBlock?.(old);
+    const becameBlock = BLOCK_KIND.test(node.kind) && rewrites?.readAsBlock?.(old);
     const isOperand = LOOSEST_KIND.test(node.kind) && OPERATION_KIND.test(node.parent?.kind ?? "");
     return becameBlock || isOperand || rewrites?.needsBrackets?.(node) ? "loose" : "whole";
   }

@@ -27,7 +27,8 @@ export interface Findings {
 }
 
 /** The nodes that hold statements or declarations. An error seldom reaches past one. */
-const BLOCK_KIND = /block|body|compound_statement|(?:declaration|statement)_list|^preproc_(?:if|el)/;
+export const BLOCK_KIND: RegExp =
+  /block|body|compound_statement|(?:declaration|statement)_list|^preproc_(?:if|el)/;
 
 /** `root` is the tree of `code`, if the caller has it. */
 export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): Findings {

@@ -4,43 +4,50 @@ import type { StructureMatch } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
+import { Layout } from "../layout/layout.ts";
 import { locateSpans, type Span } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
 import { doubtAt, findMatches } from "../syntax/find.ts";
-import { type Piece, reparse, staysInside } from "./reparse.ts";
+import { spanOf, type Span as TreeSpan } from "../syntax/tree.ts";
+import { matchInExcerpt } from "./match-excerpt.ts";
 
 export async function matchFile(
   file: MatchRequest["files"][number],
   { matchers, withSymbols, ...place }: Pick<MatchRequest, "root" | "encoding" | "matchers" | "withSymbols">,
 ): Promise<{ matches: StructureMatch[] | undefined; doubt: string | undefined } | undefined> {
   await loadDecoder(place.encoding);
-  const { text, regions, stamp } = readRegions(place, file, matchers);
-  const { known } = file;
-  let whole: { language: string; tree: SgNode } | undefined;
+  const { text, regions } = readRegions(place, file, matchers);
+  const { factRules } = await import("@dowse/languages/facts");
   const unreadable: number[] = [];
+  let laidOut: { language: string; layout: Layout } | undefined;
   const spans = regions.flatMap(({ language, start, end }) => {
     const matcher = matchers.get(language) as Matcher;
-    const isKnown = known && known.stamp === stamp && known.language === language;
-    const few = isKnown && staysInside(language, matcher) && reparse(language, text, known.regions, matcher);
-    const pieces: Piece[] = few || [{ code: text.slice(start, end), start }];
-    return pieces.flatMap((piece) => {
-      const findings = findMatches(language, piece.code, matcher, piece.root);
-      if (findings.unreadable !== undefined) unreadable.push(piece.start + findings.unreadable);
-      // A file with known regions has its symbols stored too.
-      if (withSymbols && !isKnown) whole = { language, tree: findings.views[0].root };
-      return findings.views.flatMap(({ found }) =>
-        found.map((node) => withCaptures(node, text, piece.start, matcher)),
-      );
-    });
+    const code = text.slice(start, end);
+    const layout = Layout.of(code, factRules[language]?.layout);
+    if (layout && code.length === text.length) laidOut = { language, layout };
+    const { excerpt, findings } = (layout && matchInExcerpt(language, code, layout, matcher)) ?? {
+      findings: findMatches(language, code, matcher),
+    };
+    const inFile = (span: TreeSpan): TreeSpan => {
+      const inCode = excerpt?.spanInFile(span) ?? span;
+      return { start: start + inCode.start, end: start + inCode.end };
+    };
+    const at = findings.unreadable;
+    if (at !== undefined) unreadable.push(inFile({ start: at, end: at }).start);
+    return findings.views.flatMap(({ found }) =>
+      found.map((node) => withCaptures(node, text, inFile, matcher)),
+    );
   });
   const result = { matches: locateSpans(text, spans), doubt: doubtAt(text, unreadable) };
   const { matches } = result;
   if (!matches) return result.doubt ? result : undefined;
-  const own = whole && languageOfPath(file.path, text);
-  if (!whole || own?.id !== whole.language || own.embeds || own.symbolsByRegex) return result;
-  const { symbolsAround } = await import("../facts/around.ts");
-  const symbols = symbolsAround(own.id, whole.tree, text, [...new Set(matches.map(({ line }) => line))]);
+  const rules = laidOut && factRules[laidOut.language];
+  if (!withSymbols || !laidOut || !rules || languageOfPath(file.path, text)?.id !== laidOut.language)
+    return result;
+  const { symbolsAround } = await import("../facts/outline.ts");
+  const lines = [...new Set(matches.map(({ line }) => line))];
+  const symbols = symbolsAround(laidOut.language, text, rules, lines, laidOut.layout);
   return { ...result, matches: matches.map((match) => ({ ...match, symbols })) };
 }
 
@@ -53,11 +60,16 @@ export function objectionTo(matcher: Matcher, language: string): string | undefi
   }
 }
 
-function withCaptures(node: SgNode, text: string, offset: number, { variables }: Matcher): Span {
-  const extent = (first: SgNode, last = first): [number, number] => [
-    offset + first.range().start.index,
-    offset + last.range().end.index,
-  ];
+function withCaptures(
+  node: SgNode,
+  text: string,
+  inFile: (span: TreeSpan) => TreeSpan,
+  { variables }: Matcher,
+): Span {
+  const extent = (first: SgNode, last = first): [number, number] => {
+    const { start, end } = inFile({ start: spanOf(first).start, end: spanOf(last).end });
+    return [start, end];
+  };
   const captures: Record<string, string> = {};
   for (const name of variables.single) {
     const captured = node.getMatch(name);

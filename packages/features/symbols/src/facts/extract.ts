@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { aside, type Request, type Store } from "@dowse/core";
-import { type FileFacts, isDeclined } from "@dowse/engine";
+import { type FactsRequest, type FileFacts, type Focus, isDeclined } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 
 export interface Text {
@@ -39,11 +39,11 @@ export async function extract(
   request: Request,
   root: string,
   language: Language,
-  texts: readonly Text[],
-  background: boolean,
+  texts: readonly (Text & { focus?: Focus | undefined })[],
+  hints: Pick<FactsRequest, "outline" | "background">,
 ): Promise<Extraction> {
   const { engines } = request.store;
-  const files = texts.map(({ path, text }) => ({ path, language: language.id, text }));
+  const files = texts.map(({ path, text, focus }) => ({ path, language: language.id, text, focus }));
   const declined = new Set<string>();
   let hasThrown = false;
   // That an optional engine is missing goes unsaid, as it would if the facts had come from the store.
@@ -52,7 +52,7 @@ export async function extract(
   try {
     const { answer, engine } = await engines.ask(quiet, "symbols", async (one) => {
       try {
-        const scan = await one.extractFacts?.({ root, files, background, signal: request.signal });
+        const scan = await one.extractFacts?.({ root, files, ...hints, signal: request.signal });
         if (scan && !isDeclined(scan)) return scan;
         declined.add(one.name);
         return scan ?? { declined: "it does not extract symbols" };

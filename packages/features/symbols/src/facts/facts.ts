@@ -2,19 +2,21 @@
 
 import type { Request } from "@dowse/core";
 import type { FileFacts } from "@dowse/engine";
-import type { FileSymbols } from "@dowse/index/facts";
+import { type FileSymbols, symbolsIn } from "@dowse/index/facts";
 import { Source, withLineFeeds } from "@dowse/sources";
 import { type Listed, type Loaded, Loader, type LoadOptions, type Part } from "./loader.ts";
 
 const EVERYTHING: Part<FileFacts> = {
   stored: (store, entry) => store.facts(entry),
   parsed: (facts) => facts,
+  isOutline: false,
   wanted: true,
 };
 
 const SYMBOLS: Part<FileSymbols> = {
   stored: (store, entry) => store.symbols(entry),
-  parsed: (facts) => facts,
+  parsed: symbolsIn,
+  isOutline: true,
   wanted: true,
 };
 
@@ -45,7 +47,7 @@ export function eachFacts<File extends Listed>(
   return new Loader(request, source, EVERYTHING, options).files(files);
 }
 
-/** The same without references, imports and regions, which are most of the cost of loading. */
+/** The outline alone: no references, imports or types, which are most of the cost of parsing and of loading. */
 export function eachSymbols<File extends Listed>(
   request: Request,
   source: Source,

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { counted, pacer } from "@dowse/base";
 import { type Request, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
-import { type FileFacts, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
+import { type FileFacts, type Focus, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
 import { findLanguage, isNotebook, type Language, languageOfPath } from "@dowse/languages";
 import {
@@ -34,6 +34,8 @@ export interface Part<Value> {
   stored(store: FactStore, entry: Entry): Value | undefined;
   /** `entry` is absent for facts that are not to be stored. */
   parsed(facts: FileFacts, entry: Entry | undefined): Value;
+  /** The symbols are enough, without their types. */
+  isOutline: boolean;
   /** Worth keeping in memory for the next call. */
   wanted: boolean;
 }
@@ -43,6 +45,8 @@ export interface LoadOptions {
   mayDefine?: ((sketch: Sketch) => boolean) | undefined;
   /** The same for a file that has not, going by its text. */
   worthParsing?: ((text: string, path: string) => boolean) | undefined;
+  /** For an outline. A file that has not been parsed before may then give only these symbols, which are not stored. */
+  focus?: ((path: string) => Focus) | undefined;
   /** Leave out larger files, and do not report them. */
   maxBytes?: number | undefined;
   /** Nobody is waiting. Awaited between steps, so that it can give way to queries. */
@@ -80,6 +84,7 @@ const RETRY_FAILURE_MS = 10 * 60_000;
 /** Gets one part of the facts of files as they are now: by stamp, else by content, else by parsing. */
 export class Loader<Value> {
   private parsed = 0;
+  private parsedInPart = 0;
   private readonly index: FactsIndex;
   private readonly setups = new Map<string, Map<string, string>>();
 
@@ -125,7 +130,8 @@ export class Loader<Value> {
       for (const loading of inFlight) yield await loading;
     } finally {
       this.index.facts.commit();
-      request.report.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed`);
+      const inPart = this.parsedInPart > 0 ? `, ${this.parsedInPart} of them only in part` : "";
+      request.report.explain(`facts of ${counted(files.length, "file")}: ${this.parsed} parsed${inPart}`);
     }
   }
 
@@ -244,8 +250,8 @@ export class Loader<Value> {
       request,
       this.source.root,
       language,
-      misses,
-      options.yieldToQueries !== undefined,
+      misses.map(({ path, text }) => ({ path, text, focus: options.focus?.(path) })),
+      { outline: this.part.isOutline, background: options.yieldToQueries !== undefined },
     );
     const { engine, lasting } = extraction;
     const setup = lasting ? setups.get(engine) : undefined;
@@ -254,7 +260,10 @@ export class Loader<Value> {
       const slot = slots[index] as Slot<Listed, Value>;
       const reason = extraction.failures.get(path);
       slot.miss = undefined;
+      const facts = extraction.facts.get(path) ?? { symbols: [], heuristic: false };
+      const isPart = facts.limitedTo === "focus";
       this.parsed++;
+      if (isPart) this.parsedInPart++;
       if (reason !== undefined) {
         if (reason.startsWith("the parser"))
           this.index.failures.set(key, { reason, until: Date.now() + RETRY_FAILURE_MS });
@@ -262,9 +271,9 @@ export class Loader<Value> {
         continue;
       }
       await pause();
-      const facts = extraction.facts.get(path) ?? { symbols: [], heuristic: false };
       const origin = { key, language: language.id, engine, setup: setup ?? "" };
-      const entry = setup === undefined ? undefined : this.index.facts.add(origin, facts, this.part.wanted);
+      const entry =
+        setup === undefined || isPart ? undefined : this.index.facts.add(origin, facts, this.part.wanted);
       if (entry) link?.(entry);
       Object.assign(slot, { engine, value: this.part.parsed(facts, entry) });
     }

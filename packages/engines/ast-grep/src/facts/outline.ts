@@ -1,0 +1,180 @@
+// Symbols alone, with no types or references, read from as little of the file as will do.
+import type { SymbolFact } from "@dowse/engine";
+import type { FactRules } from "@dowse/languages/facts";
+import type { Excerpt } from "../layout/excerpt.ts";
+import { Layout } from "../layout/layout.ts";
+import { Declarations } from "./declarations.ts";
+import type { Span } from "./node.ts";
+import { planFor } from "./plan.ts";
+import { withRepairs } from "./read.ts";
+import { startReading } from "./reading.ts";
+import { select } from "./select.ts";
+import { type Found, surveyOf, type Trees } from "./survey.ts";
+import { Symbols } from "./symbols.ts";
+import { Tokens } from "./tokens.ts";
+
+interface Outline {
+  symbols: SymbolFact[];
+  errors: Span[];
+}
+
+/** How many times over a file's skeleton may be parsed, in pieces, to confine its syntax errors. */
+const MAX_REREADS = 12;
+
+export function outlineOf(language: string, text: string, rules: FactRules): SymbolFact[] {
+  const layout = Layout.of(text, rules.layout);
+  if (!layout) return readOutline(language, text, rules).symbols;
+  const skeleton = layout.skeleton();
+  const { symbols, errors } = readExcerpt(language, skeleton, rules);
+  const isUpset = errors.some((error) => skeleton.isUpsetBy(error));
+  return isUpset ? outlineInPieces(language, layout, skeleton, rules, symbols) : symbols;
+}
+
+/**
+ * A declaration that the grammar misreads can swallow those after it. So the file is halved until each piece parses
+ * soundly or is one item, and every symbol is read as an excerpt around it would read it.
+ */
+function outlineInPieces(
+  language: string,
+  layout: Layout,
+  skeleton: Excerpt,
+  rules: FactRules,
+  atOnce: readonly SymbolFact[],
+): SymbolFact[] {
+  const all: SymbolFact[] = [];
+  const indexes = new Map<string, number>();
+  const placeOf = ({ nameLine, nameColumn }: SymbolFact): string => `${nameLine}:${nameColumn}`;
+  let room = MAX_REREADS * skeleton.text.length;
+
+  /** Takes those of `symbols` that start on these lines. The others are the blocks around them. */
+  const adopt = (symbols: readonly SymbolFact[], lines: readonly number[]): void => {
+    for (const symbol of symbols) {
+      if (symbol.line - 1 < (lines[0] as number) || symbol.line - 1 > (lines.at(-1) as number)) continue;
+      const { parent, ...own } = symbol;
+      const outer = symbols[parent ?? -1];
+      const index = outer && indexes.get(placeOf(outer));
+      indexes.set(placeOf(symbol), all.length);
+      all.push(index === undefined ? own : { ...own, parent: index });
+    }
+  };
+  const halve = (lines: readonly number[], whole: Excerpt, symbols: readonly SymbolFact[]): void => {
+    const halves = [lines.slice(0, lines.length >> 1), lines.slice(lines.length >> 1)];
+    const excerpts = lines.length > 1 && room > 0 ? halves.map((half) => layout.around(half)) : [];
+    if (excerpts.every(({ text }) => text === whole.text)) {
+      adopt(symbols, lines);
+      return;
+    }
+    for (const [index, excerpt] of excerpts.entries()) {
+      room -= excerpt.text.length;
+      const read = readExcerpt(language, excerpt, rules);
+      const half = halves[index] as number[];
+      if (read.errors.some((error) => excerpt.isUpsetBy(error))) halve(half, excerpt, read.symbols);
+      else adopt(read.symbols, half);
+    }
+  };
+  halve(skeleton.linesOfFile(), skeleton, atOnce);
+  return all;
+}
+
+/**
+ * The symbols of the outline that hold any of these lines, and their earlier namesakes, by which they are numbered.
+ * That is all that naming a scope needs. `undefined` if it takes the whole outline to tell.
+ */
+export function symbolsAround(
+  language: string,
+  text: string,
+  rules: FactRules,
+  lines: readonly number[],
+  layout: Layout | undefined = Layout.of(text, rules.layout),
+): SymbolFact[] | undefined {
+  if (!layout) return undefined;
+  const wanted = layout.inSkeleton(lines.map((line) => line - 1));
+  const first = layout.around(wanted);
+  const symbols = soundSymbols(language, first, rules);
+
+  const mentions: number[] = [];
+  for (const { name, line, endLine, nameLine } of symbols ?? []) {
+    if (!lines.some((one) => line <= one && one <= endLine)) continue;
+    const word = name.match(/\w+/g)?.at(-1);
+    if (!word) return undefined;
+    for (const offset of occurrencesOf(word, text.slice(0, layout.startOf(nameLine - 1))))
+      mentions.push(offset);
+  }
+  const declaring = layout.linesThatMayDeclare(mentions);
+  if (declaring.length === 0) return symbols;
+  const second = layout.around([...wanted, ...declaring]);
+  return second.text.length === first.text.length ? symbols : soundSymbols(language, second, rules);
+}
+
+/** The symbols of the outline whose names match, without their docs. `undefined` if it takes the whole outline to tell. */
+export function symbolsNamed(
+  language: string,
+  text: string,
+  rules: FactRules,
+  names: RegExp,
+): SymbolFact[] | undefined {
+  const layout = Layout.of(text, rules.layout);
+  if (!layout) return undefined;
+  const lines = layout.linesThatMayDeclare(
+    Array.from(text.matchAll(new RegExp(names, `${names.flags}g`)), ({ index }) => index),
+  );
+  if (lines.length === 0) return [];
+  const first = layout.around(lines);
+  const symbols = soundSymbols(language, first, rules);
+  // A signature may hold blocks, such as the type of a parameter.
+  const whole = (symbols ?? [])
+    .filter(({ name, signature }) => names.test(name) && signature.includes("{"))
+    .map(({ line, endLine }) => ({ start: layout.startOf(line - 1), end: layout.startOf(endLine) }));
+  return whole.length === 0 ? symbols : soundSymbols(language, layout.around(lines, whole), rules);
+}
+
+function soundSymbols(language: string, excerpt: Excerpt, rules: FactRules): SymbolFact[] | undefined {
+  const { symbols, errors } = readExcerpt(language, excerpt, rules);
+  return errors.some((error) => excerpt.isUpsetBy(error)) ? undefined : symbols;
+}
+
+function* occurrencesOf(word: string, text: string): Generator<number> {
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length))
+    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) yield at;
+}
+
+/** Symbols have the lines of the file, and errors the offsets of the excerpt. */
+function readExcerpt(language: string, excerpt: Excerpt, rules: FactRules): Outline {
+  const outline = readOutline(language, excerpt.text, rules);
+  for (const symbol of outline.symbols) {
+    symbol.line = excerpt.lineInFile(symbol.line);
+    symbol.endLine = excerpt.lineInFile(symbol.endLine);
+    symbol.nameLine = excerpt.lineInFile(symbol.nameLine);
+  }
+  return outline;
+}
+
+function readOutline(language: string, text: string, rules: FactRules): Outline {
+  return withRepairs(language, text, rules, (trees) => extractOutline(trees, text, rules));
+}
+
+function extractOutline(trees: Trees, text: string, rules: FactRules): Outline {
+  const { outlineMatcher, words } = planFor(rules, trees.root);
+  const { found, opaque, decorators, errors } = surveyOf(trees, text, rules, outlineMatcher);
+  const tokens = new Tokens(text, words, allButPatterns(found, rules, text.length));
+  const reading = startReading(text, rules, words, tokens);
+  const comments = opaque.filter(({ comment }) => comment);
+  const symbols = new Symbols(reading, new Declarations(reading, comments, decorators));
+  for (const one of found) symbols.enter(one);
+  return { symbols: symbols.all, errors };
+}
+
+/** Only the names in a destructuring pattern are read from tokens, so all else is passed over as a comment. */
+function allButPatterns(found: Found[], rules: FactRules, length: number): (Span & { comment: true })[] {
+  const patterns = found
+    .flatMap(({ node, duties }) => duties.symbols.flatMap((rule) => select(node, rule.name ?? "name")))
+    .filter((name) => rules.patterns?.[name.kind()])
+    .map((name) => name.span())
+    .sort((a, b) => a.start - b.start);
+  let passed = 0;
+  return [...patterns, { start: length, end: length }].map(({ start, end }) => {
+    const gap = { start: passed, end: Math.max(passed, start), comment: true } as const;
+    passed = Math.max(passed, end);
+    return gap;
+  });
+}
