@@ -108,6 +108,13 @@ describe("hidden files", () => {
     expect((await open(files).json(method, input)).warnings).toEqual([note]);
   });
 
+  test("are counted by a lookup", async () => {
+    const dowse = open({ "a.py": "def other(): pass\n", ".ci/b.py": "def deploy(): pass\n" });
+    expect((await dowse.json("findSymbols", { name: "deploy" })).warnings.join()).toContain(
+      "such as .ci/b.py",
+    );
+  });
+
   test("are left over by a replacement", async () => {
     const { total, leftovers } = await open(files).json("replace", {
       query: "shipIt($A)",

@@ -20,6 +20,8 @@ interface RuleFile {
   /** The length of the path prefix that its patterns are relative to. */
   baseLength: number;
   patterns: Ignore;
+  /** Passes every path that a pattern matches. One test of it is far quicker than one of each pattern. */
+  prefilter: RegExp;
   /** git reads this file too, and takes it to mean the same. */
   likeGit: boolean;
 }
@@ -87,8 +89,10 @@ export class IgnoreRules {
   /** "included" means that a `!` rule names it, which also stops it counting as hidden. */
   judge(name: string, isFolder: boolean): "ignored" | "included" | undefined {
     const path = this.prefix + asBytes(name) + (isFolder ? "/" : "");
-    for (const { baseLength, patterns } of this.files) {
-      const { ignored, unignored } = patterns.test(path.slice(baseLength));
+    for (const { baseLength, patterns, prefilter } of this.files) {
+      const relative = path.slice(baseLength);
+      if (!prefilter.test(relative)) continue;
+      const { ignored, unignored } = patterns.test(relative);
       if (ignored || unignored) return ignored ? "ignored" : "included";
     }
     return undefined;
@@ -139,9 +143,21 @@ function readRuleFile(path: string, strength: number, base: string): RuleFile[] 
       strength,
       baseLength: prefixOf(base).length,
       patterns: newPatterns().add(lines.map(asBytes)),
+      prefilter: new RegExp(lines.map((line) => looseRegex(asBytes(line))).join("|")),
       likeGit,
     },
   ];
+}
+
+/** Matches the end of any path that the pattern does. For a pattern with unusual syntax, it matches everything. */
+function looseRegex(pattern: string): string {
+  const glob = pattern.replace(/^!?\/?(\*\*\/)*|\/$/g, "");
+  if (/[\\[\]]|\s$/.test(glob.replace(/\[\w+\]|\[(0-9|a-z|A-Z)+\]/g, "_"))) return "";
+  const loose = glob
+    .replace(/[$^.+(){}|]/g, "\\$&")
+    .replaceAll("?", ".")
+    .replace(/\/?\*{2,}\/?|\*/g, ".*");
+  return `${loose.startsWith(".*") ? loose.slice(2) : `(?:^|/)${loose}`}/?$`;
 }
 
 /** The patterns, in git's syntax, that mean what ripgrep takes a line to mean. Nearly always the line itself. */

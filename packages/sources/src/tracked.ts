@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin, repositoryAround, wayTo } from "@dowse/base";
 import { type GitIndex, gitIndexOf } from "./git-index.ts";
-import { childPath, parentPath, readFolder } from "./walk.ts";
+import { childPath, parentPath, readFolder, rulesByFolder } from "./walk.ts";
 
 /** A repository's index, as seen from a root that holds the repository or lies inside it. */
 interface Repository {
@@ -27,26 +27,29 @@ export class TrackedFiles {
     return index.has(childPath(above, below === "" ? path : path.slice(below.length + 1)));
   }
 
-  /** The tracked files in `folder` that are on disk but not among the `listed` ones. */
-  missingFrom(listed: readonly string[], folder: string): string[] {
-    const untracked = new Set(listed);
-    const missing = new Set<string>();
-    const seen = new Set<Repository | undefined>([undefined]);
-    const visit = (inside: string): void => {
-      const repository = this.repositoryOf(inside);
-      if (seen.has(repository)) return;
-      seen.add(repository);
-      for (const { path, kind } of entriesWithin(repository as Repository, folder)) {
-        if (kind === "submodule" && this.isOnDisk(path, true)) visit(path);
-        else if (!untracked.delete(path) && this.isOnDisk(path, false)) missing.add(path);
+  /**
+   * The files in `folder` that an ignore rule names and git tracks, in the repository around it, in those `nested`
+   * in it, and in their submodules. Judging the index's paths is several times quicker than a second walk.
+   */
+  ignoredIn(folder: string, nested: readonly string[]): string[] {
+    const rulesIn = rulesByFolder(this.root, folder);
+    const found = new Set<string>();
+    const tops = new Set([folder, ...nested]);
+    let [lastParent, rules] = [folder, rulesIn(folder)];
+    for (const top of tops) {
+      const repository = this.repositoryOf(top);
+      for (const { path, kind } of repository ? entriesWithin(repository, folder) : []) {
+        if (kind === "submodule" && this.isOnDisk(path, true)) tops.add(path);
+        if (kind !== "file" && !this.isOnDisk(path, false)) continue;
+        const parent = parentPath(path);
+        if (path === folder) continue;
+        if (parent !== lastParent) [lastParent, rules] = [parent, rulesIn(parent)];
+        const isIgnored =
+          !rules || rules.judge(path.slice(parent ? parent.length + 1 : 0), false) === "ignored";
+        if (isIgnored && this.isOnDisk(path, false)) found.add(path);
       }
-    };
-    visit(folder);
-    // A file that no repository so far tracks may lie in another.
-    for (const path of untracked) visit(parentPath(path));
-    // Two repositories may track one file, and the second finds it gone from `untracked`.
-    if (missing.size > 0) for (const path of listed) missing.delete(path);
-    return [...missing];
+    }
+    return [...found];
   }
 
   /** The symbolic links in `folder` that its repository tracks, and what a sparse checkout leaves out of it. */

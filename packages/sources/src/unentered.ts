@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isInside, realPath } from "@dowse/base";
 import { sourceFile, Tier } from "./source-file.ts";
 import { TrackedFiles } from "./tracked.ts";
-import { childPath, parentPath, readFolder } from "./walk.ts";
+import { childPath, readFolder, rulesAbove } from "./walk.ts";
 
 /** The folders and symbolic links that a listing passed by. */
 export interface PassedBy {
@@ -20,34 +20,37 @@ export interface Unentered {
   absent: string[];
 }
 
-/** Reading every folder of a large tree again would cost an empty answer a second walk. */
-const MAX_FOLDERS_READ = 500;
+/** Reading all of a large tree again would cost each query a second walk. */
+const MAX_ENTRIES_READ = 5_000;
 /** Clones are kept in an ignored folder such as `repos/`, which holds few other things. */
 const MAX_CHILDREN_TRIED = 100;
 
-/** Works it out from a listing's paths, for the shallowest folders. */
-export function passedBy(root: string, folder: string, listed: readonly string[]): PassedBy {
-  const entered = new Set([folder]);
-  for (const path of listed)
-    for (let parent = parentPath(path); !entered.has(parent); parent = parentPath(parent))
-      entered.add(parent);
-  const passed: PassedBy = { folders: [], links: [] };
-  const pending = [folder];
-  for (let next = 0; next < Math.min(pending.length, MAX_FOLDERS_READ); next++) {
-    const parent = pending[next] as string;
-    const { entries, links } = readFolder(join(root, parent), undefined);
-    for (const name of links) passed.links.push(childPath(parent, name));
-    for (const { name, isFolder } of entries) {
-      const path = childPath(parent, name);
-      if (isFolder) (entered.has(path) ? pending : passed.folders).push(path);
-    }
+/** What an engine's listing does not tell of: where it stopped, and the repositories that it entered. Shallowest first. */
+export function surveyTop(
+  root: string,
+  folder: string,
+  noIgnore: boolean,
+): PassedBy & { repositories: string[] } {
+  const found = { folders: [] as string[], links: [] as string[], repositories: [] as string[] };
+  const pending = [{ path: folder, rules: noIgnore ? undefined : rulesAbove(root, folder) }];
+  let room = MAX_ENTRIES_READ;
+  for (const { path, rules: inherited } of pending) {
+    if (path !== folder && existsSync(`${root}/${path}/.git`)) found.repositories.push(path);
+    if (room <= 0) continue;
+    const { entries, ignored, links, rules } = readFolder(join(root, path), inherited);
+    room -= entries.length + ignored.length;
+    for (const name of links) found.links.push(childPath(path, name));
+    for (const { name, isFolder } of ignored) if (isFolder) found.folders.push(childPath(path, name));
+    for (const { name, isFolder } of entries)
+      if (isFolder) pending.push({ path: childPath(path, name), rules });
   }
-  return passed;
+  return found;
 }
 
 export function unenteredAmong(root: string, folder: string, passed: PassedBy): Unentered {
-  const { links, absent } = new TrackedFiles(root).linksAndAbsent(folder);
-  const isRepository = (path: string): boolean => existsSync(join(root, path, ".git"));
+  const tracked = new TrackedFiles(root);
+  const { links, absent } = tracked.linksAndAbsent(folder);
+  const isRepository = (path: string): boolean => existsSync(join(root, path, ".git")) && !tracked.has(path);
   const repositories = passed.folders.filter(mayHoldOwnCode).flatMap((path) => {
     if (isRepository(path)) return path;
     const children = readFolder(join(root, path), undefined).entries.filter(({ isFolder }) => isFolder);

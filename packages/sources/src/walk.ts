@@ -67,6 +67,20 @@ export function rulesAbove(root: string, folder: string): IgnoreRules {
   return rules;
 }
 
+/** Gives the rules inside `top` or a folder below it, or `undefined` for one that they ignore. */
+export function rulesByFolder(root: string, top: string): (folder: string) => IgnoreRules | undefined {
+  const known = new Map<string, IgnoreRules | undefined>([
+    [top, rulesAbove(root, top).enter(join(root, top))],
+  ]);
+  return function rulesIn(folder): IgnoreRules | undefined {
+    if (known.has(folder) || folder === "") return known.get(folder);
+    const outer = rulesIn(parentPath(folder));
+    const isIgnored = outer?.judge(folder.slice(folder.lastIndexOf("/") + 1), true) === "ignored";
+    known.set(folder, isIgnored ? undefined : outer?.enter(join(root, folder)));
+    return known.get(folder);
+  };
+}
+
 export async function walk({ root, folder, includeHidden, noIgnore, signal }: ListRequest): Promise<Listing> {
   const listing: Listing = { paths: [], skipped: [] };
   const pause = pacer(signal);

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { counted } from "@dowse/base";
 import {
+  anyOf,
   describeNeedles,
   type Listing,
   type ListRequest,
@@ -9,7 +11,6 @@ import {
   type Skipped,
 } from "@dowse/engine";
 import type { TextIndex } from "@dowse/index";
-import { isNotebook } from "@dowse/languages";
 import {
   compareFiles,
   compileFilters,
@@ -17,10 +18,10 @@ import {
   isSecretPath,
   type PassedBy,
   type Place,
-  passedBy,
   type Source,
   type SourceFile,
   sourceFile,
+  surveyTop,
   TrackedFiles,
   type Unentered,
   unenteredAmong,
@@ -35,15 +36,15 @@ interface Listed {
   hidden: SourceFile[] | undefined;
   skipped: Skipped[];
   /** All the secret files in the folder, whatever they hold. */
-  secrets(includeHidden: boolean): SourceFile[];
+  secrets(includeHidden: boolean): Promise<SourceFile[]> | SourceFile[];
   passedBy(): PassedBy;
   /** For `--explain`. */
   how: string;
   indexed?: number | undefined;
 }
 
-/** A folder's whole file set, and the part of it that git tracks although it is ignored. */
-interface Walked extends Listing {
+/** What engines, which know only the ignore rules, do not tell of a folder. */
+interface Survey extends PassedBy {
   tracked: string[];
 }
 
@@ -63,8 +64,7 @@ export function withheldFrom(
 export class DiskFiles implements FileProvider {
   /** A search asks next what it left out, and the same listing can answer. By folder, and then by needles. */
   private readonly listings = new Map<string, Map<string, Listed>>();
-  /** A walk that looks for text names only the files that hold it, so it needs one that names them all. */
-  private readonly walks = new Map<string, Walked>();
+  private readonly surveys = new Map<string, Survey>();
   /** Stored indexes that this request has checked against the disk, by root. */
   private readonly checked = new Map<string, TextIndex>();
   private readonly began = performance.now();
@@ -101,7 +101,9 @@ export class DiskFiles implements FileProvider {
   }
 
   async countWithheld(request: Request, place: Place, filters: Filters): Promise<number> {
-    const secrets = (await this.anyListing(request, place, filters)).secrets(filters.includeHidden ?? false);
+    const secrets = await (await this.anyListing(request, place, filters)).secrets(
+      filters.includeHidden ?? false,
+    );
     return secrets.filter(compileFilters(filters, place.path) ?? (() => true)).length;
   }
 
@@ -198,30 +200,33 @@ export class DiskFiles implements FileProvider {
     const { root } = source;
     const withHidden = includeHidden || !hasHugeHiddenFolders(source.absolute(folder));
     const walk = { root, folder, includeHidden: withHidden, noIgnore };
-    const { answer, engine } = await askForListing(request, { ...walk, containing });
-    const key = JSON.stringify(walk);
-    const whole = answer.narrowed
-      ? (this.walks.get(key) ?? withTracked((await askForListing(request, walk)).answer, walk))
-      : withTracked(answer, walk);
-    this.walks.set(key, whole);
+    const key = JSON.stringify([root, folder, noIgnore]);
+    const [{ answer, engine }, survey] = await Promise.all([
+      askForListing(request, { ...walk, containing: containing && orNotebooks(containing) }),
+      // After a turn, by when the engine is usually at work.
+      nextTurn().then(() => this.surveys.get(key) ?? surveyOf(walk)),
+    ]);
+    this.surveys.set(key, survey);
+    const withTracked = (paths: readonly string[]): Iterable<string> =>
+      survey.tracked.length === 0 ? paths : new Set([...paths, ...survey.tracked]);
+    const everyPath = async (): Promise<string[]> =>
+      answer.narrowed ? (await askForListing(request, walk)).answer.paths : answer.paths;
 
     const isWithheld = withheldFrom(request, source);
     const isHidden = hiddenTest(root, folder, noIgnore);
     const [files, hidden]: [SourceFile[], SourceFile[]] = [[], []];
-    // An engine looks at a notebook as it is saved, where the text that is sought may be escaped.
-    const unjudged = containing && mayBeEscaped(containing) ? whole.paths.filter(isNotebook) : [];
-    for (const path of answer.narrowed
-      ? new Set([...answer.paths, ...whole.tracked, ...unjudged])
-      : whole.paths)
+    for (const path of withTracked(answer.paths))
       if (!isWithheld(path)) (includeHidden || !isHidden(path) ? files : hidden).push(sourceFile(path));
     const holding = answer.narrowed && containing ? ` that may hold ${describeNeedles(containing)}` : "";
     return {
       files: files.sort(compareFiles),
       hidden: withHidden && !includeHidden ? hidden.sort(compareFiles) : undefined,
       skipped: answer.skipped.filter(({ path }) => !isWithheld(path) && (includeHidden || !isHidden(path))),
-      secrets: (all) =>
-        whole.paths.filter((path) => isSecretPath(path) && (all || !isHidden(path))).map(sourceFile),
-      passedBy: () => passedBy(root, folder, whole.paths),
+      secrets: async (all) =>
+        [...withTracked(await everyPath())]
+          .filter((path) => isSecretPath(path) && (all || !isHidden(path)))
+          .map(sourceFile),
+      passedBy: () => survey,
       how: `${engine} listed ${counted(files.length, "file")}${holding}`,
     };
   }
@@ -235,15 +240,19 @@ function askForListing(request: Request, walk: Walk): Promise<{ answer: Listing;
   );
 }
 
+/** An engine looks at a notebook as it is saved, where the text that is sought may be escaped. */
+function orNotebooks(needles: Needles): Needles {
+  return mayBeEscaped(needles) ? anyOf([needles, { text: '"cell_type"' }]) : needles;
+}
+
 function mayBeEscaped(needles: Needles): boolean {
   if ("text" in needles) return /[^ -~]|["'\\/<>&=]/.test(needles.text);
   return ("all" in needles ? needles.all : needles.any).some(mayBeEscaped);
 }
 
-/** Engines know only the ignore rules. */
-function withTracked(listing: Listing, { root, folder, noIgnore }: Walk): Walked {
-  const tracked = noIgnore ? [] : new TrackedFiles(root).missingFrom(listing.paths, folder);
-  return { ...listing, paths: listing.paths.concat(tracked), tracked };
+function surveyOf({ root, folder, noIgnore }: Walk): Survey {
+  const { repositories, ...passed } = surveyTop(root, folder, noIgnore);
+  return { ...passed, tracked: noIgnore ? [] : new TrackedFiles(root).ignoredIn(folder, repositories) };
 }
 
 /** For a source of which only a few files were granted. Its folder may be of any size, and is never walked. */

@@ -1,6 +1,12 @@
 export { explainEmptyListing, explainEmptySearch } from "./empty-result.ts";
 export { reportMisparsed, withInvalidBytesInCode } from "./malformed-code.ts";
-export { noteMoreHiddenMatches, noteUnseen, noteWithheld, searchHiddenFiles } from "./omissions.ts";
+export {
+  noteHiddenDefinitions,
+  noteMoreHiddenMatches,
+  noteUnseen,
+  noteWithheld,
+  searchHiddenFiles,
+} from "./omissions.ts";
 export { filesFrom, listCandidates, selectFiles } from "./select.ts";
 export { planStructure } from "./structure-plan.ts";
 export { checkSyntax } from "./syntax-faults.ts";

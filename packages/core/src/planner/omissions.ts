@@ -41,6 +41,21 @@ export async function noteMoreHiddenMatches(request: Request, query: Query): Pro
     await noteHiddenMatches(request, query);
 }
 
+export function noteHiddenDefinitions(
+  request: Request,
+  name: string,
+  filters: Filters,
+  exact: boolean,
+): Promise<void> {
+  return noteMoreHiddenMatches(request, {
+    ...filters,
+    type: "symbol",
+    query: name,
+    wordMatch: exact,
+    caseSensitive: exact,
+  });
+}
+
 /** The home folder's hidden files are mostly caches, too large to read on the off chance. */
 export function hasHugeHiddenFolders(folder: string): boolean {
   return folder === homedir();

@@ -54,7 +54,10 @@ function output() {
     resolved: z.int().describe("How many of the total are resolved; they come first"),
     viaRelatives: z.int().describe("How many of the resolved have a via"),
     namesakes: z.int().describe("Uses left out because they mean another symbol of this name"),
-    namesakeFiles: z.array(z.string()).optional().describe("The first 50 files that hold those"),
+    namesakeFiles: z
+      .array(z.string())
+      .optional()
+      .describe("The first 50 files that use or declare such a symbol"),
     otherUses: z
       .int()
       .describe("Left out: for callers, uses that are not calls; for callees, calls out of the project"),

@@ -1,5 +1,8 @@
 // The files that hold a symbol's name and that the resolver does not read for it.
+
 import { posix } from "node:path";
+import { pacer } from "@dowse/base";
+import type { Request } from "@dowse/core";
 import { languageOfFile, type SourceFile } from "@dowse/sources";
 import { hasWord, type Project } from "./project.ts";
 import { Unit } from "./unit.ts";
@@ -23,6 +26,7 @@ export interface OtherFiles {
 
 /** `resolved` are the files whose uses of the name have been judged. */
 export async function inOtherFiles(
+  request: Request,
   project: Project,
   sought: Sought,
   resolved: readonly Unit[],
@@ -30,9 +34,11 @@ export async function inOtherFiles(
   const { name } = sought;
   const done = new Set(resolved.map(({ path }) => path));
   const found: OtherFiles = { uses: [], unread: [] };
+  const pause = pacer(request.signal);
   for (const file of await project.filesHolding({ text: name })) {
     const { path } = file;
     if (done.has(path)) continue;
+    await pause();
     const text = project.peek(path);
     if (!hasWord(text, name)) continue;
     if (!mayUse(project, sought, file)) found.unread.push(path);

@@ -76,7 +76,7 @@ export async function findUpward(
     for (const step of level) {
       const { units, uses, namesakes } = await usesOf(project, step, mentioning);
       const elsewhere =
-        distance === 1 && findings.unread ? await inOtherFiles(project, step, units) : undefined;
+        distance === 1 && findings.unread ? await inOtherFiles(request, project, step, units) : undefined;
       if (elsewhere) findings.unread = elsewhere.unread;
       // Nothing tells a call from another use where the syntax is unknown, as in `<%= total %>`.
       const unsure = elsewhere?.uses ?? [];
@@ -85,8 +85,11 @@ export async function findUpward(
       );
       if (distance === 1) {
         const leftOut = namesakes.filter((use) => !callsOnly || isCall(use));
+        const declared = units
+          .flatMap((unit) => unit.named(step.name))
+          .filter((one) => !step.declarations.includes(one));
         findings.namesakes = leftOut.length;
-        findings.namesakeFiles = [...new Set(leftOut.map(({ unit }) => unit.path))];
+        findings.namesakeFiles = [...new Set([...leftOut, ...declared].map(({ unit }) => unit.path))];
         findings.others = uses.filter(
           (use) => !isCall(use) && callsOnly && !use.doubt && !isImportOrExport(use),
         ).length;

@@ -62,15 +62,17 @@ async function accountFor({ id, name }: Page["symbols"][number]): Promise<[strin
     notices,
   } = pages[0] as Page;
   const used = [...definitions, ...pages.flatMap(({ references }) => references)].map(({ path }) => path);
-  const declaring = await symbolsOf({ name, exactMatch: true, includeHidden: true, language });
   const word = new RegExp(`\\b${name}\\b`);
+  const bound = new RegExp(`\\b${name} *:?=(?!=)|\\w ${name} *[,)]|\\bfor\\b.*\\b${name}\\b.*\\b(in|of)\\b`);
+  const calledOrMember = new RegExp(`(\\.|::)${name}\\b|\\b${name} *\\(`);
   const accountOf = (path: string): string => {
     if (used.includes(path)) return "a use";
     if (unreadFiles.includes(path) || notices.some((notice) => notice.path === path))
       return "named as not read";
-    if (namesakeFiles.includes(path) || declaring.some((other) => other.path === path)) return "a namesake";
-    if (!word.test(readFileSync(join(root, path), "utf8").replace(NOT_CODE, " ")))
-      return "a comment or string";
+    if (namesakeFiles.includes(path)) return "a namesake";
+    const code = readFileSync(join(root, path), "utf8").replace(NOT_CODE, " ");
+    if (!word.test(code)) return "a comment or string";
+    if (bound.test(code) && !calledOrMember.test(code)) return "a local variable";
     return unreadFileCount > unreadFiles.length ? "perhaps among those counted as not read" : "MISSED";
   };
   const holding = git(root, "grep", "-Ilwz", "--fixed-strings", "-e", name).split("\0").filter(Boolean);

@@ -1,5 +1,5 @@
 import { excerpt, paginate, type Request, Style } from "@dowse/core";
-import { explainEmptyListing, noteUnseen } from "@dowse/core/planner";
+import { explainEmptyListing, noteHiddenDefinitions, noteUnseen } from "@dowse/core/planner";
 import { splitId } from "../lookup/locator.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
@@ -53,6 +53,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
     ],
     lines: (symbols) => style.finish(symbols.map((symbol) => compactLine(symbol, style)).join("\n")),
   });
+  if (input.name && !request.snapshot) await noteHiddenDefinitions(request, input.name, input, exact);
   return { symbols: items, ...info, ...summary };
 }
 
