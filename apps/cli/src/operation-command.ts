@@ -40,10 +40,23 @@ export function addOperationCommand(
     return option;
   };
 
+  let chosen = operation;
+  for (const { flags, description, sets, runs } of spec.switches ?? []) {
+    const onUse = (value: string): void => {
+      Object.assign(given, typeof sets === "function" ? sets(value, given) : sets);
+      chosen = runs ?? chosen;
+    };
+    addFlag(flags, description ?? "", onUse).hideHelp(description === undefined);
+  }
+  const isTaken = (flag: string): boolean => command.options.some(({ long }) => long === flag);
+
   for (const [name, schema] of Object.entries(properties)) {
     const long = `--${kebabCase(name)}`;
+    if (isTaken(long) && !spec.flags?.[name]) continue;
     const flags = spec.flags?.[name] ?? long;
     const onUse = (value: string): void => {
+      if (name in given && schema.type === "string" && spec.positionals?.includes(name))
+        throw new DowseError("bad_input", `${long} is given twice`, `dowse ${spec.name} takes one.`);
       given[name] =
         schema.type === "array"
           ? [...((given[name] as string[]) ?? []), value]
@@ -58,8 +71,10 @@ export function addOperationCommand(
     const meaning = describeArgument(operation, name, schema);
     const option = addFlag(flags + placeholder, meaning + detailsOf(schema), onUse);
     // Every argument also answers to its own name.
-    if (option.long !== long && option.short !== long) addFlag(long + placeholder, "", onUse).hideHelp();
-    if (spec.positionals?.includes(name) && !spec.flags?.[name]) option.hideHelp();
+    if (option.long !== long && option.short !== long && !isTaken(long))
+      addFlag(long + placeholder, "", onUse).hideHelp();
+    if ((spec.positionals?.includes(name) || operation.unlisted?.includes(name)) && !spec.flags?.[name])
+      option.hideHelp();
     if (schema.type === "boolean" && schema.default === true) {
       option.hideHelp();
       addFlag(`--no-${kebabCase(name)}`, describeOpposite(name), () =>
@@ -67,19 +82,10 @@ export function addOperationCommand(
       );
     }
   }
-  for (const { flags, description, sets } of spec.switches ?? [])
-    addFlag(flags, description, () => Object.assign(given, sets));
   if (spec.interactive)
     addFlag("--interactive", "Ask about each change, then write", () =>
       Object.assign(given, spec.interactive),
     );
-  let chosen = operation;
-  const { alternative } = spec;
-  if (alternative) {
-    addFlag(alternative.flags, alternative.description, () => {
-      chosen = alternative.operation;
-    });
-  }
   command
     .option("--json", "Print one JSON object")
     .option("--explain", "Print the plan, with its engines and times");
@@ -102,13 +108,19 @@ export function addOperationCommand(
   });
   command.action(async (words: string[]) => {
     const afterDashes = argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
+    const chosenSpec = chosen === operation ? spec : (chosen.cli[0] ?? spec);
+    const takes = inputSchemaOf(chosen).properties;
     const positional =
       spec.words?.parse(words.slice(0, words.length - afterDashes.length), afterDashes) ??
-      assign(words, spec, properties, given);
+      assign(words, chosenSpec, takes, given);
+    // As in ripgrep, a flag about lines has no effect on a count or a list of files.
+    const flagged = Object.entries(given).filter(
+      ([name]) => chosen === operation || name in takes || name === "target",
+    );
     await runOperation(
       chosen,
-      spec,
-      { ...spec.defaults, ...positional, ...given },
+      chosenSpec,
+      { ...spec.defaults, ...positional, ...Object.fromEntries(flagged) },
       command.optsWithGlobals(),
       terminal,
     );

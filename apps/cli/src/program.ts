@@ -42,7 +42,7 @@ export async function runCli(argv: string[], handover: Handover): Promise<void> 
   } catch (error) {
     if (!(error instanceof CommanderError)) await printError(error, flagsIn(argv));
     else if (error.exitCode !== 0 && error.code === "commander.help") process.exitCode = 2;
-    else if (error.exitCode !== 0) await printError(usageError(error), flagsIn(argv));
+    else if (error.exitCode !== 0) await printError(await usageError(error, argv), flagsIn(argv));
   }
 }
 
@@ -60,12 +60,23 @@ function flagsIn(argv: string[]): { json: boolean; verbose: boolean } {
   return { json: argv.includes("--json"), verbose: argv.includes("--verbose") };
 }
 
-function usageError({ code, message }: CommanderError): DowseError {
-  const dashes =
-    code === "commander.unknownOption" ? " Put -- before a query or path that starts with a dash." : "";
-  return new DowseError(
-    "bad_input",
-    message.replace(/^error: /, "").replace("\n", " "),
-    `Add --help to see the usage.${dashes}`,
-  );
+async function usageError({ code, message }: CommanderError, argv: readonly string[]): Promise<DowseError> {
+  const problem = message.replace(/^error: /, "").replace("\n", " ");
+  if (code !== "commander.unknownOption")
+    return new DowseError("bad_input", problem, "Add --help to see the usage.");
+  const hint = "Add --help to see the usage. Put -- before a query or path that starts with a dash.";
+  return (await foreignFlagError(argv)) ?? new DowseError("bad_input", problem, hint);
+}
+
+/** For a flag that the command lacks and a tool like it has. */
+async function foreignFlagError(argv: readonly string[]): Promise<DowseError | undefined> {
+  const commands = Object.values(operations).flatMap(({ cli }) => cli);
+  const [spec] = argv.flatMap((word) => commands.find(({ name }) => name === word) ?? []);
+  const advice = (await spec?.foreignFlags?.()) ?? {};
+  const command = createProgram(argv).commands.find((one) => one.name() === spec?.name);
+  const [unknown = ""] = command?.parseOptions([...argv]).unknown ?? [];
+  const flag = unknown.startsWith("--") ? (unknown.split("=")[0] as string) : unknown.slice(0, 2);
+  return Object.hasOwn(advice, flag)
+    ? new DowseError("bad_input", `dowse ${spec?.name} has no ${flag}`, advice[flag] as string)
+    : undefined;
 }

@@ -1,4 +1,5 @@
 // It may run in the background process, so it reaches its user only through `terminal`.
+
 import type { StreamName, Terminal } from "@dowse/daemon";
 import {
   type Arguments,
@@ -9,7 +10,9 @@ import {
   operations,
   present,
   Style,
+  Workspace,
 } from "@dowse/library";
+import { namesStandardInput, withInputAsFile } from "./standard-input.ts";
 import { type CommonOptions, ProgressBar, print, usesColour } from "./terminal.ts";
 
 interface RunOptions extends CommonOptions {
@@ -31,7 +34,22 @@ export async function runOperation(
     roots: [options.root ?? terminal.cwd],
     offline: options.offline,
   });
-  if (!isShareable(operation)) workspace.access.needsCaller();
+  const searchesStdin = spec.searchesStdin !== undefined && namesStandardInput(given);
+  if (searchesStdin || !isShareable(operation)) workspace.access.needsCaller();
+  if (!searchesStdin) return runIn(workspace, operation, spec, given, options, terminal);
+  await withInputAsFile({ ...spec.searchesStdin, ...given }, terminal, (root, input) =>
+    runIn(new Workspace({ roots: [root] }), operation, spec, input, { ...options, all: true }, terminal),
+  );
+}
+
+async function runIn(
+  workspace: Workspace,
+  operation: Operation,
+  spec: CliCommand,
+  given: Arguments,
+  options: RunOptions,
+  terminal: Terminal,
+): Promise<void> {
   // They hold the caches open, and would write them again.
   if (operation === operations.clean) await (await import("@dowse/daemon/control")).stopDaemons();
 
@@ -48,9 +66,14 @@ export async function runOperation(
   const writeLines = (lines: string): Promise<void> => {
     streamed = true;
     bar.clear();
-    return say(lines);
+    return lines.endsWith("\0") ? terminal.write("stdout", lines) : terminal.write("stdout", `${lines}\n`);
   };
-  const streaming = options.all && !json && !onScreen;
+  const isList = (asked: Arguments): boolean => {
+    const when = json ? undefined : operation.list?.when(asked);
+    return when === "always" || (when === "piped" && !onScreen);
+  };
+  const asksForPage = ["limit", "offset", "searchId"].some((name) => name in input);
+  const streaming = (options.all && !json && !onScreen) || (isList(input) && !asksForPage);
   const signal = terminal.interruption();
   const asker = options.interactive
     ? (await import("./confirm-changes.ts")).confirmChanges(signal, () => bar.clear())
@@ -69,9 +92,18 @@ export async function runOperation(
     const { body, warnings, footer } = present(shown, style);
     const found = operation.found?.(answer.output) ?? true;
     await say(answer.plan.map((step) => `plan: ${step}`).join("\n"), "stderr");
-    if (!streamed && (found || !streaming)) await say(body);
+    const printsList = isList(answer.input);
+    if (printsList) {
+      const lines = streamed
+        ? ""
+        : (answer.parts ?? [answer]).map((part) => operation.list?.lines(part.output, part.input)).join("\n");
+      if (lines !== "") await writeLines(lines);
+      // The totals are the first line of the usual text.
+      if (!options.quiet && !answer.input.plain)
+        await say(body.split("\n", answer.output.target ? 2 : 1).join("\n"), "stderr");
+    } else if (!streamed && (found || !streaming)) await say(body);
     if (!options.quiet || !answer.output.complete) await say(warnings, "stderr");
-    await say(footer);
+    await say(footer, printsList ? "stderr" : "stdout");
     // Finding nothing in a search that did not finish is not "nothing found".
     terminal.exitCode = found ? 0 : answer.output.complete ? 1 : 5;
   } finally {

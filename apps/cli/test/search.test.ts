@@ -11,13 +11,13 @@ const dowse = (...args) => runCli(args, { cwd });
 
 test.each([
   [["search", "-s", "-g", "*.txt", "-B1", "kiwi"], "1 match in 1 file\na.txt\n  1- Kiwi\n  2: kiwi(1)\n"],
-  [["search", "-il", "KIWI"], "2 files\na.txt\nsub/b.md\n"],
+  [["search", "-il", "KIWI"], "a.txt\nsub/b.md\n", "2 files\n"],
   [["search", "-F", "--all", "kiwi("], "a.txt:2:1:kiwi(1)\n"],
   [["search", "--all", "--", "--dry-run", "."], "a.txt:3:1:--dry-run\n"],
   [["search", "--all", "-e", "kiwi", "sub"], "sub/b.md:1:1:kiwi\n"],
   [["count", "kiwi", "--per-file", "-t", "md"], "1 occurrence in 1 file\nsub/b.md: 1\n"],
-  [["files", "--no-recursive"], "1 file\na.txt\n", "Note: More files are in sub/\n"],
-  [["files", "--all", "--root", "sub"], "b.md\n"],
+  [["files", "--no-recursive"], "a.txt\n", "1 file\nNote: More files are in sub/\n"],
+  [["files", "--all", "--root", "sub"], "b.md\n", "1 file\n"],
 ])("dowse %j", (args, stdout, stderr = "") => {
   expect(dowse(...args)).toEqual({ status: 0, stdout, stderr });
 });

@@ -29,11 +29,15 @@ const ROOT_MEANING = "Any tool: work in this git worktree, other root or subfold
 export function toolOf(operation: Operation, { offline }: ServerOptions, isFirst: boolean): Tool {
   const schema = inputSchemaOf(operation);
   const root = { type: "string", ...(isFirst && { description: ROOT_MEANING }) };
-  const { name, description, effect, hints } = operation;
+  const { name, description, effect, hints, unlisted = [] } = operation;
+  const listed = Object.entries(schema.properties).filter(([argument]) => !unlisted.includes(argument));
   return {
     name,
     description,
-    inputSchema: { ...schema, properties: { ...schema.properties, root } } as unknown as Tool["inputSchema"],
+    inputSchema: {
+      ...schema,
+      properties: { ...Object.fromEntries(listed), root },
+    } as unknown as Tool["inputSchema"],
     annotations: {
       readOnlyHint: effect === "read",
       ...(hints && { destructiveHint: hints.destructive, idempotentHint: hints.idempotent }),

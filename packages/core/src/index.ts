@@ -4,6 +4,15 @@
 // files. It imports no feature. `./planner` and `./git` are separate entries, so that start-up loads neither.
 
 export {
+  type AsText,
+  Budget,
+  clip,
+  type Position,
+  positionOf,
+  type TruncationStep,
+  tokensOf,
+} from "./budget.ts";
+export {
   AST_GREP_PROGRAM,
   aboutOf,
   ENGINE_LIST,
@@ -16,6 +25,7 @@ export { excerpt } from "./operation/excerpt.ts";
 export {
   type ArgumentSchema,
   type CliCommand,
+  type CliSwitch,
   defineOperation,
   inputSchemaOf,
   narrowingHint,
@@ -29,15 +39,6 @@ export { renderPatch } from "./operation/render-patch.ts";
 export { restoreTarget } from "./operation/resume.ts";
 export { kebabCase, Style } from "./operation/style.ts";
 export { takesTarget } from "./operation/target-argument.ts";
-export {
-  type AsText,
-  Budget,
-  clip,
-  type Position,
-  positionOf,
-  type TruncationStep,
-  tokensOf,
-} from "./paging/budget.ts";
 export { PageStore } from "./paging/page-store.ts";
 export { type Pager, paginate } from "./paging/paginate.ts";
 export { DiskFiles, withheldFrom } from "./planner/disk-files.ts";
@@ -58,11 +59,13 @@ export {
   list,
   pageOutputFields,
   pagingFields,
+  paths,
   queryText,
   textOrJson,
 } from "./schema/fields.ts";
 export { gitName, offset, positionFields, repoFlags, repoPath } from "./schema/git-fields.ts";
 export {
+  grepFields,
   type Match,
   matchSchema,
   type Query,

@@ -27,23 +27,43 @@ export interface QueryOptions {
   caseSensitive?: boolean | undefined;
   wordMatch?: boolean | undefined;
   multiline?: boolean | undefined;
+  /** More patterns, of which any may match. */
+  alternatives?: readonly string[] | undefined;
+  /** A match must be a whole line. It takes the place of `wordMatch`. */
+  lineMatch?: boolean | undefined;
+  /** Match each whole line in which the pattern does not. */
+  invert?: boolean | undefined;
 }
 
 const compiled = new WeakMap<TextQuery, Regex>();
 
 /** Checks what a user typed, and settles smart case so that no engine has to. */
 export function compileRegex(pattern: string, options: QueryOptions = {}): Regex {
-  const wellFormed = pattern.toWellFormed();
-  const regex = options.literal
-    ? escapeRegex(wellFormed.replaceAll("\r\n", "\n"))
-    : wellFormed.replaceAll("\0", "\\x00");
-  const smartCase = (): boolean => /^\P{Uppercase}+$/u.test(parseRegex(regex, false).written);
-  return regexOf({
-    regex,
-    ignoreCase: options.caseSensitive === undefined ? smartCase() : !options.caseSensitive,
-    wordMatch: options.wordMatch ?? false,
-    multiline: Boolean(options.multiline || (options.literal && pattern.includes("\n"))),
-  });
+  const patterns = [pattern, ...(options.alternatives ?? [])];
+  const regexes = patterns.map((one) =>
+    options.literal
+      ? escapeRegex(one.toWellFormed().replaceAll("\r\n", "\n"))
+      : one.toWellFormed().replaceAll("\0", "\\x00"),
+  );
+  // Each is parsed alone, so that an error's position is one in what the user wrote.
+  const written = regexes.map((one) => parseRegex(one, false).written).join("");
+  const ignoreCase =
+    options.caseSensitive === undefined ? /^\P{Uppercase}+$/u.test(written) : !options.caseSensitive;
+  const multiline = Boolean(
+    options.multiline || (options.literal && patterns.some((one) => one.includes("\n"))),
+  );
+  const wordMatch = Boolean(options.wordMatch && !options.lineMatch);
+  const any = regexes.length === 1 ? (regexes[0] as string) : regexes.map((one) => `(?:${one})`).join("|");
+  const regex = options.lineMatch ? `^(?:${any})$` : any;
+  if (!options.invert) return regexOf({ regex, ignoreCase, wordMatch, multiline });
+  if (multiline)
+    throw new DowseError(
+      "bad_input",
+      "invert works on single lines",
+      "Leave out multiline (-U), or invert (-v).",
+    );
+  const unwanted = wordMatch ? `\\b{start-half}(?:${regex})\\b{end-half}` : `(?:${regex})`;
+  return regexOf({ regex: `^(?!.*${unwanted}).*$`, ignoreCase, wordMatch: false, multiline });
 }
 
 export function regexOf(query: TextQuery): Regex {

@@ -30,7 +30,16 @@ export function compileFilters(filters: FileFilters, folder: string, root?: stri
   const tests: FileTest[] = [];
   if (intent) tests.push((file) => intent.includes(file.intent));
   if (language) tests.push(languageTest(language, root));
-  if (fileType) tests.push(fileTypeTest(fileType.flatMap((names) => names.split(","))));
+  const types = (fileType ?? []).flatMap((names) => names.split(","));
+  const [wantedTypes, unwantedTypes] = [
+    types.filter((name) => !name.startsWith("!")),
+    types.filter((name) => name.startsWith("!")),
+  ];
+  if (wantedTypes.length > 0) tests.push(fileTypeTest(wantedTypes));
+  if (unwantedTypes.length > 0) {
+    const isUnwanted = fileTypeTest(unwantedTypes.map((name) => name.slice(1)));
+    tests.push((file) => !isUnwanted(file));
+  }
   if (includes.length > 0) tests.push(globTest(includes, folder, false));
   if (excludes.length > 0) {
     const excluded = globTest(

@@ -59,11 +59,8 @@ function section(method: string, operation: Operation): string {
     valuesOf(schema),
     describeArgument(operation, argument, schema),
   ]);
-  const switches = cli.flatMap((command) => [
-    ...(command.switches ?? []),
-    ...(command.alternative ? [command.alternative] : []),
-  ]);
-  rows.push(...switches.map(({ flags, description: effect }) => ["", `\`${flags}\``, "", effect]));
+  const switches = cli.flatMap((command) => command.switches ?? []).filter((one) => one.description);
+  rows.push(...switches.map(({ flags, description: effect = "" }) => ["", `\`${flags}\``, "", effect]));
   return [
     `## ${name}`,
     description,

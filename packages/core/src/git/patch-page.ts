@@ -1,4 +1,4 @@
-import { type Budget, clip, type Position, positionOf } from "../paging/budget.ts";
+import { type Budget, clip, type Position, positionOf } from "../budget.ts";
 import type { Request } from "../request/request.ts";
 
 export interface PatchPage extends Position {

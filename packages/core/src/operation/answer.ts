@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
-import { Budget } from "../paging/budget.ts";
+import { Budget } from "../budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
 import { isGap, type Report } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";

@@ -37,7 +37,14 @@ export function normalizeArguments(operation: Operation, given: Arguments, reque
     if (operation.effect === "write") throw new DowseError("bad_input", problem, known);
     request.report.add("ignored_argument", `${problem}, ignored. ${known}`);
   }
-  return normal;
+  return isKnown("path") && isKnown("paths") ? withPathsJoined(normal) : normal;
+}
+
+/** Either argument may hold one path or several. One ends up in `path`, and several in `paths`. */
+function withPathsJoined({ path = [], paths = [], ...others }: Arguments): Arguments {
+  const all = [...new Set([typeof path === "string" ? (parseList(path) ?? path) : path, paths].flat())];
+  if (all.length > 1) return { ...others, paths: all };
+  return all.length === 1 ? { ...others, path: all[0] } : others;
 }
 
 export function parseArguments(operation: Operation, normal: Arguments): Arguments {

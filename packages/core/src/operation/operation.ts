@@ -37,6 +37,8 @@ export interface Operation<
   keepEmpty?: readonly (keyof z.input<Input>)[];
   /** For people: what an argument means here, if not what it means in other operations. `undefined` keeps the schema's. */
   help?: Partial<Record<keyof z.input<Input> | "target", string | undefined>>;
+  /** Arguments that serve habits of the shell. They work everywhere, but a model is not made to read about them. */
+  unlisted?: readonly (keyof z.input<Input>)[];
   cli: CliCommand<keyof z.input<Input> & string>[];
   examples: readonly z.input<Input>[];
   run(input: z.output<Input>, request: Request): Promise<z.output<Output>>;
@@ -44,8 +46,27 @@ export interface Operation<
   render(output: z.output<Output>, input: z.output<Input>, style: Style): string;
   /** Its text holds a patch, which must stay exact, so `render` calls `Style.finish` itself on the rest. */
   verbatim?: boolean;
+  /** For results that programs read line by line. The command line then prints all of them, and nothing else. */
+  list?: {
+    /** "piped" means unless standard output is a terminal. */
+    when(input: Partial<z.output<Input>>): "always" | "piped" | undefined;
+    lines(output: z.output<Output>, input: z.output<Input>): string;
+  };
   /** False gives exit code 1. */
   found?(output: z.output<Output>): boolean;
+}
+
+type Given<Argument extends string> = Partial<Record<Argument, unknown>>;
+
+/** A flag that is not simply one argument's. */
+export interface CliSwitch<Argument extends string = string> {
+  flags: string;
+  /** Without one it is another spelling of a flag, and stays out of the help. */
+  description?: string;
+  /** Fixed values, or values that depend on the flag's own and on the flags before it. */
+  sets?: Record<string, unknown> | ((value: string, earlier: Given<Argument>) => Record<string, unknown>);
+  /** The operation to run in place of the command's own. The words then fill the positionals of its command. */
+  runs?: Operation;
 }
 
 export interface CliCommand<Argument extends string = string> {
@@ -56,15 +77,16 @@ export interface CliCommand<Argument extends string = string> {
   /** Each is optional on the command line; a list takes all the remaining words. */
   positionals?: readonly Argument[];
   /** An argument's flags, where they are not just its name in kebab case: `"-w, --word-match"`. */
-  flags?: Partial<Record<Argument, string>>;
-  /** Extra flags that set arguments to fixed values. */
-  switches?: readonly { flags: string; description: string; sets: Partial<Record<Argument, unknown>> }[];
+  flags?: Partial<Record<Argument, string | undefined>>;
+  switches?: readonly CliSwitch<Argument>[];
   /** Arguments that this command sets unless a flag does. */
   defaults?: Partial<Record<Argument, unknown>>;
-  /** A flag that runs another operation instead, with no arguments. */
-  alternative?: { flags: string; description: string; operation: Operation };
+  /** Why the flags of a tool that people know are not taken here, and what to write in their place. */
+  foreignFlags?: () => Promise<Record<string, string>>;
   /** Offers `--interactive`, which sets these arguments and asks about each change. */
   interactive?: Partial<Record<Argument, unknown>>;
+  /** Takes `-` as a path, for standard input, and then sets these arguments unless a flag does. */
+  searchesStdin?: Given<Argument>;
   /** Read from stdin when not given. */
   stdin?: Argument;
   /** For syntax that flags cannot express, such as `FROM..TO -- PATH`: takes the place of `positionals`. */

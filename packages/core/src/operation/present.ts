@@ -1,5 +1,5 @@
 import { DowseError } from "@dowse/base";
-import { MAX_REPLY_CHARACTERS } from "../paging/budget.ts";
+import { MAX_REPLY_CHARACTERS } from "../budget.ts";
 import { isGap } from "../report.ts";
 import type { Answer } from "./answer.ts";
 import { narrowingHint } from "./operation.ts";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { counted, listed } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
+import type { AsText, TruncationStep } from "../budget.ts";
 import type { NoticeCode } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import type { Request, Snapshot } from "../request/request.ts";
 import type { Paging } from "../schema/fields.ts";
-import type { AsText, TruncationStep } from "./budget.ts";
 import { PageStore } from "./page-store.ts";
 
 /** A broad query stops after this many results, and goes on when someone pages that far. */

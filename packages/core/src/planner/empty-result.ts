@@ -32,7 +32,11 @@ async function explainEmptyFileSet(
   const hasFiles = async (changes: Filters): Promise<boolean> =>
     (await listCandidates(quiet, { ...filters, ...changes })).names.length > 0;
   // Listing a whole tree again just to learn that it has files would slow every search that finds nothing.
-  if ((given.length === 0 && filters.path === undefined && !always) || (await hasFiles({}))) return false;
+  if (
+    (given.length === 0 && (filters.path ?? filters.paths) === undefined && !always) ||
+    (await hasFiles({}))
+  )
+    return false;
   // What could not be read is named already, and may well hold files.
   if (request.report.hasSkipped()) return true;
   const subject =

@@ -63,6 +63,7 @@ export function hasHugeHiddenFolders(folder: string): boolean {
 
 /** It never depends on what they hold, or a caller could learn a secret one guess at a time. */
 export async function noteWithheld(request: Request, filters: Filters): Promise<void> {
+  if (filters.paths) return forEachPath(request, filters, noteWithheld);
   const place = request.access.locate(filters.path);
   if (request.access.allowSecrets || place.isFile) return;
   await quietly(request, async (quiet) => {
@@ -77,6 +78,7 @@ export async function noteWithheld(request: Request, filters: Filters): Promise<
 
 /** Names the places that an empty answer did not enter, and counts the files withheld from it. */
 export async function noteUnseen(request: Request, filters: Filters): Promise<void> {
+  if (filters.paths) return forEachPath(request, filters, noteUnseen);
   const place = request.access.locate(filters.path);
   if (place.isFile || place.source.only) return;
   await noteWithheld(request, { ...filters, includeHidden: true });
@@ -96,6 +98,14 @@ export async function noteUnseen(request: Request, filters: Filters): Promise<vo
     note(unentered?.linkedFolders, "being a link to a folder", linkAdvice);
     note(unentered?.absent, "being outside this sparse checkout", "Target git:HEAD has every file.");
   });
+}
+
+async function forEachPath(
+  request: Request,
+  { paths = [], ...filters }: Filters,
+  note: typeof noteUnseen,
+): Promise<void> {
+  for (const path of paths) await note(request, { ...filters, path });
 }
 
 /** Extra work whose skipped files and failures are no fault of the answer itself. */

@@ -1,6 +1,7 @@
 // How every operation gets its files.
 
 import { sep } from "node:path";
+import { wayTo } from "@dowse/base";
 import { asciiNeedles } from "@dowse/engine";
 import {
   compareFiles,
@@ -29,6 +30,7 @@ export async function listCandidates(
   filters: FileScope,
   narrowing: Narrowing = {},
 ): Promise<Candidates> {
+  if (filters.paths) return joined(await eachCandidates(request, filters, narrowing));
   const { encoding } = request;
   const { containing, regex, only } = narrowing;
   if (containing && encoding !== undefined && encoding !== "utf-8") {
@@ -41,6 +43,30 @@ export async function listCandidates(
   const candidates = await select(request, filters, narrowing);
   if (containing && !regex) await reportHiddenText(request, candidates.source, candidates.names, containing);
   return candidates;
+}
+
+async function eachCandidates(
+  request: Request,
+  { paths = [], ...filters }: FileScope,
+  narrowing: Narrowing,
+): Promise<Candidates[]> {
+  const parts: Candidates[] = [];
+  for (const path of paths) parts.push(await listCandidates(request, { ...filters, path }, narrowing));
+  return parts;
+}
+
+/** Each file once, named from the first part's source. */
+function joined(parts: readonly Candidates[]): Candidates {
+  const first = parts[0] as Candidates;
+  const byPath = new Map<string, SourceFile>();
+  for (const { source, names } of parts) {
+    for (const file of names) {
+      const path = source === first.source ? file.path : wayTo(first.source.root, source.absolute(file.path));
+      byPath.set(path, path === file.path ? file : sourceFile(path));
+    }
+  }
+  const reader = parts.find(({ isRemote }) => isRemote) ?? first;
+  return { ...reader, source: first.source, names: [...byPath.values()].sort(compareFiles) };
 }
 
 async function select(request: Request, given: FileScope, narrowing: Narrowing): Promise<Candidates> {

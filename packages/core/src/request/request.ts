@@ -3,7 +3,7 @@ import { DowseError } from "@dowse/base";
 import type { Needles } from "@dowse/engine";
 import type { Regex } from "@dowse/regex";
 import type { Encoding, FileTest, Place, Source, SourceFile, Stamp, Unentered } from "@dowse/sources";
-import type { Budget } from "../paging/budget.ts";
+import type { Budget } from "../budget.ts";
 import { type Notice, Report } from "../report.ts";
 import type { Filters } from "../schema/fields.ts";
 import type { Access } from "./access.ts";

@@ -1,4 +1,5 @@
-import type { Match, Query } from "../schema/query-fields.ts";
+import { DowseError } from "@dowse/base";
+import { grepFields, type Match, type Query } from "../schema/query-fields.ts";
 import type { Request } from "./request.ts";
 
 /** The symbol around a place. */
@@ -41,5 +42,12 @@ export interface Strategy {
 export type SearchModes = Record<Query["type"], (query: Query, request: Request) => Promise<Strategy>>;
 
 export function startSearch(request: Request, query: Query): Promise<Strategy> {
+  const shaping = [...Object.keys(grepFields), "eachOccurrence"].find((name) => query[name as keyof Query]);
+  if (shaping && query.type !== "regex" && query.type !== "text")
+    throw new DowseError(
+      "bad_input",
+      `${shaping} applies only to a regex or text search`,
+      "For structure, an ast_rule can say `any` and `not`.",
+    );
   return request.searchModes[query.type](query, request);
 }

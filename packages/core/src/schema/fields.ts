@@ -28,7 +28,10 @@ export const filterFields = {
   includeHidden: flag,
 };
 
-export type Filters = z.output<z.ZodObject<typeof filterFields>>;
+/** Takes the place of `path` where several are given. */
+export const paths = list.describe("Several folders or files");
+
+export type Filters = z.output<z.ZodObject<typeof filterFields>> & { paths?: string[] | undefined };
 
 export const filterFlags = {
   filePattern: "-g, --file-pattern",

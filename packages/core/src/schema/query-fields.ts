@@ -1,19 +1,33 @@
 import { DowseError } from "@dowse/base";
 import * as z from "zod";
-import { filterFields, filterFlags, flag, queryText } from "./fields.ts";
+import { filterFields, filterFlags, flag, paths, queryText } from "./fields.ts";
+
+/** ripgrep's ways to shape a text query. */
+export const grepFields = {
+  alternatives: z.array(queryText).optional().describe("More queries, of which any may match"),
+  invert: flag.describe("Match the lines that the query does not"),
+  lineMatch: flag.describe("Match only whole lines"),
+  maxCount: z.int().min(1).optional().describe("Take at most this many matching lines from each file"),
+};
 
 /** What `search` and `count` share. `query` is optional only because a `searchId` can stand for it. */
 export const queryFields = {
   query: queryText.optional(),
   type: z.enum(["regex", "text", "ast", "ast_rule", "hybrid", "symbol", "ranked"]).default("regex"),
   ...filterFields,
+  paths,
   caseSensitive: flag.describe("Default: smart case"),
   wordMatch: flag,
   multiline: flag,
+  ...grepFields,
 };
 
 type GivenQuery = z.output<z.ZodObject<typeof queryFields>>;
-export type Query = GivenQuery & { query: string };
+export type Query = GivenQuery & {
+  query: string;
+  /** Give every occurrence on a line, and not just its first. */
+  eachOccurrence?: boolean | undefined;
+};
 
 export function matchSchema() {
   return z.object({

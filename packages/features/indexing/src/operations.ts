@@ -86,7 +86,7 @@ export const reindex = defineOperation({
   cli: [
     {
       name: "index",
-      alternative: { flags: "--status", description: "Only report what is indexed", operation: indexStatus },
+      switches: [{ flags: "--status", description: "Only report what is indexed", runs: indexStatus }],
     },
   ],
   examples: [{}],

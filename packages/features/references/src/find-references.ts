@@ -35,6 +35,7 @@ type Summary = Pick<
   | "otherUses"
   | "tests"
   | "testCount"
+  | "direct"
   | "unreadFiles"
   | "unreadFileCount"
 >;
@@ -55,7 +56,10 @@ export async function runFindReferences(input: ReferencesInput, request: Request
       const style = new Style("terminal");
       return style.finish(
         items
-          .map(({ path, line, column, text }) => `${style.path(path)}:${line}:${column}:${text}`)
+          .map(
+            ({ path, line, column, text, confidence }) =>
+              `${style.path(path)}:${line}:${column}:${text}${confidence === "possible" ? "  [possible]" : ""}`,
+          )
           .join("\n"),
       );
     },
@@ -130,6 +134,15 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   if (unread.length > 0)
     Object.assign(summary, { unreadFiles: named(unread), unreadFileCount: unread.length });
   summary.otherUses = findings.others;
+  if (depth > 1) {
+    const direct = hits.filter((hit) => hit.depth === 1);
+    summary.direct = {
+      total: direct.length,
+      resolved: direct.filter(isResolved).length,
+      viaRelatives: direct.filter(({ via }) => via).length,
+      fileCount: new Set(direct.map(({ unit }) => unit)).size,
+    };
+  }
   if (depth > 1 && relation !== "callees") {
     const tests = [...new Set(hits.filter(isInTest).map(({ unit }) => project.source.shown(unit.path)))];
     summary.tests = tests.slice(0, MAX_TESTS);

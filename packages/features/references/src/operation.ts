@@ -73,6 +73,10 @@ function output() {
       .optional()
       .describe("Past depth 1: the first 50 test files that reach the symbol"),
     testCount: z.int().optional(),
+    direct: z
+      .object({ total: z.int(), resolved: z.int(), viaRelatives: z.int(), fileCount: z.int() })
+      .optional()
+      .describe("Past depth 1: the same counts for depth 1 alone"),
     ...pageOutputFields(),
     fileCount: z.int(),
   });

@@ -12,7 +12,9 @@ const UNREAD_NAMED = 3;
 const TESTS_NAMED = 15;
 
 export function renderReferences(output: ReferencesOutput, input: ReferencesInput, style: Style): string {
-  const { references, definitions, total, resolved, viaRelatives, fileCount } = output;
+  const { references, definitions } = output;
+  const { total, resolved, viaRelatives, fileCount } = output.direct ?? output;
+  const further = output.total > total ? `; ${output.total - total} more, to depth ${input.depth}` : "";
   const { relation } = input;
   const [first] = definitions;
   const subject = first ? `${style.paint("symbol", first.id)} ${first.line}-${first.endLine}` : input.symbol;
@@ -27,7 +29,7 @@ export function renderReferences(output: ReferencesOutput, input: ReferencesInpu
         ? `, all resolved${indirect}`
         : ""
       : `: ${resolved} resolved${indirect}, ${total - resolved} possible`;
-  const heading = `${count} ${PREPOSITIONS[relation]} ${subject}${more}${where}${split}`;
+  const heading = `${count} ${PREPOSITIONS[relation]} ${subject}${more}${where}${split}${further}`;
   return [heading, ...renderList(references, style), ...renderEnding(output, input, style)].join("\n");
 }
 

@@ -1,5 +1,5 @@
 import { type Request, type Strategy, startSearch } from "@dowse/core";
-import { explainEmptySearch, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
+import { explainEmptySearch, listCandidates, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
 import type { CountInput, CountOutput } from "./count-operation.ts";
 
 export async function runCount(input: CountInput, request: Request): Promise<CountOutput> {
@@ -14,14 +14,30 @@ export async function runCount(input: CountInput, request: Request): Promise<Cou
     await noteWithheld(request, { ...input, includeHidden: true });
   });
   const total = files.reduce((sum, { count }) => sum + count, 0);
+  const listed = input.withoutMatch ? await filesWithout(files, input, request) : input.perFile && files;
   return {
     total,
     totalExact: ending === "finished",
     unit,
     fileCount: files.length,
-    ...(input.perFile ? { files: fit(files, request) } : {}),
+    ...(listed && { files: fit(listed, request) }),
     engine: strategy?.engine ?? "none",
   };
+}
+
+async function filesWithout(
+  matching: readonly { path: string }[],
+  input: CountInput,
+  request: Request,
+): Promise<{ path: string; count: number }[]> {
+  // A file that was not reached must not pass for one with no match.
+  request.signal.throwIfAborted();
+  const matched = new Set(matching.map(({ path }) => path));
+  const { source, names } = await listCandidates(request, input);
+  const paths = names.map(({ path }) => source.shown(path));
+  return paths
+    .filter((path) => !matched.has(path) && !request.report.hasSkipped(path))
+    .map((path) => ({ path, count: 0 }));
 }
 
 /** When not every file fits the reply, those with the most matches are the ones worth naming. */

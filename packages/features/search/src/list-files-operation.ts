@@ -5,12 +5,17 @@ import {
   filterFlags,
   pageOutputFields,
   pagingFields,
+  paths,
   textOrJson,
 } from "@dowse/core";
 import * as z from "zod";
+import { fileSwitches } from "./command-line.ts";
+import { pathLines, plainFields } from "./plain-lines.ts";
 
 const input = z.object({
   ...filterFields,
+  paths,
+  nullAfterPath: plainFields.nullAfterPath,
   recursive: z.boolean().default(true),
   outputFormat: textOrJson,
   ...pagingFields,
@@ -31,7 +36,15 @@ export const listFiles = defineOperation({
   input,
   output,
   help: { recursive: "Go into subfolders" },
-  cli: [{ name: "files", positionals: ["path"], flags: filterFlags }],
+  unlisted: ["nullAfterPath"],
+  cli: [
+    {
+      name: "files",
+      positionals: ["paths"],
+      flags: { ...filterFlags, nullAfterPath: "-0, --null" },
+      switches: fileSwitches,
+    },
+  ],
   examples: [{ filePattern: ["*.test.ts"] }],
   run: async (given, request) => (await import("./list-files.ts")).runListFiles(given, request),
   render: ({ files, total, totalExact }, _input, style) =>
@@ -39,5 +52,13 @@ export const listFiles = defineOperation({
       `${totalExact ? "" : "at least "}${counted(total, "file")}`,
       ...files.map(({ path }) => style.path(path)),
     ].join("\n"),
+  list: {
+    when: ({ nullAfterPath }) => (nullAfterPath ? "always" : "piped"),
+    lines: ({ files }, given) =>
+      pathLines(
+        files.map(({ path }) => path),
+        given,
+      ),
+  },
   found: ({ total }) => total > 0,
 });

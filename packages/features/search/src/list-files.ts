@@ -1,21 +1,25 @@
-import { paginate, type Request, Style } from "@dowse/core";
+import { isWithin } from "@dowse/base";
+import { paginate, type Request } from "@dowse/core";
 import { explainEmptyListing, listCandidates, noteUnseen, noteWithheld } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import type { ListFilesInput, ListFilesOutput } from "./list-files-operation.ts";
+import { pathLines } from "./plain-lines.ts";
 
 const FOLDERS_NAMED = 40;
 
 export async function runListFiles(input: ListFilesInput, request: Request): Promise<ListFilesOutput> {
-  const style = new Style("terminal");
   const { items, info } = await paginate<{ path: string }, null>(request, input, {
     defaultLimit: 200,
     namesOnly: true,
     async produce() {
-      const nameStart = request.access.locate(input.path).path.length + 1;
+      const folders = (input.paths ?? [input.path]).map((path) => request.access.locate(path).path);
+      const nameStart = (path: string): number =>
+        Math.max(0, ...folders.filter((one) => isWithin(path, one)).map(({ length }) => length)) + 1;
       const { source, names: all } = await listCandidates(request, input);
       if (all.length === 0) await explainEmptyListing(request, input);
       await (all.length === 0 ? noteUnseen : noteWithheld)(request, input);
-      const slashOf = ({ path }: SourceFile): number => (input.recursive ? -1 : path.indexOf("/", nameStart));
+      const slashOf = ({ path }: SourceFile): number =>
+        input.recursive ? -1 : path.indexOf("/", nameStart(path));
       const files = all.filter((file) => slashOf(file) === -1);
       const below = all.flatMap((file) => file.path.slice(0, slashOf(file) + 1) || []);
       if (below.length > 0)
@@ -27,7 +31,11 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
     },
     summary: () => null,
     asText: ({ path }) => path,
-    lines: (files) => style.finish(files.map(({ path }) => style.path(path)).join("\n")),
+    lines: (files) =>
+      pathLines(
+        files.map(({ path }) => path),
+        input,
+      ),
   });
   return { files: items, ...info };
 }

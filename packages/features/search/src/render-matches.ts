@@ -1,5 +1,6 @@
 import { counted, groupBy } from "@dowse/base";
-import { type Match, Style } from "@dowse/core";
+import type { Match, Style } from "@dowse/core";
+import { matchLines, pathLines, pathPrefix, wholeLines } from "./plain-lines.ts";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
 
 export function renderSearch(
@@ -24,38 +25,13 @@ export function renderSearch(
   ].join("\n");
 }
 
-/** `path:line:column:text`, as editors and scripts read it. */
-export function matchLines(matches: Match[], { outputFormat }: SearchInput): string {
-  const style = new Style("terminal");
-  let printed = 0;
-  const lines = matches.flatMap((match, at) => {
-    const { path: name, line, column, endLine, before = [], after = [] } = match;
-    const path = style.path(name);
-    if (outputFormat === "files_only") return [path];
-    if (outputFormat === "compact") return [`${path}:${line}`];
-    // A line is context once, and never if it is a match.
-    const from = name === matches[at - 1]?.path ? printed : 0;
-    const until = name === matches[at + 1]?.path ? (matches[at + 1] as Match).line : Number.POSITIVE_INFINITY;
-    const around = (texts: string[], first: number): string[] =>
-      texts.flatMap((text, index) =>
-        first + index > from && first + index < until ? `${path}-${first + index}-${text}` : [],
-      );
-    printed = Math.max(from, endLine, Math.min(endLine + after.length, until - 1));
-    return [
-      ...around(before, line - before.length),
-      ...wholeLines(match).map(
-        (part, index) => `${path}:${line + index}:${index === 0 ? column : 1}:${part}`,
-      ),
-      ...around(after, endLine + 1),
-    ];
-  });
-  return style.finish(lines.join("\n"));
-}
-
-function wholeLines({ leading = "", text, trailing = "", line, endLine }: Match): string[] {
-  const lines = (leading + text).split("\n");
-  // A match that was shortened no longer reaches its last line.
-  return lines.length > endLine - line ? lines.with(-1, lines.at(-1) + trailing) : lines;
+/** For `--all` on a pipe, the lines are `path:line:column:text`, as editors read them, unless flags ask for others. */
+export function searchLines(matches: readonly Match[], input: SearchInput): string {
+  if (input.outputFormat === "files_only")
+    return pathLines([...new Set(matches.map(({ path }) => path))], input);
+  if (input.outputFormat === "compact")
+    return matches.map(({ path, line }) => pathPrefix(path, ":", input) + line).join("\n");
+  return matchLines(matches, input.plain ? input : { ...input, lineNumbers: true, columns: true });
 }
 
 /** Each line once, however many matches and contexts it belongs to. */

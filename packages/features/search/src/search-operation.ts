@@ -1,17 +1,41 @@
 import {
   defineOperation,
   encoding,
+  flag,
+  grepFields,
   matchSchema,
+  type Operation,
   pageOutputFields,
   pagingFields,
   queryFields,
-  queryFlags,
-  querySwitches,
 } from "@dowse/core";
 import * as z from "zod";
-import { renderSearch } from "./render-matches.ts";
+import { grepFlags, grepSwitches } from "./command-line.ts";
+import { count } from "./count-operation.ts";
+import { listFiles } from "./list-files-operation.ts";
+import { plainFields } from "./plain-lines.ts";
+import { renderSearch, searchLines } from "./render-matches.ts";
 
 const contextLines = z.int().min(0).max(100).optional();
+
+const layoutFields = {
+  ...plainFields,
+  lineNumbers: flag.describe("Number plain lines. Other layouts always do"),
+  columns: flag.describe("Give the column in plain lines"),
+  onlyMatching: flag.describe("Give only the matched part of plain lines"),
+  eachOccurrence: flag.describe("Give every occurrence on a line, and not just its first"),
+};
+
+/** Programs need whole lines, so plain ones are cut only if a flag says so. */
+function plainly(layout: object) {
+  return (_value: string, { maxLineLength = Number.MAX_SAFE_INTEGER }: Record<string, unknown>) => ({
+    plain: true,
+    maxLineLength,
+    ...layout,
+  });
+}
+
+const COUNT_FILES = { plain: true, perFile: true };
 
 const input = z.object({
   ...queryFields,
@@ -22,6 +46,7 @@ const input = z.object({
   encoding: encoding.describe("Of non-UTF-8 files, e.g. gbk"),
   outputFormat: z.enum(["content", "compact", "files_only", "json"]).optional(),
   ...pagingFields,
+  ...layoutFields,
 });
 
 function output() {
@@ -46,19 +71,74 @@ export const search = defineOperation({
   input,
   output,
   help: { target: undefined },
+  unlisted: Object.keys({ ...grepFields, ...layoutFields }) as (keyof SearchInput)[],
   cli: [
     {
       name: "search",
-      positionals: ["query", "path"],
-      flags: { ...queryFlags, context: "-C, --context", before: "-B, --before", after: "-A, --after" },
+      positionals: ["query", "paths"],
+      flags: {
+        ...grepFlags,
+        context: "-C, --context",
+        before: "-B, --before",
+        after: "-A, --after",
+        maxLineLength: "-M, --max-line-length",
+        lineNumbers: "-n, --line-number",
+      },
       switches: [
-        ...querySwitches,
+        ...grepSwitches,
         {
           flags: "-l, --files-with-matches",
           description: "Print only paths",
           sets: { outputFormat: "files_only" },
         },
+        {
+          flags: "--files-without-match",
+          description: "Print the paths that have no match",
+          sets: { withoutMatch: true },
+          runs: count as Operation,
+        },
+        {
+          flags: "--files",
+          description: "Print the paths that would be searched",
+          runs: listFiles as Operation,
+        },
+        {
+          flags: "-c, --count",
+          description: "Print how many lines of each file match",
+          sets: { ...COUNT_FILES, countLines: true },
+          runs: count as Operation,
+        },
+        {
+          flags: "--count-matches",
+          description: "Print how many matches each file has",
+          sets: COUNT_FILES,
+          runs: count as Operation,
+        },
+        { flags: "--no-heading", description: "Print plain lines, as path:text", sets: plainly({}) },
+        {
+          flags: "-o, --only-matching",
+          description: "Print each match alone, as a plain line",
+          sets: plainly({ onlyMatching: true, eachOccurrence: true }),
+        },
+        {
+          flags: "--vimgrep",
+          description: "Print each match as path:line:column:text",
+          sets: plainly({ withPath: true, lineNumbers: true, columns: true, eachOccurrence: true }),
+        },
+        { flags: "--column", sets: plainly({ lineNumbers: true, columns: true }) },
+        { flags: "-N, --no-line-number", sets: plainly({ lineNumbers: false }) },
+        {
+          flags: "-I, --no-filename",
+          description: "Print plain lines with no path",
+          sets: plainly({ withPath: false }),
+        },
+        { flags: "--heading", sets: { plain: false } },
+        { flags: "--after-context <n>", sets: (after) => ({ after }) },
+        { flags: "--before-context <n>", sets: (before) => ({ before }) },
+        { flags: "--max-columns <n>", sets: (maxLineLength) => ({ maxLineLength }) },
       ],
+      foreignFlags: async () => (await import("./ripgrep-flags.ts")).RIPGREP_FLAGS,
+      searchesStdin: plainly({})("", {}),
     },
   ],
   examples: [
@@ -68,5 +148,10 @@ export const search = defineOperation({
   ],
   run: async (given, request) => (await import("./search.ts")).runSearch(given, request),
   render: renderSearch,
+  list: {
+    when: ({ plain, nullAfterPath, outputFormat }) =>
+      plain || nullAfterPath ? "always" : outputFormat === "files_only" ? "piped" : undefined,
+    lines: ({ matches }, given) => searchLines(matches, given),
+  },
   found: ({ total }) => total > 0,
 });

@@ -4,6 +4,7 @@ import {
   type Match,
   type Pager,
   paginate,
+  type Query,
   type Request,
   requireQuery,
   type Strategy,
@@ -11,7 +12,7 @@ import {
 } from "@dowse/core";
 import { explainEmptySearch, noteMoreHiddenMatches } from "@dowse/core/planner";
 import { addContext } from "./context.ts";
-import { matchLines } from "./render-matches.ts";
+import { searchLines } from "./render-matches.ts";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
 
 const LEAN_LINE_LENGTH = 160;
@@ -25,7 +26,7 @@ const TRUNCATION_STEPS: Pager<Match, unknown>["truncationSteps"] = [
 type Summary = Pick<Strategy, "engine" | "reached">;
 
 export async function runSearch(given: SearchInput, request: Request): Promise<SearchOutput> {
-  const input = requireQuery(given);
+  const input = withPlainDefaults(requireQuery(given), request);
   const filesOnly = (request.snapshot?.input ?? input).outputFormat === "files_only";
   const isStreamed = typeof request.options.all === "function";
   const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
@@ -68,7 +69,7 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
       });
     },
     truncationSteps: TRUNCATION_STEPS,
-    lines: (matches) => matchLines(matches, input),
+    lines: (matches) => searchLines(matches, input),
   });
   if (strategy && !request.snapshot && info.total > 0) await noteMoreHiddenMatches(request, input);
   if (filesOnly && input.outputFormat !== "files_only") {
@@ -78,6 +79,17 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
     );
   }
   return { matches: items, ...info, fileCount, engine: summary.engine };
+}
+
+/** Plain lines lack the path if one file was named. A structural search gives each node apart in any case. */
+function withPlainDefaults(input: SearchInput & Query, { access }: Request): SearchInput & Query {
+  if (!input.plain) return input;
+  const isText = input.type === "regex" || input.type === "text";
+  return {
+    ...input,
+    withPath: input.withPath ?? !access.locate(input.path).isFile,
+    eachOccurrence: isText && input.eachOccurrence,
+  };
 }
 
 function textLengthOf(match: Found, { outputFormat }: SearchInput): number {

@@ -1,7 +1,7 @@
 import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
 import { filesFrom, listCandidates, TextScan } from "@dowse/core/planner";
 import { describeNeedles, type TextMatch } from "@dowse/engine";
-import { compileRegex, type Regex } from "@dowse/regex";
+import { compileRegex, Matcher, type Regex } from "@dowse/regex";
 import { columnAt, type Encoding, encodingOf, readListedFile } from "@dowse/sources";
 
 const LINE_END = /\r?\n/;
@@ -15,6 +15,8 @@ export async function textStrategy(query: Query, request: Request): Promise<Stra
   const candidates = await listCandidates(request, query, { containing: regex.needles, regex });
   const { source } = candidates;
   const scan = new TextScan(request, candidates, regex);
+  const { maxCount = Number.POSITIVE_INFINITY } = query;
+  const matcher = query.eachOccurrence ? new Matcher(regex) : undefined;
 
   return {
     get engine() {
@@ -26,15 +28,26 @@ export async function textStrategy(query: Query, request: Request): Promise<Stra
     async *matches({ earlier, from, wanted, maxLineLength }) {
       const last = earlier.at(-1);
       // No file has more matching lines before the last result than that result's line number.
-      const maxPerFile = Number.isFinite(wanted) ? wanted + (last?.line ?? 0) : undefined;
-      for await (const [file, found] of scan.matches(filesFrom(candidates, last?.path, from), maxPerFile)) {
+      const most = Math.min(maxCount, wanted + (last?.line ?? 0));
+      const maxPerFile = Number.isFinite(most) ? most : undefined;
+      for await (const [file, lines] of scan.matches(filesFrom(candidates, last?.path, from), maxPerFile)) {
         const path = source.shown(file.path);
-        const fresh = path === last?.path ? found.filter(({ line }) => line > last.line) : found;
-        yield fresh.slice(0, wanted).map((match) => toMatch(path, match, maxLineLength));
+        const taken = lines.slice(0, most);
+        const found = matcher ? taken.flatMap((line) => occurrencesIn(line, matcher)) : taken;
+        const matches = found.map((match) => toMatch(path, match, maxLineLength));
+        const fresh = path === last?.path ? matches.filter((match) => isAfter(match, last)) : matches;
+        yield fresh.slice(0, wanted);
       }
     },
     async *counts(unit) {
-      for await (const [file, count] of scan.counts(unit)) yield [source.shown(file.path), count];
+      if (query.maxCount === undefined) {
+        for await (const [file, count] of scan.counts(unit)) yield [source.shown(file.path), count];
+        return;
+      }
+      for await (const [file, lines] of scan.matches(candidates.names, maxCount)) {
+        const each = lines.slice(0, maxCount).map(({ occurrences }) => (unit === "lines" ? 1 : occurrences));
+        yield [source.shown(file.path), each.reduce((a, b) => a + b)];
+      }
     },
     hintAtEmptiness() {
       const place = request.access.locate(query.path);
@@ -45,6 +58,23 @@ export async function textStrategy(query: Query, request: Request): Promise<Stra
       if (hint) request.report.add("hint", hint);
     },
   };
+}
+
+/** An engine gives only the first occurrence on a line, and how many there are. */
+function occurrencesIn(match: TextMatch, matcher: Matcher): TextMatch[] {
+  if (match.occurrences === 1) return [match];
+  const firstLine = match.text.split(LINE_END, 1)[0] as string;
+  const later = matcher
+    .occurrences(match.text)
+    .filter(({ index }) => index > match.start && index <= firstLine.length);
+  return [
+    match,
+    ...later.map(({ index, 0: text }) => ({ ...match, start: index, end: index + text.length })),
+  ];
+}
+
+function isAfter(match: Match, other: Match): boolean {
+  return (match.line - other.line || match.column - other.column) > 0;
 }
 
 function isBinary(path: string, named: Encoding | undefined): boolean {

@@ -20,6 +20,8 @@ export async function pinPaths(request: Request, files: ZoektFiles, normal: Argu
   const places = new Places(request, files);
   const pinned = { ...normal };
   if (path !== undefined) pinned.path = await places.pin(path, [path.length]);
+  if (Array.isArray(normal.paths))
+    pinned.paths = await Promise.all(normal.paths.map((one: string) => places.pin(one, [one.length])));
   // A heading may hold these signs too, so only a commit makes it certain that this is an id.
   if (name && /\/.*#/.test(name)) {
     pinned.name = await places.pinLocator(name).catch((error: unknown) => {
