@@ -1,5 +1,6 @@
 import { counted, DowseError, isWithin } from "@dowse/base";
 import type { Request } from "@dowse/core";
+import { noteUnseen } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import { composeAnswer } from "./answer.ts";
 import { FileSet, locateOpenly } from "./file-set.ts";
@@ -45,7 +46,9 @@ export async function runAsk(
     for (const candidate of ranked) if (!isFirst?.(candidate.document.file)) candidate.score *= ELSEWHERE;
     ranked.sort(byScore);
   }
-  return composeAnswer(input, findings as [Findings, ...Findings[]], judge, request);
+  const answer = await composeAnswer(input, findings as [Findings, ...Findings[]], judge, request);
+  if (answer.passages.length === 0) await noteUnseen(request, { path: input.path });
+  return answer;
 }
 
 /** If there is a reranker and it fails, the work is done again without it, so that no answer is half reranked. */

@@ -20,7 +20,8 @@ const language = required(values.language, "--language");
 /** Comments and strings, found without any of dowse's parsers. */
 const STRINGS = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/;
 const COMMENTS = ["python", "ruby"].includes(language) ? /#.*/ : /\/\/.*|\/\*[\s\S]*?\*\/|^\s*#\s*include.*/;
-const NOT_CODE = new RegExp(`${COMMENTS.source}|${STRINGS.source}`, "gm");
+const REGEX_LITERALS = /(?<=[(,=:] *)\/(?:\\.|[^/\n])+\//;
+const NOT_CODE = new RegExp(`${COMMENTS.source}|${STRINGS.source}|${REGEX_LITERALS.source}`, "gm");
 
 interface Place {
   path: string;
@@ -63,7 +64,9 @@ async function accountFor({ id, name }: Page["symbols"][number]): Promise<[strin
   } = pages[0] as Page;
   const used = [...definitions, ...pages.flatMap(({ references }) => references)].map(({ path }) => path);
   const word = new RegExp(`\\b${name}\\b`);
-  const bound = new RegExp(`\\b${name} *:?=(?!=)|\\w ${name} *[,)]|\\bfor\\b.*\\b${name}\\b.*\\b(in|of)\\b`);
+  const bound = new RegExp(
+    `\\b${name} *:?=(?!=)|\\w ${name} *[,)]|\\b${name}(, \\w+)*\\) *(=>|\\{)|\\bfor\\b.*\\b${name}\\b.*\\b(in|of)\\b`,
+  );
   const calledOrMember = new RegExp(`(\\.|::)${name}\\b|\\b${name} *\\(`);
   const accountOf = (path: string): string => {
     if (used.includes(path)) return "a use";
