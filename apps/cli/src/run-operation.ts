@@ -81,6 +81,7 @@ async function runIn(
   try {
     const answer = await invoke(workspace, operation, input, {
       signal,
+      printed: true,
       confirm: asker?.confirm,
       onProgress: options.quiet ? undefined : bar.update,
       explain: options.explain || options.verbose,

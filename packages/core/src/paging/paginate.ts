@@ -30,6 +30,8 @@ export interface Pager<Item extends { path: string }, Summary> {
    */
   produce(earlier: readonly Item[], wanted: number, shown: number): AsyncIterable<Item[]> | Promise<Item[]>;
   resumable?: boolean;
+  /** In place of `WINDOW`, where results are dear. */
+  window?: number | undefined;
   /**
    * Results found late may go first. So after a run that timed out, the next page keeps only the results shown so far,
    * and runs it again with those as `earlier`. That run gets further, since what was parsed is stored.
@@ -40,7 +42,7 @@ export interface Pager<Item extends { path: string }, Summary> {
   /** Whatever else each page reports. Asked for once `produce` has run, and stored with the results. */
   summary(): Summary;
   asText: AsText<Item>;
-  /** Adds what is too costly to find for any results but those of the page. */
+  /** Adds what is too costly to find for any results but those of the page. It may end the page early. */
   enrich?(items: Item[]): Promise<Item[]>;
   /** The detail to give up, in order, before a page that is over budget loses results. */
   truncationSteps?: readonly { lost: string; apply: TruncationStep<Item> }[];
@@ -109,7 +111,9 @@ async function extend<Item extends { path: string }, Summary>(
 ): Promise<Snapshot<Item, Summary>> {
   const stored = request.snapshot;
   // Doubling keeps the cost of paging to the end in proportion to the results.
-  const window = pager.resumable ? Math.max(WINDOW, end, earlier.length * 2) : Number.POSITIVE_INFINITY;
+  const window = pager.resumable
+    ? Math.max(pager.window ?? WINDOW, end, earlier.length * 2)
+    : Number.POSITIVE_INFINITY;
   const items = [...earlier];
   let characters = 0;
   let full = false;

@@ -37,6 +37,8 @@ export interface RequestOptions {
   timeoutMs?: number | undefined;
   /** The reply goes to a model, so it must fit a token budget. */
   budgeted?: boolean | undefined;
+  /** The reply is printed by a command, rather than given to a program as a value. */
+  printed?: boolean | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Return every result of a paged operation. With a function, hand them to it as found instead, as plain lines. */
   all?: boolean | ((lines: string) => Promise<void>) | undefined;

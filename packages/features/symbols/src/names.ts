@@ -18,16 +18,20 @@ export function needlesOf(texts: readonly string[], ignoreCase: boolean): Needle
   return allOf(texts.map((text) => ({ text, ignoreCase })));
 }
 
+export function patternOf(run: string, ignoreCase: boolean, whole: boolean): RegExp {
+  return new RegExp(
+    whole ? `(?<!\\w)${run}(?!\\w)` : run,
+    ignoreCase ? (/^\w+$/.test(run) ? "i" : "iu") : "",
+  );
+}
+
 /** Tests that a text holds all of these runs; with `whole`, not just as parts of longer ones. */
 export function holdsAll(
   runs: readonly string[],
   ignoreCase: boolean,
   whole = false,
 ): (text: string) => boolean {
-  const patterns = runs.map(
-    (run) =>
-      new RegExp(whole ? `(?<!\\w)${run}(?!\\w)` : run, ignoreCase ? (/^\w+$/.test(run) ? "i" : "iu") : ""),
-  );
+  const patterns = runs.map((run) => patternOf(run, ignoreCase, whole));
   // `includes` is many times quicker than a regex, and most files fail it.
   return (text) =>
     (ignoreCase || runs.every((run) => text.includes(run))) &&

@@ -12,9 +12,7 @@ const corpus = resolve(required(values.corpus, "--corpus"));
 const cache = values.cache ? resolve(values.cache) : scratchFolder();
 
 interface Status {
-  roots: [
-    { sourceBytes: number; facts: Record<"files" | "pending" | "bytes" | "symbols" | "references", number> },
-  ];
+  roots: [{ sourceBytes: number; facts: Record<"files" | "pending" | "bytes" | "symbols", number> }];
 }
 
 const TICKS_PER_SECOND = 100;
@@ -51,7 +49,7 @@ const sizeOf = (folder: string): number =>
 const share = (bytes: number): string => `${((100 * bytes) / facts.bytes).toFixed(1)}%`;
 const megabytes = facts.bytes / 1e6;
 console.log(
-  `${facts.files - facts.pending} of ${facts.files} files, ${megabytes.toFixed(0)} MB, ${facts.symbols} symbols, ${facts.references} references`,
+  `${facts.files - facts.pending} of ${facts.files} files, ${megabytes.toFixed(0)} MB, ${facts.symbols} symbols`,
 );
 console.log(
   `${(megabytes / cpu).toFixed(2)} MB per CPU-second (${cpu.toFixed(1)} s, of which ${cpuSeconds.get(indexer.pid as number)} s in the main process; ${(ms / 1000).toFixed(1)} s elapsed)`,

@@ -1,12 +1,12 @@
 // Structural search against `ast-grep run`: --corpora DIR --patterns FILE [--indexed [--cache DIR]] [--ast-grep PROGRAM]
 // [--compact] [--verbose]. With --compact it times a reply of `path:line` alone, which names no scopes.
 // FILE holds [{"corpus": folder in DIR, "language": id, "patterns": [pattern…]}…].
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { astGrepProgram, DOWSE_BIN, type Server, startServer } from "@dowse/testkit";
 import { type Race, report, required, scratchFolder, timed, timedProcess } from "../measure.ts";
+import { startDefaultServer, untilFiltered } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -19,7 +19,6 @@ const { values } = parseArgs({
     verbose: { type: "boolean" },
   },
 });
-const SETTLE_MS = 3_000;
 const program = values["ast-grep"] ?? astGrepProgram();
 
 interface Suite {
@@ -86,7 +85,7 @@ async function race(server: Server, root: string, language: string, query: strin
   if (listed && listed.join() !== ours.value.map(({ path, line }) => `${path}:${line}`).join())
     throw new Error(`The compact reply to ${query} does not list every match`);
   const differing = filesThatDiffer(ours.value, peerMatches(peer.value));
-  // A parser recovers from errors differently on UTF-16, which the addon gives it, than on UTF-8.
+  // A parser recovers from errors differently in an excerpt, and on the UTF-16 that the addon gives it.
   const [wrong] = differing.filter((path) => astGrep("--kind=ERROR", path).value.length === 0);
   const aside = differing.length > 0 && !wrong ? `; differs in ${differing.length} with parse errors` : "";
   const label = `${query} (${ours.value.length} matches${aside})`;
@@ -98,23 +97,19 @@ async function race(server: Server, root: string, language: string, query: strin
   };
 }
 
-/** A server loads its stored index in the background, and scans until then. */
-async function untilIndexed(server: Server): Promise<void> {
-  await server.json("count", { query: "warm[- ]?up" });
-  await setTimeout(SETTLE_MS);
-}
-
 const races: Race[] = [];
 for (const suite of JSON.parse(readFileSync(required(values.patterns, "--patterns"), "utf8")) as Suite[]) {
   const { corpus, language, patterns } = suite;
-  const root = resolve(required(values.corpora, "--corpora"), corpus);
+  const root = realpathSync(resolve(required(values.corpora, "--corpora"), corpus));
   const env = {
     DOWSE_INDEX: values.indexed ? "on" : "off",
     DOWSE_CACHE_DIR: values.cache ?? scratchFolder(),
   };
   if (values.indexed) timedProcess(process.execPath, [DOWSE_BIN, "index"], root, env);
-  const server = await startServer([root], { env });
-  if (values.indexed) await untilIndexed(server);
+  const server = await (values.indexed
+    ? startDefaultServer(root, env.DOWSE_CACHE_DIR)
+    : startServer([root], { env }));
+  if (values.indexed) await untilFiltered(server);
   // Starts the parsers and reads the files once, for the peer's good too. No tree or result is kept.
   await server.json("search", {
     query: "rule: {kind: ERROR, regex: return}",

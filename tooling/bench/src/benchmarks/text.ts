@@ -1,5 +1,6 @@
-// Text search against ripgrep: --corpus DIR --queries FILE [--parts build,selective,broad,count,one-shot,cli,stamps]
-// [--cache DIR] [--every N] [--verbose]. FILE holds {"selective": [regex…], "broad": [regex…]}.
+// Text search against ripgrep: --corpus DIR --queries FILE [--parts default,build,selective,broad,count,one-shot,cli,stamps]
+// [--cache DIR] [--zoekt SHARDS] [--every N] [--verbose]. FILE holds {"selective": [regex…], "broad": [regex…]}.
+// `default` starts with an empty cache. `selective` uses --cache, and also races the Zoekt index in SHARDS.
 import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -18,13 +19,16 @@ import {
   timed,
   timedProcess,
 } from "../measure.ts";
+import { startDefaultServer, untilFiltered } from "../server.ts";
+import { startZoekt } from "../zoekt.ts";
 
 const { values } = parseArgs({
   options: {
     corpus: { type: "string" },
     queries: { type: "string" },
-    parts: { type: "string", default: "build,selective,broad,count,one-shot,cli,stamps" },
+    parts: { type: "string", default: "default,build,selective,broad,count,one-shot,cli,stamps" },
     cache: { type: "string" },
+    zoekt: { type: "string" },
     every: { type: "string", default: "1" },
     verbose: { type: "boolean" },
   },
@@ -126,6 +130,28 @@ function raceCommand(query: string, settings: Record<string, string>): Race {
   };
 }
 
+/** Zoekt leaves out large files and names no scopes, so its lines need only be among ripgrep's. */
+async function raceZoekt(shards: string, ours: Race[]): Promise<void> {
+  const zoekt = await startZoekt(shards);
+  await zoekt.search("[Ww]arm");
+  const races: Race[] = [];
+  for (const { label, oursMs } of ours) {
+    const expected = new Set(
+      Array.from(ripgrep(label, "-n").value, (line) => /^\.\/(.*?:\d+):/.exec(line)?.[1]),
+    );
+    const { value, ms } = await timed(() => zoekt.search(label));
+    const agrees = value.every((place) => expected.has(place)) && value.length > 0 === expected.size > 0;
+    races.push({
+      label,
+      oursMs,
+      peerMs: ms,
+      mismatch: agrees ? undefined : "Zoekt's lines are not ripgrep's",
+    });
+  }
+  await zoekt.close();
+  report("The same against Zoekt", races, values.verbose);
+}
+
 async function each(queries: string[], race: (query: string) => Promise<Race>): Promise<Race[]> {
   const races: Race[] = [];
   for (const query of queries) races.push(await race(query));
@@ -133,6 +159,25 @@ async function each(queries: string[], race: (query: string) => Promise<Race>): 
 }
 
 const scanMs = median([1, 2, 3].map(() => ripgrep("a_name_that_no_file_holds", "-n").ms));
+
+if (wants("default")) {
+  const server = await startDefaultServer(corpus, scratchFolder());
+  // As in a session, one call has come before.
+  await Promise.all([server.json("search", { query: "[Ww]arm" }), sleep(60_000)]);
+  const races = await each(lists.selective, (query) => raceSearch(server, query));
+  report("Selective search, empty cache, a minute after the start", races, values.verbose);
+  await server.close();
+}
+
+if (wants("selective")) {
+  const server = await startDefaultServer(corpus, env.DOWSE_CACHE_DIR);
+  await untilFiltered(server);
+  await server.json("search", { query: "[Ww]arm" });
+  const races = await each(lists.selective, (query) => raceSearch(server, query));
+  report("Selective search", races, values.verbose);
+  await server.close();
+  if (values.zoekt) await raceZoekt(values.zoekt, races);
+}
 
 if (wants("build")) {
   const { value, ms } = await warmServer(values.cache ? scratchFolder() : env.DOWSE_CACHE_DIR);
@@ -145,16 +190,10 @@ if (wants("build")) {
   await value.server.close();
 }
 
-if (["selective", "broad", "count"].some(wants)) {
+if (["broad", "count"].some(wants)) {
   const { server } = (await warmServer(env.DOWSE_CACHE_DIR)).value;
   await server.json("search", { query: "[Ww]arm" });
   await server.json("count", { query: "warm[- ]?up" });
-  if (wants("selective"))
-    report(
-      "Selective search",
-      await each(lists.selective, (query) => raceSearch(server, query)),
-      values.verbose,
-    );
   if (wants("broad"))
     report("Broad first page", await each(broad, (query) => raceSearch(server, query)), values.verbose);
   if (wants("count"))

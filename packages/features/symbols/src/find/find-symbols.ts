@@ -4,6 +4,8 @@ import { splitId } from "../lookup/locator.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
 
+/** A lookup by name stops after two pages. */
+const WINDOW = 200;
 const DOC_LENGTH = 120;
 const LEAN_SIGNATURE_LENGTH = 60;
 
@@ -20,9 +22,21 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   const style = new Style("terminal");
   let suggestions: string[] = [];
   const paging = { ...input, limit: input.limit ?? input.maxResults };
+  const isFirstPage = !request.snapshot && (input.offset ?? 1) === 1;
+  const { printed, budgeted, all } = request.options;
+  const isText = (printed || budgeted) && input.outputFormat !== "json";
+  const stopsAfterExact = isFirstPage && isText && paging.limit === undefined && !all;
+  let exactCount: number | undefined;
   const { items, info, summary } = await paginate<FoundSymbol, Summary>(request, paging, {
     defaultLimit: 100,
     resumable: true,
+    window: input.name?.trim() ? WINDOW : undefined,
+    async enrich(page) {
+      const firstLoose = page.findIndex(({ matched }) => matched !== "exact");
+      if (!stopsAfterExact || firstLoose < 1) return page;
+      exactCount = firstLoose;
+      return page.slice(0, firstLoose);
+    },
     ranked: Boolean(input.name),
     async *produce(earlier, wanted) {
       const known = new Set(earlier.map(({ id }) => id));
@@ -54,7 +68,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
     lines: (symbols) => style.finish(symbols.map((symbol) => compactLine(symbol, style)).join("\n")),
   });
   if (input.name && !request.snapshot) await noteHiddenDefinitions(request, input.name, input, exact);
-  return { symbols: items, ...info, ...summary };
+  return { symbols: items, ...info, ...summary, ...(exactCount && { looser: info.total - exactCount }) };
 }
 
 function toSymbol({ id, path, symbol, matched, heuristic }: Hit): FoundSymbol {

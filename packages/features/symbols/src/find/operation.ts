@@ -37,6 +37,10 @@ function output() {
     symbols: z.array(symbol),
     ...pageOutputFields(),
     engine: z.string(),
+    looser: z
+      .int()
+      .optional()
+      .describe("In text, the prefixes and substrings that follow a page of exact matches"),
     suggestions: z.array(z.string()).optional().describe("Close names, if nothing matched"),
   });
 }
@@ -66,12 +70,15 @@ export function compactLine({ path, line, kind, name, heuristic }: FoundSymbol, 
 }
 
 function render(
-  { symbols, total, totalExact }: FindSymbolsOutput,
+  { symbols, total, totalExact, looser }: FindSymbolsOutput,
   given: FindSymbolsInput,
   style: Style,
 ): string {
   if (total === 0) return totalExact ? "No symbols" : "No symbols so far";
-  const heading = `${totalExact ? "" : "at least "}${counted(total, "symbol")}`;
+  const atLeast = totalExact ? "" : "at least ";
+  const heading = looser
+    ? `${counted(total - looser, "symbol")} of that name, then ${atLeast}${looser} whose ${looser === 1 ? "name holds" : "names hold"} it`
+    : `${atLeast}${counted(total, "symbol")}`;
   if (given.outputFormat === "compact")
     return [heading, ...symbols.map((symbol) => compactLine(symbol, style))].join("\n");
   const byWords = symbols.some(({ matched }) => matched?.startsWith("name") || matched === "doc");

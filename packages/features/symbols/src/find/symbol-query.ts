@@ -1,6 +1,6 @@
 import type { Needles, SymbolFact } from "@dowse/engine";
 import { mayHold, probeFor, type Sketch } from "@dowse/index/facts";
-import { dottedName, holdsAll, needlesOf, runsOf, wordsOf } from "../names.ts";
+import { dottedName, holdsAll, needlesOf, patternOf, runsOf, wordsOf } from "../names.ts";
 
 export type Matched = "exact" | "prefix" | "substring" | "name" | "name and doc" | "doc";
 
@@ -17,6 +17,8 @@ export interface SymbolQuery {
   needles: Needles;
   worthParsing(text: string): boolean;
   mayDefine?: ((sketch: Sketch) => boolean) | undefined;
+  /** Matches every name that fits, both alone and where it is written. Absent if the doc comment counts too. */
+  names?: RegExp | undefined;
   fit(symbol: SymbolFact): Fit | undefined;
 }
 
@@ -24,6 +26,8 @@ const EXACT: Fit = { rank: 0, matched: "exact" };
 const OTHER_CASE: Fit = { rank: 1, matched: "exact" };
 const PREFIX: Fit = { rank: 2, matched: "prefix" };
 const SUBSTRING: Fit = { rank: 3, matched: "substring" };
+/** The best rank of a name that is not the one asked for. */
+export const LOOSE_RANK: number = PREFIX.rank;
 const FILLERS = new Set("a an and by for from in of on or that the to with".split(" "));
 const MAX_WORDS = 32;
 
@@ -61,6 +65,7 @@ function nameQuery(text: string, { exact, matchCase }: { exact: boolean; matchCa
     needles: needlesOf(runs, !matchCase),
     worthParsing: holdsAll(runs, !matchCase, exact),
     mayDefine: (sketch) => probes.some((probe) => mayHold(sketch, probe)),
+    names: runs.length > 0 ? patternOf(runs.at(-1) as string, !matchCase, exact) : undefined,
     fit(symbol) {
       const whole = fitWhole(symbol.name);
       if (whole || member === text) return whole;

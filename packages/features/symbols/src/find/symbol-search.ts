@@ -1,7 +1,7 @@
 import { DowseError } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
-import { compareFiles, readListedText } from "@dowse/sources";
+import { compareFiles, readListedText, type SourceFile } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
@@ -11,7 +11,7 @@ import { isNamedWithModule } from "../lookup/module-name.ts";
 import { closeDefinitions } from "../lookup/suggest.ts";
 import { dottedName } from "../names.ts";
 import { qualifiedName } from "../symbol-ids.ts";
-import { type Matched, type SymbolQuery, symbolQuery } from "./symbol-query.ts";
+import { LOOSE_RANK, type Matched, type SymbolQuery, symbolQuery } from "./symbol-query.ts";
 
 export interface SymbolRequest extends Filters {
   name?: string | undefined;
@@ -31,6 +31,11 @@ const KIN: Record<string, string[]> = {
   module: ["namespace"],
   namespace: ["module"],
 };
+
+/** A search goes through the files in result order, and can stop after each so many. */
+const FILES_A_STEP = 500;
+/** `definitionRank` is less than this. */
+const DEFINITION_RANKS = 4;
 
 /** The search behind `find_symbols` and `search` type `symbol`. */
 export class SymbolSearch {
@@ -53,18 +58,30 @@ export class SymbolSearch {
 
   /** The first `count` hits or more, best first. What was found by the deadline comes before the timeout is thrown. */
   async *hits(count: number): AsyncGenerator<Hit[]> {
-    if (!this.query) {
-      for await (const batch of this.unranked()) yield batch.map(({ hit }) => hit);
+    const { query, sought } = this;
+    const files = await this.select();
+    if (!query) {
+      for await (const batch of this.unranked(files)) yield batch.map(({ hit }) => hit);
       return;
     }
     let best: Ranked[] = [];
     const keepBest = (): Ranked[] =>
       best.sort((a, b) => a.rank - b.rank || compareFiles(a.hit.file, b.hit.file)).slice(0, count);
-    try {
-      for await (const batch of this.unranked()) {
-        for (const ranked of batch) best.push(ranked);
-        if (best.length > count * 4) best = keepBest();
+    /** Adds the hits whose rank is `least` or more, until no later file can give a better one. */
+    const collect = async (narrowed: SymbolQuery, least: number): Promise<void> => {
+      for (let next = 0; next < files.length; next += FILES_A_STEP) {
+        if (best.length >= count && best.filter(({ rank }) => rank <= least).length >= count) return;
+        for await (const batch of this.unranked(files.slice(next, next + FILES_A_STEP), narrowed)) {
+          for (const ranked of batch) if (ranked.rank >= least) best.push(ranked);
+          if (best.length > count * 4) best = keepBest();
+        }
       }
+    };
+    try {
+      // Far fewer files have a common name as a whole word, and they often fill the page.
+      const startsWithExact = query.mayDefine && !sought.exact && files.length > FILES_A_STEP;
+      if (startsWithExact) await collect(symbolQuery(sought.name as string, { ...sought, exact: true }), 0);
+      await collect(query, startsWithExact ? LOOSE_RANK * DEFINITION_RANKS : 0);
     } catch (error) {
       if (error instanceof DowseError && error.code === "timeout") yield keepBest().map(({ hit }) => hit);
       throw error;
@@ -79,7 +96,7 @@ export class SymbolSearch {
     if (!name) return [];
     const search = new SymbolSearch(this.request, { ...this.sought, name, exact: true, matchCase: true });
     const hits: Hit[] = [];
-    for await (const batch of search.unranked()) {
+    for await (const batch of search.unranked(await search.select(), search.query)) {
       for (const { hit } of batch) if (isNamedWithModule(dotted, hit.file.path, hit.symbol)) hits.push(hit);
     }
     for (const engine of hits.length > 0 ? search.engines : []) this.engines.add(engine);
@@ -116,18 +133,25 @@ export class SymbolSearch {
     return close;
   }
 
-  /** Without a name, in file order. */
-  private async *unranked(): AsyncGenerator<Ranked[]> {
+  /** The files to look in, in result order. */
+  private async select(): Promise<SourceFile[]> {
     const { request, sought, query, kinds } = this;
     this.selection = await selectCode(request, sought, query?.needles);
-    const { source } = this.selection;
     // Every key and heading would swamp a plain listing of a folder.
     const isPlainListing =
       !(query || kinds || sought.language || sought.fileType || sought.filePattern || sought.intent) &&
       !request.access.locate(sought.path).isFile;
-    const files = this.selection.files.filter(({ path }) => !(isPlainListing && isInDocument(path)));
+    return this.selection.files.filter(({ path }) => !(isPlainListing && isInDocument(path)));
+  }
+
+  /** Without a query, in file order. */
+  private async *unranked(files: readonly SourceFile[], query?: SymbolQuery): AsyncGenerator<Ranked[]> {
+    const { request, kinds } = this;
+    const { source } = this.selection as CodeSelection;
+    // A search that goes on after a timeout gets further only if what it parses is stored, and so whole.
+    const names = request.snapshot?.timedOut ? undefined : query?.names;
     const batches = query
-      ? eachSymbolsLikelyFirst(request, source, files, query)
+      ? eachSymbolsLikelyFirst(request, source, files, { ...query, focus: names && (() => ({ names })) })
       : eachSymbols(request, source, files);
     for await (const batch of batches) {
       const found: Ranked[] = [];
@@ -140,7 +164,7 @@ export class SymbolSearch {
             continue;
           }
           const { symbols: _symbols, index: _index, ...hit } = definitionOf(source, loaded, at);
-          const rank = (fit?.rank ?? 0) * 4 + definitionRank(symbol, loaded.file.path);
+          const rank = (fit?.rank ?? 0) * DEFINITION_RANKS + definitionRank(symbol, loaded.file.path);
           found.push({ rank, hit: fit ? { ...hit, matched: fit.matched } : hit });
           this.engines.add(loaded.engine);
         }

@@ -1,0 +1,57 @@
+// find_symbols for a name that most files mention, in ripgrep scans: --corpus DIR [--name init] [--cache DIR].
+// Without --cache the cache is empty. With it, run `dowse index` there first.
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { rgPath } from "@vscode/ripgrep";
+import { linesOf, median, required, scratchFolder, timed, timedProcess } from "../measure.ts";
+import { startDefaultServer, untilFiltered } from "../server.ts";
+
+const { values } = parseArgs({
+  options: {
+    corpus: { type: "string" },
+    cache: { type: "string" },
+    name: { type: "string", default: "init" },
+  },
+});
+const corpus = realpathSync(required(values.corpus, "--corpus"));
+const { name, cache } = values;
+
+interface Found {
+  symbols: { id: string; name: string; path: string; line: number; endLine: number }[];
+  complete: boolean;
+}
+
+const ripgrep = (...args: string[]) =>
+  timedProcess(rgPath, ["--no-config", "--no-require-git", ...args, "."], corpus);
+const mentions = new Set(
+  Array.from(
+    linesOf(ripgrep("-n", "-i", "-F", "-e", name).value),
+    (line) => /^\.\/(.*?:\d+):/.exec(line)?.[1],
+  ),
+);
+const scanMs = median([1, 2, 3].map(() => ripgrep("-n", "-e", "a_name_that_no_file_holds").ms));
+
+const server = await startDefaultServer(corpus, cache ? resolve(cache) : scratchFolder());
+if (cache) {
+  await untilFiltered(server);
+  await server.json("find_symbols", { name: "warm_up", exactMatch: true });
+}
+const { value, ms } = await timed(() => server.json("find_symbols", { name }) as Promise<Found>);
+await server.close();
+
+const unmentioned = value.symbols.find(({ path, line, endLine }) =>
+  Array.from({ length: endLine - line + 1 }, (_, index) => `${path}:${line + index}`).every(
+    (at) => !mentions.has(at),
+  ),
+);
+const exact = value.symbols.filter((symbol) => symbol.name === name).length;
+console.log(
+  `find_symbols ${name}, ${cache ? "indexed" : "a new server's first call"}: ${(ms / scanMs).toFixed(2)} scans (${ms.toFixed(0)} ms against ${scanMs.toFixed(0)} ms), ${value.symbols.length} symbols, ${exact} exact`,
+);
+if (unmentioned || !value.complete || value.symbols.length === 0) {
+  console.log(
+    `  MISMATCH: ${unmentioned ? `ripgrep has no ${name} in ${unmentioned.id}` : "the answer is empty or incomplete"}`,
+  );
+  process.exitCode = 1;
+}
