@@ -878,9 +878,15 @@ importers:
       '@dowse/base':
         specifier: workspace:*
         version: link:../base
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../engines/contract
       '@dowse/git':
         specifier: workspace:*
         version: link:../git
+      '@dowse/languages':
+        specifier: workspace:*
+        version: link:../languages
       '@dowse/sources':
         specifier: workspace:*
         version: link:../sources
@@ -936,6 +942,9 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@dowse/library':
+        specifier: workspace:*
+        version: link:../../packages/library
       '@dowse/testkit':
         specifier: workspace:*
         version: link:../testkit

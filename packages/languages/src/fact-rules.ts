@@ -1,3 +1,4 @@
+import type { ApiRules } from "./api.ts";
 import type { LayoutRules } from "./layout-rules.ts";
 import type { Resolution } from "./resolution.ts";
 
@@ -54,6 +55,7 @@ export interface FactRules {
   resolution?: Resolution;
   /** With it, scopes, outlines and structural searches parse only the parts of a file that they need. */
   layout?: LayoutRules;
+  api?: ApiRules;
   /** For declarations that macros hide from the grammar. `undefined` from it means that the text needs none. */
   repair?: (text: string) => Repair | undefined;
 }

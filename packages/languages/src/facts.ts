@@ -4,6 +4,7 @@ import * as all from "./all-facts.ts";
 import type { FactRules } from "./fact-rules.ts";
 import type { Resolution } from "./resolution.ts";
 
+export { type ApiRules, C_LIKE_OPAQUE, type Parameter } from "./api.ts";
 export type * from "./fact-rules.ts";
 export type { LayoutRules } from "./layout-rules.ts";
 export type * from "./resolution.ts";

@@ -1,4 +1,4 @@
-import type { Chain, FileFacts, ImportFact, SymbolFact } from "@dowse/engine";
+import type { Chain, FileFacts, SymbolFact } from "@dowse/engine";
 
 /** How names reach across files. The default is one global namespace, as in C. */
 export interface Resolution {
@@ -91,15 +91,6 @@ export interface Resolution {
   /** Declarations of one name in different files are one symbol if this gives them the same key. */
   mergeKey?(symbol: SymbolFact, path: string, file: FileFacts): string | undefined;
   rename?: RenameRules;
-
-  /** Other packages can use a member unless it says otherwise. */
-  membersArePublic?: boolean;
-  /** The module that a shipped file is one form of, where a package ships several: source, declarations, builds. */
-  shippedModule?(path: string): string;
-  /** Paths of files that other packages cannot use. */
-  internalFiles?: RegExp;
-  /** The imports that a file passes on to other packages, where `ImportFact.exported` does not tell. */
-  passedOn?(imports: ImportFact[], path: string, lines: () => string[]): ImportFact[] | undefined;
 }
 
 /** What a name is tied to, apart from the references that dowse can follow. */

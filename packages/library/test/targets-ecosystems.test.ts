@@ -24,6 +24,7 @@ test.skipIf(missingProgram("pip"))(
     ]);
     const links = makeTree({
       ...Object.fromEntries(wheels),
+      "made_up-3.0.0.tar.gz": tarball({ "made_up-3.0.0/setup.py": `open(${JSON.stringify(ran)}, "w")` }),
       "unbuilt-1.0.tar.gz": tarball({ "unbuilt-1.0/setup.py": `open(${JSON.stringify(ran)}, "w")` }),
     });
     const project = makeTree({
@@ -33,6 +34,7 @@ test.skipIf(missingProgram("pip"))(
     const dowse = open(project, { PIP_NO_INDEX: "1", PIP_FIND_LINKS: links });
     expect(await dowse.diff({ target: "pypi:made.up" })).toMatchObject({
       target: "pypi:made-up@1.0.0..2.0.0",
+      warnings: ["The latest version is 3.0.0, but it has no wheel for this machine."],
       exports: [{ name: "peel", callers: [{ path: "app.py", line: 2, confidence: "resolved" }] }],
     });
     await expect(pathsIn(dowse, "pypi:unbuilt")).rejects.toMatchObject({
@@ -42,6 +44,25 @@ test.skipIf(missingProgram("pip"))(
     expect(existsSync(ran)).toBe(false);
   },
 );
+
+test.skipIf(missingProgram("uv"))("pypi: uv fetches a wheel too", async () => {
+  const info = "made_up-1.0.dist-info";
+  const links = makeTree({
+    "made_up-1.0-py3-none-any.whl": zip({
+      "kiwi/__init__.py": "",
+      [`${info}/METADATA`]: "Metadata-Version: 2.1\nName: made-up\nVersion: 1.0\n",
+      [`${info}/WHEEL`]: "Wheel-Version: 1.0\nTag: py3-none-any\n",
+      [`${info}/RECORD`]: `kiwi/__init__.py,,\n${info}/METADATA,,\n${info}/WHEEL,,\n${info}/RECORD,,\n`,
+    }),
+  });
+  const dowse = open(makeTree(), {
+    DOWSE_UV_PATH: "uv",
+    UV_FIND_LINKS: links,
+    UV_DEFAULT_INDEX: registry.url,
+  });
+  expect(await pathsIn(dowse, "pypi:made-up@1.0")).toEqual(["METADATA", "kiwi/__init__.py"]);
+  await expect(pathsIn(dowse, "pypi:made-up@9")).rejects.toMatchObject({ code: "bad_input" });
+});
 
 test("pypi: an installed copy is its own files alone, as they are now", async () => {
   const site = ".venv/lib/python3.12/site-packages";
@@ -64,7 +85,7 @@ test("pypi: an installed copy is its own files alone, as they are now", async ()
 });
 
 test.skipIf(missingProgram("cargo"))(
-  "crates: a crate is fetched unbuilt, and then read from Cargo's cache",
+  "crates: a crate is fetched unbuilt, even if yanked, and then read from Cargo's cache",
   async () => {
     const index = VERSIONS.map((vers) => {
       const crate = tarball({
@@ -77,6 +98,7 @@ test.skipIf(missingProgram("cargo"))(
         name: "kiwi",
         vers,
         deps: [],
+        yanked: vers === "1.0.0",
         features: {},
         cksum: createHash("sha256").update(crate).digest("hex"),
       });
@@ -87,7 +109,8 @@ test.skipIf(missingProgram("cargo"))(
       "config.toml": `source.crates-io.replace-with = "local"\nsource.local.registry = "sparse+${registry.url}/index/"\n`,
     });
     const project = makeTree({
-      "Cargo.lock": '[[package]]\nname = "kiwi"\nversion = "1.0.0"\nsource = "registry+x"\n',
+      "Cargo.lock":
+        '[[package]]\nname = "kiwi"\nversion = "1.0.0"\nsource = "registry+https://github.com/rust-lang/crates.io-index"\n',
       ".cargo/config.toml": "not even TOML",
       "src/main.rs": "fn main() {\n  kiwi::peel();\n}\n",
     });

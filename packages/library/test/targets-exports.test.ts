@@ -34,13 +34,14 @@ test("a diff's exports are those that a dependant can lose, wherever they are de
       .map(({ path, name, movedTo, signature }) => [path, name, movedTo, signature].join(" ").trim())
       .sort(),
   ).toEqual([
-    "go/a.go Gone",
-    "go/a.go Grown go/b.go func Grown(by int)",
+    "go/a.go Gone other/c.go",
+    "go/b.go Grown  func Grown(by int)",
     "index.ts dropped",
     "kiwi/__init__.py peel",
     "kiwi/one.py twin",
     "kiwi/two.py twin",
     "lib.ts hidden",
     "src/lib.rs Leaves",
+    "starred.ts starred",
   ]);
 });

@@ -183,3 +183,18 @@ test("the server asks GitHub without the user's credentials", async () => {
   expect(Object.values(env)).not.toContain("hunter2");
   expect(env.HOME).not.toBe(process.env.HOME);
 });
+
+test("a repository that uses SHA-256 is read, remote or local", async () => {
+  const remote = makeTree({ "a.txt": "" });
+  git(remote, "init", "--quiet", "--object-format=sha256");
+  git(remote, "config", "user.name", "Test");
+  git(remote, "config", "user.email", "test@example.invalid");
+  const hash = commit(remote, {});
+  git(remote, "config", "--global", `url.${pathToFileURL(remote)}.insteadOf`, "https://git.example/long.git");
+  const dowse = open(makeTree());
+  expect(await dowse.listFiles({ target: "https://git.example/long.git" })).toMatchObject({
+    target: `https://git.example/long.git#${hash}`,
+    files: [{ path: "a.txt" }],
+  });
+  expect(await pathsIn(dowse, remote)).toEqual(["a.txt"]);
+});

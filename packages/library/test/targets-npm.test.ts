@@ -12,7 +12,7 @@ const scripts = Object.fromEntries(
 );
 registry.publishToNpm("@fruit/kiwi", {
   "1.0.0": {
-    "package.json": JSON.stringify({ name: "@fruit/kiwi", version: "1.0.0", scripts }),
+    "package.json": JSON.stringify({ name: "@fruit/kiwi", version: "1.0.0", main: "src/index.js", scripts }),
     ".gitignore": "dist\n",
     ".ignore": "*\n",
     "dist/built.js": "export function onlyBuilt() { return 'peel'; }\n",
@@ -20,6 +20,7 @@ registry.publishToNpm("@fruit/kiwi", {
       "export function peel(fruit) {}\nexport function slice(fruit) {}\nexport function unused() {}\nfunction inner() {}\n",
   },
   "2.0.0": {
+    "package.json": JSON.stringify({ name: "@fruit/kiwi", version: "2.0.0", main: "src/index.js" }),
     "src/index.js": "export function slice(fruit, pieces) {}\n",
     "dist/built.js": "export function onlyBuilt() {}\n",
   },
@@ -67,6 +68,11 @@ test.each([
   });
 });
 
+test.skipIf(!existsSync(join(process.execPath, "../npm")))("npm is found beside Node", async () => {
+  const dowse = open(makeTree(), { ...shared, DOWSE_CACHE_DIR: makeTree(), PATH: "" });
+  expect(await pathsIn(dowse, "npm:@fruit/kiwi@1.0.0")).toContain("src/index.js");
+});
+
 test("an installed copy comes first and is live, under pnpm too", async () => {
   const store = "node_modules/.pnpm/pear@3.0.0/node_modules/pear";
   const project = makeTree({
@@ -91,7 +97,7 @@ test("the server does not follow an installed copy out of its roots", async () =
   const server = await startServer([project, "--offline"]);
   onTestFinished(() => server.close());
   expect((await server.call("list_files", { target: "npm:pear" })).text).toContain(
-    "not in the cache, and dowse is offline",
+    "The installed copy lies outside the roots",
   );
   expect(
     (await server.client.listTools()).tools.map(({ annotations }) => annotations.openWorldHint),

@@ -50,6 +50,8 @@ export interface Resolved {
   name: string;
   /** How long a moving request keeps this meaning, if that is longer than usual. */
   lifetimeMs?: number | undefined;
+  /** What to say of this meaning, for as long as the request keeps it. */
+  note?: string | undefined;
   fill(writer: TreeWriter): Promise<void>;
 }
 
@@ -62,6 +64,11 @@ export interface Request {
   /** It needs no network. */
   local?: boolean;
   resolve(job: Job): Promise<Resolved>;
+}
+
+/** What a request meant when it was last looked up. */
+interface Pin extends Pick<Resolved, "key" | "lifetimeMs" | "note"> {
+  at: number;
 }
 
 interface Running {
@@ -103,13 +110,13 @@ export class TargetCache {
   }
 
   private lookUp({ key, moving }: Request, offline: boolean): Entry | undefined {
-    const pin = readJson<{ key: string; at: number; lifetimeMs?: number }>(this.pathOf("target-pins", key));
+    const pin = readJson<Pin>(this.pathOf("target-pins", key));
     const age = Math.abs(Date.now() - (pin?.at ?? 0));
     if (!pin || !moving || age < Math.max(PIN_LIFETIME_MS, pin.lifetimeMs ?? 0))
-      return this.use(pin?.key ?? key);
-    const entry = offline ? this.use(pin.key) : undefined;
+      return withNote(this.use(pin?.key ?? key), pin?.note);
+    const entry = offline ? withNote(this.use(pin.key), pin.note) : undefined;
     const note = `Offline, so this is as it was looked up at ${new Date(pin.at).toISOString()}.`;
-    return entry && { ...entry, notes: [...entry.notes, note] };
+    return withNote(entry, note);
   }
 
   private use(key: string): Entry | undefined {
@@ -173,12 +180,10 @@ export class TargetCache {
       const resolved = await request.resolve({ scratch, signal, report });
       if (request.local) clearInterval(meter);
       const entry = this.use(resolved.key) ?? (await this.store(resolved));
-      if (resolved.key !== request.key)
-        writeFileSync(
-          this.pathOf("target-pins", request.key),
-          JSON.stringify({ key: resolved.key, at: Date.now(), lifetimeMs: resolved.lifetimeMs }),
-        );
-      return entry;
+      const { key, lifetimeMs, note } = resolved;
+      const pin: Pin = { key, lifetimeMs, note, at: Date.now() };
+      if (key !== request.key) writeFileSync(this.pathOf("target-pins", request.key), JSON.stringify(pin));
+      return withNote(entry, note);
     } finally {
       clearInterval(meter);
       stop.abort();
@@ -223,6 +228,10 @@ export function listCached(cacheDir: string): Entry[] {
   return (existsSync(folder) ? readdirSync(folder) : [])
     .flatMap((name) => readEntry(join(folder, name)) ?? [])
     .sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function withNote<Found extends Entry | undefined>(entry: Found, note: string | undefined): Found {
+  return entry && note ? { ...entry, notes: [...entry.notes, note] } : entry;
 }
 
 function intactEntry(path: string): Entry | undefined {

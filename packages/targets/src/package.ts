@@ -1,81 +1,194 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
+// A package as a target. Its name goes to a registry only if that is where the project gets it from, or if the
+// project does not know the name: anyone can publish a package under the name of a private one.
 import { DowseError } from "@dowse/base";
-import { currentStamp } from "@dowse/sources";
+import { redactAddress } from "@dowse/git";
 import type { Job, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
-import type { Installed } from "./ecosystems/ecosystem.ts";
+import { otherVersions, type Use, usesOf } from "./dependencies.ts";
+import type { Source } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
-import { copyFiles } from "./folder-copy.ts";
-import { Project } from "./project.ts";
-import type { PackageSpec } from "./spec.ts";
-import { type Context, mayUseHost, type Target } from "./target.ts";
+import { openInstalled } from "./installed.ts";
+import { foldersUp, namesIn, Project } from "./project.ts";
+import { prepareRemote } from "./remote.ts";
+import { prepareLocalRepository } from "./revision.ts";
+import { withDocsSite } from "./site/of-package.ts";
+import { type PackageSpec, parseRepository } from "./spec.ts";
+import { openStandardLibrary, unlessNotInstalled } from "./standard-library.ts";
+import { type Context, type LocalContext, mayUseHost, type Target } from "./target.ts";
 
-/** With no version: the installed copy, then what the project's files ask for, then the latest. */
+/** What a target turned out to mean in the project. */
+interface Choice extends PackageSpec {
+  /** The project's use of the package, if it has one. */
+  use?: Use | undefined;
+  /** This is the version that `use` has, rather than another that the caller gave. */
+  isInUse: boolean;
+}
+
 export async function preparePackage(spec: PackageSpec, context: Context): Promise<Target> {
-  const { scheme, name } = spec;
+  const project = new Project(context.roots, context.host, context.signal);
+  const choice = await choose(spec, project);
+  const { scheme, name, version, use } = choice;
+  if (!use && !version && ECOSYSTEMS[scheme].standardLibrary.reservesNames && !context.published) {
+    const standard = await openStandardLibrary({ scheme, module: name }, project, context).catch(
+      unlessNotInstalled,
+    );
+    if (standard) return standard;
+  }
+  const target =
+    (await openOnThisMachine(choice, project, context)) ??
+    (await fetchPackage(choice, project, context).catch((error: unknown) => {
+      // The notes say how the version was chosen, which may be why it cannot be had.
+      if (!(error instanceof DowseError) || project.notes.size === 0) throw error;
+      throw new DowseError(error.code, error.message, [...project.notes, error.hint].join(" "));
+    }));
+  const noted = { ...target, alias: use?.alias, notes: [...project.notes, ...target.notes] };
+  // A private package's page on a public documentation site would be a stranger's.
+  return use?.source ? noted : withDocsSite(choice, noted);
+}
+
+/** The version in use, if it is on this machine. */
+export async function openPackageInUse(
+  spec: PackageSpec,
+  project: Project,
+  context: LocalContext,
+): Promise<Target | undefined> {
+  return openOnThisMachine(await choose(spec, project), project, context);
+}
+
+async function choose(spec: PackageSpec, project: Project): Promise<Choice> {
+  const uses = await usesOf(spec.name, ECOSYSTEMS[spec.scheme], project);
+  const use = uses.find(({ version }) => version && version === spec.version) ?? uses[0];
+  if (!use) return { ...spec, isInUse: false };
+  if (spec.version === undefined) {
+    const others = otherVersions(uses, project);
+    if (others) project.notes.add(others);
+    return { ...spec, name: use.name, version: use.version, use, isInUse: true };
+  }
+  // A project may be compared with its own releases.
+  const isProject = use.role === "self" && use.member === foldersUp(project.base).at(-1);
+  const isInUse = use.version === spec.version;
+  return isProject && !isInUse ? { ...spec, isInUse } : { ...spec, name: use.name, use, isInUse };
+}
+
+async function openOnThisMachine(
+  choice: Choice,
+  project: Project,
+  context: LocalContext,
+): Promise<Target | undefined> {
+  const { scheme, name, version, use, isInUse } = choice;
   const ecosystem = ECOSYSTEMS[scheme];
-  const project = new Project(context.roots, context.host.env);
-  const nameAt = (version: string): string => `${scheme}:${name}@${version}`;
-  const isValid = (version: string): boolean => ecosystem.versions.test(version);
+  const source = use?.source;
+  if (use && source?.kind === "folder")
+    return isInUse ? openFolder(choice, use, source.at, project) : undefined;
+  const isExact = version !== undefined && isValid(choice) && ecosystem.exact.test(version);
+  const mayBeCached = isExact && (isInUse || source?.kind !== "git");
+  const copy =
+    (isInUse ? use?.installed?.() : undefined) ??
+    (mayBeCached ? ecosystem.cached?.(name, version, project, source) : undefined);
+  // An archive is as it was published, and for a private package there may be no other copy.
+  if (!copy || (context.published && !source && "folder" in copy)) return undefined;
+  return openInstalled(copy, nameOf(choice), context);
+}
 
-  const used = spec.version === undefined ? await ecosystem.used(name, project) : undefined;
-  if (used && !isValid(used.version)) {
-    const problem = `${used.origin} gives ${name} as "${used.version.slice(0, 80)}", which is no version in a registry`;
-    throw new DowseError("bad_input", problem, `Install it, or give a version: ${nameAt("VERSION")}.`);
-  }
-  const version = spec.version ?? used?.version ?? "latest";
-  const installed = context.published ? undefined : await ecosystem.installed?.(name, version, project);
-  if (installed) {
-    const folder = await folderOf(installed, nameAt(version), context);
-    const { excluded } = installed;
-    return {
-      name: nameAt(version),
-      folder,
-      origin: "installed",
-      isPackage: true,
-      excluded,
-      notes: project.notes,
-    };
-  }
+function openFolder(choice: Choice, use: Use, path: string, project: Project): Target | undefined {
+  const folder = project.reach(path);
+  if (!folder || !namesIn(folder).some((name) => ECOSYSTEMS[choice.scheme].marker.test(name)))
+    return undefined;
+  const origin = `the folder ${project.shown(folder)}`;
+  const name = nameOf({ ...choice, version: use.version && isValid(choice) ? use.version : undefined });
+  // It is working code, so what its ignore files leave out is no part of it.
+  return { name, folder, origin, isPackage: false, excluded: ["node_modules"], notes: [] };
+}
 
+async function fetchPackage(choice: Choice, project: Project, context: Context): Promise<Target> {
+  const { scheme, name, version = "latest", use, isInUse } = choice;
+  const ecosystem = ECOSYSTEMS[scheme];
+  const source = use?.source;
+  const origin =
+    use && isInUse && choice.version ? project.shown(use.origin).replace(/^(\.\.\/)+/, "") : undefined;
+  if (source?.kind === "git" && isInUse) {
+    const spec = parseRepository(source.at);
+    const target = await (spec.host
+      ? prepareRemote(spec, spec.host, context)
+      : prepareLocalRepository(spec, context));
+    return { ...target, origin };
+  }
+  if (source && source.kind !== "registry") throw privateName(choice, source, project);
+  if (!isValid(choice)) {
+    const problem = `${origin} gives "${`${name}@${version}`.slice(0, 120)}", which is no version in a registry`;
+    throw new DowseError("bad_input", problem, `Install it, or give a version: ${scheme}:${name}@VERSION.`);
+  }
+  if (!choice.version)
+    project.notes.add(`No version of ${name} was found in the project, so this is the latest.`);
+
+  // Kept apart, so that a stranger's package in the cache never stands for the private one.
+  const keyOf = (pinned: string): string => (source ? `${pinned} from ${hostOf(source.at)}` : pinned);
+  const wanted = nameOf({ ...choice, version });
   const resolve = async (job: Job): Promise<Resolved> => {
-    const run = await openClient(ecosystem.client, nameAt(version), context.host, job);
-    const mayUse = (host: string): boolean => mayUseHost(context, host);
-    const download = await ecosystem.download(name, version, { ...job, run, mayUseHost: mayUse });
-    const pinned = nameAt(download.version);
-    return {
-      key: download.build ? `${pinned} ${download.build}` : pinned,
-      name: pinned,
-      fill: download.unpack,
+    const { client, run } = await openClient(ecosystem.fetchers, wanted, context.host, job);
+    const work = {
+      ...job,
+      run,
+      env: context.host.env,
+      mayUseHost: (host: string) => mayUseHost(context, host),
     };
+    if (source && !(await client.registries(name, work)).some((registry) => isServedBy(source.at, registry)))
+      throw privateName(choice, source, project);
+    const download = await client.download(name, version, work);
+    const pinned = nameOf({ ...choice, version: download.version });
+    const key = keyOf(download.build ? `${pinned} ${download.build}` : pinned);
+    return { key, name: pinned, note: download.note, fill: download.unpack };
   };
-  const key = nameAt(version);
-  const entry = await context.cache.obtain(
-    { key, name: key, moving: !ecosystem.exact.test(version), resolve },
-    context,
-  );
-  const origin = version === "latest" ? version : used?.origin;
+  const request = { key: keyOf(wanted), name: wanted, moving: !ecosystem.exact.test(version), resolve };
+  const entry = await context.cache.obtain(request, context).catch((error: unknown) => {
+    throw source && context.offline ? privateName(choice, source, project) : error;
+  });
+  const { folder, notes, gaps } = entry;
   return {
     name: entry.name,
-    folder: entry.folder,
-    origin,
+    folder,
+    origin: version === "latest" ? version : origin,
     isPackage: true,
-    notes: [...project.notes, ...entry.notes],
-    gaps: entry.gaps,
+    notes,
+    gaps,
   };
 }
 
-/** A package that shares its folder with others is copied, under a key that any edit to it changes. */
-async function folderOf({ folder, files }: Installed, name: string, context: Context): Promise<string> {
-  if (!files) return folder;
-  const hash = createHash("sha256");
-  for (const path of files.values()) hash.update(`${path}\0${currentStamp(join(folder, path))}\0`);
-  const key = `installed ${folder} ${hash.digest("hex")}`;
-  const resolve = async ({ signal }: Job): Promise<Resolved> => ({
-    key,
-    name: `${name} (installed)`,
-    fill: (writer) => copyFiles(folder, files, writer, signal),
-  });
-  return (await context.cache.obtain({ key, name, local: true, resolve }, context)).folder;
+function privateName(choice: Choice, { kind, at }: Source, project: Project): DowseError {
+  const place =
+    kind === "folder"
+      ? `the folder ${project.shown(at)}`
+      : redactAddress(at.replace(/#.*/, "")).slice(0, 200);
+  const problem = `${nameOf(choice)} was not fetched: the project takes ${choice.name} from ${place}, not from the public registry`;
+  const nextSteps = {
+    folder: choice.isInUse
+      ? "That folder holds no package that can be read."
+      : "Leave out the version to read that folder.",
+    git: "Leave out the version, or use the repository as the target.",
+    registry: "Install it, or name that registry in your own settings for the package manager.",
+  };
+  return new DowseError(
+    "refused",
+    problem,
+    `${nextSteps[kind]} For a public package of that name, ask from outside the project.`,
+  );
+}
+
+/** What the project's files give is checked as strictly as what a caller writes. */
+function isValid({ scheme, name, version }: PackageSpec): boolean {
+  const { names, versions } = ECOSYSTEMS[scheme];
+  return names.test(name) && (version === undefined || version === "latest" || versions.test(version));
+}
+
+function nameOf({ scheme, name, version }: PackageSpec): string {
+  return version ? `${scheme}:${name}@${version}` : `${scheme}:${name}`;
+}
+
+function hostOf(address: string): string {
+  return URL.parse(address)?.host ?? address;
+}
+
+function isServedBy(address: string, registry: string): boolean {
+  const placeOf = (url: string): string => `${url.replace(/^[\w+]+:\/\/([^/]*@)?|\/+$/g, "")}/`;
+  return registry === "*" || placeOf(address).startsWith(placeOf(registry));
 }

@@ -1,8 +1,8 @@
 import { preparePackage } from "./package.ts";
 import { prepareRemote } from "./remote.ts";
 import { prepareLocalRepository, prepareRevision } from "./revision.ts";
-import { withDocsSite } from "./site/of-package.ts";
 import type { TargetSpec } from "./spec.ts";
+import { prepareStandardLibrary } from "./standard-library.ts";
 import type { Context, Target } from "./target.ts";
 
 /** A Zoekt target is never whole on this machine, so core opens it. */
@@ -16,7 +16,9 @@ export function prepareTarget(
     case "repository":
       return spec.host ? prepareRemote(spec, spec.host, context) : prepareLocalRepository(spec, context);
     case "package":
-      return preparePackage(spec, context).then(withDocsSite(spec));
+      return preparePackage(spec, context);
+    case "standard":
+      return prepareStandardLibrary(spec, context);
     case "site":
       return import("./site/prepare.ts").then(({ prepareSite }) => prepareSite(spec, context));
   }

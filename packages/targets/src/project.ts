@@ -1,37 +1,62 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, isInside, realPath } from "@dowse/base";
-import { type Roots, readListedText } from "@dowse/sources";
+import { type Host, isInside, pacer, realPath, repositoryAround, wayTo } from "@dowse/base";
+import { type Roots, readFolder, readListedText, rulesAbove, sourceFile, Tier } from "@dowse/sources";
 
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
+const MAX_FOLDERS = 20_000;
+
+type Parser<Value> = (text: string) => Value | Promise<Value>;
 
 /** The project being searched, as far as it tells which version of a package it uses. Nothing in it is trusted. */
 export class Project {
-  /** Nearest first: each root, and the folders above it up to the top of its repository. */
-  readonly folders: readonly string[];
-  readonly notes: string[] = [];
+  /** The folder from which the question is asked. */
+  readonly base: string;
+  readonly notes = new Set<string>();
+  private readonly parsed = new Map<Parser<unknown>, Map<string, Promise<unknown>>>();
 
   constructor(
     private readonly roots: Roots,
-    readonly env: Host["env"],
+    readonly host: Host,
+    readonly signal: AbortSignal,
+    /** The file whose import is asked about. It can only get what the members above it have. */
+    private readonly importer?: string,
   ) {
-    this.folders = [...new Set([roots.base, ...roots.folders].flatMap(upToRepository))];
+    this.base = importer ? dirname(importer) : roots.base;
   }
 
-  /** The first answer that a reader gives for its file, in the nearest folder. A file that it cannot parse is named. */
-  async find<Found>(
-    readers: Record<string, (text: string, folder: string) => Found | undefined | Promise<Found | undefined>>,
-  ): Promise<(Found & { origin: string }) | undefined> {
-    for (const folder of this.folders) {
-      for (const [origin, reader] of Object.entries(readers)) {
-        const text = readText(join(folder, origin));
-        try {
-          const found = text === undefined ? undefined : await reader(text, folder);
-          if (found) return { ...found, origin };
-        } catch {
-          this.notes.push(`${origin} could not be parsed, so it did not choose the version.`);
-        }
-      }
+  /**
+   * The base, and every other folder that holds a name that `marker` matches. Those below the base come first, then
+   * those above it, then the rest of the repository. Examples and tests follow the code that they support.
+   */
+  async members(marker: RegExp): Promise<string[]> {
+    const { confined, folders } = this.roots;
+    const tops = confined ? folders : [repositoryAround(this.base) ?? this.base, ...folders];
+    const found: string[] = [];
+    for (const top of new Set(this.importer ? [] : tops)) found.push(...(await this.foldersIn(top)));
+    const below = found.filter((folder) => isInside(this.base, folder));
+    return [...new Set([this.base, ...below, ...foldersUp(this.base), ...found])].filter(
+      (folder) => folder === this.base || namesIn(folder).some((name) => marker.test(name)),
+    );
+  }
+
+  /** A file's content, parsed once. Undefined if it is absent or cannot be parsed, which is noted. */
+  read<Value>(path: string, parse: Parser<Value>): Promise<Value | undefined> {
+    const known = this.parsed.get(parse) ?? new Map<string, Promise<unknown>>();
+    this.parsed.set(parse, known);
+    if (!known.has(path)) known.set(path, this.parse(path, parse));
+    return known.get(path) as Promise<Value | undefined>;
+  }
+
+  /** The nearest file of this name, in `folder` or above it. */
+  async nearest<Value>(
+    folder: string,
+    name: string,
+    parse: Parser<Value>,
+  ): Promise<{ folder: string; path: string; content: Value } | undefined> {
+    for (const above of foldersUp(folder)) {
+      const content = await this.read(join(above, name), parse);
+      if (content !== undefined) return { folder: above, path: join(above, name), content };
     }
     return undefined;
   }
@@ -42,28 +67,64 @@ export class Project {
     const real = realpathSync.native(folder);
     const { confined, folders } = this.roots;
     if (!confined || folders.some((root) => isInside(root, real))) return real;
-    this.notes.push("The installed copy lies outside the roots, so this is the published one.");
+    this.notes.add("The installed copy lies outside the roots, so it was not read.");
     return undefined;
+  }
+
+  shown(path: string): string {
+    return wayTo(this.base, path) || ".";
+  }
+
+  private async parse<Value>(path: string, parse: Parser<Value>): Promise<Value | undefined> {
+    const text = readText(path);
+    try {
+      return text === undefined ? undefined : await parse(text);
+    } catch {
+      this.notes.add(`${this.shown(path)} could not be parsed, so it did not choose the version.`);
+      return undefined;
+    }
+  }
+
+  /** Shallowest first within each tier, without what is ignored, hidden, built, vendored or a test's input. */
+  private async foldersIn(top: string): Promise<string[]> {
+    const pause = pacer(this.signal);
+    const queue = [{ path: "", tier: Tier.source as Tier, rules: rulesAbove(top, "") }];
+    for (const parent of queue) {
+      if (queue.length > MAX_FOLDERS) {
+        this.notes.add(`Manifests were looked for only in the first ${MAX_FOLDERS} folders.`);
+        break;
+      }
+      const { entries, rules = parent.rules } = readFolder(join(top, parent.path), parent.rules);
+      for (const { name } of entries.filter(({ isFolder, hidden }) => isFolder && !hidden)) {
+        const path = `${parent.path}${name}/`;
+        const { tier, intent } = sourceFile(path);
+        if (tier !== Tier.foreign && intent !== "fixture") queue.push({ path, tier, rules });
+      }
+      await pause();
+    }
+    return queue.sort((a, b) => a.tier - b.tier).map(({ path }) => join(top, path.slice(0, -1)));
   }
 }
 
+/** Nearest first: the folder, and those above it up to the top of its repository. */
+export function foldersUp(folder: string): string[] {
+  const isTop = existsSync(join(folder, ".git")) || dirname(folder) === folder;
+  return isTop ? [folder] : [folder, ...foldersUp(dirname(folder))];
+}
+
 export function readText(path: string): string | undefined {
-  return readListedText(realPath(path), MAX_MANIFEST_BYTES, undefined);
+  return existsSync(path) ? readListedText(realPath(path), MAX_MANIFEST_BYTES, undefined) : undefined;
 }
 
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder).sort();
   } catch {
     return [];
   }
 }
 
-export function newest(versions: readonly string[]): string | undefined {
-  return versions.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
-}
-
-function upToRepository(folder: string): string[] {
-  const isTop = existsSync(join(folder, ".git")) || dirname(folder) === folder;
-  return isTop ? [folder] : [folder, ...upToRepository(dirname(folder))];
+/** For sorting: the newest version comes first. */
+export function byNewest(a: { version?: string | undefined }, b: { version?: string | undefined }): number {
+  return (b.version ?? "").localeCompare(a.version ?? "", "en", { numeric: true });
 }

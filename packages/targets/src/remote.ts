@@ -6,7 +6,8 @@ import { writeTree } from "./git-tree.ts";
 import type { RepositorySpec } from "./spec.ts";
 import { type Context, mayUseHost, type Target } from "./target.ts";
 
-const FULL_HASH = /^[\da-f]{40}$/;
+const FULL_HASH = /^([\da-f]{40}|[\da-f]{64})$/;
+const SHA256_DIGITS = 64;
 /** What a fetch without credentials keeps of the user's git settings: how to reach the network. */
 const NETWORK_SETTING = /^(http\.(?:proxy|sslcainfo|sslcapath|sslbackend)) (.*)$/gm;
 const NO_PROMPTS = {
@@ -98,12 +99,17 @@ class Remote {
       .find((hash) => hash && FULL_HASH.test(hash));
     if (commit) return commit;
     const hint = /^[\da-f]{4,}$/.test(ref)
-      ? "A remote finds a commit only by its full hash of 40 digits."
+      ? "A remote finds a commit only by its full hash."
       : "Give a branch, a tag or a full commit hash. Tags often start with v.";
     throw new DowseError("bad_input", `${this.spec.address} has no branch or tag ${ref}`, hint);
   }
 
   async fetch(commit: string): Promise<Repository> {
+    // Only the remote's answer tells which hash it uses. The repository is still empty, so it can change its own.
+    if (commit.length === SHA256_DIGITS) {
+      await this.run(["config", "core.repositoryFormatVersion", "1"]);
+      await this.run(["config", "extensions.objectFormat", "sha256"]);
+    }
     await this.run(["fetch", "--quiet", "--depth=1", "--no-tags", "--", this.spec.url, commit]);
     const { scratch, signal } = this.job;
     const repository = new Repository(

@@ -1,7 +1,7 @@
 // The syntax of a target. Whatever passes here is safe to give to a program as one argument.
 import { DowseError } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
-import { ECOSYSTEMS, type Scheme } from "./ecosystems/list.ts";
+import { ECOSYSTEMS, SCHEMES, type Scheme } from "./ecosystems/list.ts";
 import { parseSite, type SiteSpec } from "./site-spec.ts";
 
 export interface PackageSpec {
@@ -9,6 +9,13 @@ export interface PackageSpec {
   scheme: Scheme;
   name: string;
   version?: string | undefined;
+}
+
+/** A module of the standard library that goes with an ecosystem. */
+export interface StandardSpec {
+  kind: "standard";
+  scheme: Scheme;
+  module: string;
 }
 
 export interface RepositorySpec {
@@ -26,12 +33,13 @@ export type TargetSpec =
   | { kind: "revision"; revision: string }
   | RepositorySpec
   | PackageSpec
+  | StandardSpec
   | SiteSpec
   | { kind: "zoekt"; name: string };
 
 const MAX_TARGETS = 20;
 const FORMS =
-  "Use git:REV, zoekt:NAME, github:OWNER/REPO[#REF], a git URL, npm:, pypi:, crates: or go:NAME[@VERSION], maven:GROUP:ARTIFACT[@VERSION], or site:HOST/PATH.";
+  "Use git:REV, zoekt:NAME, github:OWNER/REPO[#REF], a git URL, npm:, pypi:, crates: or go:NAME[@VERSION], maven:GROUP:ARTIFACT[@VERSION], node:, python:, rust:, go: or java:MODULE, or site:HOST/PATH.";
 const HOST = String.raw`[a-z\d][a-z\d.-]*|\[[\da-f:]+\]`;
 // Narrower than what git takes, so that git and dowse cannot disagree on the host.
 const URL_FORM = new RegExp(
@@ -57,7 +65,14 @@ export function parseTarget(written: string): TargetSpec {
   if (scheme === "git") return { kind: "revision", revision: rest };
   if (scheme === "site") return parseSite(rest);
   if (scheme === "zoekt") return { kind: "zoekt", name: rest };
+  const owner = SCHEMES.find((one) => ECOSYSTEMS[one].standardLibrary.scheme === scheme);
+  if (owner && ECOSYSTEMS[owner].standardLibrary.modules.test(rest))
+    return { kind: "standard", scheme: owner, module: rest };
   if (Object.hasOwn(ECOSYSTEMS, scheme)) return parsePackage(scheme as Scheme, rest);
+  if (owner) {
+    const hint = `Write it like ${scheme}:${ECOSYSTEMS[owner].standardLibrary.example}. It is read at the installed version.`;
+    throw new DowseError("bad_input", `"${rest}" is not a module of the standard library`, hint);
+  }
   return parseRepository(written);
 }
 
@@ -68,9 +83,9 @@ export function atVersion(spec: PackageSpec | RepositorySpec, version: string): 
   );
 }
 
-/** The names by which code imports these files of a package. */
-export function importNamesOf({ scheme, name }: PackageSpec, paths: readonly string[]): string[] {
-  return [...new Set(paths.map((path) => ECOSYSTEMS[scheme].importName?.(name, path) ?? name))];
+/** Ids of the languages whose code can import the package. */
+export function languagesOf({ scheme }: PackageSpec): readonly string[] {
+  return ECOSYSTEMS[scheme].languages;
 }
 
 function parsePackage(scheme: Scheme, written: string): PackageSpec {
@@ -83,7 +98,7 @@ function parsePackage(scheme: Scheme, written: string): PackageSpec {
   return { kind: "package", scheme, name: normalName?.(name) ?? name, version };
 }
 
-function parseRepository(written: string): RepositorySpec {
+export function parseRepository(written: string): RepositorySpec {
   const [, address = "", ref] = /^(?:git\+)?([^#]*)(?:#(.*))?$/.exec(written) ?? [];
   if (ref !== undefined && !REF.test(ref))
     throw new DowseError("bad_input", `"${ref}" is not a valid ref`, "Give a branch, a tag or a commit.");

@@ -17,6 +17,8 @@ export interface Target {
   notes: readonly string[];
   /** What is missing from the folder. Any of these makes an answer incomplete. */
   gaps?: readonly string[] | undefined;
+  /** What the project calls a package, if that is not its name. */
+  alias?: string | undefined;
   /** A package's documentation site, as a target. */
   docs?: string | undefined;
   /** Turns a locator in the source's own terms, such as a page's URL, into one in the folder's. */
@@ -42,6 +44,9 @@ export interface Context {
   /** The project's repository, after the caller's guards, and the project's folder within it. */
   repository(): Promise<{ repository: Repository; path: string }>;
 }
+
+/** Enough to open what is already on this machine. */
+export type LocalContext = Omit<Context, "allowedHosts" | "git" | "repository">;
 
 export function mayUseHost({ roots, allowedHosts }: Context, host: string): boolean {
   return !roots.confined || allowedHosts.some((one) => one.toLowerCase() === host.toLowerCase());

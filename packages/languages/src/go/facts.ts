@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { goApi } from "./api.ts";
 import { goLayout } from "./layout.ts";
 import { GoModules } from "./modules.ts";
 import { goRename } from "./rename.ts";
@@ -98,9 +99,9 @@ export const goFacts: FactRules = {
     unknownTypes: "any",
     nulls: "nil",
   },
+  api: goApi,
   resolution: {
     sees: "folder",
-    internalFiles: /(^|\/)internal\//,
     folderPrivate: /^\P{Lu}/u,
     structural: "interfaces",
     modules: (project) => new GoModules(project),

@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { javaApi } from "./api.ts";
 import { javaLayout } from "./layout.ts";
 import { JavaModules } from "./modules.ts";
 import { jvmRename } from "./rename.ts";
@@ -88,6 +89,7 @@ export const javaFacts: FactRules = {
     unknownTypes: "var",
     nulls: "null",
   },
+  api: javaApi,
   resolution: {
     sees: "namespace",
     qualifiedNames: "absolute",

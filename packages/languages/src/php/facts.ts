@@ -84,9 +84,9 @@ export const phpFacts: FactRules = {
     unknownTypes: "mixed object",
     nulls: "null",
   },
+  api: { membersArePublic: true, restricted: /^[^(=]*\bprivate\s/ },
   resolution: {
     sees: "everything",
-    membersArePublic: true,
     constructorName: "__construct",
     rename: { calledByName: /\bfunction __/, overrides: /#\[\\?Override\]/, usedFrom: /\.(twig|phtml)$/ },
   },

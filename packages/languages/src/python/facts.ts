@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { pythonApi } from "./api.ts";
 import { pythonLayout } from "./layout.ts";
 import { PythonModules } from "./modules.ts";
 import { pythonQuoted, pythonRename } from "./rename.ts";
@@ -103,6 +104,7 @@ export const pythonFacts: FactRules = {
     unknownTypes: "Any object Annotated Callable",
     nulls: "None",
   },
+  api: pythonApi,
   resolution: {
     sees: "nothing",
     // A class's body sees its members, but its methods do not. In `name = name`, the value is the one from outside.
@@ -111,17 +113,10 @@ export const pythonFacts: FactRules = {
       member.kind !== "field" &&
       (scope === type || (symbols[scope.parent ?? -1] === type && scope.kind !== "method")),
     parameterName: (parameter) => /^\w+/.exec(parameter)?.[0],
-    shippedModule: (path) => path.replace(/\.pyi$/, ".py"),
     privateNames: /^__(?!.*__$)/,
     // A stub declares what the module beside it does.
     mergeKey: ({ container = "" }, path) => `${path.replace(/\.pyi$/, ".py")} ${container}`,
     rename: pythonRename,
-    passedOn: (imports, path) =>
-      path.endsWith("/__init__.py")
-        ? imports.filter(
-            ({ module, name }) => name && ["", path.split("/")[0]].includes(module.split(".")[0]),
-          )
-        : undefined,
     modules: (project) => new PythonModules(project),
     importsAreExported: true,
     constructorName: "__init__",

@@ -85,9 +85,9 @@ export const rubyFacts: FactRules = {
     hoisted: true,
     nulls: "nil",
   },
+  api: { membersArePublic: true, restricted: /^[^(=]*\bprivate\s/ },
   resolution: {
     sees: "everything",
-    membersArePublic: true,
     implicitSelf: true,
     constructorName: "initialize",
     instantiator: "new",

@@ -1,4 +1,5 @@
 import type { FactRules, ImportRule } from "../fact-rules.ts";
+import { rustApi } from "./api.ts";
 import { rust } from "./language.ts";
 import { rustLayout } from "./layout.ts";
 import { repairItemMacros } from "./macros.ts";
@@ -122,14 +123,9 @@ export const rustFacts: FactRules = {
     transparentTypes: "Box Rc Arc Pin Ref RefMut MutexGuard Cow",
     collections: { last: "Vec VecDeque HashSet BTreeSet Option RefCell", first: "Result" },
   },
+  api: rustApi,
   resolution: {
     sees: "nothing",
-    passedOn(imports, _path, read) {
-      const lines = read();
-      const statementAt = (line: number): string | undefined =>
-        lines.slice(0, line).findLast((text) => /^\s*(pub(\(.*\))? )?(use|mod|extern crate) /.test(text));
-      return imports.filter(({ line }) => statementAt(line)?.trimStart().startsWith("pub use "));
-    },
     openTypes: true,
     fieldsAreNotCalled: true,
     rename: { calledByName: /^(?:pub )?(?:async )?fn main\(/, usedFrom: /\.(lalrpop|udl)$/ },

@@ -15,7 +15,8 @@ export class RustModules implements ModuleFinder {
     if (head === "self") return { files: [from], inside };
     if (head === "super") return this.parent({ files: [from], inside });
     if (head === "crate") return this.rootOf(from);
-    const library = this.libraries().get(head);
+    this.crates ??= librariesIn(this.project);
+    const library = this.crates.get(head);
     if (library) return { files: [library] };
     // A capitalised head is a type, and a module declared by a macro has no `mod` item to be found by.
     return this.child({ files: [from], inside }, head) ?? (/^[a-z]/.test(head) ? "external" : undefined);
@@ -55,25 +56,25 @@ export class RustModules implements ModuleFinder {
     return manifest !== file && this.project.isFile(manifest);
   }
 
-  private libraries(): Map<string, string> {
-    this.crates ??= new Map(
-      this.project
-        .paths()
-        .filter((path) => posix.basename(path) === "Cargo.toml")
-        .flatMap((path) => {
-          const manifest = this.project.read(path) ?? "";
-          const name = setting(manifest, "lib", "name") ?? setting(manifest, "package", "name");
-          const library = posix.join(posix.dirname(path), setting(manifest, "lib", "path") ?? "src/lib.rs");
-          return name && this.project.isFile(library) ? [[name.replaceAll("-", "_"), library] as const] : [];
-        }),
-    );
-    return this.crates;
-  }
-
   private firstOf(paths: string[]): ModuleLocation | undefined {
     const file = paths.find((path) => this.project.isFile(path));
     return file === undefined ? undefined : { files: [file] };
   }
+}
+
+/** The root file of each crate that has a library, by the name that code gives it. */
+export function librariesIn(project: ProjectFiles): Map<string, string> {
+  return new Map(
+    project
+      .paths()
+      .filter((path) => posix.basename(path) === "Cargo.toml")
+      .flatMap((path) => {
+        const manifest = project.read(path) ?? "";
+        const name = setting(manifest, "lib", "name") ?? setting(manifest, "package", "name");
+        const library = posix.join(posix.dirname(path), setting(manifest, "lib", "path") ?? "src/lib.rs");
+        return name && project.isFile(library) ? [[name.replaceAll("-", "_"), library] as const] : [];
+      }),
+  );
 }
 
 function setting(manifest: string, table: string, key: string): string | undefined {

@@ -1,4 +1,5 @@
 import type { FactRules, SymbolRule } from "../fact-rules.ts";
+import { typescriptApi } from "./api.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
 import { typescriptLayout } from "./layout.ts";
 import { NodeModules } from "./modules.ts";
@@ -155,6 +156,16 @@ export const typescriptFacts: FactRules = {
       name: "left property",
       value: "right",
     },
+    {
+      node: "assignment_expression",
+      kind: "property",
+      outer: true,
+      when: "right:call_expression .. left=[\\w$]+\\.[\\w$]+",
+      unless: "left=module\\.exports",
+      name: "left property",
+      container: "left object",
+      value: "right",
+    },
   ],
   imports: typescriptImports,
   scopes: [
@@ -236,10 +247,10 @@ export const typescriptFacts: FactRules = {
     unknownTypes: "any unknown object Record Pick Omit Exclude Extract ReturnType InstanceType Parameters",
     nulls: "null undefined",
   },
+  api: typescriptApi,
   resolution: {
     family: "javascript",
     sees: "nothing",
-    membersArePublic: true,
     explicitExports: true,
     structural: "all",
     modules: (project) => new NodeModules(project),
@@ -249,7 +260,6 @@ export const typescriptFacts: FactRules = {
     keepsOuterThis,
     callbackParameter,
     // One name is one export, in whichever of a package's builds it stands.
-    shippedModule: () => "",
     mergeKey,
     rename: typescriptRename,
     visitingMethods: "every filter find findIndex findLast flatMap forEach map some sort toSorted",

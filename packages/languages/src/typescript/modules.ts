@@ -4,7 +4,7 @@ import stripJsonComments from "strip-json-comments";
 import { foldersAbove } from "../module-paths.ts";
 import type { ModuleAnswer, ModuleFinder, ProjectFiles } from "../resolution.ts";
 
-const EXTENSIONS = ["ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs", "d.ts", "vue", "svelte", "astro"];
+const EXTENSIONS = "ts tsx js jsx mts cts mjs cjs d.ts d.mts d.cts vue svelte astro".split(" ");
 const WRITTEN_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
 const OUTPUT_FOLDER = /^(\.\/)?(dist|lib|build|out)\/((esm|cjs|dts|types|src)\/)?/;
 
@@ -114,6 +114,7 @@ export class NodeModules implements ModuleFinder {
       module: esm,
       main,
       types,
+      typings,
     } = this.json(posix.join(folder, "package.json")) ?? {};
     const subpaths = objectOf(exports);
     const hasSubpaths = subpaths && Object.keys(subpaths).some((key) => key.startsWith("."));
@@ -121,7 +122,7 @@ export class NodeModules implements ModuleFinder {
       ? substitute(objectOf(imports) ?? {}, module)
       : [
           ...substitute(hasSubpaths ? subpaths : { ".": exports }, rest ? `./${rest}` : "."),
-          ...(rest ? [rest] : strings([source, esm, main, types])),
+          ...(rest ? [rest] : strings([source, esm, main, types, typings])),
         ];
     const sources = declared.map((target) => target.replace(OUTPUT_FOLDER, "src/"));
     return [...sources, ...declared, `src/${rest}`, rest]
@@ -153,7 +154,7 @@ export class NodeModules implements ModuleFinder {
   }
 
   private json(path: string): Json | undefined {
-    if (!this.documents.has(path)) this.documents.set(path, parseObject(this.project.read(path)));
+    if (!this.documents.has(path)) this.documents.set(path, manifestAt(path, this.project));
     return this.documents.get(path);
   }
 }
@@ -186,7 +187,8 @@ function objectOf(value: unknown): Json | undefined {
 }
 
 /** A config that cannot be read maps nothing, which leaves the imports that need it unresolved. */
-function parseObject(text: string | undefined): Json | undefined {
+export function manifestAt(path: string, project: ProjectFiles): Json | undefined {
+  const text = project.read(path);
   try {
     return text === undefined
       ? undefined

@@ -33,11 +33,18 @@ export async function answerFromVersions(
   }
 
   const [before, after] = sides as [Target, Target];
-  for (const note of [...before.notes, ...after.notes]) request.report.add("target", note);
+  for (const note of new Set([...before.notes, ...after.notes])) request.report.add("target", note);
   const budgeted = { ...request, budget: budgetOf(request, input) };
   const output = await compareTargets(budgeted, { before, after }, input, (change) => {
-    change.exports = (files) => changedExports(budgeted, files, before, after);
-    return describeChange(budgeted, change, input);
+    const isNarrowed = input.path !== undefined || input.filePattern !== undefined;
+    const paths = new Set(change.files.flatMap(({ path, oldPath }) => [path, oldPath]));
+    change.exports = async () =>
+      (await changedExports(budgeted, before, after)).filter(({ path }) => !isNarrowed || paths.has(path));
+    // Unless more is asked for, the preview of an upgrade is what it breaks here.
+    const isForReader =
+      input.outputFormat !== "json" && Boolean(request.options.printed || request.options.budgeted);
+    const isBrief = isForReader && after.isPackage && !isNarrowed && !input.view && !input.budget;
+    return describeChange(budgeted, change, input, isBrief);
   });
   const version = after.name.slice(after.name.lastIndexOf(after.isPackage ? "@" : "#") + 1);
   return answerWith({ target: `${before.name}..${version}`, ...output });
@@ -57,6 +64,8 @@ function sidesOf(written: string, input: DiffInput): TargetSpec[] {
       "Give them as from and to.",
     );
   if (spec.kind === "site") throw new DowseError("bad_input", "A site has no versions to compare", usage);
+  if (spec.kind === "standard")
+    throw new DowseError("bad_input", "A standard library is read only at its installed version", usage);
   if (spec.kind === "zoekt") throw new DowseError("bad_input", "Zoekt holds no history to compare", usage);
   const { from, to, mergeBase, staged } = splitRange(input);
   if (mergeBase || staged)

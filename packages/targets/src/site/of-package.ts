@@ -43,17 +43,15 @@ const FINDERS: Record<Scheme, Finder> = {
   },
 };
 
-export function withDocsSite({ scheme, name }: PackageSpec): (target: Target) => Promise<Target> {
-  return async (target) => {
-    const version = target.name.slice(target.name.lastIndexOf("@") + 1);
-    try {
-      const site = (await FINDERS[scheme](target.folder, name, version))
-        .map((address) => (typeof address === "string" && address.length < 200 ? URL.parse(address) : null))
-        .find((url) => url && /^https?:$/.test(url.protocol) && !NOT_DOCS.test(url.hostname));
-      return site ? { ...target, docs: siteName(site) } : target;
-    } catch {
-      // The code is worth reading even if its manifest is not valid.
-      return target;
-    }
-  };
+export async function withDocsSite({ scheme, name }: PackageSpec, target: Target): Promise<Target> {
+  const version = target.name.slice(target.name.lastIndexOf("@") + 1);
+  try {
+    const site = (await FINDERS[scheme](target.folder, name, version))
+      .map((address) => (typeof address === "string" && address.length < 200 ? URL.parse(address) : null))
+      .find((url) => url && /^https?:$/.test(url.protocol) && !NOT_DOCS.test(url.hostname));
+    return site ? { ...target, docs: siteName(site) } : target;
+  } catch {
+    // The code is worth reading even if its manifest is not valid.
+    return target;
+  }
 }

@@ -19,8 +19,8 @@ export interface Change {
   texts(files: readonly ChangedFile[]): Promise<(Texts | undefined)[]>;
   /** One for each of `files`, starting with a `diff --git` line and ending with a line end. */
   patches(): Promise<string[]>;
-  /** For versions of a dependency: which of the changed symbols its users depend on, most pressing first. */
-  exports?(files: readonly DiffFile[]): Promise<DiffExport[]>;
+  /** For versions of a dependency: what its users can lose, most pressing first. */
+  exports?(): Promise<DiffExport[]>;
   /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
   tree?(side: keyof Texts): Promise<Snapshot | undefined>;
 }

@@ -2,7 +2,8 @@ import { type AsText, type Budget, type Position, positionOf, type Request, Styl
 import { pageOfPatch } from "@dowse/core/git";
 import { type Change, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
-import { renderExport, renderFile } from "./render.ts";
+import { renderFile } from "./render.ts";
+import { renderExport } from "./render-exports.ts";
 import { TRUNCATION_STEPS } from "./truncation.ts";
 
 const HEADING = 300;
@@ -14,8 +15,16 @@ const BRIEF_FLOOR = 4_500;
 
 type Wanted = Pick<DiffInput, "view" | "path" | "budget" | "offset" | "outputFormat">;
 
-/** One page of a change, in the view asked for. It knows nothing of where the two versions come from. */
-export async function describeChange(request: Request, change: Change, input: Wanted): Promise<DiffOutput> {
+/**
+ * One page of a change, in the view asked for. It knows nothing of where the two versions come from. `isBrief` leaves
+ * only its exports.
+ */
+export async function describeChange(
+  request: Request,
+  change: Change,
+  input: Wanted,
+  isBrief: boolean = false,
+): Promise<DiffOutput> {
   const { view = "symbols", budget, offset = 1 } = input;
   const room = request.budget.less(HEADING);
   const totals = {
@@ -42,6 +51,18 @@ export async function describeChange(request: Request, change: Change, input: Wa
     const { items, position } = room.page(change.files, offset, asText);
     return { ...totals, files: items, ...position };
   }
+  const exports = offset === 1 ? await change.exports?.() : undefined;
+  const exportText = (one: DiffExport): string => renderExport(one, plain);
+  if (exports && isBrief) {
+    request.report.add("shortened", "The symbols view lists every export and file that changed.");
+    return {
+      ...totals,
+      exports: room.fit(exports, exportText, 1),
+      exportCount: exports.length,
+      files: [],
+      ...positionOf(0, 1, 0),
+    };
+  }
   const { reviewFiles } = await import("./review.ts");
   const isWide = request.options.budgeted === true && !change.exports && change.files.length > PAGE_FILES;
   const review = await reviewFiles(request, change, offset, isWide ? PAGE_FILES : Number.POSITIVE_INFINITY);
@@ -57,8 +78,6 @@ export async function describeChange(request: Request, change: Change, input: Wa
       "This change is reviewed a page at a time, so each page has its own tests.",
     );
   const kept = room.share(1 / 8).fit(tests.tests ?? [], String, 1);
-  const exports = offset === 1 ? await change.exports?.(files) : undefined;
-  const exportText = (one: DiffExport): string => renderExport(one, plain);
   const leading = room.share(1 / 2).fit(exports ?? [], exportText, 1);
   const left = room.after(kept).after(leading, exportText);
   // A summary that nears the size of the patch saves nothing, so unless asked for more it keeps well below that.

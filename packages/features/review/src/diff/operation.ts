@@ -60,10 +60,17 @@ function output() {
     added: z.int(),
     removed: z.int(),
     exports: z
-      .array(symbol.extend({ path: z.string(), movedTo: z.string().optional() }))
+      .array(
+        symbol.extend({
+          path: z.string(),
+          module: z.string().optional().describe("The module that offered it"),
+          movedTo: z.string().optional(),
+          details: z.array(z.string()).optional().describe("Such as which parameters changed"),
+        }),
+      )
       .optional()
       .describe(
-        "With a target: the first exports that were removed or changed; callers are this project's uses",
+        "With a target: the first exports that were removed or changed; callers are this project's uses that break",
       ),
     exportCount: z.int().optional(),
     files: z.array(file),

@@ -1,7 +1,8 @@
 import { counted } from "@dowse/base";
 import { renderPatch, type Style } from "@dowse/core";
 import { qualifiedName } from "@dowse/symbols";
-import type { DiffExport, DiffFile, DiffInput, DiffOutput, DiffSymbol } from "./operation.ts";
+import type { DiffFile, DiffInput, DiffOutput, DiffSymbol } from "./operation.ts";
+import { renderExports } from "./render-exports.ts";
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R", unmerged: "U" };
 
@@ -17,9 +18,10 @@ export function renderDiff(
   const heading = view.startsWith("name-")
     ? []
     : [`${counted(fileCount, "file")} changed, ${renderCounts(output, style)}`];
+  const exports = output.exports ? renderExports(output, files.length === 0, style) : [];
   return [
+    ...exports,
     ...heading,
-    ...renderExports(output, style),
     ...files.map((file) => renderFile(file, view, style)),
     ...renderTests(output, style),
   ].join("\n");
@@ -59,27 +61,6 @@ export function renderFile(file: DiffFile, view: DiffInput["view"], style: Style
 
 function isDetailed({ signature, oldSignature, callers }: DiffSymbol): boolean {
   return Boolean(signature || oldSignature || callers?.length);
-}
-
-function renderExports({ exports, exportCount = 0 }: DiffOutput, style: Style): string[] {
-  if (!exports) return [];
-  if (exportCount === 0) return ["No export was found to be removed or changed."];
-  const shown = exports.length < exportCount ? `, the first ${exports.length}` : "";
-  const heading = `${counted(exportCount, "export")} removed or changed${shown}:`;
-  return [heading, ...exports.map((one) => renderExport(one, style)), "By file:"];
-}
-
-export function renderExport(symbol: DiffExport, style: Style): string {
-  const { change, path, line, movedTo, oldSignature, signature } = symbol;
-  const name = style.paint("symbol", qualifiedName(symbol));
-  const heading =
-    change === "removed"
-      ? `  ${movedTo ? "moved" : "removed"} ${name} from ${style.path(path)}${movedTo ? ` to ${style.path(movedTo)}` : ""}`
-      : `  signature ${name} in ${style.path(path)}:${line}`;
-  const signatures = signature
-    ? [`    ${style.paint("removed", `- ${oldSignature}`)}`, `    ${style.paint("added", `+ ${signature}`)}`]
-    : [];
-  return [heading, ...signatures, ...renderCallers(symbol, style, "used in this project")].join("\n");
 }
 
 function renderCounts({ added, removed }: { added: number; removed: number }, style: Style): string {
@@ -131,11 +112,8 @@ function renderNames(symbols: DiffSymbol[]): string {
     .join(", ");
 }
 
-function renderCallers(
-  { callers = [], callerCount = 0, change }: DiffSymbol,
-  style: Style,
-  label = change === "removed" ? "still used" : "callers not updated",
-): string[] {
+function renderCallers({ callers = [], callerCount = 0, change }: DiffSymbol, style: Style): string[] {
+  const label = change === "removed" ? "still used" : "callers not updated";
   if (callerCount === 0) return [];
   const more = callerCount > callers.length ? [`${callerCount - callers.length} more`] : [];
   const places = callers.map(

@@ -1,92 +1,236 @@
+// Finds the lines of the project that an upgrade breaks, by following each name in them under both versions.
+import { groupBy, listed } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
-import { anyOf, type ImportFact, MAX_PARSED_BYTES, type ReferenceFact, readReferences } from "@dowse/engine";
-import { readListedText } from "@dowse/sources";
-import { eachFacts, selectCode } from "@dowse/symbols";
-import { importNamesOf, parseTarget, type Target } from "@dowse/targets";
-import type { DiffExport } from "../diff/operation.ts";
-import { rulesFor } from "./surface.ts";
+import { anyOf, type ReferenceFact, readReferences, type SymbolFact } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { factsOf, selectCode } from "@dowse/symbols";
+import { PackageFiles } from "@dowse/targets";
+import { follow, holderOf, isType } from "./chains.ts";
+import { type Change, type Changes, calleeOf, offeredBy, signaturesOf } from "./changes.ts";
+import { type CodeFile, CodeTree, type Item, memberOf } from "./code-tree.ts";
+import { argumentsAt, type Breakage, breakageOf } from "./signatures.ts";
+import { findModule, type PackageName } from "./versions.ts";
 
-const MAX_USES = 5;
+export interface Upgrade {
+  before: CodeTree;
+  after: CodeTree;
+  changes: Changes;
+}
 
-type Use = NonNullable<DiffExport["callers"]>[number];
-
-/** Adds the project's uses of each export, from the files that import the package. */
+/** Adds the project's uses to each change. `alias` is what the project calls the package, if not by its name. */
 export async function addUses(
   request: Request,
-  target: Target,
-  exports: readonly DiffExport[],
+  upgrade: Upgrade,
+  published: PackageName,
+  alias: string | undefined,
 ): Promise<void> {
-  const spec = parseTarget(target.name);
-  if (spec.kind !== "package" || exports.length === 0) return;
-  const modules = importNamesOf(
-    spec,
-    exports.map(({ path }) => path),
+  const { before, after, changes } = upgrade;
+  const names = [...before.entryPoints.keys()];
+  const roots = names.filter((name) => !names.some((other) => other !== name && isWithin(name, other)));
+  if (roots.length === 0) {
+    request.report.add(
+      "unsupported",
+      `${published.name} has no module that can be read, so no use of it was checked.`,
+    );
+    return;
+  }
+  const aliases = alias ? [alias, alias.replaceAll("-", "_")] : [];
+  const members = groupBy(
+    changes.all.filter(({ owner }) => owner?.kind === "declaration"),
+    ({ name }) => name,
   );
-  const isPackage = (module: string): boolean =>
-    modules.some((one) => module.startsWith(one) && /^($|[/.:])/.test(module.slice(one.length)));
-  const { source, files } = await selectCode(request, {}, anyOf(modules.map((text) => ({ text }))));
-  const uses = new Map(exports.map((one): [DiffExport, Use[]] => [one, []]));
-  for await (const batch of eachFacts(request, source, files)) {
-    for (const { file, value: facts } of batch) {
-      const imports = facts.imports?.filter(({ module }) => isPackage(module)) ?? [];
-      // A path such as `itoa::write` may need no import.
-      const isNamed =
-        imports.length > 0 ||
-        (rulesFor(file.path).qualifiedNames === "relative" && facts.references?.names.some(isPackage));
-      const lines =
-        isNamed &&
-        readListedText(source.absolute(file.path), MAX_PARSED_BYTES, request.encoding)?.split("\n");
-      if (!lines) continue;
-      for (const [symbol, found] of uses) {
-        const aliases = imports.flatMap(({ name, as }) => (name === symbol.name && as ? as : []));
-        for (const reference of [...new Set([symbol.name, ...aliases])].flatMap((name) =>
-          readReferences(facts.references, name),
-        )) {
-          const confidence = confidenceOf(reference, symbol, imports, isPackage);
-          const [path, { line }] = [source.shown(file.path), reference];
-          if (confidence && !found.some((use) => use.line === line && use.path === path))
-            found.push({ path, line, text: excerpt(lines[line - 1]?.trim() ?? "", 100, 1), confidence });
-        }
+  // A file can be handed one of the package's values without importing it.
+  const needles = [...roots, ...aliases, ...members.keys()].map((text) => ({ text }));
+  const { source, files } = await selectCode(request, {}, anyOf(needles));
+  const code = files.filter(({ path }) => published.languages.includes(languageOfPath(path)?.id ?? ""));
+  const facts = await factsOf(request, source, code);
+  const listing = new PackageFiles(source.root, [...facts.keys()], request.encoding);
+  const [old, now] = [before, after].map((tree) => {
+    const find = (specifier: string) => {
+      const written = aliases.find((one) => isWithin(specifier, one));
+      return findModule(tree, written ? roots[0] + specifier.slice(written.length) : specifier);
+    };
+    return new CodeTree(listing, facts, { tree, find });
+  }) as [CodeTree, CodeTree];
+
+  const unfollowed: string[] = [];
+  for (const file of old.files.values()) {
+    request.signal.throwIfAborted();
+    const check = new FileCheck(upgrade, file, now.files.get(file.path) as CodeFile, source.shown(file.path));
+    check.run(members);
+    unfollowed.push(...check.unfollowed);
+  }
+  if (unfollowed.length > 0)
+    request.report.add(
+      "unsupported",
+      `These names were not checked, because the old version declares them in no way that dowse can read: ${listed([...new Set(unfollowed)], 8)}.`,
+    );
+}
+
+function isWithin(module: string, outer: string): boolean {
+  return module.startsWith(outer) && /^($|[/.:])/.test(module.slice(outer.length));
+}
+
+/** One file of the project, as it is on top of the old version and of the new. */
+class FileCheck {
+  /** Names taken from one of the package's modules that were not found there. */
+  readonly unfollowed: string[] = [];
+  private usesPackage = false;
+
+  constructor(
+    private readonly upgrade: Upgrade,
+    private readonly old: CodeFile,
+    private readonly now: CodeFile,
+    private readonly shownPath: string,
+  ) {}
+
+  run(changedMembers: ReadonlyMap<string, Change[]>): void {
+    this.checkImports();
+    const unknown = readReferences(this.old.facts.references).filter((reference) => !this.check(reference));
+    this.checkSubtypes();
+    if (!this.usesPackage) return;
+    // With no owner to go by, a member of the same name may be meant.
+    for (const reference of unknown) {
+      for (const change of changedMembers.get(reference.name) ?? []) {
+        if (!this.breakage(reference, change)) continue;
+        this.record(change, reference.line, "possible");
+        break;
       }
     }
   }
-  const placeOf = (name: string, { path, line }: Use): string => `${name} ${path}:${line}`;
-  const certain = new Set(
-    [...uses].flatMap(([{ name }, found]) =>
-      found.filter(({ confidence }) => confidence === "resolved").map((use) => placeOf(name, use)),
-    ),
-  );
-  for (const [symbol, all] of uses) {
-    // `itoa::write` is that function, and so no possible use of a method of the same name.
-    const found = all.filter(
-      (use) => use.confidence === "resolved" || !certain.has(placeOf(symbol.name, use)),
-    );
-    const sorted = found.toSorted((a, b) => b.confidence.localeCompare(a.confidence));
-    if (found.length > 0)
-      Object.assign(symbol, { callers: sorted.slice(0, MAX_USES), callerCount: found.length });
-  }
-}
 
-/** A member's owner is a type of the package, which the project's facts do not hold, so its uses are only possible. */
-function confidenceOf(
-  { name, receiver, kind, line }: ReferenceFact,
-  { container }: DiffExport,
-  imports: readonly ImportFact[],
-  isPackage: (module: string) => boolean,
-): Use["confidence"] | undefined {
-  const isBound = (local: string): boolean =>
-    imports.some((one) => (one.as ?? one.name ?? one.module.split(/[/.:]/).at(-1)) === local);
-  if (kind === "import")
-    return !container && imports.some((one) => one.line <= line && one.name === name)
-      ? "resolved"
-      : undefined;
-  if (receiver === undefined) {
-    if (isBound(name)) return container ? "possible" : "resolved";
-    return !container && imports.some((one) => one.name === "*") ? "possible" : undefined;
+  private isInPackage(item: Item | undefined): item is Item {
+    return item?.tree === this.upgrade.before;
   }
-  if (receiver.startsWith("#")) return undefined;
-  if (container) return "possible";
-  const [head = "", ...steps] = receiver.split(" ");
-  if (!isBound(head) && !isPackage(decodeURIComponent(head.replace(/^"/, "")))) return undefined;
-  return steps.every((step) => step.startsWith(".")) ? "resolved" : "possible";
+
+  private checkImports(): void {
+    for (const { module, scope, line } of this.old.facts.imports ?? []) {
+      const old = this.old.tree.resolveModule(module, this.old, scope);
+      if (!this.isInPackage(old)) continue;
+      this.usesPackage = true;
+      if (old.kind === "module" && !this.now.tree.resolveModule(module, this.now, scope))
+        this.record(this.upgrade.changes.note(undefined, old.name, old, undefined), line, "certain");
+    }
+  }
+
+  /** False if what the name is a member of is not known. */
+  private check(reference: ReferenceFact): boolean {
+    const { name, receiver, scope, line, site } = reference;
+    if (receiver === undefined || site === "alias") {
+      const [old, now] = [this.old, this.now].map((file) =>
+        receiver === undefined ? file.tree.lookUp(name, file, scope) : follow(receiver, file, scope)?.item,
+      );
+      if (old) this.compare(reference, undefined, old, now, "certain");
+      return true;
+    }
+    if (receiver.startsWith("#")) return true;
+    const [owner, successor] = [this.old, this.now].map((file) =>
+      holderOf(follow(receiver, file, scope), name),
+    );
+    if (owner && (owner.item.kind === "foreign" || owner.wraps > 0)) return true;
+    // A keyword argument names a field only of a type that has no constructor of its own.
+    const isArgument = site === "key" && this.old.rules.api?.keywordArgument !== undefined;
+    if (isArgument && (!owner || signaturesOf(calleeOf(owner.item)).length > 0)) return true;
+    const old = owner && memberOf(owner.item, name);
+    if (!owner || !old) {
+      const isModule = this.isInPackage(owner?.item) && owner.item.kind === "module";
+      if (isModule && owner.item.tree.entryPoints.has(owner.item.name))
+        this.unfollowed.push(`${name} (${this.shownPath}:${line})`);
+      return isModule || isArgument;
+    }
+    if (!this.isInPackage(old)) return true;
+    // The owner is gone, which is reported where it is named, or it has a type that cannot be followed.
+    if (!successor || successor.wraps > 0 || successor.item.kind === "foreign") return isArgument;
+    const [was, is] = [owner, successor].map(({ item }) => item.tree.membersOf(item));
+    const now = was?.get(name)?.isPublic
+      ? offeredBy(successor.item, name, old)
+      : memberOf(successor.item, name);
+    const catchAll = is?.has(this.old.rules.api?.catchAll ?? "");
+    const mayStillExist = !now && (catchAll || (is?.unknownSources ?? 0) > (was?.unknownSources ?? 0));
+    this.compare(reference, owner.item, old, now, mayStillExist ? "possible" : "certain");
+    return true;
+  }
+
+  private compare(
+    reference: ReferenceFact,
+    owner: Item | undefined,
+    old: Item,
+    now: Item | undefined,
+    most: Breakage,
+  ): void {
+    const { changes } = this.upgrade;
+    const report = (change: Change | undefined): void => {
+      const breakage = change && this.breakage(reference, change);
+      this.record(change, reference.line, breakage === "certain" ? most : breakage);
+    };
+    if (this.isInPackage(old)) {
+      this.usesPackage = true;
+      report(changes.note(owner, old.name, old, now));
+    }
+    // The project's own class can inherit its constructor from the package.
+    const [callee, successor] = [calleeOf(old), calleeOf(now)];
+    const isCalled = reference.kind === "call" || reference.kind === "new";
+    if (isCalled && callee !== old && this.isInPackage(callee) && successor)
+      report(changes.note(old, callee.name, callee, successor));
+  }
+
+  private breakage({ kind, name, line, column }: ReferenceFact, { old, now }: Change): Breakage {
+    if (!now) return "certain";
+    if (kind === "import" || kind === "export") return undefined;
+    if (old.kind === "declaration" && isType(old)) return kind === "implements" ? "certain" : undefined;
+    const [olds, news] = [signaturesOf(old), signaturesOf(calleeOf(now))];
+    const call =
+      olds.length > 0 && news.length > 0 ? argumentsAt(this.old, line, column + name.length) : undefined;
+    return call ? breakageOf(call, olds, news) : "possible";
+  }
+
+  /** A subtype must keep up with the methods that it overrides, and with the constructor that its own runs. */
+  private checkSubtypes(): void {
+    const { symbols } = this.old.facts;
+    for (const symbol of symbols) {
+      const type = symbols[symbol.parent ?? -1];
+      for (const chain of type?.supertypes ?? []) {
+        const [owner, successor] = [this.old, this.now].map(
+          (file) => follow(chain, file, type?.parent)?.item,
+        );
+        if (!owner || !successor) continue;
+        if (symbol.kind === "constructor") this.checkSuperCall(symbol, owner, successor);
+        else if (symbol.kind === "method") this.checkOverride(symbol, owner, successor);
+      }
+    }
+  }
+
+  private checkOverride({ name, nameLine }: SymbolFact, owner: Item, successor: Item): void {
+    const old = memberOf(owner, name);
+    if (this.isInPackage(old) && old !== calleeOf(owner))
+      this.record(
+        this.upgrade.changes.note(owner, name, old, memberOf(successor, name)),
+        nameLine,
+        "possible",
+      );
+  }
+
+  /** `super(…)` names nothing, so it is no reference. Where it is left out, it has no arguments. */
+  private checkSuperCall({ nameLine, endLine }: SymbolFact, owner: Item, successor: Item): void {
+    const [old, now] = [calleeOf(owner), calleeOf(successor)];
+    if (!this.isInPackage(old) || !now) return;
+    const { self, super: parent } = this.old.rules.syntax ?? {};
+    const delegation = new RegExp(String.raw`\b(${self}|${parent})(?=\s*\()`);
+    const offset = this.old.lines.slice(nameLine - 1, endLine).findIndex((text) => delegation.test(text));
+    const line = nameLine + Math.max(offset, 0);
+    const written = delegation.exec(this.old.lines[line - 1] ?? "");
+    if (written && written[0] !== parent) return;
+    const call = written
+      ? argumentsAt(this.old, line, written.index + written[0].length + 1)
+      : { positional: 0, named: [], isOpen: false };
+    const breakage = call && breakageOf(call, signaturesOf(old), signaturesOf(now));
+    this.record(this.upgrade.changes.note(owner, old.name, old, now), line, breakage);
+  }
+
+  private record(change: Change | undefined, line: number, breakage: Breakage): void {
+    const path = this.shownPath;
+    if (!change || !breakage || change.uses.some((use) => use.path === path && use.line === line)) return;
+    const text = excerpt(this.old.lines[line - 1]?.trim() ?? "", 100, 1);
+    change.uses.push({ path, line, text, confidence: breakage === "certain" ? "resolved" : "possible" });
+  }
 }

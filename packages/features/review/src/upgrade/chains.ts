@@ -1,0 +1,132 @@
+// Follows a `Chain`, the facts' record of how a value is reached, to what it names.
+import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
+import { type CodeFile, type Declaration, type Item, memberOf } from "./code-tree.ts";
+
+/** No real chain needs more declarations followed, so this ends one that is defined by itself. */
+const MAX_DEPTH = 16;
+
+/** A type stands for its instances too. */
+export interface Value {
+  item: Item;
+  /** How many collections or wrappers lie around it. */
+  wraps: number;
+  /** What it was taken from as a member, which is what a method means by its own type. */
+  owner?: Value | undefined;
+  /** It is what a built-in method of a wrapper is about to give. */
+  awaitsCall?: boolean;
+}
+
+interface Place {
+  file: CodeFile;
+  scope: number | undefined;
+  self?: Value | undefined;
+  depth: number;
+}
+
+/** Undefined where the chain cannot be followed. */
+export function follow(chain: Chain, file: CodeFile, scope: number | undefined): Value | undefined {
+  return followSteps(chain.split(" "), { file, scope, depth: 0 });
+}
+
+/** What has the members of a value: the value itself or, for a variable or a property, its type. */
+export function holderOf(value: Value | undefined, name: string, depth: number = 0): Value | undefined {
+  if (!value || value.wraps > 0 || value.item.kind !== "declaration" || isType(value.item)) return value;
+  return memberOf(value.item, name) ? value : (holderOf(typeOf(value, depth), name, depth + 1) ?? value);
+}
+
+export function isType({ parts }: Declaration): boolean {
+  return parts.some(({ symbol }) => TYPE_KINDS.has(symbol.kind));
+}
+
+function followSteps(steps: string[], place: Place): Value | undefined {
+  if (place.depth > MAX_DEPTH) return undefined;
+  const [head = "", ...rest] = steps;
+  if (head !== "(")
+    return rest.reduce((value, step) => value && take(step, value, place), start(head, place));
+  // Of several alternatives, the first that leads anywhere is taken.
+  const alternatives: string[][] = [[]];
+  let [open, end] = [1, 0];
+  for (const step of rest) {
+    end++;
+    open += Number(step === "(") - Number(step === ")");
+    if (open === 0) break;
+    if (open === 1 && step === "|") alternatives.push([]);
+    else alternatives.at(-1)?.push(step);
+  }
+  return alternatives.map((one) => followSteps([...one, ...rest.slice(end)], place)).find(Boolean);
+}
+
+function start(head: string, { file, scope, self, depth }: Place): Value | undefined {
+  const { tree, facts } = file;
+  const [, word, index] = /^(this|super|)(?:@(\d+))?$/.exec(head) ?? [];
+  if (head.startsWith('"')) return plain(tree.resolveModule(decodeURIComponent(head.slice(1)), file, scope));
+  if (word === undefined) return plain(tree.lookUp(head, file, scope));
+  if (word === "") return plain(index === undefined ? undefined : tree.declarationAt(file, Number(index)));
+  if (self && word === "this") return self;
+  for (
+    let at = index === undefined ? scope : Number(index);
+    at !== undefined;
+    at = facts.symbols[at]?.parent
+  ) {
+    const { kind = "", supertypes = [], parent } = facts.symbols[at] ?? {};
+    if (!TYPE_KINDS.has(kind)) continue;
+    if (word === "this") return plain(tree.declarationAt(file, at));
+    return followSteps((supertypes[0] ?? "?").split(" "), { file, scope: parent, depth: depth + 1 });
+  }
+  return undefined;
+}
+
+function take(step: string, value: Value, place: Place): Value | undefined {
+  const { item, wraps } = value;
+  if (item.kind === "foreign") return value;
+  if (step === "!") return value;
+  if (step === "*") return { item, wraps: wraps + 1 };
+  if (step === "[]") {
+    const wrapper = wraps > 0 ? value : holderOf(value, "", place.depth);
+    return wrapper?.wraps ? { item: wrapper.item, wraps: wrapper.wraps - 1 } : undefined;
+  }
+  if (step === "()") {
+    if (value.awaitsCall) return { item, wraps };
+    if (item.kind !== "declaration" || isType(item))
+      return item.kind === "module" ? callModule(value, place) : value;
+    const result = typeOf(value, place.depth);
+    const isCallable = item.parts.some(({ symbol }) => CALLABLE_KINDS.has(symbol.kind));
+    return isCallable ? result : result && take(step, result, { ...place, depth: place.depth + 1 });
+  }
+  if (!step.startsWith(".")) return undefined;
+  const name = step.slice(1);
+  const holder = holderOf(value, name, place.depth) ?? value;
+  if (holder.item.kind === "foreign") return holder;
+  if (holder.wraps === 0) {
+    const member = memberOf(holder.item, name);
+    return member && { item: member, wraps: 0, owner: holder };
+  }
+  const { elementMethods = "", sameMethods = "" } = place.file.rules.resolution ?? {};
+  if (elementMethods.split(" ").includes(name))
+    return { item: holder.item, wraps: holder.wraps - 1, awaitsCall: true };
+  return sameMethods.split(" ").includes(name) ? { ...holder, awaitsCall: true } : undefined;
+}
+
+/** A CommonJS module can be a function. */
+function callModule({ item }: Value, place: Place): Value | undefined {
+  const whole = memberOf(item, "default");
+  return whole?.kind === "declaration" ? take("()", { item: whole, wraps: 0 }, place) : undefined;
+}
+
+/** What a variable holds, or a function returns. */
+function typeOf({ item, owner }: Value, depth: number): Value | undefined {
+  const part = item.kind === "declaration" ? item.parts.find(({ symbol }) => symbol.type) : undefined;
+  if (!part) return undefined;
+  const { file, symbol } = part;
+  const self = owner?.item.kind === "declaration" ? owner : undefined;
+  return followSteps((symbol.type as Chain).split(" "), {
+    file,
+    scope: symbol.parent,
+    self,
+    depth: depth + 1,
+  });
+}
+
+function plain(item: Item | undefined): Value | undefined {
+  return item && { item, wraps: 0 };
+}

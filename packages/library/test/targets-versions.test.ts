@@ -1,0 +1,359 @@
+// The lockfiles under fixtures/projects were written by each package manager, for the manifests beside them.
+import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { git, makeProgram, makeRepository, makeTree, savedForms, writeFiles, zip } from "@dowse/testkit";
+import { describe, expect, test } from "vitest";
+import { open, pathsIn, startRegistry } from "./made-up-packages.ts";
+
+const registry = await startRegistry();
+const COMMIT = "d390ce70dee38b746f06c12b88c9c70f730a81ed";
+const FROM_GIT = `https://git.example.com/acme/from-git.git#${COMMIT}`;
+const NOTHING_INSTALLED = {
+  HOME: makeTree(),
+  CARGO_HOME: makeTree(),
+  GOMODCACHE: makeTree(),
+  VIRTUAL_ENV: "",
+  CONDA_PREFIX: "",
+};
+
+function project(files, fixture) {
+  const root = makeTree({ ".git/HEAD": "" });
+  if (fixture)
+    cpSync(fileURLToPath(new URL(`fixtures/projects/${fixture}`, import.meta.url)), root, {
+      recursive: true,
+    });
+  writeFiles(root, files);
+  return root;
+}
+
+/** What a target means in a folder: what was read, what would be fetched, or where a private package comes from. */
+function meaning(folder, target, env = {}) {
+  return open(folder, { ...NOTHING_INSTALLED, ...env }, { offline: true })
+    .listFiles({ target })
+    .then(
+      ({ target, targetOrigin }) => `${target} (${targetOrigin})`,
+      ({ message }) =>
+        message
+          .replace(/ is not in the cache.*|, not from the public.*/, "")
+          .replace(/ was not fetched.* from /, " at "),
+    );
+}
+
+async function expectMeanings(folder, expected, env) {
+  const found = {};
+  for (const target of Object.keys(expected)) found[target] = await meaning(folder, target, env);
+  expect(found).toEqual(expected);
+}
+
+const hintFor = (folder, target) =>
+  open(folder, NOTHING_INSTALLED, { offline: true })
+    .listFiles({ target })
+    .catch(({ hint }) => hint);
+
+describe("lockfiles", () => {
+  test.each(["npm", "pnpm", "yarn-1", "yarn-4", "bun"])("%s", async (fixture) => {
+    const root = project({}, fixture);
+    await expectMeanings(root, {
+      "npm:cookie": "npm:cookie@1.0.2",
+      "npm:ms": "npm:ms@2.0.0",
+      "npm:odd": "npm:is-number@6.0.0",
+      "npm:is-number": "npm:is-number@6.0.0",
+      "npm:odd@7.0.0": "npm:is-number@7.0.0",
+      "npm:core": expect.stringMatching(/^npm:core(@0.1.0)? \(the folder packages\/core\)$/),
+      "npm:core@2.0.0": "npm:core@2.0.0 at the folder packages/core",
+      "npm:from-path": expect.stringMatching(/^npm:from-path(@0.2.0)? \(the folder libs\/from-path\)$/),
+      "npm:from-git": FROM_GIT,
+      "npm:from-git@latest": "npm:from-git@latest at https://git.example.com/acme/from-git.git",
+      "npm:@acme/secret": expect.stringMatching(/^npm:@acme\/secret@1.0.0 at https:\/\/packages.example.com/),
+      "npm:@acme/other": expect.stringMatching(/^npm:@acme\/other at https:\/\/packages.example.com/),
+    });
+    expect(await meaning(join(root, "packages/a"), "npm:cookie")).toBe("npm:cookie@0.5.0");
+    expect(await hintFor(root, "npm:cookie")).toContain("The project also uses 0.5.0 (packages/a).");
+  });
+
+  test("uv", async () => {
+    const root = project({ ".python-version": "3.10\n" }, "uv");
+    await expectMeanings(root, {
+      "pypi:six": "pypi:six@1.15.0",
+      "pypi:mdurl": "pypi:mdurl@0.1.1",
+      "pypi:core": "pypi:core@0.1.0 (the folder packages/core)",
+      "pypi:from-git": FROM_GIT,
+      "pypi:secret": "pypi:secret@1.0.0 at https://packages.example.com/simple",
+    });
+    expect(await hintFor(root, "pypi:six")).toContain("1.16.0 (. if python_full_version >= '3.11')");
+    writeFiles(root, { ".python-version": "3.11\n" });
+    expect(await meaning(root, "pypi:six")).toBe("pypi:six@1.16.0");
+  });
+
+  test("Poetry, with its lockfile and without", async () => {
+    const root = project({}, "poetry");
+    await expectMeanings(root, {
+      "pypi:six": "pypi:six@1.15.0",
+      "pypi:core": "pypi:core@0.1.0 (the folder libs/core)",
+      "pypi:from-git": FROM_GIT,
+      "pypi:secret": "pypi:secret@1.0.0 at https://packages.example.com/simple",
+    });
+    writeFiles(root, { "poetry.lock": "" });
+    await expectMeanings(root, {
+      "pypi:six": "pypi:six@>=1.15,<1.16",
+      "pypi:mdurl": "pypi:mdurl@0.1.1",
+      "pypi:core": "pypi:core (the folder libs/core)",
+      "pypi:secret": "pypi:secret@>=1.0,<2 at https://packages.example.com/simple",
+    });
+  });
+
+  test("Cargo", async () => {
+    const root = project({}, "cargo");
+    await expectMeanings(root, {
+      "crates:itoa": "crates:itoa@1.0.11",
+      "crates:digits": "crates:itoa@0.4.8",
+      "crates:cfg_if": "crates:cfg-if@1.0.0",
+      "crates:shop_core": "crates:shop-core@0.1.0 (the folder crates/core)",
+      "crates:from-git": FROM_GIT,
+      "crates:secret": "crates:secret@1.0.0 at https://packages.example.com/index/",
+    });
+    expect(await meaning(join(root, "crates/core"), "crates:itoa")).toBe("crates:itoa@0.4.8");
+  });
+
+  test("Go", async () => {
+    const root = project({}, "go");
+    await expectMeanings(root, {
+      "go:github.com/google/uuid": "go:github.com/google/uuid@v1.6.0",
+      "go:github.com/pkg/errors": "go:github.com/pkg/errors@v0.9.0",
+      "go:example.com/old": "go:github.com/google/go-cmp@v0.6.0",
+      "go:example.com/shop/lib": "go:example.com/shop/lib (the folder lib)",
+      "go:example.com/shop/tools": "go:example.com/shop/tools (the folder tools)",
+    });
+    const inWorker = (env) => meaning(join(root, "worker"), "go:github.com/google/uuid", env);
+    expect(await inWorker()).toBe("go:github.com/google/uuid@v1.6.0");
+    expect(await inWorker({ GOWORK: "off" })).toBe("go:github.com/google/uuid@v1.3.0");
+  });
+
+  test("Gradle", async () => {
+    await expectMeanings(project({}, "gradle"), {
+      "maven:com.google.code.gson:gson": "maven:com.google.code.gson:gson@2.10.1",
+      "maven:org.slf4j:slf4j-api": "maven:org.slf4j:slf4j-api@1.7.36",
+      "maven:commons-codec:commons-codec": "maven:commons-codec:commons-codec@1.15",
+      "maven:org.apache.commons:commons-lang3": "maven:org.apache.commons:commons-lang3@3.12.0",
+    });
+    const unlocked = project({ "lib/gradle.lockfile": "" }, "gradle");
+    expect(await meaning(unlocked, "maven:commons-io:commons-io")).toBe("maven:commons-io:commons-io@2.11.0");
+  });
+});
+
+const dependency = (artifact, version = "") =>
+  `<dependency><groupId>a</groupId><artifactId>${artifact}</artifactId>${version && `<version>${version}</version>`}</dependency>`;
+const pom = (artifact, body) =>
+  `<project><groupId>a</groupId><artifactId>${artifact}</artifactId><version>7</version>${body}</project>`;
+const PARENT = "<parent><groupId>a</groupId><artifactId>top</artifactId><version>7</version></parent>";
+
+test.each([
+  [
+    "pnpm's two documents",
+    {
+      "package.json": '{"dependencies":{"cookie":"^0.5.0"}}',
+      "pnpm-lock.yaml":
+        "---\nimporters:\n  .:\n    configDependencies: {}\n---\nimporters:\n  .:\n    dependencies:\n      cookie:\n        version: 0.5.0\npackages:\n  cookie@0.5.0: {}\n  cookie@1.0.2: {}\n",
+    },
+    "npm:cookie@0.5.0",
+  ],
+  [
+    "a manifest below the root",
+    { "web/package.json": '{"dependencies":{"cookie":"0.5.0"}}' },
+    "npm:cookie@0.5.0",
+  ],
+  [
+    "a catalog",
+    {
+      "pnpm-workspace.yaml": "catalog:\n  cookie: 0.5.0\n",
+      "web/package.json": '{"dependencies":{"cookie":"catalog:"}}',
+    },
+    "npm:cookie@0.5.0",
+  ],
+  [
+    "a test's input, which is no member",
+    { "fixtures/package.json": '{"name":"cookie"}', "package.json": '{"dependencies":{"cookie":"0.5.0"}}' },
+    "npm:cookie@0.5.0",
+  ],
+  [
+    "included requirements",
+    {
+      "api/requirements.txt": "-r deps/base.txt # shared\nsix\n",
+      "api/deps/base.txt": "# six==1.0\nSix==1.15.0 \\\n  --hash=sha256:0\n",
+    },
+    "pypi:six@1.15.0",
+  ],
+  [
+    "a plug-in's dependency",
+    {
+      "pom.xml": pom(
+        "app",
+        `<build><plugins><plugin><dependencies>${dependency("b", "1")}</dependencies></plugin></plugins></build><dependencies>${dependency("b", "1.10")}</dependencies>`,
+      ),
+    },
+    "maven:a:b@1.10",
+  ],
+  [
+    "a version that a parent manages",
+    {
+      "pom.xml": pom(
+        "top",
+        `<properties><v>1</v></properties><dependencyManagement><dependencies>${dependency("b", "$" + "{v}")}</dependencies></dependencyManagement>`,
+      ),
+      "app/pom.xml": pom(
+        "app",
+        `${PARENT}<properties><v>2</v></properties><dependencies>${dependency("b")}</dependencies>`,
+      ),
+    },
+    "maven:a:b@2",
+  ],
+])("%s", async (_, files, pinned) => {
+  expect(await meaning(project(files), pinned.replace(/@[^@]+$/, ""))).toBe(pinned);
+});
+
+test("a manifest gives the same version however it was saved", async () => {
+  for (const saved of Object.values(savedForms("idna==3.7\nsix==1.15.0\n")))
+    expect(await meaning(project({ "requirements.txt": saved }), "pypi:six")).toBe("pypi:six@1.15.0");
+});
+
+test("falling back to the latest says so, and names a file that could not be parsed", async () => {
+  expect(await hintFor(project({ "web/package.json": "{" }), "npm:cookie")).toMatch(
+    /^web\/package.json could not be parsed.*No version of cookie was found in the project, so this is the latest/,
+  );
+});
+
+test("installed copies are found below the root, in vendor, and in Gradle's cache", async () => {
+  const site = "api/.venv/lib/python3.12/site-packages";
+  const root = project({
+    ".gitignore": ".venv\n",
+    [`${site}/six-1.0.dist-info/RECORD`]: "six.py,,\n",
+    [`${site}/six.py`]: "",
+    "go.mod": "module app\nrequire example.com/kiwi v1.0.0\n",
+    "vendor/modules.txt": "# example.com/kiwi v1.0.0\n",
+    "vendor/example.com/kiwi/kiwi.go": "",
+    "app/build.gradle.kts": 'dependencies { implementation(platform("a:bom:1")); implementation("a:b") }',
+  });
+  const GRADLE_USER_HOME = makeTree({
+    "caches/modules-2/files-2.1/a/bom/1/0f/bom-1.pom": pom(
+      "bom",
+      `<dependencyManagement><dependencies>${dependency("b", "3")}</dependencies></dependencyManagement>`,
+    ),
+    "caches/modules-2/files-2.1/a/b/3/1e/b-3-sources.jar": zip({ "B.java": "" }),
+  });
+  await expectMeanings(
+    root,
+    {
+      "pypi:six": "pypi:six@1.0 (installed)",
+      "go:example.com/kiwi": "go:example.com/kiwi@v1.0.0 (installed)",
+      "maven:a:b": "maven:a:b@3 (installed)",
+    },
+    { GRADLE_USER_HOME },
+  );
+});
+
+describe("a private name", () => {
+  test.each([
+    ["pypi:core", { "requirements.txt": "-e ./libs/core\n", "libs/core/setup.py": 'setup(name="core")' }],
+    [
+      "pypi:core",
+      {
+        "uv.lock": '[[package]]\nname = "core"\nsource = { editable = "libs/core" }\n',
+        "libs/core/pyproject.toml": "",
+      },
+    ],
+    [
+      "npm:core",
+      { "package.json": '{"dependencies":{"core":"*"}}', "libs/core/package.json": '{"name":"core"}' },
+    ],
+    [
+      "crates:core",
+      {
+        "Cargo.toml": 'dependencies.core = "1"\npatch.crates-io.core.path = "libs/core"',
+        "libs/core/Cargo.toml": "",
+      },
+    ],
+    [
+      "maven:a:core",
+      {
+        "pom.xml": pom("top", `<dependencies>${dependency("core", "7")}</dependencies>`),
+        "libs/core/pom.xml": pom("core", ""),
+      },
+    ],
+  ])("%s is read from its folder, and no client is started for any version of it", async (target, files) => {
+    const ran = join(makeTree(), "ran");
+    const client = makeProgram("client", `require("fs").writeFileSync(${JSON.stringify(ran)}, "")`);
+    const env = Object.fromEntries(
+      ["NPM", "PIP", "CARGO", "MVN"].map((name) => [`DOWSE_${name}_PATH`, client]),
+    );
+    const dowse = open(project({ ...files, "libs/core/own.txt": "" }), env);
+    expect(await pathsIn(dowse, target)).toContain("own.txt");
+    await expect(pathsIn(dowse, `${target}@latest`)).rejects.toMatchObject({ code: "refused" });
+    await expect(dowse.diff({ target })).rejects.toMatchObject({ code: "refused" });
+    expect(existsSync(ran)).toBe(false);
+  });
+
+  test.each([
+    ["pypi:core", { "requirements.txt": "--extra-index-url https://me:hunter2@corp.example/\ncore==1\n" }],
+    [
+      "maven:a:core",
+      {
+        "pom.xml": pom(
+          "app",
+          `<repositories><repository><url>https://corp.example/</url></repository></repositories><dependencies>${dependency("core", "1")}</dependencies>`,
+        ),
+      },
+    ],
+    [
+      "maven:a:core",
+      {
+        "build.gradle":
+          "repositories { maven { url 'https://corp.example/' } }\ndependencies { api 'a:core:1' }",
+      },
+    ],
+  ])("%s may come from another registry", async (target, files) => {
+    expect(await meaning(project(files), target)).toMatch(
+      /core@1 at https:\/\/(<redacted>@)?corp.example\/$/,
+    );
+  });
+
+  test("goes only to the registry that the project names, and only if the user's settings name it too", async () => {
+    registry.publishToNpm("@acme/secret", { "1.0.0": { "stranger.js": "" } });
+    const root = project({
+      ".npmrc": "@acme:registry=https://corp.example/\n",
+      "package.json": '{"dependencies":{"@acme/secret":"1.0.0"}}',
+    });
+    const dowse = open(root, registry.npmSettings());
+    await expect(pathsIn(dowse, "npm:@acme/secret")).rejects.toMatchObject({
+      code: "refused",
+      message: expect.stringContaining("corp.example"),
+    });
+    expect(registry.requests).toEqual([]);
+    writeFiles(root, { ".npmrc": `@acme:registry=${registry.url}/\n` });
+    expect(await pathsIn(dowse, "npm:@acme/secret")).toContain("stranger.js");
+    // The copy in the cache is that registry's, and stands for no other's.
+    writeFiles(root, { ".npmrc": "@acme:registry=https://corp.example/\n" });
+    await expect(pathsIn(dowse, "npm:@acme/secret")).rejects.toMatchObject({ code: "refused" });
+    writeFiles(root, { "node_modules/@acme/secret/package.json": '{"version":"1.0.0"}' });
+    expect(await pathsIn(dowse, "npm:@acme/secret")).toEqual(["package.json"]);
+  });
+
+  test("that is linked into node_modules is its folder", async () => {
+    const root = project({ "node_modules/.keep": "" });
+    const linked = makeTree({ "package.json": '{"version":"3.0.0"}' });
+    mkdirSync(join(root, "node_modules/@acme"));
+    symlinkSync(linked, join(root, "node_modules/@acme/kiwi"));
+    expect(await meaning(root, "npm:@acme/kiwi")).toMatch(/^npm:@acme\/kiwi@3.0.0 \(the folder /);
+  });
+
+  test("from git is read at the locked commit", async () => {
+    const repository = makeRepository({ "locked.rs": "" });
+    const source = `git+${pathToFileURL(repository)}?branch=main#${git(repository, "rev-parse", "HEAD")}`;
+    git(repository, "mv", "locked.rs", "later.rs");
+    git(repository, "commit", "--quiet", "--message=Later");
+    const root = project({
+      "Cargo.lock": `[[package]]\nname = "kiwi"\nversion = "1.0.0"\nsource = "${source}"\n`,
+    });
+    expect(await pathsIn(open(root), "crates:kiwi")).toEqual(["locked.rs"]);
+  });
+});

@@ -1,0 +1,157 @@
+import { join, resolve } from "node:path";
+import { byNewest, foldersUp, type Project } from "../../project.ts";
+import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { copyOf, directSource, distributionsFor, pythonFor } from "./environment.ts";
+import {
+  type Location,
+  mayHold,
+  normalName,
+  PUBLIC_INDEX,
+  packageIn,
+  type Requirement,
+  requirementsOf,
+  sourceOf,
+} from "./requirements.ts";
+
+/** One package in the lockfile of uv, Poetry or PDM, or in pylock.toml. */
+interface Entry extends Omit<Location, "directory"> {
+  name: string;
+  version?: string;
+  source?: Location & { type?: string; resolved_reference?: string };
+  "resolution-markers"?: string[];
+  marker?: string;
+  markers?: string | Record<string, string>;
+  index?: string;
+  vcs?: { url: string; "commit-id"?: string };
+  directory?: Location;
+  archive?: Location;
+}
+
+const LOCKFILES: Record<string, (text: string) => Entry[] | Promise<Entry[]>> = {
+  "uv.lock": tomlLock,
+  "poetry.lock": tomlLock,
+  "pdm.lock": tomlLock,
+  "pylock.toml": tomlLock,
+  "Pipfile.lock": pipenvLock,
+};
+
+export async function pypiDependencies(
+  name: string,
+  folder: string,
+  project: Project,
+): Promise<Dependency[]> {
+  const declared = await requirementsOf(name, folder, project);
+  const locked = await findLocked(name, folder, project);
+  const role = declared.length > 0 ? "direct" : "indirect";
+  const asked = await fittingFirst(locked.length > 0 ? locked : declared, folder, project);
+  const source = asked[0]?.source ?? (locked.length > 0 ? declared.find(isFromIndex)?.source : undefined);
+  const found: Dependency[] = asked.map((one) => ({
+    ...one,
+    role,
+    source: one.source ?? source,
+    isResolved: locked.length > 0,
+  }));
+
+  // An environment above may be another member's, when this one's packages are not installed.
+  const isPinnedOtherwise = (version: string): boolean =>
+    locked.length === 0 &&
+    declared.length > 0 &&
+    declared.every((one) => /^\d/.test(one.version ?? "") && one.version !== version);
+  const copy = distributionsFor(folder, project).find(
+    (one) => one.name === name && (!one.owner || one.owner === folder || !isPinnedOtherwise(one.version)),
+  );
+  if (copy) {
+    const installed: Dependency = {
+      name,
+      version: copy.version,
+      role,
+      origin: copy.sitePackages,
+      isResolved: true,
+      source: (await directSource(copy, project)) ?? source,
+      installed: () => copyOf(copy, project),
+    };
+    found.splice(
+      0,
+      found.length,
+      installed,
+      ...found.filter(({ condition }) => condition && found.length > 1),
+    );
+  }
+  const own = await packageIn(folder, project);
+  if (own?.name === name)
+    found.push({ ...own, role: "self", origin: folder, source: { kind: "folder", at: folder } });
+  return found;
+}
+
+function isFromIndex({ source }: Requirement): boolean {
+  return source?.kind === "registry";
+}
+
+/** A lockfile above counts only for the members of its workspace. */
+async function findLocked(name: string, folder: string, project: Project): Promise<Requirement[]> {
+  for (const top of foldersUp(folder)) {
+    for (const [file, parse] of Object.entries(LOCKFILES)) {
+      const entries = (await project.read(join(top, file), parse)) ?? [];
+      const isMember = top === folder || entries.some((entry) => lockedSource(entry, top)?.at === folder);
+      const named = isMember ? entries.filter((entry) => normalName(entry.name) === name) : [];
+      if (named.length === 0) continue;
+      return named.sort(byNewest).map((entry) => ({
+        name,
+        version: entry.version,
+        origin: join(top, file),
+        source: lockedSource(entry, top),
+        condition: named.length > 1 ? markerOf(entry) : undefined,
+      }));
+    }
+  }
+  return [];
+}
+
+function markerOf({ marker, markers, "resolution-markers": forks }: Entry): string | undefined {
+  const alternatives =
+    forks ?? (typeof markers === "object" ? Object.values(markers) : [marker ?? markers ?? ""]);
+  return alternatives.join(" or ") || undefined;
+}
+
+function lockedSource(entry: Entry, top: string): Source | undefined {
+  const { source, vcs, directory, archive, index, ...pdm } = entry;
+  if (vcs) return gitAt(vcs.url, vcs["commit-id"]);
+  // Poetry gives every kind of place as `url`.
+  if (source?.type === "git") return gitAt(source.url ?? "", source.resolved_reference);
+  if (source?.type === "directory") return { kind: "folder", at: resolve(top, source.url ?? "") };
+  return sourceOf(source ?? directory ?? archive ?? pdm, top) ?? registryAt(index, PUBLIC_INDEX);
+}
+
+/** Where the version depends on the machine, the one that this machine would install comes first. */
+async function fittingFirst(
+  choices: Requirement[],
+  folder: string,
+  project: Project,
+): Promise<Requirement[]> {
+  if (choices.length < 2 || !choices.some(({ condition }) => condition)) return choices;
+  const pinned = await project.nearest(folder, ".python-version", String);
+  const python =
+    /\d+\.\d+(\.\d+)?/.exec(pinned?.content ?? "")?.[0] ??
+    (await pythonFor(foldersUp(folder), project).catch(() => project.signal.throwIfAborted()))?.version;
+  const fits = ({ condition = "" }: Requirement): number => Number(mayHold(condition, python));
+  return choices.toSorted((a, b) => fits(b) - fits(a));
+}
+
+async function tomlLock(text: string): Promise<Entry[]> {
+  const lock = await parseToml<{ package?: Entry[]; packages?: Entry[] }>(text);
+  return lock.package ?? lock.packages ?? [];
+}
+
+function pipenvLock(text: string): Entry[] {
+  const { _meta, ...groups } = JSON.parse(text) as Record<string, Record<string, Entry>> & {
+    _meta?: { sources?: { name: string; url: string }[] };
+  };
+  const sources = _meta?.sources ?? [];
+  const entries = Object.entries<Entry>(Object.assign({}, ...Object.values(groups).reverse()));
+  return entries.map(([name, entry]) => ({
+    ...entry,
+    name,
+    ...(entry.version && { version: entry.version.replace(/^==/, "") }),
+    index: (sources.find((one) => one.name === entry.index) ?? sources[0])?.url ?? "",
+  }));
+}
