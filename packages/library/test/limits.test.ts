@@ -84,10 +84,12 @@ test("a wide change is compared a page at a time, and its pages hold every symbo
   writeFiles(root, version("2"));
   const { json } = open(root);
   const first = await json("diff", {}, { budgeted: true });
-  expect(first).toMatchObject({ fileCount: 300, complete: true, totalExact: false, nextOffset: 513 });
-  const second = await json("diff", { offset: 513 }, { budgeted: true });
-  expect(second).toMatchObject({ total: 600, totalExact: true });
-  const names = [...first.files, ...second.files].flatMap(({ symbols }) => symbols.map(({ name }) => name));
+  expect(first).toMatchObject({ fileCount: 300, complete: true, totalExact: false, nextOffset: 257 });
+  const pages = [first];
+  while (pages.at(-1).nextOffset)
+    pages.push(await json("diff", { offset: pages.at(-1).nextOffset }, { budgeted: true }));
+  expect(pages.at(-1)).toMatchObject({ total: 600, totalExact: true });
+  const names = pages.flatMap(({ files }) => files).flatMap(({ symbols }) => symbols.map(({ name }) => name));
   expect([names.length, new Set(names).size]).toEqual([600, 600]);
 });
 

@@ -15,14 +15,13 @@ import {
   isInTest,
 } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
+import { TimeLimit } from "./time-limit.ts";
 import { familyOf } from "./unit.ts";
 
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
 const MAX_FILES_NAMED = 50;
 const MAX_TESTS = 50;
-/** Of the call's time. The rest is for resolving. */
-const PARSING_SHARE = 0.6;
 const BY_CLOSENESS = [undefined, "base", "override"];
 
 type Summary = Pick<
@@ -73,7 +72,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
   const subject = await findSubject(request, symbol, input.path, (project, name) => {
     const { timeoutMs } = request.options;
-    if (timeoutMs) project.parseForAtMost(timeoutMs * PARSING_SHARE, name);
+    if (timeoutMs) project.timeLimit = new TimeLimit(request, timeoutMs, name);
   });
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && relation === "callees")
@@ -111,7 +110,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   }
 
   const hits = inOrder(findings.hits.filter(({ unit }) => isWithin(unit.path, within)));
-  if (hits.length === 0 && relation !== "callees")
+  if (hits.length === 0 && relation !== "callees" && !request.report.timedOut)
     await noteUnseen(request, { path: project.source.shown(within) || "." });
   summary.definitions = declarations.slice(0, MAX_DEFINITIONS).map((one) => {
     const { kind, line, endLine, signature } = one;

@@ -34,6 +34,8 @@ export async function inOtherFiles(
   const { name } = sought;
   const done = new Set(resolved.map(({ path }) => path));
   const found: OtherFiles = { uses: [], unread: [] };
+  // Files that there was no time for would pass for ones that cannot use it.
+  if (project.timeLimit?.isSpent) return found;
   const pause = pacer(request.signal);
   for (const file of await project.filesHolding({ text: name })) {
     const { path } = file;

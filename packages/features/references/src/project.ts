@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
-import { addTo, counted, DowseError, isWithin, pacer } from "@dowse/base";
-import { aside, type Candidates, type Request } from "@dowse/core";
+import { addTo, isWithin, pacer } from "@dowse/base";
+import type { Candidates, Request } from "@dowse/core";
 import { listCandidates, selectFiles } from "@dowse/core/planner";
 import type { Needles } from "@dowse/engine";
 import { type Language, languageOfPath, languages } from "@dowse/languages";
@@ -16,7 +16,8 @@ import {
   type SourceFile,
   sourceFile,
 } from "@dowse/sources";
-import { eachFacts, factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
+import { factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
+import type { TimeLimit } from "./time-limit.ts";
 import { familyOf, Unit } from "./unit.ts";
 
 const MAX_READ_BYTES = 64 * 2 ** 20;
@@ -33,6 +34,10 @@ export class Project implements ProjectFiles {
   /** Dependency and build files that mention a name and were not looked into. */
   readonly passedOver = new Set<string>();
   private readonly parses: (file: SourceFile) => boolean;
+  /** With one, a search that runs short of time gives the files that it got to. */
+  timeLimit: TimeLimit | undefined;
+  /** Awaited in long loops, so that other calls get their turn. */
+  private readonly pause: () => Promise<void> | undefined;
   private readonly loaded = new Map<string, Unit | undefined>();
   private readonly wanted = new Set<string>();
   private readonly texts = new Map<string, string | undefined>();
@@ -43,7 +48,6 @@ export class Project implements ProjectFiles {
   private readonly searched = new Set<Unit>();
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
-  private hurry: { name: string; signal: AbortSignal } | undefined;
   private listing: readonly string[] | "wanted" | undefined;
   private attempt: { isBlocked: boolean } | undefined;
 
@@ -55,20 +59,13 @@ export class Project implements ProjectFiles {
     private readonly overlay: Overlay = new Map(),
   ) {
     this.rootName = basename(source.root);
+    this.pause = pacer(request.signal);
     this.parses = parsesFile(request, { path: source.shown("") || "." });
   }
 
   /** From now on searches pass over no dependency or build folder, and also cover these files, which listings leave out. */
   coverEverything(unlisted: readonly string[]): void {
     this.unlisted = unlisted.map(sourceFile);
-  }
-
-  /**
-   * A common name is in more files than a call has time to parse. From now on searches stop parsing after this long,
-   * which leaves time to resolve what they have. They start with the files that may define `name`.
-   */
-  parseForAtMost(timeoutMs: number, name: string): void {
-    this.hurry = { name, signal: aside(this.request, timeoutMs).signal };
   }
 
   /** Parses the source files that `accept` takes from those that hold the needles. In result order. */
@@ -80,10 +77,14 @@ export class Project implements ProjectFiles {
     const paths = new Set<string>();
     const isCode = (file: SourceFile): boolean =>
       this.languageOfFile(file) !== undefined && !isInDocument(file.path);
-    const pause = pacer(this.request.signal);
     for (const folder of new Set(["", this.within])) {
-      for (const file of await this.select(folder, containing, isCode)) {
-        await pause();
+      const all = await this.select(folder, containing, isCode);
+      const { timeLimit } = this;
+      const files = timeLimit?.isSpent
+        ? all.filter(({ path }) => this.loaded.has(path))
+        : (timeLimit?.toRead(all) ?? all);
+      for (const file of files) {
+        await this.pause();
         const { path } = file;
         const { id = "", embeds = [] } = this.languageOfFile(file) ?? {};
         if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
@@ -141,12 +142,11 @@ export class Project implements ProjectFiles {
   async resolveEach<Item, Answer>(items: readonly Item[], work: (item: Item) => Answer): Promise<Answer[]> {
     const answers: Answer[] = [];
     let open = [...items.keys()];
-    const pause = pacer(this.request.signal);
     while (open.length > 0) {
       this.request.signal.throwIfAborted();
       const blocked: number[] = [];
       for (const index of open) {
-        const resting = pause();
+        const resting = this.pause();
         if (resting) await resting;
         this.attempt = { isBlocked: false };
         answers[index] = work(items[index] as Item);
@@ -222,6 +222,10 @@ export class Project implements ProjectFiles {
     this.block();
     this.listing = "wanted";
     return [];
+  }
+
+  wasSkipped(path: string): boolean {
+    return this.request.report.hasSkipped(this.source.shown(path));
   }
 
   isFile(path: string): boolean {
@@ -330,33 +334,19 @@ export class Project implements ProjectFiles {
 
   /** Returns the paths that there was time for. */
   private async loadInTime(paths: string[]): Promise<string[]> {
-    if (!this.hurry) return paths;
-    const { name, signal } = this.hurry;
+    const { timeLimit } = this;
     const missing = paths.filter((path) => !this.loaded.has(path));
-    const urgency = new Map(
-      missing.map((path) => [
-        path,
-        looksDefined(this.read(path) ?? "", name) ? 2 : Number(isWithin(path, this.within)),
-      ]),
-    );
-    missing.sort((a, b) => (urgency.get(b) as number) - (urgency.get(a) as number));
-    try {
-      for await (const batch of eachFacts({ ...this.request, signal }, this.source, missing.map(sourceFile)))
-        for (const { file, value } of batch)
-          this.loaded.set(file.path, new Unit(file.path, this.languageOf(file.path), value));
-      return paths;
-    } catch (error) {
-      if (!(error instanceof DowseError && error.code === "timeout")) throw error;
-      const parsed = paths.filter((path) => this.loaded.has(path));
-      const part = `${parsed.length} of the ${counted(paths.length, "file")} that may use it`;
-      if (!this.request.report.timedOut)
-        this.request.report.add(
-          "deadline",
-          `The call ran out of time after ${part}. The next page gets further.`,
-          { topic: "call" },
-        );
-      return parsed;
+    if (!timeLimit || missing.length === 0) return paths;
+    const [defining, asked, others]: [string[], string[], string[]] = [[], [], []];
+    for (const path of missing) {
+      await this.pause();
+      if (looksDefined(this.read(path) ?? "", timeLimit.name)) defining.push(path);
+      else (isWithin(path, this.within) ? asked : others).push(path);
     }
+    const isWhole = await timeLimit.parse(this.source, [...defining, ...asked, ...others], (path, facts) =>
+      this.loaded.set(path, new Unit(path, this.languageOf(path), facts)),
+    );
+    return isWhole ? paths : paths.filter((path) => this.loaded.has(path));
   }
 
   private async load(paths: readonly string[]): Promise<void> {
@@ -373,8 +363,7 @@ export class Project implements ProjectFiles {
     );
     for (const path of missing) {
       // What could not be parsed is named as skipped, and can still be matched as text.
-      const isSkipped = this.request.report.hasSkipped(this.source.shown(path));
-      const facts = found.get(path) ?? (isSkipped ? { symbols: [], heuristic: true } : undefined);
+      const facts = found.get(path) ?? (this.wasSkipped(path) ? { symbols: [], heuristic: true } : undefined);
       this.loaded.set(path, facts && new Unit(path, this.languageOf(path), facts));
     }
   }

@@ -12,6 +12,8 @@ import { Classifier, type Doubt, type Relation, type Verdict } from "./verdict.t
 const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;
 /** A longer line is minified, and has no comments. */
 const COMMENT_REACH = 1_000;
+/** A bundle that is too large to parse can hold a name 100,000 times, and the answer is incomplete anyway. */
+const MAX_IN_SKIPPED_FILE = 1_000;
 
 /** A place where a symbol is, or may be, used. `name` is as written there, which an alias makes different. */
 export interface Use extends ReferenceFact {
@@ -263,6 +265,8 @@ function isNew(seen: Set<string>, key: string): boolean {
 
 function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
   const { references, heuristic } = unit.facts;
+  if (!references && project.wasSkipped(unit.path))
+    return textMatches(project, unit, name).slice(0, MAX_IN_SKIPPED_FILE);
   if (!references) return heuristic ? textMatches(project, unit, name) : [];
   const uses = readReferences(references, name).map((reference) => ({ ...reference, unit }));
   const isComponent = languageOfPath(unit.path)?.embeds !== undefined;

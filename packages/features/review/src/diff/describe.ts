@@ -8,7 +8,8 @@ import { TRUNCATION_STEPS } from "./truncation.ts";
 
 const HEADING = 300;
 /** A change of more files than this is compared, and its impact found, a page at a time. */
-const PAGE_FILES = 256;
+const WIDE_CHANGE_FILES = 256;
+const PAGE_FILES = 128;
 /** In characters. A changed line takes about fifty in a patch, with its context. */
 const BRIEF_PER_LINE = 5;
 const BRIEF_FLOOR = 4_500;
@@ -64,7 +65,7 @@ export async function describeChange(
     };
   }
   const { reviewFiles } = await import("./review.ts");
-  const isWide = request.options.budgeted === true && !change.exports && change.files.length > PAGE_FILES;
+  const isWide = request.options.budgeted === true && !change.exports && change.files.length > WIDE_CHANGE_FILES;
   const review = await reviewFiles(request, change, offset, isWide ? PAGE_FILES : Number.POSITIVE_INFINITY);
   const passed = review.files.slice(0, isWide ? review.first : 0);
   const files = review.files.slice(passed.length);

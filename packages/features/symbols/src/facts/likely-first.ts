@@ -7,6 +7,9 @@ import type { Loaded, LoadOptions } from "./loader.ts";
 
 const DEFINING_WORD = /\b(?:def|define|fn|fun|func|function|class|interface|trait|enum|type)\s+[\w.]*$/;
 const CONTROL_FLOW = /^\W*(?:if|else|for|while|switch|return)\b/;
+/** What comes before a name in an import, a comment, a string or a list of parameters. */
+const MERE_MENTION = /^\W*(?:include|import|from|use|using)\b|^\s*\*|\/[/*]|["']|\([^)]*$/;
+const OPENS_FUNCTION = /^[\w$]+\s*(?:[(<]|[=:].*(?:=>|\bfunction\b)).*\{$/;
 const LINE_REACH = 300;
 
 /**
@@ -43,9 +46,10 @@ export function looksDefined(text: string, name: string): boolean {
       .slice(Math.max(0, index - LINE_REACH), index)
       .split("\n")
       .at(-1) as string;
+    if (MERE_MENTION.test(before)) continue;
     const [after = ""] = text.slice(index, index + LINE_REACH).split("\n", 1);
     if (!/^\s/.test(before) || DEFINING_WORD.test(before)) return true;
-    if (after.endsWith("{") && !CONTROL_FLOW.test(before)) return true;
+    if (OPENS_FUNCTION.test(after.trimEnd()) && !CONTROL_FLOW.test(before)) return true;
   }
   return false;
 }

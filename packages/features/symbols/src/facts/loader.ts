@@ -77,6 +77,8 @@ interface Malformed extends Text {
 
 const MAX_INSPECTED_BYTES = 64 * 2 ** 20;
 const WINDOW_FILES = 256;
+/** Where few files are worth parsing, those few must not wait until all the others have been read. */
+const WINDOW_REACH = 1_024;
 /** What a window holds is stored only once all of it is parsed, so a deadline or a crash loses little. */
 const WINDOW_BYTES_PER_CORE = 128 * 2 ** 10;
 const RETRY_FAILURE_MS = 10 * 60_000;
@@ -111,7 +113,8 @@ export class Loader<Value> {
       for (let next = 0; next < files.length; ) {
         const window: Slot<File, Value>[] = [];
         let bytes = 0;
-        while (next < files.length && bytes < windowBytes && window.length < WINDOW_FILES) {
+        const end = Math.min(files.length, next + WINDOW_REACH);
+        while (next < end && bytes < windowBytes && window.length < WINDOW_FILES) {
           const resting = pause();
           if (resting) await resting;
           const slot = this.lookUp(files[next++] as File);
