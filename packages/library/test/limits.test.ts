@@ -2,7 +2,7 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { makeRepository, makeTree, runCli, writeFiles } from "@dowse/testkit";
-import { open } from "@dowse/testkit/dowse";
+import { open, replyText } from "@dowse/testkit/dowse";
 import { describe, expect, test } from "vitest";
 import { admit } from "../src/admission.ts";
 
@@ -70,6 +70,25 @@ test("no reply to a model is over 36,000 characters, and one that is cut says ho
       36_000,
     );
   }
+});
+
+test("a full page of JSON gives up notices rather than fail", async () => {
+  const files = Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`file${n}.txt`, "kiwi\n"]));
+  const found = await open(files).answer(
+    "search",
+    { query: "kiwi", limit: 900, outputFormat: "json" },
+    { budgeted: true },
+  );
+  const notices = Array.from({ length: 50 }, (_, n) => ({
+    code: n < 49 ? "hint" : "skipped",
+    message: `${n}`.repeat(100),
+  }));
+  const reply = replyText({ ...found, output: { ...found.output, notices } });
+  expect(reply.length).toBeLessThanOrEqual(36_000);
+  expect(JSON.parse(reply)).toMatchObject({
+    matches: found.output.matches,
+    notices: expect.arrayContaining([notices[49]]),
+  });
 });
 
 test("a wide change is compared a page at a time, and its pages hold every symbol once", async () => {

@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
-import { MAX_REPLY_CHARACTERS } from "../budget.ts";
-import { isGap } from "../report.ts";
+import { Budget, MAX_REPLY_CHARACTERS } from "../budget.ts";
+import { isGap, type Notice } from "../report.ts";
 import type { Answer } from "./answer.ts";
 import { narrowingHint } from "./operation.ts";
 import { Style } from "./style.ts";
@@ -49,9 +49,12 @@ export function replyText(answer: Answer): string {
   const isJson = answer.input.outputFormat === "json";
   // A reader who stops at "No calls" must already know that time ran out.
   const leading = isJson ? [] : output.notices.filter(({ code }) => code === "deadline");
-  const notices = output.notices.filter((notice) => !leading.includes(notice));
+  const notices = isJson
+    ? noticesThatFit(output)
+    : output.notices.filter((notice) => !leading.includes(notice));
+  const shown = { ...output, notices, warnings: notices.map(({ message }) => message) };
   const style = new Style("model");
-  const { body: results, warnings, footer } = present({ ...answer, output: { ...output, notices } }, style);
+  const { body: results, warnings, footer } = present({ ...answer, output: shown }, style);
   const body = [...leading.map(({ message }) => style.finish(`Incomplete: ${message}`)), results].join("\n");
   const ending = [warnings.slice(0, 4_500), footer]
     .filter(Boolean)
@@ -70,9 +73,22 @@ export function replyText(answer: Answer): string {
   return `${kept}\nCut here: ${body.length - kept.length} more characters do not fit one reply. ${hint}${ending}`;
 }
 
+/** JSON cannot be cut, so where the results leave too little room it loses notices: notes first, and then gaps. */
+function noticesThatFit({ notices, warnings: _, ...results }: Answer["output"]): Notice[] {
+  // Each message is given twice.
+  const room = Budget.UNLIMITED.atMost(
+    (MAX_REPLY_CHARACTERS - toJson(results).length - 100) / 2,
+    "characters",
+  );
+  const kept = room.fit([...notices.filter(isGap), ...notices.filter((notice) => !isGap(notice))], toJson);
+  return notices.filter((notice) => kept.includes(notice));
+}
+
 export function presentError(error: DowseError, json: boolean): string {
   if (json) return toJson({ error: { ...error.toJSON(), message: error.message.slice(0, 8_000) } });
-  return new Style("model").finish(`Error (${error.code}): ${error.message.slice(0, 8_000)}\n${error.hint}`);
+  return new Style("model").finish(
+    `Error (${error.code}): ${error.message.slice(0, 8_000)}\n${error.hint.slice(0, 8_000)}`,
+  );
 }
 
 /** JSON leaves DEL, the C1 controls and the overrides of text direction as they are, and terminals obey them. */
