@@ -53,7 +53,7 @@ export class Roots {
     const { named, real, problem } = this.admit(written);
     if (problem) {
       const hint = /[*?{]/.test(written)
-        ? "A path is one file or folder. Give a glob as filePattern (-g)."
+        ? "A path is one file or folder. Give a glob as filePattern (-g), in a tool that has it, such as list_files."
         : `Paths are relative to ${this.alias ?? this.base}; list_files (dowse files) shows what is there.`;
       throw new DowseError("bad_path", `${written} ${problem}`, hint);
     }

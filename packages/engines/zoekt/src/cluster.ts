@@ -174,7 +174,7 @@ export class Cluster {
   }
 
   private describe({ url }: Server, gap: Gap, maxFiles: number): string {
-    const advice = "Narrow it with path, filePattern or language.";
+    const advice = "Narrow it with path.";
     return {
       limit: `${url} has more candidate files than maxCandidates (${maxFiles}), and the rest were left out. ${advice}`,
       time: `${url} ran out of time before it had searched everything. ${advice}`,

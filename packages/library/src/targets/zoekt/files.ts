@@ -229,7 +229,7 @@ export class ZoektFiles implements FileProvider {
     const which = likely.size > 0 ? ", starting with those where Zoekt saw such a definition" : "";
     this.fallShort(
       request,
-      `Only ${most} of ${code.length} candidate files were parsed${which}. Narrow it with path or language.`,
+      `Only ${most} of ${code.length} candidate files were parsed${which}. Narrow it with path.`,
     );
     return this.download(request, first.sort(compareFiles));
   }
