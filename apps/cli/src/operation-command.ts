@@ -90,7 +90,7 @@ export function addOperationCommand(
     .option("--json", "Print one JSON object")
     .option("--explain", "Print the plan, with its engines and times");
   if ("target" in properties && operation.toolset === "code")
-    command.option("--offline", "Fetch no target: use only what is installed or cached");
+    command.option("--offline", "Fetch no target that is not cached, and ask no judge");
   // So that the refusal can say why.
   else if (!("target" in properties))
     addFlag("--target <value>", "", (target) => Object.assign(given, { target })).hideHelp();

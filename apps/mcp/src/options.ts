@@ -28,7 +28,7 @@ Options:
                     Serve the repository that holds DIR, and turn on both git toolsets
   --read-only       Offer no tool that writes, and keep result pages out of the project
   --allow-secrets   Let calls read files such as .env and private keys
-  --offline         Fetch no target: use only what is installed or cached
+  --offline         Fetch no target that is not cached, and ask no judge
   --allow-host HOST Let targets name repositories and sites on HOST, and use your git credentials there
   --verbose         Log each call's plan to stderr
   --http PORT       Serve many clients at /mcp, read-only, behind the bearer token in

@@ -30,6 +30,7 @@ test.each([
   "kubeconfig",
   "prod.kubeconfig",
   ".env.sh",
+  ".env.local.php",
   ".env.json",
   ".environment",
   ".envs/prod/django",

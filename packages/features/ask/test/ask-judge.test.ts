@@ -45,13 +45,18 @@ afterAll(() => {
   standIn.close();
 });
 
-async function ask(env) {
-  const dowse = createDowse({ root, env: { ...process.env, DOWSE_JEV_ENDPOINT, ...env } });
+async function ask(env, offline = false) {
+  const dowse = createDowse({ root, offline, env: { ...process.env, DOWSE_JEV_ENDPOINT, ...env } });
   return dowse.ask({ question: "retry delay" }).finally(() => dowse.close());
 }
 
 test("without a key nothing is sent", async () => {
   expect((await ask({})).passages[0].path).toBe("retry.cfg");
+  expect(requests).toEqual([]);
+});
+
+test("offline, nothing is sent even with a key", async () => {
+  expect(await ask({ DOWSE_JEV_API_KEY: KEY }, true)).toEqual(await ask({}));
   expect(requests).toEqual([]);
 });
 

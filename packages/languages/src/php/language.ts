@@ -4,6 +4,8 @@ export const php: Language = {
   id: "php",
   title: "PHP",
   interpreters: ["php"],
+  // Symfony writes its secrets to `.env.local.php`.
+  holdsSettings: true,
   extensions: ["php", "phtml"],
   ctags: "PHP",
   testFiles: ["*Test.php"],
