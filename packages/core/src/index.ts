@@ -42,7 +42,7 @@ export { takesTarget } from "./operation/target-argument.ts";
 export { PageStore } from "./paging/page-store.ts";
 export { type Pager, paginate } from "./paging/paginate.ts";
 export { DiskFiles, withheldFrom } from "./planner/disk-files.ts";
-export { GAP_CODES, isGap, NOTE_CODES, type Notice, Report } from "./report.ts";
+export { GAP_CODES, gapLines, isGap, NOTE_CODES, type Notice, Report } from "./report.ts";
 export { Access, type Rights } from "./request/access.ts";
 export { Idleness } from "./request/idleness.ts";
 export { skipInvalidBytes, warnOfInvalidBytes } from "./request/invalid-bytes.ts";

@@ -1,4 +1,4 @@
-import { counted, DowseError } from "@dowse/base";
+import { counted, DowseError, groupBy } from "@dowse/base";
 import type { Skipped } from "@dowse/engine";
 import type { Source } from "@dowse/sources";
 
@@ -40,12 +40,29 @@ export interface Notice {
   message: string;
   /** As results show it. */
   path?: string;
+  /** Why that file was skipped. */
+  reason?: string;
 }
 
 const SKIPPED_NAMED = 10;
 
 export function isGap({ code }: Notice): boolean {
   return Object.hasOwn(GAP_CODES, code);
+}
+
+/** The gaps as lines of text. Files that were skipped for the same reason share one. */
+export function gapLines(notices: readonly Notice[]): string[] {
+  const groups = groupBy(notices.filter(isGap), (notice) => notice.reason ?? notice);
+  return Array.from(groups.values(), (group) => {
+    const { message, reason } = group[0] as Notice;
+    return group.length > 1
+      ? skippedMessage(group.map(({ path }) => path).join(", "), reason as string)
+      : message;
+  });
+}
+
+function skippedMessage(paths: string, reason: string): string {
+  return `Skipped ${paths}: ${reason}.`;
 }
 
 /**
@@ -91,9 +108,14 @@ export class Report {
   add(
     code: NoticeCode,
     message: string,
-    { path, topic = message }: { path?: string | undefined; topic?: string } = {},
+    {
+      path,
+      reason,
+      topic = message,
+    }: { path?: string | undefined; reason?: string | undefined; topic?: string } = {},
   ): void {
-    if (code === "skipped" && path !== undefined) this.skippedByPath.set(path, { code, message, path });
+    if (code === "skipped" && path !== undefined)
+      this.skippedByPath.set(path, { code, message, path, ...(reason && { reason }) });
     else this.byTopic.set(`${code} ${topic}`, { code, message, ...(path !== undefined && { path }) });
   }
 
@@ -101,7 +123,7 @@ export class Report {
   include(other: Report | readonly Notice[], matters: (notice: Notice) => boolean = () => true): void {
     const notices =
       other instanceof Report ? [...other.byTopic.values(), ...other.skippedByPath.values()] : other;
-    for (const { code, message, path } of notices.filter(matters)) this.add(code, message, { path });
+    for (const { code, message, ...about } of notices.filter(matters)) this.add(code, message, about);
     if (other instanceof Report) this.steps.push(...other.steps);
   }
 
@@ -110,7 +132,7 @@ export class Report {
   }
 
   skipFile(shownPath: string, reason: string): void {
-    this.add("skipped", `Skipped ${shownPath}: ${reason}.`, { path: shownPath });
+    this.add("skipped", skippedMessage(shownPath, reason), { path: shownPath, reason });
   }
 
   /** Whether this file was skipped or, with none named, whether any was. */

@@ -53,6 +53,8 @@ interface RewriteSyntax {
   needsBrackets?(node: CodeNode): boolean;
   /** This expression looks like a block, and is taken for one where a block may stand. */
   readAsBlock?(node: CodeNode): boolean;
+  /** The kinds of node that can only be items of a list, though the grammar reads them elsewhere, and those lists. */
+  listItems?: { kind: RegExp; listKind: RegExp };
   /** The kind of node that holds unparsed tokens, and the kinds of expression that an operator beside them could split. */
   tokenTree?: { kind: string; operatorKind: RegExp };
 }

@@ -12,7 +12,14 @@ export function outputType(operation: Operation): string {
     operation.output().extend({
       complete: z.boolean(),
       warnings: z.array(z.string()),
-      notices: z.array(z.object({ code: z.string(), message: z.string(), path: z.string().optional() })),
+      notices: z.array(
+        z.object({
+          code: z.string(),
+          message: z.string(),
+          path: z.string().optional(),
+          reason: z.string().optional(),
+        }),
+      ),
     }),
   );
   return typeOf(schema);

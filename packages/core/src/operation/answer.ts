@@ -2,7 +2,7 @@ import { DowseError } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
 import { Budget } from "../budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
-import { isGap, type Report } from "../report.ts";
+import { gapLines, type Report } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import type { Request } from "../request/request.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
@@ -60,7 +60,7 @@ export function budgetOf({ options }: Request, { outputFormat, budget }: Argumen
 /** That something does not exist is an answer too, and holds only for what was looked at. */
 function withGaps(error: unknown, report: Report): unknown {
   if (!(error instanceof DowseError && error.code === "not_found") || report.complete) return error;
-  const gaps = report.notices.filter(isGap).map(({ message }) => `Incomplete: ${message}`);
+  const gaps = gapLines(report.notices).map((line) => `Incomplete: ${line}`);
   return new DowseError(
     report.timedOut ? "timeout" : error.code,
     error.message,

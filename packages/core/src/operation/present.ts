@@ -1,6 +1,10 @@
 import { DowseError } from "@dowse/base";
+
+
 import { Budget, MAX_REPLY_CHARACTERS } from "../budget.ts";
 import { isGap, type Notice } from "../report.ts";
+
+
 import type { Answer } from "./answer.ts";
 import { narrowingHint } from "./operation.ts";
 import { Style } from "./style.ts";
@@ -24,7 +28,7 @@ export function present(answer: Answer, style: Style): Presentation {
   );
   // Gaps go first, since a reply may have no room for every warning.
   const warnings = [
-    ...output.notices.filter(isGap).map(({ message }) => `Incomplete: ${message}`),
+    ...gapLines(output.notices).map((line) => `Incomplete: ${line}`),
     ...output.notices.filter((notice) => !isGap(notice)).map(({ message }) => `Note: ${message}`),
   ];
   return {

@@ -12,7 +12,7 @@ import type {
   TreeRequest,
 } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
-import { addonBackend, withDoubtsAsSkipped } from "./addon.ts";
+import { addonBackend } from "./addon.ts";
 import type { Backend, Matcher } from "./backend.ts";
 import type { AstGrepProgram } from "./binary/program.ts";
 import { dumpTree } from "./dump-tree.ts";
@@ -84,8 +84,7 @@ export class Structure {
     }
     const shared = await prepareRewrite(request, matchers);
     const worthParsing = files.filter((file) => regionsHolding(file, matchers).length > 0);
-    const rewritten = await this.parsers.eachFile("rewriteFile", worthParsing, shared, { signal });
-    const scan = withDoubtsAsSkipped(rewritten, ({ rewrite }) => rewrite);
+    const scan = await this.parsers.eachFile("rewriteFile", worthParsing, shared, { signal });
     for (const file of lacking.size > 0 ? files : []) {
       const [region] = regionsHolding(file, lacking);
       if (region) scan.skipped.push({ path: file.path, reason: missingGrammar(region.language).reason });

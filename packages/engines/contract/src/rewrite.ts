@@ -13,14 +13,18 @@ export interface RewriteRequest {
   query: StructureQuery;
   /** With `$A` and `$$$A`. If it is empty or absent, a rule's own `fix` is used. */
   replacement: string | undefined;
+  /** Otherwise a match is left if its result does not parse. */
+  allowSyntaxErrors: boolean;
   signal: AbortSignal;
 }
 
 export interface Rewrite {
   /** In source order, and never overlapping. */
   edits: Edit[];
-  /** The matches that were not rewritten, because that would lose or change code which the pattern does not name. */
-  left: { line: number; column: number; reason: string }[];
+  /** The matches that were not rewritten, because that would lose or change code, or would not parse (`hasError`). */
+  left: { line: number; column: number; reason: string; hasError?: boolean | undefined }[];
+  /** The places that may hold a match, but that the parser cannot read. */
+  unreadable: { line: number; column: number }[];
   /** How many matches were passed over because they lie inside another. */
   nested: number;
 }

@@ -37,6 +37,8 @@ export class Plan {
   leftovers: Leftover[] | undefined;
   /** While there are any, the plan cannot be written. */
   undecided: Undecided[] = [];
+  /** A syntax error may hide a match, and the caller has not agreed to skip such lines. */
+  hasUnreadableLines = false;
   /** Matches that already read as their replacement. */
   unchanged = 0;
   private readonly byPath = new Map<string, FilePlan>();

@@ -85,7 +85,8 @@ export const replace = defineOperation({
     maxReplacements: "Write nothing if there are more changes than this",
     previewId: "Write only if the changes are still those of this preview",
     undo: "Revert the last replacement instead, as `dowse undo` does. With previewId, only if it is that one",
-    undecided: "What to do with a rename's undecided uses: rename, skip, or each PATH:LINE to rename",
+    undecided:
+      "What to do with a rename's undecided uses: rename, skip, or each PATH:LINE to rename. For a pattern, skip leaves the lines that cannot be parsed",
     allowSyntaxErrors: "Write even if the result does not parse",
   },
   cli: [

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { counted, DowseError, toDowseError } from "@dowse/base";
-import { excerpt, isGap, type Query, type Request, startSearch } from "@dowse/core";
+import { excerpt, gapLines, type Query, type Request, startSearch } from "@dowse/core";
 import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
 import { applyPlan } from "./apply.ts";
 import { confirmEach } from "./confirm.ts";
@@ -8,7 +8,7 @@ import { Plan } from "./plan.ts";
 import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
 import { refuseSyntaxErrors } from "./syntax-guard.ts";
-import { refuseUndecided } from "./undecided.ts";
+import { HOW_TO_SKIP, refuseUndecided } from "./undecided.ts";
 import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
 import { recover, reportInterrupted } from "./writer/restore.ts";
@@ -74,8 +74,13 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
       "replacement is required",
       'Give the new text; "" deletes the matches.',
     );
-  if (input.undecided && type !== "symbol")
-    throw new DowseError("bad_input", "undecided is only for a rename", "Leave it out, or use type symbol.");
+  const skipsUnreadable = (type === "ast" || type === "ast_rule") && input.undecided?.join() === "skip";
+  if (input.undecided && type !== "symbol" && !skipsUnreadable)
+    throw new DowseError(
+      "bad_input",
+      "undecided is only for a rename, or as skip for a pattern or rule",
+      "Leave it out, or use type symbol.",
+    );
   if (type === "symbol")
     return (await import("./rename-edits.ts")).planRename(input, replacement as string, plan, request);
   if (type === "regex" || type === "text")
@@ -127,8 +132,9 @@ async function planWhole(input: ReplaceInput, request: Request): Promise<Plan> {
     const hint = "Narrow it with path or filePattern, or use the command line, which has no deadline.";
     throw new DowseError("timeout", "The search ran out of time, so nothing was written", hint);
   }
-  if (!request.report.complete) throw incomplete(request);
-  refuseUndecided(plan.undecided);
+  if (!request.report.complete) throw incomplete(plan, request);
+  const most = plan.total + plan.undecided.length;
+  refuseUndecided(plan.undecided, most > input.maxReplacements ? limitOf(most) : undefined);
   const { previewId } = input;
   const current = previewIdOf(plan, input);
   if (previewId === undefined || previewId === current) return plan;
@@ -193,17 +199,19 @@ function tooMany({ total, files }: Plan, { maxReplacements }: ReplaceInput): Dow
   return new DowseError(
     "over_limit",
     `${total} replacements in ${counted(files.length, "file")} are more than maxReplacements (${maxReplacements}), so nothing was written`,
-    `To apply them all, pass maxReplacements=${total} (--max-replacements ${total}).`,
+    `To apply them all, pass ${limitOf(total)}.`,
   );
 }
 
-function incomplete({ report }: Request): DowseError {
+function limitOf(total: number): string {
+  return `maxReplacements=${total} (--max-replacements ${total})`;
+}
+
+function incomplete({ hasUnreadableLines }: Plan, { report }: Request): DowseError {
+  const exclude = "Leave those files out with excludePattern (--exclude-pattern), or narrow path.";
   return new DowseError(
     "refused",
-    [
-      "Nothing was written, because the search was incomplete:",
-      ...report.notices.filter(isGap).map(({ message }) => message),
-    ].join("\n"),
-    "Leave those files out with excludePattern (--exclude-pattern), or narrow path.",
+    ["Nothing was written, because the search was incomplete:", ...gapLines(report.notices)].join("\n"),
+    hasUnreadableLines ? `${exclude} ${HOW_TO_SKIP}` : exclude,
   );
 }

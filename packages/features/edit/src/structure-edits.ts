@@ -7,17 +7,19 @@ import { inBatches } from "./batches.ts";
 import { editable } from "./editable.ts";
 import type { OpenFile, Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
+import { addsSyntaxErrors } from "./syntax-guard.ts";
+import { HOW_TO_SKIP } from "./undecided.ts";
 
 const LINE_LENGTH = 120;
 
 export async function planStructureEdits(input: ReplaceInput, plan: Plan, request: Request): Promise<void> {
-  const { replacement } = input;
+  const { replacement, allowSyntaxErrors = false } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
   const { candidates, languagesOf, searched, containing, fault } = await planStructure(request, query, input);
   const { source } = candidates;
   const selected = await candidates.read(candidates.names);
   const rewrite = async (files: { path: string; languages: string[]; text: string }[]) => {
-    const job = { files, query, replacement, signal: request.signal };
+    const job = { files, query, replacement, allowSyntaxErrors, signal: request.signal };
     return (await request.store.engines.ask(request, "structure", (one) => one.rewriteStructure?.(job)))
       .answer;
   };
@@ -30,6 +32,7 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
     return file && { ...file, code: editable(file, "code") };
   };
   let [nested, done] = [0, 0];
+  const faults: string[] = [];
   for (const batch of inBatches(selected, open)) {
     const { results, skipped } = await rewrite(
       batch.map(([listed, { path, code }]) => ({ path, languages: languagesOf(listed), text: code.text })),
@@ -40,14 +43,26 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
     for (const [, file] of batch) {
       await pause();
       const result = results.get(file.path);
-      if (result) plan.add(file, file.code.place(result.edits));
-      if (result?.left.length)
-        plan.leftovers = (plan.leftovers ?? []).concat(leftoversOf(file, file.code.text, result));
-      nested += result?.nested ?? 0;
+      if (!result) continue;
+      plan.add(file, file.code.place(result.edits));
+      const left = leftoversOf(file, file.code.text, result);
+      if (left.length > 0) plan.leftovers = (plan.leftovers ?? []).concat(left);
+      for (const { line, column, reason, hasError } of result.left)
+        if (hasError) faults.push(`${source.shown(file.path)}:${line}:${column}: ${reason}`);
+      const [unreadable] = input.undecided ? [] : result.unreadable;
+      if (unreadable) {
+        const reason = `the parser cannot read line ${unreadable.line}, which may hold a match`;
+        request.report.skip(source, [{ path: file.path, reason }]);
+        request.report.add("hint", HOW_TO_SKIP);
+        plan.hasUnreadableLines = true;
+      }
+      nested += result.nested;
     }
     done += batch.length;
     request.progress("Rewriting", done, selected.length);
   }
+  // Where no match can take the replacement, it is the replacement that is wrong.
+  if (faults.length > 0 && plan.files.length === 0) throw addsSyntaxErrors(faults, "match", "matches");
   if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && request.report.complete)
     throw new DowseError("bad_pattern", fault.message, fault.hint);
   if (nested > 0) {
@@ -58,9 +73,13 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   }
 }
 
-function leftoversOf({ source, path }: OpenFile, code: string, { left }: Rewrite): Leftover[] {
-  const lines = code.split("\n");
-  return left.map(({ line, column, reason }) => ({
+function leftoversOf({ source, path }: OpenFile, code: string, { left, unreadable }: Rewrite): Leftover[] {
+  const places = [
+    ...left,
+    ...unreadable.map((place) => ({ ...place, reason: "may be a match that cannot be parsed" })),
+  ];
+  const lines = places.length > 0 ? code.split("\n") : [];
+  return places.map(({ line, column, reason }) => ({
     path: source.shown(path),
     line,
     column,

@@ -53,12 +53,16 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], request: Re
       "not_changed",
       `Syntax was not checked in ${counted(unchecked.size, "file")}, such as ${first.join(": ")}.`,
     );
-  if (places.length === 0) return;
+  if (places.length > 0) throw addsSyntaxErrors(places, "file", "files");
+}
+
+/** Each of `places` describes the error in one file, or in one match. */
+export function addsSyntaxErrors(places: readonly string[], unit: string, units: string): DowseError {
   const more = places.length > PLACES_NAMED ? [`and ${places.length - PLACES_NAMED} more`] : [];
-  throw new DowseError(
+  return new DowseError(
     "refused",
     [
-      `The edit would add a syntax error to ${counted(places.length, "file")}:`,
+      `The edit would add a syntax error to ${counted(places.length, unit, units)}:`,
       ...places.slice(0, PLACES_NAMED),
       ...more,
     ].join("\n"),

@@ -6,6 +6,9 @@ const LISTED = 50;
 export const HOW_TO_DECIDE =
   "undecided (--undecided): rename to change them all, skip to change none, or the places to change, each as PATH, PATH:LINE or PATH:LINE:COLUMN";
 
+export const HOW_TO_SKIP =
+  "To write the other matches and list the lines that cannot be parsed, pass undecided=skip (--undecided skip).";
+
 export interface Undecided {
   /** As shown. */
   path: string;
@@ -34,14 +37,22 @@ export function chosenBy<Place extends Undecided>(
   return chosen;
 }
 
-export function refuseUndecided(places: readonly Undecided[]): void {
+/** `alsoNeeded` is what else the next call must pass, so that it is not refused in its turn. */
+export function refuseUndecided(places: readonly Undecided[], alsoNeeded: string | undefined): void {
   if (places.length === 0) return;
   const more = places.length > LISTED ? [`and ${places.length - LISTED} more`] : [];
+  const declaration = places.find(({ required }) => required);
   const opening = `Nothing was written: ${counted(places.length, "use is", "uses are")} undecided.`;
   throw new DowseError(
     "undecided",
     [opening, ...places.slice(0, LISTED).map(describe), ...more].join("\n"),
-    `Repeat with ${HOW_TO_DECIDE}.`,
+    [
+      `Repeat with ${HOW_TO_DECIDE}.`,
+      declaration && `${declaration.path}:${declaration.line} declares the symbol, so it cannot be skipped.`,
+      alsoNeeded && `Pass ${alsoNeeded} too.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
   );
 }
 

@@ -144,6 +144,9 @@ export const carriedOver = [
 ];
 
 export const leftAlone = [
+  ["py", "g(sq(*a))\n", "sq($A)", "$A + 2", left("$A would not stay in one piece")],
+  ["py", "x = [sq(*a)]\n", "sq($A)", "$A ** 2", left("$A would not stay in one piece")],
+  ["py", "x = same(k=1)\n", "same($A)", "$A", left("$A would not stay in one piece")],
   ["rb", "if ok\n  send_it\n  audit\nend\n", "if $C\n  $S\nend", "$S if $C", noPlaceFor("audit")],
   [
     "py",
@@ -197,6 +200,17 @@ export const leftAlone = [
 ];
 
 export const brackets = [
+  [
+    "rs",
+    rs("g(x as u8);"),
+    "g($A)",
+    "h($A.b(), $A[0], $A?, $A + 1)",
+    rs("h((x as u8).b(), (x as u8)[0], (x as u8)?, x as u8 + 1);"),
+  ],
+  ["cs", inMethod("y = G(x with { A = 1 });"), "G($A)", "$A.B", inMethod("y = (x with { A = 1 }).B;")],
+  ["cpp", "void f() { y = g(new T); }\n", "g($A)", "$A->b", "void f() { y = (new T)->b; }\n"],
+  ["py", "x = f(*a); y = f(k=1)\n", "f($A)", "g(0, $A)", "x = g(0, *a); y = g(0, k=1)\n"],
+  ["py", "x = dict(**a)\n", "dict($A)", "{$A}", "x = {**a}\n"],
   [
     "js",
     "x = or(a, () => 1); y = or(a, b = c);",

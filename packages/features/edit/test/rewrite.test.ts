@@ -45,6 +45,30 @@ test("a match that is left is listed with its place, and those inside it and bes
   );
 });
 
+test("a match whose result would not parse is left, unless that is every match or it is allowed", async () => {
+  const code = "x = str(a);\ny = str(...b);\n";
+  expect(await rewrite("js", code, "str($A)", "$A.text()")).toMatchObject({
+    code: "x = a.text();\ny = str(...b);\n",
+    reasons: ["`...b.text()` would add a syntax error"],
+  });
+  const allowed = await rewrite("js", code, "str($A)", "$A.text()", { allowSyntaxErrors: true });
+  expect(allowed.code).toBe("x = a.text();\ny = ...b.text();\n");
+  await expect(rewrite("js", "f(1);\n", "f($A)", "g($A")).rejects.toMatchObject({
+    code: "refused",
+    message: "The edit would add a syntax error to 1 match:\nsrc/a.js:1:1: `g(1` would add a syntax error",
+  });
+});
+
+test("with undecided=skip, the lines that cannot be parsed are listed and the rest of their file is written", async () => {
+  const code = "void f() {\n  kiwi(1);\n  kiwi(2, struct s *);\n  kiwi(3, struct s *);\n}\n";
+  await expect(rewrite("c", code, "kiwi($A)", "fig($A)")).rejects.toMatchObject({
+    hint: expect.stringContaining("undecided=skip"),
+  });
+  const { answer, code: written } = await rewrite("c", code, "kiwi($A)", "fig($A)", { undecided: ["skip"] });
+  expect(written).toBe(code.replace("kiwi", "fig"));
+  expect(answer.output.leftovers.map(({ line }) => line)).toEqual([3, 4]);
+});
+
 describe("rules", () => {
   const byRule = (extension, code, rule) => rewrite(extension, code, rule, undefined, { type: "ast_rule" });
 

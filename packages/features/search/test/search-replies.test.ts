@@ -17,6 +17,14 @@ test("only a gap is labelled incomplete, and a later page repeats it without the
   ]);
 });
 
+test("files that are skipped for one reason share a line", async () => {
+  const large = `kiwi();${" ".repeat(5 * 2 ** 20)}`;
+  const { text } = open({ "a.js": large, "b.js": large });
+  expect((await text("search", { query: "kiwi()", type: "ast" })).match(/^Incomplete: .*/gm)).toEqual([
+    "Incomplete: Skipped a.js, b.js: larger than the 4 MB that dowse parses.",
+  ]);
+});
+
 test("a file too large to read whole still gives context", async () => {
   const { root, json } = open({});
   const log = join(root, "app.log");

@@ -24,4 +24,10 @@ export const cpp: Language = {
       "struct S {\n…\n};",
     ],
   },
+  rewrites: {
+    needsBrackets: ({ kind, start, parent }) =>
+      kind === "new_expression" &&
+      start === parent?.start &&
+      /^(?:field|subscript|call)_expression$/.test(parent.kind),
+  },
 };

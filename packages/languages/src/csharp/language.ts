@@ -24,4 +24,12 @@ export const csharp: Language = {
       "…\nclass C {}",
     ],
   },
+  rewrites: {
+    needsBrackets: ({ kind, start, parent }) =>
+      /^(?:with|switch)_expression$/.test(kind) &&
+      start === parent?.start &&
+      /^(?:member_access|conditional_access|element_access|invocation|postfix_unary)_expression$/.test(
+        parent.kind,
+      ),
+  },
 };

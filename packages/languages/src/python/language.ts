@@ -21,7 +21,14 @@ export const python: Language = {
       "{…}",
     ],
   },
-  rewrites: { needsBrackets },
+  rewrites: {
+    needsBrackets,
+    listItems: {
+      kind: /^(?:list_splat|dictionary_splat|keyword_argument)$/,
+      listKind:
+        /^(?:(?:argument|expression|pattern)_list|(?:lambda_)?parameters|list|set|tuple|dictionary|subscript)$/,
+    },
+  },
   cellAsCode,
 };
 

@@ -18,10 +18,10 @@ export const rust: Language = {
   rewrites: {
     needsBrackets: (node) =>
       (isComparison(node) && isComparison(node.parent)) ||
-      // After a type, `<` would open its arguments.
+      // After a type, `<` would open its arguments, and no postfix operator may follow.
       (node.kind === "type_cast_expression" &&
         node.start === node.parent?.start &&
-        /^<<?$/.test(node.parent.children[1]?.kind ?? "")),
+        /^(?:<<?|[.?[]|arguments)$/.test(node.parent.children[1]?.kind ?? "")),
     tokenTree: {
       kind: "token_tree",
       operatorKind: /^(?:binary|unary|range|type_cast|reference|closure|assignment|return)_expression$/,

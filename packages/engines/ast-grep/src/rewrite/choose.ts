@@ -10,7 +10,7 @@ export interface Attempt {
   bracketed: ReadonlySet<number>;
 }
 
-/** The text for a match, or why it is left as it is. Text with a syntax error is for the caller to refuse. */
+/** The text for a match, or why it is left as it is. Text with a syntax error is only for a caller that allows it. */
 export type Choice = { text: string; hasError?: boolean } | { reason: string };
 
 /** It yields each attempt and is given the verdict, so that one parse of a file can judge all of its matches. */

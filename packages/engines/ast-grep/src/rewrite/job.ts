@@ -8,11 +8,11 @@ import { findLanguage, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
-import { doubtAt, findMatches, type View } from "../syntax/find.ts";
-import { faultNodes } from "../syntax/job.ts";
+import { findMatches, type View } from "../syntax/find.ts";
+import { faultNodes, quote } from "../syntax/job.ts";
 import type { Parsed } from "../syntax/repair.ts";
 import { contains, outermost, type Span, spanOf, TreeNode } from "../syntax/tree.ts";
-import { choose } from "./choose.ts";
+import { type Choice, choose } from "./choose.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Expansion, Fix, Rewriter } from "./prepare.ts";
@@ -21,21 +21,21 @@ import { type Candidate, runTrials } from "./trials.ts";
 
 interface ViewRewrite {
   edits: Edit[];
-  left: { start: number; reason: string }[];
+  left: { start: number; reason: string; hasError?: boolean }[];
   nested: number;
 }
 
 export function rewriteFile(
   file: RewriteRequest["files"][number],
   { rewriters, fix }: { rewriters: Map<string, Rewriter>; fix: Fix },
-): { rewrite: Rewrite; doubt: string | undefined } {
+): Rewrite {
   const all: ViewRewrite = { edits: [], left: [], nested: 0 };
-  const unreadable: number[] = [];
+  const unreadable: { start: number }[] = [];
   for (const { language, start, end } of regionsHolding(file, rewriters)) {
     const rewriter = rewriters.get(language) as Rewriter;
     const code = file.text.slice(start, end);
     const findings = findMatches(language, code, rewriter);
-    if (findings.unreadable !== undefined) unreadable.push(start + findings.unreadable);
+    for (const offset of findings.unreadable) unreadable.push({ start: start + offset });
     for (const view of findings.views.filter(({ found }) => found.length > 0)) {
       const part = rewriteView(view, code, findLanguage(language) as Language, rewriter, fix, file.path);
       for (const edit of part.edits)
@@ -46,9 +46,12 @@ export function rewriteFile(
   }
   // A match may hold a script, or a macro, that has matches too.
   const edits = outermost(all.edits);
-  const left = withPlaces(file.text, all.left).map(({ line, column, reason }) => ({ line, column, reason }));
-  const nested = all.nested + all.edits.length - edits.length;
-  return { rewrite: { edits, left, nested }, doubt: doubtAt(file.text, unreadable) };
+  return {
+    edits,
+    left: withPlaces(file.text, all.left),
+    unreadable: withPlaces(file.text, unreadable),
+    nested: all.nested + all.edits.length - edits.length,
+  };
 }
 
 function rewriteView(
@@ -99,13 +102,20 @@ function rewriteView(
     runTrials(candidates, { root, errors }, (text) => treeOf(view.parse(text), text), language);
     nodes = [];
     for (const { start, end, choice, match, inner } of candidates) {
-      if (choice && "text" in choice) {
-        rewrite.edits.push({ start, end, text: choice.text });
+      const chosen = choice as Choice;
+      if ("reason" in chosen) leave(match.node, chosen.reason);
+      else if (chosen.hasError && !fix.allowSyntaxErrors)
+        rewrite.left.push({
+          start: match.node.start,
+          reason: `${chosen.text === "" ? "deleting it" : quote(chosen.text)} would add a syntax error`,
+          hasError: true,
+        });
+      else {
+        rewrite.edits.push({ start, end, text: chosen.text });
         rewrite.nested += inner.length;
-      } else {
-        leave(match.node, choice?.reason as string);
-        nodes = nodes.concat(inner);
+        continue;
       }
+      nodes = nodes.concat(inner);
     }
   }
   return rewrite;

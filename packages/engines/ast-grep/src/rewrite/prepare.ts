@@ -18,6 +18,7 @@ export interface Fix {
   expandEnd?: Expansion | undefined;
   /** What `ast-grep-ignore` comments call the rule. A bare pattern has none, and they do not apply to it. */
   ruleId?: string;
+  allowSyntaxErrors: boolean;
 }
 
 export interface Rewriter extends Matcher {
@@ -28,7 +29,7 @@ export interface Rewriter extends Matcher {
 
 /** What to put in place of each match, checked against what the query captures. */
 export async function prepareRewrite(
-  { query, replacement }: RewriteRequest,
+  { query, replacement, allowSyntaxErrors }: RewriteRequest,
   matchers: ReadonlyMap<string, Matcher>,
 ): Promise<{ rewriters: Map<string, Rewriter>; fix: Fix }> {
   const document = "rule" in query ? await readRuleDocument(query.rule) : undefined;
@@ -63,10 +64,10 @@ export async function prepareRewrite(
       }),
     },
   ]);
-  return { rewriters: new Map(rewriters), fix: { ...fix, ruleId: document?.id } };
+  return { rewriters: new Map(rewriters), fix: { ...fix, ruleId: document?.id, allowSyntaxErrors } };
 }
 
-function readFix(written: unknown, ownVariables: RegExp[]): Fix {
+function readFix(written: unknown, ownVariables: RegExp[]): Omit<Fix, "allowSyntaxErrors"> {
   // Of several fixes to choose from, ast-grep applies the first.
   const fix = Array.isArray(written) ? written[0] : written;
   const { template, expandStart, expandEnd } = isMapping(fix)

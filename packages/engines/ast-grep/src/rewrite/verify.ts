@@ -57,13 +57,14 @@ export function verify(
   const misbracketed: number[] = [];
   for (const [index, piece] of draft.pieces) {
     const span = placed(piece);
+    const capture = match.captures.get(match.template[index]?.variable ?? "");
     if (bracketed.has(index)) {
       const group = nodesAt(root, { start: span.start - 1, end: span.end + 1 });
       const node = group.find(({ kind }) => GROUP_KIND.test(kind));
-      if (!node || language.rewrites?.needsBrackets?.(node)) misbracketed.push(index);
+      if (!node || language.rewrites?.needsBrackets?.(node) || isListItem(capture?.nodes, language))
+        misbracketed.push(index);
       continue;
     }
-    const capture = match.captures.get(match.template[index]?.variable ?? "");
     const state = capture
       ? captureState(root, span, capture.nodes, language)
       : resultState(root, span, match.node, language);
@@ -91,10 +92,21 @@ function captureState(root: TreeNode, span: Span, nodes: TreeNode[], language: L
   const { source } = root;
   const isPartOfWord = (offset: number): boolean => /^\w\w$/.test(source.slice(offset - 1, offset + 1));
   if (isPartOfWord(span.start) || isPartOfWord(span.end)) return "whole";
+  if (isListItem(nodes, language) && !TEXT_KIND.test(root.around(span).kind)) {
+    const isInList = nodesAt(root, span).some(({ parent }) =>
+      language.rewrites?.listItems?.listKind.test(parent?.kind ?? ""),
+    );
+    return isInList ? "whole" : "broken";
+  }
   const state = stateOf(root, root.codeIn(span), nodes[0] as TreeNode, language);
   if (!Array.isArray(state)) return state;
   // A list may be spread among other items, and so may a block's statements. A tuple may not.
   return nodes.length > 1 || isSequence(state, [";"]) ? "whole" : partOfNode(state);
+}
+
+/** Such as `*args` or `key=1`, which no brackets can make a value. */
+function isListItem(nodes: TreeNode[] | undefined, { rewrites }: Language): boolean {
+  return nodes?.length === 1 && rewrites?.listItems?.kind.test(nodes[0]?.kind ?? "") === true;
 }
 
 function resultState(root: TreeNode, span: Span, match: TreeNode, language: Language): State {

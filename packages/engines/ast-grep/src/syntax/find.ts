@@ -22,8 +22,8 @@ export interface View extends Parsed {
 export interface Findings {
   /** The code as it stands and then, if they may hold a match, with the arguments of its macros parsed. */
   views: [View, ...View[]];
-  /** The offset of a syntax error that may hide a match. */
-  unreadable: number | undefined;
+  /** The offsets at which a syntax error may hide a match. */
+  unreadable: number[];
 }
 
 /** The nodes that hold statements or declarations. An error seldom reaches past one. */
@@ -60,7 +60,7 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
       });
     }
   }
-  return { views, unreadable: firstUnreadable(language, code, views, matcher) };
+  return { views, unreadable: unreadablePlaces(language, code, views, matcher) };
 }
 
 /** Where the code was respelled, a pattern that spells the same thing matches only if it is respelled too. */
@@ -90,14 +90,14 @@ function findIn(
 }
 
 /** An error may hide a match if its statement, apart from the matches found there, holds all that a match must. */
-function firstUnreadable(
+function unreadablePlaces(
   language: string,
   code: string,
   views: Findings["views"],
   matcher: Matcher,
-): number | undefined {
+): number[] {
   const errors = views.flatMap((view) => view.errors);
-  if (errors.length === 0) return undefined;
+  if (errors.length === 0) return [];
   let unmatched = "";
   const understood = [
     ...views.flatMap(({ found }) => found),
@@ -106,16 +106,19 @@ function firstUnreadable(
   for (const { start, end } of outermost(understood.map(spanOf)))
     unmatched += code.slice(unmatched.length, start) + blank(code.slice(start, end));
   unmatched += code.slice(unmatched.length);
-  const error = errors.find((node) => {
-    const { start, end } = spanOf(statementAround(node));
+  const mayHold = (text: string): boolean =>
+    text.trim() !== "" && mayMatch(text, matcher) && holdsTokens(text, matcher);
+  const statements = errors.map((error) => ({ ...spanOf(statementAround(error)), error }));
+  const places = outermost(statements).flatMap(({ start, end, error }) => {
+    const lineStart = unmatched.lastIndexOf("\n", start) + 1;
     const lineEnd = unmatched.indexOf("\n", end - 1);
-    const lines = unmatched.slice(
-      unmatched.lastIndexOf("\n", start) + 1,
-      lineEnd === -1 ? undefined : lineEnd,
-    );
-    return lines.trim() !== "" && mayMatch(lines, matcher) && holdsTokens(lines, matcher);
+    const lines = unmatched.slice(lineStart, lineEnd === -1 ? undefined : lineEnd);
+    if (!mayHold(lines)) return [];
+    // An error can span a whole file, so the lines that look like a match say more than its start.
+    const suspects = [...lines.matchAll(/\S.*/g)].filter(([line]) => mayHold(line));
+    return suspects.length > 0 ? suspects.map(({ index }) => lineStart + index) : spanOf(error).start;
   });
-  return error && spanOf(error).start;
+  return [...new Set(places)];
 }
 
 /** Why the matches in `text` may not be all, given the offsets of errors that could hide one. */

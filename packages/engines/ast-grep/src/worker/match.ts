@@ -33,8 +33,7 @@ export async function matchFile(
       const inCode = excerpt?.spanInFile(span) ?? span;
       return { start: start + inCode.start, end: start + inCode.end };
     };
-    const at = findings.unreadable;
-    if (at !== undefined) unreadable.push(inFile({ start: at, end: at }).start);
+    for (const at of findings.unreadable) unreadable.push(inFile({ start: at, end: at }).start);
     return findings.views.flatMap(({ found }) =>
       found.map((node) => withCaptures(node, text, inFile, matcher)),
     );

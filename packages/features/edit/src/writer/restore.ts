@@ -9,8 +9,6 @@ import { lockOn } from "./lock.ts";
 import { listPaths } from "./project.ts";
 import { type FileState, isAsBefore, stateOf, sync, transferOne } from "./transfer.ts";
 
-// Taking an apply back: after a failure, after a crash, or on request. A pending journal always means "restore".
-
 const PROBLEMS_NAMED = 10;
 const INTERRUPTED =
   "A replacement here was interrupted, and some of its files may be changed. `dowse undo`, or replace with undo=true, restores them.";
