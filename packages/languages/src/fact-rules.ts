@@ -164,7 +164,8 @@ export interface MarkRule extends Rule {
   at?: Path;
   /**
    * `ignore` is for a name that refers to nothing, such as a label. `looseKey` names a member or a parameter of no
-   * known owner, and is no reference either. `uncertain` covers the whole node.
+   * known owner, and is no reference either. `uncertain` covers the whole node. `notMember` is for a node that
+   * starts with a member operator and yet takes no member.
    */
   as:
     | "call"
@@ -177,6 +178,7 @@ export interface MarkRule extends Rule {
     | "looseKey"
     | "shorthand"
     | "ignore"
+    | "notMember"
     | "uncertain";
   /** For a key: the type or callee whose member it names. */
   of?: Path;

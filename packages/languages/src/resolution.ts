@@ -105,6 +105,10 @@ export interface RenameRules {
   injected?: RegExp;
   /** Tested on a signature: the language, or a tool that runs the code, calls it by this name. */
   calledByName?: RegExp;
+  /** Tested on the signatures of a member's owner and of the member, each on a line: syntax may use it unnamed. */
+  usedImplicitly?: RegExp;
+  /** How code can write a name other than as it is declared. */
+  otherSpelling?(symbol: { name: string; kind: string }, newName: string): Spelling | undefined;
   /** The members of well-known types from outside the project, separated by spaces. */
   outsideTypes?: Readonly<Record<string, string>>;
   /** The signatures of well-known interfaces, which a type implements by having those methods. */
@@ -123,6 +127,15 @@ export interface RenameRules {
   conditionalLines?(text: string, name: string): [first: number, last: number][];
   /** The types that a file's text says `type` fits, where no declaration says so. */
   assertedTypes?(text: string, type: string): string[];
+}
+
+interface Spelling {
+  /** What a file must hold, in any case. */
+  word: string;
+  /** Finds the word where it may be the name. It needs the `g` flag. */
+  find: RegExp;
+  /** The new name, spelled likewise. */
+  becomes: string;
 }
 
 interface Refusal {

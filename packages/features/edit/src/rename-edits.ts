@@ -41,7 +41,12 @@ export async function planRename(
     const sites = file.occurrences.filter((one) => one.is === "symbol" || agreed.has(one));
     if (sites.length === 0) continue;
     const opened = open(plan, source, file);
-    plan.add(opened, editable(opened, "code").place(sites.map((site) => editAt(site, oldName, newName))));
+    plan.add(
+      opened,
+      editable(opened, "code").place(
+        sites.map((site) => editAt(site, site.spelling?.old ?? oldName, site.spelling?.new ?? newName)),
+      ),
+    );
     if (file.movesTo) plan.move(opened, file.movesTo);
     for (const site of sites) renamed.add(site);
   }

@@ -280,3 +280,58 @@ test("a nested function may not take over a name that its function uses", async 
   const files = { "a.py": "def outer():\n    def kiwi(): pass\n    return len(kiwi())\n" };
   await expect(rename(files, "outer.kiwi", "len")).rejects.toThrow("the len used at a.py:3");
 });
+
+test.each([
+  [
+    "C++ trailing return types",
+    {
+      "a.cpp":
+        "template<class T> struct «Box» { «Box»(T); };\nauto f() -> «Box»<int>;\nauto g() -> «Box»<int> { return []() -> «Box»<int> { return 1; }(); }\ntemplate<class T> «Box»(T) -> «Box»<T>;\n",
+    },
+  ],
+  ["a C# finalizer", { "a.cs": "class «Box» { public «Box»() {} ~«Box»() {} }\n" }],
+])("a type is renamed in %s", async (_, files) => {
+  expect(await rename(files, "Box", "Fig")).toEqual([]);
+});
+
+test.each([
+  [
+    "AuditAttribute",
+    "LogAttribute",
+    {
+      "a.cs": "class «AuditAttribute» : System.Attribute {}\n",
+      "b.cs": "// [Audit]\n[Obsolete, «Audit|Log»(1)] class U { void M() { x.Audit(); } }\n",
+    },
+    ["b.cs:2 another spelling"],
+  ],
+  [
+    "Cart.total",
+    "fig",
+    {
+      "a.php":
+        '<?php\nclass Cart { function «total»() {}\nfunction m($Total) { $this->«TOTAL»(); $this->«total»();\nrun([$this, "«total»"], ["a", "total"]); } }\n',
+    },
+    ["a.php:3 another spelling", "a.php:4 string that may be code"],
+  ],
+  [
+    "kiwi",
+    "fig",
+    { "a.php": "<?php\nfunction «kiwi»($x) {}\narray_map('«kiwi»', []); print_r('kiwi');\n" },
+    ["a.php:3 string that may be code"],
+  ],
+  [
+    "Tag.value",
+    "fig",
+    { "A.java": '@interface Tag { String «value»(); }\n@Tag("x") class A {}\n' },
+    ["A.java:1 may be used by syntax that does not name it"],
+  ],
+  [
+    "V.begin",
+    "fig",
+    { "a.cpp": "struct V { int* «begin»() { return 0; } };\n" },
+    ["a.cpp:1 may be used by syntax that does not name it"],
+  ],
+])("a use of %s that does not spell it as code is undecided", async (query, newName, files, undecided) => {
+  expect(await undecidedIn(files, query)).toEqual(undecided);
+  await rename(files, query, newName, { undecided: ["rename"] });
+});

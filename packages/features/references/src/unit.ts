@@ -89,7 +89,8 @@ export function isMember(symbol: Declaration): boolean {
 }
 
 /** In C++ its prototype has no kind of its own, and only its name gives it away. */
-export function isConstructor({ kind, name, container, prototype, unit }: Declaration): boolean {
+export function isConstructor({ kind, name, container, prototype, signature, unit }: Declaration): boolean {
   if (kind === "constructor" || name === unit.resolution.constructorName) return true;
-  return prototype && container?.split(".").at(-1) === name;
+  // A finalizer may be declared under the bare name of its type.
+  return (prototype || signature.startsWith("~")) && container?.split(".").at(-1) === name;
 }

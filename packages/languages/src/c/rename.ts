@@ -5,6 +5,7 @@ export const cRename: RenameRules = {
   usedFrom: /\.(s|asm|m|mm|cu|cuh|inc|inl|ipp|tpp|tcc|def|in|l|ll|y|yy|i|pyx|pxd|lds?|map|sym|ino)$/i,
   overrides: /\)[^()]*\b(?:override|final)\b/,
   // A range-based `for` calls `begin` and `end`.
+  usedImplicitly: /\n.*\b(?:begin|end)\(\)/,
   calledByName: /^int (?:main|wmain|WinMain)\(|iterator (?:begin|end)\(\)/,
   conditionalLines,
   outsideTypes: {

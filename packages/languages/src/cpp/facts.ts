@@ -89,7 +89,11 @@ export const cppFacts: FactRules = {
     { node: "preproc_params", names: "*" },
   ],
   patterns: { ...cFacts.patterns, structured_binding_declarator: { into: "*" } },
-  marks: [...(cFacts.marks ?? []), { node: "field_initializer", at: "0:field_identifier", as: "write" }],
+  marks: [
+    ...(cFacts.marks ?? []),
+    { node: "field_initializer", at: "0:field_identifier", as: "write" },
+    { node: "trailing_return_type", as: "notMember" },
+  ],
   syntax: {
     ...cSyntax,
     keywords: `${cSyntax.keywords} alignas alignof catch class co_await co_return co_yield concept const_cast consteval constexpr

@@ -98,6 +98,20 @@ export const csharpFacts: FactRules = {
       usedFrom: /\.(xaml|axaml|razor|cshtml|aspx|ascx|vb|fs)$/,
       overrides: /\boverride\b/,
       calledByName: /\bstatic\b.* Main\(/,
+      usedImplicitly: /\n.* (?:Get(?:Async)?Enumerator|GetAwaiter|MoveNext|Deconstruct)\(/,
+      // `[Audit]` is the class `AuditAttribute`.
+      otherSpelling({ name, kind }, newName) {
+        const [word, becomes] = [name, newName].map((one) => one.replace(/(?<=.)Attribute$/, "")) as [
+          string,
+          string,
+        ];
+        if (kind !== "class" || word === name) return undefined;
+        return {
+          word,
+          find: new RegExp(`${word}(?<=\\[(?:[^\\]]*[,:.])?\\s*${word})(?=\\s*[\\](,<])`, "g"),
+          becomes,
+        };
+      },
       outsideTypes: {
         Exception: "",
         Attribute: "",

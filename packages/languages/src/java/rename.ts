@@ -8,6 +8,8 @@ export const jvmRename: RenameRules = {
     /\.(groovy|gradle|clj|jsp|aj|fxml|pro)$|(?:^|\/)(?:AndroidManifest|web|beans)\.xml$|META-INF\/services\//,
   calledByName:
     /\b(?:String toString|int hashCode|Object (?:clone|readResolve|writeReplace)|void finalize)\(\)|\bboolean equals\((?:final )?Object\b|\bstatic void main\(|\b(?:read|write)Object\((?:final )?Object\w+Stream|\bserialVersionUID\b/,
+  // `@Tag("x")` sets `value`.
+  usedImplicitly: /@interface\b.*\n.* value\(\)/,
   outsideTypes: {
     Object: "",
     Serializable: "",

@@ -1,4 +1,5 @@
 import type { FactRules } from "../fact-rules.ts";
+import { phpQuoted, phpRename } from "./rename.ts";
 
 const INCLUDES = "require_expression|require_once_expression|include_expression|include_once_expression";
 const TRAITS = "body *:use_declaration *:name|qualified_name";
@@ -69,6 +70,7 @@ export const phpFacts: FactRules = {
     { node: "foreach_statement", names: ["1:pair *", "1"] },
   ],
   marks: [{ node: "property_element|argument", at: "name", as: "looseKey" }],
+  quoted: phpQuoted,
   syntax: {
     literals: ["string", "string_content", "nowdoc", "heredoc_start", "heredoc_end", "text", "php_tag"],
     keywords: `abstract and array as bool break callable case catch class clone const continue declare default do echo else elseif
@@ -88,6 +90,6 @@ export const phpFacts: FactRules = {
   resolution: {
     sees: "everything",
     constructorName: "__construct",
-    rename: { calledByName: /\bfunction __/, overrides: /#\[\\?Override\]/, usedFrom: /\.(twig|phtml)$/ },
+    rename: phpRename,
   },
 };

@@ -68,6 +68,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     for (const rule of duties.marks) {
       if (!applies(rule, node)) continue;
       if (rule.as === "uncertain") uncertain.push(one);
+      else if (rule.as === "notMember") tokens.texts[tokens.from(one.start)] = ":";
       else mark(reading, rule, one);
     }
     if (duties.roles.has("namespace") && rules.namespace && applies(rules.namespace, node)) {
@@ -114,6 +115,6 @@ function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found):
         return owner ? extendChain(chains.leadingName(owner.span())?.chain ?? "?", "!") : "?";
       };
       marks.set(token, { kind: "write", site: "key", receiver });
-    } else if (rule.as !== "uncertain") marks.set(token, { kind: rule.as });
+    } else if (rule.as !== "uncertain" && rule.as !== "notMember") marks.set(token, { kind: rule.as });
   }
 }

@@ -18,7 +18,7 @@ interface Tie {
 /** Throws if the name is fixed from outside. Otherwise gives each declaration of which that cannot be told, and why. */
 export async function checkOutsideTies(group: RenameGroup): Promise<Map<Declaration, string>> {
   const { project, declarations } = group;
-  const ties = await project.resolveEach(declarations, (one) => tieOf(group, one));
+  const ties = await project.resolveEach(declarations, (one) => tieOf(group, one) ?? implicitUse(group, one));
   const doubts = new Map<Declaration, string>();
   for (const [index, one] of declarations.entries()) {
     const tie = ties[index];
@@ -91,6 +91,13 @@ function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined {
   const open = [...new Set([...unknown, ...unseen])];
   return open.length > 0
     ? { reason: `may override a member of ${open.join(" or ")}`, certain: false }
+    : undefined;
+}
+
+function implicitUse({ isMember }: RenameGroup, symbol: Declaration): Tie | undefined {
+  const signatures = `${parentOf(symbol)?.signature ?? ""}\n${symbol.signature}`;
+  return isMember && symbol.unit.resolution.rename?.usedImplicitly?.test(signatures)
+    ? { reason: "may be used by syntax that does not name it", certain: false }
     : undefined;
 }
 
