@@ -1,10 +1,6 @@
 import { DowseError } from "@dowse/base";
-
-
 import { Budget, MAX_REPLY_CHARACTERS } from "../budget.ts";
-import { isGap, type Notice } from "../report.ts";
-
-
+import { gapLines, isGap, type Notice } from "../report.ts";
 import type { Answer } from "./answer.ts";
 import { narrowingHint } from "./operation.ts";
 import { Style } from "./style.ts";
