@@ -18,16 +18,13 @@ export interface LineTable {
 export const UNCUTTABLE = -1;
 const MAX_DEPTH = 200;
 
-const [NEWLINE, OPENER, CLOSER, QUOTE] = [1, 2, 3, 4];
-const ROLES = new Uint8Array(128);
-for (const [characters, role] of [
-  ["\n", NEWLINE],
-  ["([{", OPENER],
-  [")]}", CLOSER],
-  ["\"'`/#\\", QUOTE],
-] as const) {
-  for (const character of characters) ROLES[character.charCodeAt(0)] = role;
-}
+const PLAIN = /[^\n()[\]{}"'`/#\\]*/.source;
+/**
+ * All up to the next character that matters, brackets that close at once included. A regex is native code from the
+ * start, while a loop over characters is ten times slower until V8 has optimised it.
+ */
+const UP_TO_MARK = new RegExp(String.raw`${PLAIN}(?:(?:\(${PLAIN}\)|\[${PLAIN}\])${PLAIN}){0,100}`, "y");
+const OPENER_OF = { ")": "(", "]": "[", "}": "{" };
 const REST_IS_BLANK = /[ \t]*(?:\n|$)/y;
 
 /** `undefined` if the brackets do not pair up, which means that the text is broken or has been misread. */
@@ -51,10 +48,10 @@ export function codeStart(text: string, { starts, codeEnds }: LineTable, line: n
 
 class Scanner {
   readonly table: LineTable = { starts: [0], codeEnds: [], depths: [0], levels: [], conditionals: [] };
-  private open: number[] = [];
+  private open: string[] = [];
   private level = 0;
   private commentStart = -1;
-  private readonly branches: { lines: number[]; open: number[]; isLopsided: boolean }[] = [];
+  private readonly branches: { lines: number[]; open: string[]; isLopsided: boolean }[] = [];
 
   constructor(
     private readonly text: string,
@@ -63,21 +60,20 @@ class Scanner {
 
   scan(): boolean {
     const { text } = this;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      const role = code < 128 ? ROLES[code] : 0;
-      if (role === 0) continue;
-      if (role === NEWLINE) this.endLine(at, this.open.length);
-      else if (role === OPENER) {
-        if (this.open.push(code) > MAX_DEPTH) return false;
-      } else if (role === CLOSER) {
-        // A closer's code is one or two above its opener's.
-        if (Math.abs(code - (this.open.pop() ?? 0)) > 2) return false;
+    for (let at = 0; matchesAt(UP_TO_MARK, text, at) && UP_TO_MARK.lastIndex < text.length; ) {
+      const start = UP_TO_MARK.lastIndex;
+      const mark = text[start] as string;
+      at = start + 1;
+      if (mark === "\n") this.endLine(start, this.open.length);
+      else if (mark === "(" || mark === "{" || mark === "[") {
+        if (this.open.push(mark) > MAX_DEPTH) return false;
+      } else if (mark === ")" || mark === "}" || mark === "]") {
+        if (this.open.pop() !== OPENER_OF[mark]) return false;
         this.level = Math.min(this.level, this.open.length);
       } else {
-        const end = this.passQuoted(at);
-        if (end === undefined && text[at] === "`") return false;
-        if (end !== undefined) at = end - 1;
+        const end = this.passQuoted(start);
+        if (end === undefined && mark === "`") return false;
+        at = end ?? at;
       }
     }
     this.endLine(text.length, 0);
