@@ -14,10 +14,12 @@ export interface LayoutRules {
   ends: RegExp;
   /** Sticky. The start of a line that carries on the item before it even so. */
   continues: RegExp;
-  /** Sticky. The start of a line that begins an item, whatever stands before it. */
+  /** Sticky. The start of a line that begins an item, unless the line before ends with `,` or `<`. */
   starts?: RegExp;
   /** Tested on a block's head and closing line together: its items mean something else without each other. */
   indivisible?: RegExp;
+  /** Macros give valid code many small syntax errors, so one in an excerpt is no sign of a wrong cut. */
+  hasRoutineErrors?: boolean;
   /** A block with such a `head` is code to run, and holds no symbol unless its text matches `declares`. */
   body?: { head: RegExp; declares: RegExp };
 }

@@ -26,9 +26,8 @@ export interface Pager<Item extends { path: string }, Summary> {
   /**
    * Yields results in their final order, a few at a time. It leaves out `earlier`, and if `resumable`
    * may leave out those of a file beyond the next `wanted`. Others are always run from start to end.
-   * The page that was asked for ends within the next `shown`; the rest are only stored.
    */
-  produce(earlier: readonly Item[], wanted: number, shown: number): AsyncIterable<Item[]> | Promise<Item[]>;
+  produce(earlier: readonly Item[], wanted: number): AsyncIterable<Item[]> | Promise<Item[]>;
   resumable?: boolean;
   /** In place of `WINDOW`, where results are dear. */
   window?: number | undefined;
@@ -118,7 +117,7 @@ async function extend<Item extends { path: string }, Summary>(
   let characters = 0;
   let full = false;
   await request.report.untilDeadline(async () => {
-    const produced = pager.produce(earlier, window - earlier.length + 1, end - earlier.length);
+    const produced = pager.produce(earlier, window - earlier.length + 1);
     for await (const batch of batchesOf(produced)) {
       for (const item of batch) {
         full =
@@ -155,9 +154,7 @@ async function stream<Item extends { path: string }, Summary>(
   const paths = new Set<string>();
   const spoilt = new Set<string>();
   let total = 0;
-  for await (const items of batchesOf(
-    pager.produce([], Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY),
-  )) {
+  for await (const items of batchesOf(pager.produce([], Number.POSITIVE_INFINITY))) {
     total += items.length;
     for (const { path } of items) paths.add(path);
     pathsShowingReplacements(items, spoilt);

@@ -2,16 +2,6 @@ import { DowseError } from "@dowse/base";
 import { grepFields, type Match, type Query } from "../schema/query-fields.ts";
 import type { Request } from "./request.ts";
 
-/** The symbol around a place. */
-export interface Scope {
-  id: string;
-  line: number;
-  endLine: number;
-}
-
-/** `knownScope` is set by a strategy that came by it for nothing, and is null outside any symbol. */
-export type Found = Match & { knownScope?: Scope | null };
-
 export interface MatchOptions {
   /** The results already stored. Continue after the last. */
   earlier: readonly Match[];
@@ -20,8 +10,6 @@ export interface MatchOptions {
   /** Matches of one file beyond this many new ones will not be used. */
   wanted: number;
   maxLineLength: number;
-  /** Only this many new matches, at most, are about to be shown with their scopes. */
-  scopesWanted: number;
 }
 
 /** One way of finding matches, behind both `search` and `count`. */
@@ -31,7 +19,7 @@ export interface Strategy {
   /** As shown: a file before which `matches` has nothing more to give. Absent where results are ranked. */
   readonly reached?: string | undefined;
   /** One file's matches at a time, in result order. */
-  matches(options: MatchOptions): AsyncIterable<Found[]>;
+  matches(options: MatchOptions): AsyncIterable<Match[]>;
   /** The files that match, as shown and in result order, each with its count. */
   counts(unit: "lines" | "occurrences"): AsyncIterable<[string, number]>;
   /** Warns of mistakes in the query that would explain finding nothing. */

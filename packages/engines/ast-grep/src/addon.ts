@@ -8,13 +8,8 @@ export function addonBackend(parsers: Parsers, signal: AbortSignal): Backend {
     sigilIndices: ({ patterns }) => [...(patterns?.sigils ?? ["$"]).keys()],
     parse: (language, code, { fields }) => parsers.one("syntaxNodes", code, { language, fields }, signal),
     objection: (language, matcher) => parsers.one("objectionTo", matcher, language, signal),
-    async match({ root, encoding, files, matchers, withSymbols }) {
-      const scan = await parsers.eachFile(
-        "matchFile",
-        files,
-        { root, encoding, matchers, withSymbols },
-        { signal },
-      );
+    async match({ root, encoding, files, matchers }) {
+      const scan = await parsers.eachFile("matchFile", files, { root, encoding, matchers }, { signal });
       return withDoubtsAsSkipped(scan, ({ matches }) => matches);
     },
   };

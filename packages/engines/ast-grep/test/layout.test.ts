@@ -160,7 +160,7 @@ const GRAMMARS = {
       "const {\n  NAME,\n  b,\n} = f(1);",
       "namespace NAME {\n<top>\n}",
     ],
-    member: ["NAME = f(1);", "NAME<\n  A,\n  B,\n>() {\n<statement>\n}"],
+    member: ["NAME = f(1);", "NAME<\n  const A,\n  const B,\n>() {\n<statement>\n}"],
     statement: [
       `f(\`}\n\${g(\`{\`)}\`)`,
       "f(/[}]/);",
@@ -204,7 +204,7 @@ describe.each(Object.keys(GRAMMARS))("generated %s", (language) => {
       const config = { rule: { kind: grammar.call, regex: `\\b${word}\\b` } };
       const matcher = { config, sigilIndex: 0, needles: { text: word }, calls: [], patternNodes: [] };
       const spans = ({ views }) => views.flatMap(({ found }) => found.map(spanOf));
-      const part = matchInExcerpt(language, text, Layout.of(text, factRules[language].layout), matcher);
+      const part = matchInExcerpt(language, text, factRules[language].layout, matcher);
       // Unlike symbols, a search reads both branches of an `#if`, and so cannot always pair their braces.
       if (/\{\n\s*#else/.test(text)) return;
       const inFile = spans(part.findings).map((span) => part.excerpt.spanInFile(span));

@@ -1,4 +1,3 @@
-import type { SymbolFact } from "./facts.ts";
 import type { Needles } from "./needles.ts";
 
 /** An ast-grep pattern, or a whole ast-grep YAML rule document. */
@@ -39,8 +38,6 @@ export interface StructureRequest {
   /** The WHATWG name of the encoding of files that have no byte-order mark, if it is not UTF-8. */
   encoding?: string | undefined;
   query: StructureQuery;
-  /** A hint: this engine will be asked for the symbols of the files that match, unless the matches bring them. */
-  withSymbols?: boolean | undefined;
   signal: AbortSignal;
 }
 
@@ -55,8 +52,6 @@ export interface StructureMatch {
   leading: string;
   trailing: string;
   captures: Record<string, string>;
-  /** Of the file's symbols, at least those that hold the first line and all their earlier namesakes. */
-  symbols?: readonly SymbolFact[] | undefined;
 }
 
 export interface TreeRequest {

@@ -1,6 +1,5 @@
 import {
   excerpt,
-  type Found,
   type Match,
   type Pager,
   paginate,
@@ -33,18 +32,17 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
   const from = (request.snapshot?.summary as Summary | undefined)?.reached;
   let strategy: Strategy | undefined;
 
-  const { items, info, summary, fileCount } = await paginate<Found, Summary>(request, input, {
+  const { items, info, summary, fileCount } = await paginate<Match, Summary>(request, input, {
     defaultLimit: 50,
     resumable: true,
     ranked: input.type === "symbol" || input.type === "ranked",
-    async *produce(earlier, wanted, shown) {
+    async *produce(earlier, wanted) {
       strategy = await startSearch(request, input);
       const options = {
         earlier,
         from,
         wanted: filesOnly ? 1 : wanted,
         maxLineLength: input.maxLineLength,
-        scopesWanted: showsScopes ? shown : 0,
       };
       let found = earlier.length > 0;
       for await (const matches of strategy.matches(options)) {
@@ -63,7 +61,7 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
         showsScopes && page.length > 0
           ? await (await import("@dowse/symbols/scopes")).scopesOf(request, page, input)
           : [];
-      return page.map(({ knownScope: _, ...match }, index): Match => {
+      return page.map((match, index): Match => {
         const scope = scopes[index];
         return scope ? { ...match, scope: scope.id, scopeLines: [scope.line, scope.endLine] } : match;
       });
@@ -92,7 +90,7 @@ function withPlainDefaults(input: SearchInput & Query, { access }: Request): Sea
   };
 }
 
-function textLengthOf(match: Found, { outputFormat }: SearchInput): number {
+function textLengthOf(match: Match, { outputFormat }: SearchInput): number {
   if (outputFormat === "compact" || outputFormat === "files_only") return match.path.length + 8;
   const { path, text, leading = "", trailing = "", before = [], after = [] } = match;
   const numbering = (match.endLine - match.line + 1 + before.length + after.length) * 8;

@@ -1,9 +1,8 @@
 import { counted, DowseError } from "@dowse/base";
-import { excerpt, type Found, type Query, type Request, type Strategy } from "@dowse/core";
+import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
 import { filesFrom, planStructure, reportMisparsed } from "@dowse/core/planner";
 import type { StructureMatch, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
-import { scopeAt } from "@dowse/symbols";
 import { likelyMistake } from "./structure-hints.ts";
 
 /** Small at first, so that a query that matches everywhere parses little more than its first page needs. */
@@ -25,7 +24,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
 
   const { engines } = request.store;
 
-  const ask = async (batch: SourceFile[], signal: AbortSignal, showsScopes: boolean) => {
+  const ask = async (batch: SourceFile[], signal: AbortSignal) => {
     const readable = await plan.candidates.read(batch);
     const files = readable.map((file) => ({
       path: file.path,
@@ -33,13 +32,11 @@ export async function structureStrategy(given: Query, request: Request): Promise
     }));
     const asked = await engines.ask(request, "structure", (one) => {
       if (signal.aborted) return undefined;
-      const withSymbols = showsScopes && engines.inOrder("symbols")[0]?.name === one.name;
       return one.matchStructure?.({
         root: source.root,
         encoding: request.encoding,
         files,
         query,
-        withSymbols,
         signal,
       });
     });
@@ -47,11 +44,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
     return { batch, ...asked };
   };
 
-  async function* scan(
-    files: SourceFile[],
-    resumed: boolean,
-    scopesWanted = 0,
-  ): AsyncIterable<[string, StructureMatch[]]> {
+  async function* scan(files: SourceFile[], resumed: boolean): AsyncIterable<[string, StructureMatch[]]> {
     const stop = new AbortController();
     const signal = AbortSignal.any([request.signal, stop.signal]);
     const running: ReturnType<typeof ask>[] = [];
@@ -62,7 +55,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
         while (running.length < 2 && started < files.length) {
           const batch = files.slice(started, started + Math.min(FIRST_BATCH + started, MAX_BATCH));
           started += batch.length;
-          running.push(ask(batch, signal, matched < scopesWanted));
+          running.push(ask(batch, signal));
           running.at(-1)?.catch(() => {});
         }
         const { batch, answer, engine: answered } = await (running.shift() as ReturnType<typeof ask>);
@@ -96,14 +89,12 @@ export async function structureStrategy(given: Query, request: Request): Promise
     get reached() {
       return reached && source.shown(reached);
     },
-    async *matches({ earlier, from, wanted, maxLineLength, scopesWanted }) {
+    async *matches({ earlier, from, wanted, maxLineLength }) {
       const last = earlier.at(-1)?.path;
       // Nested nodes can share a position, so a page resumes by count.
       const shown = earlier.length - 1 - earlier.findLastIndex(({ path }) => path !== last);
-      // The scan finds those again before any new one.
-      const toScope = scopesWanted > 0 ? shown + scopesWanted : 0;
       const files = filesFrom(plan.candidates, last, from);
-      for await (const [path, found] of scan(files, (last ?? from) !== undefined, toScope)) {
+      for await (const [path, found] of scan(files, (last ?? from) !== undefined)) {
         const first = path === last ? shown : 0;
         yield found.slice(first, first + wanted).map((match) => toMatch(path, match, maxLineLength));
       }
@@ -120,8 +111,8 @@ export async function structureStrategy(given: Query, request: Request): Promise
   };
 }
 
-function toMatch(path: string, found: StructureMatch, maxLineLength: number): Found {
-  const { text, captures, symbols, leading: before, trailing: after, ...position } = found;
+function toMatch(path: string, found: StructureMatch, maxLineLength: number): Match {
+  const { text, captures, leading: before, trailing: after, ...position } = found;
   const cut = (lines: string): string =>
     lines
       .split("\n")
@@ -136,6 +127,5 @@ function toMatch(path: string, found: StructureMatch, maxLineLength: number): Fo
     ...(leading && { leading }),
     ...(trailing && { trailing }),
     captures: Object.fromEntries(Object.entries(captures).map(([name, value]) => [name, cut(value)])),
-    ...(symbols && { knownScope: scopeAt({ path, ...position }, symbols) ?? null }),
   };
 }

@@ -23,4 +23,4 @@ export {
 export { closeDefinitions } from "./lookup/suggest.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
 export { lineRange } from "./symbol-fields.ts";
-export { enclosingSymbol, localIdsOf, qualifiedName, scopeAt, symbolId } from "./symbol-ids.ts";
+export { enclosingSymbol, localIdsOf, qualifiedName, symbolId } from "./symbol-ids.ts";

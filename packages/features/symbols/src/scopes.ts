@@ -1,11 +1,11 @@
 import { DowseError, groupBy } from "@dowse/base";
-import { aside, type Filters, type Request, type Scope } from "@dowse/core";
+import { aside, type Filters, type Request } from "@dowse/core";
 import type { Focus, SymbolFact } from "@dowse/engine";
 import { mayHaveLanguage } from "@dowse/languages";
-import { currentStamp, sizeIn, sourceFile } from "@dowse/sources";
+import { currentStamp, sourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts/facts.ts";
 import { parsesFile } from "./facts/select-code.ts";
-import { type Position, scopeAt } from "./symbol-ids.ts";
+import { type Position, type Scope, scopeAt } from "./symbol-ids.ts";
 
 /** Larger files are generated, and parsing one would cost a search seconds. The same with or without an index. */
 const MAX_FILE_BYTES = 2 ** 20;
@@ -18,11 +18,10 @@ const MAX_FILES = 100;
  */
 export async function scopesOf(
   request: Request,
-  positions: readonly (Position & { knownScope?: Scope | null })[],
+  positions: readonly Position[],
   filters: Filters,
 ): Promise<(Scope | undefined)[]> {
   const symbolsByPath = new Map<string, readonly SymbolFact[]>();
-  const known = new Set<string>();
   const quiet = aside(request);
   try {
     const { source } = request.access.locate(filters.path);
@@ -40,29 +39,16 @@ export async function scopesOf(
     if (files.length > MAX_FILES)
       request.report.add("shortened", `Scopes are shown for the first ${MAX_FILES} source files of a page.`);
     const byPath = groupBy(positions, ({ path }) => path);
-    const unknown = new Set(
-      positions.filter(({ knownScope }) => knownScope === undefined).map(({ path }) => path),
-    );
     const focus = (path: string): Focus => ({
       lines: byPath.get(source.shown(path))?.map(({ line }) => line) ?? [],
     });
     const scoped = files.slice(0, MAX_FILES);
-    const toLoad = scoped.filter(({ path }) => unknown.has(source.shown(path)));
-    for (const { path } of scoped) {
-      if (unknown.has(source.shown(path))) continue;
-      const stamp = currentStamp(source.absolute(path));
-      if (stamp && sizeIn(stamp) <= MAX_FILE_BYTES) known.add(source.shown(path));
-    }
-    for await (const batch of eachSymbols(quiet, source, toLoad, { maxBytes: MAX_FILE_BYTES, focus })) {
+    for await (const batch of eachSymbols(quiet, source, scoped, { maxBytes: MAX_FILE_BYTES, focus })) {
       for (const { file, value } of batch) symbolsByPath.set(source.shown(file.path), value.symbols);
     }
   } catch (error) {
     if (!(error instanceof DowseError) || error.code === "cancelled") throw error;
   }
   request.report.include(quiet.report, () => false);
-  return positions.map((position) =>
-    known.has(position.path)
-      ? (position.knownScope ?? undefined)
-      : scopeAt(position, symbolsByPath.get(position.path) ?? []),
-  );
+  return positions.map((position) => scopeAt(position, symbolsByPath.get(position.path) ?? []));
 }

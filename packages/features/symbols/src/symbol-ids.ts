@@ -1,5 +1,11 @@
-import type { Scope } from "@dowse/core";
 import type { SymbolFact } from "@dowse/engine";
+
+/** The symbol around a place. */
+export interface Scope {
+  id: string;
+  line: number;
+  endLine: number;
+}
 
 export interface Position {
   /** As shown. */

@@ -311,16 +311,18 @@ src/cart.ts
     ]);
   });
 
-  test("a structural match takes its scope from the tree it was found in", async () => {
+  test("a scope is read from the declarations around the match, and is the same once the file is stored", async () => {
     const code = "mark(0)\nclass A:\n  def f(self): pass\n  @mark(1)\n  def f(self):\n    mark(2)\n";
     const { answer, json } = open({ "a.py": code }, { env: { DOWSE_INDEX: "off" } });
     const { output, plan } = await answer("search", { query: "mark($A)", type: "ast" }, { explain: true });
-    expect(plan.join("\n")).toContain("facts of 0 files");
+    expect(plan.join("\n")).toContain("1 parsed, 1 of them only in part");
     const scopes = ({ matches }) => matches.map(({ scope, scopeLines }) => [scope, scopeLines]);
     const second = ["a.py#A.f~2", [4, 6]];
     expect(scopes(output)).toEqual([[undefined, undefined], second, second]);
-    expect(scopes(await json("search", { query: "mark" }))).toEqual(scopes(output));
-    expect(JSON.stringify(output)).not.toMatch(/knownScope|symbols/);
+    await json("outline", { path: "a.py" });
+    const stored = await answer("search", { query: "mark" }, { explain: true });
+    expect(stored.plan.join("\n")).toContain("0 parsed");
+    expect(scopes(stored.output)).toEqual(scopes(output));
   });
 
   test("structural matches that were only stored get their scopes when their page is shown", async () => {
@@ -331,7 +333,7 @@ src/cart.ts
     ]);
     const { answer } = open(Object.fromEntries(files), { env: { DOWSE_INDEX: "off" } });
     const first = await answer("search", { query: "mark($A)", type: "ast", limit: 2 }, { explain: true });
-    expect(first.plan.join("\n")).toContain("facts of 0 files");
+    expect(first.plan.join("\n")).toContain("facts of 2 files");
     const last = await answer("search", { searchId: first.output.searchId, offset: 119 }, { explain: true });
     expect(last.plan.join("\n")).toContain("facts of 2 files");
     const scopes = [first, last].flatMap(({ output }) => output.matches.map(({ scope }) => scope));

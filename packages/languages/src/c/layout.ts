@@ -19,6 +19,7 @@ export const cLayout: LayoutRules = {
   ends: /[;}]$|^#(?!\s*if)/,
   continues: oneOf(/(?:else|catch|while)\b|[^\w#~]/, DECLARATOR, OLD_PARAMETERS),
   indivisible: /\bswitch\b/,
+  hasRoutineErrors: true,
   body: {
     head: new RegExp(`^(?![^]*${TYPE_HEAD.source})[^]*(?:${FUNCTION_END.source}|=\\s*\\{$)`),
     declares:

@@ -1,8 +1,10 @@
 import type { FactRules } from "../fact-rules.ts";
+import { csharpLayout } from "./layout.ts";
 
 const BASES = "*:base_list *:!argument_list";
 
 export const csharpFacts: FactRules = {
+  layout: csharpLayout,
   comments: ["comment"],
   wrappers: ["variable_declaration", "field_declaration", "event_field_declaration"],
   decorators: ["attribute_list"],

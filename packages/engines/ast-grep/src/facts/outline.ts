@@ -85,8 +85,8 @@ export function symbolsAround(
   text: string,
   rules: FactRules,
   lines: readonly number[],
-  layout: Layout | undefined = Layout.of(text, rules.layout),
 ): SymbolFact[] | undefined {
+  const layout = Layout.of(text, rules.layout);
   if (!layout) return undefined;
   const wanted = layout.inSkeleton(lines.map((line) => line - 1));
   const first = layout.around(wanted);
@@ -130,7 +130,7 @@ export function symbolsNamed(
 
 function soundSymbols(language: string, excerpt: Excerpt, rules: FactRules): SymbolFact[] | undefined {
   const { symbols, errors } = readExcerpt(language, excerpt, rules);
-  return errors.some((error) => excerpt.isUpsetBy(error)) ? undefined : symbols;
+  return excerpt.isSoundWith(errors) ? symbols : undefined;
 }
 
 function* occurrencesOf(word: string, text: string): Generator<number> {

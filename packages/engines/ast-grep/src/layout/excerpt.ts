@@ -14,6 +14,7 @@ export class Excerpt {
     file: string,
     starts: readonly number[],
     private readonly kept: Uint8Array,
+    private readonly hasRoutineErrors: boolean,
   ) {
     let lineCount = 0;
     for (let from = kept.indexOf(1); from >= 0; ) {
@@ -54,11 +55,13 @@ export class Excerpt {
     return countUpTo(this.offsets, end - 1) > countUpTo(this.offsets, start);
   }
 
-  /**
-   * Whether a syntax error here may come from the cutting, or change how the blocks nest. The parser recovers from any
-   * other within its statement, as it would in the file.
-   */
+  /** Whether a syntax error may have changed how the blocks nest. The parser gets over any other within its statement. */
   isUpsetBy(error: Span): boolean {
     return this.isCut(error) || /[{}]/.test(this.text.slice(error.start, error.end));
+  }
+
+  /** Whether a parse with these errors can stand for the file's. An error may mean that a cut was wrong. */
+  isSoundWith(errors: readonly Span[]): boolean {
+    return errors.every((error) => this.hasRoutineErrors && !this.isUpsetBy(error));
   }
 }

@@ -84,7 +84,7 @@ export class Layout {
       if (kept.subarray(lines[0], (lines.at(-1) as number) + 1).includes(1))
         for (const line of lines) kept[line] = 1;
     }
-    return new Excerpt(this.text, this.table.starts, kept);
+    return new Excerpt(this.text, this.table.starts, kept, this.rules.hasRoutineErrors ?? false);
   }
 
   /** `lines` are in order. */
@@ -156,9 +156,9 @@ export class Layout {
     if (table.depths[line] !== block.level || table.levels[line] !== block.level) return false;
     const start = codeStart(text, table, line);
     if (start < 0) return false;
-    if (rules.starts && matchesAt(rules.starts, text, start)) return true;
     const before = this.codeBefore(line);
     if (before.endsWith(",") && !rules.indented) return this.startsElement(line, block);
+    if (rules.starts && !before.endsWith("<") && matchesAt(rules.starts, text, start)) return true;
     return rules.ends.test(before) && !matchesAt(rules.continues, text, start);
   }
 

@@ -72,7 +72,7 @@ export class Pool {
 
   private async work(task: Task): Promise<void> {
     // Batches shrink towards the end, so that the children finish together.
-    const share = Math.min(MAX_BATCH, Math.ceil(task.waiting.length / (this.size * 4)));
+    const share = Math.min(MAX_BATCH, Math.ceil(task.waiting.length / (this.size * 2)));
     const indices = task.waiting.splice(0, share);
     let child: Child | undefined;
     try {

@@ -1,9 +1,10 @@
 import type { SgNode } from "@ast-grep/napi";
 import type { Needles } from "@dowse/engine";
+import type { LayoutRules } from "@dowse/languages/facts";
 import { macros } from "@dowse/languages/repairs";
 import type { Matcher } from "../backend.ts";
 import type { Excerpt } from "../layout/excerpt.ts";
-import type { Layout } from "../layout/layout.ts";
+import { Layout } from "../layout/layout.ts";
 import { parse } from "../native.ts";
 import { BLOCK_KIND, type Findings, findMatches } from "../syntax/find.ts";
 import { spanOf } from "../syntax/tree.ts";
@@ -28,12 +29,13 @@ function selfContainedKind(language: string, { config, patternNodes: [top] }: Ma
 export function matchInExcerpt(
   language: string,
   text: string,
-  layout: Layout,
+  rules: LayoutRules | undefined,
   matcher: Matcher,
 ): { excerpt: Excerpt; findings: Findings } | undefined {
-  const lines = rarestOffsets(text, matcher.needles)?.map((offset) => layout.lineAt(offset));
   const kind = selfContainedKind(language, matcher);
-  if (!lines || !kind) return undefined;
+  const layout = kind ? Layout.of(text, rules) : undefined;
+  const lines = layout && rarestOffsets(text, matcher.needles)?.map((offset) => layout.lineAt(offset));
+  if (!kind || !layout || !lines) return undefined;
   let excerpt = layout.around(lines);
   let root: SgNode | undefined = parse(language, excerpt.text, matcher.sigilIndex);
   // A macro's arguments may hold a match that this tree does not show.
@@ -45,8 +47,7 @@ export function matchInExcerpt(
     .map((span) => excerpt.spanInFile(span));
   if (incomplete.length > 0) [excerpt, root] = [layout.around(lines, incomplete), undefined];
   const findings = findMatches(language, excerpt.text, matcher, root);
-  const isUpset = findings.views[0].errors.some((error) => excerpt.isUpsetBy(spanOf(error)));
-  return isUpset ? undefined : { excerpt, findings };
+  return excerpt.isSoundWith(findings.views[0].errors.map(spanOf)) ? { excerpt, findings } : undefined;
 }
 
 /** As few places as can be found such that every match holds one. */

@@ -1,10 +1,8 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { messageOf } from "@dowse/base";
 import type { StructureMatch } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
 import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
-import { Layout } from "../layout/layout.ts";
 import { locateSpans, type Span } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
@@ -14,19 +12,16 @@ import { matchInExcerpt } from "./match-excerpt.ts";
 
 export async function matchFile(
   file: MatchRequest["files"][number],
-  { matchers, withSymbols, ...place }: Pick<MatchRequest, "root" | "encoding" | "matchers" | "withSymbols">,
+  { matchers, ...place }: Pick<MatchRequest, "root" | "encoding" | "matchers">,
 ): Promise<{ matches: StructureMatch[] | undefined; doubt: string | undefined } | undefined> {
   await loadDecoder(place.encoding);
   const { text, regions } = readRegions(place, file, matchers);
   const { factRules } = await import("@dowse/languages/facts");
   const unreadable: number[] = [];
-  let laidOut: { language: string; layout: Layout } | undefined;
   const spans = regions.flatMap(({ language, start, end }) => {
     const matcher = matchers.get(language) as Matcher;
     const code = text.slice(start, end);
-    const layout = Layout.of(code, factRules[language]?.layout);
-    if (layout && code.length === text.length) laidOut = { language, layout };
-    const { excerpt, findings } = (layout && matchInExcerpt(language, code, layout, matcher)) ?? {
+    const { excerpt, findings } = matchInExcerpt(language, code, factRules[language]?.layout, matcher) ?? {
       findings: findMatches(language, code, matcher),
     };
     const inFile = (span: TreeSpan): TreeSpan => {
@@ -39,15 +34,7 @@ export async function matchFile(
     );
   });
   const result = { matches: locateSpans(text, spans), doubt: doubtAt(text, unreadable) };
-  const { matches } = result;
-  if (!matches) return result.doubt ? result : undefined;
-  const rules = laidOut && factRules[laidOut.language];
-  if (!withSymbols || !laidOut || !rules || languageOfPath(file.path, text)?.id !== laidOut.language)
-    return result;
-  const { symbolsAround } = await import("../facts/outline.ts");
-  const lines = [...new Set(matches.map(({ line }) => line))];
-  const symbols = symbolsAround(laidOut.language, text, rules, lines, laidOut.layout);
-  return { ...result, matches: matches.map((match) => ({ ...match, symbols })) };
+  return result.matches || result.doubt ? result : undefined;
 }
 
 export function objectionTo(matcher: Matcher, language: string): string | undefined {

@@ -247,8 +247,10 @@ export class Loader<Value> {
   private async parse(language: Language, slots: Slot<Listed, Value>[]): Promise<void> {
     const { request, options } = this;
     const misses = slots.flatMap(({ miss }) => miss ?? []);
+    const best = request.store.engines.inOrder("symbols")[0]?.name ?? "";
     // Taken first, so that a grammar installed during the parse outdates its result.
-    const setups = this.setupsOf(language.id);
+    // Only for the best engine, since asking the others means a look along PATH.
+    const before = this.setupsOf(language.id, best).get(best);
     const extraction = await extract(
       request,
       this.source.root,
@@ -257,7 +259,8 @@ export class Loader<Value> {
       { outline: this.part.isOutline, background: options.yieldToQueries !== undefined },
     );
     const { engine, lasting } = extraction;
-    const setup = lasting ? setups.get(engine) : undefined;
+    const setups = this.setupsOf(language.id, engine);
+    const setup = lasting && setups.get(best) === before ? setups.get(engine) : undefined;
     const pause = options.yieldToQueries ?? pacer(request.signal);
     for (const [index, { path, key, link }] of misses.entries()) {
       const slot = slots[index] as Slot<Listed, Value>;
