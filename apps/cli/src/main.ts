@@ -15,5 +15,5 @@ else {
   // `dowse search … | head` closes the pipe early, which is no failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 5));
   const handover = await forwardCommand(argv);
-  if (handover) await (await load(() => import("./program.ts"))).runCli(argv, handover);
+  await (await load(() => import("./program.ts"))).runCli(argv, handover);
 }

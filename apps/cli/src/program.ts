@@ -1,5 +1,5 @@
 import type { Handover, Terminal } from "@dowse/daemon";
-import { DowseError, operations, toDowseError, VERSION } from "@dowse/library";
+import { DowseError, type Operation, operations, toDowseError, VERSION } from "@dowse/library";
 import { Command, CommanderError } from "commander";
 import { addMachineCommands } from "./machine-commands.ts";
 import { addMcpCommand } from "./mcp-command.ts";
@@ -8,13 +8,13 @@ import { OwnTerminal } from "./own-terminal.ts";
 import { ownTerminal, printError } from "./terminal.ts";
 
 export function createProgram(argv: readonly string[] = [], terminal: Terminal = ownTerminal): Command {
-  const program = operationsProgram(argv, terminal);
+  const program = operationsProgram(Object.values(operations), argv, terminal);
   addMcpCommand(program);
   addMachineCommands(program, createProgram);
   return program;
 }
 
-function operationsProgram(argv: readonly string[], terminal: Terminal): Command {
+function operationsProgram(offered: Operation[], argv: readonly string[], terminal: Terminal): Command {
   const program = new Command("dowse")
     .description("Find your way through code: text, syntax patterns, symbols and more.")
     .version(VERSION)
@@ -28,7 +28,7 @@ function operationsProgram(argv: readonly string[], terminal: Terminal): Command
     })
     .configureOutput({ outputError: () => {} })
     .exitOverride();
-  for (const operation of Object.values(operations)) {
+  for (const operation of offered) {
     for (const command of operation.cli) addOperationCommand(program, operation, command, argv, terminal);
   }
   return program;
@@ -48,8 +48,12 @@ export async function runCli(argv: string[], handover: Handover): Promise<void> 
 
 /** In the background process. Help, bad usage, every other command and any bug are thrown back to the caller. */
 export async function runForCaller(argv: string[], terminal: Terminal): Promise<void> {
+  // Nothing is listed here, so only the commands that may be meant are built.
+  const named = Object.values(operations).filter(({ cli }) =>
+    cli.some(({ name }) => argv.includes(name.split(" ")[0] as string)),
+  );
   try {
-    await operationsProgram(argv, terminal).parseAsync(argv, { from: "user" });
+    await operationsProgram(named, argv, terminal).parseAsync(argv, { from: "user" });
   } catch (error) {
     if (toDowseError(error).code === "internal") throw error;
     await printError(error, flagsIn(argv), terminal);

@@ -19,8 +19,8 @@ const MAX_INPUT_BYTES = 4 * 2 ** 20;
 /** Such as `/dev/stdin`, or the shell's `<(…)`. */
 const NAMES_OWN_STREAM = /\/(dev\/(stdin|fd\/|tty)|proc\/(self|thread-self)\/)/;
 
-/** Runs a command in the background process. Resolves with nothing if that finished it. */
-export async function forwardCommand(argv: string[]): Promise<Handover | undefined> {
+/** Runs a command in the background process. If that finishes it, this process exits. */
+export async function forwardCommand(argv: string[]): Promise<Handover> {
   const root = likelyRoot(argv);
   const identity = root && !argv.some((word) => NAMES_OWN_STREAM.test(word)) && identityOf([root]);
   const channel = identity && (await reach(identity));
@@ -39,11 +39,9 @@ export async function forwardCommand(argv: string[]): Promise<Handover | undefin
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const exitCode = await relay(channel, handover);
+  // All the output has been written, and winding down would take longer than the answer did.
+  if (exitCode !== undefined) process.exit(exitCode);
   channel.close();
-  if (exitCode !== undefined) {
-    process.exitCode = exitCode;
-    return undefined;
-  }
   for (const signal of SIGNALS) process.off(signal, interrupt);
   clearProgress();
   return handover;

@@ -45,8 +45,8 @@ const SMALLEST_BATCH = 32;
 const LARGEST_BATCH = 8_192;
 const COUNTED_BATCH = 16_384;
 
-// Starting a program from a server that holds a large index takes longer than reading a few hundred files.
-const LARGE_INDEX_FILES = 2_000;
+// Starting a program from a process that holds an index takes longer than reading a few hundred files.
+const LARGE_INDEX_FILES = 100;
 const IN_PROCESS_BUDGET_MS = 60;
 const IN_PROCESS_MS_A_FILE = 0.015;
 const IN_PROCESS_BYTES_A_MS = 1_500_000;
