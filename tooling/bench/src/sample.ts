@@ -1,5 +1,5 @@
 import { DOWSE_BIN } from "@dowse/testkit";
-import { linesOf, scratchFolder, timedProcess } from "./measure.ts";
+import { scratchFolder, timedProcess } from "./measure.ts";
 
 interface Sampled {
   id: string;
@@ -7,16 +7,11 @@ interface Sampled {
   path: string;
 }
 
-/** Up to `count` functions with distinct names, from files spread evenly over the corpus. It warms no cache of a benchmark's. */
+/** Up to `count` functions with distinct names, spread evenly over the corpus. It warms no cache of a benchmark's. */
 export function someFunctions(corpus: string, count: number): Sampled[] {
   const env = { DOWSE_DAEMON: "off", DOWSE_CACHE_DIR: scratchFolder() };
-  const dowse = (...args: string[]): Buffer =>
-    timedProcess(process.execPath, [DOWSE_BIN, ...args], corpus, env).value;
-  const paths = spread([...linesOf(dowse("files", "--all"))], 4 * count);
-  const globs = paths.flatMap((path) => ["-g", `/${path}`]);
-  const { symbols } = JSON.parse(
-    dowse("symbols", "*", "--kind=function", "--all", "--json", ...globs).toString(),
-  );
+  const args = [DOWSE_BIN, "symbols", "e", "--kind=function", "--all", "--json"];
+  const { symbols } = JSON.parse(timedProcess(process.execPath, args, corpus, env).value.toString());
   return spread([...new Map((symbols as Sampled[]).map((one) => [one.name, one])).values()], count);
 }
 

@@ -27,6 +27,8 @@ type Roots = readonly [string, ...string[]];
 /** Variables in which the callers of one process may differ. Each set of values gets engines of its own. */
 const CALLER_SETTINGS = /^(PATH|VIRTUAL_ENV|CONDA_PREFIX|DOWSE_JEV_API_KEY)$/i;
 const MAX_CALLER_STORES = 8;
+/** Only a few calls run at a time, and one whose reader has stalled keeps its place for as long as that lasts. */
+const MAX_HELD_UP = 8;
 const PROGRESS_INTERVAL_MS = 50;
 
 /** Answers calls from one shared store, each with its own caller's rights and settings. */
@@ -35,6 +37,7 @@ export class Calls {
   private readonly own: Workspace;
   /** By settings, the last used last. */
   private readonly callerStores = new Map<string, { store: Store; calls: number }>();
+  private readonly terminals = new Set<RemoteTerminal>();
   private answered = 0;
 
   constructor(
@@ -65,6 +68,7 @@ export class Calls {
     };
     entry.calls++;
     try {
+      if ([...this.terminals].filter(({ isHeldUp }) => isHeldUp).length >= MAX_HELD_UP) handBack();
       if (isCommand) await this.answerCommand(call, channel, ending, open);
       else await answerTool(call, channel, ending, open);
       if (!ending.signal.aborted) this.answered++;
@@ -102,7 +106,8 @@ export class Calls {
     const terminal = new RemoteTerminal(surroundings, channel, ending, (options) =>
       open({ ...options, roots: options.roots.map((root) => resolve(surroundings.cwd, root)) as [string] }),
     );
-    await this.runCommand(argv, terminal);
+    this.terminals.add(terminal);
+    await this.runCommand(argv, terminal).finally(() => this.terminals.delete(terminal));
     terminal.finish();
   }
 

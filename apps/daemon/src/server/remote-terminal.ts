@@ -43,6 +43,11 @@ export class RemoteTerminal implements Terminal {
     void this.listen();
   }
 
+  /** The caller has not taken the output that it was sent, as when a pager waits for its user. */
+  get isHeldUp(): boolean {
+    return this.written !== undefined;
+  }
+
   async write(stream: StreamName, text: string): Promise<void> {
     if (this.ending.signal.aborted) return;
     const last = this.unsent.at(-1);
