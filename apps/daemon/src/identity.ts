@@ -1,5 +1,4 @@
-// Which background process a caller may use, where its record is, and how it is started.
-import type { ChildProcess } from "node:child_process";
+// Which background process a caller may use, and where its record is.
 
 // Importing a built-in module evaluates all its lazy exports, which costs each command several milliseconds.
 const { lstatSync, readFileSync, readlinkSync, statSync } = process.getBuiltinModule("node:fs");
@@ -32,7 +31,7 @@ export interface DaemonRecord {
 /** Variables that hold for a whole process, because they shape its index or the programs that it runs read them. */
 const PROCESS_SETTINGS =
   /^(DOWSE_(?!DAEMON$|JEV_|\w*TOKEN$)\w+|GIT_(CONFIG_|CEILING_|DISCOVERY_|EXEC_)\w+|XDG_(CACHE|CONFIG|DATA)_HOME|HOME|USERPROFILE|(LOCAL)?APPDATA|TZ)$/;
-const SCRIPT = fileURLToPath(
+export const SCRIPT = fileURLToPath(
   new URL(import.meta.url.endsWith(".ts") ? "../../../dist/daemon.js" : "daemon.js", import.meta.url),
 );
 /** macOS allows 104 bytes for a socket's path, and Node would cut a longer one short. */
@@ -116,37 +115,6 @@ export function sandbox(): string {
   }
 }
 
-/** Starts one and does not wait. It has no stream, terminal or working folder of ours. */
-export function startDaemon({ roots, settings, recordPath }: Identity): ChildProcess | undefined {
-  if (!roots.every(isWorthIndexing)) return undefined;
-  // Loading certificates triples Node's start, and the caller's own Node options may open a debugging port.
-  const env = { ...process.env, ...settings, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
-  try {
-    const child = process
-      .getBuiltinModule("node:child_process")
-      .spawn(process.execPath, [SCRIPT, recordPath, ...roots], {
-        cwd: parse(process.execPath).root,
-        env,
-        detached: true,
-        stdio: "ignore",
-        windowsHide: true,
-      });
-    child.on("error", () => {}).unref();
-    return child;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Commands are often run in the home folder, above it or in the temporary one, which are no projects. */
-function isWorthIndexing(root: string): boolean {
-  const { homedir, tmpdir } = process.getBuiltinModule("node:os");
-  const [inode] = inodesOf([root]);
-  const withParents = (path: string): string[] =>
-    parse(path).root === path ? [path] : [path, ...withParents(resolve(path, ".."))];
-  return !inodesOf([resolve(tmpdir()), ...withParents(resolve(homedir()))]).includes(inode);
-}
-
 function processSettings(): Record<string, string> {
   const names = Object.keys(process.env).filter((name) => PROCESS_SETTINGS.test(name) && process.env[name]);
   return Object.fromEntries(
@@ -165,7 +133,7 @@ function currentBuild(): string {
   return `${SCRIPT} ${ino} ${ctimeMs}`;
 }
 
-function inodesOf(paths: readonly string[]): (string | undefined)[] {
+export function inodesOf(paths: readonly string[]): (string | undefined)[] {
   return paths.map((path) => {
     try {
       const { dev, ino } = statSync(path, { bigint: true });

@@ -6,6 +6,7 @@
 
 export type { Handover } from "./client/command.ts";
 export { DaemonClient } from "./client/tools.ts";
-export { identityOf, startDaemon } from "./identity.ts";
+export { identityOf } from "./identity.ts";
+export { startDaemon } from "./start.ts";
 export type { StreamName, Terminal } from "./terminal.ts";
 export { describeStreams } from "./terminal.ts";

@@ -10,7 +10,7 @@ interface Sampled {
 /** Up to `count` functions with distinct names, spread evenly over the corpus. It warms no cache of a benchmark's. */
 export function someFunctions(corpus: string, count: number): Sampled[] {
   const env = { DOWSE_DAEMON: "off", DOWSE_CACHE_DIR: scratchFolder() };
-  const args = [DOWSE_BIN, "symbols", "e", "--kind=function", "--all", "--json"];
+  const args = [DOWSE_BIN, "symbols", "", "--kinds=function", "--all", "--json"];
   const { symbols } = JSON.parse(timedProcess(process.execPath, args, corpus, env).value.toString());
   return spread([...new Map((symbols as Sampled[]).map((one) => [one.name, one])).values()], count);
 }

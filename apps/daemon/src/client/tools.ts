@@ -10,11 +10,13 @@ import {
   type Operation,
   type RequestOptions,
   replyText,
+  type Store,
   Workspace,
 } from "@dowse/library";
 import { reach, SILENCE_MS } from "../channel.ts";
-import { type Identity, identityOf, startDaemon } from "../identity.ts";
+import { type Identity, identityOf } from "../identity.ts";
 import type { ToolCall, ToolReply } from "../messages.ts";
+import { isClaimed, startDaemon } from "../start.ts";
 
 /** Long enough for a new process to replace one that hangs. */
 const START_MS = 30_000;
@@ -60,24 +62,25 @@ export class DaemonClient {
       wantsProgress: onProgress !== undefined,
     };
     let outcome = await send(identity, call, options);
-    if (outcome === "unreachable" && this.starting.has(identity.text)) {
+    if (outcome === "unreachable") {
+      // The call that starts the process answers by itself. The rest of a burst would each start parsers, so they wait.
+      const isStarter = !this.starting.has(identity.text) && this.start(identity, store);
+      if (isStarter) return tree === workspace ? answerOnce(workspace, answerIn) : answerIn(workspace);
       await this.starting.get(identity.text);
       outcome = await send(identity, call, options);
-    } else if (outcome === "unreachable") {
-      this.start(identity, () => {
-        store.longLived = true;
-      });
-      if (tree === workspace) return answerOnce(workspace, answerIn);
     }
     return typeof outcome === "string" ? answerIn(workspace) : outcome;
   }
 
-  private start(identity: Identity, onFailure: () => void): void {
-    const started = comesUp(identity).then((isUp) => {
+  /** Whether it was this call that started one. If none comes up, `store` keeps an index from then on. */
+  private start(identity: Identity, store: Store): boolean {
+    const child = startDaemon(identity);
+    const started = canStart(identity, child).then((can) => {
       this.starting.delete(identity.text);
-      if (!isUp) onFailure();
+      if (!can) store.longLived = true;
     });
     this.starting.set(identity.text, Promise.race([started, sleep(PATIENCE_MS, undefined, { ref: false })]));
+    return typeof child === "object";
   }
 }
 
@@ -124,15 +127,18 @@ async function send(
   }
 }
 
-async function comesUp(identity: Identity): Promise<boolean> {
-  const child = startDaemon(identity);
+/** Resolves when the start is over. False if trying again would do no better. */
+async function canStart(identity: Identity, child: ReturnType<typeof startDaemon>): Promise<boolean> {
+  if (!child) return false;
   const until = performance.now() + START_MS;
-  // One that finds another already there ends with 0, and one that is killed says nothing of whether another can start.
-  while (child?.pid && !child.exitCode && performance.now() < until) {
-    const hadEnded = child.exitCode !== null || child.signalCode !== null;
+  while (performance.now() < until) {
+    if (child !== "claimed" && (!child.pid || child.exitCode)) return false;
+    // One that finds another already there ends with 0, and one that is killed says nothing of the next.
+    const isOver =
+      child === "claimed" ? !isClaimed(identity) : child.exitCode === 0 || child.signalCode !== null;
     const channel = await reach(identity);
     channel?.close();
-    if (channel || hadEnded) return true;
+    if (channel || isOver) return true;
     await sleep(POLL_MS, undefined, { ref: false });
   }
   return false;

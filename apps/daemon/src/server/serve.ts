@@ -1,20 +1,14 @@
 // The life of a background process: how one of several that start at once stays, and when it ends.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { acquireLock, touch, writeAtomically } from "@dowse/base";
 import { Channel, connect, type DaemonChannel, HEARTBEAT_MS, SILENCE_MS } from "../channel.ts";
 import { findRunning, kill, type Published, stop, withdraw } from "../control.ts";
-import {
-  type Identity,
-  identityOf,
-  readRecord,
-  runtimeFolderFault,
-  sandbox,
-  stillHolds,
-} from "../identity.ts";
+import { type Identity, identityOf, readRecord, sandbox, stillHolds } from "../identity.ts";
+import { dropClaim } from "../start.ts";
 import { Calls, type RunCommand } from "./calls.ts";
 
 const IDLE_MS = 20 * 60_000;
@@ -29,13 +23,11 @@ export async function serve([recordPath, ...roots]: string[], runCommand: RunCom
   // The starter is a server whose build has since been replaced.
   if (!identity || identity.recordPath !== recordPath) process.exit(1);
   const folder = dirname(identity.recordPath);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (runtimeFolderFault()) process.exit(1);
 
   const lock = { folder: join(folder, "starting"), paths: [identity.recordPath] };
   const release = await acquireLock(lock, AbortSignal.timeout(6 * SILENCE_MS), () => {});
   try {
-    if (await isServed(identity)) return;
+    if (await isServed(identity)) return dropClaim(identity);
     await new Daemon(identity, runCommand).open();
   } finally {
     release();
@@ -84,6 +76,7 @@ class Daemon {
     await once(this.server.listen({ path: record.socket, backlog: BACKLOG }), "listening");
     process.on("exit", () => withdraw(this.published));
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => this.end());
+    dropClaim(this.identity);
     writeAtomically(path, JSON.stringify(record), { ownerOnly: true, flush: false });
     setInterval(() => this.tick(), HEARTBEAT_MS);
   }
