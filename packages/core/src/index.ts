@@ -46,6 +46,7 @@ export { GAP_CODES, gapLines, isGap, NOTE_CODES, type Notice, Report } from "./r
 export { Access, type Rights } from "./request/access.ts";
 export { Idleness } from "./request/idleness.ts";
 export { skipInvalidBytes, warnOfInvalidBytes } from "./request/invalid-bytes.ts";
+export * from "./request/name-resolver.ts";
 export * from "./request/request.ts";
 export * from "./request/search-mode.ts";
 export { chosenWatchMode, Store, type StoreOptions } from "./request/store.ts";

@@ -11,6 +11,7 @@ import {
   Store,
   type StoreOptions,
 } from "@dowse/core";
+import { NAME_RESOLVER } from "./name-resolver.ts";
 import { SEARCH_MODES } from "./search-modes.ts";
 
 export interface WorkspaceOptions extends Rights, StoreOptions {
@@ -74,6 +75,7 @@ export class Workspace {
       store: this.store,
       files: new DiskFiles(),
       searchModes: SEARCH_MODES,
+      resolver: NAME_RESOLVER,
       report: new Report(options.explain),
       budget: Budget.UNLIMITED,
       progress: (message, done, total) => options.onProgress?.({ message, done, total }),

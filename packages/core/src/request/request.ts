@@ -7,6 +7,7 @@ import type { Budget } from "../budget.ts";
 import { type Notice, Report } from "../report.ts";
 import type { Filters } from "../schema/fields.ts";
 import type { Access } from "./access.ts";
+import type { NameResolver } from "./name-resolver.ts";
 import type { SearchModes } from "./search-mode.ts";
 import type { Store } from "./store.ts";
 
@@ -21,6 +22,7 @@ export interface Request {
   readonly store: Store;
   readonly files: FileProvider;
   readonly searchModes: SearchModes;
+  readonly resolver: NameResolver;
   readonly report: Report;
   /** How much the results may take of the reply. */
   readonly budget: Budget;

@@ -3,9 +3,9 @@ import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
-import { closeDefinitions, reportMissingPacks } from "@dowse/symbols";
+import { closeDefinitions, OutsideProject, reportMissingPacks, whereImported } from "@dowse/symbols";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
-import type { Project } from "./project.ts";
+import { Project } from "./project.ts";
 import {
   type Findings,
   findCallees,
@@ -70,9 +70,15 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   const { symbol, relation, depth } = input;
   if (symbol === undefined)
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
+  let isOutside = false;
   const subject = await findSubject(request, symbol, input.path, (project, name) => {
     const { timeoutMs } = request.options;
     if (timeoutMs) project.timeLimit = new TimeLimit(request, timeoutMs, name);
+  }).catch((error: unknown) => {
+    if (!(error instanceof OutsideProject) || relation === "callees") throw error;
+    isOutside = true;
+    request.report.add("fallback", `${error.message}, so only its name could be matched.`);
+    return undeclared(request, error.symbolName, input.path);
   });
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && relation === "callees")
@@ -87,12 +93,14 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     if (relation === "implementations") return findImplementations(request, project, subject, findings);
     return findUpward(request, project, [subject], relation === "callers", depth, findings);
   });
-  if (declarations.length === 0 && !request.report.timedOut) {
+  if (declarations.length === 0 && !isOutside && !request.report.timedOut) {
     const close = findings.hits.length === 0 ? await closeDefinitions(request, name, {}) : [];
     request.report.add(
       "fallback",
       `No definition of ${name} was found${close.length > 0 ? `. Did you mean ${close.map(({ id }) => id).join(", ")}?` : ", so only its name could be matched."}`,
     );
+    const imported = await whereImported(request, name, {});
+    if (imported) request.report.add("hint", imported);
   }
   const guessed = relation === "callees" ? declarations.map(({ unit }) => unit) : project.searchedUnits;
   const family = declarations[0] && familyOf(declarations[0].unit.language);
@@ -148,6 +156,11 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     summary.testCount = tests.length;
   }
   return hits.map((hit) => describe(project, hit, subject, relation === "callees"));
+}
+
+function undeclared(request: Request, name: string, path: string | undefined): Subject {
+  const { source, path: within } = request.access.locate(path);
+  return { project: new Project(request, source, within), name, declarations: [], unchosen: [], within };
 }
 
 /** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */

@@ -3,6 +3,8 @@
 // and gives plain values, and hides scopes, imports, types and which files had to be parsed. Load it with `import()`:
 // it brings every language's rules with it.
 
+export { findDefinition, findExport, findImport } from "./definition/find-definition.ts";
+export type { Origin } from "./definition/origins.ts";
 export type { Snapshot, SymbolAt } from "./impact/snapshot.ts";
 export { findStaleUses } from "./impact/stale-uses.ts";
 export { findTestsReaching } from "./impact/tests.ts";

@@ -8,6 +8,7 @@ import {
   type DefinitionQuery,
   definitionOf,
   dottedName,
+  followNameInProject,
   lookUpSymbol,
   noteOtherMeanings,
   parseLocator,
@@ -46,7 +47,7 @@ export async function findSubject(
   path?: string,
   prepare?: (project: Project, name: string) => Promise<void> | void,
 ): Promise<Subject> {
-  const locator = parseLocator(request, written.trim(), "symbol");
+  const locator = await followNameInProject(request, parseLocator(request, written.trim(), "symbol"));
   const home = locator.path === undefined ? undefined : request.access.locate(locator.path);
   const place = request.access.locate(path ?? (home?.source.shown("") || "."));
   if (home && home.source.root !== place.source.root)

@@ -12,6 +12,7 @@ export { Loader, type LoadOptions, type Part } from "./facts/loader.ts";
 export { reportMissingPacks } from "./facts/missing-packs.ts";
 export { parsesFile, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";
+export { followNameInProject, OutsideProject, whereImported } from "./lookup/name-at.ts";
 export type { DefinitionQuery } from "./lookup/query.ts";
 export {
   ambiguousSymbol,

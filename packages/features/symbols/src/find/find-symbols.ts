@@ -1,6 +1,7 @@
 import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { explainEmptyListing, noteHiddenDefinitions, noteUnseen } from "@dowse/core/planner";
-import { splitId } from "../lookup/locator.ts";
+import { parseLocator, splitId } from "../lookup/locator.ts";
+import { followNameInProject, whereImported } from "../lookup/name-at.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
 
@@ -15,7 +16,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   const exact = input.exactMatch ?? false;
   const search = new SymbolSearch(request, {
     ...input,
-    ...splitId(request, input.name ?? ""),
+    ...splitId(request, await withNameFollowed(request, input.name ?? "")),
     exact,
     matchCase: exact,
   });
@@ -47,6 +48,8 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
       }
       if (found > 0) return;
       await noteUnseen(request, input);
+      const imported = input.name && (await whereImported(request, input.name, input));
+      if (imported) request.report.add("hint", imported);
       suggestions = await search.explainEmptiness();
       if (input.filePattern || input.fileType || input.language || input.path)
         await explainEmptyListing(request, input);
@@ -69,6 +72,13 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   });
   if (input.name && !request.snapshot) await noteHiddenDefinitions(request, input.name, input, exact);
   return { symbols: items, ...info, ...summary, ...(exactCount && { looser: info.total - exactCount }) };
+}
+
+async function withNameFollowed(request: Request, name: string): Promise<string> {
+  const locator = /:\d+#/.test(name) ? parseLocator(request, name) : undefined;
+  if (!locator?.at) return name;
+  const { path, symbol = locator.symbol } = await followNameInProject(request, locator);
+  return `${path}#${symbol}`;
 }
 
 function toSymbol({ id, path, symbol, matched, heuristic }: Hit): FoundSymbol {

@@ -7,15 +7,18 @@ export interface Locator {
   path?: string;
   lines?: { line: number; endLine: number; column?: number };
   symbol?: string;
+  /** `symbol` is a name as it is used here. `followName` finds its definition. */
+  at?: { line: number; column?: number };
 }
 
 // `:10`, `:10-40`, `:10-`, `:10:5`, and the `#L10-L40` of code hosts. `#L1` alone may be a symbol.
 const LINES = /^(.+?)(?::|#L(?=\d+-))(\d+)(?:(-)L?(\d*)|:(\d+))?:?$/s;
+const NAME_AT = /^(.+?):(\d+)(?::(\d+))?#(.+)$/s;
 const BARE_SYMBOL = /^[\p{L}_$@][^\s/]*$/u;
 
 /**
- * Reads `a.ts`, `a.ts:10-40`, `a.ts:10:5`, `a.ts#Cart.add` or `#Cart.add`. File names may hold `:` and `#`, so a
- * reading whose path exists wins. With `bare: "symbol"`, `Cart.add` alone is a symbol unless it is a file.
+ * Reads `a.ts`, `a.ts:10-40`, `a.ts:10:5`, `a.ts#Cart.add`, `#Cart.add` or `a.ts:10#add`. File names may hold `:`
+ * and `#`, so a reading whose path exists wins. With `bare: "symbol"`, `Cart.add` alone is a symbol unless it is a file.
  */
 export function parseLocator(request: Request, given: string, bare: "path" | "symbol" = "path"): Locator {
   // An id copied from a Markdown table has its bars escaped.
@@ -25,7 +28,7 @@ export function parseLocator(request: Request, given: string, bare: "path" | "sy
   if (kind === "file" || (kind === "folder" && !isBareSymbol)) return { path: written };
   if (isBareSymbol) return { symbol: written };
 
-  const readings: Locator[] = [];
+  const readings: Locator[] = nameAt(written);
   const [, path, first, dash, last, column] = LINES.exec(written) ?? [];
   if (path) {
     const line = Number(first);
@@ -44,6 +47,14 @@ export function parseLocator(request: Request, given: string, bare: "path" | "sy
     throw new DowseError("bad_input", `${written} is not a range of lines`, hint);
   }
   return reading ?? { path: written };
+}
+
+/** In `a.ts:10#cart.add`, only the last name counts. */
+function nameAt(written: string): Locator[] {
+  const [, path, line, column, name] = NAME_AT.exec(written) ?? [];
+  if (!path || !name) return [];
+  const at = { line: Number(line), ...(column && { column: Number(column) }) };
+  return [{ path, at, symbol: name.split(/\.|::|->/).at(-1) || name }];
 }
 
 /** The two parts of a symbol's id, if `written` is one whose file exists. */

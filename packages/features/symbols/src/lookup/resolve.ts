@@ -9,6 +9,7 @@ import { selectCode, unparsedMention } from "../facts/select-code.ts";
 import { dottedName, needlesOf } from "../names.ts";
 import { qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
+import { followNameInProject, whereImported } from "./name-at.ts";
 import { byLines, byModule, byName, type DefinitionQuery } from "./query.ts";
 import { closeDefinitions } from "./suggest.ts";
 
@@ -74,7 +75,8 @@ export async function resolveSymbol(
   written: string | Locator,
   filters: Filters = {},
 ): Promise<{ definition: Definition; overloads: Definition[] }> {
-  const locator = typeof written === "string" ? parseLocator(request, written, "symbol") : written;
+  const given = typeof written === "string" ? parseLocator(request, written, "symbol") : written;
+  const locator = await followNameInProject(request, given);
   const { best, others } = await lookUpSymbol(request, locator, { filters });
   const [definition] = best;
   if (!definition) throw await symbolNotFound(request, locator, filters);
@@ -140,6 +142,17 @@ export function ambiguousSymbol(name: string, candidates: readonly Definition[])
   );
 }
 
+/** `hasLead` is set if its hint names a close symbol, or where this one is imported from. */
+export class SymbolNotFound extends DowseError {
+  constructor(
+    message: string,
+    hint: string,
+    readonly hasLead: boolean,
+  ) {
+    super("not_found", message, hint);
+  }
+}
+
 export async function symbolNotFound(
   request: Request,
   { path, symbol: name = "" }: Locator,
@@ -147,14 +160,18 @@ export async function symbolNotFound(
 ): Promise<DowseError> {
   const filters = path === undefined ? otherwise : { path };
   await noteUnseen(request, filters);
-  const close = await closeDefinitions(request, name, filters);
+  const imported = await whereImported(request, name, filters);
+  const close = imported ? [] : await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
   const unseen = request.report.notices
     .filter(({ code }) => code === "left_out")
     .map(({ message }) => message);
+  const lead = close.length > 0 ? `Did you mean ${close.map(({ id }) => id).join(", ")}?` : imported;
   const hint =
-    close.length > 0
-      ? `Did you mean ${close.map(({ id }) => id).join(", ")}?`
-      : "outline lists a file's symbols, find_symbols matches parts of names, and search finds any text.";
-  return new DowseError("not_found", `No symbol ${name.slice(0, 200)}${where}`, [...unseen, hint].join(" "));
+    lead ?? "outline lists a file's symbols, find_symbols matches parts of names, and search finds any text.";
+  return new SymbolNotFound(
+    `No symbol ${name.slice(0, 200)}${where}`,
+    [...unseen, hint].join(" "),
+    Boolean(lead),
+  );
 }

@@ -4,7 +4,12 @@ import * as z from "zod";
 import { heuristicField, lineRange } from "../symbol-fields.ts";
 
 const input = z.object({
-  locators: z.array(z.string()).min(1).describe("a.ts#Cart.add, #Cart.add (any file), a.ts:10-40 or a.ts"),
+  locators: z
+    .array(z.string())
+    .min(1)
+    .describe(
+      "a.ts#Cart.add, #Cart.add (any file), a.ts:10-40, a.ts, or a.ts:7#add (definition of the add on line 7)",
+    ),
   encoding,
   outputFormat: textOrJson,
 });
@@ -13,6 +18,7 @@ function output() {
   const item = z.object({
     locator: z.string().describe("As given"),
     path: z.string(),
+    target: z.string().optional().describe("Set if a name led into a dependency: the target that holds path"),
     line: z.int(),
     endLine: z.int(),
     totalLines: z.int().describe("Of the file"),
@@ -50,11 +56,13 @@ function renderItem(item: ReadItem, style: Style): string {
     ? `${style.path(id)} ${lineRange(item)}${heuristic ? ` (range guessed by ${heuristic})` : ""}`
     : `${style.path(path)}:${lineRange(item)} of ${counted(totalLines, "line")}${scope ? `, in ${local(scope)}` : ""}`;
   return [
-    heading,
+    item.target ? `${heading}, in target ${style.paint("symbol", item.target)}` : heading,
     ...item.text
       .split("\n")
       .map((text, at) => `${style.paint("line", String(line + at))}:${text && ` ${text}`}`),
     ...(overloads ? [`Same name in this file: ${overloads.map(local).join(", ")}`] : []),
-    ...(next ? [`Continue with ${style.path(next)}`] : []),
+    ...(next
+      ? [`Continue with ${style.path(next)}${item.target ? ` ${style.argument("target", item.target)}` : ""}`]
+      : []),
   ].join("\n");
 }

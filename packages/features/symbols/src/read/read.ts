@@ -3,7 +3,8 @@ import { excerpt, type Request } from "@dowse/core";
 import { decodeText, type Place, readListedFile, splitLines, textView } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
 import { type Locator, parseLocator } from "../lookup/locator.ts";
-import { resolveSymbol } from "../lookup/resolve.ts";
+import { followName } from "../lookup/name-at.ts";
+import { resolveSymbol, SymbolNotFound } from "../lookup/resolve.ts";
 import { scopesOf } from "../scopes.ts";
 import { localIdsOf } from "../symbol-ids.ts";
 import type { ReadItem, ReadOutput } from "./operation.ts";
@@ -45,15 +46,22 @@ export async function runRead(locators: readonly string[], request: Request): Pr
 
 async function find(request: Request, locator: string): Promise<Passage> {
   const parsed = parseLocator(request, request.access.target?.translate?.(locator) ?? locator, "symbol");
+  if (parsed.at) return definitionOf(request, locator, parsed);
   if (parsed.symbol === undefined) return linesOf(request, locator, parsed);
   // `notes.txt` and `Cart.add` look alike, so a bare word that is no symbol is reported as the path it may be.
   return symbolOf(request, locator, parsed).catch((error: unknown) => {
     if (!(error instanceof DowseError && error.code === "not_found") || locator.includes("#")) throw error;
     request.access.admit(locator);
-    if (!request.report.complete || error.hint.includes("Did you mean"))
+    if (!request.report.complete || (error instanceof SymbolNotFound && error.hasLead))
       throw new DowseError("not_found", `No file or symbol ${locator}`, error.hint);
     return linesOf(request, locator, { path: locator });
   });
+}
+
+async function definitionOf(request: Request, locator: string, use: Locator): Promise<Passage> {
+  const { request: reader, locator: found } = await followName(request, use);
+  const passage = await (found.symbol === undefined ? linesOf : symbolOf)(reader, locator, found);
+  return reader === request ? passage : { ...passage, target: reader.access.target?.name };
 }
 
 async function symbolOf(request: Request, locator: string, parsed: Locator): Promise<Passage> {

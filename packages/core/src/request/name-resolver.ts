@@ -1,0 +1,32 @@
+import type { Filters } from "../schema/fields.ts";
+import type { Request } from "./request.ts";
+
+/** A name where it stands in a file. */
+export interface NameAt {
+  path: string;
+  line: number;
+  column?: number | undefined;
+  name: string;
+}
+
+/** A symbol or, with none, a module. */
+export interface Meaning {
+  /** The request that can read `path`: another one, confined to a target, if the name leads into a dependency. */
+  request: Request;
+  /** As shown. */
+  path: string;
+  /** Its id, without the path. */
+  symbol?: string | undefined;
+}
+
+/** Follows imports and types for the features that lie below the one that knows how. The library supplies it. */
+export interface NameResolver {
+  /** Throws if the name is not there, or if what it means cannot be told. */
+  meaningOf(request: Request, at: NameAt): Promise<Meaning>;
+  /** A place where the project takes this name from a dependency. */
+  importOf(
+    request: Request,
+    name: string,
+    filters: Filters,
+  ): Promise<(NameAt & { module: string }) | undefined>;
+}

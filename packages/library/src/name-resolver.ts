@@ -1,0 +1,33 @@
+// Joins the resolver, which stops at the edge of a project, to the targets, which know what lies beyond it.
+import { DowseError } from "@dowse/base";
+import type { Meaning, NameAt, NameResolver, Request } from "@dowse/core";
+import type { Origin } from "@dowse/references";
+
+const references = () => import("@dowse/references");
+
+export const NAME_RESOLVER: NameResolver = {
+  async meaningOf(request, at) {
+    const found = await (await references()).findDefinition(request, at);
+    return Array.isArray(found) ? inDependency(request, at, found) : { request, ...found };
+  },
+  importOf: async (request, name, filters) => (await references()).findImport(request, name, filters),
+};
+
+async function inDependency(request: Request, at: NameAt, origins: readonly Origin[]): Promise<Meaning> {
+  const { access, store, signal } = request;
+  access.needsCaller();
+  const { locateImport } = await import("@dowse/targets");
+  let hint =
+    "No installed copy of it was found. Install it, or name its package as a target, such as npm:NAME or pypi:NAME.";
+  for (const { specifier, importer, steps } of origins) {
+    const module = await locateImport(specifier, importer, { host: store.host, roots: access, signal });
+    if (!module) continue;
+    const target = { name: module.target, folder: module.folder, isPackage: true, notes: [] };
+    const inside = { ...request, access: access.within(target) };
+    const found = await (await references()).findExport(inside, module.path, steps);
+    if (found) return { request: inside, ...found };
+    hint = `That is ${module.path} in the target ${target.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
+  }
+  const modules = [...new Set(origins.map(({ module }) => module))].join(" or ");
+  throw new DowseError("not_found", `${at.name} at ${at.path}:${at.line} comes from ${modules}`, hint);
+}
