@@ -5,7 +5,7 @@ import { dirname, parse, resolve } from "node:path";
 import { type Identity, inodesOf, SCRIPT } from "./identity.ts";
 
 /** How long a caller's claim that it is starting a process keeps others from starting one too. */
-const CLAIM_MS = 5_000;
+const CLAIM_MS = 10_000;
 
 /**
  * Starts one and does not wait. It has no stream, terminal or working folder of ours. "claimed" means that another

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { lstat, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { errnoOf } from "@dowse/base";
 
 const MAX_CACHE_BYTES = 4 * 2 ** 30;
 /** Folders of the cache whose entries each stand alone, and have their time touched when used. */
@@ -25,6 +26,7 @@ export async function clearCache(cacheDir: string): Promise<number> {
   for (const path of [...OURS, ...leftOver].map((name) => join(cacheDir, name))) {
     freed += await sizeOnDisk(path);
     await discard(path, cacheDir);
+    freed -= await sizeOnDisk(path);
   }
   return freed;
 }
@@ -53,5 +55,8 @@ async function discard(path: string, cacheDir: string): Promise<void> {
     () => away,
     () => path,
   );
-  await rm(moved, { recursive: true, force: true, maxRetries: 3 });
+  await rm(moved, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) => {
+    // Windows keeps a file that a running server has open.
+    if (errnoOf(error) !== "EBUSY") throw error;
+  });
 }

@@ -20,8 +20,8 @@ import { isClaimed, startDaemon } from "../start.ts";
 
 /** Long enough for a new process to replace one that hangs. */
 const START_MS = 30_000;
-/** How long calls wait for a process that an earlier call has started. */
-const PATIENCE_MS = 3_000;
+/** How long calls wait for a process that another call has started. If that is slow, so would their own work be. */
+const PATIENCE_MS = 10_000;
 const POLL_MS = 20;
 
 /**

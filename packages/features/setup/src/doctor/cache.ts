@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmdirSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@dowse/base";
 import { sizeOnDisk } from "@dowse/index";
-import { FactStore } from "@dowse/index/facts";
+import { FactStore, removeDatabase } from "@dowse/index/facts";
 import { type Machine, shortPath } from "../machine.ts";
 import { type Check, ok, warning } from "./check.ts";
 
@@ -11,15 +11,14 @@ const LOW_SPACE_BYTES = 500 * 2 ** 20;
 export async function checkCache(machine: Machine): Promise<Check[]> {
   const { cacheDir } = machine;
   const shown = shortPath(machine, cacheDir);
-  let trial: string;
   try {
     mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
-    trial = mkdtempSync(join(cacheDir, "doctor-"));
+    rmdirSync(mkdtempSync(join(cacheDir, "doctor-")));
   } catch (error) {
     const fix = "Make it writable, or set DOWSE_CACHE_DIR to a folder that is.";
     return [warning("cache", `${shown} cannot be written, so no index is kept: ${messageOf(error)}`, fix)];
   }
-  const fault = databaseFault(trial);
+  const fault = databaseFault(join(cacheDir, "probes", "trial.db"));
   if (fault) {
     const fix = "Reinstall dowse with this Node, or set DOWSE_CACHE_DIR to a folder on a local disk.";
     return [
@@ -37,14 +36,15 @@ export async function checkCache(machine: Machine): Promise<Check[]> {
   return [warning("cache", `${summary}; its disk has only ${megabytes(bavail * bsize)} free`, fix)];
 }
 
-/** Tries a database of its own in `folder`, which it then removes. */
-function databaseFault(folder: string): string | undefined {
-  const store = new FactStore(join(folder, "trial.db"));
+/** Tries a new database. The addon holds its file until this process ends, so on Windows the next trial removes it. */
+function databaseFault(path: string): string | undefined {
+  removeDatabase(path);
+  const store = new FactStore(path);
   try {
     return store.state.problem;
   } finally {
     store.close();
-    rmSync(folder, { recursive: true, force: true });
+    removeDatabase(path);
   }
 }
 
