@@ -27,9 +27,9 @@ export async function planRename(
     ({ path }) => path === undefined || passesFilters(sourceFile(source.unshown(path))),
   );
   const included = files.filter(({ path }) => passesFilters(sourceFile(path)));
-  const undecided = included.flatMap(({ path, occurrences }) =>
+  const undecided = included.flatMap(({ path, obstacle, occurrences }) =>
     occurrences.flatMap((one) =>
-      one.is === "undecided" ? { ...one, path: source.shown(path), occurrence: one } : [],
+      one.is === "undecided" ? { ...one, path: source.shown(path), obstacle, occurrence: one } : [],
     ),
   );
   if (!input.undecided) plan.undecided = undecided;

@@ -19,6 +19,8 @@ export interface Undecided {
   reason: string;
   /** The edit makes no sense without it, so it can be agreed to but not skipped. */
   required?: boolean | undefined;
+  /** Why its file cannot be edited, so that it can only be skipped. */
+  obstacle?: string | undefined;
 }
 
 /** The places that the caller's answer says to change. With no answer, they all stay undecided. */
@@ -42,6 +44,7 @@ export function refuseUndecided(places: readonly Undecided[], alsoNeeded: string
   if (places.length === 0) return;
   const more = places.length > LISTED ? [`and ${places.length - LISTED} more`] : [];
   const declaration = places.find(({ required }) => required);
+  const fixed = places.find(({ obstacle }) => obstacle);
   const opening = `Nothing was written: ${counted(places.length, "use is", "uses are")} undecided.`;
   throw new DowseError(
     "undecided",
@@ -49,6 +52,7 @@ export function refuseUndecided(places: readonly Undecided[], alsoNeeded: string
     [
       `Repeat with ${HOW_TO_DECIDE}.`,
       declaration && `${declaration.path}:${declaration.line} declares the symbol, so it cannot be skipped.`,
+      fixed && `Files such as ${fixed.path} (${fixed.obstacle}) can only be skipped.`,
       alsoNeeded && `Pass ${alsoNeeded} too.`,
     ]
       .filter(Boolean)

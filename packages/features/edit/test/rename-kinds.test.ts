@@ -320,6 +320,15 @@ test.each([
     ["a.php:3 string that may be code"],
   ],
   [
+    "Cart.total",
+    "fig",
+    {
+      "a.rb":
+        'class Cart\n  def «total»; end\n  private :«total»\n  def m(h)\n    [self].map(&:«total»); send(:«total»)\n    h[:«total»]\n    send("«total»")\n  end\nend\n',
+    },
+    ["a.rb:6 macro argument", "a.rb:7 string that may be code"],
+  ],
+  [
     "Tag.value",
     "fig",
     { "A.java": '@interface Tag { String «value»(); }\n@Tag("x") class A {}\n' },
@@ -334,4 +343,16 @@ test.each([
 ])("a use of %s that does not spell it as code is undecided", async (query, newName, files, undecided) => {
   expect(await undecidedIn(files, query)).toEqual(undecided);
   await rename(files, query, newName, { undecided: ["rename"] });
+});
+
+test("where a member has the name of a type, a bare use is not taken for either", async () => {
+  const code = (type, member) => ({
+    "a.cs": `class ${type} {}\n`,
+    "b.cs": `class U {\n  public ${type} ${member} { get; set; }\n  void M(${type} c) { ${member} = c; }\n}\n`,
+  });
+  const places = ["b.cs:2 several definitions", "b.cs:3 several definitions"];
+  expect(await undecidedIn(code("Color", "Color"), "a.cs#Color")).toEqual(places);
+  expect(await undecidedIn(code("Color", "Color"), "U.Color")).toEqual(places);
+  await rename(code("«Color»", "Color"), "a.cs#Color", "Fig", { undecided: ["rename"] });
+  await rename(code("Color", "«Color»"), "U.Color", "Fig", { undecided: ["skip"] });
 });

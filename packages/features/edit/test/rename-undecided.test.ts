@@ -209,3 +209,12 @@ test.each([
 ])("%s is undecided in %j", async (query, files, expected) => {
   expect(await undecidedIn(files, query)).toEqual(expected);
 });
+
+test("a refusal names all that the next call needs", async () => {
+  const files = { "a.py": "def kiwi(): pass\nkiwi()\n", "n.py": "\0\nkiwi()\n" };
+  await expect(rename(files, "kiwi", "fig", { maxReplacements: 2 })).rejects.toMatchObject({
+    hint: expect.stringContaining(
+      "Files such as n.py (holds a NUL) can only be skipped. Pass maxReplacements=3 (--max-replacements 3) too.",
+    ),
+  });
+});

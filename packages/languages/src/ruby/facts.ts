@@ -2,6 +2,9 @@ import type { FactRules } from "../fact-rules.ts";
 
 const NAME = ["name:setter name", "name"];
 const BODY = ["body", "-1 >=end"];
+/** From a symbol or a string to a call that takes it as the name of a method. */
+const NAMES_A_METHOD =
+  "..:argument_list .. method=(public_)?send|__send__|try|(instance_)?method|define_method|respond_to\\?|method_defined\\?";
 
 export const rubyFacts: FactRules = {
   comments: ["comment"],
@@ -66,7 +69,18 @@ export const rubyFacts: FactRules = {
     // Brackets are optional, so any name that is not a local variable is a call.
     { node: "identifier", as: "call" },
     { node: "hash_key_symbol", as: "looseKey" },
+    // A symbol names a method in `&:name` and in a class's own macros, such as `private`. Elsewhere it may be only a value.
+    {
+      node: "simple_symbol",
+      unless: [
+        "..:block_argument|alias|undef",
+        NAMES_A_METHOD,
+        "..:argument_list ..:call ..:body_statement ..:class|module|singleton_class",
+      ],
+      as: "uncertain",
+    },
   ],
+  quoted: [{ node: "string", when: NAMES_A_METHOD, shape: /^["']…["']$/, names: "anything" }],
   syntax: {
     literals: [
       "string_content",

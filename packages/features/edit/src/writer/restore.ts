@@ -54,7 +54,8 @@ export async function recover(
       journal.claim(journal.files.filter((file) => stateOf(journal, file).holds !== "other"));
     }
     const { restored, notes } = await rollBack(journal, request, { keepsOverwritten: true });
-    const files = restored.length > 0 ? `: ${listPaths(request, restored)}` : "";
+    // The reply to an undo lists them itself.
+    const files = reason === "write" && restored.length > 0 ? `: ${listPaths(request, restored)}` : "";
     all.restored = all.restored.concat(restored);
     all.notes.push(
       `An interrupted replacement was rolled back, restoring ${counted(restored.length, "file")}${files}.`,

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { parameterCount } from "@dowse/languages/facts";
-import { isInterface } from "../types.ts";
+import { isInterface, lastName } from "../types.ts";
 import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
 import type { Doubt } from "../verdict.ts";
@@ -50,16 +50,31 @@ function mayFit(group: RenameGroup, member: Declaration, required: Declaration):
 }
 
 /** Why a use that leads to the symbol may mean something else as well. */
-export function doubtOfUse(
-  { resolver, declarations, name }: RenameGroup,
-  unit: Unit,
-  use: ReferenceFact,
-): Doubt | undefined {
+export function doubtOfUse(group: RenameGroup, unit: Unit, use: ReferenceFact): Doubt | undefined {
+  const { resolver, declarations, name } = group;
   const symbols = symbolsOf(resolver.resolve(unit, use).value);
+  if (mayBeHiddenType(group, use, symbols)) return "several definitions";
   const isShared = symbols.some(
     (one) => one.name === name && !declarations.includes(one) && !isConstructor(one),
   );
   return isShared && symbols.some((one) => declarations.includes(one)) ? "several definitions" : undefined;
+}
+
+/** In `Color Color { get; }` a type and a member share a name, and a bare one always leads to the member. */
+function mayBeHiddenType(
+  { project, name }: RenameGroup,
+  use: ReferenceFact,
+  symbols: readonly Declaration[],
+): boolean {
+  const isType = ({ kind }: Declaration): boolean => TYPE_KINDS.has(kind);
+  const member = symbols.find(
+    (one) => one.unit.resolution.implicitSelf && hasOwner(one) && !isType(one) && !isConstructor(one),
+  );
+  if (!member || use.receiver !== undefined || use.kind === "write" || use.kind === "call") return false;
+  return (
+    lastName(member.type ?? "") === name ||
+    project.declaring(name).some((unit) => unit.named(name).some(isType))
+  );
 }
 
 /** Why a use that does not lead to the symbol is not shown to be something else either. */
@@ -69,6 +84,8 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
   if (use.site === "key" || use.site === "shorthand") return undefined;
   switch (value.is) {
     case "symbol":
+      if (TYPE_KINDS.has(declarations[0].kind) && mayBeHiddenType(group, use, value.symbols))
+        return "several definitions";
       return (
         value.symbols.map((one) => one.name === group.name && doubtOfDeclaration(group, one)).find(Boolean) ||
         undefined
