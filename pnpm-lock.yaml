@@ -710,6 +710,9 @@ importers:
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources
+      '@dowse/targets':
+        specifier: workspace:*
+        version: link:../../targets
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -58,6 +58,10 @@ async function runIn(
   const input = { ...given };
   if (spec.stdin && input[spec.stdin] === undefined && terminal.stdin.kind !== "terminal")
     input[spec.stdin] = new TextDecoder().decode(await terminal.readInput());
+  if (spec.dashIsStdin && String(input[spec.dashIsStdin]) === "-") {
+    const text = new TextDecoder().decode(await terminal.readInput());
+    input[spec.dashIsStdin] = Array.isArray(input[spec.dashIsStdin]) ? [text] : text;
+  }
   const json = options.json || input.outputFormat === "json";
   if (json && "outputFormat" in operation.input.shape) input.outputFormat = "json";
 

@@ -45,6 +45,18 @@ export interface Language {
   /** `(a,)` is a tuple and `(a)` is not, so a rewrite must not tidy that comma away. */
   commaMakesTuple?: boolean;
   rewrites?: RewriteSyntax;
+  /** How its tools print a place, where that is more than `path:line`. */
+  frames?: readonly FrameFormat[];
+}
+
+export interface FrameFormat {
+  /** With the groups `path` and `line`, and perhaps the function's `name` and the `code` on that line. */
+  pattern: RegExp;
+  /** The parts of `name` that are not in the source, such as the number of a closure. */
+  generated?: RegExp;
+  /** The folder that a name implies, where `path` is only a file's name. */
+  folderOf?(name: string): string;
+  outermostFirst?: boolean;
 }
 
 /** A rewrite learns where brackets are needed by parsing its result. This is what the grammar does not tell it. */

@@ -87,6 +87,8 @@ export interface CliCommand<Argument extends string = string> {
   interactive?: Partial<Record<Argument, unknown>>;
   /** Takes `-` as a path, for standard input, and then sets these arguments unless a flag does. */
   searchesStdin?: Given<Argument>;
+  /** `-` for this argument stands for the text of standard input. */
+  dashIsStdin?: Argument;
   /** Read from stdin when not given. */
   stdin?: Argument;
   /** For syntax that flags cannot express, such as `FROM..TO -- PATH`: takes the place of `positionals`. */

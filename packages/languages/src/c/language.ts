@@ -6,6 +6,12 @@ export const c: Language = {
   extensions: ["c", "h"],
   ctags: "C",
   testFiles: ["*_test.c", "test_*.c"],
+  frames: [
+    {
+      pattern: /^ *#\d+ +(?:0x\w+ in )?(?<name>[^\s(]+).*? (?<path>[^\s:]+):(?<line>\d+)/gm,
+      generated: /<.*>$/,
+    },
+  ],
   grammar: { package: "@ast-grep/lang-c" },
   patterns: {
     sigils: ["µ"],

@@ -8,6 +8,12 @@ export const go: Language = {
   ctags: "Go",
   ctagsNamesPackage: true,
   testFiles: ["*_test.go"],
+  frames: [
+    {
+      pattern: /^(?<name>\S+)\([^()\n]*\)\n\s+(?<path>[^\n]+?\.go):(?<line>\d+)/gm,
+      generated: /\.func\d+[.\d]*|\[.*\]/g,
+    },
+  ],
   grammar: { package: "@ast-grep/lang-go" },
   patterns: {
     sigils: ["µ"],

@@ -7,6 +7,13 @@ export const java: Language = {
   extensions: ["java"],
   ctags: "Java",
   testFiles: ["*{Test,Tests,TestCase,IT}.java"],
+  frames: [
+    {
+      pattern: /(?<![\w$.])(?<name>[\w$.]+(?:<\w+>)?)\((?<path>[\w$-]+\.\w+):(?<line>\d+)\)/g,
+      generated: /lambda\$|\$(?:lambda\$)?\d+|\$default|<\w+>/g,
+      folderOf: (name) => name.split(".").slice(0, -2).join("/"),
+    },
+  ],
   grammar: { package: "@ast-grep/lang-java" },
   patterns: {
     contexts: [

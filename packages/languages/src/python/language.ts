@@ -10,6 +10,18 @@ export const python: Language = {
   testFiles: ["test_*.py", "*_test.py", "tests.py", "conftest.py"],
   commaMakesTuple: true,
   folderFiles: ["__init__"],
+  frames: [
+    {
+      pattern: /File "(?<path>[^"\n]+)", line (?<line>\d+)(?:, in (?<name>\S+))?(?:\n {4}(?<code>.+))?/g,
+      generated: /.*<\w+>$/,
+      outermostFirst: true,
+    },
+    {
+      pattern: /^(?<path>\S+\.py):(?<line>\d+): in (?<name>\S+)(?:\n {4}(?<code>.+))?/gm,
+      generated: /.*<\w+>$/,
+      outermostFirst: true,
+    },
+  ],
   grammar: { package: "@ast-grep/lang-python" },
   patterns: {
     sigils: ["µ"],

@@ -10,6 +10,12 @@ export const rust: Language = {
   commaMakesTuple: true,
   folderFiles: ["mod", "lib", "main"],
   pathRoots: ["crate", "self", "super"],
+  frames: [
+    {
+      pattern: /^ *\d+: +(?:0x\w+ - )?(?<name>.+)\n\s+at (?<path>[^\n]+?):(?<line>\d+)/gm,
+      generated: /::\{\{closure\}\}|::h[\da-f]{16}|::<.*>$/g,
+    },
+  ],
   grammar: { package: "@ast-grep/lang-rust" },
   patterns: {
     sigils: ["µ"],

@@ -9,6 +9,13 @@ export const typescript: Language = {
   dialects: ["tsx"],
   testFiles: ["*.{test,spec}.{ts,mts,cts}", "*.test-d.ts"],
   folderFiles: ["index"],
+  frames: [
+    {
+      pattern: /\bat (?:async |new )?(?<name>[^\s(]+)(?: \[as \S+\])? \((?<path>[^\n]+?):(?<line>\d+):\d+\)/g,
+      generated: /.*<\w+>$/,
+    },
+    { pattern: /^(?<path>[^\n(]+\.[cm]?[jt]sx?)\((?<line>\d+),\d+\)/gm },
+  ],
   grammar: { builtIn: "TypeScript" },
   patterns: {
     contexts: [

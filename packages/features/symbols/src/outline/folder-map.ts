@@ -3,41 +3,58 @@ import { CALLABLE_KINDS, MEMBER_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { Tier } from "@dowse/sources";
 import { FolderSurvey, type SurveyedFile, type TopDefinition } from "./folder-survey.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
-import { outlined } from "./outline-file.ts";
-import { fileHeading, symbolRow } from "./render.ts";
+import { isWanted, outlined } from "./outline-file.ts";
+import { fileHeading, packageRow, symbolRow } from "./render.ts";
 
 const DEFAULT_TOKENS = { text: 2_500, json: 10_000 };
 const SIGNATURE_LENGTH = 100;
 /** For the first and last lines. */
 const RESERVED_CHARACTERS = 130;
+const OVERVIEW_HEADING = 45;
 /** The most of the budget that each part may take. Definitions get whatever is left. */
-const SHARES = { calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
+const SHARES = { packages: 0.25, calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
 
 export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
   const survey = await FolderSurvey.of(request, input.path);
   const tokens = input.budget ?? DEFAULT_TOKENS[request.budget.isJson ? "json" : "text"];
-  const whole = request.budget
+  const given = request.budget
     .atMost(tokens, "tokens")
     .less(RESERVED_CHARACTERS + request.report.warnings.join("Incomplete: ").length);
+  const isFiltered = input.name !== undefined || input.kinds !== undefined;
+
+  const overview =
+    request.access.locate(input.path).path === "" && !isFiltered
+      ? await (await import("./packages.ts")).packagesIn(
+          request,
+          survey.source,
+          [...survey.files.keys()],
+          given.share(SHARES.packages),
+        )
+      : undefined;
+  const whole = given
+    .after(overview?.packages ?? [], (one) => packageRow(one))
+    .less(overview ? OVERVIEW_HEADING : 0);
   const headingOf = ({ file, heuristic }: SurveyedFile): OutlinedFile => ({
     path: survey.source.shown(file.path),
     symbols: [],
     ...(heuristic && { heuristic }),
   });
 
-  const outgoing = survey.outgoing.list();
+  const outgoing = isFiltered ? [] : survey.outgoing.list();
   const firstTo = new Map(outgoing.toReversed().map((call) => [call.to, call]));
   const callText = (call: (typeof outgoing)[number]): string =>
     `${firstTo.get(call.to) === call ? `Calls that leave it: ${call.to}: ` : ""}${call.name} ×${call.count}`;
   const calls = whole.share(SHARES.calls).fit(outgoing, callText);
 
-  const all = [...survey.files.values()];
+  const definitions = ranked(survey).filter(({ definition }) => isWanted(definition.symbol, input));
+  const holders = new Set(definitions.map(({ file }) => file));
+  const all = [...survey.files.values()].filter((file) => !isFiltered || holders.has(file));
   const listsEveryFile = whole.share(SHARES.everyFile).holds(all.map(headingOf), fileHeading);
   const listed = new Map<SurveyedFile, OutlinedSymbol[]>(listsEveryFile ? all.map((file) => [file, []]) : []);
   let room = (
     listsEveryFile ? whole.after(all.map(headingOf), fileHeading) : whole.share(1 - SHARES.unlisted)
   ).after(calls, callText);
-  for (const { file, definition, usedIn } of ranked(survey)) {
+  for (const { file, definition, usedIn } of definitions) {
     const { id, symbol } = definition;
     const shown = {
       ...outlined(id, symbol, 0),
@@ -67,9 +84,10 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
   ).map(([folder, fileCount]) => ({ path: `${survey.source.shown(folder) || "."}/`, fileCount }));
   const unlisted = whole.share(SHARES.unlisted).fit(folders, ({ path, fileCount }) => `${path} ${fileCount}`);
   return {
+    ...overview,
     files,
     fileCount: all.length,
-    symbolCount: survey.definitionCount,
+    symbolCount: isFiltered ? definitions.length : survey.definitionCount,
     calls,
     ...(unlisted.length > 0 && { unlisted }),
   };

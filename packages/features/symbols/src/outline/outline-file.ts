@@ -41,8 +41,34 @@ export async function outlineFile(input: OutlineInput, request: Request): Promis
       `dowse knows no symbols for ${language}. read and search work on any text.`,
     );
   }
-  file.symbols = fit(request, symbols ?? [], path);
-  return { files: [file], fileCount: 1, symbolCount: symbols?.length ?? 0 };
+  const wanted = filtered(symbols ?? [], input);
+  file.symbols = fit(request, wanted, path);
+  return { files: [file], fileCount: 1, symbolCount: wanted.length };
+}
+
+export function isWanted(
+  symbol: { name: string; kind: string },
+  { name = "", kinds }: OutlineInput,
+): boolean {
+  const isOfKind =
+    kinds?.some((some) =>
+      some
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .includes(symbol.kind),
+    ) ?? true;
+  return isOfKind && symbol.name.toLowerCase().includes(name.toLowerCase());
+}
+
+/** The symbols that pass the filters, and those around them, without which a member would lose its meaning. */
+function filtered(symbols: readonly OutlinedSymbol[], input: OutlineInput): OutlinedSymbol[] {
+  const kept = new Set<OutlinedSymbol>();
+  const around: OutlinedSymbol[] = [];
+  for (const symbol of symbols) {
+    around.splice(symbol.depth, around.length, symbol);
+    if (isWanted(symbol, input)) for (const one of around) kept.add(one);
+  }
+  return [...kept];
 }
 
 export function outlined(id: string, symbol: SymbolFact, depth: number): OutlinedSymbol {

@@ -2,7 +2,13 @@ import { counted } from "@dowse/base";
 import { Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
-import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
+import type {
+  OutlinedFile,
+  OutlinedPackage,
+  OutlinedSymbol,
+  OutlineInput,
+  OutlineOutput,
+} from "./operation.ts";
 
 const PLAIN = new Style("model");
 
@@ -16,6 +22,7 @@ export function renderOutline(output: OutlineOutput, _input: OutlineInput, style
   }
   const shown = files.reduce((sum, { symbols }) => sum + symbols.length, 0);
   const rows = [
+    ...overview(output, style),
     `${counted(fileCount, "file")}, ${counted(symbolCount, "definition")}${shown < symbolCount ? `; the ${shown} most used are shown` : ""}`,
     ...files.flatMap((file) => [
       fileHeading(file, style),
@@ -33,6 +40,24 @@ export function renderOutline(output: OutlineOutput, _input: OutlineInput, style
     rows.push(`${rest}${folders && `: ${folders}`}. Outline a subfolder, or raise budget.`);
   }
   return rows.join("\n");
+}
+
+function overview({ packages, packageCount = 0 }: OutlineOutput, style: Style): string[] {
+  if (!packages) return [];
+  const part = packages.length < packageCount ? `; the ${packages.length} largest are shown` : "";
+  return [counted(packageCount, "package") + part, ...packages.map((one) => packageRow(one, style))];
+}
+
+export function packageRow(
+  { name, path, purpose, fileCount, entries, dependsOn }: OutlinedPackage,
+  style: Style = PLAIN,
+): string {
+  const details = [
+    entries.length > 0 && `starts at ${entries.join(", ")}`,
+    dependsOn.length > 0 && `uses ${dependsOn.join(", ")}`,
+  ];
+  const size = [`${style.path(path)}/`, counted(fileCount, "file"), ...details].filter(Boolean).join("; ");
+  return `  ${style.paint("symbol", name)} (${size})${purpose ? `: ${purpose}` : ""}`;
 }
 
 export function fileHeading({ path, heuristic }: OutlinedFile, style: Style = PLAIN): string {

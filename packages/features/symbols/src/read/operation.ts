@@ -8,7 +8,7 @@ const input = z.object({
     .array(z.string())
     .min(1)
     .describe(
-      "a.ts#Cart.add, #Cart.add (any file), a.ts:10-40, a.ts, or a.ts:7#add (definition of the add on line 7)",
+      "a.ts#Cart.add, #Cart.add (any file), a.ts:10-40, a.ts, a stack trace, or a.ts:7#add (definition of the add on line 7)",
     ),
   encoding,
   outputFormat: textOrJson,
@@ -23,6 +23,8 @@ function output() {
     endLine: z.int(),
     totalLines: z.int().describe("Of the file"),
     text: z.string(),
+    before: z.array(z.string()).optional().describe("For a single line, those just above it"),
+    after: z.array(z.string()).optional(),
     id: z.string().optional().describe("The symbol that was read"),
     overloads: z.array(z.string()).optional().describe("The ids of its namesakes in the same file"),
     scope: z.string().optional().describe("For a single line, the id of the symbol around it"),
@@ -42,7 +44,7 @@ export const read = defineOperation({
   effect: "read",
   input,
   output,
-  cli: [{ name: "read", positionals: ["locators"] }],
+  cli: [{ name: "read", positionals: ["locators"], dashIsStdin: "locators" }],
   examples: [{ locators: ["#Cart.add"] }, { locators: ["src/cart.ts#Cart.add", "src/cart.ts:1-10"] }],
   run: async ({ locators }, request) => (await import("./read.ts")).runRead(locators, request),
   render: ({ items }, _input, style) => items.map((item) => renderItem(item, style)).join("\n\n"),
@@ -55,11 +57,14 @@ function renderItem(item: ReadItem, style: Style): string {
   const heading = id
     ? `${style.path(id)} ${lineRange(item)}${heuristic ? ` (range guessed by ${heuristic})` : ""}`
     : `${style.path(path)}:${lineRange(item)} of ${counted(totalLines, "line")}${scope ? `, in ${local(scope)}` : ""}`;
+  const { before = [], after = [] } = item;
+  const numbered = (texts: string[], first: number, mark: string): string[] =>
+    texts.map((text, at) => `${style.paint("line", String(first + at))}${mark}${text && ` ${text}`}`);
   return [
     item.target ? `${heading}, in target ${style.paint("symbol", item.target)}` : heading,
-    ...item.text
-      .split("\n")
-      .map((text, at) => `${style.paint("line", String(line + at))}:${text && ` ${text}`}`),
+    ...numbered(before, line - before.length, "-"),
+    ...numbered(item.text.split("\n"), line, ":"),
+    ...numbered(after, item.endLine + 1, "-"),
     ...(overloads ? [`Same name in this file: ${overloads.map(local).join(", ")}`] : []),
     ...(next
       ? [`Continue with ${style.path(next)}${item.target ? ` ${style.argument("target", item.target)}` : ""}`]

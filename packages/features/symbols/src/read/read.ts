@@ -1,4 +1,4 @@
-import { counted, DowseError } from "@dowse/base";
+import { counted, DowseError, listed } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { decodeText, type Place, readListedFile, splitLines, textView } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
@@ -11,6 +11,7 @@ import type { ReadItem, ReadOutput } from "./operation.ts";
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 const OVERLOADS_SHOWN = 10;
+const CONTEXT_LINES = 2;
 /** For a reply to a model. */
 const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
 
@@ -28,7 +29,7 @@ export async function runRead(locators: readonly string[], request: Request): Pr
   const passages: Passage[] = [];
   for (const [index, locator] of taken.entries()) {
     try {
-      passages.push(await find(request, locator));
+      passages.push(...(await findAll(request, locator)));
     } catch (error) {
       // One bad locator must not cost the others their answers.
       if (!(error instanceof DowseError) || error.code === "cancelled" || taken.length === 1) throw error;
@@ -42,6 +43,65 @@ export async function runRead(locators: readonly string[], request: Request): Pr
     }
   }
   return { items: fit(request, passages) };
+}
+
+/** A locator is one place, and a trace is each of its frames that lies in the project. */
+async function findAll(request: Request, locator: string): Promise<Passage[]> {
+  try {
+    return [await find(request, locator)];
+  } catch (error) {
+    const isUnknown =
+      error instanceof DowseError && ["bad_path", "outside_roots", "not_found"].includes(error.code);
+    if (!isUnknown || !/\d/.test(locator) || /^\S+:\d+-\d*$/.test(locator)) throw error;
+    return framesOf(request, locator, error);
+  }
+}
+
+async function framesOf(request: Request, output: string, asLocator: DowseError): Promise<Passage[]> {
+  const frames = (await import("../trace/frames.ts")).framesIn(output);
+  if (frames.length === 0) throw asLocator;
+  const placed = await (await import("../trace/place-frames.ts")).placeFrames(request, frames);
+  const own = placed.filter(({ paths }) => paths.length > 0);
+  if (own.length === 0 && !/\s/.test(output)) throw asLocator;
+  if (own.length === 0) {
+    const where = listed([...new Set(frames.map(({ path }) => path))], 3);
+    throw new DowseError(
+      "not_found",
+      `No frame is in this project: ${where}`,
+      "To read a dependency's, name it as target.",
+    );
+  }
+  const { report } = request;
+  const passages: Passage[] = [];
+  for (const { frame, paths, line } of own.slice(0, LIMITS.items)) {
+    const locator = `${frame.path}:${frame.line}`;
+    try {
+      if (paths.length > 1)
+        throw new DowseError(
+          "ambiguous",
+          `${locator} could be ${listed(paths, 5)}`,
+          "Give one of these paths.",
+        );
+      const { scope, ...passage } = await linesOf(request, locator, {
+        path: paths[0] as string,
+        lines: { line, endLine: line },
+      });
+      passages.push({ ...passage, ...(scope && { id: scope }) });
+      if (line !== frame.line)
+        report.add(
+          "stale",
+          `Line ${frame.line} has moved, so ${paths[0]}:${line} in ${frame.names.at(-1)} is shown.`,
+        );
+    } catch (error) {
+      if (!(error instanceof DowseError) || error.code === "cancelled" || own.length === 1) throw error;
+      report.add("bad_item", `${error.message}. ${error.hint}`);
+    }
+  }
+  if (own.length > LIMITS.items)
+    report.add("limit", `Only the innermost ${LIMITS.items} of ${own.length} frames are shown.`);
+  if (own.length < placed.length)
+    report.add("left_out", `Left out ${counted(placed.length - own.length, "frame")} outside the project.`);
+  return passages;
 }
 
 async function find(request: Request, locator: string): Promise<Passage> {
@@ -110,7 +170,15 @@ async function linesOf(
   const isOneLine = lines !== undefined && line === endLine;
   const [scope] = isOneLine ? await scopesOf(request, [{ path, ...lines }], { path: written }) : [];
   const passage = { locator, path, line, totalLines: all.length, lines: all.slice(line - 1, endLine) };
-  return scope ? { ...passage, scope: scope.id } : passage;
+  const around = (from: number, to: number): string[] =>
+    all.slice(Math.max(0, from), to).map((one) => excerpt(one, LIMITS.lineLength));
+  // A range of one line asks for just that.
+  const context = isOneLine &&
+    !/-L?\d*$/.test(locator) && {
+      before: around(line - 1 - CONTEXT_LINES, line - 1),
+      after: around(line, line + CONTEXT_LINES),
+    };
+  return { ...passage, ...context, ...(scope && { scope: scope.id }) };
 }
 
 function refuseBinary(request: Request, place: Place): void {
@@ -145,7 +213,13 @@ function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
     })
     .sort((a, b) => a.size - b.size);
 
-  let room = request.budget.less(passages.reduce((sum, { path }) => sum + path.length * 3 + 100, 0));
+  let room = request.budget.less(
+    passages.reduce(
+      (sum, { path, before = [], after = [] }) =>
+        sum + path.length * 3 + 100 + [...before, ...after].join("      ").length,
+      0,
+    ),
+  );
   for (const { passage, lines } of shortestFirst) {
     const shown = room.share(1 / (passages.length - items.size)).fit(lines, numbered, 1);
     const count = shown.length;
