@@ -20,8 +20,8 @@ import { isClaimed, startDaemon } from "../start.ts";
 
 /** Long enough for a new process to replace one that hangs. */
 const START_MS = 30_000;
-/** How long calls wait for a process that another call has started. If that is slow, so would their own work be. */
-const PATIENCE_MS = 10_000;
+/** A call that has lost the process this often answers by itself. */
+const MAX_RETRIES = 2;
 const POLL_MS = 20;
 
 /**
@@ -62,8 +62,9 @@ export class DaemonClient {
       wantsProgress: onProgress !== undefined,
     };
     let outcome = await send(identity, call, options);
-    if (outcome === "unreachable") {
-      // The call that starts the process answers by itself. The rest of a burst would each start parsers, so they wait.
+    for (let retry = 0; retry < MAX_RETRIES && outcome === "unreachable" && !store.longLived; retry++) {
+      // The call that starts the process answers by itself. The rest of a burst wait, even on a busy machine,
+      // where scanning for each of them would only slow the start and take far longer.
       const isStarter = !this.starting.has(identity.text) && this.start(identity, store);
       if (isStarter) return tree === workspace ? answerOnce(workspace, answerIn) : answerIn(workspace);
       await this.starting.get(identity.text);
@@ -79,7 +80,7 @@ export class DaemonClient {
       this.starting.delete(identity.text);
       if (!can) store.longLived = true;
     });
-    this.starting.set(identity.text, Promise.race([started, sleep(PATIENCE_MS, undefined, { ref: false })]));
+    this.starting.set(identity.text, started);
     return typeof child === "object";
   }
 }
