@@ -568,6 +568,9 @@ importers:
       '@dowse/languages':
         specifier: workspace:*
         version: link:../../languages
+      '@dowse/regex':
+        specifier: workspace:*
+        version: link:../../regex
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources

@@ -1,3 +1,4 @@
+import type { Chain } from "@dowse/engine";
 import type { ApiRules } from "./api.ts";
 import type { LayoutRules } from "./layout-rules.ts";
 import type { Resolution } from "./resolution.ts";
@@ -56,8 +57,8 @@ export interface FactRules {
   /** With it, scopes, outlines and structural searches parse only the parts of a file that they need. */
   layout?: LayoutRules;
   api?: ApiRules;
-  /** For declarations that macros hide from the grammar. `undefined` from it means that the text needs none. */
-  repair?: (text: string) => Repair | undefined;
+  /** For code that macros hide from the grammar. An outline wants no `uses`. `undefined` means that the text needs none. */
+  repair?: (text: string, wants: { uses: boolean }) => Repair | undefined;
 }
 
 /** The facts inside `spans` are read from the tree of `text`, where everything kept stands at its old offset. */
@@ -103,6 +104,8 @@ export interface SymbolRule extends Rule {
   hoist?: boolean;
   /** With `hoist`, outside any type: it belongs to the function around it, which may be a constructor. */
   inFunctions?: boolean;
+  /** If this leads anywhere, what the value declares is beside the symbol and not inside it, as in `a = b = 1`. */
+  chained?: Path;
   /** With `hoist`: the node is a list, and these are its declarations. The other paths start from each. */
   each?: Path;
   /** Later nodes with this name in the same parent are assignments, not symbols. Implied by `hoist`. */
@@ -138,6 +141,8 @@ export interface BindingRule extends Rule {
   value?: Path;
   /** The names take the elements of the value, as in a loop. `last` gives them to the second of two names. */
   element?: "first" | "last";
+  /** The steps of a chain that lead from the value to what the names take. */
+  through?: Chain;
   /** It is a type parameter, and `type` is its bound. */
   isType?: boolean;
   /** The variable is only another name for its value, as one that holds a module is. */
@@ -157,6 +162,8 @@ export interface PatternRule {
   gets?: "same" | "element";
   /** The type that it matches, which replaces the value's. */
   type?: Path;
+  /** An expression that takes the place of the value, as the variant that a pattern names does. */
+  from?: Path;
 }
 
 export interface MarkRule extends Rule {
@@ -164,8 +171,9 @@ export interface MarkRule extends Rule {
   at?: Path;
   /**
    * `ignore` is for a name that refers to nothing, such as a label. `looseKey` names a member or a parameter of no
-   * known owner, and is no reference either. `uncertain` covers the whole node. `notMember` is for a node that
-   * starts with a member operator and yet takes no member.
+   * known owner, and is no reference either. A `key` may name a parameter or a member of what `of` leads to, a `member`
+   * only a member. For a `label`, `of` is the value that is switched on. `uncertain` covers the whole node.
+   * `notMember` is for a node that starts with a member operator and yet takes no member.
    */
   as:
     | "call"
@@ -175,6 +183,8 @@ export interface MarkRule extends Rule {
     | "extends"
     | "write"
     | "key"
+    | "member"
+    | "label"
     | "looseKey"
     | "shorthand"
     | "ignore"
@@ -211,6 +221,16 @@ export interface Syntax {
   members: string;
   self?: string;
   super?: string;
+  /** The words that call a constructor of this type or of its base when arguments follow them. */
+  constructorCalls?: string;
+  /** The `self` word that means the current module at the start of a path. */
+  selfModule?: string;
+  /** A base class may be any expression, so one with arguments is a call. */
+  computedBases?: boolean;
+  /** `{…}` in an expression is a built-in collection. */
+  braceIsBuiltIn?: boolean;
+  /** The type that the comment at the end of `before` gives a parameter. */
+  documentedType?(before: string, parameter: string): string | undefined;
   /** Kinds of function that have a `this` of their own. */
   rebindsSelf?: readonly string[];
   /** The keyword before a constructor call. */

@@ -6,7 +6,7 @@ import * as all from "./all.ts";
 import type { Language } from "./language.ts";
 import { others } from "./others.ts";
 
-export type { CodeNode, FrameFormat, Grammar, Language } from "./language.ts";
+export type { CodeNode, FrameFormat, Grammar, Language, Spelling } from "./language.ts";
 
 export const languages: readonly Language[] = [...Object.values(all), ...others];
 

@@ -24,6 +24,8 @@ export interface Language {
   testFiles?: readonly string[];
   /** The names, less their extension, of files that stand for their folder: `index`, `__init__`. */
   folderFiles?: readonly string[];
+  /** The other ways in which its code can write a symbol's name. */
+  spellings?: readonly Spelling[];
   /** Words that start a module's path from the project's own tree, as Rust's `crate` does. */
   pathRoots?: readonly string[];
   grammar?: Grammar;
@@ -57,6 +59,15 @@ export interface FrameFormat {
   /** The folder that a name implies, where `path` is only a file's name. */
   folderOf?(name: string): string;
   outermostFirst?: boolean;
+}
+
+/** A way to name a symbol other than as it is declared, such as `<price-tag>` for `PriceTag`. */
+export interface Spelling {
+  /** `undefined` if a symbol of this name and kind has no such spelling. `language` is the one that declares it. */
+  spell(symbol: { name: string; kind: string; language: string }): string | undefined;
+  ignoreCase?: boolean;
+  /** What the line must end with before it. */
+  after?: RegExp;
 }
 
 /** A rewrite learns where brackets are needed by parsing its result. This is what the grammar does not tell it. */

@@ -80,6 +80,20 @@ export interface Resolution {
   ): { chain: Chain } | { alias: Chain } | undefined;
   /** The name of a parameter that is written so, in a language whose arguments can be given by name. */
   parameterName?(parameter: string): string | undefined;
+  /** The name of the type to which a function adds a method from outside, or `*` for any type. */
+  extendedType?(symbol: SymbolFact): string | undefined;
+  /** The class through which another language reaches the top-level symbols of a file. */
+  fileClass?(path: string, text: string): string;
+  /** What indexing a value of this type gives, as a chain read inside the type, if it has no `indexMethod`. */
+  elementOf?(type: SymbolFact): Chain | undefined;
+  /** The method that indexing an instance runs. */
+  indexMethod?: string;
+  /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */
+  returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
+  /** Namespaces that belong to the standard library. */
+  outsideNamespaces?: readonly string[];
+  /** How many arguments a parameter that is written so can take, if not just one. */
+  arityOf?(parameter: string): "optional" | "any" | "none" | undefined;
   /** Tests may lie beside the code, in a module of this `name`. A file that holds one matches `declaration`. */
   testModules?: { name: RegExp; declaration: RegExp };
   /** The signature of a type that only announces the one of its name. */
@@ -107,8 +121,6 @@ export interface RenameRules {
   calledByName?: RegExp;
   /** Tested on the signatures of a member's owner and of the member, each on a line: syntax may use it unnamed. */
   usedImplicitly?: RegExp;
-  /** How code can write a name other than as it is declared. */
-  otherSpelling?(symbol: { name: string; kind: string }, newName: string): Spelling | undefined;
   /** The members of well-known types from outside the project, separated by spaces. */
   outsideTypes?: Readonly<Record<string, string>>;
   /** The signatures of well-known interfaces, which a type implements by having those methods. */
@@ -127,15 +139,6 @@ export interface RenameRules {
   conditionalLines?(text: string, name: string): [first: number, last: number][];
   /** The types that a file's text says `type` fits, where no declaration says so. */
   assertedTypes?(text: string, type: string): string[];
-}
-
-interface Spelling {
-  /** What a file must hold, in any case. */
-  word: string;
-  /** Finds the word where it may be the name. It needs the `g` flag. */
-  find: RegExp;
-  /** The new name, spelled likewise. */
-  becomes: string;
 }
 
 interface Refusal {

@@ -13,7 +13,7 @@ export function headAfterName(text: string, symbol: SymbolFact): string {
     .join("\n")
     .slice(symbol.nameColumn - 1 + symbol.name.length)
     .replace(/\/\*[\s\S]*?\*\/|\/\/.*|(?<=\s)# .*/g, "")
-    .replaceAll("=>", "→");
+    .replace(/[=-]>/g, "→");
 }
 
 export function splitOutside(text: string, separator: string): string[] {

@@ -1,7 +1,17 @@
 import type { Chain } from "./facts.ts";
 
 const KINDS = ["read", "call", "new", "write", "type", "import", "export", "extends", "implements"] as const;
-const SITES = ["plain", "specifier", "aliased", "shorthand", "pattern", "key", "alias", "qualified"] as const;
+const SITES = [
+  "plain",
+  "specifier",
+  "aliased",
+  "shorthand",
+  "pattern",
+  "key",
+  "alias",
+  "qualified",
+  "label",
+] as const;
 
 export type ReferenceKind = (typeof KINDS)[number];
 
@@ -12,6 +22,7 @@ export type ReferenceKind = (typeof KINDS)[number];
  * - `key`: `{ name: … }`, or a keyword argument.
  * - `alias`: a local name that stands for what `receiver` leads to.
  * - `qualified`: after the separator of a module path, as in `a::name`.
+ * - `label`: in a `case`, where it is a member of `receiver` if that has one, and otherwise a bare name.
  */
 export type ReferenceSite = (typeof SITES)[number];
 
@@ -28,6 +39,8 @@ export interface ReferenceFact {
   scope?: number | undefined;
   /** In code whose meaning the grammar cannot know, such as a macro's arguments. */
   uncertain?: boolean | undefined;
+  /** For a call, in a language that tells overloads apart by their arguments. */
+  argumentCount?: number | undefined;
 }
 
 /**
@@ -44,6 +57,7 @@ export interface PackedReferences {
 const LAST_DIGIT = 48;
 const MORE_DIGITS = 93;
 const NUMBERS_PER_USE = 5;
+const FORMS = SITES.length * 2 * KINDS.length;
 
 function digits(value: number): string {
   if (value < 32) return String.fromCharCode(LAST_DIGIT + value);
@@ -54,7 +68,17 @@ function digits(value: number): string {
 export function packReferences(references: readonly ReferenceFact[]): PackedReferences {
   const byName = new Map<string, { uses: string; line: number }>();
   const receivers = new Map<Chain, number>();
-  for (const { name, line, column, kind, site, receiver, scope, uncertain } of references) {
+  for (const {
+    name,
+    line,
+    column,
+    kind,
+    site,
+    receiver,
+    scope,
+    uncertain,
+    argumentCount = -1,
+  } of references) {
     const entry = byName.get(name) ?? { uses: "", line: 0 };
     if (entry.line === 0) byName.set(name, entry);
     if (receiver !== undefined && !receivers.has(receiver)) receivers.set(receiver, receivers.size);
@@ -62,7 +86,7 @@ export function packReferences(references: readonly ReferenceFact[]): PackedRefe
     entry.uses +=
       digits(line - entry.line) +
       digits(column) +
-      digits(form) +
+      digits(form + (argumentCount + 1) * FORMS) +
       digits(receiver === undefined ? 0 : (receivers.get(receiver) as number) + 1) +
       digits((scope ?? -1) + 1);
     entry.line = line;
@@ -102,7 +126,8 @@ function unpack({ names, uses, receivers }: PackedReferences, index: number): Re
   for (let line = 0; at < text.length; ) {
     line += next();
     const column = next();
-    const form = next();
+    const counted = next();
+    const form = counted % FORMS;
     const receiver = next();
     const scope = next();
     const written = Math.floor(form / KINDS.length);
@@ -115,6 +140,7 @@ function unpack({ names, uses, receivers }: PackedReferences, index: number): Re
       receiver: receiver === 0 ? undefined : receivers[receiver - 1],
       scope: scope === 0 ? undefined : scope - 1,
       uncertain: (written & 1) === 1,
+      ...(counted >= FORMS && { argumentCount: Math.floor(counted / FORMS) - 1 }),
     });
   }
   return references;

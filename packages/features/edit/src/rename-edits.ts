@@ -41,12 +41,7 @@ export async function planRename(
     const sites = file.occurrences.filter((one) => one.is === "symbol" || agreed.has(one));
     if (sites.length === 0) continue;
     const opened = open(plan, source, file);
-    plan.add(
-      opened,
-      editable(opened, "code").place(
-        sites.map((site) => editAt(site, site.spelling?.old ?? oldName, site.spelling?.new ?? newName)),
-      ),
-    );
+    plan.add(opened, editable(opened, "code").place(sites.map((site) => editAt(site, oldName, newName))));
     if (file.movesTo) plan.move(opened, file.movesTo);
     for (const site of sites) renamed.add(site);
   }
@@ -80,6 +75,8 @@ function open(plan: Plan, source: Source, { path, text, obstacle }: RenamedFile)
 }
 
 function editAt(site: Occurrence, oldName: string, newName: string): Edit {
+  const { offset, spelled } = site;
+  if (spelled) return { start: offset, end: offset + spelled.from.length, text: spelled.to };
   const keeps = "keeps" in site ? site.keeps : undefined;
   const text =
     keeps === "key" ? `${oldName}: ${newName}` : keeps === "value" ? `${newName}: ${oldName}` : newName;

@@ -302,7 +302,7 @@ test.each([
       "a.cs": "class «AuditAttribute» : System.Attribute {}\n",
       "b.cs": "// [Audit]\n[Obsolete, «Audit|Log»(1)] class U { void M() { x.Audit(); } }\n",
     },
-    ["b.cs:2 another spelling"],
+    [],
   ],
   [
     "Cart.total",
@@ -311,7 +311,7 @@ test.each([
       "a.php":
         '<?php\nclass Cart { function «total»() {}\nfunction m($Total) { $this->«TOTAL»(); $this->«total»();\nrun([$this, "«total»"], ["a", "total"]); } }\n',
     },
-    ["a.php:3 another spelling", "a.php:4 string that may be code"],
+    ["a.php:4 string that may be code"],
   ],
   [
     "kiwi",

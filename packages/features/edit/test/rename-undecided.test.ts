@@ -162,7 +162,7 @@ test.each([
   ],
   [
     "P.kiwi",
-    { "src/lib.rs": "struct P { kiwi: u8 }\nfn f(kiwi: u8) { vec![P { kiwi }]; }\n" },
+    { "src/lib.rs": "struct P { kiwi: u8 }\nfn f(kiwi: u8) { build! { P { kiwi } }; }\n" },
     ["src/lib.rs:2 object key"],
   ],
   [

@@ -8,4 +8,5 @@ export type { Origin } from "./definition/origins.ts";
 export type { Snapshot, SymbolAt } from "./impact/snapshot.ts";
 export { findStaleUses } from "./impact/stale-uses.ts";
 export { findTestsReaching } from "./impact/tests.ts";
-export { analyseRename, type Occurrence, type RenamedFile } from "./rename/index.ts";
+export { analyseRename } from "./rename/index.ts";
+export type { Occurrence, RenamedFile } from "./rename/occurrences.ts";

@@ -1,8 +1,18 @@
 import { type ImportFact, NAMESPACE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { factRules, type ModuleLocation } from "@dowse/languages/facts";
+import { qualifiedName } from "@dowse/symbols";
 import type { Project } from "./project.ts";
-import { type Declaration, enclosing, familyOf, isMember, isUnscoped, parentOf, type Unit } from "./unit.ts";
-import { EXTERNAL, LOST, Memo, merge, symbolValue, type Value } from "./values.ts";
+import {
+  type Declaration,
+  enclosing,
+  extendsNamesake,
+  familyOf,
+  isMember,
+  isUnscoped,
+  parentOf,
+  type Unit,
+} from "./unit.ts";
+import { EXTERNAL, LOST, Memo, merge, symbolsOf, symbolValue, type Value } from "./values.ts";
 
 /** What looking up a name needs to know about types. */
 export interface Members {
@@ -97,7 +107,7 @@ export class Names {
   /** A member of a namespace or module that is declared as a symbol. */
   insideNamespace(namespace: Declaration, name: string): Value | undefined {
     const { unit } = namespace;
-    const own = this.exportedFrom(unit, namespace, name);
+    const own = merge([this.exportedFrom(unit, namespace, name), this.inOtherParts(namespace, name)]);
     if (own) return own;
     // Rust's `mod a;` leaves its content to another file.
     const outer = { files: [unit.path], inside: inlineModules(parentOf(namespace)) };
@@ -107,6 +117,7 @@ export class Names {
 
   private search(unit: Unit, scope: Declaration | undefined, name: string): Value | undefined {
     if (unit.resolution.pathRoots?.includes(name)) return this.locate(unit, scope, name) ?? LOST;
+    if (unit.resolution.outsideNamespaces?.includes(name)) return EXTERNAL;
     for (const outer of enclosing(scope)) {
       const found = this.inScope(unit, outer, name) ?? this.inType(outer, scope, name);
       if (found) return found;
@@ -119,7 +130,15 @@ export class Names {
 
   private inScope(unit: Unit, scope: Declaration, name: string): Value | undefined {
     if (TYPE_KINDS.has(scope.kind)) return undefined;
-    return this.boundIn(unit, scope, name) ?? this.throughWildcards(unit, scope, name, false);
+    const own = merge([this.boundIn(unit, scope, name), this.inOtherParts(scope, name)]);
+    return own ?? this.throughWildcards(unit, scope, name, false);
+  }
+
+  /** Where there are no modules, any file can add to a namespace. */
+  private inOtherParts(scope: Declaration, name: string): Value | undefined {
+    if (!NAMESPACE_KINDS.has(scope.kind) || scope.unit.resolution.modules) return undefined;
+    const symbols = symbolsOf(this.inNamespace(scope.unit, qualifiedName(scope), name));
+    return symbolValue(symbols.filter((one) => !isFilePrivate(one)));
   }
 
   private inType(outer: Declaration, scope: Declaration | undefined, name: string): Value | undefined {
@@ -239,7 +258,7 @@ function globalsOf(unit: Unit, name: string): Declaration[] {
     const outer = enclosing(parentOf(symbol));
     return (
       !symbol.local &&
-      symbol.kind !== "impl" &&
+      !extendsNamesake(symbol) &&
       !isMember(symbol) &&
       outer.every(({ kind }) => NAMESPACE_KINDS.has(kind))
     );

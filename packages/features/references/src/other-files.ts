@@ -4,9 +4,10 @@ import { posix } from "node:path";
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { languageOfFile, type SourceFile } from "@dowse/sources";
+import { textMatches } from "./candidates.ts";
 import { hasWord, type Project } from "./project.ts";
 import { Unit } from "./unit.ts";
-import { isConfined, type Sought, staysInFolder, textMatches, type Use } from "./uses.ts";
+import { isConfined, type Sought, staysInFolder, type Use } from "./uses.ts";
 
 export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
 /** Data that has no ripgrep type, and the dot-files that configure tools. */

@@ -3,9 +3,10 @@ import { basename, posix } from "node:path";
 import { addTo, isWithin, pacer } from "@dowse/base";
 import type { Candidates, Request } from "@dowse/core";
 import { listCandidates, selectFiles } from "@dowse/core/planner";
-import type { Needles } from "@dowse/engine";
+import { anyOf, type Needles } from "@dowse/engine";
 import { type Language, languageOfPath, languages } from "@dowse/languages";
 import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
+import { escapeRegex } from "@dowse/regex";
 import {
   codeView,
   type FileTest,
@@ -20,6 +21,7 @@ import { factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@d
 import type { TimeLimit } from "./time-limit.ts";
 import { familyOf, Unit } from "./unit.ts";
 
+const MAX_SOUGHT_TYPES = 300;
 const MAX_READ_BYTES = 64 * 2 ** 20;
 
 /** Text that takes the place of what is on disk, by path. `undefined` takes a file away. */
@@ -49,11 +51,15 @@ export class Project implements ProjectFiles {
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
   private listing: readonly string[] | "wanted" | undefined;
+  private readonly soughtTypes = new Set<string>();
+  private readonly wantedTypes = new Set<string>();
+  /** Goes up when more files count for global names, which outdates what was worked out before. */
+  generation = 0;
   private attempt: { isBlocked: boolean } | undefined;
 
   /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
   constructor(
-    private readonly request: Request,
+    readonly request: Request,
     readonly source: Source,
     private readonly within: string,
     private readonly overlay: Overlay = new Map(),
@@ -163,6 +169,7 @@ export class Project implements ProjectFiles {
         // They may have remembered that there are no files.
         this.finders.clear();
       }
+      await this.searchForTypes();
       await this.load([...this.wanted]);
       this.wanted.clear();
     }
@@ -173,6 +180,17 @@ export class Project implements ProjectFiles {
     const missing = paths.filter((path) => !this.loaded.has(path));
     if (missing.length > 0 && this.block()) for (const path of missing) this.wanted.add(path);
     return paths.flatMap((path) => this.loaded.get(path) ?? []);
+  }
+
+  /**
+   * Whether no file declares a type that nothing in sight does. Where no import says which file has it, the project is
+   * searched for it, once.
+   */
+  lacksType(name: string): boolean {
+    if (this.soughtTypes.has(name)) return this.declaring(name).length === 0 && !this.timeLimit?.isSpent;
+    if (this.soughtTypes.size + this.wantedTypes.size < MAX_SOUGHT_TYPES && this.block())
+      this.wantedTypes.add(name);
+    return false;
   }
 
   /** Reading a package's files is far cheaper than parsing them. */
@@ -266,6 +284,16 @@ export class Project implements ProjectFiles {
     const isFirst = !this.attempt.isBlocked;
     this.attempt.isBlocked = true;
     return isFirst;
+  }
+
+  private async searchForTypes(): Promise<void> {
+    const names = [...this.wantedTypes];
+    if (names.length === 0) return;
+    this.wantedTypes.clear();
+    for (const name of names) this.soughtTypes.add(name);
+    const declares = typeDeclarationOf(names);
+    await this.search(anyOf(names.map((text) => ({ text }))), (text) => declares.test(text));
+    this.generation++;
   }
 
   private overlaid(
@@ -367,6 +395,14 @@ export class Project implements ProjectFiles {
       this.loaded.set(path, facts && new Unit(path, this.languageOf(path), facts));
     }
   }
+}
+
+/** Finds text that may declare a type of one of these names, and passes over most that only uses one. */
+function typeDeclarationOf(names: readonly string[]): RegExp {
+  const name = `(?:${names.map(escapeRegex).join("|")})\\b`;
+  const head = `\\b(?:class|struct|union|enum|interface|record|trait|protocol|object|module|type\\w*|using)\\s+(?:\\w+\\s+)?`;
+  const variable = `\\s*[*&;]|[ \\t]+\\w+\\s*[;,)=[]`;
+  return new RegExp(`${head}${name}(?!${variable})|(?:\\}|\\btypedef\\b)[^;{}\\n]{0,200}\\b${name}\\s*[;,)]`);
 }
 
 const WORD_CHARACTER = /[\p{ID_Continue}]/u;

@@ -1,8 +1,9 @@
 import { CALLABLE_KINDS, type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { headAfterName, parametersIn } from "@dowse/languages/facts";
+import { factRules } from "@dowse/languages/facts";
 import { type Members, Names } from "./names.ts";
+import { overloadsTaking } from "./parameters.ts";
 import type { Project } from "./project.ts";
-import { Types } from "./types.ts";
+import { isInterface, Types } from "./types.ts";
 import { type Declaration, enclosing, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import {
   EXTERNAL,
@@ -27,7 +28,7 @@ export class Resolver implements Members {
   readonly types: Types;
   private readonly held: Memo<Declaration, Value>;
 
-  constructor(private readonly project: Project) {
+  constructor(readonly project: Project) {
     this.held = new Memo(project, UNKNOWN);
     this.names = new Names(project, this);
     this.types = new Types(project, (unit, scope, chain) => this.evaluate(unit, scope, chain));
@@ -36,7 +37,22 @@ export class Resolver implements Members {
   /** What the name at a reference stands for, and what it was taken from. */
   resolve(unit: Unit, reference: ReferenceFact): Resolved {
     const found = this.lookUp(unit, reference);
-    return { ...found, value: narrow(unit, reference, found.value) };
+    const value = narrow(unit, reference, found.value);
+    const { argumentCount } = reference;
+    if (value.is !== "symbol" || argumentCount === undefined) return { ...found, value };
+    return { ...found, value: { ...value, symbols: this.overloadsFor(value.symbols, argumentCount) } };
+  }
+
+  /** If none of a type's own overloads fits, an inherited one may. */
+  private overloadsFor(symbols: readonly Declaration[], count: number): readonly Declaration[] {
+    const [first] = symbols;
+    const fitting = overloadsTaking(this.project, symbols, count);
+    if (fitting.length > 0 || !first) return fitting;
+    const owners = this.types.ownersOf(first);
+    const inherited = [...this.types.ancestry(owners).types]
+      .map((type) => overloadsTaking(this.project, this.types.ownMembers(type, first.name), count))
+      .find((some) => some.length > 0);
+    return inherited ?? symbols;
   }
 
   private lookUp(unit: Unit, reference: ReferenceFact): Resolved {
@@ -44,7 +60,14 @@ export class Resolver implements Members {
     let scope = unit.at(reference.scope);
     // A decorator is evaluated outside what it decorates.
     if (scope && line < scope.nameLine) scope = parentOf(scope);
-    if (chain === undefined) return { value: this.names.lookUp(unit, scope, name) };
+    if (chain === undefined)
+      return { value: this.constructed(unit, scope, name) ?? this.names.lookUp(unit, scope, name) };
+    if (site === "label") {
+      const value = this.member(this.evaluate(unit, scope, chain), name);
+      const bare = this.names.lookUp(unit, scope, name);
+      const isVariant = symbolsOf(value).some(({ kind }) => kind === "variant");
+      return { value: isVariant || bare.is === "unbound" ? value : bare };
+    }
     if (site === "alias" || (site === "shorthand" && chain !== "?")) {
       const last = chain.lastIndexOf(" .");
       if (last < 0 || chain.includes(" ", last + 1)) return { value: this.evaluate(unit, scope, chain) };
@@ -59,6 +82,19 @@ export class Resolver implements Members {
     if (fact) return { value: this.names.imported(unit, fact) };
     const receiver = this.evaluate(unit, scope, chain, true);
     return { value: this.member(receiver, name), receiver };
+  }
+
+  /** The type whose constructor `super(…)` or `this(…)` calls, if `word` is one of those. */
+  private constructed(unit: Unit, scope: Declaration | undefined, word: string): Value | undefined {
+    const syntax = factRules[unit.language]?.syntax;
+    if (!isListed(syntax?.constructorCalls, word)) return undefined;
+    const type = enclosing(scope).find(({ kind }) => TYPE_KINDS.has(kind));
+    if (!type || word !== syntax?.super) return symbolValue(type ? [type] : []) ?? UNKNOWN;
+    const bases = this.types
+      .supertypesOf(type)
+      .filter((base) => base.is !== "instance" || !base.types.some(isInterface));
+    const [base = EXTERNAL] = bases;
+    return base.is === "instance" ? { is: "symbol", symbols: base.types } : base;
   }
 
   evaluate(unit: Unit, scope: Declaration | undefined, chain: Chain, isReceiver = false): Value {
@@ -76,6 +112,7 @@ export class Resolver implements Members {
       if (instantiator && step === `.${instantiator}`) value = this.instance(value);
       else if (step === "()") value = this.call(unit, value, receiver, steps[index - 1]?.slice(1));
       else if (step === "!") value = this.instance(value);
+      else if (step === "<>") value = this.withTypeArguments(value);
       else if (step === "*") value = { is: "collection", element: value };
       else if (step === "[]") value = this.element(value);
       else if (step.startsWith("%"))
@@ -87,6 +124,45 @@ export class Resolver implements Members {
   }
 
   member(value: Value, name: string): Value {
+    const own = this.declaredMember(value, name);
+    return own.is === "symbol" ? own : (this.addedMember(value, name) ?? own);
+  }
+
+  /** A member that is declared elsewhere: an extension, or a top-level symbol as another language sees it. */
+  private addedMember(value: Value, name: string): Value | undefined {
+    const units = this.project
+      .declaring(name)
+      .filter(({ resolution }) => resolution.extendedType ?? resolution.fileClass);
+    if (units.length === 0) return undefined;
+    const holder = this.contents(value);
+    const written = holder.is === "unbound" ? holder.name : holder.is === "module" && holder.location.name;
+    const inFileClass = units
+      .filter(
+        ({ path, resolution }) =>
+          written &&
+          `.${written}`.endsWith(`.${resolution.fileClass?.(path, this.project.read(path) ?? "")}`),
+      )
+      .flatMap((unit) => unit.declaredIn(undefined, name));
+    if (inFileClass.length > 0) return symbolValue(inFileClass);
+
+    const typeOf = (one: Declaration): string | undefined => one.unit.resolution.extendedType?.(one);
+    const extensions = units.flatMap((unit) => unit.named(name)).filter(typeOf);
+    const { types, outside } = this.types.ancestry(holder.is === "instance" ? holder.types : []);
+    const names = [
+      "*",
+      ...outside,
+      ...Array.from(types, (type) => type.name),
+      holder.is === "external" && holder.type,
+    ];
+    const fitting = extensions.filter((one) => names.includes(typeOf(one)));
+    if (holder.is === "instance" && (fitting.length > 0 || outside.size === 0)) return symbolValue(fitting);
+    // A library's type may have a member of its own by this name, which would come first.
+    return extensions.length > 0
+      ? { is: "symbol", symbols: fitting.length > 0 ? fitting : extensions, unsure: true }
+      : undefined;
+  }
+
+  private declaredMember(value: Value, name: string): Value {
     switch (value.is) {
       case "module":
         return this.names.exportOf(value.from, value.location, name) ?? this.memberOfDefault(value, name);
@@ -102,8 +178,9 @@ export class Resolver implements Members {
       case "either":
         return this.memberOfEither(value.options, name);
       case "external":
+        return { is: "external", name, owner: value.type, mayHold: value.mayHold };
       case "collection":
-        return { is: "external", name };
+        return { is: "external", name, mayHold: true };
       case "unbound":
         return value.partial ? UNKNOWN : { is: "external", name };
       default:
@@ -124,6 +201,8 @@ export class Resolver implements Members {
     let current = value;
     for (let hops = 0; current.is === "symbol" && hops < 10; hops++) {
       const holder = current.symbols.find(({ kind }) => !TYPE_KINDS.has(kind) && !NAMESPACE_KINDS.has(kind));
+      const variant = holder?.kind === "variant" && parentOf(holder);
+      if (variant) return { is: "instance", types: [variant] };
       // A method that is not called is read as a property.
       if (!holder || (CALLABLE_KINDS.has(holder.kind) && holder.kind !== "method")) break;
       if (holder.type === undefined && this.hasLiteralMembers(holder)) break;
@@ -132,20 +211,13 @@ export class Resolver implements Members {
     return current;
   }
 
-  /** The functions that take the arguments from which `made` comes: the one that was called, or a constructor. */
+  /** The functions that take the arguments from which `made` comes: the one that was called, or its constructors. */
   calleesOf(made: Value): readonly Declaration[] {
     if (made.is !== "instance") return [];
     const functions = made.types.filter(({ kind }) => CALLABLE_KINDS.has(kind));
-    const constructorName = made.types[0]?.unit.resolution.constructorName;
-    return functions.length > 0 || !constructorName
-      ? functions
-      : symbolsOf(this.types.find(made.types, constructorName));
-  }
-
-  hasParameter(callee: Declaration, name: string): boolean {
-    const { path, resolution } = callee.unit;
-    const head = headAfterName(this.project.read(path) ?? "", callee);
-    return parametersIn(head).some((parameter) => resolution.parameterName?.(parameter) === name);
+    const [type] = made.types;
+    if (functions.length > 0 || !type) return functions;
+    return symbolsOf(this.types.find(made.types, type.unit.resolution.constructorName ?? type.name));
   }
 
   /** A CommonJS module that is one function or class stands for it. */
@@ -182,7 +254,7 @@ export class Resolver implements Members {
   private memberOfSymbol(symbol: Declaration, name: string): Value | undefined {
     if (NAMESPACE_KINDS.has(symbol.kind))
       return this.names.insideNamespace(symbol, name) ?? symbolValue(this.types.ownMembers(symbol, name));
-    if (symbol.kind === "type" && symbol.type !== undefined) {
+    if (isAlias(symbol)) {
       const aliased = this.typeOf(symbol);
       return aliased.is === "instance" ? this.types.find(aliased.types, name) : undefined;
     }
@@ -214,22 +286,30 @@ export class Resolver implements Members {
     return whole.is === "symbol" ? this.member(whole, name) : LOST;
   }
 
+  private isOutside({ name, partial }: { name: string; partial: boolean }): boolean {
+    return !partial || this.project.lacksType(name);
+  }
+
+  private withTypeArguments(type: Value): Value {
+    const isOutside = type.is === "external" || (type.is === "unbound" && this.isOutside(type));
+    return isOutside ? { is: "external", name: type.name, mayHold: true } : type;
+  }
+
   private instance(value: Value): Value {
     const type = this.defaultOf(value);
-    if ((type.is === "unbound" && !type.partial) || type.is === "external")
-      return { is: "external", type: type.name ?? "" };
+    if (type.is === "external") return { is: "external", type: type.name ?? "", mayHold: type.mayHold };
+    if (type.is === "unbound") return this.isOutside(type) ? { is: "external", type: type.name } : UNKNOWN;
     if (type.is === "module") return { is: "external", type: type.location.name?.split(".").at(-1) ?? "" };
     if (type.is === "instance") return type;
     if (type.is !== "symbol" || type.unsure) return UNKNOWN;
     const types = type.symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
-    const alias = types.find(
-      ({ kind, type, prototype }) => kind === "type" && type !== undefined && !prototype,
-    );
+    const alias = types.find((one) => isAlias(one) && !one.prototype);
     if (alias) return this.typeOf(alias);
     if (types.length > 0) return { is: "instance", types };
-    const contents = this.contents(type);
+    const isFunction = type.symbols.every(({ kind }) => CALLABLE_KINDS.has(kind));
+    const contents = isFunction ? type : this.contents(type);
     if (contents.is !== "symbol") return UNKNOWN;
-    // A function that is used as a constructor.
+    // A function that is used as a constructor, or is given arguments by name.
     return { is: "instance", types: contents.symbols };
   }
 
@@ -246,6 +326,12 @@ export class Resolver implements Members {
       const method = this.types.find(called.types, callMethod);
       if (!method) return this.types.lacks(called.types, callMethod) ? called : UNKNOWN;
     }
+    if (called.is === "external" || (called.is === "unbound" && !called.partial)) {
+      const { name = "", owner, mayHold } = called as { name?: string; owner?: string; mayHold?: boolean };
+      return !mayHold && unit.resolution.returnsOutsideValue?.({ name, owner })
+        ? { is: "external", type: "" }
+        : UNKNOWN;
+    }
     if (called.is !== "symbol" || called.unsure) return UNKNOWN;
     const functions = called.symbols.filter(({ kind }) => CALLABLE_KINDS.has(kind));
     const [first] = functions;
@@ -259,8 +345,10 @@ export class Resolver implements Members {
     }
     if (called.symbols.every(({ kind }) => TYPE_KINDS.has(kind))) return this.instance(called);
     const contents = this.contents(called);
-    const isAlias = contents.is === "symbol" && !contents.symbols.some((one) => called.symbols.includes(one));
-    return isAlias ? this.call(unit, contents, undefined, undefined) : UNKNOWN;
+    if (called.symbols.every(({ kind }) => kind === "variant")) return contents;
+    const holdsOther =
+      contents.is === "symbol" && !contents.symbols.some((one) => called.symbols.includes(one));
+    return holdsOther ? this.call(unit, contents, undefined, undefined) : UNKNOWN;
   }
 
   private passedToCallback(
@@ -305,8 +393,18 @@ export class Resolver implements Members {
     const isGeneric =
       value.is === "symbol" && value.symbols.every(({ kind }) => kind === "function" || TYPE_KINDS.has(kind));
     if (isGeneric) return value;
+    // What a pattern takes out of a variant.
+    const [variant] = symbolsOf(value).filter(({ kind }) => kind === "variant");
+    if (variant) return this.typeOf(variant);
     const contents = this.contents(value);
     if (contents.is === "either") return either(contents.options.map((option) => this.element(option)));
+    const [type] = contents.is === "instance" ? contents.types : [];
+    if (type) {
+      const { indexMethod = "", elementOf } = type.unit.resolution;
+      const methods = indexMethod ? symbolsOf(this.types.find([type], indexMethod)) : [];
+      if (methods.length > 0) return either(methods.map((method) => this.typeOf(method)));
+      return this.evaluate(type.unit, type, elementOf?.(type) ?? "?");
+    }
     return contents.is === "collection" ? contents.element : UNKNOWN;
   }
 }
@@ -329,6 +427,10 @@ function narrow(unit: Unit, { kind, site }: ReferenceFact, value: Value): Value 
     (symbol) => isField(symbol) || (kind === "call" && NAMESPACE_KINDS.has(symbol.kind)),
     UNKNOWN,
   );
+}
+
+function isAlias({ kind, type }: Declaration): boolean {
+  return TYPE_KINDS.has(kind) && type !== undefined;
 }
 
 function splitChain(chain: Chain): { head: string; alternatives?: Chain[]; steps: string[] } {

@@ -16,9 +16,10 @@ import {
   symbolNotFound,
 } from "@dowse/symbols";
 import { isFilePrivate } from "./names.ts";
+import { isSameOverload } from "./parameters.ts";
 import { hasWord, Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { type Declaration, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";
+import { type Declaration, extendsNamesake, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Classifier } from "./verdict.ts";
 
@@ -85,7 +86,7 @@ export async function findSubject(
   const groupsOf = (found: Declaration[]): Promise<Declaration[][]> =>
     project.resolveEach(found, (one) => {
       const [whole = one] = one.kind === "impl" ? resolver.types.implemented(one) : [];
-      return picksOverload ? [one] : partsOf(resolver, whole);
+      return partsOf(resolver, whole).filter((part) => !picksOverload || isSameOverload(project, part, one));
     });
   const groups = distinct(await groupsOf(best.map(declarationOf)));
   const headOf = (group: Declaration[]): Definition => definitionFor(project, group[0] as Declaration);
@@ -94,10 +95,7 @@ export async function findSubject(
 
   const rivals = (home?.isFile ? [] : others)
     .map(declarationOf)
-    .filter(
-      (one) =>
-        !one.prototype && one.kind !== "impl" && !isConstructor(one) && !(one.stub && one.kind === "object"),
-    );
+    .filter((one) => !one.prototype && !extendsNamesake(one) && !isConstructor(one));
   const unchosen = distinct([...groups, ...(await groupsOf(rivals))]).filter(
     (group) => !groups.includes(group),
   );
@@ -144,7 +142,7 @@ export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] 
       (one) =>
         one.parent === parent &&
         one.container === container &&
-        one.kind !== "impl" &&
+        (one === symbol || !extendsNamesake(one)) &&
         isApart(one) === isApart(symbol),
     );
   const merged = resolver.types.merged(symbol);

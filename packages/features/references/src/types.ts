@@ -1,7 +1,7 @@
 import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
 import { parameterCount } from "@dowse/languages/facts";
 import type { Project } from "./project.ts";
-import { type Declaration, familyOf, outsideOwner, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, familyOf, isUnscoped, outsideOwner, parentOf, type Unit } from "./unit.ts";
 import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
 type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
@@ -102,11 +102,13 @@ export class Types {
   ownMembers(type: Declaration, name: string): Declaration[] {
     const { unit } = type;
     const inside = this.merged(type).flatMap((part) =>
-      part.unit
-        .named(name)
-        .filter(
-          ({ parent, local }) => parent === part.index && (!local || part.local || part.kind === "object"),
-        ),
+      part.unit.named(name).filter(
+        (one) =>
+          // An enumerator may be known throughout the type around its enum.
+          (one.parent === part.index ||
+            (isUnscoped(one) && parentOf(one)?.parent === part.index && parentOf(one)?.kind === "enum")) &&
+          (!one.local || part.local || part.kind === "object"),
+      ),
     );
     const { sees = "everything", openTypes } = unit.resolution;
     const elsewhere =
@@ -209,7 +211,7 @@ export function lastName(chain: Chain): string {
   return chain.split(/[ .]/).findLast((step) => /^[\p{ID_Start}_$]/u.test(step)) ?? "?";
 }
 
-function isOnlyAssigned({ signature, name }: Declaration): boolean {
+export function isOnlyAssigned({ signature, name }: Declaration): boolean {
   return /^(self|this)\./.test(signature) && signature.startsWith(name, 5);
 }
 

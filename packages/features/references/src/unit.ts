@@ -51,10 +51,15 @@ export class Unit {
   declaredIn(parent: Declaration | undefined, name: string): Declaration[] {
     return this.named(name).filter(
       (one) =>
-        (one.parent === parent?.index && !one.local && one.kind !== "impl" && !isMember(one)) ||
+        (one.parent === parent?.index && !one.local && !extendsNamesake(one) && !isMember(one)) ||
         (parent === undefined && isUnscoped(one)),
     );
   }
+}
+
+/** An `impl` block or an anonymous class, which goes by the name of another type. */
+export function extendsNamesake({ kind, stub }: Declaration): boolean {
+  return kind === "impl" || (kind === "object" && stub === true);
 }
 
 export function isUnscoped({ unit, kind, local }: Declaration): boolean {

@@ -1,28 +1,32 @@
 import { posix } from "node:path";
-import { allOf, anyOf, type Needles, type ReferenceFact, readReferences, satisfies } from "@dowse/engine";
-import { frontMatterOf, type Language, languageOfPath, modulePathOf } from "@dowse/languages";
-import { columnAt } from "@dowse/sources";
-import type { Kinship } from "./kinship.ts";
+import {
+  allOf,
+  anyOf,
+  CALLABLE_KINDS,
+  type Needles,
+  readReferences,
+  satisfies,
+  TYPE_KINDS,
+} from "@dowse/engine";
+import { modulePathOf } from "@dowse/languages";
+import { factRules } from "@dowse/languages/facts";
+import {
+  candidatesIn,
+  holdsSpelling,
+  otherSpellingsOf,
+  quotedCandidates,
+  spelledCandidates,
+  textMatches,
+  type Use,
+} from "./candidates.ts";
 import { isFilePrivate } from "./names.ts";
-import { hasWord, type Project, wordOffsets } from "./project.ts";
+import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
-import { Classifier, type Doubt, type Relation, type Verdict } from "./verdict.ts";
+import { symbolsOf } from "./values.ts";
+import { Classifier, type Relation, type Verdict } from "./verdict.ts";
 
-const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;
-/** A longer line is minified, and has no comments. */
-const COMMENT_REACH = 1_000;
-/** A bundle that is too large to parse can hold a name 100,000 times, and the answer is incomplete anyway. */
-const MAX_IN_SKIPPED_FILE = 1_000;
-
-/** A place where a symbol is, or may be, used. `name` is as written there, which an alias makes different. */
-export interface Use extends ReferenceFact {
-  unit: Unit;
-  /** Absent when it is shown to be this very declaration. */
-  doubt?: Doubt | undefined;
-  /** It is shown to be the same member, named through a relative. `doubt` stays, as another body may be what runs. */
-  via?: Kinship | undefined;
-}
+export type { Use };
 
 export interface Uses {
   /** The files in which they were looked for. */
@@ -49,9 +53,14 @@ export async function filesMentioning(project: Project, all: readonly Sought[]):
   const names = [...new Set(shared.map(({ name }) => name))];
   const families = new Set(shared.map(({ declarations: [one] }) => one && familyOf(one.unit.language)));
   if (names.length === 0) return [];
-  const mentions = (text: string): boolean => names.some((name) => hasWord(text, name));
+  const spellings = shared.flatMap(({ declarations: [one] }) => (one ? otherSpellingsOf(one) : []));
+  const mentions = (text: string, path: string): boolean =>
+    names.some((name) => hasWord(text, name)) || spellings.some((one) => holdsSpelling(text, path, one));
   return project.search(
-    anyOf(names.map((text) => ({ text }))),
+    anyOf([
+      ...names.map((text) => ({ text })),
+      ...spellings.map(({ text, ignoreCase }) => ({ text, ignoreCase })),
+    ]),
     mentions,
     families.size === 1 ? [...families][0] : undefined,
   );
@@ -80,9 +89,13 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
     };
   }
   const result: Uses = { units, uses: [], namesakes: [], relatives: [] };
-  const classifier = new Classifier(new Resolver(project), declarations);
+  const resolver = new Resolver(project);
+  const classifier = new Classifier(resolver, declarations);
   await new AliasSearch(project, classifier, name, result).run(units, family);
-  if (isConstructor(first)) await addConstructions(project, first, result);
+  result.uses = result.uses.concat(await underOtherSpellings(resolver, classifier, units, first));
+  if (isConstructor(first)) await addConstructions(resolver, first, result);
+  else if (CALLABLE_KINDS.has(first.kind) || first.kind === "class")
+    result.uses = result.uses.concat(await callsThroughVariables(project, result.uses));
 
   const indirect = result.uses.filter(
     ({ doubt }) => doubt === "through a supertype" || doubt === "through a subtype",
@@ -110,19 +123,78 @@ export function staysInFolder({ name, unit }: Declaration): boolean {
   return unit.resolution.folderPrivate?.test(name) === true;
 }
 
-/** Nobody writes a constructor's name: its callers are those who make an instance. */
-async function addConstructions(
-  project: Project,
-  { unit, parent, name }: Declaration,
-  result: Uses,
-): Promise<void> {
-  const type = unit.at(parent);
-  if (!type) return;
-  const { uses } = await usesOf(project, { name: type.name, declarations: [type] });
-  result.uses = result.uses
-    .filter((use) => use.name !== type.name)
-    .concat(uses.filter(({ kind }) => kind === "new" || kind === "call"));
-  if (name === type.name) result.namesakes = [];
+/** Each is classified as if it were the symbol's own name, unless it means something as it stands. */
+async function underOtherSpellings(
+  resolver: Resolver,
+  classifier: Classifier,
+  units: readonly Unit[],
+  symbol: Declaration,
+): Promise<Use[]> {
+  const candidates = spelledCandidates(resolver.project, units, symbol);
+  const found = await resolver.project.resolveEach(candidates, (use): Use[] => {
+    if (use.doubt) return [{ ...use, doubt: "other spelling" }];
+    if (resolver.resolve(use.unit, use).value.is === "symbol") return [];
+    const verdict = classifier.verdict(use.unit, { ...use, name: symbol.name, argumentCount: undefined });
+    return verdict === "namesake"
+      ? []
+      : [{ ...use, doubt: verdict === "resolved" ? undefined : "other spelling" }];
+  });
+  return found.flat();
+}
+
+/** After `const g = f` at the top of a file, a call of `g` is one of `f`. */
+async function callsThroughVariables(project: Project, uses: readonly Use[]): Promise<Use[]> {
+  const variables = new Set<Declaration>();
+  const holdersAmong = (some: readonly Use[]): Declaration[] =>
+    some.flatMap(({ unit, scope, name, kind, doubt, receiver }) => {
+      const holder = doubt || kind !== "read" ? undefined : unit.at(scope);
+      const chain = receiver === undefined ? name : `${receiver} .${name}`;
+      return holder?.kind === "variable" && holder.type === chain ? holder : [];
+    });
+  for (const variable of holdersAmong(uses)) variables.add(variable);
+  let calls: Use[] = [];
+  for (const variable of variables) {
+    const own = (await usesOf(project, { name: variable.name, declarations: [variable] })).uses;
+    for (const next of holdersAmong(own)) variables.add(next);
+    const direct = own.filter(
+      ({ kind, doubt }) => (kind === "call" || kind === "new") && doubt !== "unknown receiver",
+    );
+    calls = calls.concat(direct.map((use) => ({ ...use, site: "alias" })));
+  }
+  return calls;
+}
+
+/** Nobody writes a constructor's name: its callers make an instance, of its type or of one that inherits it. */
+async function addConstructions(resolver: Resolver, symbol: Declaration, result: Uses): Promise<void> {
+  const { project, types } = resolver;
+  const { constructorName } = symbol.unit.resolution;
+  const owners = await project.resolve(() => types.ownersOf(symbol));
+  const heirs = new Set(owners.slice(0, 1));
+  result.uses = result.uses.filter((use) => use.name !== owners[0]?.name);
+  if (symbol.name === owners[0]?.name) result.namesakes = [];
+  for (const type of heirs) {
+    const { uses } = await usesOf(project, { name: type.name, declarations: [type] });
+    const subtypes = uses.flatMap(({ unit, scope, kind, doubt }) =>
+      kind === "extends" && !doubt ? (unit.at(scope) ?? []) : [],
+    );
+    const delegating = [...new Set([type, ...subtypes].map(({ unit }) => unit))].flatMap((unit) =>
+      (factRules[unit.language]?.syntax?.constructorCalls?.split(" ") ?? []).flatMap((word) =>
+        candidatesIn(project, unit, word),
+      ),
+    );
+    const targets = await project.resolveEach(delegating, (use) =>
+      symbolsOf(resolver.resolve(use.unit, use).value),
+    );
+    result.uses = result.uses.concat(
+      // A base that is named in a list of initialisers is a `write`.
+      uses.filter(({ kind }) => kind === "new" || kind === "call" || kind === "write"),
+      delegating.filter((_, index) => targets[index]?.includes(type)),
+    );
+    const inherits = (subtype: Declaration): boolean =>
+      TYPE_KINDS.has(subtype.kind) && symbolsOf(types.find([subtype], symbol.name)).includes(symbol);
+    if (constructorName)
+      for (const heir of await project.resolve(() => subtypes.filter(inherits))) heirs.add(heir);
+  }
 }
 
 export function isConfined(symbol: Declaration): boolean {
@@ -153,7 +225,7 @@ class AliasSearch {
 
   async run(units: readonly Unit[], family: string | undefined): Promise<void> {
     for (const unit of units) this.queue.push([unit, this.name]);
-    const unrelated: Use[] = [];
+    const unrelated = await this.classifyAll(await quotedCandidates(this.project, units, this.name));
     while (this.queue.length > 0) {
       const pairs = this.queue.splice(0).filter(([unit, name]) => isNew(this.done, `${unit.path}\0${name}`));
       await this.followImports(pairs);
@@ -201,10 +273,10 @@ class AliasSearch {
 
   private async followImports(pairs: [Unit, string][]): Promise<void> {
     const renaming = pairs.flatMap(([unit, name]) => {
-      // `const { name: other } = …`, and `const other = require(…)`.
+      // `const { name: other } = …`, `const other = name` and `const other = require(…)`.
       const receivers = unit.facts.references?.receivers ?? [];
       const isTaken = (chain = ""): boolean =>
-        chain.endsWith(` .${name}`) || (name === "default" && /^"\S*$/.test(chain));
+        chain === name || chain.endsWith(` .${name}`) || (name === "default" && /^"\S*$/.test(chain));
       for (const use of receivers.some(isTaken) ? readReferences(unit.facts.references) : []) {
         if (use.site === "alias" && isTaken(use.receiver)) this.queue.push([unit, use.name]);
       }
@@ -261,66 +333,4 @@ function isNew(seen: Set<string>, key: string): boolean {
   if (seen.has(key)) return false;
   seen.add(key);
   return true;
-}
-
-function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
-  const { references, heuristic } = unit.facts;
-  if (!references && project.wasSkipped(unit.path))
-    return textMatches(project, unit, name).slice(0, MAX_IN_SKIPPED_FILE);
-  if (!references) return heuristic ? textMatches(project, unit, name) : [];
-  const uses = readReferences(references, name).map((reference) => ({ ...reference, unit }));
-  const isComponent = languageOfPath(unit.path)?.embeds !== undefined;
-  return [
-    ...uses,
-    ...(isComponent ? inTemplate(project, unit, name) : textMatchesInParseErrors(project, unit, name, uses)),
-  ];
-}
-
-/** Where the parser lost its way, code may have been taken for a string or a comment. */
-function textMatchesInParseErrors(project: Project, unit: Unit, name: string, known: readonly Use[]): Use[] {
-  const lost = unit.facts.regions?.filter(([, , isLost]) => isLost) ?? [];
-  if (lost.length === 0) return [];
-  const lines = project.read(unit.path)?.split("\n") ?? [];
-  const seen = new Set(known.map(({ line }) => line));
-  return textMatches(project, unit, name).filter(
-    ({ line, column, kind }) =>
-      kind === "call" &&
-      !seen.has(line) &&
-      lost.some(([first, last]) => first <= line && line <= last) &&
-      !IN_COMMENT.test(lines[line - 1]?.slice(0, Math.min(column, COMMENT_REACH)) ?? ""),
-  );
-}
-
-/** Only a component's scripts are parsed, and its template can use whatever they declare or import. */
-function inTemplate(project: Project, unit: Unit, name: string): Use[] {
-  const blank = (element: string): string => element.replace(/[^\n]/gu, " ");
-  const text = project.read(unit.path) ?? "";
-  const { end = 0 } = frontMatterOf(languageOfPath(unit.path) as Language, text) ?? {};
-  const markup = text.slice(end).replace(/<(script|style)\b[^>]*(?<!\/)>[\s\S]*?<\/\1>/g, blank);
-  return textMatches(project, unit, name, blank(text.slice(0, end)) + markup);
-}
-
-/** With no grammar, every place where the word stands, apart from its declarations, may be a use. */
-export function textMatches(
-  project: Project,
-  unit: Unit,
-  name: string,
-  content = project.read(unit.path),
-): Use[] {
-  return (content ?? "").split("\n").flatMap((text, index) => {
-    const line = index + 1;
-    const offsets = [...wordOffsets(text, name)].slice(
-      unit.named(name).some(({ nameLine }) => nameLine === line) ? 1 : 0,
-    );
-    if (offsets.length === 0) return [];
-    const scope = unit.symbols.findLast((one) => one.line <= line && line <= one.endLine)?.index;
-    let [column, counted] = [1, 0];
-    return offsets.map((offset): Use => {
-      // Counted on from the last word, since one line may hold megabytes.
-      column += columnAt(text, counted, offset) - 1;
-      counted = offset;
-      const kind = /^\s*\(/.test(text.slice(offset + name.length)) ? "call" : "read";
-      return { unit, name, line, column, kind, site: "plain", scope, doubt: "text match" };
-    });
-  });
 }

@@ -11,8 +11,15 @@ export type Value =
   | { is: "collection"; element: Value }
   /** A union, or a variable that is given several kinds of value. No option is itself one. */
   | { is: "either"; options: readonly Value[] }
-  /** From outside the project, or built in. `type` is the name of the type that it is an instance of. */
-  | { is: "external"; name?: string | undefined; type?: string | undefined }
+  /** From outside the project, or built in. `type` is the name of the type that it is an instance of, and `owner` that of
+   * the one it is a member of. If it `mayHold` values of the project's, as a generic type does, its members may give them. */
+  | {
+      is: "external";
+      name?: string | undefined;
+      type?: string | undefined;
+      owner?: string | undefined;
+      mayHold?: boolean | undefined;
+    }
   /** A name that nothing in sight declares: a built-in, or a global. `partial` if a file that was not parsed may declare it. */
   | { is: "unbound"; name: string; partial: boolean }
   /** From a module that could not be found, so it may be any symbol at all. */
@@ -56,7 +63,8 @@ export function either(values: readonly Value[]): Value {
 
 function isSame(a: Value, b: Value): boolean {
   if (a.is === "instance" && b.is === "instance") return a.types[0] === b.types[0];
-  if (a.is === "external" && b.is === "external") return a.name === b.name && a.type === b.type;
+  if (a.is === "external" && b.is === "external")
+    return a.name === b.name && a.type === b.type && a.mayHold === b.mayHold;
   return a === b;
 }
 
@@ -68,13 +76,16 @@ export class Memo<Key, Answer> {
   private readonly open = new Set<Key>();
   private readonly provisional: Key[] = [];
   private cycles = 0;
+  private generation = 0;
 
   constructor(
-    private readonly project: { readonly isBlocked: boolean },
+    private readonly project: { readonly isBlocked: boolean; readonly generation: number },
     private readonly cyclic: Answer,
   ) {}
 
   get(key: Key, work: () => Answer): Answer {
+    if (this.generation !== this.project.generation) this.answers.clear();
+    this.generation = this.project.generation;
     if (this.answers.has(key)) return this.answers.get(key) as Answer;
     if (this.project.isBlocked) return this.cyclic;
     if (this.open.has(key) || this.open.size > MAX_OPEN_QUESTIONS) {

@@ -2,10 +2,11 @@ import { CALLABLE_KINDS, type ImportFact, type ReferenceFact, TYPE_KINDS } from 
 import { factRules } from "@dowse/languages/facts";
 import { type Kinship, kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
+import { parametersOf } from "./parameters.ts";
 import type { Resolver } from "./resolver.ts";
-import { isInterface } from "./types.ts";
+import { haveSameTypes, isInterface, isOnlyAssigned } from "./types.ts";
 import { type Declaration, isMember, parentOf, type Unit } from "./unit.ts";
-import type { Value } from "./values.ts";
+import { symbolsOf, type Value } from "./values.ts";
 
 /** Siblings override or implement one member. */
 export type Relation = "through a supertype" | "through a subtype" | "through a sibling";
@@ -20,9 +21,22 @@ export type Doubt =
   | "macro argument"
   | "object key"
   | "same shape"
-  | "text match";
+  | "text match"
+  | "other spelling";
 
 export type Verdict = "resolved" | "namesake" | Doubt;
+
+interface Parameter {
+  callee: Declaration;
+  text: string;
+}
+
+/** Whether the parameter is itself the field, as one of a record or a primary constructor is. */
+function declaresField({ callee, text }: Parameter, field: Declaration): boolean {
+  const { unit, nameLine, signature } = field;
+  const isInside = unit === callee.unit && callee.nameLine <= nameLine && nameLine <= callee.endLine;
+  return isInside && !isOnlyAssigned(field) && text.replace(/\s+/g, " ").includes(signature);
+}
 
 /** Decides whether references mean one symbol, given as all of its declarations. */
 export class Classifier {
@@ -41,16 +55,44 @@ export class Classifier {
 
   verdict(unit: Unit, reference: ReferenceFact): Verdict {
     const { site, uncertain } = reference;
+    if (this.isRuledOut(unit, reference)) return "namesake";
     const { value, receiver } = this.resolver.resolve(unit, reference);
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
     if (site === "key" && reference.kind === "write") {
-      // A keyword argument sets a field only where no constructor is written out.
       const callees = receiver ? this.resolver.calleesOf(receiver) : [];
-      if (callees.some((callee) => this.resolver.hasParameter(callee, reference.name))) verdict = "namesake";
+      const named = this.parameterNamed(reference.name, [
+        ...callees,
+        ...(receiver?.is === "instance" ? receiver.types : []),
+      ]);
+      // An argument that names no parameter sets a field only where no constructor is written out.
+      if (named)
+        verdict = symbolsOf(value).some((field) => declaresField(named, field)) ? verdict : "namesake";
       else if (value.is !== "symbol" || callees.length > 0) verdict = this.ofKey(unit, reference, receiver);
     } else if (site === "shorthand" && verdict !== "resolved")
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
     return uncertain && verdict === "resolved" ? "macro argument" : verdict;
+  }
+
+  /** Whether the way in which it is written shows that it is something else, whatever its receiver is. */
+  private isRuledOut({ resolution }: Unit, { kind, site, receiver }: ReferenceFact): boolean {
+    if (site !== "plain" || receiver === undefined || kind === "import") return false;
+    if (resolution.membersAreDistinct && !this.isMember && this.first.parent === undefined) return true;
+    if (!resolution.fieldsAreNotCalled || parentOf(this.first)?.kind === "record") return false;
+    return this.targets.every(
+      (target) =>
+        target.kind === (kind === "call" ? "field" : "method") && target.unit.resolution === resolution,
+    );
+  }
+
+  private parameterNamed(name: string, callees: readonly Declaration[]): Parameter | undefined {
+    for (const callee of callees) {
+      const { parameterName } = callee.unit.resolution;
+      const text =
+        parameterName &&
+        parametersOf(this.resolver.project, callee).find((one) => parameterName(one) === name);
+      if (text) return { callee, text };
+    }
+    return undefined;
   }
 
   /** Set if the reference is shown to name another declaration of the same member. */
@@ -91,7 +133,9 @@ export class Classifier {
         return this.mayBeInSight(unit) ? "undeclared name" : "namesake";
       case "either":
       case "unknown":
-        return this.isMember || this.escapes || this.mayHoldModule(unit) ? "unknown receiver" : "namesake";
+        return this.isMember || this.escapes || this.mayHoldModule(unit, receiver)
+          ? "unknown receiver"
+          : "namesake";
       case "external":
         return receiver && this.mayBeBehind(this.resolver.contents(receiver))
           ? "through a supertype"
@@ -177,12 +221,21 @@ export class Classifier {
     return !this.isMember || unit.resolution.implicitSelf === true;
   }
 
-  /** Whether the file holds the symbol's whole module as a value, which could then be passed anywhere in it. */
-  private mayHoldModule(unit: Unit): boolean {
+  /** Whether an unknown receiver may be the symbol's module, held as a value. */
+  private mayHoldModule(unit: Unit, receiver: Value | undefined): boolean {
     const { modules, qualifiedNames, sees } = unit.resolution;
     if (this.first.local || isFilePrivate(this.first)) return false;
     if (!modules) return unit.resolution.membersAreDistinct !== true;
     if (qualifiedNames || sees !== "nothing") return false;
+    // A member that no type of the project declares is as likely to be a module's export as a library's method.
+    const { project } = this.resolver;
+    const { name: own, parent, exported } = this.first;
+    const isExport = parent === undefined && (exported === true || !unit.resolution.explicitExports);
+    const isDeclaredMember = project
+      .declaring(own)
+      .some((other) => other.named(own).some((one) => one.parent !== undefined && !one.local));
+    if (isExport && !isDeclaredMember && receiver && this.resolver.contents(receiver).is === "unknown")
+      return true;
     return unit.imports.some(({ name, module, as }) => {
       const whole =
         name === undefined && as === undefined && this.resolver.names.module(unit, undefined, module);
@@ -202,7 +255,17 @@ export class Classifier {
     const collections = factRules[this.first.unit.language]?.syntax?.collections?.last.split(/\s+/) ?? [];
     if (receiver.is === "collection") return collections.some((name) => outside.has(name));
     if (receiver.is !== "external" || receiver.type === undefined) return false;
-    if (this.first.unit.resolution.structural === "interfaces") return true;
+    const { structural, rename } = this.first.unit.resolution;
+    const isRequired = (signature: string): boolean =>
+      signature.startsWith(`${this.first.name}(`) &&
+      haveSameTypes(this.first, { name: this.first.name, signature });
+    if (
+      structural === "interfaces" &&
+      Object.values(rename?.outsideInterfaces ?? {})
+        .flat()
+        .some(isRequired)
+    )
+      return receiver.type !== "";
     return outside.has(receiver.type);
   }
 }

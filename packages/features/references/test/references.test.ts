@@ -1,36 +1,8 @@
-import { readdirSync, rmSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree, writeFiles } from "@dowse/testkit";
-import { createDowse } from "@dowse/testkit/dowse";
-import { afterAll, expect, test } from "vitest";
-
-// One root for all, so that the parser processes start once. Each test clears it.
-const root = makeTree();
-const dowse = createDowse({ root });
-afterAll(() => dowse.close());
-
-function project(files) {
-  for (const name of readdirSync(root)) rmSync(join(root, name), { recursive: true });
-  writeFiles(root, files);
-}
-
-const places = ({ references }) =>
-  references.map(({ path, line, confidence }) => `${path}:${line} ${confidence}`);
-
-/** Lines that end in YES must be resolved, those in MAYBE possible, and no others reported. */
-async function expectMarked(files, symbol, relation = "callers") {
-  project(files);
-  const expected = Object.entries(files).flatMap(([path, text]) =>
-    text.split("\n").flatMap((line, index) => {
-      const mark = /(YES|MAYBE)$/.exec(line)?.[1];
-      return mark ? [`${path}:${index + 1} ${mark === "YES" ? "resolved" : "possible"}`] : [];
-    }),
-  );
-  const result = await dowse.findReferences({ symbol, relation });
-  expect([...new Set(places(result))].sort()).toEqual(expected.sort());
-  expect(result.complete).toBe(true);
-  return result;
-}
+import { expect, test } from "vitest";
+import { dowse, expectMarked, places, project, root } from "./marked.ts";
 
 test("TypeScript: imports, aliases, re-exports, tsconfig paths and workspace packages", async () => {
   const { namesakes } = await expectMarked(
@@ -335,7 +307,7 @@ test("Rust: modules, impl blocks in other files, and macro arguments", async () 
           fn fill(&self, sum: &Sum) {
             self.add(); // YES
             Self::add(self); // YES
-            assert!(self.add()); // MAYBE
+            assert!(self.add()); // YES
             sum.add();
           }
         }

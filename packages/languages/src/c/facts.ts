@@ -114,7 +114,17 @@ export const cFacts: FactRules = {
   },
   marks: [
     { node: "statement_identifier", as: "ignore" },
-    { node: "preproc_function_def", as: "uncertain" },
+    // A name beside `##` is only a piece of one.
+    { node: "preproc_function_def", when: "value=.*##.*", as: "uncertain" },
+    {
+      node: "initializer_pair",
+      at: "designator:field_designator",
+      as: "member",
+      of: [
+        ".. ..:init_declarator declarator:identifier .. .. type",
+        ".. ..:compound_literal_expression type",
+      ],
+    },
     { node: "struct_specifier|union_specifier|enum_specifier", unless: "body", at: "name", as: "type" },
   ],
   quoted: [
@@ -130,6 +140,8 @@ export const cFacts: FactRules = {
     filePrivate: /^(?:static|#\s*define)\b/,
     sharedFiles: /\.(?!c$|cc$|cpp$|cxx$)\w+$/,
     membersAreDistinct: true,
+    // A pointer has the chain of what it points to.
+    elementOf: () => "this",
     forwardDeclaration: /^typedef (?:struct|union|enum) (\w+) \1$/,
     mergeKey: ({ kind, container = "" }) => (kind === "namespace" ? container : undefined),
     rename: cRename,

@@ -87,6 +87,12 @@ export const cppFacts: FactRules = {
     { node: "parameter_declaration|optional_parameter_declaration", names: "declarator", type: "type" },
     { node: "for_range_loop", names: "declarator", type: "type", value: "right", element: "first" },
     { node: "preproc_params", names: "*" },
+    {
+      node: "type_parameter_declaration|variadic_type_parameter_declaration",
+      names: "*:type_identifier",
+      isType: true,
+    },
+    { node: "optional_type_parameter_declaration", names: "name", isType: true },
   ],
   patterns: { ...cFacts.patterns, structured_binding_declarator: { into: "*" } },
   marks: [
@@ -115,5 +121,15 @@ export const cppFacts: FactRules = {
     unscopedKinds: ["constant", "macro"],
     implicitSelf: true,
     overloads: true,
+    arityOf: (parameter) =>
+      parameter === "void"
+        ? "none"
+        : parameter.includes("...")
+          ? "any"
+          : parameter.includes("=")
+            ? "optional"
+            : undefined,
+    indexMethod: "operator[]",
+    outsideNamespaces: ["std"],
   },
 };

@@ -63,7 +63,22 @@ export const csharpFacts: FactRules = {
     { node: "foreach_statement", names: "left", type: "type", value: "right", element: "first" },
     { node: "type_parameter", names: "name", isType: true },
   ],
-  marks: [{ node: "argument", at: "name", as: "looseKey" }],
+  marks: [
+    {
+      node: "argument",
+      at: "name",
+      as: "key",
+      of: [".. ..:object_creation_expression type", ".. .. function"],
+    },
+    {
+      node: "initializer_expression",
+      at: "*:assignment_expression left:identifier",
+      as: "member",
+      of: "..:object_creation_expression type",
+    },
+    { node: "with_initializer", at: "0:identifier", as: "member" },
+    { node: "subpattern", when: "1", at: "0:identifier", as: "member", of: ".. .. type" },
+  ],
   syntax: {
     literals: [
       "string_literal",
@@ -82,6 +97,7 @@ export const csharpFacts: FactRules = {
     members: ". ?.",
     self: "this",
     super: "base",
+    constructorCalls: "base this",
     new: "new",
     generics: "<",
     transparent: "await ref out in",
@@ -94,6 +110,14 @@ export const csharpFacts: FactRules = {
     sees: "everything",
     implicitSelf: true,
     overloads: true,
+    arityOf: (parameter) =>
+      /^params\s/.test(parameter) ? "any" : /^this\s|=/.test(parameter) ? "optional" : undefined,
+    parameterName: (parameter) => /(\w+)\s*(?:=|$)/.exec(parameter)?.[1],
+    extendedType({ signature }) {
+      const [, typeParameters = "", type] =
+        /(<[^()]*>)?\(this (?:ref |in )?(?:\w+\.)*(\w+)/.exec(signature) ?? [];
+      return type && (type === "object" || typeParameters.split(/\W+/).includes(type)) ? "*" : type;
+    },
     mergeKey: ({ signature, container = "" }, _path, { namespace = "" }) =>
       /\bpartial\b/.test(signature) ? `${namespace} ${container}` : undefined,
     rename: {
@@ -101,19 +125,6 @@ export const csharpFacts: FactRules = {
       overrides: /\boverride\b/,
       calledByName: /\bstatic\b.* Main\(/,
       usedImplicitly: /\n.* (?:Get(?:Async)?Enumerator|GetAwaiter|MoveNext|Deconstruct)\(/,
-      // `[Audit]` is the class `AuditAttribute`.
-      otherSpelling({ name, kind }, newName) {
-        const [word, becomes] = [name, newName].map((one) => one.replace(/(?<=.)Attribute$/, "")) as [
-          string,
-          string,
-        ];
-        if (kind !== "class" || word === name) return undefined;
-        return {
-          word,
-          find: new RegExp(`${word}(?<=\\[(?:[^\\]]*[,:.])?\\s*${word})(?=\\s*[\\](,<])`, "g"),
-          becomes,
-        };
-      },
       outsideTypes: {
         Exception: "",
         Attribute: "",

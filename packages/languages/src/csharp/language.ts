@@ -5,6 +5,12 @@ export const csharp: Language = {
   title: "C#",
   aliases: ["c#"],
   extensions: ["cs", "csx"],
+  spellings: [
+    {
+      spell: ({ name, kind }) => (kind === "class" ? /^(.+)Attribute$/.exec(name)?.[1] : undefined),
+      after: /\[(?:[^\]]*[,:.])?\s*$/,
+    },
+  ],
   ctags: "C#",
   testFiles: ["*{Test,Tests}.cs"],
   grammar: { package: "@ast-grep/lang-csharp" },

@@ -106,6 +106,15 @@ export const goFacts: FactRules = {
     structural: "interfaces",
     modules: (project) => new GoModules(project),
     methodType,
+    elementOf: ({ signature }) =>
+      /^(?:type )?\w+ (?:map\[[\w.]+\]|\[\w*\])\*?([\w.]+)$/
+        .exec(signature)?.[1]
+        ?.replace(".", " .")
+        .concat(" !"),
+    // Only a function can have type parameters of its own, and a constructor that has any must be given them.
+    returnsOutsideValue: ({ name, owner }) =>
+      owner !== undefined ||
+      /^(New|Open|Create|Dial|Listen|Parse|(Must)?Compile|Now$|(Value|Type)Of$)/.test(name),
     keysAreValues: true,
     embedsAsField: true,
     rename: goRename,

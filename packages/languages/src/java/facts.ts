@@ -57,6 +57,8 @@ export const javaFacts: FactRules = {
     { node: "variable_declarator", names: "name", type: ".. type", value: "value" },
     { node: "resource", names: "name", type: "type", value: "value" },
     { node: "enhanced_for_statement", names: "name", type: "type", value: "value", element: "first" },
+    // Of two parameters, as a map's `forEach` gives, the first is no element.
+    { node: "lambda_expression", when: "parameters:inferred_parameters 1", names: "parameters *" },
     {
       node: "lambda_expression",
       names: ["parameters:identifier", "parameters:inferred_parameters *"],
@@ -68,6 +70,7 @@ export const javaFacts: FactRules = {
   ],
   marks: [
     { node: "method_reference", at: "-1:identifier <=:: >", as: "call" },
+    { node: "switch_label", at: "*:identifier", as: "label", of: ".. .. .. condition" },
     { node: "element_value_pair", at: "key", as: "key", of: ".. .. name" },
     { node: "labeled_statement|break_statement|continue_statement", at: "0:identifier", as: "ignore" },
   ],
@@ -79,12 +82,14 @@ export const javaFacts: FactRules = {
     members: ". ::",
     self: "this",
     super: "super",
+    constructorCalls: "super this",
     new: "new",
     generics: "<",
     callsSkipLocals: true,
     transparent: "final extends",
     collections: {
-      last: "List ArrayList LinkedList Set HashSet Collection Iterable Iterator Queue Deque Stream Optional Supplier",
+      last: `Map HashMap LinkedHashMap TreeMap ConcurrentMap Entry LinkedHashSet TreeSet
+        List ArrayList LinkedList Set HashSet Collection Iterable Iterator Queue Deque Stream Optional Supplier`,
     },
     unknownTypes: "var",
     nulls: "null",
@@ -96,9 +101,12 @@ export const javaFacts: FactRules = {
     modules: (project) => new JavaModules(project),
     implicitSelf: true,
     overloads: true,
+    arityOf: (parameter) => (parameter.includes("...") ? "any" : undefined),
+    returnsOutsideValue: ({ name, owner }) =>
+      name === "toString" || /^String(Builder|Buffer)?$/.test(owner ?? ""),
     fieldsAreNotCalled: true,
     rename: { ...jvmRename, typeNamesFile: true, overrides: /@Override\b/ },
-    elementMethods: "get getFirst getLast next orElse orElseThrow peek poll pop",
+    elementMethods: "get getFirst getLast getOrDefault getValue next orElse orElseThrow peek poll pop",
     sameMethods: "distinct filter findAny findFirst iterator sorted stream values",
     visitingMethods: "allMatch anyMatch filter flatMap forEach ifPresent map noneMatch removeIf",
   },

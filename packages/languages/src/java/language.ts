@@ -5,6 +5,13 @@ export const java: Language = {
   title: "Java",
   interpreters: ["java"],
   extensions: ["java"],
+  // Kotlin's properties are accessors here.
+  spellings: ["get", "set"].map((verb) => ({
+    spell: ({ name, kind, language }) =>
+      kind === "property" && language === "kotlin"
+        ? verb + name.charAt(0).toUpperCase() + name.slice(1)
+        : undefined,
+  })),
   ctags: "Java",
   testFiles: ["*{Test,Tests,TestCase,IT}.java"],
   frames: [

@@ -1,4 +1,4 @@
-import type { FactRules } from "../fact-rules.ts";
+import type { FactRules, Syntax } from "../fact-rules.ts";
 import { typescriptFacts } from "../typescript/facts.ts";
 
 const REQUIRES = "value:call_expression function=require .. .. .. ..:program";
@@ -25,8 +25,16 @@ export const javascriptFacts: FactRules = {
       inCode: true,
     },
   ],
+  syntax: { ...(typescriptFacts.syntax as Syntax), documentedType },
   bindings: [
     ...(typescriptFacts.bindings ?? []),
     { node: "formal_parameters", names: "*", isParameter: true },
   ],
 };
+
+/** JSDoc's `@param {Type} name`, or `@param {Type} [name]`. */
+function documentedType(before: string, parameter: string): string | undefined {
+  if (!before.trimEnd().endsWith("*/")) return undefined;
+  const tags = before.slice(before.lastIndexOf("/*")).matchAll(/@param\s+\{([^{}]+)\}\s+\[?([\w$.]+)/g);
+  return [...tags].find(([, , name]) => name === parameter)?.[1];
+}

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { FactRules } from "../fact-rules.ts";
 import { jvmRename } from "../java/rename.ts";
 
@@ -23,6 +24,14 @@ export const kotlinFacts: FactRules = {
     { node: "class_declaration", kind: "enum", when: "*:enum_class_body", ...CLASS },
     { node: "class_declaration", kind: "class", ...CLASS },
     { node: "object_declaration", kind: "object", ...CLASS },
+    // An anonymous object goes by the name of the type that it extends.
+    {
+      node: "object_literal",
+      kind: "object",
+      ...CLASS,
+      name: "0:delegation_specifier 0 **:type_identifier ..:user_type ..:delegation_specifier|constructor_invocation 0 0",
+      refers: true,
+    },
     { node: "enum_entry", kind: "variant", name: "*:simple_identifier" },
     { node: "type_alias", kind: "type", name: "*:type_identifier", type: "-1" },
     {
@@ -74,7 +83,12 @@ export const kotlinFacts: FactRules = {
     { node: "call_expression", at: "0:simple_identifier|navigation_expression", as: "call" },
     { node: "user_type", unless: "..:constructor_invocation", at: "*:type_identifier", as: "type" },
     { node: "infix_expression", at: "1:simple_identifier", as: "call" },
-    { node: "value_argument", at: "0:simple_identifier >== <", as: "looseKey" },
+    {
+      node: "value_argument",
+      at: "0:simple_identifier >== <",
+      as: "key",
+      of: ".. .. .. 0:simple_identifier|navigation_expression",
+    },
   ],
   syntax: {
     literals: ["string_content", "character_literal"],
@@ -85,6 +99,7 @@ export const kotlinFacts: FactRules = {
     members: ". ?. ::",
     self: "this",
     super: "super",
+    constructorCalls: "super this",
     generics: "<",
     collections: { last: "List MutableList Set MutableSet Array Map MutableMap" },
     unknownTypes: "Any",
@@ -95,6 +110,15 @@ export const kotlinFacts: FactRules = {
     sees: "namespace",
     implicitSelf: true,
     overloads: true,
+    parameterName: (parameter) => /(\w+)\s*:/.exec(parameter)?.[1],
+    extendedType({ signature }) {
+      const [, typeParameters = "", type] =
+        /\b(?:fun|va[lr]) (<.*?> ?)?(?:\w+\.)*(\w+)(?:<.*?>)?\??\.\w+ ?(?:[(:=]|$)/.exec(signature) ?? [];
+      return type && typeParameters.split(/\W+/).includes(type) ? "*" : type;
+    },
+    fileClass: (path, text) =>
+      /@file:JvmName\("(\w+)"/.exec(text)?.[1] ??
+      `${posix.parse(path).name.replace(/^./, (first) => first.toUpperCase())}Kt`,
     filePrivate: /^private\b/,
     rename: { ...jvmRename, overrides: /\boverride\b/ },
   },

@@ -69,7 +69,15 @@ export const phpFacts: FactRules = {
     { node: "assignment_expression", names: "left:variable_name", value: "right" },
     { node: "foreach_statement", names: ["1:pair *", "1"] },
   ],
-  marks: [{ node: "property_element|argument", at: "name", as: "looseKey" }],
+  marks: [
+    { node: "property_element", at: "name", as: "looseKey" },
+    {
+      node: "argument",
+      at: "name",
+      as: "key",
+      of: ".. ..:object_creation_expression|function_call_expression 0:name",
+    },
+  ],
   quoted: phpQuoted,
   syntax: {
     literals: ["string", "string_content", "nowdoc", "heredoc_start", "heredoc_end", "text", "php_tag"],
@@ -90,6 +98,7 @@ export const phpFacts: FactRules = {
   resolution: {
     sees: "everything",
     constructorName: "__construct",
+    parameterName: (parameter) => /\$(\w+)/.exec(parameter)?.[1],
     rename: phpRename,
   },
 };

@@ -7,6 +7,12 @@ export const php: Language = {
   // Symfony writes its secrets to `.env.local.php`.
   holdsSettings: true,
   extensions: ["php", "phtml"],
+  spellings: [
+    {
+      spell: ({ name, kind }) => (/^(field|constant|variant)$/.test(kind) ? undefined : name),
+      ignoreCase: true,
+    },
+  ],
   ctags: "PHP",
   testFiles: ["*Test.php"],
   grammar: { package: "@ast-grep/lang-php" },

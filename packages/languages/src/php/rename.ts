@@ -25,12 +25,4 @@ export const phpRename: RenameRules = {
   calledByName: /\bfunction __/,
   overrides: /#\[\\?Override\]/,
   usedFrom: /\.(twig|phtml)$/,
-  // The names of functions and types ignore case.
-  otherSpelling({ name, kind }, becomes) {
-    if (!/^\w+$/.test(name) || /^(?:field|constant|variant)$/.test(kind)) return undefined;
-    const source = /^(?:function|method)$/.test(kind)
-      ? `(?<![\\w$]|\\bnew\\s+)${name}(?=\\s*\\()`
-      : `(?<=\\b(?:new|extends|implements|instanceof)\\s+[\\w\\\\]*)\\b${name}\\b|(?<![\\w$])${name}(?=::)`;
-    return { word: name, find: new RegExp(source, "gi"), becomes };
-  },
 };

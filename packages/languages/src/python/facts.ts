@@ -6,6 +6,10 @@ import { pythonQuoted, pythonRename } from "./rename.ts";
 
 const DOCSTRING = "body 0:expression_statement 0:string";
 
+/** In `a = b = 1`, both get the last. */
+const ASSIGNED = ["right:assignment right:!assignment", "right"];
+const ENTERED = { node: "as_pattern", names: "alias", value: "0", reach: "function" } as const;
+
 export const pythonFacts: FactRules = {
   layout: pythonLayout,
   comments: ["comment"],
@@ -33,7 +37,7 @@ export const pythonFacts: FactRules = {
       kind: "field",
       name: "left:attribute=self\\.\\w+ attribute",
       type: "type",
-      value: "right",
+      value: ASSIGNED,
       hoist: true,
     },
     {
@@ -43,7 +47,8 @@ export const pythonFacts: FactRules = {
       once: true,
       name: "left:identifier|pattern_list|tuple_pattern",
       type: "type",
-      value: "right",
+      value: ASSIGNED,
+      chained: "right:assignment",
     },
   ],
   imports: [
@@ -63,10 +68,13 @@ export const pythonFacts: FactRules = {
   functions: ["lambda"],
   bindings: [
     { node: "parameters|lambda_parameters", names: "*" },
-    { node: "assignment", names: "left", type: "type", value: "right", reach: "function" },
+    { node: "assignment", names: "left", type: "type", value: ASSIGNED, reach: "function" },
     { node: "named_expression", names: "name", value: "value", reach: "function" },
     { node: "for_statement", names: "left", value: "right", element: "first", reach: "function" },
     { node: "for_in_clause", names: "left", value: "right", element: "first" },
+    { node: "as_pattern", when: "..:except_clause", names: "alias", type: "0", reach: "function" },
+    { ...ENTERED, when: ".. .. ..:with_statement=async\\s.*", through: ".__aenter__ ()" },
+    { ...ENTERED, when: "..:with_item", through: ".__enter__ ()" },
     { node: "as_pattern", names: "alias", reach: "function" },
     { node: "global_statement|nonlocal_statement", names: "*", reach: "outer" },
   ],
@@ -95,6 +103,9 @@ export const pythonFacts: FactRules = {
     members: ".",
     self: "self cls Self",
     super: "super",
+    computedBases: true,
+    braceIsBuiltIn: true,
+    moduleCalls: "import_module",
     hoisted: true,
     headIsOutside: true,
     newlineEndsCall: true,
@@ -122,6 +133,9 @@ export const pythonFacts: FactRules = {
     constructorName: "__init__",
     typeMember: "__class__",
     callMethod: "__call__",
+    indexMethod: "__getitem__",
+    returnsOutsideValue: ({ name, owner }) =>
+      owner === undefined && /^(dict|list|set|str|open|OrderedDict|defaultdict)$/.test(name),
     elementMethods: "pop popleft",
     sameMethods: "copy",
   },

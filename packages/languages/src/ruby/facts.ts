@@ -96,6 +96,7 @@ export const rubyFacts: FactRules = {
     members: ". &. ::",
     self: "self",
     super: "super",
+    computedBases: true,
     hoisted: true,
     nulls: "nil",
   },

@@ -2,7 +2,7 @@ import type { FactRules, ImportRule } from "../fact-rules.ts";
 import { rustApi } from "./api.ts";
 import { rust } from "./language.ts";
 import { rustLayout } from "./layout.ts";
-import { repairItemMacros } from "./macros.ts";
+import { repairMacros } from "./macros.ts";
 import { RustModules } from "./modules.ts";
 
 const PREFIX = "^:scoped_use_list path";
@@ -31,7 +31,7 @@ const uses: ImportRule[] = [
 export const rustFacts: FactRules = {
   layout: rustLayout,
   comments: ["line_comment", "block_comment"],
-  repair: repairItemMacros,
+  repair: repairMacros,
   decorators: ["attribute_item"],
   exported: { head: /^pub\b/ },
   symbols: [
@@ -39,7 +39,7 @@ export const rustFacts: FactRules = {
     { node: "struct_item", kind: "struct", body: "body:field_declaration_list" },
     { node: "union_item", kind: "union" },
     { node: "enum_item", kind: "enum" },
-    { node: "enum_variant", kind: "variant" },
+    { node: "enum_variant", kind: "variant", type: "body:ordered_field_declaration_list=[^,]* type" },
     { node: "field_declaration", kind: "field", type: "type" },
     { node: "trait_item", kind: "trait", extends: "bounds *:!lifetime" },
     {
@@ -75,7 +75,11 @@ export const rustFacts: FactRules = {
     { node: "type_parameter", names: "name", type: "bounds 0", isType: true },
   ],
   patterns: {
-    tuple_struct_pattern: { into: "*=(?![A-Z]\\w*$|[\\w:]+::\\w+$).*", gets: "element" },
+    tuple_struct_pattern: {
+      into: "*=(?![A-Z]\\w*$|[\\w:]+::\\w+$).*",
+      gets: "element",
+      from: "type=.*::.*|Err",
+    },
     struct_pattern: { into: "*:field_pattern", type: "type" },
     field_pattern: { key: "name", into: "pattern" },
     tuple_pattern: { into: "*=(?![A-Z]\\w*$).*" },
@@ -89,6 +93,8 @@ export const rustFacts: FactRules = {
   marks: [
     { node: "macro_invocation", at: "macro", as: "call" },
     { node: "token_tree|attribute", as: "uncertain" },
+    // Arguments that do not parse as expressions.
+    { node: "ERROR", at: "^:expression_statement=[(\\[].*", as: "uncertain" },
     { node: "field_initializer", at: "field", as: "key", of: ".. .. name" },
     { node: "shorthand_field_initializer", as: "shorthand" },
     { node: "struct_expression", at: ["name:generic_type_with_turbofish type", "name"], as: "new" },
@@ -115,6 +121,7 @@ export const rustFacts: FactRules = {
       unsafe use usize where while`,
     members: ". ::",
     self: "self Self",
+    selfModule: "self",
     braceConstructs: true,
     generics: "<",
     macroCalls: true,

@@ -45,6 +45,42 @@ function* matchersOf(text: string, start: number): Generator<[number, number]> {
   }
 }
 
+/** For the code inside macros: items, and with `uses` also the arguments that parse as expressions. */
+export function repairMacros(text: string, { uses }: { uses: boolean }): Repair | undefined {
+  const items = repairItemMacros(text);
+  if (!uses) return items;
+  const patches: Patch[] = [];
+  const spans = [...(items?.spans ?? [])];
+  let done = 0;
+  for (const { 0: token, index } of text.matchAll(
+    tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}\s*(?=[([])`),
+  )) {
+    const start = index + token.length;
+    if (
+      isLiteral(token) ||
+      index < done ||
+      items?.spans.some((span) => span.start <= start && start < span.end)
+    )
+      continue;
+    const close = closingBracket(text, start);
+    if (close === undefined) break;
+    done = close + 1;
+    if (token.startsWith("macro_rules!")) continue;
+    // Each list stands alone, as a statement: a tuple or an array.
+    const list = text
+      .slice(start, done)
+      .replace(NESTED, (found) => (isLiteral(found) ? found : blank(found)));
+    patches.push({ at: start, text: done < text.length ? `${list};` : list });
+    spans.push({ start, end: done });
+  }
+  if (patches.length === 0) return items;
+  return {
+    text: applyPatches(items?.text ?? blank(text), patches),
+    spans: spans.sort((a, b) => a.start - b.start),
+  };
+}
+
+const NESTED = tokensWith(String.raw`${NAME}(?=\s*[([])`);
 const ITEM =
   /^(?:\s|\/\/.*\n|#!?\[(?:[^[\]]|\[[^[\]]*\])*\])*(?:(?:pub|fn|struct|enum|union|impl|static|const|type|mod|use|trait|async|unsafe|extern|macro_rules)\b|if\s+#\[|[\w:]+!\s*\{)/;
 const HOLDS_ITEMS = /\b(?:mod\s+\w+|(?:impl|trait)\b[^;]*|extern(?:\s*"[^"]*")?)\s*$/s;
@@ -52,7 +88,7 @@ const HOLDS_ITEMS = /\b(?:mod\s+\w+|(?:impl|trait)\b[^;]*|extern(?:\s*"[^"]*")?)
 const OWN_SYNTAX = /\bref(?<=\bstatic\s+ref)\b|:(?<=\bstruct\s+\w+\s*:)\s*\w+(?=\s*\{)/g;
 
 /** Reads the items in a macro such as `thread_local! { static DEPTH: u8 = 0; }` as if they stood in its place. */
-export function repairItemMacros(text: string): Repair | undefined {
+function repairItemMacros(text: string): Repair | undefined {
   if (!/!\s*[{(]/.test(text)) return undefined;
   const patches: Patch[] = [];
   const spans: Repair["spans"] = [];

@@ -47,6 +47,15 @@ export const typescriptFacts: FactRules = {
       ...returns(""),
     },
     { node: CLASS, kind: "class", ...heritage },
+    // An anonymous class goes by the name of the one that it extends.
+    {
+      node: "class",
+      kind: "object",
+      unless: "..:variable_declarator",
+      name: heritage.extends.map((path) => `${path} .:identifier`),
+      refers: true,
+      ...heritage,
+    },
     { node: "interface_declaration", kind: "interface", extends: "*:extends_type_clause *" },
     { node: "type_alias_declaration", kind: "type", when: "value:object_type", body: "value" },
     {
@@ -232,6 +241,8 @@ export const typescriptFacts: FactRules = {
     members: ". ?.",
     self: "this",
     super: "super",
+    constructorCalls: "super",
+    computedBases: true,
     rebindsSelf: ["function_declaration", "function_expression", "generator_function"],
     new: "new",
     generics: "<",

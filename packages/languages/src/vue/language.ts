@@ -4,5 +4,15 @@ export const vue: Language = {
   id: "vue",
   title: "Vue",
   extensions: ["vue"],
+  // A template may write a component, a directive or a prop in kebab case.
+  spellings: [
+    {
+      spell: ({ name }) =>
+        /\B[A-Z]/.test(name) && /[a-z]/.test(name)
+          ? name.replace(/\B[A-Z]/g, "-$&").toLowerCase()
+          : undefined,
+      after: /(?:<\/?|[\s:@]|^)$/,
+    },
+  ],
   embeds: ["javascript", "typescript", "tsx", "css"],
 };

@@ -13,6 +13,7 @@ type Visit = (token: number, chain: LazyChain, isMember: boolean) => void;
 
 const UNKNOWN: LazyChain = () => "?";
 const MAX_PATTERN_DEPTH = 20;
+const MAX_COMMENT_LENGTH = 2_000;
 
 export function readBindings(reading: Reading, rule: BindingRule, node: Node, span: Span): void {
   const { frames, tokens, words, marks, chains } = reading;
@@ -26,12 +27,15 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
       const declared = type && chains.type(type.text(), span.start);
       if (declared && (declared !== "?" || !words.unknownTypes.has(type.text()))) return declared;
       const values = select(node, rule.value);
+      const documented = rule.isParameter && !type && documentedType(reading, frame.start, patternSpan);
+      if (documented) return documented;
       if (rule.isParameter && !type && values.length === 0)
         return chains.callbackParameter(frame.start, patternSpan.start);
       const takesElement = rule.element === "last" ? position === 1 : position === 0;
       const value = values[rule.element ? (takesElement ? 0 : -1) : position];
       const chain = value ? chains.value(value.span()) : "?";
-      return chain && rule.element ? extendChain(chain, "[]") : chain;
+      const steps = rule.element ? "[]" : rule.through;
+      return chain && steps ? extendChain(chain, steps) : chain;
     };
     const patternSpan = pattern.span();
     // A loop's or a function's own node goes on past the place where its variables start to hold.
@@ -51,6 +55,7 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
         isAlias: isAlias || rule.isAlias,
         isType: rule.isType,
         isParameter: frame.body !== undefined && span.end <= frame.body,
+        isDeclared: () => select(node, rule.type).length > 0 || select(pattern, "type").length > 0,
         isOuter,
       };
       if (!isOuter && !(isAlias && marks.has(token))) marks.set(token, { ignore: true, binding });
@@ -60,6 +65,18 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
     };
     visitPattern(reading, pattern, patternSpan, held, bind);
   });
+}
+
+function documentedType(
+  { text, tokens, words, chains }: Reading,
+  start: number,
+  parameter: Span,
+): Chain | undefined {
+  const { documentedType } = words.syntax;
+  const name = tokens.text(tokens.from(parameter.start));
+  const type = documentedType?.(text.slice(Math.max(0, start - MAX_COMMENT_LENGTH), start), name);
+  // A comment may name a type that nothing declares, which is unknown and not a library's. A call says just that.
+  return type && chains.type(type, start).replaceAll(" !", " ()");
 }
 
 function endOfValue(rule: BindingRule, node: Node, pattern: Span): number {
@@ -90,6 +107,8 @@ export function visitPattern(
     return () => extendChain(value() ?? "?", step);
   };
   if (rule.gets === "element") inner = then("[]");
+  const [source] = select(node, rule.from);
+  if (source) inner = () => extendChain(chains.value(source.span()) ?? "?", "[]");
   const [type] = select(node, rule.type);
   if (type) inner = () => chains.type(type.text(), span.start);
   let visitInner = visit;

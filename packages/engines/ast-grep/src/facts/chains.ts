@@ -35,6 +35,7 @@ type Reading = [chain: Chain, first: number];
 export class Chains {
   private readonly types = new Map<string, Chain>();
   private readonly held = new Map<Binding, Chain | undefined>();
+  private readonly open = new Set<Binding>();
   private depth = 0;
 
   constructor(
@@ -123,11 +124,15 @@ export class Chains {
 
   heldBy(bindings: Binding[]): Chain {
     // Where a declaration holds only from its own place on, a later one shadows an earlier.
-    const candidates = this.words.syntax.hoisted ? bindings : bindings.slice(-1);
+    const inForce = this.words.syntax.hoisted ? bindings : bindings.slice(-1);
+    // A declared type holds whatever is assigned later. In `a = a.next`, the second `a` is what the others gave it.
+    const declared = inForce.length > 1 ? inForce.filter(({ isDeclared }) => isDeclared?.()) : [];
+    const candidates = (declared.length > 0 ? declared : inForce).filter((one) => !this.open.has(one));
     const chains = candidates.map((binding) => {
       if (!this.held.has(binding)) {
-        this.held.set(binding, "?");
+        this.open.add(binding);
         this.held.set(binding, this.deeper(binding.chain, "?"));
+        this.open.delete(binding);
       }
       return this.held.get(binding);
     });
@@ -253,7 +258,9 @@ export class Chains {
     if (token === ")") return this.readParentheses(opener, last);
     if (token === "]")
       return this.endsOperand(opener - 1) ? this.extended(opener - 1, "[]") : this.readList(opener, last);
-    return words.syntax.braceConstructs ? this.readLiteral(opener) : ["?", opener];
+    return words.syntax.braceConstructs
+      ? this.readLiteral(opener)
+      : [words.syntax.braceIsBuiltIn ? "#" : "?", opener];
   }
 
   private readName(at: number): Reading {
@@ -265,6 +272,7 @@ export class Chains {
         : this.extended(at - 2, `.${name}`);
     const bindings = this.bindingsAt(at);
     if (bindings) return [this.heldAt(bindings, tokens.starts[at] as number), at];
+    if (name === words.syntax.selfModule && this.isQualifier(at)) return [name, at];
     if (words.self.has(name)) return ["this", at];
     if (words.super.has(name)) return ["super", at];
     return [words.keywords.has(name) ? "?" : name, at];
@@ -275,7 +283,7 @@ export class Chains {
     const before = tokens.text(opener - 1);
     if (words.moduleCalls.has(before)) {
       const module = this.moduleArgument(opener);
-      if (module !== undefined) return [moduleChain(module), opener - 1];
+      if (module !== undefined) return [moduleChain(module), this.endingAt(opener - 1)[1]];
     }
     // Go's `x.(T)`, and its `new(T)`.
     if (before === ".") return [this.typeBetween(opener + 1, closer - 1), this.endingAt(opener - 2)[1]];

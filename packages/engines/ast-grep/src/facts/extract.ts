@@ -31,7 +31,7 @@ export interface Extraction {
 
 /** The facts of `text`. `code` is what to parse, if that is only part of it. */
 export function readFacts(language: string, text: string, rules: FactRules, code: string = text): Extraction {
-  return withRepairs(language, code, rules, (trees) => extractFacts(trees, text, rules));
+  return withRepairs(language, code, rules, { uses: true }, (trees) => extractFacts(trees, text, rules));
 }
 
 /**
@@ -67,7 +67,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     if (binding) readBindings(reading, binding, node, one);
     for (const rule of duties.marks) {
       if (!applies(rule, node)) continue;
-      if (rule.as === "uncertain") uncertain.push(one);
+      if (rule.as === "uncertain") uncertain.push(select(node, rule.at)[0]?.span() ?? one);
       else if (rule.as === "notMember") tokens.texts[tokens.from(one.start)] = ":";
       else mark(reading, rule, one);
     }
@@ -78,6 +78,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
       for (let token = first; token <= last; token++) reading.marks.set(token, IGNORE);
     }
   }
+  uncertain.sort((a, b) => a.start - b.start);
   for (const work of reading.deferred) work();
   for (const symbol of symbols.all) if (symbol.type === "?") delete symbol.type;
 
@@ -109,12 +110,16 @@ function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found):
     if (rule.as === "ignore") marks.set(token, IGNORE);
     else if (rule.as === "looseKey") marks.set(token, { ignore: true, site: "key" });
     else if (rule.as === "shorthand") marks.set(token, { kind: "read", site: "shorthand" });
-    else if (rule.as === "key") {
+    else if (rule.as === "label") {
+      const receiver = (): string =>
+        select(found.node, rule.of).map((value) => chains.value(value.span()))[0] ?? "?";
+      marks.set(token, { kind: "read", site: "label", receiver });
+    } else if (rule.as === "key" || rule.as === "member") {
       const receiver = (): string => {
         const [owner] = select(found.node, rule.of);
         return owner ? extendChain(chains.leadingName(owner.span())?.chain ?? "?", "!") : "?";
       };
-      marks.set(token, { kind: "write", site: "key", receiver });
+      marks.set(token, { kind: "write", site: rule.as === "key" ? "key" : "plain", receiver });
     } else if (rule.as !== "uncertain" && rule.as !== "notMember") marks.set(token, { kind: rule.as });
   }
 }

@@ -12,6 +12,8 @@ export interface Binding {
   isAlias?: boolean;
   isType?: boolean;
   isParameter?: boolean;
+  /** Whether its type is written down. */
+  isDeclared?: () => boolean;
   /** The name is declared to mean what it does outside. */
   isOuter?: boolean;
   frame?: Frame;

@@ -62,8 +62,9 @@ function mentionAt(reading: Reading, at: number, uncertain: readonly Span[]): Me
 function longerName(reading: Reading, at: number, name: string): Mention | undefined {
   const { tokens, marks } = reading;
   const [token, start] = [tokens.text(at), tokens.starts[at] as number];
+  const mark = marks.get(at);
   const isSpelling =
-    token.replace(/^[$@]+|=$/g, "") === name && !marks.get(at)?.binding && !localAt(reading, at);
+    token.replace(/^[$@]+|=$/g, "") === name && (!mark?.ignore || mark.startsSymbol) && !localAt(reading, at);
   return isSpelling ? undefined : { start, end: start + token.length, kind: "inert" };
 }
 

@@ -150,7 +150,7 @@ function readExcerpt(language: string, excerpt: Excerpt, rules: FactRules): Outl
 }
 
 function readOutline(language: string, text: string, rules: FactRules): Outline {
-  return withRepairs(language, text, rules, (trees) => extractOutline(trees, text, rules));
+  return withRepairs(language, text, rules, { uses: false }, (trees) => extractOutline(trees, text, rules));
 }
 
 function extractOutline(trees: Trees, text: string, rules: FactRules): Outline {

@@ -10,10 +10,11 @@ export function withRepairs<Result extends { errors: readonly Span[] }>(
   language: string,
   code: string,
   rules: FactRules,
+  wants: { uses: boolean },
   extract: (trees: Trees) => Result,
 ): Result {
   const treesOf = (text: string, tree?: SgNode): Trees => {
-    const repair = rules.repair?.(text);
+    const repair = rules.repair?.(text, wants);
     const unrepaired = (): SgNode => (tree ??= parse(language, text));
     if (!repair) return { root: unrepaired(), unrepaired };
     const repaired = { ...repair, root: parse(language, repair.text) };

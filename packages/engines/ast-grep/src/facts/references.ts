@@ -5,6 +5,8 @@ import type { Reading } from "./reading.ts";
 import { LITERAL } from "./tokens.ts";
 
 const ASSIGNMENTS = new Set("= += -= *= /= %= |= &= ^= ??= ||= &&= ++ --".split(" "));
+/** A chain that is only a name, or members taken from one. */
+const NAMED_VALUE = /^(?!this$)[^\s?#(@"]+( \.\S+)*$/;
 
 /** Every name that is used and is not a local variable. A `require("x")` met on the way is added to `imports`. */
 export function readUses(
@@ -21,6 +23,7 @@ export function readUses(
   const startsOperand = (at: number, previous: number): boolean =>
     (tokens.isName[at] || tokens.text(at) === LITERAL) &&
     lines.lineOf(tokens.starts[at] as number) === lines.lineOf(tokens.starts[previous] as number);
+  const countsArguments = reading.rules.resolution?.overloads === true;
   let nextUncertain = 0;
   for (let at = 0; at < tokens.texts.length; at++) {
     if (!tokens.isName[at]) continue;
@@ -36,8 +39,9 @@ export function readUses(
     if (receiver === undefined) {
       const module = words.moduleCalls.has(name) ? chains.moduleArgument(at + 1) : undefined;
       if (module !== undefined) imports.push({ module, line: lines.lineOf(offset) });
-      if (words.keywords.has(name) || words.self.has(name) || words.super.has(name) || words.nulls.has(name))
-        continue;
+      const isReserved =
+        words.keywords.has(name) || words.self.has(name) || words.super.has(name) || words.nulls.has(name);
+      if (isReserved && !(words.constructorCalls.has(name) && tokens.text(at + 1) === "(")) continue;
     }
     const kind = mark?.kind ?? kindAt(reading, at);
     if (receiver === undefined) {
@@ -47,6 +51,11 @@ export function readUses(
         if (site !== "shorthand") site = "alias";
       } else if (!bindings && isSoftKeyword(name, at)) {
         continue;
+      } else if (bindings && kind === "call" && !bindings.some(({ isParameter }) => isParameter)) {
+        // After `const g = f`, a call of `g` is one of `f`.
+        receiver = chains.heldAt(bindings, offset);
+        if (!NAMED_VALUE.test(receiver)) continue;
+        site = "alias";
       } else if (bindings) {
         // `{ total }` names a property even when its value is local.
         if (site !== "shorthand") continue;
@@ -64,6 +73,7 @@ export function readUses(
       receiver,
       scope: frames.at(offset).symbol,
       uncertain: (uncertain[nextUncertain]?.start ?? Number.POSITIVE_INFINITY) <= offset,
+      argumentCount: countsArguments && kind === "call" ? argumentCountAt(reading, at) : undefined,
     });
   }
   return references;
@@ -73,6 +83,14 @@ export function readUses(
 export function localAt({ marks, chains }: Reading, at: number): Binding[] | undefined {
   const kind = marks.get(at)?.kind;
   return chains.bindingsAt(at, kind === "type" || kind === "write");
+}
+
+function argumentCountAt({ tokens }: Reading, name: number): number | undefined {
+  const opener = (tokens.text(name + 1) === "<" ? tokens.angleMate(name + 1) : name) + 1;
+  const closer = tokens.text(opener) === "(" ? tokens.mate(opener) : -1;
+  // A block after the brackets may be one more argument.
+  if (closer < 0 || tokens.text(closer + 1) === "{") return undefined;
+  return closer === opener + 1 ? 0 : tokens.placeInList(closer, opener)[1] + 1;
 }
 
 function kindAt({ tokens, words, chains }: Reading, at: number): ReferenceKind {

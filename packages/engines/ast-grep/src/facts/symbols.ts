@@ -160,10 +160,12 @@ export class Symbols {
         deferred.push(() =>
           name.held ? this.widen(symbol, name.held()) : this.addType(symbol, rule, node, name.start),
         );
+      // Further names of one type, as in `typedef struct tag {…} name`, stand for the first, which has the members.
+      if (TYPE_KINDS.has(kind) && body && this.all.length > firstIndex) symbol.type = `@${firstIndex} !`;
       if (rule.extends || rule.implements) deferred.push(() => this.readSupertypes(symbol, rule, node));
       this.all.push(symbol);
     }
-    if (rule.hoist || this.all.length === firstIndex) return;
+    if (rule.hoist || this.all.length === firstIndex || select(node, rule.chained).length > 0) return;
     const isContainer = TYPE_KINDS.has(kind) || NAMESPACE_KINDS.has(kind);
     const role = CALLABLE_KINDS.has(kind) ? "function" : isContainer ? "container" : "value";
     // Declarators of one statement share its extent, but each has only its own part as a frame.
@@ -239,7 +241,7 @@ export class Symbols {
   }
 
   private readSupertypes(symbol: SymbolFact, rule: SymbolRule, node: Node): void {
-    const { chains, marks, tokens } = this.reading;
+    const { chains, marks, tokens, words } = this.reading;
     for (const kind of ["extends", "implements"] as const) {
       for (const supertype of select(node, rule[kind])) {
         const name = chains.leadingName(supertype.span());
@@ -248,7 +250,11 @@ export class Symbols {
         const isGeneric = tokens.text(name.token + 1) === "<";
         const after = (isGeneric ? tokens.angleMate(name.token + 1) : name.token) + 1;
         const isComputed =
-          goesOn && after > 0 && tokens.text(after) === "(" && tokens.text(after + 1) !== ")";
+          words.syntax.computedBases &&
+          goesOn &&
+          after > 0 &&
+          tokens.text(after) === "(" &&
+          tokens.text(after + 1) !== ")";
         if (!isComputed) marks.set(name.token, { kind });
         symbol.supertypes = [...(symbol.supertypes ?? []), isComputed ? "?" : name.chain];
       }

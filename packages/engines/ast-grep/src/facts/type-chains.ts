@@ -67,6 +67,7 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
     return words.keywords.has(chain) || words.softKeywords.has(chain) ? "#" : `${chain} !`;
   }
   const opener = tokens.text(end + 1);
+  if (opener === "{") return words.keywords.has(name) ? "?" : `${chain} !`;
   const closer = opener === "<" ? tokens.angleMate(end + 1) : opener === "[" ? tokens.mate(end + 1) : -1;
   if (closer < 0) return "?";
   // Go writes the element type after the brackets: `map[string]Cart`.
@@ -80,7 +81,7 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
       words,
     );
   if (words.holdsFirst.has(name)) return collectionOf(argument(0));
-  return words.holdsLast.has(name) ? collectionOf(argument(-1)) : `${chain} !`;
+  return words.holdsLast.has(name) ? collectionOf(argument(-1)) : `${chain} <> !`;
 }
 
 function collectionOf(element: Chain): Chain {

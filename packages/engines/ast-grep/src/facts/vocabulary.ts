@@ -6,6 +6,7 @@ const WORD_LISTS = [
   "members",
   "self",
   "super",
+  "constructorCalls",
   "moduleCalls",
   "transparent",
   "transparentTypes",

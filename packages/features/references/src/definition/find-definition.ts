@@ -5,11 +5,11 @@ import type { Filters, Meaning, NameAt, Request } from "@dowse/core";
 import { type ReferenceFact, readReferences } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/symbols";
+import { textMatches } from "../candidates.ts";
 import { hasWord, Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
-import { textMatches } from "../uses.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
 import { type Origin, Origins } from "./origins.ts";
 

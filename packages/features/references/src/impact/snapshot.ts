@@ -1,6 +1,7 @@
 import type { Request } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import type { Source } from "@dowse/sources";
+import { otherSpellingsOf } from "../candidates.ts";
 import { type Overlay, Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { partsOf } from "../subject.ts";
@@ -48,17 +49,24 @@ export async function* usesAmong<One extends Sought>(
   all: readonly One[],
   files: readonly Unit[],
 ): AsyncGenerator<[One, Use[]]> {
-  const holders = new Map<string, Unit[]>(all.map(({ name }) => [name, []]));
+  const holders = new Map<string, Unit[]>(all.flatMap(namesOf).map((name) => [name, []]));
   const unindexed: Unit[] = [];
   for (const unit of files) {
     const { references, symbols } = unit.facts;
-    if (!references || languageOfPath(unit.path)?.embeds) unindexed.push(unit);
+    const { embeds, spellings } = languageOfPath(unit.path) ?? {};
+    if (!references || embeds || spellings?.some(({ ignoreCase }) => ignoreCase)) unindexed.push(unit);
     else {
       const imported = unit.imports.flatMap(({ name }) => name ?? []);
       for (const name of new Set([...references.names, ...imported, ...symbols.map((one) => one.name)]))
         holders.get(name)?.push(unit);
     }
   }
-  for (const one of all)
-    yield [one, (await usesOf(project, one, [...(holders.get(one.name) ?? []), ...unindexed])).uses];
+  for (const one of all) {
+    const units = namesOf(one).flatMap((name) => holders.get(name) ?? []);
+    yield [one, (await usesOf(project, one, [...units, ...unindexed])).uses];
+  }
+}
+
+function namesOf({ name, declarations: [first] }: Sought): string[] {
+  return [name, ...(first ? otherSpellingsOf(first).map(({ text }) => text) : [])];
 }

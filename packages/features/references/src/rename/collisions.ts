@@ -9,9 +9,9 @@ import { idOf } from "../subject.ts";
 import { type Declaration, enclosing, familyOf, parentOf, type Unit } from "../unit.ts";
 import { isNested, type Use } from "../uses.ts";
 import { symbolsOf, type Value } from "../values.ts";
+import { findWords, keyOf } from "../words.ts";
 import type { RenameGroup } from "./group.ts";
 import { isAlias } from "./sites.ts";
-import { findWords, keyOf } from "./words.ts";
 
 /** A place where the symbol's name is found by scope. */
 interface Bare {

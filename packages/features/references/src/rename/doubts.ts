@@ -1,7 +1,7 @@
 // The resolver gives the likeliest answer to a question. An edit needs proof, so these take a second look at its verdicts.
 import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { parameterCount } from "@dowse/languages/facts";
+import { factRules, parameterCount } from "@dowse/languages/facts";
 import { isInterface, lastName } from "../types.ts";
 import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
@@ -14,6 +14,12 @@ export function doubtOfDeclaration(group: RenameGroup, other: Declaration): Doub
   if (declarations.includes(other) || other.kind === "impl" || isConstructor(other)) return undefined;
   if (group.isMember !== hasOwner(other)) return undefined;
   if (group.isMember) {
+    // A prototype that spells its parameters differently may still be this overload's.
+    const mayAnnounce = (one: Declaration): boolean =>
+      one.container === other.container &&
+      one.prototype !== other.prototype &&
+      parameterCount(one) === parameterCount(other);
+    if (declarations.length === 1 && declarations.some(mayAnnounce)) return "several definitions";
     const isRelative = other.unit.resolution.structural && relatives.some(({ symbol }) => symbol === other);
     return isRelative || declarations.some((one) => mayFit(group, one, other) || mayFit(group, other, one))
       ? "same shape"
@@ -96,14 +102,12 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
       const isInOwner = enclosing(unit.at(use.scope)).some((outer) =>
         declarations.some((one) => parentOf(one) === outer),
       );
-      const mayBeMember = use.uncertain || (use.kind !== "call" && (value.partial || isInOwner));
+      const hasMacros = factRules[unit.language]?.syntax?.macroCalls === true;
+      const mayBeMember = use.uncertain || (use.kind !== "call" && (value.partial || isInOwner || hasMacros));
       return mayBeMember ? "undeclared name" : undefined;
     }
     case "unknown":
-      if (use.site === "qualified") return isType(receiver) ? undefined : "unknown receiver";
-      return mayBeInModuleValue(group) && receiver && resolver.contents(receiver).is === "unknown"
-        ? "unknown receiver"
-        : undefined;
+      return use.site === "qualified" && !isType(receiver) ? "unknown receiver" : undefined;
     case "external":
       if (!isMember) return isImportedFromNamesake(group, unit) ? "unresolved import" : undefined;
       return mayHoldOwner(group, unit, use) ? "unknown receiver" : undefined;
@@ -114,19 +118,6 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
 
 function isType(value: Value | undefined): boolean {
   return value?.is === "instance" || symbolsOf(value).some(({ kind }) => TYPE_KINDS.has(kind));
-}
-
-/** Where a module can be passed around as a value, a member that no type declares may be one of its exports. */
-function mayBeInModuleValue({ project, name, declarations: [first] }: RenameGroup): boolean {
-  const { sees, qualifiedNames, explicitExports } = first.unit.resolution;
-  const isExport =
-    first.parent === undefined && !first.local && (first.exported === true || !explicitExports);
-  return (
-    isExport &&
-    sees === "nothing" &&
-    !qualifiedNames &&
-    !project.declaring(name).some((unit) => unit.named(name).some(hasOwner))
-  );
 }
 
 /** A module that was taken for a library's may be the symbol's own, reached by a search path that dowse does not know. */

@@ -37,7 +37,6 @@ export async function findGroup(request: Request, subject: Subject, written: str
   const isOwned = hasOwner(first);
   const units = [first.unit, ...(await filesMentioning(project, [{ name, declarations: [first] }]))];
   const namesakes = [...new Set(units)].flatMap((unit) => unit.named(name));
-  if (isOwned) await includeAncestors(project, namesakes);
   const heirs = isOwned ? await possibleHeirs(project, first, namesakes) : [];
 
   const resolver = new Resolver(project);
@@ -174,20 +173,4 @@ async function possibleHeirs(
 function searchFor(project: Project, names: readonly string[], { unit }: Declaration): Promise<Unit[]> {
   const accept = (text: string): boolean => names.some((name) => hasWord(text, name));
   return project.search(anyOf(names.map((text) => ({ text }))), accept, familyOf(unit.language));
-}
-
-/** With no imports to follow, a class between two others is known only once a search has found its file. */
-async function includeAncestors(project: Project, members: readonly Declaration[]): Promise<void> {
-  const [first] = members;
-  if (!first || first.unit.resolution.modules) return;
-  for (const sought = new Set<string>(); ; ) {
-    const { types } = new Resolver(project);
-    const unseen = await project.resolveEach(members, (member) =>
-      [...types.ancestryOfMember(member).types].flatMap((type) => types.unseenSupertypes(type)),
-    );
-    const names = [...new Set(unseen.flat())].filter((name) => name !== "?" && !sought.has(name));
-    if (names.length === 0) return;
-    for (const name of names) sought.add(name);
-    await searchFor(project, names, first);
-  }
 }

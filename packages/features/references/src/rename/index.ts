@@ -12,31 +12,14 @@ import { DATA, DOCUMENT } from "../other-files.ts";
 import { findSubject, idOf } from "../subject.ts";
 import { familyOf } from "../unit.ts";
 import { isNested, staysInFolder } from "../uses.ts";
+import { findWords, isInText, type Word } from "../words.ts";
 import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./collisions.ts";
 import { type Holder, RenameFiles } from "./files.ts";
 import { findGroup, type RenameGroup } from "./group.ts";
+import { LINE_LENGTH, type Occurrence, type RenamedFile } from "./occurrences.ts";
 import { checkOutsideTies } from "./outside.ts";
 import { Sites, SOMETHING_ELSE, type Verdict } from "./sites.ts";
-import { otherSpellings, type Respelled } from "./spellings.ts";
-import { findWords, isInText, type Place, type Word } from "./words.ts";
-
-const LINE_LENGTH = 120;
-
-export type Occurrence = Verdict &
-  Place & {
-    offset: number;
-    /** The line around it. */
-    text: string;
-    /** The old and new text, where the name is not written as it is declared. */
-    spelling?: Respelled["spelling"];
-  };
-
-export interface RenamedFile extends Holder {
-  /** All but those that are shown to be something else. */
-  occurrences: Occurrence[];
-  /** The path that it must take along with the symbol. */
-  movesTo?: string | undefined;
-}
+import { withOtherSpellings } from "./spellings.ts";
 
 export interface Rename {
   source: Source;
@@ -103,46 +86,23 @@ export async function analyseRename(
         ? sites.verdictOn(word)
         : unresolvedVerdict(holder, bearings.get(holder) as Bearing, word);
       if (verdict.is === "something else") return [];
-      return { ...verdict, ...placeOf(word, lines) };
+      const { line, column, offset } = word;
+      return {
+        ...verdict,
+        line,
+        column,
+        offset,
+        text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
+      };
     });
     return { ...holder, occurrences, movesTo: newPathOf(group, path, newName) };
   });
-  await addOtherSpellings(request, group, newName, files);
   noteEponym(request, group, newName);
   return {
     source: project.source,
     oldName: name,
-    files: files.filter(({ occurrences }) => occurrences.length > 0),
+    files: withOtherSpellings(group, newName, files).filter(({ occurrences }) => occurrences.length > 0),
   };
-}
-
-function placeOf(
-  { line, column, offset }: Word,
-  lines: readonly string[],
-): Place & { offset: number; text: string } {
-  return { line, column, offset, text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim() };
-}
-
-async function addOtherSpellings(
-  request: Request,
-  group: RenameGroup,
-  newName: string,
-  files: RenamedFile[],
-): Promise<void> {
-  for (const { words, ...holder } of await otherSpellings(request, group, newName)) {
-    const file = files.find(({ path }) => path === holder.path) ?? { ...holder, occurrences: [] };
-    if (!files.includes(file)) files.push(file);
-    const lines = holder.text.split("\n");
-    const added = words.map(
-      (word): Occurrence => ({
-        is: "undecided",
-        reason: "another spelling",
-        ...placeOf(word, lines),
-        spelling: word.spelling,
-      }),
-    );
-    file.occurrences = [...file.occurrences, ...added].sort((a, b) => a.offset - b.offset);
-  }
 }
 
 function bearingOf({ declarations }: RenameGroup, path: string, text?: string): Bearing {

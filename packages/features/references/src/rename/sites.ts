@@ -4,10 +4,10 @@ import { factRules } from "@dowse/languages/facts";
 import type { Declaration, Unit } from "../unit.ts";
 import type { Use } from "../uses.ts";
 import { Classifier } from "../verdict.ts";
+import { isInText, keyOf, type Word } from "../words.ts";
 import { doubtOfDeclaration, doubtOfNamesake, doubtOfUse } from "./doubts.ts";
 import type { RenameGroup } from "./group.ts";
 import { headOf } from "./outside.ts";
-import { isInText, keyOf, type Word } from "./words.ts";
 
 /** Which half of a `{ name }` keeps the old name when the other is renamed. */
 type Half = "key" | "value";
@@ -68,7 +68,7 @@ export class Sites {
     if (asVariable) return asVariable;
     if (this.isBoundByImport(word)) return { is: "symbol" };
     // A word can be both, as the type that an `impl` block is named after is.
-    if (reference) return this.ofReference(reference, word);
+    if (reference && mention?.kind !== "quoted") return this.ofReference(reference, word);
     if (declared) return unless(doubtOfDeclaration(this.group, declared));
 
     switch (mention?.kind) {

@@ -1,41 +1,42 @@
-// Some languages let code write a name other than as it is declared. The resolver does not follow those, so each is undecided.
-import type { Request } from "@dowse/core";
-import { familyOf } from "../unit.ts";
-import type { Holder } from "./files.ts";
+// The uses that spell a symbol's name another way, which no search for the name finds.
+import { groupBy } from "@dowse/base";
+import { excerpt } from "@dowse/core";
 import type { RenameGroup } from "./group.ts";
-import { findWords, isInText, type Word } from "./words.ts";
+import { LINE_LENGTH, type Occurrence, type RenamedFile } from "./occurrences.ts";
 
-export interface Respelled extends Word {
-  spelling: { old: string; new: string };
-}
-
-/** The files whose code spells the name in another way, and the places in each. */
-export async function otherSpellings(
-  request: Request,
-  { project, name, declarations: [first] }: RenameGroup,
+/** `files`, with those uses added. One is undecided unless it is resolved and the new name can be spelled likewise. */
+export function withOtherSpellings(
+  group: RenameGroup,
   newName: string,
-): Promise<(Holder & { words: Respelled[] })[]> {
-  const rule = first.unit.resolution.rename?.otherSpelling?.(first, newName);
-  if (!rule) return [];
-  const matchesIn = (text: string): RegExpExecArray[] =>
-    [...text.matchAll(rule.find)].filter(([written]) => written !== name);
-  const units = await project.search(
-    { text: rule.word, ignoreCase: true },
-    (text) => matchesIn(text).length > 0,
-    familyOf(first.unit.language),
-  );
-  const files = [];
-  for (const { path } of units) {
-    const file = { path, text: project.read(path) ?? "" };
-    const matches = matchesIn(file.text);
-    const offsets = new Set(matches.map(({ index }) => index));
-    const words: Respelled[] = [];
-    for (const old of new Set(matches.map(([written]) => written))) {
-      for (const word of (await findWords(request, [file], old)).get(path) ?? [])
-        if (offsets.has(word.offset) && !isInText(word))
-          words.push({ ...word, spelling: { old, new: rule.becomes } });
-    }
-    files.push({ ...file, words });
+  files: readonly RenamedFile[],
+): RenamedFile[] {
+  const {
+    project,
+    declarations: [{ kind, unit: home }],
+  } = group;
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const spelled = group.uses.filter(({ spelling }) => spelling);
+  for (const [path, uses] of groupBy(spelled, ({ unit }) => unit.path)) {
+    const lines = project.lines(path);
+    const added = uses.map(({ name, line, column, doubt, spelling }): Occurrence => {
+      const text = lines[line - 1] ?? "";
+      const lineStart = lines.slice(0, line - 1).reduce((sum, one) => sum + one.length + 1, 0);
+      const to = spelling?.spell({ name: newName, kind, language: home.language });
+      return {
+        ...(doubt || !to ? { is: "undecided", reason: "other spelling" } : { is: "symbol" }),
+        line,
+        column,
+        offset: lineStart + [...text].slice(0, column - 1).join("").length,
+        text: excerpt(text, LINE_LENGTH, column - 1).trim(),
+        spelled: { from: name, to: to ?? newName },
+      };
+    });
+    const file = byPath.get(path) ?? { path, text: project.read(path) ?? "", occurrences: [] };
+    // `$name` holds the name itself.
+    const isInside = ({ offset }: Occurrence): boolean =>
+      added.some((one) => one.offset <= offset && offset < one.offset + (one.spelled?.from.length ?? 0));
+    const occurrences = [...file.occurrences.filter((one) => !isInside(one)), ...added];
+    byPath.set(path, { ...file, occurrences: occurrences.sort((a, b) => a.offset - b.offset) });
   }
-  return files;
+  return [...byPath.values()];
 }
