@@ -1,5 +1,5 @@
-// Callers against a tool that knows types: --corpus DIR --oracle typescript|jedi|gopls [--within FOLDER]
-// [--program PATH] [--samples 200] [--seed TEXT] [--truth FILE] [--seconds N] [--cache DIR] [--verbose].
+// Callers against a tool that knows types: --corpus DIR --oracle typescript|jedi|gopls|rustc|javac|clangd
+// [--within FOLDER] [--program PATH] [--samples 200] [--seed TEXT] [--truth FILE] [--seconds N] [--cache DIR] [--verbose].
 // Sampling stops after N seconds. FILE keeps the oracle's answers between runs.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
@@ -40,6 +40,9 @@ async function openOracle(): Promise<Oracle> {
   const { oracle, within, program } = values;
   if (oracle === "jedi") return (await import("../oracles/jedi.ts")).jediOracle(corpus, within, program);
   if (oracle === "gopls") return (await import("../oracles/gopls.ts")).goplsOracle(corpus, within, program);
+  if (oracle === "rustc") return (await import("../oracles/rustc.ts")).rustcOracle(corpus);
+  if (oracle === "javac") return (await import("../oracles/javac.ts")).javacOracle(corpus);
+  if (oracle === "clangd") return (await import("../oracles/clangd.ts")).clangdOracle(corpus, program);
   return (await import("../oracles/typescript.ts")).typescriptOracle(corpus, within);
 }
 

@@ -50,3 +50,18 @@ export function definitionsMatching(corpus: string, paths: string[], head: RegEx
       }),
   );
 }
+
+/** A definition or a call, and the symbol that a compiler takes it for. Overloads share one, as they do in dowse. */
+export interface Site extends Definition {
+  symbol?: string | undefined;
+}
+
+export function oracleOf(definitions: Site[], calls: Site[]): Oracle {
+  return {
+    definitions: [...new Map(definitions.map((one) => [one.symbol, one])).values()],
+    callers: async ({ name, symbol }: Site) => ({
+      calls: calls.filter((call) => call.symbol === symbol),
+      undecided: calls.filter((call) => call.name === name && call.symbol === undefined),
+    }),
+  };
+}
