@@ -35,7 +35,7 @@ test("a common name stops at a full page, and paging on gives every match in ord
   expect(plan.filter((step) => step.startsWith("facts of"))).toEqual([
     expect.stringContaining("facts of 500 files: 250 parsed, 250 of them only in part"),
   ]);
-  expect(output).toMatchObject({ total: 200, totalExact: false, complete: true });
+  expect(output).toMatchObject({ total: 100, totalExact: false, complete: true });
 
   const last = await json("findSymbols", { searchId: output.searchId, offset: 255 });
   expect(last).toMatchObject({ total: 275, totalExact: true });

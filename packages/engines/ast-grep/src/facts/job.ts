@@ -1,7 +1,9 @@
 import type { FileFacts, Focus, Mention, SymbolFact } from "@dowse/engine";
 import { type Language, languageOfPath } from "@dowse/languages";
+import { factRules } from "@dowse/languages/facts";
 import { literals } from "../syntax/literals.ts";
-import type { Extraction } from "./extract.ts";
+import { type Extraction, readFacts } from "./extract.ts";
+import { outlineOf, symbolsAround, symbolsNamed } from "./outline.ts";
 
 interface File {
   path: string;
@@ -15,9 +17,8 @@ export async function facts(
   isOutline = false,
 ): Promise<FileFacts | undefined> {
   const { language = "", text, focus } = file;
-  const rules = (await import("@dowse/languages/facts")).factRules[language];
+  const rules = factRules[language];
   if (!rules) return (await extract(file))?.facts;
-  const { outlineOf, symbolsAround, symbolsNamed } = await import("./outline.ts");
   if (isOutline) {
     const some =
       focus &&
@@ -27,9 +28,9 @@ export async function facts(
     const symbols = some ?? outlineOf(language, text, rules);
     return { symbols, heuristic: false, limitedTo: some ? "focus" : "outline" };
   }
-  const { facts: whole, errors } = (await extract(file)) as Extraction;
+  const { facts: whole, errors } = readFacts(language, text, rules);
   // The outline is read without bodies, and in pieces if need be, so less can mislead the parser.
-  if (!rules.layout || (errors.length === 0 && !rules.repair)) return whole;
+  if (!rules.layout || (errors.length === 0 && !rules.layout.hasRoutineErrors)) return whole;
   const outline = outlineOf(language, text, rules);
   return describe(outline) === describe(whole.symbols) ? whole : { ...whole, outline };
 }
@@ -50,10 +51,6 @@ export async function mentions(file: File & { languages: string[] }, name: strin
 async function extract({ path, language, text }: File): Promise<Extraction | undefined> {
   if (language === undefined)
     return (await import("./scripts.ts")).extractFromScripts(languageOfPath(path) as Language, text);
-  const [{ factRules }, { readFacts }] = await Promise.all([
-    import("@dowse/languages/facts"),
-    import("./extract.ts"),
-  ]);
   const rules = factRules[language];
   return rules && readFacts(language, text, rules);
 }

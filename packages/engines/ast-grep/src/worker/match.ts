@@ -1,6 +1,7 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { messageOf } from "@dowse/base";
 import type { StructureMatch } from "@dowse/engine";
+import { factRules } from "@dowse/languages/facts";
 import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
 import { locateSpans, type Span } from "../locate.ts";
@@ -16,7 +17,6 @@ export async function matchFile(
 ): Promise<{ matches: StructureMatch[] | undefined; doubt: string | undefined } | undefined> {
   await loadDecoder(place.encoding);
   const { text, regions } = readRegions(place, file, matchers);
-  const { factRules } = await import("@dowse/languages/facts");
   const unreadable: number[] = [];
   const spans = regions.flatMap(({ language, start, end }) => {
     const matcher = matchers.get(language) as Matcher;

@@ -20,12 +20,11 @@ export async function* eachSymbolsLikelyFirst(
   request: Request,
   source: Source,
   files: readonly SourceFile[],
-  { mayDefine, worthParsing, focus, name }: LoadOptions & { name: string },
+  { mayDefine, worthParsing, name }: LoadOptions & { name: string },
 ): AsyncGenerator<Loaded<SourceFile, FileSymbols>[]> {
   const putOff = new Set<string>();
   yield* eachSymbols(request, source, files, {
     mayDefine,
-    focus,
     worthParsing(text, path) {
       if (worthParsing && !worthParsing(text, path)) return false;
       if (name === "" || looksDefined(text, name)) return true;
@@ -35,7 +34,7 @@ export async function* eachSymbolsLikelyFirst(
   });
   if (putOff.size === 0) return;
   const rest = files.filter(({ path }) => putOff.has(path));
-  yield* eachSymbols(request, source, rest, { mayDefine, focus });
+  yield* eachSymbols(request, source, rest, { mayDefine });
 }
 
 /** A guess from the text alone, in any language. */

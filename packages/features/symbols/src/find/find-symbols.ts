@@ -5,8 +5,7 @@ import { followNameInProject, whereImported } from "../lookup/name-at.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
 
-/** A lookup by name stops after two pages. */
-const WINDOW = 200;
+const PAGE = 100;
 const DOC_LENGTH = 120;
 const LEAN_SIGNATURE_LENGTH = 60;
 
@@ -29,9 +28,10 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   const stopsAfterExact = isFirstPage && isText && paging.limit === undefined && !all;
   let exactCount: number | undefined;
   const { items, info, summary } = await paginate<FoundSymbol, Summary>(request, paging, {
-    defaultLimit: 100,
+    defaultLimit: PAGE,
     resumable: true,
-    window: input.name?.trim() ? WINDOW : undefined,
+    // More results for a common name mean many more files.
+    window: input.name?.trim() ? PAGE : undefined,
     async enrich(page) {
       const firstLoose = page.findIndex(({ matched }) => matched !== "exact");
       if (!stopsAfterExact || firstLoose < 1) return page;

@@ -150,9 +150,10 @@ export class SymbolSearch {
     const { source } = this.selection as CodeSelection;
     // A search that goes on after a timeout gets further only if what it parses is stored, and so whole.
     const names = request.snapshot?.timedOut ? undefined : query?.names;
-    const batches = query
-      ? eachSymbolsLikelyFirst(request, source, files, { ...query, focus: names && (() => ({ names })) })
-      : eachSymbols(request, source, files);
+    const batches =
+      query && !names
+        ? eachSymbolsLikelyFirst(request, source, files, query)
+        : eachSymbols(request, source, files, { ...query, focus: names && (() => ({ names })) });
     for await (const batch of batches) {
       const found: Ranked[] = [];
       for (const loaded of batch) {
