@@ -20,6 +20,9 @@ interface Outline {
 
 /** How many times over a file's skeleton may be parsed, in pieces, to confine its syntax errors. */
 const MAX_REREADS = 12;
+const LONG_EXCERPT = 20_000;
+/** Each name is a search through the file for its namesakes. */
+const MAX_NAMES = 300;
 
 export function outlineOf(language: string, text: string, rules: FactRules): SymbolFact[] {
   const layout = Layout.of(text, rules.layout);
@@ -90,16 +93,19 @@ export function symbolsAround(
   if (!layout) return undefined;
   const wanted = layout.inSkeleton(lines.map((line) => line - 1));
   const first = layout.around(wanted);
+  // As in minified code. The whole outline then costs no more, and is kept.
+  if (first.text.length > Math.max(LONG_EXCERPT, text.length / 2)) return undefined;
   const symbols = soundSymbols(language, first, rules);
 
-  const mentions: number[] = [];
+  const lastNamedAt = new Map<string, number>();
   for (const { name, line, endLine, nameLine } of symbols ?? []) {
     if (!lines.some((one) => line <= one && one <= endLine)) continue;
     const word = name.match(/\w+/g)?.at(-1);
-    if (!word) return undefined;
-    for (const offset of occurrencesOf(word, text.slice(0, layout.startOf(nameLine - 1))))
-      mentions.push(offset);
+    if (!word || lastNamedAt.set(word, nameLine).size > MAX_NAMES) return undefined;
   }
+  const mentions = [...lastNamedAt].flatMap(([word, nameLine]) => [
+    ...occurrencesOf(word, text.slice(0, layout.startOf(nameLine - 1))),
+  ]);
   const declaring = layout.linesThatMayDeclare(mentions);
   if (declaring.length === 0) return symbols;
   const second = layout.around([...wanted, ...declaring]);
