@@ -1,4 +1,5 @@
 import { packReferences, readReferences } from "@dowse/engine";
+import { findLanguage } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { linkGrammarPacks, makeTree, samplesOf } from "@dowse/testkit";
 import fc from "fast-check";
@@ -11,10 +12,11 @@ const engine = createAstGrepEngine({ dataDir, env: process.env });
 afterAll(() => engine.close());
 
 async function factsOf(language, text) {
-  const files = [{ path: "sample", language, text }];
+  const path = `sample.${findLanguage(language).extensions[0]}`;
+  const files = [{ path, language, text }];
   const scan = await engine.extractFacts({ root: "/", files, signal: new AbortController().signal });
   expect(scan.skipped).toEqual([]);
-  return scan.results.get("sample");
+  return scan.results.get(path);
 }
 
 function describeFacts({ symbols, imports = [], references, namespace }) {
