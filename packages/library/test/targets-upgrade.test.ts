@@ -75,6 +75,8 @@ kiwi.moved(1)
 cut(1, b=2)
 cut(1, 2)  # BREAKS
 def use(unknown): unknown.reset()  # MAYBE
+import os
+os.environ.reset()
 `,
       "other.py":
         "from main import client\nclient.reset()  # BREAKS\ndef use(unknown): unknown.reset()  # MAYBE\n",
@@ -94,6 +96,22 @@ def use(unknown): unknown.reset()  # MAYBE
   expect(reply).toContain("1 other export removed or changed, with no use found here that breaks: unused\n");
   expect(reply).not.toContain("_new.py +");
   expect(await text({ view: "symbols" })).toContain("_new.py +");
+});
+
+test("a common name on values of unknown type is counted, not listed", async () => {
+  const { text } = await upgrading(
+    "pypi:kiwi",
+    {
+      "kiwi.py": [
+        "def peel(): pass\nclass Skin:\n    def get(self): pass\n",
+        "def peel(): pass\nclass Skin: pass\n",
+      ],
+    },
+    {
+      "main.py": `from kiwi import peel\ndef use(unknown):\n${"    unknown.get()\n".repeat(4)}    peel().get()  # MAYBE\n`,
+    },
+  );
+  expect(await text()).toContain("values of unknown type: get (4).");
 });
 
 test("TypeScript: declarations stand for the code, and an option or a subpath can go", async () => {
@@ -134,6 +152,7 @@ test("JavaScript: a member that no declaration leads to is matched by its name",
     "npm:kiwi",
     {
       "package.json": '{"name":"kiwi"}',
+      "stray.d.ts": "",
       "index.js": 'module.exports = create;\nfunction create() { return mixin(require("./app")); }\n',
       "app.js": [
         "var app = {};\napp.del = deprecate(app.delete);\napp.idle = function () {};\n",
@@ -193,6 +212,7 @@ func main() {
   kiwi.Moved(1, 2)
   kiwi.Any(1)
   size := kiwi.Size() // MAYBE
+  kiwi.Size()
   sub.Cut(1) // BREAKS
 }
 `,

@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { groupBy } from "@dowse/base";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
-import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
+import type { ProjectFiles } from "@dowse/languages/facts";
 import { type Encoding, readListedText } from "@dowse/sources";
 
 /** Some of a folder's files, for a language's own rules to find modules among. */
@@ -47,9 +47,8 @@ export async function moduleFiles(
   specifier: string,
 ): Promise<string[]> {
   const { api, resolution } = (await import("@dowse/languages/facts")).factRules[language] ?? {};
-  const modules: ModuleFinder | undefined = resolution?.modules?.(
-    new PackageFiles(root, api?.describing?.(paths) ?? paths),
-  );
-  const found = modules?.find(specifier, "index", []);
-  return typeof found === "object" ? [...found.files] : [];
+  const found = [api?.describing?.(paths) ?? paths, paths]
+    .map((view) => resolution?.modules?.(new PackageFiles(root, view)).find(specifier, "index", []))
+    .find((answer) => typeof answer === "object");
+  return [...(found?.files ?? [])];
 }

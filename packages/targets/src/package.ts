@@ -1,6 +1,6 @@
 // A package as a target. Its name goes to a registry only if that is where the project gets it from, or if the
 // project does not know the name: anyone can publish a package under the name of a private one.
-import { DowseError } from "@dowse/base";
+import { DowseError, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import type { Job, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
@@ -8,7 +8,7 @@ import { otherVersions, type Use, usesOf } from "./dependencies.ts";
 import type { Source } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled } from "./installed.ts";
-import { foldersUp, namesIn, Project } from "./project.ts";
+import { namesIn, Project } from "./project.ts";
 import { prepareRemote } from "./remote.ts";
 import { prepareLocalRepository } from "./revision.ts";
 import { withDocsSite } from "./site/of-package.ts";
@@ -65,7 +65,7 @@ async function choose(spec: PackageSpec, project: Project): Promise<Choice> {
     return { ...spec, name: use.name, version: use.version, use, isInUse: true };
   }
   // A project may be compared with its own releases.
-  const isProject = use.role === "self" && use.member === foldersUp(project.base).at(-1);
+  const isProject = use.role === "self" && use.member === (repositoryAround(project.base) ?? project.base);
   const isInUse = use.version === spec.version;
   return isProject && !isInUse ? { ...spec, isInUse } : { ...spec, name: use.name, use, isInUse };
 }

@@ -4,7 +4,7 @@ import type { Operation } from "./operation.ts";
 /** Clients show a model every tool at once, so the syntax is spelled out for this one alone. */
 const DESCRIBED_IN = "search";
 const SYNTAX =
-  "Any read tool: look in git:REV, zoekt:NAME, github:O/R#REF, npm|pypi|crates|go:NAME[@V], maven:G:A[@V] or site:URL instead. Default V: the project's";
+  "Any read tool: look in git:REV, zoekt:NAME, github:O/R#REF, npm|pypi|crates|go:NAME[@V], maven:G:A[@V], node|python|rust|go|java:STDLIB_MODULE or site:URL instead. Default V: the project's";
 
 /** Gives a reading tool of the code toolset its `target` argument, and the output that goes with it. */
 export function withTarget(operation: Operation): Operation {

@@ -21,7 +21,7 @@ const LEAST_SHARE = 0.9;
 const MOST_TOKENS = 1_500;
 /** As compilers and Python's tracebacks give a place. */
 const FAILING_LINE = /([\w./-]+\.\w+)(?::|\(|", line )(\d+)/g;
-const NAMED_LINES = /^ {4}(\S+?):(\d+(?: \(possible\))?(?:, \d+(?: \(possible\))?)*)/gm;
+const NAMED_LINES = /^ {4}(\S+?):(\d+(?:, \d+)*)/gm;
 
 function measure(folder: string): void {
   const { target, from, to, install, check } = JSON.parse(

@@ -47,13 +47,12 @@ export function renderExport(symbol: DiffExport, style: Style): string {
 }
 
 function renderUses({ callers = [], callerCount = 0 }: DiffExport, style: Style): string[] {
-  const place = ({ line, confidence }: (typeof callers)[number]): string =>
-    `${line}${confidence === "possible" ? " (possible)" : ""}`;
   const quoted = callers.filter(({ text }) => text !== undefined);
-  const byFile = groupBy(callers.slice(quoted.length), ({ path }) => path);
-  return [
-    ...quoted.map((use) => `${style.path(use.path)}:${place(use)}: ${use.text}`),
-    ...[...byFile].map(([path, uses]) => `${style.path(path)}:${uses.map(place).join(", ")}`),
-    ...(callerCount > callers.length ? [`${callerCount - callers.length} more`] : []),
-  ];
+  const groups = groupBy(callers.slice(quoted.length), ({ path, confidence }) => `${confidence} ${path}`);
+  const places = [...quoted.map((use) => [use]), ...groups.values()].map((uses) => {
+    const [{ path, confidence, text }] = uses as [(typeof callers)[number]];
+    const lines = uses.map(({ line }) => line).join(", ");
+    return `${style.path(path)}:${lines}${confidence === "possible" ? " (possible)" : ""}${text ? `: ${text}` : ""}`;
+  });
+  return callerCount > callers.length ? [...places, `${callerCount - callers.length} more`] : places;
 }

@@ -1,6 +1,6 @@
 // Follows a `Chain`, the facts' record of how a value is reached, to what it names.
 import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
-import { type CodeFile, type Declaration, type Item, memberOf } from "./code-tree.ts";
+import { type CodeFile, type Declaration, type Item, memberOf } from "./items.ts";
 
 /** No real chain needs more declarations followed, so this ends one that is defined by itself. */
 const MAX_DEPTH = 16;

@@ -6,7 +6,8 @@ import type { DiffExport } from "../diff/operation.ts";
 import { narrowed } from "../diff/truncation.ts";
 import { Version } from "../symbol-text.ts";
 import { isType } from "./chains.ts";
-import { type CodeTree, type Declaration, type Item, memberOf, type Part } from "./code-tree.ts";
+import type { CodeTree } from "./code-tree.ts";
+import { type Declaration, type Item, memberOf, type Part } from "./items.ts";
 import { differences, type Signature, signatureOf, takes } from "./signatures.ts";
 
 const IMPLEMENTED_KINDS = ["interface", "trait", "protocol"];
@@ -79,7 +80,10 @@ export class Changes {
   }
 
   describe({ old, now, owner, name, details, uses }: Change): DiffExport {
-    const container = owner?.kind === "declaration" ? owner.name : undefined;
+    // The project's own class can inherit it.
+    const declaredIn =
+      old.kind === "declaration" && owner?.tree !== old.tree ? old.parts[0].symbol.container : undefined;
+    const container = declaredIn ?? (owner?.kind === "declaration" ? owner.name : undefined);
     const elsewhere =
       now || container ? undefined : this.offered.get(name)?.find(({ item }) => item.kind === old.kind);
     const { path, line, endLine, kind } = placeOf(now ?? old);

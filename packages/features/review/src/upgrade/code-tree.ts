@@ -10,89 +10,23 @@ import {
   type SymbolFact,
   TYPE_KINDS,
 } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
-import {
-  type FactRules,
-  factRules,
-  type ModuleFinder,
-  type ModuleLocation,
-  type ProjectFiles,
-} from "@dowse/languages/facts";
+import type { ModuleFinder, ModuleLocation, ProjectFiles } from "@dowse/languages/facts";
 import { follow } from "./chains.ts";
-
-/** Their members are as public as they are. */
-const OPEN_KINDS = ["interface", "trait", "enum", "protocol"];
-
-export class CodeFile {
-  readonly rules: Partial<FactRules>;
-  private content: string | undefined;
-  private split: string[] | undefined;
-
-  constructor(
-    readonly tree: CodeTree,
-    readonly path: string,
-    readonly facts: FileFacts,
-  ) {
-    this.rules = rulesFor(path);
-  }
-
-  get text(): string {
-    this.content ??= this.tree.listing.read(this.path) ?? "";
-    return this.content;
-  }
-
-  get lines(): string[] {
-    this.split ??= this.text.split("\n");
-    return this.split;
-  }
-}
-
-export interface Module {
-  kind: "module";
-  tree: CodeTree;
-  name: string;
-  location: ModuleLocation;
-}
-
-/** All that one scope declares under one name, such as a function's overloads. */
-export interface Declaration {
-  kind: "declaration";
-  tree: CodeTree;
-  name: string;
-  parts: [Part, ...Part[]];
-}
-
-export interface Part {
-  file: CodeFile;
-  symbol: SymbolFact;
-}
-
-/** An import of something that the tree does not hold. */
-interface Foreign {
-  kind: "foreign";
-  tree: CodeTree;
-  name: string;
-  file: CodeFile;
-  line: number;
-}
-
-export type Item = Module | Declaration | Foreign;
-
-export interface Member {
-  /** Lazy, because modules import each other. Undefined for an import of something that its module lacks. */
-  item(): Item | undefined;
-  /** It is offered to other packages. */
-  isPublic: boolean;
-}
-
-export class Members extends Map<string, Member> {
-  /** How many of its supertypes and `*` imports lead out of the tree, each of which may bring any name. */
-  unknownSources = 0;
-}
-
-export function rulesFor(path: string): Partial<FactRules> {
-  return factRules[languageOfPath(path)?.id ?? ""] ?? {};
-}
+import {
+  CodeFile,
+  type Declaration,
+  type Foreign,
+  type Item,
+  isConstructor,
+  isHidden,
+  isPublic,
+  type Member,
+  Members,
+  type Module,
+  memberOf,
+  type Part,
+  rulesFor,
+} from "./items.ts";
 
 export class CodeTree {
   readonly files: ReadonlyMap<string, CodeFile>;
@@ -100,6 +34,7 @@ export class CodeTree {
   readonly entryPoints = new Map<string, Module>();
   private readonly finders = new Map<unknown, ModuleFinder>();
   private readonly modules = new Map<string, Module>();
+  private readonly homes = new Map<CodeFile, Module>();
   private readonly namespaces = new Map<string, string[]>();
   private readonly scopes = new Map<object, Members>();
   private readonly members = new Map<Item, Members>();
@@ -143,13 +78,17 @@ export class CodeTree {
   moduleOf(file: CodeFile): Module {
     const sees = file.rules.resolution?.sees;
     if (sees === "namespace") return this.namespaceAt(file.facts.namespace ?? "") as Module;
+    const known = this.homes.get(file);
+    if (known) return known;
     const siblings = (): string[] =>
       this.listing
         .filesIn(posix.dirname(file.path))
         .filter(
           (path) => this.files.get(path)?.facts.namespace === file.facts.namespace && this.files.has(path),
         );
-    return this.moduleAt({ files: sees === "folder" ? siblings() : [file.path] }, file.path);
+    const module = this.moduleAt({ files: sees === "folder" ? siblings() : [file.path] }, file.path);
+    this.homes.set(file, module);
+    return module;
   }
 
   /** What `specifier` names when `file` imports it. */
@@ -384,35 +323,4 @@ export class CodeTree {
     // An alias has the members of what it stands for.
     if (first.symbol.kind === "type" && first.symbol.type) inherit(first.symbol.type, first);
   }
-}
-
-export function memberOf(owner: Item, name: string): Item | undefined {
-  const members = owner.tree.membersOf(owner);
-  const own = members.get(name)?.item();
-  if (own || owner.kind !== "module") return own;
-  // `export = fruit` makes the members of `fruit` those of the module.
-  const whole = name === "default" ? undefined : members.get("default")?.item();
-  return owner.tree.childOf(owner, name) ?? (whole && whole !== owner ? memberOf(whole, name) : undefined);
-}
-
-function isConstructor(item: Item): boolean {
-  return item.kind === "declaration" && item.parts[0].symbol.kind === "constructor";
-}
-
-function isHidden(name: string): boolean {
-  return /^(#|_(?!_.*__$))/.test(name);
-}
-
-function isPublic({ file, symbol }: Part): boolean {
-  const { name, local, exported, container, signature } = symbol;
-  const { api } = file.rules;
-  if (local || isHidden(name) || api?.restricted?.test(signature)) return false;
-  if (exported || !container) return exported === true;
-  const parent = file.facts.symbols[symbol.parent ?? -1];
-  const implementsTrait = parent?.kind === "impl" && Boolean(parent.supertypes?.length);
-  return (
-    api?.membersArePublic ||
-    implementsTrait ||
-    (OPEN_KINDS.includes(parent?.kind ?? "") && !file.rules.resolution?.folderPrivate)
-  );
 }

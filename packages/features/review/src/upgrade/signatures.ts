@@ -2,7 +2,7 @@
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { type ApiRules, C_LIKE_OPAQUE, type Parameter } from "@dowse/languages/facts";
 import { withoutLayout } from "../diff/compare-symbols.ts";
-import type { CodeFile, Part } from "./code-tree.ts";
+import type { CodeFile, Part } from "./items.ts";
 
 /** A longer list is not read. */
 const MAX_LIST_LINES = 2_000;
@@ -20,6 +20,7 @@ export interface Arguments {
   named: string[];
   /** One of them stands for any number. */
   isOpen: boolean;
+  usesResult: boolean;
 }
 
 /** "certain" if no overload takes the call any more, and "possible" if only types or meanings have changed. */
@@ -40,17 +41,35 @@ export function signatureOf({ file, symbol }: Part): Signature | undefined {
       .replace(/^\s*(:|->)|(\bwhere\b.*|\bthrows\b.*|=>|[:,])\s*$/g, "") ?? "";
   const result =
     after.trim() || (file.rules.resolution?.overloads ? (/(\S+(?:<.*>\S*)?) $/.exec(before)?.[1] ?? "") : "");
-  return { parameters: rules.parameters(list.items), result: kind === "constructor" ? "" : result, rules };
+  const selves = file.rules.syntax?.self?.split(" ") ?? [];
+  const spelled = result.replace(/\w+/g, (word) =>
+    selves.includes(word) ? (symbol.container ?? word) : word,
+  );
+  return { parameters: rules.parameters(list.items), result: kind === "constructor" ? "" : spelled, rules };
 }
 
-/** Those of the call whose callee's name ends before this column. */
-export function argumentsAt(file: CodeFile, line: number, column: number): Arguments | undefined {
-  const items = listAfter(file, line, column, /^\s*(\?\.|::)?(<[^()]*>|\[[^()]*\])?\s*/)?.items;
-  if (!items) return undefined;
+/** Those of the call whose callee's name starts at this column. */
+export function argumentsAt(
+  file: CodeFile,
+  line: number,
+  column: number,
+  name: string,
+): Arguments | undefined {
+  const list = listAfter(file, line, column + name.length, /^\s*(\?\.|::)?(<[^()]*>|\[[^()]*\])?\s*/);
+  if (!list) return undefined;
+  const { items, rest } = list;
+  const before = `${file.lines[line - 2] ?? ""}\n${file.lines[line - 1]?.slice(0, column - 1)}`;
+  const ending = file.rules.syntax?.newlineEndsCall ? /^\s*;|^ *\n(?!\s*[.)\]?:,])/ : /^\s*;/;
+  const isStatement = /(?<![=(,[>?&|] *)\n\s*[\w$.:#]*$/.test(before) && ending.test(rest);
   const { keywordArgument, spread } = file.rules.api ?? {};
   const plain = items.filter((item) => !spread?.test(item));
   const named = plain.flatMap((item) => keywordArgument?.exec(item)?.[1] ?? []);
-  return { positional: plain.length - named.length, named, isOpen: plain.length < items.length };
+  return {
+    positional: plain.length - named.length,
+    named,
+    isOpen: plain.length < items.length,
+    usesResult: !isStatement,
+  };
 }
 
 /** What a caller could notice, in words. Nothing if every old overload is still there. */
@@ -72,8 +91,12 @@ export function breakageOf(call: Arguments, olds: Signature[], news: Signature[]
   const fitted = olds.filter((old) => bind(call, old));
   // The call was misread, or the language does not count arguments.
   if (fitted.length === 0) return differences(olds, news).length > 0 ? "possible" : undefined;
-  if (!news.some((now) => bind(call, now))) return "certain";
+  if (!fits(call, news)) return "certain";
   return fitted.every((old) => news.some((now) => meansTheSame(call, old, now))) ? undefined : "possible";
+}
+
+export function fits(call: Arguments, signatures: Signature[]): boolean {
+  return signatures.some((signature) => bind(call, signature));
 }
 
 /** The parameter that takes each argument, or undefined if the call does not fit. */
@@ -88,12 +111,13 @@ function bind({ positional, named, isOpen }: Arguments, { parameters }: Signatur
     ...named.map((name) => byName.find((one) => one.name === name) ?? byName.find(({ rest }) => rest)),
   ];
   const isWhole = isOpen || parameters.every((one) => one.optional || one.rest || bound.includes(one));
-  return isWhole && bound.every((one) => one !== undefined) ? bound : undefined;
+  const isTwice = bound.some((one, index) => !one?.rest && bound.indexOf(one) < index);
+  return isWhole && !isTwice && bound.every((one) => one !== undefined) ? bound : undefined;
 }
 
 function meansTheSame(call: Arguments, old: Signature, now: Signature): boolean {
   const [before = [], after] = [bind(call, old), bind(call, now)];
-  if (!after || !keepsResult(old, now)) return false;
+  if (!after || (call.usesResult && !keepsResult(old, now))) return false;
   return before.every((was, index) => {
     const is = after[index] as Parameter;
     const hasMoved = was.name !== is.name && (hasNamed(old, is.name) || hasNamed(now, was.name));

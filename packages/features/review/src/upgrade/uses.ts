@@ -7,9 +7,14 @@ import { factsOf, selectCode } from "@dowse/symbols";
 import { PackageFiles } from "@dowse/targets";
 import { follow, holderOf, isType } from "./chains.ts";
 import { type Change, type Changes, calleeOf, offeredBy, signaturesOf } from "./changes.ts";
-import { type CodeFile, CodeTree, type Item, memberOf } from "./code-tree.ts";
-import { argumentsAt, type Breakage, breakageOf } from "./signatures.ts";
+import { CodeTree } from "./code-tree.ts";
+import { originOf } from "./guesses.ts";
+import { type CodeFile, type Item, memberOf } from "./items.ts";
+import { argumentsAt, type Breakage, breakageOf, fits, type Signature } from "./signatures.ts";
 import { findModule, type PackageName } from "./versions.ts";
+
+/** A name that is used more often than this on values of unknown type is a common one, and is only counted. */
+const MAX_NAMESAKES = 3;
 
 export interface Upgrade {
   before: CodeTree;
@@ -53,18 +58,38 @@ export async function addUses(
     return new CodeTree(listing, facts, { tree, find });
   }) as [CodeTree, CodeTree];
 
-  const unfollowed: string[] = [];
-  for (const file of old.files.values()) {
+  const checks = [...old.files.values()].map((file) => {
     request.signal.throwIfAborted();
     const check = new FileCheck(upgrade, file, now.files.get(file.path) as CodeFile, source.shown(file.path));
     check.run(members);
-    unfollowed.push(...check.unfollowed);
+    return check;
+  });
+  const common: string[] = [];
+  for (const [name, namesakes] of groupBy(
+    checks.flatMap((check) => check.namesakes),
+    (one) => one.name,
+  )) {
+    if (namesakes.length > MAX_NAMESAKES) common.push(`${name} (${namesakes.length})`);
+    else for (const { record } of namesakes) record();
   }
+  if (common.length > 0)
+    request.report.add(
+      "left_out",
+      `Members of these names changed, and the project uses the names on values of unknown type: ${listed(common, 8)}.`,
+    );
+  const unfollowed = checks.flatMap((check) => check.unfollowed);
   if (unfollowed.length > 0)
     request.report.add(
       "unsupported",
       `These names were not checked, because the old version declares them in no way that dowse can read: ${listed([...new Set(unfollowed)], 8)}.`,
     );
+}
+
+/** JavaScript takes any number of arguments, whatever a function declares. */
+function isUntyped(signatures: Signature[]): boolean {
+  return signatures.some(
+    ({ parameters, rules }) => rules.anyTypes?.includes("") && parameters.every(({ type }) => !type),
+  );
 }
 
 function isWithin(module: string, outer: string): boolean {
@@ -75,7 +100,10 @@ function isWithin(module: string, outer: string): boolean {
 class FileCheck {
   /** Names taken from one of the package's modules that were not found there. */
   readonly unfollowed: string[] = [];
-  private usesPackage = false;
+  /** Uses that have nothing but their name in common with a change. */
+  readonly namesakes: { name: string; record(): void }[] = [];
+  /** What the file names of the package. */
+  private readonly named = new Set<Item>();
 
   constructor(
     private readonly upgrade: Upgrade,
@@ -88,15 +116,28 @@ class FileCheck {
     this.checkImports();
     const unknown = readReferences(this.old.facts.references).filter((reference) => !this.check(reference));
     this.checkSubtypes();
-    if (!this.usesPackage) return;
-    // With no owner to go by, a member of the same name may be meant.
-    for (const reference of unknown) {
-      for (const change of changedMembers.get(reference.name) ?? []) {
-        if (!this.breakage(reference, change)) continue;
-        this.record(change, reference.line, "possible");
-        break;
-      }
-    }
+    if (this.named.size === 0) return;
+    for (const reference of unknown) this.guess(reference, changedMembers.get(reference.name) ?? []);
+  }
+
+  /** With no owner to go by, a changed member of the same name may be meant. */
+  private guess(reference: ReferenceFact, candidates: Change[]): void {
+    const { name, receiver = "", scope, line, column } = reference;
+    const call = candidates.length > 0 ? argumentsAt(this.old, line, column, name) : undefined;
+    // A call that the old member could not take is of something else.
+    const mayBeMeant = (olds: Signature[]): boolean =>
+      !call || olds.length === 0 || fits(call, olds) || isUntyped(olds);
+    const breaking = candidates.filter(
+      (change) => mayBeMeant(signaturesOf(change.old)) && this.breakage(reference, change),
+    );
+    const [first] = breaking;
+    const origin = first && originOf(receiver, this.old, scope, this.upgrade.before);
+    if (!first || origin === "elsewhere") return;
+    const types = [...this.named].filter(({ kind }) => kind === "declaration");
+    const ofNamedType = breaking.find(({ old }) => types.some((type) => memberOf(type, name) === old));
+    const record = (): void => this.record(ofNamedType ?? first, line, "possible");
+    if (origin === "dependency" || (ofNamedType && reference.kind === "call")) record();
+    else this.namesakes.push({ name, record });
   }
 
   private isInPackage(item: Item | undefined): item is Item {
@@ -107,7 +148,7 @@ class FileCheck {
     for (const { module, scope, line } of this.old.facts.imports ?? []) {
       const old = this.old.tree.resolveModule(module, this.old, scope);
       if (!this.isInPackage(old)) continue;
-      this.usesPackage = true;
+      this.named.add(old);
       if (old.kind === "module" && !this.now.tree.resolveModule(module, this.now, scope))
         this.record(this.upgrade.changes.note(undefined, old.name, old, undefined), line, "certain");
     }
@@ -164,7 +205,7 @@ class FileCheck {
       this.record(change, reference.line, breakage === "certain" ? most : breakage);
     };
     if (this.isInPackage(old)) {
-      this.usesPackage = true;
+      this.named.add(old);
       report(changes.note(owner, old.name, old, now));
     }
     // The project's own class can inherit its constructor from the package.
@@ -179,8 +220,7 @@ class FileCheck {
     if (kind === "import" || kind === "export") return undefined;
     if (old.kind === "declaration" && isType(old)) return kind === "implements" ? "certain" : undefined;
     const [olds, news] = [signaturesOf(old), signaturesOf(calleeOf(now))];
-    const call =
-      olds.length > 0 && news.length > 0 ? argumentsAt(this.old, line, column + name.length) : undefined;
+    const call = olds.length > 0 && news.length > 0 ? argumentsAt(this.old, line, column, name) : undefined;
     return call ? breakageOf(call, olds, news) : "possible";
   }
 
@@ -221,8 +261,8 @@ class FileCheck {
     const written = delegation.exec(this.old.lines[line - 1] ?? "");
     if (written && written[0] !== parent) return;
     const call = written
-      ? argumentsAt(this.old, line, written.index + written[0].length + 1)
-      : { positional: 0, named: [], isOpen: false };
+      ? argumentsAt(this.old, line, written.index + 1, written[0])
+      : { positional: 0, named: [], isOpen: false, usesResult: false };
     const breakage = call && breakageOf(call, signaturesOf(old), signaturesOf(now));
     this.record(this.upgrade.changes.note(owner, old.name, old, now), line, breakage);
   }

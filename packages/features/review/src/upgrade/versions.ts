@@ -6,7 +6,8 @@ import { languageOfPath } from "@dowse/languages";
 import { Source, sourceFile, Tier, walk } from "@dowse/sources";
 import { factsOf, isInDocument } from "@dowse/symbols";
 import { PackageFiles, type Target } from "@dowse/targets";
-import { type CodeFile, CodeTree, type Module, rulesFor } from "./code-tree.ts";
+import { CodeTree } from "./code-tree.ts";
+import { type CodeFile, type Module, rulesFor } from "./items.ts";
 
 export interface PackageName {
   name: string;
@@ -32,18 +33,23 @@ export async function readVersion(
     .filter((path) => isShipped(path, isPackage) && !excluded.includes(path.split("/")[0] ?? ""))
     .sort();
   const views = new Set(shipped.flatMap((path) => rulesFor(path).api?.describing ?? []));
-  const paths = [...views].reduce<readonly string[]>((kept, describing) => describing(kept), shipped);
+  const described = [...views].reduce<readonly string[]>((kept, describing) => describing(kept), shipped);
   const isCode = (path: string): boolean =>
     !isInDocument(path) && (published?.languages.includes(languageOfPath(path)?.id ?? "") ?? true);
-  const facts = await factsOf(
-    request,
-    new Source(root),
-    paths.filter(isCode).map((path) => ({ path })),
-  );
-  const tree = new CodeTree(new PackageFiles(root, paths), facts);
-  for (const files of groupBy(tree.files.values(), ({ rules }) => rules.api).values())
-    addEntryPoints(tree, files, published);
-  return tree;
+  const treeOf = async (paths: readonly string[]): Promise<CodeTree> => {
+    const facts = await factsOf(
+      request,
+      new Source(root),
+      paths.filter(isCode).map((path) => ({ path })),
+    );
+    const tree = new CodeTree(new PackageFiles(root, paths), facts);
+    for (const files of groupBy(tree.files.values(), ({ rules }) => rules.api).values())
+      addEntryPoints(tree, files, published);
+    return tree;
+  };
+  const tree = await treeOf(described);
+  // A few stray declarations describe no entry point.
+  return tree.entryPoints.size === 0 && described.length < shipped.length ? treeOf(shipped) : tree;
 }
 
 /** The module of a package that an import names, if any. It may be one that the package does not advertise. */
@@ -58,9 +64,9 @@ export function findModule(tree: CodeTree, specifier: string): Module | undefine
   return typeof found === "object" ? tree.moduleAt(found, specifier) : undefined;
 }
 
-/** A package may offer helpers for tests, or ship generated code. A repository has much that no release holds. */
+/** A package may offer helpers for tests, as `django.test` does, or ship generated code. A repository has much that no release holds. */
 function isShipped(path: string, isPackage: boolean): boolean {
-  const { tier, intent } = sourceFile(path);
+  const { tier, intent } = sourceFile(isPackage ? path.replace("/test/", "/") : path);
   if (/[.-]min\.[cm]?js$/.test(path)) return false;
   return tier === Tier.source || intent === "build" || (isPackage && intent === "generated");
 }
@@ -76,7 +82,7 @@ function addEntryPoints(tree: CodeTree, files: CodeFile[], published: PackageNam
     const found = finder?.find(name, file, []);
     add(name, tree.moduleAt(typeof found === "object" ? found : { files: [file] }, name));
   }
-  if (declared.length > 0) return;
+  if (declared.length > 0 || (published && rules.api?.entryPoints)) return;
   for (const file of files.filter((one) => !one.rules.api?.internalFiles?.test(one.path))) {
     const module = tree.moduleOf(file);
     const place = file.rules.resolution?.sees === "folder" ? posix.dirname(file.path) : file.path;

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { realPath } from "@dowse/base";
 import { byNewest, foldersUp, namesIn, type Project } from "../../project.ts";
@@ -168,7 +169,7 @@ async function registryFor(name: string, folder: string, project: Project): Prom
   const scoped: (BunRegistry | undefined)[] = [];
   const defaults: (BunRegistry | undefined)[] = [];
   // The settings in the home folder are the user's, which the client follows by itself.
-  for (const above of foldersUp(folder).filter((one) => one !== project.host.env.HOME)) {
+  for (const above of foldersUp(folder).filter((one) => one !== homedir())) {
     const npm = await project.read(join(above, ".npmrc"), parseNpmrc);
     const yarn1 = await project.read(join(above, ".yarnrc"), parseNpmrc);
     const yarn = await project.read(join(above, ".yarnrc.yml"), parseYaml);
