@@ -25,8 +25,8 @@ export interface ApiRules {
   anyTypes?: readonly string[];
   /** Tested on the whole declaration of an interface's member: whoever implements the interface must have it. */
   required?: RegExp;
-  /** `items` are what stands between the commas of a declaration's list. The receiver is left out. */
-  parameters?(items: string[]): Parameter[];
+  /** `items` stand between the commas of a declaration's list, and `head` before it. The receiver is left out. */
+  parameters?(items: string[], declaration: { kind: string; head: string }): Parameter[];
   /** Its first group is the name. */
   keywordArgument?: RegExp;
   /** An argument that stands for any number of them. */

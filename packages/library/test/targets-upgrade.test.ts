@@ -43,7 +43,7 @@ async function upgrading(target, files, project) {
 
 test("Python: keywords, constructors and inherited members, as the entry points reach them", async () => {
   const client = (init, rest) =>
-    `class Base:\n    def close(self): pass\n${rest}class Client(Base):\n    def __init__(self, ${init}): pass\n`;
+    `class Base:\n    def close(self): pass\n${rest}class Client(Base):\n    def __init__(${init}): pass\n`;
   const { changes, text } = await upgrading(
     "pypi:kiwi",
     {
@@ -52,8 +52,8 @@ test("Python: keywords, constructors and inherited members, as the entry points 
         "from ._client import *\nfrom ._new import moved, cut\n",
       ],
       "kiwi/_client.py": [
-        client("url=None, *, proxies=None", "    def reset(self): pass\n"),
-        client("url=None, *, proxy=None", ""),
+        client("this, url=None, *, proxies=None", "    def reset(self): pass\n"),
+        client("self, url=None, *, proxy=None", ""),
       ],
       "kiwi/_old.py": [
         "def moved(a): pass\ndef cut(a, b=1): pass\ndef unused(): pass\ndef private(): pass\n",
@@ -124,7 +124,7 @@ test("TypeScript: declarations stand for the code, and an option or a subpath ca
       "dist/index.d.ts": 'export * from "./core.js";\n',
       "dist/extra.d.ts": ["export declare const extra: 1;\n"],
       "dist/core.d.ts": [
-        "export interface Options {\n  ripe?: boolean;\n}\nexport interface Plugin {\n  name: string;\n}\nexport declare function peel<T extends (a: 1) => void>(a: Map<T, T>, b?: string): void;\nexport declare function grow(options: Options): void;\nexport declare function size(a: string): void;\n",
+        "export interface Options {\n  ripe?: boolean;\n}\nexport interface Plugin {\n  name: string;\n}\nexport declare function peel<T extends (a: 1) => void>(a: Map<T, T>, b?: string): void;\nexport declare function grow(options: Options): void;\nexport declare const size: (a: string, b?: 1) => void;\n",
         "export interface Options {\n}\nexport interface Plugin {\n  name: string;\n  run(): void;\n}\nexport declare function peel<T extends (a: 1) => void>(a: Map<T, T>): void;\nexport declare function grow(options: Options): void;\nexport declare function size(a: string | number): void;\n",
       ],
     },
@@ -134,6 +134,7 @@ import "kiwi/extra"; // BREAKS
 peel(new Map<A, B>());
 peel(map, "b"); // BREAKS
 size("a");
+size("a", 1); // BREAKS
 grow({ ripe: true }); // MAYBE
 class Own implements Plugin {} // BREAKS
 `,
@@ -144,6 +145,7 @@ class Own implements Plugin {} // BREAKS
     "Plugin: must now have run",
     "kiwi/extra: removed",
     "peel: no longer takes b",
+    "size: no longer takes b",
   ]);
 });
 

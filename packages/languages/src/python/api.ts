@@ -28,7 +28,7 @@ export const pythonApi: ApiRules = {
     return list.match(/\w+/g) ?? [];
   },
 
-  parameters(items) {
+  parameters(items, { kind, head }) {
     const parameters: Parameter[] = [];
     let by: Parameter["by"] = items.includes("/") ? "position" : "either";
     for (const item of items) {
@@ -41,7 +41,8 @@ export const pythonApi: ApiRules = {
         by = "name";
       } else parameters.push({ name, type, by, optional: hasDefault });
     }
-    return parameters.slice(/^_*(self|cls)$/.test(parameters[0]?.name ?? "") ? 1 : 0);
+    const hasReceiver = kind !== "function" && !head.includes("@staticmethod") && !parameters[0]?.rest;
+    return parameters.slice(hasReceiver ? 1 : 0);
   },
 
   catchAll: "__getattr__",

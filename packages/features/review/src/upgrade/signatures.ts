@@ -29,23 +29,28 @@ export type Breakage = "certain" | "possible" | undefined;
 export function signatureOf({ file, symbol }: Part): Signature | undefined {
   const rules = file.rules.api;
   const { name, nameLine, nameColumn, kind, signature } = symbol;
-  const list = CALLABLE_KINDS.has(kind)
-    ? listAfter(file, nameLine, nameColumn + name.length, /^[^(]*/)
-    : undefined;
-  if (!rules?.parameters || !list) return undefined;
+  const isFunction = CALLABLE_KINDS.has(kind);
+  const list = listAfter(file, nameLine, nameColumn + name.length, isFunction ? /^[^(]*/ : /^\??:\s*/);
+  // A variable has one if its type is that of a function.
+  if (!rules?.parameters || !list || !(isFunction || /^\s*=>/.test(list.rest))) return undefined;
+  const head = file.lines.slice(symbol.line - 1, nameLine).join("\n");
   // A result stands after the list or, as in Java, before the name.
   const before = signature.slice(0, Math.max(0, signature.indexOf(`${name}(`)));
   const after =
     /^(?:interface\{\}|[^{;\n])*/
       .exec(list.rest)?.[0]
-      .replace(/^\s*(:|->)|(\bwhere\b.*|\bthrows\b.*|=>|[:,])\s*$/g, "") ?? "";
+      .replace(/^\s*(:|[-=]>)|(\bwhere\b.*|\bthrows\b.*|=>|[:,])\s*$/g, "") ?? "";
   const result =
     after.trim() || (file.rules.resolution?.overloads ? (/(\S+(?:<.*>\S*)?) $/.exec(before)?.[1] ?? "") : "");
   const selves = file.rules.syntax?.self?.split(" ") ?? [];
   const spelled = result.replace(/\w+/g, (word) =>
     selves.includes(word) ? (symbol.container ?? word) : word,
   );
-  return { parameters: rules.parameters(list.items), result: kind === "constructor" ? "" : spelled, rules };
+  return {
+    parameters: rules.parameters(list.items, { kind, head }),
+    result: kind === "constructor" ? "" : spelled,
+    rules,
+  };
 }
 
 /** Those of the call whose callee's name starts at this column. */
