@@ -251,6 +251,9 @@ importers:
       '@dowse/engine-git-grep':
         specifier: workspace:*
         version: link:../engines/git-grep
+      '@dowse/engine-lsp':
+        specifier: workspace:*
+        version: link:../engines/lsp
       '@dowse/engine-ripgrep':
         specifier: workspace:*
         version: link:../engines/ripgrep
@@ -375,6 +378,25 @@ importers:
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources
+
+  packages/engines/lsp:
+    dependencies:
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../base
+      '@dowse/engine':
+        specifier: workspace:*
+        version: link:../contract
+      '@dowse/sources':
+        specifier: workspace:*
+        version: link:../../sources
+      vscode-jsonrpc:
+        specifier: 10.0.2
+        version: 10.0.2
+    devDependencies:
+      '@dowse/testkit':
+        specifier: workspace:*
+        version: link:../../../tooling/testkit
 
   packages/engines/ripgrep:
     dependencies:
@@ -3868,6 +3890,10 @@ packages:
       jsdom:
         optional: true
 
+  vscode-jsonrpc@10.0.2:
+    resolution: {integrity: sha512-U6K7wa1t8jTZf7eoHJLKSNdHE0oi9r/+/4TSXWPSLQ2FSQVMYLR5TvzQHrYjwW/lLjq0eTm+pi8vWz4jSV7o4w==}
+    engines: {node: '>=14.17.0'}
+
   vscode-jsonrpc@8.2.1:
     resolution: {integrity: sha512-kdjOSJ2lLIn7r1rtrMbbNCHjyMPfRnowdKjBQ+mGq6NAW5QY2bEZC/khaC5OR8svbbjvLEaIXkOq45e2X9BIbQ==}
     engines: {node: '>=14.0.0'}
@@ -6301,6 +6327,8 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  vscode-jsonrpc@10.0.2: {}
 
   vscode-jsonrpc@8.2.1: {}
 

@@ -2,6 +2,7 @@
 // deadline and no shell, finding one outside the project, paths, proxies, the lock and the atomic write. It hides the
 // differences between systems, and knows nothing of code or search.
 
+export * from "./abort.ts";
 export * from "./atomic-write.ts";
 export * from "./batch-file.ts";
 export * from "./collections.ts";

@@ -90,23 +90,37 @@ export function programsOnPath(name: string, host: Host): string[] {
   return executablesOnPath(name, host).filter((path) => {
     const folder = realPath(dirname(path));
     // A project's link to a program elsewhere is as much the project's as a link into it.
-    const places = [folder, dirname(realPath(path))];
     return (
-      SYSTEM_FOLDER.test(folder) ||
-      !host.roots.some((root) => places.some((place) => belongsToProject(place, root)))
+      SYSTEM_FOLDER.test(folder) || ![folder, dirname(realPath(path))].some((one) => isProjects(one, host))
     );
+  });
+}
+
+/** The folders on PATH that are not the project's, for a program that will itself run others. */
+export function foldersOnPath(host: Host): string[] {
+  return absoluteFoldersOnPath(host.env, nativePath).filter((written) => {
+    const folder = realPath(written);
+    return SYSTEM_FOLDER.test(folder) || !isProjects(folder, host);
   });
 }
 
 /** On Windows a real program anywhere on PATH comes before a batch file. */
 export function placesOnPath(name: string, env: Host["env"], system: PlatformPath = nativePath): string[] {
   const isWindows = system.sep === "\\";
-  const folders = (env.PATH ?? env.Path ?? "")
-    .split(system.delimiter)
-    .map((folder) => (isWindows ? folder.replaceAll('"', "") : folder))
-    .filter((folder) => system.isAbsolute(folder));
+  const folders = absoluteFoldersOnPath(env, system);
   const endings = isWindows && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
   return endings.flatMap((ending) => folders.map((folder) => system.join(folder, name + ending)));
+}
+
+function absoluteFoldersOnPath(env: Host["env"], system: PlatformPath): string[] {
+  return (env.PATH ?? env.Path ?? "")
+    .split(system.delimiter)
+    .map((folder) => (system.sep === "\\" ? folder.replaceAll('"', "") : folder))
+    .filter((folder) => system.isAbsolute(folder));
+}
+
+function isProjects(folder: string, { roots }: Host): boolean {
+  return roots.some((root) => belongsToProject(folder, root));
 }
 
 function executablesOnPath(name: string, { env }: Host): string[] {

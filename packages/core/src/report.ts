@@ -25,6 +25,7 @@ export const NOTE_CODES = {
   shortened: "Detail was dropped so that the reply fits",
   stale: "What is shown has changed since it was stored",
   fallback: "A lesser engine or method gave the answer",
+  engine: "Which language server had a part in the answer",
   encoding: "A file is not in the encoding that it was read in",
   repository: "The state of the git repository bears on the answer",
   target: "How a target was chosen or prepared",

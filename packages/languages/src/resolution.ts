@@ -40,6 +40,8 @@ export interface Resolution {
   implicitSelf?: boolean;
   /** A type satisfies an interface by having its methods, without saying so. With `all`, classes are compared so too. */
   structural?: "interfaces" | "all";
+  /** The type that every other descends from without saying so. */
+  rootType?: string;
   /** Methods of one name in one type are different symbols, told apart by their arguments. */
   overloads?: boolean;
   /** Whatever a module imports, others can import from it. */

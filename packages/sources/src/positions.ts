@@ -8,6 +8,13 @@ export function columnAt(text: string, lineStart: number, offset: number): numbe
   return column;
 }
 
+/** The UTF-16 offset of a column on its line. */
+export function offsetOfColumn(line: string, column: number): number {
+  let offset = 0;
+  for (let passed = 1; passed < column; passed++) offset += (line.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
+  return offset;
+}
+
 /** A final line end closes the last line; it does not start another. */
 export function splitLines(text: string): string[] {
   const lines = text.split("\n");

@@ -4,6 +4,7 @@ import { scratchFolder } from "./measure.ts";
 
 // Most benchmarks measure one process, so only those of the background process turn it on. It ends with this folder.
 process.env.DOWSE_DAEMON ??= "off";
+process.env.DOWSE_LANGUAGE_SERVERS ??= "off";
 process.env.DOWSE_TEST_SCRATCH = scratchFolder();
 process.env.DOWSE_RUNTIME_DIR = scratchFolder();
 

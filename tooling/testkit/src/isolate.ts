@@ -13,6 +13,8 @@ for (const name of Object.keys(process.env)) {
 Object.assign(process.env, {
   DOWSE_TEST_SCRATCH: scratch,
   DOWSE_DAEMON: "off",
+  // An answer would depend on which of them this machine has.
+  DOWSE_LANGUAGE_SERVERS: "off",
   // A test that turns it on leaves none running, since one ends when this folder goes.
   DOWSE_RUNTIME_DIR: join(scratch, "run"),
   XDG_CACHE_HOME: join(scratch, "user-cache"),

@@ -1,4 +1,4 @@
-import { DowseError, type Host, messageOf } from "@dowse/base";
+import { DowseError, type Host, messageOf, unlessAborted } from "@dowse/base";
 import {
   type Declined,
   type Engine,
@@ -17,6 +17,7 @@ const METHOD_OF_JOB = {
   text: "matchText",
   structure: "matchStructure",
   symbols: "extractFacts",
+  types: "findDefinitions",
 } as const;
 
 const PROBE_AGAIN_MS = 10_000;
@@ -59,6 +60,7 @@ export class Engines {
 
   /** The enabled engines that offer `job`, in the order they are tried. */
   inOrder(job: Job): EngineEntry[] {
+    if (job === "types" && this.host.env.DOWSE_LANGUAGE_SERVERS === "off") return [];
     const preferred = this.preferred(job);
     return this.entries
       .filter(({ jobs }) => jobs.includes(job))
@@ -100,6 +102,12 @@ export class Engines {
     throw new DowseError("no_engine", `No ${job} engine can do this: ${why}`, hint);
   }
 
+  /** For a job that no answer depends on, so that a missing engine is no fault. */
+  async ifAvailable(entry: EngineEntry, signal: AbortSignal): Promise<Engine | { reason: string }> {
+    const { engine, probe } = await unlessAborted(this.start(entry), signal);
+    return probe.available ? engine : probe;
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([...this.loaded.values()].map(async (engine) => (await engine).close?.()));
   }
@@ -139,18 +147,6 @@ function warnOfFallback(report: Report, faults: string[], engine: string): void 
   fallbacks.set(report, all);
   report.add("fallback", `${all.faults.join("; ")}; ${all.engines.join(" and ")} answered instead.`, {
     topic: "engines",
-  });
-}
-
-/** Neither a slow probe nor an engine that ignores its signal may hold a call past its deadline. */
-function unlessAborted<Value>(work: Value | Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(signal.reason);
-    if (signal.aborted) onAbort();
-    signal.addEventListener("abort", onAbort);
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", onAbort));
   });
 }
 

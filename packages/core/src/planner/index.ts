@@ -12,3 +12,4 @@ export { planStructure } from "./structure-plan.ts";
 export { checkSyntax } from "./syntax-faults.ts";
 export { TextIndexes } from "./text-indexes.ts";
 export { TextScan } from "./text-scan.ts";
+export { TypeCheckers } from "./type-checkers.ts";

@@ -9,6 +9,7 @@ import type {
   TreeRequest,
 } from "./structure.ts";
 import type { Mention, MentionsRequest, SyntaxFault, SyntaxRequest } from "./syntax.ts";
+import type { DefinitionSite, DefinitionsRequest, TypeFault, TypesRequest } from "./types.ts";
 
 /**
  * An engine offers any of the optional jobs. It never chooses files for a query, orders, pages, formats or
@@ -33,6 +34,10 @@ export interface Engine {
   findMentions?(request: MentionsRequest): Promise<Scan<Mention[]> | Declined>;
   dumpTree?(request: TreeRequest): Promise<{ tree: string } | Declined>;
   extractFacts?(request: FactsRequest): Promise<Scan<FileFacts> | Declined>;
+  /** For each position of a file, all that it may mean; nothing if that is not known. A file with no result was not reached. */
+  findDefinitions?(request: DefinitionsRequest): Promise<Scan<DefinitionSite[][]> | Declined>;
+  /** A file with no result was not checked. */
+  checkTypes?(request: TypesRequest): Promise<Scan<TypeFault[]> | Declined>;
   close?(): Promise<void> | void;
 }
 

@@ -1,9 +1,10 @@
 import type { Host } from "@dowse/base";
 import type { Engine } from "./contract.ts";
 
-export type Job = "listing" | "text" | "structure" | "symbols";
+export type Job = "listing" | "text" | "structure" | "symbols" | "types";
 
-export type ManagerName = "brew" | "apt" | "dnf" | "pacman" | "apk" | "winget" | "scoop" | "choco" | "npm";
+export type ManagerName =
+  "brew" | "apt" | "dnf" | "pacman" | "apk" | "winget" | "scoop" | "choco" | "npm" | "uv" | "pipx" | "go";
 
 /** What the engine manager tells of a program, and how it installs it. */
 export interface EngineAbout {
@@ -21,6 +22,8 @@ export interface EngineEntry {
   jobs: readonly Job[];
   /** Engines that offer the same job are tried from the lowest to the highest. */
   order: number;
+  /** For the types job: matches the paths that it reads. */
+  files?: RegExp;
   about?: EngineAbout;
   load(host: Host): Promise<Engine>;
   /**

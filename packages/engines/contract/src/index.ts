@@ -11,3 +11,4 @@ export * from "./references.ts";
 export * from "./rewrite.ts";
 export * from "./structure.ts";
 export * from "./syntax.ts";
+export * from "./types.ts";

@@ -6,6 +6,7 @@ import { escapeRegex } from "@dowse/regex";
 import { columnAt } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
 import { hasWord, type Project, wordOffsets } from "./project.ts";
+import type { Ruling } from "./settle.ts";
 import { type Declaration, familyOf, type Unit } from "./unit.ts";
 import type { Doubt } from "./verdict.ts";
 import { findWords } from "./words.ts";
@@ -23,6 +24,8 @@ export interface Use extends ReferenceFact {
   doubt?: Doubt | undefined;
   /** It is shown to be the same member, named through a relative. `doubt` stays, as another body may be what runs. */
   via?: Kinship | undefined;
+  /** Set if a language server decided it. */
+  ruling?: Ruling | undefined;
   /** Set if `name` is another spelling of the symbol's own. */
   spelling?: Spelling | undefined;
 }

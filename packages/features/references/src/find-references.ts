@@ -199,6 +199,7 @@ function describe(project: Project, hit: Hit, { declarations }: Subject, isCalle
     ...(scope && { scope: idOf(project, scope), scopeLine: scope.line, scopeEndLine: scope.endLine }),
     confidence: isResolved(hit) ? "resolved" : "possible",
     ...(via ? { via } : doubt && { doubt }),
+    ...(hit.ruling && { decidedBy: hit.ruling.engine }),
     ...(depth > 1 && { depth }),
     ...((depth > 1 || isCallee) && hit.target && { target: idOf(project, hit.target) }),
   };

@@ -37,6 +37,7 @@ function output() {
       .optional()
       .describe("Set if it names the member that this one overrides, or one that overrides it"),
     doubt: z.string().optional().describe("Why it is only possible"),
+    decidedBy: z.string().optional().describe("The language server that resolved it, where syntax could not"),
     depth: z.int().optional().describe("Steps from the symbol, if more than one"),
     target: z.string().optional().describe("The id of what is used there, for callees and past depth 1"),
   });

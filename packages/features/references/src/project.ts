@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
 import { addTo, isWithin, pacer } from "@dowse/base";
 import type { Candidates, Request } from "@dowse/core";
-import { listCandidates, selectFiles } from "@dowse/core/planner";
+import { listCandidates, selectFiles, TypeCheckers } from "@dowse/core/planner";
 import { anyOf, type Needles } from "@dowse/engine";
 import { type Language, languageOfPath, languages } from "@dowse/languages";
 import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
@@ -38,6 +38,8 @@ export class Project implements ProjectFiles {
   private readonly parses: (file: SourceFile) => boolean;
   /** With one, a search that runs short of time gives the files that it got to. */
   timeLimit: TimeLimit | undefined;
+  /** Without them, what syntax leaves possible stays so. */
+  typeCheckers: TypeCheckers | undefined;
   /** Awaited in long loops, so that other calls get their turn. */
   private readonly pause: () => Promise<void> | undefined;
   private readonly loaded = new Map<string, Unit | undefined>();
@@ -62,9 +64,10 @@ export class Project implements ProjectFiles {
     readonly request: Request,
     readonly source: Source,
     private readonly within: string,
-    private readonly overlay: Overlay = new Map(),
+    readonly overlay: Overlay = new Map(),
   ) {
     this.rootName = basename(source.root);
+    this.typeCheckers = new TypeCheckers(request, source, "some uses are only possible");
     this.pause = pacer(request.signal);
     this.parses = parsesFile(request, { path: source.shown("") || "." });
   }
@@ -266,6 +269,15 @@ export class Project implements ProjectFiles {
       this.texts.set(path, text);
     }
     return this.texts.get(path);
+  }
+
+  /** The files whose text here is not what is on disk. */
+  unsaved(): { path: string; text: string }[] {
+    const onDisk = (path: string): string | undefined =>
+      readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding);
+    return [...this.overlay].flatMap(([path, text]) =>
+      text === undefined || text === onDisk(path) ? [] : { path, text },
+    );
   }
 
   lines(path: string): readonly string[] {

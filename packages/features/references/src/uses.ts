@@ -22,6 +22,7 @@ import {
 import { isFilePrivate } from "./names.ts";
 import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
+import { settle } from "./settle.ts";
 import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Classifier, type Relation, type Verdict } from "./verdict.ts";
@@ -92,13 +93,14 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
   const resolver = new Resolver(project);
   const classifier = new Classifier(resolver, declarations);
   await new AliasSearch(project, classifier, name, result).run(units, family);
+  await settle(project, declarations, result, classifier.escapes);
   result.uses = result.uses.concat(await underOtherSpellings(resolver, classifier, units, first));
   if (isConstructor(first)) await addConstructions(resolver, first, result);
   else if (CALLABLE_KINDS.has(first.kind) || first.kind === "class")
     result.uses = result.uses.concat(await callsThroughVariables(project, result.uses));
 
   const indirect = result.uses.filter(
-    ({ doubt }) => doubt === "through a supertype" || doubt === "through a subtype",
+    ({ doubt, via }) => !via && (doubt === "through a supertype" || doubt === "through a subtype"),
   );
   const ties = await project.resolveEach(indirect, (use) => classifier.via(use.unit, use));
   for (const [index, use] of indirect.entries()) use.via = ties[index];

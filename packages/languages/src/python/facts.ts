@@ -118,6 +118,7 @@ export const pythonFacts: FactRules = {
   api: pythonApi,
   resolution: {
     sees: "nothing",
+    rootType: "object",
     // A class's body sees its members, but its methods do not. In `name = name`, the value is the one from outside.
     isInScope: (member, type, scope, { symbols }) =>
       member !== scope &&

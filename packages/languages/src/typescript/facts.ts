@@ -264,6 +264,7 @@ export const typescriptFacts: FactRules = {
     sees: "nothing",
     explicitExports: true,
     structural: "all",
+    rootType: "Object",
     modules: (project) => new NodeModules(project),
     constructorName: "constructor",
     privateNames: /^#/,

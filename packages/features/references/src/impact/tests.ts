@@ -23,6 +23,8 @@ export async function findTestsReaching(
   enough: number,
 ): Promise<{ tests: string[]; depth: number }> {
   const project = openSnapshot(request, snapshot);
+  // A ranking of tests is not worth starting a server for.
+  project.typeCheckers = undefined;
   const changed = (await declarationsAt(project, symbols))
     .filter(({ declarations }) => !declarations[0]?.local)
     .map(typeForConstructor);

@@ -2,11 +2,33 @@
 import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { factRules, parameterCount } from "@dowse/languages/facts";
+import { type Ruling, settle } from "../settle.ts";
 import { isInterface, lastName } from "../types.ts";
 import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
 import type { Doubt } from "../verdict.ts";
 import { hasOwner, type RenameGroup } from "./group.ts";
+
+/** Asks a language server about the namesakes that a rename would doubt. */
+export async function settleNamesakes(group: RenameGroup): Promise<void> {
+  const { project, declarations, units, namesakes } = group;
+  const askable = namesakes.filter(({ ruling, unit }) => !ruling && project.typeCheckers?.mayRead(unit.path));
+  const uses = await project.resolveEach(askable, (use) => ({
+    ...use,
+    doubt: doubtOfNamesake(group, use.unit, use),
+  }));
+  const result: Pick<RenameGroup, "units" | "uses" | "namesakes"> = { units, uses, namesakes: [] };
+  // What is no member may be held by any object, under its own name.
+  await settle(project, declarations, result, !group.isMember);
+  group.uses = [...group.uses, ...result.uses.filter(({ ruling }) => ruling)];
+  group.namesakes = [...namesakes, ...result.namesakes];
+}
+
+/** Why a use that a server leads to another declaration may have to change all the same. */
+export function doubtOfRuling(group: RenameGroup, { definitions }: Ruling): Doubt | undefined {
+  const listed = definitions.filter(({ unit }) => group.units.includes(unit));
+  return listed.map((one) => doubtOfDeclaration(group, one)).find(Boolean);
+}
 
 /** Why another declaration of the name may have to change too. */
 export function doubtOfDeclaration(group: RenameGroup, other: Declaration): Doubt | undefined {

@@ -14,6 +14,7 @@ import { familyOf } from "../unit.ts";
 import { isNested, staysInFolder } from "../uses.ts";
 import { findWords, isInText, type Word } from "../words.ts";
 import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./collisions.ts";
+import { settleNamesakes } from "./doubts.ts";
 import { type Holder, RenameFiles } from "./files.ts";
 import { findGroup, type RenameGroup } from "./group.ts";
 import { LINE_LENGTH, type Occurrence, type RenamedFile } from "./occurrences.ts";
@@ -50,6 +51,7 @@ export async function analyseRename(
   refuseChangedMeaning(group, newName);
   await refuseFileModule(group);
   const outsideDoubts = await checkOutsideTies(group);
+  await settleNamesakes(group);
   await refuseCollisions(request, group, newName);
 
   const holders = await everything.holding(name, (path) =>

@@ -1,11 +1,12 @@
 // The verdict on each word of a file whose references are known. What nothing here explains is undecided.
 import { type ImportFact, type ReferenceFact, readReferences, type VariableMention } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
+import type { Ruling } from "../settle.ts";
 import type { Declaration, Unit } from "../unit.ts";
 import type { Use } from "../uses.ts";
 import { Classifier } from "../verdict.ts";
 import { isInText, keyOf, type Word } from "../words.ts";
-import { doubtOfDeclaration, doubtOfNamesake, doubtOfUse } from "./doubts.ts";
+import { doubtOfDeclaration, doubtOfNamesake, doubtOfRuling, doubtOfUse } from "./doubts.ts";
 import type { RenameGroup } from "./group.ts";
 import { headOf } from "./outside.ts";
 
@@ -28,6 +29,8 @@ export class Sites {
   private readonly declared: Map<string, Declaration>;
   private readonly references: Map<string, ReferenceFact>;
   private readonly uses: Map<string, Use>;
+  /** On the namesakes that a language server decided. */
+  private readonly rulings: Map<string, Ruling | undefined>;
   /** The offsets of the symbol's own declarations. */
   private readonly ownOffsets: Set<number>;
   /** The imports and exports that bind the symbol under its own name. */
@@ -46,6 +49,8 @@ export class Sites {
     this.classifier = new Classifier(resolver, declarations);
     this.references = new Map(readReferences(unit.facts.references, name).map((one) => [keyOf(one), one]));
     this.uses = new Map(uses.filter((use) => use.name === name).map((use) => [keyOf(use), use]));
+    const ruled = group.namesakes.filter((use) => use.ruling && use.unit === unit);
+    this.rulings = new Map(ruled.map((use) => [keyOf(use), use.ruling]));
     this.declared = new Map(unit.named(name).map((one) => [`${one.nameLine}:${one.nameColumn}`, one]));
     const isOwn = (word: Word): boolean =>
       declarations.includes(this.declared.get(keyOf(word)) as Declaration);
@@ -126,9 +131,12 @@ export class Sites {
     const isExported = this.bindings.some((fact) => fact.line === line && fact.exported);
     const keeps =
       site === "shorthand" && !isExported ? "key" : site === "pattern" && keepsAliases ? "value" : undefined;
+    const ruling = this.rulings.get(keyOf(reference));
     const reason = use
-      ? (use.doubt ?? doubtOfUse(group, unit, use))
-      : doubtOfNamesake(group, unit, reference);
+      ? (use.doubt ?? (use.ruling ? undefined : doubtOfUse(group, unit, use)))
+      : ruling
+        ? doubtOfRuling(group, ruling)
+        : doubtOfNamesake(group, unit, reference);
     if (reason) return { is: "undecided", reason, keeps };
     return use ? { is: "symbol", keeps } : SOMETHING_ELSE;
   }

@@ -1,7 +1,7 @@
 import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Request, withheldFrom } from "@dowse/core";
 import { checkSyntax, selectFiles } from "@dowse/core/planner";
-import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE } from "@dowse/engine";
+import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE, type TypeFault } from "@dowse/engine";
 import {
   codeView,
   compareFiles,
@@ -15,8 +15,11 @@ import {
 import type { Text } from "@dowse/symbols";
 import { Committed } from "./committed.ts";
 import type { CheckInput, CheckOutput } from "./operation.ts";
+import { TypeCheck } from "./type-errors.ts";
 
 type Finding = CheckOutput["errors"][number];
+
+type Fault = TypeFault & Partial<Pick<SyntaxFault, "start">>;
 
 const BATCH_FILES = 128;
 const EXCERPT_LENGTH = 160;
@@ -31,6 +34,15 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
       : (await selectFiles(request, { path })).files.map((file) => file.path);
   const paths = parsable(request, source, listed, isFile);
   const findings: Finding[] = [];
+  const add = (file: Text, faults: readonly Fault[], known: readonly string[], engine?: string): void => {
+    for (const finding of findingsIn(file.text, faults, known)) {
+      if (!newOnly || !finding.atHead)
+        findings.push({ path: source.shown(file.path), ...finding, ...(engine && { engine }) });
+    }
+  };
+  const typeCheck = new TypeCheck(request, source, git);
+  const sound: Text[] = [];
+  const typesChecked: Record<string, number> = {};
   let filesChecked = 0;
   await request.report.untilDeadline(async () => {
     for (let done = 0; done < paths.length; done += BATCH_FILES) {
@@ -48,16 +60,27 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
       for (const file of faulty) {
         const old = oldTexts.find((one) => one.path === file.path);
         const known = old ? identities(oldResults.get(file.path) ?? [], old.text) : [];
-        for (const finding of findingsIn(file.text, results.get(file.path) ?? [], known)) {
-          if (!newOnly || !finding.atHead) findings.push({ path: source.shown(file.path), ...finding });
-        }
+        add(file, results.get(file.path) ?? [], known);
       }
+      // The type errors of a file that does not parse would only be echoes.
+      sound.push(...texts.filter((file) => !results.has(file.path) && typeCheck.covers(file)));
       filesChecked += texts.length - skipped.length;
+    }
+    for (const { file, engine, faults, atHead } of await typeCheck.errorsIn(sound)) {
+      typesChecked[engine] = (typesChecked[engine] ?? 0) + 1;
+      add(file, faults, atHead ? identities(atHead.faults, atHead.text) : [], engine);
     }
   });
   const [fresh, old] = [findings.filter(({ atHead }) => !atHead), findings.filter(({ atHead }) => atHead)];
   const errors = request.budget.fit([...fresh, ...old], JSON.stringify);
-  return { ok: findings.length === 0, total: findings.length, atHead: old.length, filesChecked, errors };
+  return {
+    ok: findings.length === 0,
+    total: findings.length,
+    atHead: old.length,
+    filesChecked,
+    ...(Object.keys(typesChecked).length > 0 && { typesChecked }),
+    errors,
+  };
 }
 
 async function changedPaths(
@@ -121,7 +144,7 @@ function read(request: Request, source: Source, path: string): Text | undefined 
 }
 
 /** An error is the same one, wherever it has moved, if it says the same of the same code. */
-function identities(faults: readonly SyntaxFault[], text: string): string[] {
+function identities(faults: readonly Fault[], text: string): string[] {
   const lines = text.split("\n");
   return faults.map(({ line, column, message }) => `${message}\n${codeAt(lines, line, column)}`);
 }
@@ -132,7 +155,7 @@ function codeAt(lines: readonly string[], line: number, column: number): string 
 
 function findingsIn(
   text: string,
-  faults: readonly SyntaxFault[],
+  faults: readonly Fault[],
   known: readonly string[],
 ): Omit<Finding, "path">[] {
   const lines = text.split("\n");
@@ -146,7 +169,8 @@ function findingsIn(
   return faults.flatMap(({ line, column, message, start }, index) => {
     const atHead = wasThere[index] as boolean;
     // Errors nest, and two that start together are one to a reader.
-    if (faults[index + 1]?.start === start && wasThere[index + 1] === atHead) return [];
+    if (start !== undefined && faults[index + 1]?.start === start && wasThere[index + 1] === atHead)
+      return [];
     return { line, column, message, excerpt: codeAt(lines, line, column), atHead };
   });
 }

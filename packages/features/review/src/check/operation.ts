@@ -16,6 +16,10 @@ function output() {
     /** Of the total, those that the files already had at HEAD. */
     atHead: z.int(),
     filesChecked: z.int(),
+    typesChecked: z
+      .record(z.string(), z.int())
+      .optional()
+      .describe("How many files each language server checked"),
     errors: z.array(
       z.object({
         path: z.string(),
@@ -24,6 +28,7 @@ function output() {
         message: z.string(),
         excerpt: z.string(),
         atHead: z.boolean(),
+        engine: z.string().optional().describe("For a type error, the language server that found it"),
       }),
     ),
   });
@@ -35,7 +40,7 @@ export type CheckOutput = z.output<ReturnType<typeof output>>;
 export const check = defineOperation({
   name: "check",
   toolset: "code",
-  description: "Find syntax errors and missing tokens, after an edit.",
+  description: "Find syntax errors after an edit, and type errors if a language server is installed.",
   effect: "read",
   input,
   output,
@@ -48,16 +53,19 @@ export const check = defineOperation({
 });
 
 function render(
-  { total, atHead, filesChecked, errors }: CheckOutput,
+  { total, atHead, filesChecked, typesChecked, errors }: CheckOutput,
   given: CheckInput,
   style: Style,
 ): string {
   const files = counted(filesChecked, given.path === undefined ? "changed file" : "file");
   if (filesChecked === 0) return "No file was checked";
-  if (total === 0) return `No ${given.newOnly ? "new " : ""}syntax errors in ${files}`;
+  const error = typesChecked ? "error" : "syntax error";
+  const checkers = Object.entries(typesChecked ?? {}).map(([engine, count]) => `${count} by ${engine}`);
+  const types = typesChecked ? ` (types checked: ${checkers.join(", ")})` : "";
+  if (total === 0) return `No ${given.newOnly ? "new " : ""}${error}s in ${files}${types}`;
   const old = atHead > 0 ? `: ${total - atHead} new, ${atHead} already at HEAD` : "";
   return [
-    `${counted(total, "syntax error")} in ${files}${old}`,
+    `${counted(total, error)} in ${files}${types}${old}`,
     ...errors.flatMap(({ path, line, column, message, excerpt, atHead: isOld }) => [
       `${style.path(path)}:${line}:${column}: ${message}${isOld ? style.paint("faint", " (already at HEAD)") : ""}`,
       ...(excerpt ? [`  ${excerpt}`] : []),

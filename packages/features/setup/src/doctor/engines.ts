@@ -6,10 +6,12 @@ import { type Check, note, ok, problem, warning } from "./check.ts";
 export async function checkEngines(machine: Machine): Promise<Check[]> {
   const { engines } = await takeInventory(machine);
   const install = ({ name }: Component): string => `Run \`dowse engines install ${name}\``;
-  const byJob = JOBS.map((job) => {
+  const byJob = JOBS.flatMap((job) => {
     const able = engines.filter(({ jobs }) => jobs.includes(job));
     const inUse = able.filter(({ inUseFor }) => inUseFor.includes(job));
     const summary = inUse.map(({ name, version }) => `${name} ${version}`).join(", ");
+    // dowse needs no language server, and the notes below name those that are missing.
+    if (job === "types") return summary ? ok(job, summary) : [];
     // The engine that would answer if it worked.
     const wanted = able.find(({ preferredFor }) => preferredFor.includes(job)) ?? (able[0] as Component);
     if (!wanted.disabled && wanted.state !== "ready") {
@@ -27,8 +29,8 @@ export async function checkEngines(machine: Machine): Promise<Check[]> {
   });
   const optional = engines
     .filter(
-      ({ name, state }) =>
-        state !== "ready" && !byJob.some(({ summary }) => summary.includes(`${name} is not`)),
+      ({ name, state, disabled }) =>
+        state !== "ready" && !disabled && !byJob.some(({ summary }) => summary.includes(`${name} is not`)),
     )
     .map((engine) =>
       note("engines", `${engine.name} would add ${engine.purpose} (${engine.reason})`, `${install(engine)}.`),

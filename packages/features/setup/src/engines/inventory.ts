@@ -36,7 +36,7 @@ export interface Row {
 
 type Finding = Extract<Probe, { available: true }> | { available: false; reason: string };
 
-export const JOBS: readonly Job[] = ["text", "listing", "structure", "symbols"];
+export const JOBS: readonly Job[] = ["text", "listing", "structure", "symbols", "types"];
 
 /** Probes every engine afresh. */
 export async function takeInventory(machine: Machine): Promise<Inventory> {
@@ -75,8 +75,9 @@ export async function takeInventory(machine: Machine): Promise<Inventory> {
     const ready = order(job).flatMap((name) =>
       engines.filter((one) => one.name === name && one.state === "ready"),
     );
-    // Symbols come from the best engine for each language, so all of those are in use.
-    for (const engine of job === "symbols" ? ready : ready.slice(0, 1)) engine.inUseFor.push(job);
+    // Symbols and types come from the best engine for each language, so all of those are in use.
+    for (const engine of job === "symbols" || job === "types" ? ready : ready.slice(0, 1))
+      engine.inUseFor.push(job);
   }
 
   const listed = listGrammars(machine.dataDir);

@@ -31,6 +31,9 @@ const MANAGERS: Record<ManagerName, PackageManager> = {
   scoop: { install: ["install"] },
   choco: { install: ["install", "-y"], prompts: true },
   npm: { install: ["install", "--global"] },
+  uv: { install: ["tool", "install"] },
+  pipx: { install: ["install"] },
+  go: { install: ["install"] },
 };
 
 /** The command of the first package manager here that has the package. Unless `interactive`, sudo never asks. */

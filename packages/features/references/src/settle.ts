@@ -1,0 +1,167 @@
+// Asks a language server about the uses that syntax left possible. The server says only where a name is defined. Whether
+// that is the symbol, a relative or a namesake is judged here, and a definition that is not understood changes nothing.
+import { basename } from "node:path";
+import { counted, groupBy, wayTo } from "@dowse/base";
+import { aside, type Report } from "@dowse/core";
+import { type DefinitionSite, MAX_PARSED_BYTES } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { columnAt, readListedText } from "@dowse/sources";
+import { factsOfText } from "@dowse/symbols";
+import { kinship } from "./kinship.ts";
+import type { Project } from "./project.ts";
+import { Resolver } from "./resolver.ts";
+import { type Declaration, isConstructor, parentOf, Unit } from "./unit.ts";
+import { isUnrelated } from "./unrelated.ts";
+import type { Use, Uses } from "./uses.ts";
+import { Classifier, type Doubt, type Verdict } from "./verdict.ts";
+
+/** For the other doubts the definition is known already, or depends on the build, of which a server sees only one. */
+const OPEN_DOUBTS: ReadonlySet<Doubt | undefined> = new Set<Doubt>([
+  "unknown receiver",
+  "unresolved import",
+  "undeclared name",
+  "object key",
+]);
+
+/** What a language server said of a use. */
+export interface Ruling {
+  engine: string;
+  definitions: readonly Declaration[];
+}
+
+/** The places that each server has decided during a call, which may ask about one several times. */
+const decided = new WeakMap<Report, Map<string, Set<string>>>();
+
+/** Resolves each possible use that a server shows to be the symbol, and moves those that it shows are not. */
+export async function settle(
+  project: Project,
+  declarations: readonly Declaration[],
+  result: Pick<Uses, "units" | "uses" | "namesakes">,
+  escapes: boolean,
+): Promise<void> {
+  // A shorthand is two names in one word, and a server would speak of only one.
+  const open = result.uses.filter(
+    ({ doubt, site, unit }) =>
+      OPEN_DOUBTS.has(doubt) && site !== "shorthand" && project.typeCheckers?.mayRead(unit.path),
+  );
+  if (open.length === 0) return;
+  const units = new Set(result.units);
+  const rulings = [...(await rulingsOn(project, open, units))];
+
+  const resolver = new Resolver(project);
+  const classifier = new Classifier(resolver, declarations);
+  const verdictOn = (other: Declaration): Verdict | undefined => {
+    const own = isConstructor(other) ? [other, parentOf(other)] : [other];
+    if (declarations.some((one) => own.includes(one))) return "resolved";
+    if (other.name !== declarations[0]?.name) return undefined;
+    const isListed = units.has(other.unit);
+    const relation = isListed ? classifier.relationTo(other) : undefined;
+    return (
+      relation ?? (!escapes && isUnrelated(resolver, declarations, other, isListed) ? "namesake" : undefined)
+    );
+  };
+  const outcomes = await project.resolveEach(rulings, ([, { definitions }]) => {
+    const [verdict, ...rest] = new Set(definitions.map(verdictOn));
+    const isOverride = (other: Declaration): boolean =>
+      declarations.some((one) => kinship(resolver.types, one, other) === "override");
+    return rest.length > 0
+      ? {}
+      : { verdict, isOverride: verdict === "through a subtype" && definitions.every(isOverride) };
+  });
+
+  const namesakes = new Set<Use>();
+  for (const [index, [use, ruling]] of rulings.entries()) {
+    const { verdict, isOverride } = outcomes[index] ?? {};
+    if (!verdict) continue;
+    if (verdict === "namesake") namesakes.add(use);
+    use.doubt = verdict === "resolved" || verdict === "namesake" ? undefined : verdict;
+    if (isOverride) use.via = "override";
+    if (use.doubt && !use.via) continue;
+    use.ruling = ruling;
+    noteDecision(project, use, ruling);
+  }
+  result.uses = result.uses.filter((use) => !namesakes.has(use));
+  result.namesakes = [...result.namesakes, ...namesakes];
+}
+
+/** For each use of which every definition is a declaration that dowse knows. */
+async function rulingsOn(
+  project: Project,
+  uses: readonly Use[],
+  units: Set<Unit>,
+): Promise<Map<Use, Ruling>> {
+  const files = Array.from(
+    groupBy(uses, ({ unit }) => unit.path),
+    ([path, own]) => ({
+      path,
+      text: project.read(path) ?? "",
+      positions: own.map(({ line, column }) => ({ line, column })),
+      own,
+    }),
+  );
+  const answers = await project.typeCheckers?.ask(
+    files,
+    () => project.unsaved(),
+    (engine, job) => engine.findDefinitions?.(job),
+  );
+  const finder = new DeclarationFinder(project, units);
+  const rulings = new Map<Use, Ruling>();
+  for (const { path, own } of files) {
+    const { answer = [], engine = "" } = answers?.get(path) ?? {};
+    for (const [index, sites] of answer.entries()) {
+      const definitions = await Promise.all(sites.map((site) => finder.at(site)));
+      if (definitions.length > 0 && definitions.every((one) => one !== undefined))
+        rulings.set(own[index] as Use, { engine, definitions });
+    }
+  }
+  return rulings;
+}
+
+/** Finds the declaration whose name is at a place, in a file of the project or in a library's. */
+class DeclarationFinder {
+  private readonly files = new Map<string, Promise<{ unit: Unit; lines: readonly string[] } | undefined>>();
+  private readonly units: Map<string, Unit>;
+
+  constructor(
+    private readonly project: Project,
+    units: Iterable<Unit>,
+  ) {
+    this.units = new Map(Array.from(units, (unit) => [unit.path, unit]));
+  }
+
+  async at({ path, line, offset }: DefinitionSite): Promise<Declaration | undefined> {
+    if (!this.files.has(path)) this.files.set(path, this.open(path));
+    const file = await this.files.get(path);
+    const column = columnAt(file?.lines[line - 1] ?? "", 0, offset);
+    return file?.unit.symbols.find(({ nameLine, nameColumn }) => nameLine === line && nameColumn === column);
+  }
+
+  private async open(absolute: string): Promise<{ unit: Unit; lines: readonly string[] } | undefined> {
+    const { project } = this;
+    const path = wayTo(project.source.root, absolute);
+    const unit = this.units.get(path);
+    if (unit) return { unit, lines: project.lines(path) };
+    if (project.overlay.has(path)) return undefined;
+    const text = readListedText(absolute, MAX_PARSED_BYTES, undefined);
+    const language = languageOfPath(path, text);
+    if (!text || !language) return undefined;
+    // A library's file that cannot be parsed is no gap in the answer.
+    const facts = await factsOfText(aside(project.request), basename(absolute), text);
+    return facts && !facts.heuristic
+      ? { unit: new Unit(path, language.id, facts), lines: text.split("\n") }
+      : undefined;
+  }
+}
+
+function noteDecision(
+  { request: { report } }: Project,
+  { unit, line, column }: Use,
+  { engine }: Ruling,
+): void {
+  const byEngine = decided.get(report) ?? new Map<string, Set<string>>();
+  const places = (byEngine.get(engine) ?? new Set()).add(`${line}:${column}:${unit.path}`);
+  decided.set(report, byEngine.set(engine, places));
+  report.add("engine", `${engine} decided ${counted(places.size, "use")} that syntax left possible.`, {
+    topic: engine,
+  });
+}
