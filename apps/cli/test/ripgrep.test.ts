@@ -39,6 +39,8 @@ test.each([
   "--files sub other",
   "--files -0",
   "--files-without-match fig",
+  "-oc fig",
+  "-co fig",
   "-n fig -",
   "-c fig -",
 ])("search %s prints what ripgrep does", (line) => {

@@ -81,7 +81,9 @@ describe("with the defaults", () => {
     const { tools } = await client.listTools();
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
     await expect(call("replace", {})).rejects.toMatchObject({ code: -32602 });
-    expect(await call("list_files", { includeHidden: true })).toBe("1 file\na.ts");
+    expect(await call("list_files", { includeHidden: true })).toBe(
+      "1 file\na.ts\nNote: Left out 1 file that may hold secrets. --allow-secrets includes such files.",
+    );
     expect(await call("search", { query: "kiwi", path: outside })).toContain("outside_roots");
     writeFileSync(`${root}/a.ts`, `eat("${kind}");\n`);
     expect(await call("search", { query: "eat" })).toContain(`eat("${kind}")`);

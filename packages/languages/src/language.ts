@@ -47,6 +47,8 @@ export interface Language {
   /** `(a,)` is a tuple and `(a)` is not, so a rewrite must not tidy that comma away. */
   commaMakesTuple?: boolean;
   rewrites?: RewriteSyntax;
+  /** For a grammar that lets wrong indentation pass: the kind of node whose statements line up, and the kinds that line up with their parent. */
+  indentation?: { block: string; clauses: readonly string[] };
   /** How its tools print a place, where that is more than `path:line`. */
   frames?: readonly FrameFormat[];
 }
@@ -110,6 +112,8 @@ interface PatternSyntax {
   /** The kind of node that takes any text, so that parsing as one proves nothing. */
   catchAllKind?: string;
   keywordsIgnoreCase?: boolean;
+  /** Global. Finds text in a pattern and its context that code may leave out. */
+  optionalText?: RegExp;
   /** The kinds of a function's name with its parameters, which a macro beside it does not obscure, and of its body. */
   signature?: { kind: string; body: string };
   /** Finds the `$` of each variable of the language that looks like a metavariable. Its grammar must allow a space after it. */

@@ -1,7 +1,14 @@
-import { closeSync, constants, openSync, readSync } from "node:fs";
 import { isNotebook, type Language, languageOfPath, mayBeScript } from "@dowse/languages";
 import { decodeText } from "./decode.ts";
-import { currentStamp, readListedText, type Stamp } from "./read.ts";
+import { currentStamp, readListedText, readStart, type Stamp } from "./read.ts";
+import type { SourceFile } from "./source-file.ts";
+
+export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
+/** Data that has no ripgrep type, and the dot-files that configure tools. */
+export const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
+/** Formats that ripgrep has a type for, and that hold no code. */
+const NOT_CODE =
+  /\.(xml|toml|csv|lock|svg|pot?|patch|diff|log|tex|org|rdoc|pod|man|\d|jsonl|ndjson|plist|resx)$/i;
 
 const FIRST_LINE_BYTES = 512;
 const MAX_NOTEBOOK_BYTES = 64 * 2 ** 20;
@@ -20,21 +27,19 @@ export function languageOfFile(
   const stamp = file.stamp ?? currentStamp(absolute);
   const earlier = known.get(file);
   if (earlier && earlier.stamp === stamp) return earlier.language;
-  const text = isNotebook(path) ? readListedText(absolute, MAX_NOTEBOOK_BYTES, undefined) : startOf(absolute);
+  const text = isNotebook(path)
+    ? readListedText(absolute, MAX_NOTEBOOK_BYTES, undefined)
+    : decodeText(readStart(absolute, FIRST_LINE_BYTES), undefined);
   const language = languageOfPath(path, text);
   if (stamp) known.set(file, { stamp, language });
   return language;
 }
 
-function startOf(path: string): string | undefined {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const start = Buffer.allocUnsafe(FIRST_LINE_BYTES);
-    return decodeText(start.subarray(0, readSync(descriptor, start, 0, FIRST_LINE_BYTES, 0)), undefined);
-  } catch {
-    return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
+/** Whether a file is in no language that dowse knows and is not named as prose or data, as a template or a Groovy script is. */
+export function mayBeUnknownCode(root: string, file: SourceFile): boolean {
+  return (
+    file.intent !== "fixture" &&
+    ![DOCUMENT, DATA, NOT_CODE].some((names) => names.test(file.path)) &&
+    !languageOfFile(root, file)
+  );
 }

@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { errnoOf, messageOf } from "@dowse/base";
-import { decodeText, type Encoding } from "./decode.ts";
+import { BINARY_SNIFF_BYTES, decodeText, type Encoding, encodingOf } from "./decode.ts";
 import { codeView } from "./notebook.ts";
 
 /** Equal stamps mean unchanged content, except within one clock tick of a write: see `isSettled`. */
@@ -100,6 +100,24 @@ export function readListedText(
   const file = readListedFile(path, maxBytes);
   const text = "bytes" in file ? decodeText(file.bytes, encoding) : undefined;
   return text && (codeView(path, text) ?? text);
+}
+
+/** The first bytes of a listed file, or none if it cannot be read. */
+export function readStart(path: string, length: number): Buffer {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    const start = Buffer.allocUnsafe(length);
+    return start.subarray(0, readSync(descriptor, start, 0, length, 0));
+  } catch {
+    return Buffer.alloc(0);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export function isBinaryFile(path: string, encoding: Encoding | undefined): boolean {
+  return encodingOf(readStart(path, BINARY_SNIFF_BYTES), encoding) === undefined;
 }
 
 export function reasonOf(error: unknown): string {

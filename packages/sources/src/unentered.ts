@@ -59,11 +59,12 @@ export function unenteredAmong(root: string, folder: string, passed: PassedBy): 
       .map(({ name }) => childPath(path, name))
       .filter(isRepository);
   });
+  const isEntered = (real: string): boolean =>
+    isInside(join(root, folder), real) &&
+    !passed.folders.some((ignored) => mayHoldOwnCode(ignored) && isInside(join(root, ignored), real));
   const linkedFolders = [...new Set([...passed.links, ...links])].filter(
     (path) =>
-      mayHoldOwnCode(path) &&
-      leadsToFolder(join(root, path)) &&
-      !isInside(join(root, folder), realPath(join(root, path))),
+      mayHoldOwnCode(path) && leadsToFolder(join(root, path)) && !isEntered(realPath(join(root, path))),
   );
   return { repositories: repositories.sort(), linkedFolders: linkedFolders.sort(), absent };
 }

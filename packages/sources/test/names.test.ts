@@ -34,6 +34,21 @@ test.each([
   ".env.json",
   ".environment",
   ".envs/prod/django",
+  "server.key_backup",
+  "server.key-old",
+  "tls.pem-20240101",
+  ".npmrc_old",
+  "secrets.yaml.disabled",
+  "secrets copy.yaml",
+  "credentials (1).json",
+  "kubeconfig - Copy",
+  "Copy of id_rsa",
+  "id_rsa.txt",
+  "home/.ssh.bak/config",
+  ".aws-old/config",
+  "app.secrets.prod.yaml",
+  "credentials.csv",
+  "prod-kubeconfig",
 ])("%s is secret", (path) => expect(isSecretPath(path)).toBe(true));
 
 test.each([
@@ -55,6 +70,11 @@ test.each([
   ".env.example.bak",
   "main.c.orig",
   ".envoy/config.yaml",
+  ".aws-sam/template.yaml",
+  "app.secrets.example.yaml",
+  "secrets.sample.ini",
+  "make-kubeconfig.sh",
+  "credentials_old.go",
 ])("%s is not secret", (path) => expect(isSecretPath(path)).toBe(false));
 
 test.each([

@@ -94,6 +94,11 @@ test("the addresses of one page give one file, and odd ones give safe names", as
   ]);
 });
 
+test("a link whose query string may ask for other text is remembered", async () => {
+  const { url } = await startSite({ "/": htmlPage("Home", "?utm_source=x", "?page=2") });
+  expect((await read(url)).crawl.queried).toBe(new URL("?page=2", url).href);
+});
+
 test("robots.txt is kept to, after a redirect too", async () => {
   const { url, routes, requests } = await startSite({
     "/robots.txt":

@@ -2,6 +2,7 @@ export { explainEmptyListing, explainEmptySearch } from "./empty-result.ts";
 export { reportMisparsed, withInvalidBytesInCode } from "./malformed-code.ts";
 export {
   noteHiddenDefinitions,
+  noteHiddenNames,
   noteMoreHiddenMatches,
   noteUnseen,
   noteWithheld,

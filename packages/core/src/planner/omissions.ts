@@ -5,6 +5,7 @@ import { aside, type FileScope, type Request } from "../request/request.ts";
 import { type Strategy, startSearch } from "../request/search-mode.ts";
 import type { Filters } from "../schema/fields.ts";
 import type { Query } from "../schema/query-fields.ts";
+import { listCandidates } from "./select.ts";
 
 const NAMED = 3;
 
@@ -26,12 +27,29 @@ export async function noteHiddenMatches(request: Request, query: Query): Promise
   await searchHiddenFiles(request, query, async (search) => {
     for await (const [path] of search.counts("lines")) paths.push(path);
   });
-  if (paths.length === 0) return false;
+  noteHidden(request, paths);
+  return paths.length > 0;
+}
+
+/** For a listing: counts the hidden files that pass its filters. */
+export async function noteHiddenNames(request: Request, filters: Filters): Promise<void> {
+  const { source, path } = request.access.locate(filters.path);
+  if (filters.includeHidden || hasHugeHiddenFolders(source.absolute(path))) return;
+  await quietly(request, async (quiet) => {
+    const hidden = await listCandidates(quiet, { ...filters, includeHidden: true, hiddenOnly: true });
+    noteHidden(
+      request,
+      hidden.names.map((file) => hidden.source.shown(file.path)),
+    );
+  });
+}
+
+function noteHidden(request: Request, paths: readonly string[]): void {
+  if (paths.length === 0) return;
   request.report.add(
     "left_out",
     `${counted(paths.length, "hidden file")} would match, such as ${paths[0]}. Set includeHidden (--hidden).`,
   );
-  return true;
 }
 
 /** The same for an answer that has matches. A ranking has no set of them to be missing from. */
@@ -94,7 +112,9 @@ export async function noteUnseen(request: Request, filters: Filters): Promise<vo
       "being an ignored repository",
       "Name it as path, or set noIgnore (--no-ignore).",
     );
-    const linkAdvice = request.access.confined ? "Its real folder must be a root." : "Name it as path.";
+    const linkAdvice = request.access.confined
+      ? "Name it as path, if it leads into a root."
+      : "Name it as path.";
     note(unentered?.linkedFolders, "being a link to a folder", linkAdvice);
     note(unentered?.absent, "being outside this sparse checkout", "Target git:HEAD has every file.");
   });

@@ -1,5 +1,4 @@
 import { constants } from "node:buffer";
-import { closeSync, openSync, readSync } from "node:fs";
 import { counted, pacer } from "@dowse/base";
 import {
   BINARY_SOURCE,
@@ -26,6 +25,7 @@ import {
   encodingOf,
   formOf,
   readListedFile,
+  readStart,
   type SourceFile,
   sampleOf,
   type TextForm,
@@ -206,7 +206,7 @@ export class TextScan {
     const file = readListedFile(source.absolute(path), MAX_WHOLE_BYTES, { borrow: true });
     if ("unreadable" in file) this.request.report.skip(source, [{ path, reason: file.unreadable }]);
     if (!("tooLarge" in file)) return "bytes" in file ? formOf(file.bytes) : undefined;
-    const form = formOfStart(source.absolute(path));
+    const form = formOf(sampleOf(readStart(source.absolute(path), BINARY_SNIFF_BYTES)));
     // To match across lines, a program would hold the whole file in memory.
     return form === "plain" && this.regex.query.multiline ? "encoded" : form;
   }
@@ -229,14 +229,4 @@ function inOrder<Result>(files: readonly SourceFile[], results: Map<string, Resu
   return files
     .filter(({ path }) => results.has(path))
     .map((file) => [file, results.get(file.path) as Result]);
-}
-
-function formOfStart(path: string): TextForm {
-  const buffer = Buffer.allocUnsafe(BINARY_SNIFF_BYTES);
-  const descriptor = openSync(path, "r");
-  try {
-    return formOf(sampleOf(buffer.subarray(0, readSync(descriptor, buffer, 0, BINARY_SNIFF_BYTES, 0))));
-  } finally {
-    closeSync(descriptor);
-  }
 }

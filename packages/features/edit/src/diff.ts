@@ -104,7 +104,7 @@ function changesOf(text: string, edits: readonly Edit[]): Change[] {
 }
 
 function linesOf(text: string): string[] {
-  return text === "" ? [] : text.split(/(?<=\n)/);
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 function marked(sign: string, lines: readonly string[]): string {

@@ -1,9 +1,11 @@
 // Edits are made to the bytes. Only new text is encoded and all else is copied, so bytes that are not valid in the
 // file's encoding stay, and so do characters that it can spell in two ways.
+import { isUtf8 } from "node:buffer";
 import type { Edit } from "@dowse/engine";
 import { type Encoding, hasByteOrderMark, pieceDecoder } from "@dowse/sources";
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
+import { applyEdits } from "./saved-text.ts";
 
 const MULTIBYTE = ["big5", "euc-jp", "euc-kr", "gb18030", "gbk", "iso-2022-jp", "shift_jis"];
 /** The most that a decoder holds back while it waits for the rest of a character. */
@@ -11,6 +13,9 @@ const HELD_BYTES = 3;
 
 /** `edits` are in order, and are offsets into the decoded text. Throws if the encoding lacks a character. */
 export function splice(bytes: Buffer, encoding: Encoding, edits: readonly Edit[]): Buffer {
+  // Valid UTF-8 survives decoding, so its text can be edited whole, which is far quicker where edits are many.
+  if (encoding === "utf-8" && isUtf8(bytes) && !hasByteOrderMark(bytes))
+    return Buffer.from(applyEdits(bytes.toString(), edits));
   const encode = encoderFor(encoding);
   const byteOffsetOf = byteOffsets(bytes, encoding, hasByteOrderMark(bytes) ? encode("\ufeff").length : 0);
   const pieces: Uint8Array[] = [];

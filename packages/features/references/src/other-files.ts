@@ -3,18 +3,12 @@
 import { posix } from "node:path";
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { languageOfFile, type SourceFile } from "@dowse/sources";
+import { mayBeUnknownCode, type SourceFile } from "@dowse/sources";
 import { textMatches } from "./candidates.ts";
 import { hasWord, type Project } from "./project.ts";
 import { Unit } from "./unit.ts";
 import { isConfined, type Sought, staysInFolder, type Use } from "./uses.ts";
 
-export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
-/** Data that has no ripgrep type, and the dot-files that configure tools. */
-export const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
-/** Formats that ripgrep has a type for, and that hold no code. */
-const NOT_CODE =
-  /\.(xml|toml|csv|lock|svg|pot?|patch|diff|log|tex|org|rdoc|pod|man|\d|jsonl|ndjson|plist|resx)$/i;
 /** Prose with code in it. */
 const LITERATE = /\.(mdx|svx|rmd|qmd)$/i;
 
@@ -54,12 +48,11 @@ export async function inOtherFiles(
 }
 
 function mayUse({ source }: Project, { declarations }: Sought, file: SourceFile): boolean {
-  const { path, intent } = file;
+  const { path } = file;
   const isOutOfReach = declarations.some(
     (one) => isConfined(one) || (staysInFolder(one) && posix.dirname(one.unit.path) !== posix.dirname(path)),
   );
   if (isOutOfReach) return false;
   if (LITERATE.test(path) || declarations[0]?.unit.resolution.rename?.usedFrom?.test(path)) return true;
-  if (languageOfFile(source.root, file) || intent === "fixture") return false;
-  return ![DOCUMENT, DATA, NOT_CODE].some((names) => names.test(path));
+  return mayBeUnknownCode(source.root, file);
 }

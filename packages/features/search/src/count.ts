@@ -1,5 +1,7 @@
+import { pacer } from "@dowse/base";
 import { type Request, type Strategy, startSearch } from "@dowse/core";
 import { explainEmptySearch, listCandidates, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
+import { isBinaryFile } from "@dowse/sources";
 import type { CountInput, CountOutput } from "./count-operation.ts";
 
 export async function runCount(input: CountInput, request: Request): Promise<CountOutput> {
@@ -9,6 +11,7 @@ export async function runCount(input: CountInput, request: Request): Promise<Cou
   const ending = await request.report.untilDeadline(async () => {
     strategy = await startSearch(request, input);
     for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
+    if (input.withoutMatch) return noteWithheld(request, input);
     if (files.length === 0) return explainEmptySearch(request, input, strategy);
     await noteMoreHiddenMatches(request, input);
     await noteWithheld(request, { ...input, includeHidden: true });
@@ -34,10 +37,16 @@ async function filesWithout(
   request.signal.throwIfAborted();
   const matched = new Set(matching.map(({ path }) => path));
   const { source, names } = await listCandidates(request, input);
-  const paths = names.map(({ path }) => source.shown(path));
-  return paths
-    .filter((path) => !matched.has(path) && !request.report.hasSkipped(path))
-    .map((path) => ({ path, count: 0 }));
+  const pause = pacer(request.signal);
+  const files: { path: string; count: number }[] = [];
+  for (const file of names) {
+    const path = source.shown(file.path);
+    if (matched.has(path) || request.report.hasSkipped(path)) continue;
+    await pause();
+    // Nor must a binary one, which is never searched.
+    if (!isBinaryFile(source.absolute(file.path), request.encoding)) files.push({ path, count: 0 });
+  }
+  return files;
 }
 
 /** When not every file fits the reply, those with the most matches are the ones worth naming. */

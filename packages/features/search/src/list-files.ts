@@ -1,6 +1,12 @@
 import { isWithin } from "@dowse/base";
 import { paginate, type Request } from "@dowse/core";
-import { explainEmptyListing, listCandidates, noteUnseen, noteWithheld } from "@dowse/core/planner";
+import {
+  explainEmptyListing,
+  listCandidates,
+  noteHiddenNames,
+  noteUnseen,
+  noteWithheld,
+} from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import type { ListFilesInput, ListFilesOutput } from "./list-files-operation.ts";
 import { pathLines } from "./plain-lines.ts";
@@ -17,6 +23,9 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
         Math.max(0, ...folders.filter((one) => isWithin(path, one)).map(({ length }) => length)) + 1;
       const { source, names: all } = await listCandidates(request, input);
       if (all.length === 0) await explainEmptyListing(request, input);
+      // Nearly every tree has hidden files, so they are news only where names were sought.
+      else if (input.recursive && (input.filePattern || input.fileType || input.language))
+        await noteHiddenNames(request, input);
       await (all.length === 0 ? noteUnseen : noteWithheld)(request, input);
       const slashOf = ({ path }: SourceFile): number =>
         input.recursive ? -1 : path.indexOf("/", nameStart(path));

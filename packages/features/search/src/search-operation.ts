@@ -35,6 +35,7 @@ function plainly(layout: object) {
   });
 }
 
+const ONLY_MATCHING = plainly({ onlyMatching: true, eachOccurrence: true });
 const COUNT_FILES = { plain: true, perFile: true };
 
 const input = z.object({
@@ -105,7 +106,7 @@ export const search = defineOperation({
         {
           flags: "-c, --count",
           description: "Print how many lines of each file match",
-          sets: { ...COUNT_FILES, countLines: true },
+          sets: (_value, { onlyMatching }) => ({ ...COUNT_FILES, countLines: !onlyMatching }),
           runs: count as Operation,
         },
         {
@@ -118,7 +119,11 @@ export const search = defineOperation({
         {
           flags: "-o, --only-matching",
           description: "Print each match alone, as a plain line",
-          sets: plainly({ onlyMatching: true, eachOccurrence: true }),
+          // With -c, before or after it, ripgrep counts those matches.
+          sets: (value, earlier: Record<string, unknown>) => ({
+            ...ONLY_MATCHING(value, earlier),
+            ...(earlier.countLines === true && { countLines: false }),
+          }),
         },
         {
           flags: "--vimgrep",

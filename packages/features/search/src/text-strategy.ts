@@ -2,10 +2,9 @@ import { excerpt, type Match, type Query, type Request, type Strategy } from "@d
 import { filesFrom, listCandidates, TextScan } from "@dowse/core/planner";
 import { describeNeedles, type TextMatch } from "@dowse/engine";
 import { compileRegex, Matcher, type Regex } from "@dowse/regex";
-import { columnAt, type Encoding, encodingOf, readListedFile } from "@dowse/sources";
+import { columnAt, isBinaryFile } from "@dowse/sources";
 
 const LINE_END = /\r?\n/;
-const MAX_EXPLAINED_BYTES = 128 * 2 ** 20;
 
 export async function textStrategy(query: Query, request: Request): Promise<Strategy> {
   const regex = compileRegex(query.query, { ...query, literal: query.type === "text" });
@@ -52,7 +51,7 @@ export async function textStrategy(query: Query, request: Request): Promise<Stra
     hintAtEmptiness() {
       const place = request.access.locate(query.path);
       const hint =
-        place.isFile && isBinary(source.absolute(place.path), request.encoding)
+        place.isFile && isBinaryFile(source.absolute(place.path), request.encoding)
           ? `${source.shown(place.path)} is binary (it holds a NUL byte), so it was not searched.`
           : likelyMistake(query, regex);
       if (hint) request.report.add("hint", hint);
@@ -75,11 +74,6 @@ function occurrencesIn(match: TextMatch, matcher: Matcher): TextMatch[] {
 
 function isAfter(match: Match, other: Match): boolean {
   return (match.line - other.line || match.column - other.column) > 0;
-}
-
-function isBinary(path: string, named: Encoding | undefined): boolean {
-  const file = readListedFile(path, MAX_EXPLAINED_BYTES);
-  return "bytes" in file && encodingOf(file.bytes, named) === undefined;
 }
 
 function toMatch(path: string, { line, text, start, end }: TextMatch, maxLineLength: number): Match {

@@ -7,6 +7,13 @@ export const css: Language = {
   grammar: { builtIn: "Css" },
   patterns: {
     sigils: ["_"],
-    contexts: [{ code: "a { …; }", when: /^[-\w$]+\s*:[^{]*$/ }, "…", "a { b: …; }"],
+    contexts: [
+      { code: "a { … }", when: /^[-\w$]+\s*:[^{]*;$/ },
+      { code: "a { …; }", when: /^[-\w$]+\s*:[^{]*$/ },
+      "…",
+      "a { b: …; }",
+    ],
+    // The last declaration of a block needs no semicolon.
+    optionalText: /;(?=\s*(?:\}|$))/g,
   },
 };

@@ -33,6 +33,7 @@ export const python: Language = {
       "{…}",
     ],
   },
+  indentation: { block: "block", clauses: ["elif_clause", "else_clause", "except_clause", "finally_clause"] },
   rewrites: {
     needsBrackets,
     listItems: {

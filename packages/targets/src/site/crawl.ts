@@ -28,6 +28,8 @@ export class Crawl {
   readonly gaps: Map<string, string> = new Map();
   /** Under llms.txt, the pages that are linked to but were not asked for. */
   readonly unlisted: Map<string, URL> = new Map();
+  /** The first link that was followed without its query string. */
+  queried: string | undefined;
   /** A gap may close by itself. */
   hasPassingGaps = false;
   private readonly seen = new Set<string>();
@@ -111,6 +113,7 @@ export class Crawl {
     const { url, page } = reading;
     const path = this.pathOf(url);
     if (path !== this.pathOf(asked)) this.aliases.set(this.pathOf(asked), path);
+    this.queried ??= page.queried;
     for (const link of page.links.map((address) => new URL(address))) {
       if (followsLinks) this.add(link);
       else this.unlisted.set(this.pathOf(link), link);

@@ -4,6 +4,8 @@ export interface Page {
   markdown: string;
   /** Every address in scope that it links to, menus included. */
   links: string[];
+  /** A link to a page in scope with a query string, which may ask for other text than the page has without it. */
+  queried?: string | undefined;
   /** For each `id` in the HTML, the index of the heading that it falls under. */
   anchors: Record<string, number>;
   /** Where it sends the reader with `<meta http-equiv="refresh">`. */

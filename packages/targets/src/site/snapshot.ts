@@ -46,9 +46,11 @@ export function snapshotOf(site: FetchedSite, start: URL): { hash: string; files
   return { hash: hash.digest("hex").slice(0, SNAPSHOT_DIGITS), files };
 }
 
-function notesOn({ scope, crawl: { pages, unlisted } }: FetchedSite, start: URL): string[] {
+function notesOn({ scope, crawl: { pages, unlisted, queried } }: FetchedSite, start: URL): string[] {
   const notes: string[] = [];
   if (scope.pathOf(start) === undefined) notes.push(`It redirects to ${scope.root}, so that was read.`);
+  if (queried)
+    notes.push(`Pages that differ only by a query string were not read, such as ${queried.slice(0, 200)}`);
   const [example] = unlisted.values();
   if (example) {
     const count = `${unlisted.size} linked ${unlisted.size === 1 ? "page" : "pages"}`;

@@ -36,7 +36,11 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
   const plain = parseRepaired(language, code, { sigilIndex, root });
   const check = (text: string): Parsed => parseRepaired(language, text, { sigilIndex, errorsOf: faultNodes });
   const views: Findings["views"] = [
-    { ...plain, found: findIn(language, code, plain, matcher), parse: check },
+    {
+      ...plain,
+      found: joined(findShortened(language, plain, matcher), findIn(language, code, plain, matcher)),
+      parse: check,
+    },
   ];
 
   const macro = macros[language];
@@ -79,12 +83,31 @@ function findIn(
     return respell(language, { root: tree, text: value, errors: errorNodes(tree) });
   });
   if (respelled === written) return found;
-  const known = new Set(found.map(keyOf));
   const more = root.findAll(JSON.parse(respelled)).filter((node) => {
     const { start, end } = spanOf(node);
-    return !known.has(keyOf(node)) && text.slice(start, end) !== code.slice(start, end);
+    return text.slice(start, end) !== code.slice(start, end);
   });
-  return [...found, ...more].sort(
+  return joined(found, more);
+}
+
+/** Matches in code that leaves out what the pattern spells and the language lets go unsaid. */
+function findShortened(language: string, { root }: Parsed, { config }: Matcher): SgNode[] {
+  const optional = findLanguage(language)?.patterns?.optionalText;
+  const rule = config.rule as { pattern?: { context: string } };
+  if (!optional || !rule.pattern || rule.pattern.context.search(optional) === -1) return [];
+  const context = rule.pattern.context.replace(optional, "");
+  // By default code may go on after a pattern's end, which that text no longer marks.
+  const pattern = { ...rule.pattern, context, strictness: "cst" };
+  return root
+    .findAll({ ...config, rule: { ...rule, pattern } } as NapiConfig)
+    .filter((node) => node.text().search(optional) === -1);
+}
+
+/** Each place once, parents first. Where both have a place, the captures are those of `found`. */
+function joined(found: SgNode[], more: SgNode[]): SgNode[] {
+  if (found.length === 0 || more.length === 0) return found.length === 0 ? more : found;
+  const known = new Set(found.map(keyOf));
+  return [...found, ...more.filter((node) => !known.has(keyOf(node)))].sort(
     (a, b) => spanOf(a).start - spanOf(b).start || spanOf(b).end - spanOf(a).end,
   );
 }

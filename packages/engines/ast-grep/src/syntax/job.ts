@@ -3,6 +3,7 @@ import type { SyntaxFault } from "@dowse/engine";
 import { withPlaces } from "../locate.ts";
 import { loadedGrammars } from "../native.ts";
 import { regionsOf } from "../source-text.ts";
+import { misindented } from "./indentation.ts";
 import { parseRepaired } from "./repair.ts";
 import { spanOf } from "./tree.ts";
 
@@ -42,7 +43,13 @@ export function faultNodes(root: SgNode): SgNode[] {
 }
 
 function faultsOf(language: string, code: string): Unplaced[] {
-  return parseRepaired(language, code, { errorsOf: faultNodes }).errors.map((node) => {
+  const { root, text, errors } = parseRepaired(language, code, { errorsOf: faultNodes });
+  if (errors.length === 0)
+    return misindented(language, root, text).map((node) => {
+      const { start } = spanOf(node);
+      return { start, end: start + 1, message: "indentation does not match its block" };
+    });
+  return errors.map((node) => {
     const kind = String(node.kind());
     const { start, end } = spanOf(node);
     if (kind === "ERROR") return { start, end, message: `unexpected ${quote(code.slice(start, end))}` };

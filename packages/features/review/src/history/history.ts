@@ -1,6 +1,7 @@
 import { DowseError } from "@dowse/base";
 import { clip, type Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
+import { noteWithheld } from "@dowse/core/planner";
 import {
   blame,
   type FileChange,
@@ -48,6 +49,8 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
     else await follow(subject, head, trail);
   });
 
+  if (query !== undefined && trail.steps.length === 0 && subject.onDisk === "folder")
+    await noteWithheld(request, { path: subject.checkout.absolute(subject.path), includeHidden: true });
   const afterwards = repository.uninterrupted();
   if ((input.blame || !trail.isFull) && (await isShallow(afterwards)))
     request.report.add(

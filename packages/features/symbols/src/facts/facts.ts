@@ -21,8 +21,8 @@ const SYMBOLS: Part<FileSymbols> = {
 };
 
 /**
- * By path in `source`. A file that is binary, gone, or in no language that has symbols is absent. So is one that is
- * too large, unreadable or beyond the parser, which is also reported to `call` as skipped.
+ * By path in `source`. A file that is gone, or in no language that has symbols is absent. So is one that is
+ * binary, too large, unreadable or beyond the parser, which is also reported to `call` as skipped.
  */
 export async function factsOf(
   request: Request,

@@ -3,12 +3,19 @@ import { availableParallelism } from "node:os";
 import { counted, pacer } from "@dowse/base";
 import { type Request, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
-import { type FileFacts, type Focus, MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
+import {
+  BINARY_SOURCE,
+  type FileFacts,
+  type Focus,
+  MAX_PARSED_BYTES,
+  TOO_LARGE_TO_PARSE,
+} from "@dowse/engine";
 import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
 import { findLanguage, isNotebook, type Language, languageOfPath } from "@dowse/languages";
 import {
   codeView,
   currentStamp,
+  decode,
   decodeText,
   isMalformed,
   isSettled,
@@ -163,8 +170,14 @@ export class Loader<Value> {
     const read = readListedFile(path, limit);
     if ("unreadable" in read) this.skip(file, read.unreadable);
     if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
-    const text = "bytes" in read ? decodeText(read.bytes, this.request.encoding) : undefined;
-    if (!("bytes" in read) || text === undefined) return undefined;
+    if (!("bytes" in read)) return undefined;
+    const text = decodeText(read.bytes, this.request.encoding);
+    if (text === undefined) {
+      // Where no name is sought, a video that is called `a.ts` is told from code by not being UTF-8.
+      if (this.options.worthParsing?.(decode(read.bytes), file.path) ?? !isMalformed(read.bytes, undefined))
+        this.skip(file, BINARY_SOURCE);
+      return undefined;
+    }
     const vouches = indexing && isSettled(read.stats, readAt);
     const readStamp = stampOf(read.stats);
     const link = vouches ? (entry: Entry) => store.link(path, readStamp, entry) : undefined;

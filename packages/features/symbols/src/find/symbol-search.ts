@@ -7,9 +7,10 @@ import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
 import { reportMissingPacks } from "../facts/missing-packs.ts";
 import { type CodeSelection, selectCode, unparsedMention } from "../facts/select-code.ts";
+import { reportMentions } from "../lookup/mentions.ts";
 import { isNamedWithModule } from "../lookup/module-name.ts";
 import { closeDefinitions } from "../lookup/suggest.ts";
-import { dottedName } from "../names.ts";
+import { dottedName, runsOf } from "../names.ts";
 import { qualifiedName } from "../symbol-ids.ts";
 import { LOOSE_RANK, type Matched, type SymbolQuery, symbolQuery } from "./symbol-query.ts";
 
@@ -126,6 +127,7 @@ export class SymbolSearch {
       request.report.add("hint", "Every word must be in a symbol's name or doc comment. Try fewer.");
       return [];
     }
+    if (selection) await reportMentions(request, selection, runsOf(sought.name));
     const close = (await closeDefinitions(request, sought.name, sought)).map(({ symbol }) =>
       qualifiedName(symbol),
     );

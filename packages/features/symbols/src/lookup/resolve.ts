@@ -1,4 +1,5 @@
 // What a name, an id or a position means. Every tool that takes a symbol asks here, so they all agree.
+
 import { DowseError, isWithin } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
@@ -9,6 +10,7 @@ import { selectCode, unparsedMention } from "../facts/select-code.ts";
 import { dottedName, needlesOf } from "../names.ts";
 import { qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
+import { reportMentions } from "./mentions.ts";
 import { followNameInProject, whereImported } from "./name-at.ts";
 import { byLines, byModule, byName, type DefinitionQuery } from "./query.ts";
 import { closeDefinitions } from "./suggest.ts";
@@ -161,6 +163,10 @@ export async function symbolNotFound(
   const filters = path === undefined ? otherwise : { path };
   await noteUnseen(request, filters);
   const imported = await whereImported(request, name, filters);
+  if (!imported) {
+    const { words } = byName(name);
+    await reportMentions(request, await selectCode(request, filters, needlesOf(words, false)), words);
+  }
   const close = imported ? [] : await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
   const unseen = request.report.notices

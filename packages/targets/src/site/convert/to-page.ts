@@ -9,6 +9,8 @@ import { anchorsOf, markSections } from "./sections.ts";
 
 /** mdBook's page for printing repeats all the others. */
 const LINKS = 'a[href]:not([title="Print this book"]), area[href], frame[src], link[rel=next]';
+/** Parameters that track a visit or mark words, and leave the text as it is. */
+const SAME_TEXT = /^(utm_.*|ref|source|highlight)$/;
 
 export function toPage({ url, root, text, isHtml }: PageSource): Page {
   const scope = new Scope(root);
@@ -32,7 +34,12 @@ function fromHtml(document: Document, url: string, scope: Scope): Page {
   const addresses = all(document, LINKS).map(
     (link) => link.getAttribute("href") ?? link.getAttribute("src") ?? "",
   );
-  const empty = { markdown: "", links: pagesAmong(addresses, base, scope), anchors: {} };
+  const empty = {
+    markdown: "",
+    links: pagesAmong(addresses, base, scope),
+    queried: firstQueried(addresses, base, scope),
+    anchors: {},
+  };
   const refresh = refreshOf(document, base);
   if (refresh && refresh.pathname !== new URL(url).pathname) return { ...empty, refresh: refresh.href };
   if (document.body?.nodeName !== "BODY") return empty;
@@ -55,6 +62,13 @@ function pagesAmong(addresses: string[], base: string, scope: Scope): string[] {
     .flatMap((address) => scope.onHost(address, base) ?? [])
     .filter((url) => scope.mayBePage(url));
   return [...new Set(urls.map(({ href }) => href))];
+}
+
+function firstQueried(addresses: string[], base: string, scope: Scope): string | undefined {
+  return addresses
+    .flatMap((address) => (address.includes("?") && URL.parse(address, base)) || [])
+    .find((url) => scope.mayBePage(url) && [...url.searchParams.keys()].some((name) => !SAME_TEXT.test(name)))
+    ?.href;
 }
 
 function refreshOf(document: Document, base: string): URL | null {
