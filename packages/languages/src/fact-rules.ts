@@ -127,6 +127,8 @@ export interface ImportRule extends Rule {
   /** By default the name, if there is one. `first` binds the first part of the module path, as `import a.b` does. */
   as?: Path | { is: string } | { first: true };
   exported?: "also" | "only";
+  /** From the statement: if this leads anywhere, it holds only in some builds. */
+  conditional?: Path;
   /** The node also holds ordinary code, as `export default class {…}` does. */
   inCode?: boolean;
   /** The first part of the module path is a name like any other, as in Rust's `use Color::Red`. */

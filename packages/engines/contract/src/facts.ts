@@ -66,6 +66,8 @@ export interface ImportFact {
   as?: string;
   /** "only" if other files can import it from this one but this file cannot use it. */
   exported?: "also" | "only";
+  /** It holds only in some builds. */
+  conditional?: boolean;
   /** The index of the symbol inside which it holds. */
   scope?: number;
   line: number;

@@ -302,7 +302,7 @@ test.each([
       "a.cs": "class «AuditAttribute» : System.Attribute {}\n",
       "b.cs": "// [Audit]\n[Obsolete, «Audit|Log»(1)] class U { void M() { x.Audit(); } }\n",
     },
-    [],
+    ["b.cs:2 other spelling"],
   ],
   [
     "Cart.total",

@@ -154,8 +154,11 @@ export class Names {
       (fact) =>
         fact.scope === scope?.index && fact.exported !== "only" && this.localName(unit, fact) === name,
     );
+    // In the builds that leave these imports out, a wildcard may give the name.
+    const isConditional = imports.length > 0 && imports.every(({ conditional }) => conditional);
     return merge([
       symbolValue(unit.declaredIn(scope, name)),
+      isConditional ? this.throughWildcards(unit, scope, name, false) : undefined,
       ...imports.map((fact) => this.imported(unit, fact)),
     ]);
   }

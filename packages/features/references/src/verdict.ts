@@ -5,7 +5,7 @@ import { isFilePrivate } from "./names.ts";
 import { parametersOf } from "./parameters.ts";
 import type { Resolver } from "./resolver.ts";
 import { haveSameTypes, isInterface, isOnlyAssigned } from "./types.ts";
-import { type Declaration, isMember, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, enclosing, isMember, parentOf, type Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
 
 /** Siblings override or implement one member. */
@@ -70,6 +70,8 @@ export class Classifier {
       else if (value.is !== "symbol" || callees.length > 0) verdict = this.ofKey(unit, reference, receiver);
     } else if (site === "shorthand" && verdict !== "resolved")
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
+    if (verdict === "namesake" && value.is !== "symbol" && this.isRebound(unit, reference))
+      return "several definitions";
     return uncertain && verdict === "resolved" ? "macro argument" : verdict;
   }
 
@@ -82,6 +84,13 @@ export class Classifier {
       (target) =>
         target.kind === (kind === "call" ? "field" : "method") && target.unit.resolution === resolution,
     );
+  }
+
+  /** Whether it names the variable that a local function declares, which is given other values too. */
+  private isRebound(unit: Unit, { name, site, scope }: ReferenceFact): boolean {
+    const { first } = this;
+    const home = first.local && name === first.name && site === "alias" ? parentOf(first) : undefined;
+    return home !== undefined && enclosing(unit.at(scope)).includes(home);
   }
 
   private parameterNamed(name: string, callees: readonly Declaration[]): Parameter | undefined {
@@ -115,7 +124,13 @@ export class Classifier {
     const { types } = this.resolver;
     return this.targets.some((target) => {
       const ancestry = types.ancestryOfMember(target).types;
-      return receiver.types.some((type) => ancestry.has(type));
+      return receiver.types.some(
+        (type) =>
+          ancestry.has(type) ||
+          (target.unit.resolution.structural === "interfaces" &&
+            isInterface(type) &&
+            types.plainlySatisfies(types.ownersOf(target), type)),
+      );
     });
   }
 

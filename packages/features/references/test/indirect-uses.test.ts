@@ -18,6 +18,28 @@ test.each([
     },
   ],
   [
+    "a Rust import that only some builds have",
+    "lib.rs#real.req",
+    "callers",
+    {
+      "lib.rs": `mod real { pub fn req() {} }
+    mod fake { pub fn req() {} }
+    use real::*;
+    #[cfg(offline)]
+    use fake::req;
+    fn f() { req(); } // MAYBE`,
+    },
+  ],
+  [
+    "a local function whose name is assigned to",
+    "outer.log",
+    "callers",
+    {
+      "a.py":
+        "def outer(given):\n  if given:\n    log = given\n  else:\n    def log(): pass\n  log() # MAYBE",
+    },
+  ],
+  [
     "a Rust closure inside a macro",
     "A.size",
     "callers",

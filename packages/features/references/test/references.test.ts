@@ -247,7 +247,7 @@ func run(gifts []Gift, adder Adder) {
   for _, gift := range gifts {
     gift.Add() // YES
   }
-  adder.Add() // MAYBE
+  adder.Add() // YES
   Sum{}.Add(1)
   byName := make(map[string]*Gift, 4)
   byName["a"].Add() // YES

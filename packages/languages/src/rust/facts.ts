@@ -58,7 +58,11 @@ export const rustFacts: FactRules = {
     { node: "macro_definition", kind: "macro", body: "*:macro_rule" },
   ],
   imports: [
-    ...uses.map((rule) => ({ ...rule, startsInScope: true })),
+    ...uses.map((rule) => ({
+      ...rule,
+      startsInScope: true,
+      conditional: "<:attribute_item=#\\[cfg\\((?!test\\)).*",
+    })),
     { node: "extern_crate_declaration", module: "name", as: ["alias", "name"] },
   ],
   scopes: ["block", "for_expression", "if_expression", "while_expression", "match_arm"],

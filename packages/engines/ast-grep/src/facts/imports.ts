@@ -20,7 +20,8 @@ export function readImports(reading: Reading, rule: ImportRule, node: Node, span
       if (tokens.isName[token] && !marks.has(token)) marks.set(token, IGNORE);
     }
   }
-  return items.map((item) => readItem(reading, rule, item));
+  const conditional = items.length > 0 && select(node, rule.conditional).length > 0;
+  return items.map((item) => ({ ...readItem(reading, rule, item), ...(conditional && { conditional }) }));
 }
 
 function readItem(reading: Reading, rule: ImportRule, item: Node): ImportFact {
