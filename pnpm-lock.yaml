@@ -494,6 +494,9 @@ importers:
       '@dowse/sources':
         specifier: workspace:*
         version: link:../../sources
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../symbols
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
@@ -636,6 +639,9 @@ importers:
       '@dowse/targets':
         specifier: workspace:*
         version: link:../../targets
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

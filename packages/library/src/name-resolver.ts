@@ -3,6 +3,8 @@ import { DowseError } from "@dowse/base";
 import type { Meaning, NameAt, NameResolver, Request } from "@dowse/core";
 import type { Origin } from "@dowse/references";
 
+const MAX_MODULES = 20;
+
 const references = () => import("@dowse/references");
 
 export const NAME_RESOLVER: NameResolver = {
@@ -11,6 +13,7 @@ export const NAME_RESOLVER: NameResolver = {
     return Array.isArray(found) ? inDependency(request, at, found) : { request, ...found };
   },
   importOf: async (request, name, filters) => (await references()).findImport(request, name, filters),
+  unusedAmong: async (request, path, symbols) => (await references()).findUnused(request, path, symbols),
 };
 
 async function inDependency(request: Request, at: NameAt, origins: readonly Origin[]): Promise<Meaning> {
@@ -19,13 +22,17 @@ async function inDependency(request: Request, at: NameAt, origins: readonly Orig
   const { locateImport } = await import("@dowse/targets");
   let hint =
     "No installed copy of it was found. Install it, or name its package as a target, such as npm:NAME or pypi:NAME.";
-  for (const { specifier, importer, steps } of origins) {
+  // A dependency may in turn have the name from another.
+  const pending = [...origins];
+  for (const [tried, { specifier, importer, steps }] of pending.entries()) {
+    if (tried === MAX_MODULES) break;
     const module = await locateImport(specifier, importer, { host: store.host, roots: access, signal });
     if (!module) continue;
     const target = { name: module.target, folder: module.folder, isPackage: true, notes: [] };
     const inside = { ...request, access: access.within(target) };
     const found = await (await references()).findExport(inside, module.path, steps);
-    if (found) return { request: inside, ...found };
+    if (!Array.isArray(found)) return { request: inside, ...found };
+    pending.push(...found);
     hint = `That is ${module.path} in the target ${target.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
   }
   const modules = [...new Set(origins.map(({ module }) => module))].join(" or ");

@@ -19,6 +19,20 @@ export interface Meaning {
   symbol?: string | undefined;
 }
 
+/** A symbol of a file. `path` is as shown, and `line` is where its declaration starts. */
+export interface SymbolAt {
+  path: string;
+  name: string;
+  line: number;
+}
+
+export interface Unused<At> {
+  at: At;
+  usedBy: "nothing" | "tests";
+  /** Other projects may use it. */
+  exported: boolean;
+}
+
 /** Follows imports and types for the features that lie below the one that knows how. The library supplies it. */
 export interface NameResolver {
   /** Throws if the name is not there, or if what it means cannot be told. */
@@ -29,4 +43,10 @@ export interface NameResolver {
     name: string,
     filters: Filters,
   ): Promise<(NameAt & { module: string }) | undefined>;
+  /** Those of these symbols, which lie in `path`, that the project's production code does not use. */
+  unusedAmong<At extends SymbolAt>(
+    request: Request,
+    path: string | undefined,
+    symbols: readonly At[],
+  ): Promise<Unused<At>[]>;
 }

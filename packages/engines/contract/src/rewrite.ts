@@ -7,9 +7,25 @@ export interface Edit {
   text: string;
 }
 
+/**
+ * Which of a file's matches to rewrite.
+ * - `inside`: those that lie in a span.
+ * - `spelled`: each span is a name, and picks the match whose pattern spells it there, outside any variable.
+ * - `captured`: the same, or the match whose first variable ends with it.
+ */
+export interface Restriction {
+  rule: "inside" | "spelled" | "captured";
+  spans: readonly { start: number; end: number }[];
+}
+
 export interface RewriteRequest {
   /** The text is passed in, so that the edits fit exactly the content that the caller read. */
-  files: readonly { path: string; languages: readonly string[]; text: string }[];
+  files: readonly {
+    path: string;
+    languages: readonly string[];
+    text: string;
+    only?: Restriction | undefined;
+  }[];
   query: StructureQuery;
   /** With `$A` and `$$$A`. If it is empty or absent, a rule's own `fix` is used. */
   replacement: string | undefined;
@@ -27,4 +43,6 @@ export interface Rewrite {
   unreadable: { line: number; column: number }[];
   /** How many matches were passed over because they lie inside another. */
   nested: number;
+  /** The indices of the names in `only` that picked a match. */
+  matched: number[];
 }

@@ -14,7 +14,8 @@ export function renderReplace(
   const totals = `${counted(total, "replacement")} in ${counted(fileCount, "file")}`;
   const { undecided = 0 } = output;
   const listed = output.leftovers ?? [];
-  const isOpen = ({ reason }: Leftover): boolean => undecided > 0 && reason !== undefined;
+  const isOpen = ({ kind, reason }: Leftover): boolean =>
+    undecided > 0 && kind === "possible" && reason !== undefined;
   const leftovers = [
     ...leftoverLines("Undecided:", listed.filter(isOpen), style),
     ...leftoverLines(

@@ -27,6 +27,7 @@ const input = z.object({
   dryRun: z.boolean().default(true),
   maxReplacements: z.int().min(1).default(50),
   previewId: z.string().optional(),
+  usesOf: boundedText(4096).optional().describe("Only matches that use this symbol"),
   undecided: list.describe("rename, skip, or path:line to rename"),
   allowSyntaxErrors: flag,
   undo: flag.describe("Revert the last write"),
@@ -57,12 +58,13 @@ function output() {
     undecided: z
       .int()
       .optional()
-      .describe("How many of a rename's possible uses must be decided before it is written"),
+      .describe("How many of the possible uses must be decided before it is written"),
   });
 }
 
 export type GivenReplaceInput = z.output<typeof input>;
-export type ReplaceInput = GivenReplaceInput & { query: string };
+/** If `path` was given as a symbol, that is `symbolPath`, and `path` is its file. */
+export type ReplaceInput = GivenReplaceInput & { query: string; symbolPath?: string | undefined };
 export type ReplaceOutput = z.output<ReturnType<typeof output>>;
 export type Leftover = NonNullable<ReplaceOutput["leftovers"]>[number];
 
@@ -79,14 +81,14 @@ export const replace = defineOperation({
     query: "The pattern, rule, regex or text to replace, or the symbol to rename",
     // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the syntax being described
     replacement: "The new text or name. A pattern's takes $A, $$$A and \\$; a regex's $1, ${name} and $$",
-    path: "Only this folder or file. For a rename, where the symbol is defined",
+    path: "Only this folder, file or symbol. For a rename, where the symbol is defined",
     caseSensitive: "Match case",
     dryRun: "Only show the diff",
     maxReplacements: "Write nothing if there are more changes than this",
     previewId: "Write only if the changes are still those of this preview",
     undo: "Revert the last replacement instead, as `dowse undo` does. With previewId, only if it is that one",
     undecided:
-      "What to do with a rename's undecided uses: rename, skip, or each PATH:LINE to rename. For a pattern, skip leaves the lines that cannot be parsed",
+      "What to do with undecided uses: rename, skip, or each PATH:LINE to rename. For a pattern, skip leaves the lines that cannot be parsed",
     allowSyntaxErrors: "Write even if the result does not parse",
   },
   cli: [

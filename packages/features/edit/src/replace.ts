@@ -4,6 +4,7 @@ import { excerpt, gapLines, type Query, type Request, startSearch } from "@dowse
 import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
 import { applyPlan } from "./apply.ts";
 import { confirmEach } from "./confirm.ts";
+import { linesAsPlaces, type Places } from "./places.ts";
 import { Plan } from "./plan.ts";
 import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
@@ -16,7 +17,11 @@ import { recover, reportInterrupted } from "./writer/restore.ts";
 const LINE_LENGTH = 120;
 const HIDDEN_MATCHES_PER_FILE = 50;
 
-export async function runReplace(input: ReplaceInput, request: Request): Promise<ReplaceOutput> {
+export async function runReplace(given: ReplaceInput, request: Request): Promise<ReplaceOutput> {
+  const symbol = given.path?.includes("#")
+    ? await (await import("@dowse/symbols")).symbolAsPath(request, given.path)
+    : undefined;
+  const input = symbol ? { ...given, path: symbol.path, symbolPath: given.path } : given;
   const projects = projectsOf(request, input.path);
   const { confirm } = request.options;
   const exclusively = <Result>(work: () => Promise<Result>): Promise<Result> =>
@@ -75,17 +80,26 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
       'Give the new text; "" deletes the matches.',
     );
   const skipsUnreadable = (type === "ast" || type === "ast_rule") && input.undecided?.join() === "skip";
-  if (input.undecided && type !== "symbol" && !skipsUnreadable)
+  if (input.undecided && type !== "symbol" && !input.usesOf && !skipsUnreadable)
     throw new DowseError(
       "bad_input",
-      "undecided is only for a rename, or as skip for a pattern or rule",
+      "undecided is only for a rename or usesOf, or as skip for a pattern or rule",
       "Leave it out, or use type symbol.",
     );
+  if ([type === "symbol", input.usesOf, input.symbolPath].filter(Boolean).length > 1)
+    throw new DowseError(
+      "bad_input",
+      "A rename, usesOf and a symbol as path cannot be combined",
+      "Give only one of them.",
+    );
+  if (input.usesOf)
+    return (await import("./use-edits.ts")).planUseEdits(input.usesOf, input, plan, request, planEdits);
   if (type === "symbol")
     return (await import("./rename-edits.ts")).planRename(input, replacement as string, plan, request);
-  if (type === "regex" || type === "text")
-    await (await import("./text-edits.ts")).planTextEdits(input, replacement as string, plan, request);
-  else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request);
+  // Its lines are found here, under the lock, since another write may have moved them.
+  const lines =
+    input.symbolPath && (await (await import("@dowse/symbols")).symbolAsPath(request, input.symbolPath));
+  await planEdits(input, plan, request, lines ? linesAsPlaces(lines) : undefined);
 
   const query = { ...input, type };
   if (plan.unchanged > 0)
@@ -97,6 +111,18 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
     await explainEmptySearch(request, query, await startSearch(request, query));
   }
   await addHiddenLeftovers(plan, query, request);
+}
+
+async function planEdits(input: ReplaceInput, plan: Plan, request: Request, places?: Places): Promise<void> {
+  if (input.type === "regex" || input.type === "text")
+    await (await import("./text-edits.ts")).planTextEdits(
+      input,
+      input.replacement as string,
+      plan,
+      request,
+      places,
+    );
+  else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request, places);
 }
 
 async function addHiddenLeftovers(plan: Plan, query: Query, request: Request): Promise<void> {

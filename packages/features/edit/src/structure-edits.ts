@@ -1,10 +1,11 @@
 import { counted, DowseError, pacer } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { planStructure, reportMisparsed } from "@dowse/core/planner";
-import type { Rewrite, StructureQuery } from "@dowse/engine";
+import type { Rewrite, RewriteRequest, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { inBatches } from "./batches.ts";
 import { editable } from "./editable.ts";
+import type { Places } from "./places.ts";
 import type { OpenFile, Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
 import { addsSyntaxErrors } from "./syntax-guard.ts";
@@ -12,13 +13,20 @@ import { HOW_TO_SKIP } from "./undecided.ts";
 
 const LINE_LENGTH = 120;
 
-export async function planStructureEdits(input: ReplaceInput, plan: Plan, request: Request): Promise<void> {
+export async function planStructureEdits(
+  input: ReplaceInput,
+  plan: Plan,
+  request: Request,
+  places?: Places,
+): Promise<void> {
   const { replacement, allowSyntaxErrors = false } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
   const { candidates, languagesOf, searched, containing, fault } = await planStructure(request, query, input);
   const { source } = candidates;
-  const selected = await candidates.read(candidates.names);
-  const rewrite = async (files: { path: string; languages: string[]; text: string }[]) => {
+  const selected = await candidates.read(
+    candidates.names.filter(({ path }) => places?.includes(path) ?? true),
+  );
+  const rewrite = async (files: RewriteRequest["files"]) => {
     const job = { files, query, replacement, allowSyntaxErrors, signal: request.signal };
     return (await request.store.engines.ask(request, "structure", (one) => one.rewriteStructure?.(job)))
       .answer;
@@ -35,7 +43,12 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   const faults: string[] = [];
   for (const batch of inBatches(selected, open)) {
     const { results, skipped } = await rewrite(
-      batch.map(([listed, { path, code }]) => ({ path, languages: languagesOf(listed), text: code.text })),
+      batch.map(([listed, file]) => ({
+        path: file.path,
+        languages: languagesOf(listed),
+        text: file.code.text,
+        only: places?.restrictionOf(file, file.code.text),
+      })),
     );
     request.report.skip(source, skipped);
     const malformed = batch.flatMap(([listed, { saved }]) => (saved.isMalformed ? listed : []));
@@ -45,6 +58,7 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
       const result = results.get(file.path);
       if (!result) continue;
       plan.add(file, file.code.place(result.edits));
+      places?.noteMatched(file, result.matched);
       const left = leftoversOf(file, file.code.text, result);
       if (left.length > 0) plan.leftovers = (plan.leftovers ?? []).concat(left);
       for (const { line, column, reason, hasError } of result.left)
@@ -63,7 +77,13 @@ export async function planStructureEdits(input: ReplaceInput, plan: Plan, reques
   }
   // Where no match can take the replacement, it is the replacement that is wrong.
   if (faults.length > 0 && plan.files.length === 0) throw addsSyntaxErrors(faults, "match", "matches");
-  if (fault && plan.files.length + plan.unchanged === 0 && !plan.leftovers && request.report.complete)
+  if (
+    fault &&
+    !places?.hasMatched &&
+    plan.files.length + plan.unchanged === 0 &&
+    !plan.leftovers &&
+    request.report.complete
+  )
     throw new DowseError("bad_pattern", fault.message, fault.hint);
   if (nested > 0) {
     request.report.add(

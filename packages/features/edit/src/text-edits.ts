@@ -4,6 +4,7 @@ import { listCandidates, TextScan } from "@dowse/core/planner";
 import { compileRegex, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
 import { isNotebook } from "@dowse/sources";
 import { editable } from "./editable.ts";
+import { type Places, textEditsAt } from "./places.ts";
 import type { Plan } from "./plan.ts";
 import type { ReplaceInput } from "./replace-operation.ts";
 
@@ -16,11 +17,16 @@ export async function planTextEdits(
   replacement: string,
   plan: Plan,
   request: Request,
+  places?: Places,
 ): Promise<void> {
   const literal = input.type === "text";
   const regex = compileRegex(input.query, { ...input, literal });
   const parts = literal ? [replacement] : readTemplate(replacement, regex, request);
-  const candidates = await listCandidates(request, input, { containing: regex.needles, regex });
+  const candidates = await listCandidates(request, input, {
+    containing: regex.needles,
+    regex,
+    only: places && (({ path }) => places.includes(path)),
+  });
   const { source } = candidates;
   const matcher = new Matcher(regex, PATIENCE_MS);
   const pause = pacer(request.signal);
@@ -37,11 +43,13 @@ export async function planTextEdits(
     const isExact = regex.seeksCarriageReturn && !isNotebook(path);
     const view = editable(file, "text");
     try {
-      const edits = matcher.occurrences(isExact ? saved.exact : view.text).map((match) => ({
+      const text = isExact ? saved.exact : view.text;
+      const all = matcher.occurrences(text).map((match) => ({
         start: match.index,
         end: match.index + match[0].length,
         text: parts.map((part) => (typeof part === "string" ? part : (match[part] ?? ""))).join(""),
       }));
+      const edits = places ? textEditsAt(places, file, text, all) : all;
       plan.add(file, isExact ? edits : view.place(edits));
     } catch (error) {
       if (!(error instanceof RegexTooSlow)) throw error;

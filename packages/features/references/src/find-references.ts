@@ -3,7 +3,17 @@ import { excerpt, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
-import { closeDefinitions, OutsideProject, reportMissingPacks, whereImported } from "@dowse/symbols";
+import {
+  closeDefinitions,
+  OutsideProject,
+  parseLocator,
+  reportMissingPacks,
+  symbolNotFound,
+  whereImported,
+} from "@dowse/symbols";
+import { findChains } from "./chains.ts";
+import { asTree, findSupertypes } from "./hierarchy.ts";
+import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 import { Project } from "./project.ts";
 import {
@@ -27,6 +37,7 @@ const BY_CLOSENESS = [undefined, "base", "override"];
 type Summary = Pick<
   ReferencesOutput,
   | "definitions"
+  | "file"
   | "resolved"
   | "viaRelatives"
   | "namesakes"
@@ -45,7 +56,8 @@ export async function runFindReferences(input: ReferencesInput, request: Request
     defaultLimit: 50,
     ranked: true,
     async produce(earlier) {
-      const placeOf = ({ path, line, column }: Reference): string => `${line}:${column}:${path}`;
+      const placeOf = ({ path, line, column, chain }: Reference): string =>
+        `${chain}:${line}:${column}:${path}`;
       const shown = new Set(earlier.map(placeOf));
       return (await gather(input, request, summary)).filter((one) => !shown.has(placeOf(one)));
     },
@@ -67,28 +79,36 @@ export async function runFindReferences(input: ReferencesInput, request: Request
 }
 
 async function gather(input: ReferencesInput, request: Request, summary: Summary): Promise<Reference[]> {
-  const { symbol, relation, depth } = input;
+  const { symbol, from, relation } = input;
   if (symbol === undefined)
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
+  if (from !== undefined && relation !== "all" && relation !== "callers")
+    throw new DowseError("bad_input", `from does not apply to ${relation}`, "Leave out relation.");
+  const isList = from === undefined && relation !== "supertypes";
+  const depth = isList && relation !== "implementations" ? input.depth : 1;
+  const locator = parseLocator(request, symbol.trim(), "symbol");
+  if (relation === "all" && isList && locator.symbol === undefined && !locator.lines)
+    return gatherImporters(request, locator.path as string, input.path, summary);
+  const needsDefinition = !isList || relation === "callees";
   let isOutside = false;
   const subject = await findSubject(request, symbol, input.path, (project, name) => {
     const { timeoutMs } = request.options;
     if (timeoutMs) project.timeLimit = new TimeLimit(request, timeoutMs, name);
   }).catch((error: unknown) => {
-    if (!(error instanceof OutsideProject) || relation === "callees") throw error;
+    if (!(error instanceof OutsideProject) || needsDefinition) throw error;
     isOutside = true;
     request.report.add("fallback", `${error.message}, so only its name could be matched.`);
     return undeclared(request, error.symbolName, input.path);
   });
   const { project, declarations, name, within } = subject;
-  if (declarations.length === 0 && relation === "callees")
-    throw new DowseError(
-      "not_found",
-      `No symbol ${symbol} was found`,
-      "find_symbols (dowse symbols) lists what is declared.",
-    );
+  if (declarations.length === 0 && needsDefinition) throw await symbolNotFound(request, locator);
+  const caller = from === undefined ? undefined : await findSubject(request, from);
+  if (caller?.declarations.length === 0) throw await symbolNotFound(request, { symbol: caller.name });
   const findings: Findings = { hits: [], namesakes: 0, others: 0, unread: [] };
-  await request.report.untilDeadline(() => {
+  await request.report.untilDeadline(async () => {
+    if (caller) return findChains(request, subject, caller, findings);
+    if (relation === "supertypes")
+      return void findings.hits.push(...(await findSupertypes(project, subject)));
     if (relation === "callees") return findCallees(request, project, subject, depth, findings);
     if (relation === "implementations") return findImplementations(request, project, subject, findings);
     return findUpward(request, project, [subject], relation === "callers", depth, findings);
@@ -117,8 +137,11 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     );
   }
 
-  const hits = inOrder(findings.hits.filter(({ unit }) => isWithin(unit.path, within)));
-  if (hits.length === 0 && relation !== "callees" && !request.report.timedOut)
+  let hits = isList
+    ? inOrder(findings.hits.filter(({ unit }) => isWithin(unit.path, within)))
+    : findings.hits;
+  if (relation === "implementations" && !request.signal.aborted) hits = await asTree(project, hits);
+  if (hits.length === 0 && !needsDefinition && !request.report.timedOut)
     await noteUnseen(request, { path: project.source.shown(within) || "." });
   summary.definitions = declarations.slice(0, MAX_DEFINITIONS).map((one) => {
     const { kind, line, endLine, signature } = one;
@@ -155,7 +178,32 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     summary.tests = tests.slice(0, MAX_TESTS);
     summary.testCount = tests.length;
   }
-  return hits.map((hit) => describe(project, hit, subject, relation === "callees"));
+  return hits.map((hit) => describe(project, hit, subject, relation === "callees" || caller !== undefined));
+}
+
+async function gatherImporters(
+  request: Request,
+  written: string,
+  path: string | undefined,
+  summary: Summary,
+): Promise<Reference[]> {
+  const place = request.access.locate(written);
+  const subject = undeclared(request, written, path ?? (place.source.shown("") || "."));
+  const { project, within } = subject;
+  const [file] =
+    place.isFile && place.source.root === project.source.root ? await project.include([place.path]) : [];
+  if (!file?.facts.references)
+    throw new DowseError(
+      "bad_input",
+      `${written} is neither a symbol nor a file of code`,
+      "search finds what mentions it.",
+    );
+  summary.file = project.source.shown(file.path);
+  const hits = inOrder(
+    (await findImporters(request, project, file)).filter(({ unit }) => isWithin(unit.path, within)),
+  );
+  summary.resolved = hits.filter(isResolved).length;
+  return hits.map((hit) => describe(project, hit, subject, false));
 }
 
 function undeclared(request: Request, name: string, path: string | undefined): Subject {
@@ -184,7 +232,7 @@ function isResolved({ doubt, via }: Hit): boolean {
 }
 
 function describe(project: Project, hit: Hit, { declarations }: Subject, isCallee: boolean): Reference {
-  const { unit, line, column, doubt, via, depth, target = declarations[0] } = hit;
+  const { unit, line, column, doubt, via, depth, names, chain, outside, target = declarations[0] } = hit;
   const text = project.line(unit.path, line);
   const scope = unit.at(hit.scope);
   const isType =
@@ -201,6 +249,9 @@ function describe(project: Project, hit: Hit, { declarations }: Subject, isCalle
     ...(via ? { via } : doubt && { doubt }),
     ...(hit.ruling && { decidedBy: hit.ruling.engine }),
     ...(depth > 1 && { depth }),
+    ...(names && { names }),
+    ...(chain && { chain }),
+    ...(outside && { outside }),
     ...((depth > 1 || isCallee) && hit.target && { target: idOf(project, hit.target) }),
   };
 }

@@ -10,8 +10,11 @@ import * as z from "zod";
 import { renderReferences } from "./render.ts";
 
 const input = z.object({
-  symbol: boundedText(4096).optional().describe("name, Type.name or path#Type.name"),
-  relation: z.enum(["all", "callers", "callees", "implementations"]).default("all"),
+  symbol: boundedText(4096)
+    .optional()
+    .describe("name, Type.name, path#Type.name, or a file for its importers"),
+  relation: z.enum(["all", "callers", "callees", "implementations", "supertypes"]).default("all"),
+  from: boundedText(4096).optional().describe("A symbol: show how its calls reach this one"),
   depth: z.int().min(1).max(5).default(1).describe("Follow callers upward, to the tests that reach it"),
   path: z.string().optional().describe("Report only this folder or file"),
   encoding,
@@ -27,7 +30,9 @@ function output() {
     text: z.string().describe("The line; a long one is cut around the name"),
     kind: z
       .string()
-      .describe("call, new, read, write, type, import, export, extends, implements or implementation"),
+      .describe(
+        "call, new, read, write, type, import, export, extends, implements, implementation or supertype",
+      ),
     scope: z.string().optional().describe("The id of the enclosing symbol"),
     scopeLine: z.int().optional(),
     scopeEndLine: z.int().optional(),
@@ -39,7 +44,16 @@ function output() {
     doubt: z.string().optional().describe("Why it is only possible"),
     decidedBy: z.string().optional().describe("The language server that resolved it, where syntax could not"),
     depth: z.int().optional().describe("Steps from the symbol, if more than one"),
-    target: z.string().optional().describe("The id of what is used there, for callees and past depth 1"),
+    target: z
+      .string()
+      .optional()
+      .describe("The id of what is used there, for callees and past depth 1. In a tree, its parent"),
+    names: z.array(z.string()).optional().describe("For an import of a file: which of its names are taken"),
+    chain: z
+      .int()
+      .optional()
+      .describe("With from: which chain this hop belongs to. One of kind read passes a value"),
+    outside: z.string().optional().describe("The name of a supertype that the project does not declare"),
   });
   const definition = z.object({
     id: z.string(),
@@ -52,6 +66,7 @@ function output() {
   return z.object({
     references: z.array(reference),
     definitions: z.array(definition),
+    file: z.string().optional().describe("Set if these are the imports of a file"),
     resolved: z.int().describe("How many of the total are resolved; they come first"),
     viaRelatives: z.int().describe("How many of the resolved have a via"),
     namesakes: z.int().describe("Uses left out because they mean another symbol of this name"),
@@ -61,7 +76,9 @@ function output() {
       .describe("The first 50 files that use or declare such a symbol"),
     otherUses: z
       .int()
-      .describe("Left out: for callers, uses that are not calls; for callees, calls out of the project"),
+      .describe(
+        "Left out: for callers, uses that are not calls; for callees, calls out of the project; with from, uses not followed",
+      ),
     unreadFiles: z
       .array(z.string())
       .optional()
@@ -95,7 +112,11 @@ export const findReferences = defineOperation({
   effect: "read",
   input,
   output,
-  help: { relation: "Which uses to list", path: undefined },
+  help: {
+    relation: "Which uses to list",
+    path: undefined,
+    from: "Show the shortest chains of calls from this symbol",
+  },
   cli: [
     { name: "refs", positionals: ["symbol", "path"] },
     {

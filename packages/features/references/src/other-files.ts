@@ -47,7 +47,7 @@ export async function inOtherFiles(
   return found;
 }
 
-function mayUse({ source }: Project, { declarations }: Sought, file: SourceFile): boolean {
+export function mayUse({ source }: Project, { declarations }: Sought, file: SourceFile): boolean {
   const { path } = file;
   const isOutOfReach = declarations.some(
     (one) => isConfined(one) || (staysInFolder(one) && posix.dirname(one.unit.path) !== posix.dirname(path)),

@@ -15,17 +15,21 @@ import type { Doubt } from "./verdict.ts";
 const MAX_SYMBOLS_PER_LEVEL = 150;
 
 export interface Hit extends Omit<Use, "kind"> {
-  kind: Use["kind"] | "implementation";
+  kind: Use["kind"] | "implementation" | "supertype";
   depth: number;
   /** The symbol used there. */
   target?: Declaration | undefined;
+  /** As in a `Reference`. */
+  names?: string[];
+  chain?: number;
+  outside?: string;
 }
 
 /** Filled as the search goes, so that running out of time leaves a partial answer. */
 export interface Findings {
   hits: Hit[];
   namesakes: number;
-  /** Uses that are not calls, or calls that leave the project. */
+  /** Uses that are not calls, calls that leave the project, or guesses that no chain was followed through. */
   others: number;
   /** The files that hold the name and were not read as code, if wanted. */
   unread?: string[];

@@ -1,9 +1,16 @@
 import { counted } from "@dowse/base";
 import type { Style } from "@dowse/core";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
+import { renderChains, renderImporters, renderTree } from "./render-shapes.ts";
 
-const NOUNS = { all: "reference", callers: "call", callees: "call", implementations: "implementation" };
-const PREPOSITIONS = { all: "to", callers: "to", callees: "from", implementations: "of" };
+const NOUNS = {
+  all: "reference",
+  callers: "call",
+  callees: "call",
+  implementations: "implementation",
+  supertypes: "supertype",
+};
+const PREPOSITIONS = { all: "to", callers: "to", callees: "from", implementations: "of", supertypes: "of" };
 const RELATIVES = {
   base: "Through a base that it overrides or implements",
   override: "Through an override",
@@ -12,6 +19,8 @@ const UNREAD_NAMED = 3;
 const TESTS_NAMED = 15;
 
 export function renderReferences(output: ReferencesOutput, input: ReferencesInput, style: Style): string {
+  if (output.file !== undefined) return renderImporters(output, style);
+  if (input.from !== undefined) return renderChains(output, input, style);
   const { references, definitions } = output;
   const { total, resolved, viaRelatives, fileCount } = output.direct ?? output;
   const further = output.total > total ? `; ${output.total - total} more, to depth ${input.depth}` : "";
@@ -21,7 +30,10 @@ export function renderReferences(output: ReferencesOutput, input: ReferencesInpu
   const more = definitions.length > 1 ? ` (${definitions.length} declarations)` : "";
   const found = counted(total, NOUNS[relation]);
   const count = !output.totalExact ? `At least ${found}` : total === 0 ? `No ${NOUNS[relation]}s` : found;
-  const where = total === 0 || relation === "callees" ? "" : ` in ${counted(fileCount, "file")}`;
+  const where =
+    total === 0 || relation === "callees" || relation === "supertypes"
+      ? ""
+      : ` in ${counted(fileCount, "file")}`;
   const indirect = viaRelatives > 0 ? ` (${viaRelatives} through relatives)` : "";
   const split =
     resolved === total
@@ -30,7 +42,12 @@ export function renderReferences(output: ReferencesOutput, input: ReferencesInpu
         : ""
       : `: ${resolved} resolved${indirect}, ${total - resolved} possible`;
   const heading = `${count} ${PREPOSITIONS[relation]} ${subject}${more}${where}${split}${further}`;
-  return [heading, ...renderList(references, style), ...renderEnding(output, input, style)].join("\n");
+  const isTree = relation === "implementations" || relation === "supertypes";
+  return [
+    heading,
+    ...(isTree ? renderTree : renderList)(references, style),
+    ...renderEnding(output, input, style),
+  ].join("\n");
 }
 
 function renderList(references: Reference[], style: Style): string[] {

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree, writeFiles } from "@dowse/testkit";
-import { createDowse } from "@dowse/testkit/dowse";
+import { createDowse, serve } from "@dowse/testkit/dowse";
 import { afterAll, describe, expect, test } from "vitest";
 
 const root = makeTree();
@@ -62,11 +62,15 @@ describe("go to definition", () => {
 
   test("goes on into an installed dependency, and says where a missing name comes from", async () => {
     project({
-      "package.json": '{ "dependencies": { "jar": "1", "absent": "1" } }',
+      "package.json": '{ "dependencies": { "jar": "1", "lid": "2", "absent": "1" } }',
       ".gitignore": "node_modules\n",
       "node_modules/jar/package.json": '{ "name": "jar", "version": "1.2.3", "main": "index.js" }',
       "node_modules/jar/index.js": 'export * from "./lib/jar.js";\n',
       "node_modules/jar/lib/jar.js": "export class Jar {\n  open() {}\n}\nexport function seal() {}\n",
+      "node_modules/lid/package.json": '{ "name": "lid", "version": "2.0.0", "main": "index.js" }',
+      "node_modules/lid/index.js": 'export { seal as close } from "jar";\n',
+      "b.ts": 'import { close } from "lid";\nclose();\n',
+      "B.java": "import org.absent.Box;\nclass B { Box box; }\n",
       "barrel.ts": 'export { seal } from "jar";\n',
       "a.ts": [
         'import { Jar } from "jar";',
@@ -81,6 +85,8 @@ describe("go to definition", () => {
     expect(await definition("a.ts:1#Jar")).toBe("npm:jar@1.2.3 lib/jar.js#Jar");
     expect(await definition("a.ts:6#open")).toBe("npm:jar@1.2.3 lib/jar.js#Jar.open");
     expect(await definition("a.ts:6#seal")).toBe("npm:jar@1.2.3 lib/jar.js#seal");
+    expect(await definition("b.ts:2#close")).toBe("npm:jar@1.2.3 lib/jar.js#seal");
+    await expect(definition("B.java:2#Box")).rejects.toThrow("comes from org.absent");
     await expect(definition("a.ts:6#gone")).rejects.toThrow("gone at a.ts:6 comes from absent");
     await expect(definition("Jar")).rejects.toMatchObject({
       hint: expect.stringContaining("Jar comes from jar: read a.ts:1#Jar."),
@@ -93,4 +99,119 @@ describe("go to definition", () => {
       dowse.replace({ query: "a.ts:6#seal", replacement: "shut", type: "symbol" }),
     ).rejects.toThrow("it is lib/jar.js#seal in npm:jar@1.2.3");
   });
+});
+
+const { text } = serve(root);
+
+test("a file's importers come with the names that they take", async () => {
+  project({
+    "shop/__init__.py": "",
+    "shop/cart.py": "def add(): pass\ndef drop(): pass\n",
+    "shop/pay.py": "from . import cart\ncart.drop()\n",
+    "main.py": "from shop.cart import add, drop\nfrom other import cart\n",
+    "go.mod": "module example.com/m\n",
+    "box/a.go": "package box\nfunc Open() {}\n",
+    "box/b.go": "package box\nfunc Shut() {}\n",
+    "x/x.go": 'package x\nimport "example.com/m/box"\nfunc f() { box.Open() }\n',
+    "y/y.go": 'package y\nimport "example.com/m/box"\nfunc f() { box.Shut() }\n',
+    "lib.ts": "export const one = 1;\n",
+    "index.ts": 'export { one } from "./lib";\n',
+    "sum.h": "int sum(int a);\n",
+    "sum.c": '#include "sum.h"\n',
+  });
+  const importers = async (symbol) =>
+    (await dowse.findReferences({ symbol })).references.map(
+      ({ path, line, names }) => `${path}:${line} ${names}`,
+    );
+  expect(await importers("shop/cart.py")).toEqual(["main.py:1 add,drop", "shop/pay.py:1 drop"]);
+  expect(await importers("box/a.go")).toEqual(["x/x.go:2 Open"]);
+  expect(await importers("sum.h")).toEqual(["sum.c:1 "]);
+  expect(await text("find_references", { symbol: "lib.ts" })).toBe(
+    "1 import of lib.ts\nindex.ts:1: one  [exports]",
+  );
+});
+
+test("supertypes and implementations are trees", async () => {
+  project({
+    "a.py":
+      "from abc import ABC\nclass Base(ABC):\n    def run(self): pass\nclass Mid(Base): pass\nclass Other(Base): pass\n",
+    "b.py": "from a import Mid\nclass Leaf(Mid):\n    def run(self): pass\n",
+  });
+  const tree = async (symbol, relation) =>
+    (await text("find_references", { symbol, relation })).split("\n").slice(1);
+  expect(await tree("Base", "implementations")).toEqual([
+    "  a.py#Mid 4-4",
+    "    b.py#Leaf 2-3",
+    "  a.py#Other 5-5",
+  ]);
+  expect(await tree("Leaf", "supertypes")).toEqual([
+    "  a.py#Mid 4-4",
+    "    a.py#Base 2-3",
+    "      ABC (not in the project)",
+  ]);
+  expect((await tree("Leaf.run", "supertypes"))[0]).toBe("  a.py#Base.run 3-3");
+});
+
+test("from gives the shortest chains, at any depth and through values", async () => {
+  const steps = [1, 2, 3, 4, 5, 6].map((n) => `function s${n}() { s${n + 1}(); }`);
+  project({
+    "a.ts": [
+      ...steps,
+      "function s7() { [1].map(end); s1(); }",
+      "function end() {}",
+      "function both() { s1(); s6(); }",
+    ].join("\n"),
+  });
+  expect(await text("find_references", { symbol: "end", from: "both" })).toBe(
+    [
+      "Shortest chains from both to a.ts#end",
+      "Chain 1:",
+      "  a.ts:9 both: function both() { s1(); s6(); }",
+      "  a.ts:6 s6: function s6() { s7(); }",
+      "  a.ts:7 s7: function s7() { [1].map(end); s1(); }  [as a value]",
+    ].join("\n"),
+  );
+  expect((await dowse.findReferences({ symbol: "end", from: "s1" })).total).toBe(7);
+  expect(await text("find_references", { symbol: "s1", from: "end" })).toBe(
+    "No chain of calls from end to a.ts#s1",
+  );
+  await expect(dowse.findReferences({ symbol: "end", from: "nowhere" })).rejects.toThrow("No symbol nowhere");
+});
+
+test("unused lists what nothing uses, then what only tests use, and nothing that may be needed", async () => {
+  project({
+    "a.ts": [
+      "export function dead() { dead(); }",
+      "function hidden() {}",
+      "export function probed() {}",
+      "export function named() {}",
+      "class Gone { inner() {} }",
+      "class Base { run() {} }",
+      "class Job extends Base { run() {} maybe() {} idle() {} toString() {} }",
+      'new Job().run(); globalThis["named"]; export default (x: any) => x.maybe();',
+    ].join("\n"),
+    "a.test.ts": 'import { dead, probed } from "./a";\nfunction helper() {}\nprobed();\n',
+    "app.py": "import flask\n@flask.route('/')\ndef home(): pass\n",
+    "main.go": "package main\nfunc main() {}\n",
+  });
+  expect((await text("find_symbols", { unused: true })).split("\n")).toEqual([
+    "5 unused symbols",
+    "  a.ts#dead 1 function, exported",
+    "  a.ts#hidden 2 function",
+    "  a.ts#Gone 5 class",
+    "  a.ts#Job.idle 7 method",
+    "Used only by tests:",
+    "  a.ts#probed 3 function, exported",
+  ]);
+});
+
+test("a symbol is the path of a search or a count", async () => {
+  project({ "a.py": "def f():\n    log(1)\ndef g():\n    log(2); log(3)\n    log(4)\nlog(5)\n" });
+  const lines = async (input) =>
+    (await dowse.search({ path: "a.py#g", ...input })).matches.map(({ line }) => line);
+  expect(await lines({ query: "log" })).toEqual([4, 5]);
+  expect(await lines({ query: "log($A)", type: "ast" })).toEqual([4, 4, 5]);
+  expect((await dowse.count({ query: "log", path: "#g" })).total).toBe(3);
+  expect((await dowse.count({ query: "log", path: "#g", countLines: true })).total).toBe(2);
+  await expect(lines({ query: "log", path: "a.py#nope" })).rejects.toThrow("No symbol nope");
 });

@@ -1,15 +1,17 @@
 import { pacer } from "@dowse/base";
-import { type Request, type Strategy, startSearch } from "@dowse/core";
+import type { Request, Strategy } from "@dowse/core";
 import { explainEmptySearch, listCandidates, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
 import { isBinaryFile } from "@dowse/sources";
 import type { CountInput, CountOutput } from "./count-operation.ts";
+import { searchWithin, withSymbolAsPath } from "./within-symbol.ts";
 
-export async function runCount(input: CountInput, request: Request): Promise<CountOutput> {
+export async function runCount(given: CountInput, request: Request): Promise<CountOutput> {
+  const [input, lines] = await withSymbolAsPath(request, given);
   const unit = input.countLines ? "lines" : "occurrences";
   let strategy: Strategy | undefined;
   const files: { path: string; count: number }[] = [];
   const ending = await request.report.untilDeadline(async () => {
-    strategy = await startSearch(request, input);
+    strategy = await searchWithin(request, input, lines);
     for await (const [path, count] of strategy.counts(unit)) files.push({ path, count });
     if (input.withoutMatch) return noteWithheld(request, input);
     if (files.length === 0) return explainEmptySearch(request, input, strategy);

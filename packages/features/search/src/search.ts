@@ -7,12 +7,12 @@ import {
   type Request,
   requireQuery,
   type Strategy,
-  startSearch,
 } from "@dowse/core";
 import { explainEmptySearch, noteMoreHiddenMatches } from "@dowse/core/planner";
 import { addContext } from "./context.ts";
 import { searchLines } from "./render-matches.ts";
 import type { SearchInput, SearchOutput } from "./search-operation.ts";
+import { searchWithin, withSymbolAsPath } from "./within-symbol.ts";
 
 const LEAN_LINE_LENGTH = 160;
 const LEAN_LINES = 12;
@@ -25,19 +25,22 @@ const TRUNCATION_STEPS: Pager<Match, unknown>["truncationSteps"] = [
 type Summary = Pick<Strategy, "engine" | "reached">;
 
 export async function runSearch(given: SearchInput, request: Request): Promise<SearchOutput> {
-  const input = withPlainDefaults(requireQuery(given), request);
+  const [query, lines] = await withSymbolAsPath(request, requireQuery(given));
+  const input = withPlainDefaults(query, request);
+  // Later pages must find the symbol again.
+  const stored = lines ? { ...input, path: given.path } : input;
   const filesOnly = (request.snapshot?.input ?? input).outputFormat === "files_only";
   const isStreamed = typeof request.options.all === "function";
   const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
   const from = (request.snapshot?.summary as Summary | undefined)?.reached;
   let strategy: Strategy | undefined;
 
-  const { items, info, summary, fileCount } = await paginate<Match, Summary>(request, input, {
+  const { items, info, summary, fileCount } = await paginate<Match, Summary>(request, stored, {
     defaultLimit: 50,
     resumable: true,
     ranked: input.type === "symbol" || input.type === "ranked",
     async *produce(earlier, wanted) {
-      strategy = await startSearch(request, input);
+      strategy = await searchWithin(request, input, lines);
       const options = {
         earlier,
         from,

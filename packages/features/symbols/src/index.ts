@@ -22,6 +22,7 @@ export {
   symbolNotFound,
 } from "./lookup/resolve.ts";
 export { closeDefinitions } from "./lookup/suggest.ts";
+export { symbolAsPath } from "./lookup/symbol-path.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
 export { lineRange } from "./symbol-fields.ts";
 export { enclosingSymbol, localIdsOf, qualifiedName, symbolId } from "./symbol-ids.ts";

@@ -3,7 +3,7 @@
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf } from "@dowse/base";
-import type { Edit, Rewrite, RewriteRequest } from "@dowse/engine";
+import type { Edit, Restriction, Rewrite, RewriteRequest } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
@@ -16,32 +16,49 @@ import { type Choice, choose } from "./choose.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Expansion, Fix, Rewriter } from "./prepare.ts";
+import { restrict, trimmed } from "./restrict.ts";
 import { suppressions } from "./suppression.ts";
 import { type Candidate, runTrials } from "./trials.ts";
+
+const INSIDE_ANOTHER = "it lies in what another match changes";
 
 interface ViewRewrite {
   edits: Edit[];
   left: { start: number; reason: string; hasError?: boolean }[];
   nested: number;
+  matched: number[];
 }
 
 export function rewriteFile(
   file: RewriteRequest["files"][number],
   { rewriters, fix }: { rewriters: Map<string, Rewriter>; fix: Fix },
 ): Rewrite {
-  const all: ViewRewrite = { edits: [], left: [], nested: 0 };
+  const all: ViewRewrite = { edits: [], left: [], nested: 0, matched: [] };
   const unreadable: { start: number }[] = [];
   for (const { language, start, end } of regionsHolding(file, rewriters)) {
     const rewriter = rewriters.get(language) as Rewriter;
     const code = file.text.slice(start, end);
     const findings = findMatches(language, code, rewriter);
     for (const offset of findings.unreadable) unreadable.push({ start: start + offset });
+    const only = file.only && {
+      ...file.only,
+      spans: file.only.spans.map((span) => ({ start: span.start - start, end: span.end - start })),
+    };
     for (const view of findings.views.filter(({ found }) => found.length > 0)) {
-      const part = rewriteView(view, code, findLanguage(language) as Language, rewriter, fix, file.path);
+      const part = rewriteView(
+        view,
+        code,
+        findLanguage(language) as Language,
+        rewriter,
+        fix,
+        file.path,
+        only,
+      );
       for (const edit of part.edits)
         all.edits.push({ ...edit, start: start + edit.start, end: start + edit.end });
       for (const one of part.left) all.left.push({ ...one, start: start + one.start });
       all.nested += part.nested;
+      all.matched = all.matched.concat(part.matched);
     }
   }
   // A match may hold a script, or a macro, that has matches too.
@@ -51,6 +68,7 @@ export function rewriteFile(
     left: withPlaces(file.text, all.left),
     unreadable: withPlaces(file.text, unreadable),
     nested: all.nested + all.edits.length - edits.length,
+    matched: all.matched,
   };
 }
 
@@ -61,6 +79,7 @@ function rewriteView(
   rewriter: Rewriter,
   fix: Fix,
   path: string,
+  only: Restriction | undefined,
 ): ViewRewrite {
   const treeOf = ({ root, errors }: Parsed, text: string) => ({
     root: new TreeNode(root, text),
@@ -73,9 +92,12 @@ function rewriteView(
     oldErrors ??= faultNodes(view.root).map(spanOf);
     return oldErrors;
   };
-  const rewrite: ViewRewrite = { edits: [], left: [], nested: 0 };
+  const rewrite: ViewRewrite = { edits: [], left: [], nested: 0, matched: [] };
   let nodes = view.found.map((found) => placeIn(root, found));
   const reader = new MatchReader(rewriter, fix.template, path);
+  if (only) ({ nodes, matched: rewrite.matched } = restrict(nodes, only, reader));
+  // No use of a symbol may be passed over, and a second run would rewrite the outer one again.
+  const rewritesNested = only !== undefined && only.rule !== "inside";
   const isSuppressed = fix.ruleId === undefined ? () => false : suppressions(root, fix.ruleId);
   const indentation = { ofTemplate: fix.indentUnit, ofFile: indentUnit(code) };
   const leave = ({ start }: Span, reason: string): void => void rewrite.left.push({ start, reason });
@@ -110,7 +132,18 @@ function rewriteView(
           reason: `${chosen.text === "" ? "deleting it" : quote(chosen.text)} would add a syntax error`,
           hasError: true,
         });
-      else {
+      else if (rewritesNested) {
+        const edit = trimmed({ start, end, text: chosen.text }, code);
+        const isMoved = (node: TreeNode): boolean =>
+          (node.start < edit.end && edit.start < node.end) || edit.text.includes(node.text);
+        if (rewrite.edits.some((other) => other.start <= edit.end && edit.start <= other.end))
+          leave(match.node, INSIDE_ANOTHER);
+        else rewrite.edits.push(edit);
+        for (const node of inner)
+          if (isMoved(node)) leave(node, INSIDE_ANOTHER);
+          else nodes.push(node);
+        continue;
+      } else {
         rewrite.edits.push({ start, end, text: chosen.text });
         rewrite.nested += inner.length;
         continue;

@@ -53,9 +53,8 @@ export class MatchReader {
 
   /** `undefined` if the node cannot be lined up with the pattern that matched it. */
   read(node: TreeNode): Match | undefined {
-    const pattern = this.rewriter.patterns.find(({ onlyIf }) => !onlyIf || node.native.matches(onlyIf));
-    // A rule with no pattern for the node itself names all of it.
-    const aligned = pattern ? align(pattern.shape, node) : [{ by: WHOLE, nodes: [node] }];
+    const pattern = this.patternOf(node);
+    const aligned = this.partsOf(node, pattern);
     if (!aligned) return undefined;
     const parts = aligned.flatMap((part) => this.withoutListEdges(part));
     const captures = new Map<string, Capture>();
@@ -69,6 +68,15 @@ export class MatchReader {
     const pairing = this.pairing(pattern?.shape ?? WHOLE, parts, captures);
     const divided = divide(node, pattern?.shape ?? WHOLE, parts, pairing);
     return divided && { node, template: pairing.template, captures, variables, ...divided };
+  }
+
+  /** A rule with no pattern for the node itself names all of it. */
+  partsOf(node: TreeNode, pattern = this.patternOf(node)): Part[] | undefined {
+    return pattern ? align(pattern.shape, node) : [{ by: WHOLE, nodes: [node] }];
+  }
+
+  private patternOf(node: TreeNode): Rewriter["patterns"][number] | undefined {
+    return this.rewriter.patterns.find(({ onlyIf }) => !onlyIf || node.native.matches(onlyIf));
   }
 
   /** The comments at the ends of a list, and its last comma, belong to the layout around it. */

@@ -11,7 +11,7 @@ import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
-import { type Origin, Origins } from "./origins.ts";
+import { isOwnModule, type Origin, Origins } from "./origins.ts";
 
 const CANDIDATES_SHOWN = 10;
 /** A name that is imported at all is imported by one of the first files that mention it. */
@@ -74,12 +74,12 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
   throw untraceable(project, first.value, name, where);
 }
 
-/** What `steps` lead to from the module that is this file or folder. */
+/** What `steps` lead to from the module that is this file or folder, or else the modules that it has them from. */
 export async function findExport(
   request: Request,
   modulePath: string,
   steps: readonly string[],
-): Promise<Found | undefined> {
+): Promise<Found | Origin[]> {
   const { source, path, isFile } = request.access.locate(modulePath || ".");
   const names = steps.filter((step) => step.startsWith(".")).map((step) => step.slice(1));
   const [head, last] = [names[0], names.at(-1)];
@@ -88,7 +88,7 @@ export async function findExport(
   const files = isFile ? [path] : project.filesIn(path).filter((one) => languageOfPath(one));
   const units = await project.include(files.filter((one) => isFile || hasWord(project.peek(one), head)));
   const from = units.find(({ resolution }) => resolution.modules);
-  if (!from) return undefined;
+  if (!from) return [];
   const folder = posix.dirname(from.path);
   const isFolder = !isFile || modulePathOf(path) === folder || modulePathOf(`_/${path}`) === "_";
   const location = { files: units.map((unit) => unit.path), ...(isFolder && { folder }) };
@@ -112,6 +112,11 @@ export async function findExport(
   };
   let value = await follow();
   if (!isKnown(value)) {
+    const origins = new Origins(project, new Resolver(project));
+    const onward = isFile
+      ? await project.resolve(() => origins.ofChain(from, undefined, steps.join(" ").slice(1), 0))
+      : [];
+    if (onward.length > 0 && from.imports.some((fact) => fact.as === head)) return onward;
     await project.search({ text: last }, (text) => hasWord(text, last), familyOf(from.language));
     value = await follow();
   }
@@ -123,7 +128,7 @@ export async function findExport(
     .filter((one) => !one.local && `.${one.container}.${one.name}`.endsWith(wanted))
     .filter((one) => names.length > 1 || !isMember(one));
   if (value.is !== "module" && wrapped.length > 0) return placeOf(project, likeliest(wrapped));
-  return placeOfValue(project, value, last);
+  return (await placeOfValue(project, value, last)) ?? [];
 }
 
 export async function findImport(
@@ -149,7 +154,8 @@ export async function findImport(
   );
   const found = await project.resolveEach(uses, ({ unit, use }) => {
     // A wildcard may give any name at all, so it is no evidence.
-    const isGuess = ["symbol", "module", "unbound"].includes(resolver.resolve(unit, use).value.is);
+    const { value } = resolver.resolve(unit, use);
+    const isGuess = isKnown(value) || value.is === "unbound";
     const [origin, rival] = isGuess || !unit.resolution.modules ? [] : origins.ofReference(unit, use);
     return origin && !rival
       ? [{ path: source.shown(unit.path), line: use.line, name, module: origin.module }]
@@ -159,7 +165,7 @@ export async function findImport(
 }
 
 function isKnown(value: Value): boolean {
-  return value.is === "module" || (value.is === "symbol" && !value.unsure);
+  return isOwnModule(value) || (value.is === "symbol" && !value.unsure);
 }
 
 /** A template, or a file with no grammar, has no references, and there a word is taken for a bare name. */

@@ -4,7 +4,7 @@ import { factRules } from "@dowse/languages/facts";
 import type { Project } from "../project.ts";
 import type { Resolver } from "../resolver.ts";
 import { type Declaration, enclosing, type Unit } from "../unit.ts";
-import { symbolsOf } from "../values.ts";
+import { symbolsOf, type Value } from "../values.ts";
 
 /** Re-exports and declared types can form a cycle. */
 const MAX_HOPS = 8;
@@ -19,6 +19,11 @@ export interface Origin {
   importer: string;
   /** The steps of a `Chain`. */
   steps: string[];
+}
+
+/** Where any dotted name is a package, as in Java, one with no files is not the project's. */
+export function isOwnModule(value: Value): value is Value & { is: "module" } {
+  return value.is === "module" && value.location.files.length > 0;
 }
 
 /** Call it inside `Project.resolve`. There are several origins only if wildcard imports leave a choice. */
@@ -40,7 +45,7 @@ export class Origins {
     const { module, name, scope } = fact;
     const steps = name === undefined || name === "*" ? rest : [`.${name}`, ...rest];
     const value = this.resolver.names.module(unit, unit.at(scope), module);
-    if (value.is === "module") {
+    if (isOwnModule(value)) {
       // One of the project's own modules passes it on.
       const chain = steps.join(" ").slice(1);
       const files = chain ? this.project.units(value.location.files) : [];
@@ -54,7 +59,7 @@ export class Origins {
     return [{ module, specifier, importer: this.project.source.absolute(unit.path), steps }];
   }
 
-  private ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): Origin[] {
+  ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): Origin[] {
     const [head = "", ...steps] = chain.split(" ");
     if (hops > MAX_HOPS || head === "(") return [];
     // In `this.session.get`, the way out is through the type that `session` is declared to have.
@@ -69,9 +74,9 @@ export class Origins {
       return this.ofImport(unit, { module: decodeURIComponent(head.slice(1)) }, steps, hops);
     if (!/^[\p{ID_Start}_$]/u.test(head) || /^(this|super)\b/.test(head)) return [];
 
-    const scopes = [undefined, ...enclosing(scope).map(({ index }) => index)];
-    const inSight = unit.imports.filter((fact) => scopes.includes(fact.scope));
-    const binding = inSight.findLast((fact) => this.bindingOf(unit, fact) === head);
+    const scopes = [...enclosing(scope).map(({ index }) => index), undefined];
+    const inSight = scopes.flatMap((index) => unit.imports.filter((fact) => fact.scope === index));
+    const binding = inSight.find((fact) => this.bindingOf(unit, fact) === head);
     if (binding) return this.ofImport(unit, binding, steps, hops);
     const wildcards = inSight.filter(({ name }) => name === "*");
     const isPath = unit.resolution.qualifiedNames && steps[0]?.startsWith(".");

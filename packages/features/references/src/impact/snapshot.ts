@@ -1,4 +1,4 @@
-import type { Request } from "@dowse/core";
+import type { Request, SymbolAt } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import type { Source } from "@dowse/sources";
 import { otherSpellingsOf } from "../candidates.ts";
@@ -16,12 +16,7 @@ export interface Snapshot {
   overlay: Overlay;
 }
 
-/** A symbol of a snapshot. `path` is as shown, and `line` is where its declaration starts. */
-export interface SymbolAt {
-  path: string;
-  name: string;
-  line: number;
-}
+export type { SymbolAt };
 
 export function openSnapshot(request: Request, { source, folder, overlay }: Snapshot): Project {
   return new Project(request, source, folder, overlay);

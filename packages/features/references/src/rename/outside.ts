@@ -43,7 +43,7 @@ export function headOf(
   return [...lines, beforeName, signature].join("\n");
 }
 
-function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined {
+export function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined {
   const { declarations, resolver, isMember } = group;
   const { types } = resolver;
   const rules = symbol.unit.resolution.rename ?? {};

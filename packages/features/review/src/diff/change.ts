@@ -1,6 +1,6 @@
 import { groupBy, wayTo } from "@dowse/base";
 import type { Snapshot } from "@dowse/references";
-import type { DiffExport, DiffFile } from "./operation.ts";
+import type { DiffExport, DiffFile, DiffSymbol } from "./operation.ts";
 
 /** Paths are as results show them. */
 export type ChangedFile = Omit<DiffFile, "symbols" | "topLevel">;
@@ -21,6 +21,8 @@ export interface Change {
   patches(): Promise<string[]>;
   /** For versions of a dependency: what its users can lose, most pressing first. */
   exports?(): Promise<DiffExport[]>;
+  /** Set if the change is only that of some symbols. */
+  covers?(symbol: DiffSymbol): boolean;
   /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
   tree?(side: keyof Texts): Promise<Snapshot | undefined>;
 }

@@ -8,13 +8,15 @@ import { type Change, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
 import { GitChange } from "./git-change.ts";
 import type { DiffInput, DiffOutput } from "./operation.ts";
+import { diffedSymbol, narrowToSymbol } from "./symbol-change.ts";
 
 const LOCKFILE =
   /(\.lockb?|-lock\.(json|yaml)|\.lock\.json|(^|\/)(go\.sum|npm-shrinkwrap\.json|gradle\.lockfile))$/;
 
 export async function runDiff(given: DiffInput, request: Request): Promise<DiffOutput> {
   const input = await withBarePath(given, request);
-  const { checkout, path } = await openAround(request, input.path);
+  const symbol = await diffedSymbol(request, input.path);
+  const { checkout, path } = await openAround(request, symbol?.path ?? input.path);
   // Like git, it covers the whole repository from any folder in it.
   const within = input.path === undefined ? "" : path;
   const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
@@ -23,7 +25,7 @@ export async function runDiff(given: DiffInput, request: Request): Promise<DiffO
     const change = inSubmodules.length === 0 ? (own as Change) : joinChanges(own as Change, inSubmodules);
     if (change.files.length === 0 && within !== "") await refuseUnknown(checkout, sides, within);
     request.report.explain("listed the changed files");
-    return describeChange(request, change, input);
+    return describeChange(request, symbol ? await narrowToSymbol(request, change, symbol) : change, input);
   });
 }
 
@@ -68,11 +70,12 @@ function withChanges(
   });
 }
 
-/** As in `git diff src` and `git diff main src`: a last word that names a file or folder, and no revision, is the path. */
+/** As in `git diff src` and `git diff main src`: a last word that names a file, folder or symbol, and no revision, is the path. */
 async function withBarePath(input: DiffInput, request: Request): Promise<DiffInput> {
   const side = input.to === undefined ? "from" : "to";
   const word = input[side];
-  if (input.path !== undefined || word === undefined || !isPath(word, request)) return input;
+  if (input.path !== undefined || word === undefined || !(word.includes("#") || isPath(word, request)))
+    return input;
   const { checkout } = await openAround(request);
   return (await lookUp(checkout.repository, word)) ? input : { ...input, [side]: undefined, path: word };
 }

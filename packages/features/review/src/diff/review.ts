@@ -37,7 +37,8 @@ export async function reviewFiles(
         const versions = texts[wanted.indexOf(file)];
         return versions ? review(request, file, versions) : file;
       });
-      for (const file of await Promise.all(reviewed)) {
+      for (const whole of await Promise.all(reviewed)) {
+        const file = covered(whole, change);
         files.push(file);
         entries += entriesIn([file]);
         if (entries < offset) first++;
@@ -47,6 +48,11 @@ export async function reviewFiles(
   if (!request.report.complete)
     request.report.add("hint", "The patch view shows the files whose symbols could not be compared.");
   return { files, first };
+}
+
+function covered(file: DiffFile, { covers }: Change): DiffFile {
+  const { topLevel: _, symbols, ...rest } = file;
+  return covers && symbols ? { ...rest, symbols: symbols.filter(covers) } : file;
 }
 
 async function review(request: Request, file: ChangedFile, texts: Texts): Promise<DiffFile> {

@@ -44,6 +44,12 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
     if (!head) return request.report.add("repository", "The current branch has no commits yet.");
     if (!subject.onDisk && !(await wasEverThere(subject, head)))
       subject = await bareSymbol(request, locator as string);
+    if (input.patch && (!subject.symbol || input.blame || query !== undefined))
+      throw new DowseError(
+        "bad_input",
+        "patch takes a symbol, and no query or blame",
+        "Give a locator such as src/cart.ts#Cart.add. For a whole file, diff shows a commit's patch.",
+      );
     if (input.blame) uncommitted = await blameLines(subject, head, trail);
     else if (query !== undefined) await findText(subject, head, query, trail);
     else await follow(subject, head, trail);
@@ -63,8 +69,9 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
       afterwards,
       steps.map(({ hash }) => hash),
     )
-  ).map(({ hash, author, date, subject }, index) => {
-    const { detail, lines } = steps[index] ?? {};
+  ).map(({ hash, author, date, subject, message }, index) => {
+    const { detail, lines, patch } = steps[index] ?? {};
+    const body = message.split("\n\n").slice(1).join("\n\n").trim();
     return {
       hash,
       author: clip(author, 100),
@@ -72,6 +79,8 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
       subject: clip(subject, 200),
       ...(detail && { detail: clip(detail, 400) }),
       ...(lines && { lines }),
+      ...(input.patch && body && { message: clip(body, 2_000) }),
+      ...(input.patch && patch && { patch }),
     };
   });
   if (input.blame) commits.sort((a, b) => Date.parse(b.date) - Date.parse(a.date));

@@ -15,6 +15,7 @@ const input = z.object({
   locator: z.string().optional().describe("a.ts, a.ts:10-40 or a.ts#Cart.add"),
   query: queryText.refine((text) => !text.includes("\0"), "cannot hold a NUL character").optional(),
   blame: flag,
+  patch: flag,
   limit: pagingFields.limit,
   offset: pagingFields.offset,
   encoding,
@@ -33,6 +34,11 @@ function output() {
           .string()
           .optional()
           .describe("What it did there, if more than an edit: added, renamed, moved and so on"),
+        message: z.string().optional().describe("With patch: what follows the subject"),
+        patch: z
+          .string()
+          .optional()
+          .describe("With patch: its change to the symbol, as hunks without line numbers"),
         lines: z
           .array(z.string())
           .optional()
@@ -59,9 +65,16 @@ export const history = defineOperation({
   help: {
     locator: "A folder, a file, a range or a symbol: a.ts, a.ts:10-40 or a.ts#Cart.add",
     query: "List the commits that added or removed this text",
+    patch: "Show each commit's message, and its change to the symbol",
     blame: "List each commit with the lines that it last changed",
   },
-  cli: [{ name: "history", positionals: ["locator"], flags: { query: "-S, --query", limit: "-n, --limit" } }],
+  cli: [
+    {
+      name: "history",
+      positionals: ["locator"],
+      flags: { query: "-S, --query", limit: "-n, --limit", patch: "-p, --patch" },
+    },
+  ],
   examples: [
     { locator: "src/cart.ts#Cart.add" },
     { query: "lookupPrice" },
@@ -77,10 +90,12 @@ function render({ commits, uncommitted, total, totalExact }: HistoryOutput, styl
     `${totalExact ? "" : "At least "}${counted(total, "commit")}`,
     ...(uncommitted ? [`Not committed: lines ${uncommitted.join(", ")}`] : []),
     ...commits.map(
-      ({ hash, date, author, subject, detail, lines }) =>
+      ({ hash, date, author, subject, detail, lines, message, patch }) =>
         `${style.paint("line", hash.slice(0, 10))} ${date.slice(0, 10)} ${author}: ${subject}` +
         (detail ? `\n  ${detail}` : "") +
-        (lines ? `\n  lines ${lines.join(", ")}` : ""),
+        (lines ? `\n  lines ${lines.join(", ")}` : "") +
+        (message ? `\n${message.replace(/^(?=.)/gm, "    ")}` : "") +
+        (patch ? `\n${patch}` : ""),
     ),
   ].join("\n");
 }

@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import type { SymbolFact } from "@dowse/engine";
 import { compare, type FileChange, lookUp } from "@dowse/git";
@@ -5,6 +6,7 @@ import { languageOfPath } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
 import { isRegular, readTexts } from "../contents.ts";
+import { hunksBetween } from "../hunks.ts";
 import { Version } from "../symbol-text.ts";
 import { followFile } from "./follow-file.ts";
 import { MERGED, type Trail } from "./trail.ts";
@@ -30,6 +32,9 @@ interface Found {
  * instead, so it loses a function that moves, and reports commits that only changed its neighbours.
  */
 export class SymbolHistory {
+  /** The commits listed so far, by the lines that they remove and add. */
+  private readonly byChange = new Map<string, string[]>();
+
   constructor(
     private readonly checkout: Checkout,
     private readonly trail: Trail,
@@ -47,7 +52,7 @@ export class SymbolHistory {
       );
       if (merged.some((side) => side?.text === after?.text)) continue;
       if (after && merged.some(Boolean)) {
-        if (this.trail.add({ hash, detail: MERGED })) return;
+        if (this.trail.add({ hash, detail: MERGED, patch: patchOf(merged.find(Boolean), after) })) return;
         continue;
       }
       let before = await this.find(file.oldPath ?? file.path, beforeText, names, after ?? last);
@@ -57,14 +62,37 @@ export class SymbolHistory {
       }
       if (after && !before) {
         const origin = await this.originOf(hash, file.path, after);
-        this.trail.add({ hash, detail: origin ? `moved from ${this.checkout.shown(origin.path)}` : "added" });
+        const detail = origin ? `moved from ${this.checkout.shown(origin.path)}` : "added";
+        this.trail.add({ hash, detail, patch: patchOf(origin?.found, after) });
         if (origin && !this.trail.isFull) await this.follow(origin.parent, origin.path, origin.found);
         return;
       }
-      if (before && before.text !== after?.text && this.trail.add({ hash, detail: detailOf(before, after) }))
-        return;
+      if (before && before.text !== after?.text) {
+        const patch = patchOf(before, after);
+        if (
+          !(await this.isBackport(hash, patch)) &&
+          this.trail.add({ hash, detail: detailOf(before, after), patch })
+        )
+          return;
+      }
       last = before ?? last;
     }
+  }
+
+  /** Whether the same change is listed already, from another branch. One that was undone and made again is not. */
+  private async isBackport(hash: string, patch: string): Promise<boolean> {
+    const change = patch.match(/^[-+].*/gm)?.join("\n") ?? "";
+    for (const twin of this.byChange.get(change) ?? []) {
+      const sides = await this.checkout.repository.text([
+        "rev-list",
+        "--left-right",
+        "--count",
+        `${twin}...${hash}`,
+      ]);
+      if (sides.split("\t").every((count) => Number(count) > 0)) return true;
+    }
+    addTo(this.byChange, change, hash);
+    return false;
   }
 
   /** The symbol of one of these names in a text. Most commits leave it alone, and need no parse to show it. */
@@ -200,6 +228,13 @@ function likestOf(found: Found, before: Version, after: Version): Found | undefi
     if (share > best.share) best = { found: candidate, share };
   }
   return best.found;
+}
+
+function patchOf(before: Found | undefined, after: Found | undefined): string {
+  const textOf = (found: Found | undefined): string => (found ? `${found.text}\n` : "");
+  return hunksBetween(textOf(before), textOf(after))
+    .flatMap(({ lines }) => ["@@", ...lines])
+    .join("\n");
 }
 
 function detailOf(before: Found, after: Found | undefined): string | undefined {

@@ -7,6 +7,8 @@ interface Step {
   hash: string;
   detail?: string | undefined;
   lines?: string[];
+  /** What it did to a symbol. */
+  patch?: string;
 }
 
 /** The commits found so far, newest first. It outlasts a deadline, so that a slow walk still has an answer. */

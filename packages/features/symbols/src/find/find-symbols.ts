@@ -4,6 +4,7 @@ import { parseLocator, splitId } from "../lookup/locator.ts";
 import { followNameInProject, whereImported } from "../lookup/name-at.ts";
 import { compactLine, type FindSymbolsInput, type FindSymbolsOutput, type FoundSymbol } from "./operation.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
+import { unusedHits } from "./unused.ts";
 
 const PAGE = 100;
 const DOC_LENGTH = 120;
@@ -41,6 +42,11 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
     ranked: Boolean(input.name),
     async *produce(earlier, wanted) {
       const known = new Set(earlier.map(({ id }) => id));
+      if (input.unused) {
+        const unused = (await unusedHits(request, search, input)).filter(({ at }) => !known.has(at.id));
+        yield unused.map(({ at, ...verdict }) => ({ ...toSymbol(at), ...verdict }));
+        return;
+      }
       let found = earlier.length;
       for await (const hits of search.hits(earlier.length + wanted)) {
         found += hits.length;

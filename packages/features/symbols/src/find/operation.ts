@@ -18,6 +18,7 @@ const input = z.object({
   name: queryText.optional().describe("Name, Type.name, or words from names and docs. Empty lists all"),
   kinds: list.describe("function, method, class, type, variable…"),
   exactMatch: flag,
+  unused: flag,
   ...filterFields,
   encoding,
   outputFormat: z.enum(["table", "compact", "json"]).optional(),
@@ -32,6 +33,8 @@ function output() {
     matched: z.enum(["exact", "prefix", "substring", "name", "name and doc", "doc"]).optional(),
     doc: z.string().optional().describe("The start of its doc comment, if that matched"),
     heuristic: heuristicField(),
+    usedBy: z.enum(["nothing", "tests"]).optional().describe("With unused"),
+    exported: z.boolean().optional().describe("With unused: other projects may use it"),
   });
   return z.object({
     symbols: z.array(symbol),
@@ -57,7 +60,11 @@ export const findSymbols = defineOperation({
   targets: "several",
   input,
   output,
-  help: { exactMatch: "Match the whole name, in its case", maxResults: "The same as --limit" },
+  help: {
+    exactMatch: "Match the whole name, in its case",
+    unused: "List only what nothing uses, and what only tests use",
+    maxResults: "The same as --limit",
+  },
   cli: [{ name: "symbols", positionals: ["name", "path"], flags: filterFlags }],
   examples: [{ name: "Cart.add" }, { name: "price lookup", kinds: ["function"] }],
   run: async (given, request) => (await import("./find-symbols.ts")).runFindSymbols(given, request),
@@ -74,6 +81,7 @@ function render(
   given: FindSymbolsInput,
   style: Style,
 ): string {
+  if (given.unused) return renderUnused(symbols, total, totalExact, style);
   if (total === 0) return totalExact ? "No symbols" : "No symbols so far";
   const atLeast = totalExact ? "" : "at least ";
   const heading = looser
@@ -95,4 +103,17 @@ function render(
     ]),
   );
   return [heading, row(titles), `|${"---|".repeat(titles.length)}`, ...rows].join("\n");
+}
+
+function renderUnused(
+  symbols: readonly FoundSymbol[],
+  total: number,
+  isExact: boolean,
+  style: Style,
+): string {
+  const rows = symbols.flatMap((symbol, index) => [
+    ...(symbol.usedBy === "tests" && symbols[index - 1]?.usedBy !== "tests" ? ["Used only by tests:"] : []),
+    `  ${style.path(symbol.id)} ${lineRange(symbol)} ${symbol.kind}${symbol.exported ? ", exported" : ""}`,
+  ]);
+  return [`${isExact ? "" : "at least "}${counted(total, "unused symbol")}`, ...rows].join("\n");
 }

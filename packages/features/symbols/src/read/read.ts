@@ -53,6 +53,7 @@ async function findAll(request: Request, locator: string): Promise<Passage[]> {
     const isUnknown =
       error instanceof DowseError && ["bad_path", "outside_roots", "not_found"].includes(error.code);
     if (!isUnknown || !/\d/.test(locator) || /^\S+:\d+-\d*$/.test(locator)) throw error;
+    if (parseLocator(request, locator).at) throw error;
     return framesOf(request, locator, error);
   }
 }

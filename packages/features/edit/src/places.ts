@@ -1,0 +1,79 @@
+// The places that a replacement is restricted to: the lines of a symbol, or the uses of one.
+import { DowseError, groupBy } from "@dowse/base";
+import type { Edit, Restriction } from "@dowse/engine";
+import type { UsePlace } from "@dowse/references";
+import type { OpenFile } from "./plan.ts";
+
+export interface Places {
+  /** `path` is relative to the source's root. */
+  includes(path: string): boolean;
+  /** The places as offsets into `text`, which is the file's. */
+  restrictionOf(file: OpenFile, text: string): Restriction;
+  /** Hears which of a file's spans the query matched. */
+  noteMatched(file: OpenFile, indices: readonly number[]): void;
+  /** The query has matched somewhere, whether or not that is edited. */
+  readonly hasMatched: boolean;
+}
+
+export function linesAsPlaces({ line, endLine }: { line: number; endLine: number }): Places {
+  return {
+    includes: () => true,
+    restrictionOf(_, text) {
+      const starts = lineStarts(text);
+      return {
+        rule: "inside",
+        spans: [{ start: starts[line - 1] ?? text.length, end: starts[endLine] ?? text.length }],
+      };
+    },
+    noteMatched() {},
+    hasMatched: false,
+  };
+}
+
+/** Each use that the query matches is added to `matched`. */
+export function usesAsPlaces(
+  uses: readonly UsePlace[],
+  rule: Restriction["rule"],
+  matched: Set<UsePlace>,
+): Places {
+  const byPath = groupBy(uses, ({ path }) => path);
+  return {
+    includes: (path) => byPath.has(path),
+    restrictionOf({ source, path }, text) {
+      const starts = lineStarts(text);
+      const spans = (byPath.get(path) ?? []).map(({ line, column, name }) => {
+        let start = starts[line - 1] ?? text.length;
+        for (let passed = 1; passed < column; passed++)
+          start += (text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1;
+        const end = start + name.length;
+        if (text.slice(start, end).toLowerCase() === name.toLowerCase()) return { start, end };
+        const message = `${source.shown(path)} changed during the call, so nothing was written`;
+        throw new DowseError("conflict", message, "Run it again.");
+      });
+      return { rule, spans };
+    },
+    noteMatched({ path }, indices) {
+      for (const index of indices) matched.add(byPath.get(path)?.[index] as UsePlace);
+    },
+    get hasMatched() {
+      return matched.size > 0;
+    },
+  };
+}
+
+/** For text, which has no structure: a match belongs to each use whose name it overlaps. */
+export function textEditsAt(places: Places, file: OpenFile, text: string, edits: readonly Edit[]): Edit[] {
+  const { rule, spans } = places.restrictionOf(file, text);
+  if (rule === "inside")
+    return edits.filter((edit) => spans.some(({ start, end }) => start <= edit.start && edit.end <= end));
+  const owners = spans.map(({ start, end }) => edits.find((edit) => edit.start < end && start < edit.end));
+  places.noteMatched(
+    file,
+    owners.flatMap((owner, index) => (owner ? index : [])),
+  );
+  return edits.filter((edit) => owners.includes(edit));
+}
+
+function lineStarts(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+}

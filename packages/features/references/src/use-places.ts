@@ -1,0 +1,63 @@
+import { isWithin, uniqueBy } from "@dowse/base";
+import { excerpt, type Request } from "@dowse/core";
+import { compareFiles, type Source, sourceFile } from "@dowse/sources";
+import { reportMissingPacks, symbolNotFound } from "@dowse/symbols";
+import { isImportOrExport } from "./relations.ts";
+import { findSubject, idOf } from "./subject.ts";
+import { usesOf } from "./uses.ts";
+
+const LINE_LENGTH = 120;
+
+/** Where a symbol's name, or an alias of it, stands. */
+export interface UsePlace {
+  /** Relative to the source's root. */
+  path: string;
+  line: number;
+  column: number;
+  name: string;
+  /** The line, perhaps cut. */
+  text: string;
+  isImport: boolean;
+  /** Why it is only possible. */
+  doubt: string | undefined;
+}
+
+/** A symbol's uses in `path`, in result order, and the ids of the members that it overrides or that override it. */
+export async function findUsePlaces(
+  request: Request,
+  symbol: string,
+  path: string | undefined,
+): Promise<{ source: Source; name: string; uses: UsePlace[]; relatives: string[] }> {
+  const subject = await findSubject(request, symbol, path);
+  const { project, name, declarations, within } = subject;
+  if (declarations.length === 0) throw await symbolNotFound(request, { symbol: name });
+  const { units, uses, relatives } = await usesOf(project, subject);
+  await reportMissingPacks(
+    request,
+    project.source,
+    units.filter(({ facts }) => facts.heuristic),
+  );
+  const places = uses
+    .filter(({ unit }) => isWithin(unit.path, within))
+    .map(
+      (use): UsePlace => ({
+        path: use.unit.path,
+        line: use.line,
+        column: use.column,
+        name: use.name,
+        text: excerpt(project.line(use.unit.path, use.line), LINE_LENGTH, use.column).trim(),
+        isImport: isImportOrExport(use),
+        doubt: use.via ? undefined : use.doubt,
+      }),
+    )
+    .sort(
+      (a, b) =>
+        compareFiles(sourceFile(a.path), sourceFile(b.path)) || a.line - b.line || a.column - b.column,
+    );
+  return {
+    source: project.source,
+    name,
+    uses: uniqueBy(places, ({ path, line, column }) => `${line}:${column}:${path}`),
+    relatives: relatives.map((relative) => idOf(project, relative.symbol)),
+  };
+}
