@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { makeRepository, makeTree } from "@dowse/testkit";
+import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { open, paths, serve } from "@dowse/testkit/dowse";
 import { describe, expect, test } from "vitest";
 
@@ -115,4 +115,15 @@ test.each([
 ])("check finds the wrong indentation in %j", async (code, lines) => {
   const { errors } = await open({ "a.py": code }).json("check", { path: "a.py" });
   expect(errors.map(({ line }) => line)).toEqual(lines);
+});
+
+test.each([
+  ["def quince(a, b):\n  return (\n", false],
+  ["print('quince')\n", true],
+])("diff doubts a removal only where a new syntax error may explain it: %j", async (code, isComplete) => {
+  const root = makeRepository({ "a.py": "def quince(a):\n    return a\n" });
+  writeFiles(root, { "a.py": code });
+  const { complete, files } = await open(root).json("diff");
+  expect(files[0].symbols).toMatchObject([{ name: "quince", change: "removed" }]);
+  expect(complete).toBe(isComplete);
 });

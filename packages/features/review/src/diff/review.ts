@@ -1,4 +1,5 @@
 import { aside, type Request } from "@dowse/core";
+import { checkSyntax } from "@dowse/core/planner";
 import { mayHaveLanguage } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { isInDocument, symbolsOfText } from "@dowse/symbols";
@@ -70,12 +71,35 @@ async function review(request: Request, file: ChangedFile, texts: Texts): Promis
   const symbols = compareSymbols(before, after);
   if (isInDocument(path))
     return texts.before && texts.after ? { ...file, symbols: outermost(symbols).map(asEntry) } : file;
+  await reportUnparsed(request, path, texts, symbols);
   const isEdited = texts.before !== undefined && texts.after !== undefined;
   return {
     ...file,
     symbols,
     ...(isEdited && before.topLevelText() !== after.topLevelText() ? { topLevel: true } : {}),
   };
+}
+
+/** A symbol that seems to be gone, though its name is still there, may only lie under a new syntax error. */
+async function reportUnparsed(
+  request: Request,
+  path: string,
+  { before, after }: Texts,
+  symbols: readonly DiffSymbol[],
+): Promise<void> {
+  if (!before || !after || !symbols.some(({ change, name }) => change === "removed" && after.includes(name)))
+    return;
+  const [old = [], now = []] = await Promise.all(
+    [before, after].map(async (text) =>
+      (await checkSyntax([{ path, text: codeView(path, text) ?? text }], request)).results.get(path),
+    ),
+  );
+  if (now.length > old.length)
+    request.report.add(
+      "unsupported",
+      `${path} has a new syntax error, so a symbol that is listed as removed may still be there.`,
+      { path },
+    );
 }
 
 async function versionOf(
