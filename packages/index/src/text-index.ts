@@ -17,6 +17,13 @@ const SETTLE_RETRY_MS = 100;
 const SWEEP_INTERVAL_MS = 120_000;
 /** With more files than this unread, an engine's own walk is the better filter. */
 const MAX_UNREAD = 2_000;
+/** With no more than this unread, finishing the filter would save a query nothing. */
+const FEW_UNREAD = 50;
+/** Building costs about ten scans. When this many queries have gone without the filter, more are likely to come. */
+const MISSES_BEFORE_HELPING = 4;
+/** A query helps only with a few seconds' work. */
+const MAX_HELPED_FILES = 10_000;
+const MAX_HELP_MS = 5_000;
 const MAX_FILES = 500_000;
 
 export interface TextIndexOptions extends TreeOptions {
@@ -35,6 +42,7 @@ export interface IndexQuery {
   containing?: Needles | undefined;
   /** When the request began, by `performance.now()`. Its selections can then share one check of the stamps. */
   since?: number | undefined;
+  signal: AbortSignal;
 }
 
 export interface IndexSelection {
@@ -63,7 +71,7 @@ export interface TextIndexStatus {
   unwatched?: string | undefined;
 }
 
-/** One root's file set and text filter. It builds in the background, and a query never waits for it. */
+/** One root's file set and text filter. It builds in the background, and only a run of queries waits for it. */
 export class TextIndex {
   private readonly tree: FileTree;
   private readonly path: string;
@@ -72,6 +80,8 @@ export class TextIndex {
   private timer: NodeJS.Timeout | undefined;
   private saving: Promise<void> | undefined;
   private unsaved = 0;
+  /** Queries in a row that have found it unfinished. */
+  private misses = 0;
   /** Written too recently to read. They get one more try now, and another after each query. */
   private readonly tooFresh = new Set<IndexedFile>();
   private toSweep: IndexedFile[] = [];
@@ -100,7 +110,10 @@ export class TextIndex {
     includeSecrets,
     containing,
     since,
+    signal,
   }: IndexQuery): Promise<IndexSelection | string> {
+    this.misses = this.isUnfinished ? this.misses + 1 : 0;
+    if (this.misses > MISSES_BEFORE_HELPING) await this.helpToFinish(signal);
     if (this.stopped) return this.stopped;
     if (!this.loaded) {
       this.start();
@@ -204,6 +217,24 @@ export class TextIndex {
       this.loaded = true;
     });
     return this.loading;
+  }
+
+  private get isUnfinished(): boolean {
+    return !this.loaded || !this.tree.isCurrent || this.tree.unread.size > FEW_UNREAD;
+  }
+
+  /** In a burst, scans would take the processor from the build, and so make the next queries scan too. */
+  private async helpToFinish(signal: AbortSignal): Promise<void> {
+    const { tree } = this;
+    const pause = pacer(signal);
+    const until = performance.now() + MAX_HELP_MS;
+    await this.load();
+    while ((!tree.isCurrent || tree.unread.size > 0) && !this.stopped) {
+      if (tree.unread.size > MAX_HELPED_FILES || performance.now() > until) return;
+      if (tree.isCurrent) this.read(SLICE_MS);
+      else this.visit(SLICE_MS);
+      await pause();
+    }
   }
 
   /** Visits what it has time to, and then says why it cannot answer, if it cannot. */

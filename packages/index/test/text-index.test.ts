@@ -30,7 +30,7 @@ function openIndex(root, cacheDir = makeTree(), mode = undefined) {
 }
 
 async function candidates(index, text) {
-  const selected = await index.select({ folder: "", includeHidden: false, containing: { text } });
+  const selected = await index.select({ folder: "", includeHidden: false, containing: { text }, signal });
   return selected.files?.map(({ path }) => path) ?? selected;
 }
 
@@ -50,6 +50,19 @@ describe.runIf(process.platform === "linux")("a text index", () => {
     const index = openIndex(makeTree(files));
     expect(await candidates(index, "kiwi fruit")).toBe("it is loading");
     await expect.poll(() => candidates(index, "kiwi fruit"), { timeout: 20_000 }).toEqual(["a.txt"]);
+  });
+
+  test("in a burst, only the first queries scan, and the rest finish the filter", async () => {
+    const root = makeTree({
+      ...files,
+      ...Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`${index}.txt`, "plum\n"])),
+    });
+    // Files that were only just written are not read.
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+    onTestFinished(() => vi.useRealTimers());
+    const index = openIndex(root);
+    const answers = await Promise.all(Array.from({ length: 8 }, () => candidates(index, "kiwi fruit")));
+    expect(answers).toEqual([...Array(4).fill("it is loading"), ...Array(4).fill(["a.txt"])]);
   });
 
   test.each([

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 
 /** The built command, which `npm test` brings up to date first. */
 export const DOWSE_BIN: string = fileURLToPath(new URL("../../../dist/dowse.js", import.meta.url));
@@ -36,7 +37,10 @@ export interface Server {
 }
 
 /** Starts `dowse mcp ARGS…` behind the client that most agents are built on. */
-export async function startServer(args: string[], { cwd, env }: Launch = {}): Promise<Server> {
+export async function startServer(
+  args: string[],
+  { cwd, env, timeout }: Launch & Pick<RequestOptions, "timeout"> = {},
+): Promise<Server> {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [DOWSE_BIN, "mcp", ...args],
@@ -46,7 +50,7 @@ export async function startServer(args: string[], { cwd, env }: Launch = {}): Pr
   const client = new Client({ name: "testkit", version: "0" });
   await client.connect(transport);
   const call: Server["call"] = async (name, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input });
+    const { content, isError } = await client.callTool({ name, arguments: input }, undefined, { timeout });
     return {
       text: (content as { text: string }[]).map(({ text }) => text).join("\n"),
       isError: isError === true,

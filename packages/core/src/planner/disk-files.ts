@@ -178,6 +178,7 @@ export class DiskFiles implements FileProvider {
       includeHidden,
       includeSecrets: access.allowSecrets,
       since: this.began,
+      signal: request.signal,
       containing,
     });
     if (typeof selected === "string") {

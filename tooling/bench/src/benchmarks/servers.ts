@@ -7,6 +7,9 @@ import { Daemons, footprintOf, type Server, startServer } from "@dowse/testkit";
 import { median, required, type Timed, timed } from "../measure.ts";
 import { someFunctions } from "../sample.ts";
 
+/** The last lookup of a burst waits for all the others, which may take longer than a client's usual minute. */
+const REPLY_MS = 600_000;
+
 const { values } = parseArgs({
   options: {
     corpus: { type: "string" },
@@ -24,7 +27,9 @@ async function withServers<Result>(
 ): Promise<Result> {
   const daemons = new Daemons();
   const env = { ...daemons.env, DOWSE_DAEMON: mode };
-  const servers = await Promise.all(Array.from({ length: count }, () => startServer([corpus], { env })));
+  const servers = await Promise.all(
+    Array.from({ length: count }, () => startServer([corpus], { env, timeout: REPLY_MS })),
+  );
   try {
     return await work(servers, daemons);
   } finally {
@@ -81,7 +86,9 @@ if (values.parts.includes("memory")) {
 }
 
 if (values.parts.includes("lookups")) {
-  const [shared, alone] = [await withServers(4, "on", lookUp), await withServers(4, "off", lookUp)];
+  const shared = await withServers(4, "on", lookUp);
+  console.log(`Sharing one process, they took ${shared.ms.toFixed(0)} ms. Now each by itself.`);
+  const alone = await withServers(4, "off", lookUp);
   const times = `${shared.ms.toFixed(0)} ms against ${alone.ms.toFixed(0)} ms`;
   console.log(
     `Four servers, ${names.length} lookups at once: ${(shared.ms / alone.ms).toFixed(2)}x (${times})`,
