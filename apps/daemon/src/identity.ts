@@ -122,7 +122,8 @@ function processSettings(): Record<string, string> {
       const value = process.env[name] as string;
       // The background process has another working folder.
       const isPath =
-        /^DOWSE_\w+_DIR$/.test(name) || (/^DOWSE_\w+_PATH$/.test(name) && basename(value) !== value);
+        /^(DOWSE_\w+_DIR|GIT_CONFIG_GLOBAL)$/.test(name) ||
+        (/^DOWSE_\w+_PATH$/.test(name) && basename(value) !== value);
       return [name, isPath ? resolve(value) : value];
     }),
   );

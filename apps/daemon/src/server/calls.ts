@@ -24,8 +24,12 @@ export type RunCommand = (argv: string[], terminal: Terminal) => Promise<void>;
 
 type Roots = readonly [string, ...string[]];
 
-/** Variables in which the callers of one process may differ. Each set of values gets engines of its own. */
-const CALLER_SETTINGS = /^(PATH|VIRTUAL_ENV|CONDA_PREFIX|DOWSE_JEV_API_KEY)$/i;
+/**
+ * Variables in which the callers of one process may differ: those that choose programs, and those by which a language
+ * server knows how the project is built. Each set of values gets engines of its own.
+ */
+const CALLER_SETTINGS =
+  /^(PATH|DOWSE_JEV_API_KEY|VIRTUAL_ENV|CONDA_\w+|PYTHON\w+|TY_\w+|GO[A-Z0-9]+|CGO_\w+|CC|CXX|CPATH|\w+_INCLUDE_PATH|INCLUDE|SDKROOT)$/i;
 const MAX_CALLER_STORES = 8;
 /** Only a few calls run at a time, and one whose reader has stalled keeps its place for as long as that lasts. */
 const MAX_HELD_UP = 8;
