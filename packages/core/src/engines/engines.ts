@@ -20,7 +20,9 @@ const METHOD_OF_JOB = {
   types: "findDefinitions",
 } as const;
 
-const PROBE_AGAIN_MS = 10_000;
+/** A failed probe is remembered for this many times as long as it took, so a program that is just absent is found at once. */
+const PROBE_REST_FACTOR = 10;
+const MAX_PROBE_REST_MS = 10_000;
 
 const fallbacks = new WeakMap<Report, { faults: string[]; engines: string[] }>();
 
@@ -127,10 +129,12 @@ export class Engines {
     const loading = entry.load(this.host);
     this.loaded.set(entry, loading);
     const engine = await loading;
+    const began = performance.now();
     const probe = await engine.probe();
-    // The user may install it while a server runs. A caller's own engine is promised a single probe.
+    // The user may install it, and expect the next command to use it. A caller's own engine is promised a single probe.
     if (!probe.available && ENGINE_LIST.includes(entry)) {
-      setTimeout(() => this.started.delete(entry), PROBE_AGAIN_MS).unref();
+      const restMs = Math.min(MAX_PROBE_REST_MS, PROBE_REST_FACTOR * (performance.now() - began));
+      setTimeout(() => this.started.delete(entry), restMs).unref();
       await engine.close?.();
     }
     return { engine, probe };
