@@ -359,6 +359,19 @@ test.each([
   ]);
 });
 
+test("a block recommends no write once a client that reads it is read-only", () => {
+  const machine = machineWith();
+  const block = () => filesIn(machine.roots[0])["AGENTS.md"];
+  setUpAll(machine, ["codex", "cursor"], "project");
+  expect(block()).toContain("dowse replace");
+  writeChanges(machine, planSetup(machine, findClient("codex"), "project", ["--read-only"]).changes);
+  for (const id of ["codex", "cursor"]) {
+    setUpAll(machine, [id], "project");
+    expect(block()).toContain("dowse refs");
+    expect(block()).not.toContain("dowse replace");
+  }
+});
+
 test("a block is updated where it stands, and broken marks are refused", () => {
   const after = (text) =>
     planInstructions(machineWith({}, { "AGENTS.md": text }), findClient("codex"), "project")[0].after;

@@ -95,3 +95,13 @@ export function clientFilePath(machine: Machine, client: Client, scope: Scope): 
     ? client.userFile(machine)
     : root && client.projectFile && join(root, client.projectFile);
 }
+
+/** A client loads no server from a file that it cannot read. */
+export function entryIn(client: Client, path: string): ClientFile["entry"] {
+  try {
+    return new ClientFile(client, path).entry;
+  } catch (error) {
+    if (error instanceof DowseError) return undefined;
+    throw error;
+  }
+}

@@ -5,12 +5,15 @@ import { fileURLToPath } from "node:url";
 import { DowseError } from "@dowse/base";
 import { type Machine, projectRoot } from "../machine.ts";
 import { emptied, type FileChange, keptInProject, ownFileChanges, readText } from "./changes.ts";
-import type { Client, Scope } from "./clients.ts";
+import { clientFilePath, entryIn } from "./client-file.ts";
+import { CLIENTS, type Client, type Scope } from "./clients.ts";
 import { lineEndOf } from "./formats.ts";
 
 const SKILL = "skills/dowse/SKILL.md";
 const INSTRUCTIONS = "skills/AGENTS.md";
 const [BEGIN, END] = ["<!-- dowse:begin -->", "<!-- dowse:end -->"];
+/** In the packaged block, it ends each line that recommends a write. */
+const WRITES = " <!-- writes -->";
 const IMPORTS_AGENTS_FILE = /(^|\s)@(\.\/)?AGENTS\.md\b/;
 
 /** Every place where the client looks for the skill. The first is the one to write. */
@@ -43,17 +46,32 @@ export function planInstructions(machine: Machine, client: Client, scope: Scope)
   if (path === undefined) return [];
   if (scope === "project") keptInProject(projectRoot(machine), path);
   const before = readText(path);
-  const after = withBlock(path, before ?? "");
+  const after = withBlock(path, before ?? "", isReadOnlyFor(machine, path, scope));
   return before === after ? [] : [{ path, before, after }];
+}
+
+/** Clients share such files, and none that was set up read-only may be told to write from the shell. */
+function isReadOnlyFor(machine: Machine, path: string, scope: Scope): boolean {
+  return CLIENTS.some((client) => {
+    const file =
+      instructionPaths(machine, client, scope).includes(path) && clientFilePath(machine, client, scope);
+    const entry = file ? entryIn(client, file) : undefined;
+    return [entry?.command, entry?.args].flat().includes("--read-only");
+  });
 }
 
 function importsAgentsFile(path: string): boolean {
   return !path.endsWith("AGENTS.md") && IMPORTS_AGENTS_FILE.test(readText(path) ?? "");
 }
 
-function withBlock(path: string, text: string): string {
+function withBlock(path: string, text: string, isReadOnly: boolean): string {
   const eol = lineEndOf(text);
-  const block = [BEGIN, ...packagedText(INSTRUCTIONS).trim().split(/\r?\n/), END].join(eol);
+  const lines = packagedText(INSTRUCTIONS)
+    .trim()
+    .split(/\r?\n/)
+    .filter((line) => !(isReadOnly && line.endsWith(WRITES)))
+    .map((line) => line.replace(WRITES, ""));
+  const block = [BEGIN, ...lines, END].join(eol);
   const present = splitAtBlock(path, text);
   if (present) return present.head + block + present.tail;
   if (text === "") return block + eol;

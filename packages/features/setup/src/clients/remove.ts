@@ -1,8 +1,8 @@
-import { DowseError, realPath, toDowseError } from "@dowse/base";
+import { type DowseError, realPath, toDowseError } from "@dowse/base";
 import { launcherPath } from "../launch.ts";
 import { type Machine, projectRoot } from "../machine.ts";
 import { type FileChange, keptInProject, ownFileChanges } from "./changes.ts";
-import { ClientFile, clientFilePath } from "./client-file.ts";
+import { ClientFile, clientFilePath, entryIn } from "./client-file.ts";
 import { CLIENTS, type Client, SCOPES, type Scope } from "./clients.ts";
 import { blockRemoval, instructionPaths, skillPaths } from "./guidance.ts";
 
@@ -52,14 +52,4 @@ export function planRemoval(machine: Machine, clients: readonly Client[], scopes
   }
   if (scopes.includes("user") && failures.length === 0) plan("user", launcherPath(machine), deletion);
   return { changes: [...changes.values()], failures };
-}
-
-/** A client loads no server from a file that it cannot read. */
-function entryIn(client: Client, path: string): ClientFile["entry"] {
-  try {
-    return new ClientFile(client, path).entry;
-  } catch (error) {
-    if (error instanceof DowseError) return undefined;
-    throw error;
-  }
 }
