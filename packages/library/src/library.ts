@@ -11,7 +11,7 @@ type Operations = typeof operations;
 
 export type Dowse = {
   [Method in keyof Operations]: (
-    input?: z.input<Operations[Method]["input"]>,
+    input?: z.input<Operations[Method]["input"]> & { root?: string; target?: string },
     options?: { signal?: AbortSignal },
   ) => Promise<z.output<ReturnType<Operations[Method]["output"]>> & Outcome>;
 } & { close(): Promise<void> };

@@ -4,7 +4,9 @@ import * as z from "zod";
 type Schema = z.core.JSONSchema.JSONSchema;
 
 export function inputType(operation: Operation): string {
-  return typeOf(z.toJSONSchema(operation.input, { io: "input" }));
+  // `invoke` takes it before the operation sees its arguments, so it is in no schema.
+  const root = z.string().optional().describe("A folder in the root, or a linked worktree, to work in");
+  return typeOf(z.toJSONSchema(operation.input.safeExtend({ root }), { io: "input" }));
 }
 
 export function outputType(operation: Operation): string {
