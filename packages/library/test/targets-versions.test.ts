@@ -212,6 +212,122 @@ test.each([
   expect(await meaning(project(files), pinned.replace(/@[^@]+$/, ""))).toBe(pinned);
 });
 
+const gradle = (repository, dependencies) => ({
+  "build.gradle": `repositories {\n  mavenCentral()\n  ${repository}\n}\ndependencies { ${dependencies} }`,
+});
+const CORP_INDEX = '[[tool.uv.index]]\nurl = "https://corp.example/"\n';
+const ASKS_FOR_SIX = '[project]\nname = "app"\ndependencies = ["six==1"]\n';
+
+test.each([
+  [
+    "an index that is open to all",
+    { "requirements.txt": "--extra-index-url https://download.pytorch.org/whl/cpu\nsix==1\n" },
+    { "pypi:six": "pypi:six@1" },
+  ],
+  [
+    "a folder of wheels",
+    { "requirements.txt": "-f wheels\nsix==1\nmy-core==1\n", "wheels/my_core-1-py3-none-any.whl": "" },
+    { "pypi:six": "pypi:six@1", "pypi:my-core": "pypi:my-core@1 at wheels" },
+  ],
+  [
+    "a lockfile that says which index has what",
+    {
+      "pyproject.toml": ASKS_FOR_SIX + CORP_INDEX,
+      "uv.lock":
+        '[[package]]\nname = "six"\nversion = "1"\nsource = { registry = "https://pypi.org/simple" }\n',
+    },
+    { "pypi:six": "pypi:six@1" },
+  ],
+  [
+    "an index in uv.toml",
+    { "pyproject.toml": ASKS_FOR_SIX, "uv.toml": 'extra-index-url = ["https://corp.example/"]\n' },
+    { "pypi:six": "pypi:six@1 at https://corp.example/" },
+  ],
+  [
+    "the index of the workspace",
+    { "api/pyproject.toml": ASKS_FOR_SIX, "pyproject.toml": `[tool.uv.workspace]\n${CORP_INDEX}` },
+    { "pypi:six": "pypi:six@1 at https://corp.example/" },
+  ],
+  [
+    "a Pipfile with no lockfile",
+    {
+      "api/Pipfile":
+        '[[source]]\nurl = "https://pypi.org/simple"\n[[source]]\nname = "corp"\nurl = "https://corp.example/"\n[packages]\nsix = "==1"\ncore = { version = "==2", index = "corp" }\n',
+    },
+    { "pypi:six": "pypi:six@1", "pypi:core": "pypi:core@2 at https://corp.example/" },
+  ],
+  [
+    "a member's lockfile, below another's virtualenv",
+    {
+      ".venv/lib/python3.12/site-packages/six-2.dist-info/RECORD": "",
+      "api/pyproject.toml": ASKS_FOR_SIX,
+      "api/poetry.lock": '[[package]]\nname = "six"\nversion = "1"\n',
+    },
+    { "pypi:six": "pypi:six@1" },
+  ],
+  [
+    "an installed package that only another needs",
+    {
+      ".venv/lib/python3.12/site-packages/core-1.dist-info/RECORD": "",
+      "requirements.txt": "-i https://corp.example/\nsix==1\n",
+    },
+    { "pypi:core@2": "pypi:core@2 at https://corp.example/" },
+  ],
+  [
+    "an example that is named after its dependency",
+    { "examples/cookie/package.json": '{"name":"cookie","dependencies":{"cookie":"0.5.0"}}' },
+    { "npm:cookie": "npm:cookie@0.5.0" },
+  ],
+  [
+    "a well-known group beside a private repository",
+    gradle("maven { url 'https://corp.example/' }", "api 'com.google.guava:guava:1'; api 'com.googlers:b:1'"),
+    {
+      "maven:com.google.guava:guava": "maven:com.google.guava:guava@1",
+      "maven:com.googlers:b": "maven:com.googlers:b@1 at https://corp.example/",
+    },
+  ],
+  [
+    "JitPack",
+    gradle('maven("https://jitpack.io")', "api 'a:b:1'; api 'com.github.me:b:1'"),
+    { "maven:a:b": "maven:a:b@1", "maven:com.github.me:b": "maven:com.github.me:b@1 at https://jitpack.io" },
+  ],
+  [
+    "a repository with a login and a filter",
+    gradle(
+      "maven {\n credentials { username 'me' }\n url = uri('https://corp.example/')\n content { includeGroup 'corp' }\n}",
+      "api 'a:b:1'; api 'corp:b:1'",
+    ),
+    { "maven:a:b": "maven:a:b@1", "maven:corp:b": "maven:corp:b@1 at https://corp.example/" },
+  ],
+  [
+    "a repository whose address is computed",
+    gradle("maven { url System.getenv('REPO') }", "api 'a:b:1'"),
+    { "maven:a:b": "maven:a:b@1 at a repository whose address the build computes" },
+  ],
+  [
+    "a Gradle subproject",
+    { "build.gradle": "allprojects {\n  group = 'corp'\n}\n", "core/build.gradle": "plugins { id 'java' }" },
+    { "maven:corp:core": "maven:corp:core (the folder core)" },
+  ],
+  [
+    "maps of versions and of dependencies with the same keys, and a forced version",
+    {
+      "build.gradle": `ext.versions = [b: '1']\next.deps = [b: "a:b:$versions.b"]\ndependencies { api 'a:c:1' }\nconfigurations.all { resolutionStrategy { force 'a:c:2' } }`,
+    },
+    { "maven:a:b": "maven:a:b@1", "maven:a:c": "maven:a:c@2" },
+  ],
+  [
+    "a Maven profile that is off",
+    {
+      "pom.xml": pom(
+        "app",
+        `<dependencyManagement><dependencies>${dependency("b", "2")}</dependencies></dependencyManagement><dependencies>${dependency("b")}</dependencies><profiles><profile><dependencies>${dependency("b", "1")}</dependencies><repositories><repository><url>https://corp.example/</url></repository></repositories></profile></profiles>`,
+      ),
+    },
+    { "maven:a:b": "maven:a:b@2 at https://corp.example/" },
+  ],
+])("%s", (_, files, expected) => expectMeanings(project(files), expected));
+
 test("a manifest gives the same version however it was saved", async () => {
   for (const saved of Object.values(savedForms("idna==3.7\nsix==1.15.0\n")))
     expect(await meaning(project({ "requirements.txt": saved }), "pypi:six")).toBe("pypi:six@1.15.0");

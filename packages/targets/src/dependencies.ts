@@ -26,7 +26,11 @@ export async function usesOf(name: string, ecosystem: Ecosystem, project: Projec
       );
     }
   }
-  const own = uses.find(({ role }) => role === "self");
+  // An example is often named after the package that it shows, and takes that from the registry.
+  const isNamesake = (one: Use): boolean =>
+    one.role === "self" &&
+    uses.some((use) => use.member === one.member && use.role === "direct" && use.version && !use.source);
+  const own = uses.find((use) => use.role === "self" && !isNamesake(use));
   return uses
     .map((use) =>
       own && !use.isResolved && !isLocated(use) ? { ...own, role: use.role, member: use.member } : use,

@@ -155,10 +155,10 @@ async function fetchPackage(choice: Choice, project: Project, context: Context):
 }
 
 function privateName(choice: Choice, { kind, at }: Source, project: Project): DowseError {
-  const place =
-    kind === "folder"
-      ? `the folder ${project.shown(at)}`
-      : redactAddress(at.replace(/#.*/, "")).slice(0, 200);
+  const address = at.replace(/#.*/, "");
+  // A place that is named in words, such as "its workspace", holds no login.
+  const shown = /[:@]/.test(address) ? redactAddress(address) : address;
+  const place = kind === "folder" ? `the folder ${project.shown(at)}` : shown.slice(0, 200);
   const problem = `${nameOf(choice)} was not fetched: the project takes ${choice.name} from ${place}, not from the public registry`;
   const nextSteps = {
     folder: choice.isInUse

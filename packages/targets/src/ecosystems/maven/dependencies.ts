@@ -3,11 +3,25 @@ import { foldersUp, type Project } from "../../project.ts";
 import { type Dependency, registryAt, type Source } from "../ecosystem.ts";
 import { readGradleBuild, readGradleLock } from "./gradle.ts";
 import { cameFromCentral } from "./local-repository.ts";
-import { type Build, managedVersion, readPom } from "./pom.ts";
+import { type Build, managedVersion, type Repository, readPom } from "./pom.ts";
 
 /** Whatever these hold is public, so its name is no secret. */
 const PUBLIC_REPOSITORY =
-  /^https?:\/\/([\w-]+\.)*(maven\.org|apache\.org|sonatype\.(org|com)|google\.com|gradle\.org|spring\.io|jboss\.org|eclipse\.org)(\/|$)/;
+  /^https?:\/\/([\w-]+\.)*(maven\.org|apache\.org|sonatype\.(org|com)|google\.com|gradle\.org|spring\.io|jboss\.org|eclipse\.org|packages\.confluent\.io|clojars\.org|jcenter\.bintray\.com|maven\.aliyun\.com)(\/|$)/;
+/** It builds public git repositories, each under the group of its host. */
+const JITPACK = {
+  url: /^https?:\/\/(www\.)?jitpack\.io(\/|$)/,
+  groups: [/^(com\.git(hub|lab|ee)|org\.bitbucket)\./],
+};
+/** Maven Central gives a group only to its owner, so no stranger can publish under these, and they hold no secret. */
+const PUBLIC_GROUP = new RegExp(
+  `^(${`androidx ch.qos.logback com.fasterxml com.google com.h2database com.squareup com.zaxxer commons-\\w+ io.grpc io.ktor
+    io.micrometer io.netty io.projectreactor io.quarkus io.reactivex jakarta javax junit org.apache org.assertj
+    org.eclipse org.hibernate org.jetbrains org.junit org.mockito org.postgresql org.projectlombok org.slf4j
+    org.springframework org.testcontainers org.yaml software.amazon`
+    .replaceAll(".", "\\.")
+    .replace(/\s+/g, "|")})[.:]`,
+);
 
 export async function mavenDependencies(
   name: string,
@@ -49,13 +63,21 @@ async function buildIn(folder: string, project: Project): Promise<Build | undefi
   return (await readPom(join(folder, "pom.xml"), project)) ?? readGradleBuild(folder, project);
 }
 
-/** A build does not say which of its repositories holds an artifact, so any may be a private one's. */
+/** A build seldom says which of its repositories holds an artifact, so any may be a private one's. */
 function sourceOf(
   name: string,
   version: string | undefined,
   build: Build,
   project: Project,
 ): Source | undefined {
-  const source = build.repositories.map((url) => registryAt(url, PUBLIC_REPOSITORY)).find(Boolean);
+  const [group = ""] = name.split(":");
+  const mayHold = ({
+    url,
+    groups = JITPACK.url.test(url) ? JITPACK.groups : undefined,
+  }: Repository): boolean => (groups ? groups.some((one) => one.test(group)) : !PUBLIC_GROUP.test(name));
+  const source = build.repositories
+    .filter(mayHold)
+    .map(({ url }) => registryAt(url, PUBLIC_REPOSITORY))
+    .find(Boolean);
   return source && version && cameFromCentral(name, version, project.host.env) ? undefined : source;
 }

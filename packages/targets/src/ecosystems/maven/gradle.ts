@@ -1,9 +1,9 @@
 // A Gradle build is a program, which dowse never runs. This reads the forms in which builds ordinarily name a
 // dependency, in Groovy and in Kotlin.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { foldersUp, type Project } from "../../project.ts";
 import { parseToml } from "../ecosystem.ts";
-import type { Build, Declared } from "./pom.ts";
+import type { Build, Declared, Repository } from "./pom.ts";
 
 const STRING = String.raw`(?:"(?:\$\{[^}\n]*\}|[^"\n])*"|'[^'\n]*')`;
 /** A string, or the name of a variable. */
@@ -19,10 +19,12 @@ const MAP_FORM = new RegExp(
   "g",
 );
 const MAP_ENTRY = new RegExp(String.raw`(\w+)\s*[:=]\s*${VALUE}`, "g");
-const REPOSITORY = new RegExp(
-  String.raw`\bmaven\s*(?:\(|\{[^{}]*?\b(?:url|setUrl))[\s=(]*(?:url\s*=\s*)?(?:uri\s*\()?(${STRING})`,
-  "g",
-);
+/** A repository, up to its block if it has one. Its address is its argument, or else is set in the block. */
+const REPOSITORY = /\bmaven\s*(?:\(((?:[^()]|\([^()]*\))*)\)\s*\{?|\{)/g;
+const ADDRESS = new RegExp(String.raw`\b(?:url|setUrl)\b[\s=(]*(?:(?:uri|URI)\s*\()?${VALUE}`);
+const GROUP_FILTER = new RegExp(String.raw`\binclude(?:Group|Module|Version)(\w*)[\s(]*(${STRING})`, "g");
+const GROUP = new RegExp(String.raw`(?:^|[{;])\s*(?:project\.)?group[ =]+${VALUE}[ \t]*(?:$|[};])`, "m");
+const PROJECT_NAME = new RegExp(String.raw`\brootProject\.name\s*=\s*(${STRING})`);
 /** Plug-ins come from, and releases go to, repositories that give the project no dependency. */
 const OTHER_BLOCKS = /\b(?:buildscript|pluginManagement|publishing)\s*\{/g;
 const IMPORTS = ["platform", "enforcedPlatform", "mavenBom"];
@@ -40,16 +42,20 @@ interface Catalog {
 export async function readGradleBuild(folder: string, project: Project): Promise<Build | undefined> {
   const scripts: { origin: string; code: string; isOwn: boolean }[] = [];
   const variables = new Map<string, string>();
+  const settings = new Map<string, string>();
   // Outermost first, so that a nearer value wins.
   for (const above of foldersUp(folder).reverse()) {
     const properties = (await project.read(join(above, "gradle.properties"), String)) ?? "";
-    for (const [, key = "", value = ""] of properties.matchAll(/^ *([\w.-]+) *[=:] *(.*?) *$/gm))
+    for (const [, key = "", value = ""] of properties.matchAll(/^ *([\w.-]+) *[=:] *(.*?) *$/gm)) {
       variables.set(key, value);
+      settings.set(key, value);
+    }
     for (const name of ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"]) {
       const code = await project.read(join(above, name), withoutComments);
       if (code === undefined) continue;
+      // Builds often keep a map of versions and a map of dependencies, with the same keys.
       for (const [, key = "", value = ""] of code.matchAll(ASSIGNMENT))
-        variables.set(key, value.slice(1, -1));
+        if (!/^.[\w.-]+:[\w.-]+:/.test(value)) variables.set(key, value.slice(1, -1));
       scripts.push({ origin: join(above, name), code: withoutOtherBlocks(code), isOwn: above === folder });
     }
   }
@@ -67,6 +73,8 @@ export async function readGradleBuild(folder: string, project: Project): Promise
   const build: Build = { dependencies: [], managed: [], imports: [], repositories: [] };
   const add = (word: string, declared: Declared, isOwn: boolean): void => {
     if (IMPORTS.includes(word)) build.imports.push(declared);
+    // What is forced holds whatever is declared.
+    else if (word === "force") build.dependencies.unshift(declared);
     // A script above may declare it for all projects, or for itself alone.
     else if (word !== "exclude") (isOwn ? build.dependencies : build.managed).push(declared);
   };
@@ -82,9 +90,15 @@ export async function readGradleBuild(folder: string, project: Project): Promise
       if (map.group && map.name)
         add(word, { name: `${map.group}:${map.name}`, version: map.version, origin }, isOwn);
     }
-    for (const [, url = ""] of code.matchAll(REPOSITORY)) build.repositories.push(evaluate(url));
+    build.repositories.push(...repositoriesIn(code, evaluate));
   }
   const ownCode = scripts.flatMap(({ code, isOwn }) => (isOwn ? code : [])).join("\n");
+  const group =
+    scripts.map(({ code }) => GROUP.exec(code)?.[1]).findLast(Boolean) ?? `"${settings.get("group") ?? ""}"`;
+  if (ownCode) {
+    const artifact = PROJECT_NAME.exec(ownCode)?.[1]?.slice(1, -1) ?? basename(folder);
+    build.own = { name: `${evaluate(group)}:${artifact}`, origin: folder };
+  }
   for (const [alias, declared] of catalog ? librariesIn(catalog.content, catalog.path) : []) {
     const accessor = alias.replace(/[^a-z\d]/gi, "\\.");
     const use = new RegExp(String.raw`(\w*)[\s(]*\blibs\.${accessor}(?![\w.])`).exec(ownCode);
@@ -125,14 +139,38 @@ function withoutComments(text: string): string {
   return text.replace(COMMENT, "$1");
 }
 
+function repositoriesIn(code: string, evaluate: (value: string) => string): Repository[] {
+  return [...code.matchAll(REPOSITORY)].map(({ index, 0: opening, 1: argument = "" }) => {
+    const from = index + opening.length;
+    const text = opening + (opening.endsWith("{") ? code.slice(from, endOfBlock(code, from)) : "");
+    const written = (ADDRESS.exec(text) ?? ADDRESS.exec(`url ${argument}`))?.[1] ?? "";
+    const url = evaluate(written);
+    const groups = [...text.matchAll(GROUP_FILTER)].map(([, kind, value = ""]) => {
+      // Of a regular expression, only the plain text at its start is relied on.
+      const start = /^[\w.-]*/.exec(evaluate(value).replace(/\\+\./g, "."))?.[0] ?? "";
+      return new RegExp(kind === "" ? `^${start}$` : `^${start.replace(/\.+$/, "")}`);
+    });
+    return {
+      url: url.startsWith("$") ? "a repository whose address the build computes" : url,
+      ...(groups.length > 0 && { groups }),
+    };
+  });
+}
+
 function withoutOtherBlocks(code: string): string {
   let [kept, from] = ["", 0];
   for (const { index, 0: opening } of code.matchAll(OTHER_BLOCKS)) {
     if (index < from) continue;
     kept += code.slice(from, index);
-    from = index + opening.length;
-    for (let depth = 1; depth > 0 && from < code.length; from++)
-      depth += Number(code[from] === "{") - Number(code[from] === "}");
+    from = endOfBlock(code, index + opening.length);
   }
   return kept + code.slice(from);
+}
+
+/** Just after the brace that closes the block whose body starts at `from`. */
+function endOfBlock(code: string, from: number): number {
+  let at = from;
+  for (let depth = 1; depth > 0 && at < code.length; at++)
+    depth += Number(code[at] === "{") - Number(code[at] === "}");
+  return at;
 }

@@ -23,7 +23,13 @@ export interface Build {
   managed: Declared[];
   /** BOMs, which manage more. */
   imports: Declared[];
-  repositories: string[];
+  repositories: Repository[];
+}
+
+export interface Repository {
+  url: string;
+  /** The only groups that the build takes from it, if it says so. */
+  groups?: RegExp[];
 }
 
 interface Pom {
@@ -41,42 +47,49 @@ export async function readPom(path: string, project: Project): Promise<Build | u
   if (!own) return undefined;
   const profiles = (xml: Xml): Xml[] => elementsAt(xml, "profiles/profile");
   const isDefault = (profile: Xml): boolean => textsAt(profile, "activation/activeByDefault")[0] === "true";
+  const active = poms.flatMap(({ path, xml }) =>
+    [...profiles(xml).filter(isDefault), xml].map((part) => ({ path, xml: part })),
+  );
+  const inactive = poms.flatMap(({ path, xml }) =>
+    profiles(xml).flatMap((part) => (isDefault(part) ? [] : { path, xml: part })),
+  );
   const field = (name: string): string | undefined =>
     textsAt(own.xml, name)[0] ?? textsAt(own.xml, `parent/${name}`)[0];
   const property = (key: string): string | undefined =>
-    poms
-      .flatMap(({ xml }) => [...profiles(xml).filter(isDefault), xml])
-      .flatMap((part) => textsAt(part, `properties/${key}`))[0] ??
+    active.flatMap(({ xml }) => textsAt(xml, `properties/${key}`))[0] ??
     (/^(project|pom)\./.test(key) ? field(key.split(".").slice(1).join("/")) : undefined);
   const filled = (text: string | undefined, depth = MAX_DEPTH): string | undefined =>
     depth === 0
       ? text
       : text?.replace(/\$\{([^}]+)\}/g, (whole, key) => filled(property(key), depth - 1) ?? whole);
   // Plug-ins have lists of dependencies too, which these paths do not reach.
-  const declaredAt = (list: string): (Declared & { isImport: boolean })[] =>
-    poms.flatMap(({ path: origin, xml }) =>
-      [xml, ...profiles(xml)]
-        .flatMap((part) => elementsAt(part, `${list}/dependency`))
-        .map((one) => ({
-          name: filled(nameOf(one)) ?? "",
-          version: filled(textsAt(one, "version")[0]),
-          origin,
-          isImport: textsAt(one, "scope")[0] === "import",
-        })),
+  const declaredAt = (list: string, parts: Pom[]): (Declared & { isImport: boolean })[] =>
+    parts.flatMap(({ path: origin, xml }) =>
+      elementsAt(xml, `${list}/dependency`).map((one) => ({
+        name: filled(nameOf(one)) ?? "",
+        version: filled(textsAt(one, "version")[0]),
+        origin,
+        isImport: textsAt(one, "scope")[0] === "import",
+      })),
     );
-  const managed = declaredAt("dependencyManagement/dependencies");
+  const managed = declaredAt("dependencyManagement/dependencies", [...active, ...inactive]);
+  const always = declaredAt("dependencies", active);
+  // A profile that must be asked for may add a dependency, but does not change one.
+  const optional = declaredAt("dependencies", inactive).filter(
+    ({ name }) => !always.some((one) => one.name === name),
+  );
   return {
     own: {
       name: filled(`${field("groupId")}:${field("artifactId")}`) ?? "",
       version: filled(field("version")),
       origin: path,
     },
-    dependencies: declaredAt("dependencies"),
+    dependencies: [...always, ...optional],
     managed: managed.filter(({ isImport }) => !isImport),
     imports: managed.filter(({ isImport }) => isImport),
-    repositories: poms
+    repositories: [...active, ...inactive]
       .flatMap(({ xml }) => textsAt(xml, "repositories/repository/url"))
-      .map((url) => filled(url) ?? url),
+      .map((url) => ({ url: filled(url) ?? url })),
   };
 }
 

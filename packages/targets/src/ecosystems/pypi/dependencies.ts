@@ -1,13 +1,14 @@
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
 import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
 import { copyOf, directSource, distributionsFor, pythonFor } from "./environment.ts";
+import { mayHold } from "./markers.ts";
 import {
   type Location,
-  mayHold,
   normalName,
   PUBLIC_INDEX,
   packageIn,
+  privateIndexOf,
   type Requirement,
   requirementsOf,
   sourceOf,
@@ -44,7 +45,10 @@ export async function pypiDependencies(
   const locked = await findLocked(name, folder, project);
   const role = declared.length > 0 ? "direct" : "indirect";
   const asked = await fittingFirst(locked.length > 0 ? locked : declared, folder, project);
-  const source = asked[0]?.source ?? (locked.length > 0 ? declared.find(isFromIndex)?.source : undefined);
+  const lockfile = locked[0]?.origin;
+  // PDM's lockfile alone does not record which index each package came from.
+  const isIndexUnknown = lockfile !== undefined && basename(lockfile) === "pdm.lock";
+  const source = asked[0]?.source ?? (isIndexUnknown ? declared.find(isFromIndex)?.source : undefined);
   const found: Dependency[] = asked.map((one) => ({
     ...one,
     role,
@@ -54,11 +58,10 @@ export async function pypiDependencies(
 
   // An environment above may be another member's, when this one's packages are not installed.
   const isPinnedOtherwise = (version: string): boolean =>
-    locked.length === 0 &&
-    declared.length > 0 &&
-    declared.every((one) => /^\d/.test(one.version ?? "") && one.version !== version);
+    asked.length > 0 && asked.every((one) => /^\d/.test(one.version ?? "") && one.version !== version);
+  const owners = [undefined, folder, lockfile && dirname(lockfile)];
   const copy = distributionsFor(folder, project).find(
-    (one) => one.name === name && (!one.owner || one.owner === folder || !isPinnedOtherwise(one.version)),
+    (one) => one.name === name && (owners.includes(one.owner) || !isPinnedOtherwise(one.version)),
   );
   if (copy) {
     const installed: Dependency = {
@@ -67,7 +70,9 @@ export async function pypiDependencies(
       role,
       origin: copy.sitePackages,
       isResolved: true,
-      source: (await directSource(copy, project)) ?? source,
+      source:
+        (await directSource(copy, project)) ??
+        (asked.length > 0 ? source : await privateIndexOf(folder, project)),
       installed: () => copyOf(copy, project),
     };
     found.splice(

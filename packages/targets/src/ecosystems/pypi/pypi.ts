@@ -102,7 +102,7 @@ export const pypi: Ecosystem = {
   normalName,
   languages: ["python"],
   marker:
-    /^(pyproject\.toml|setup\.(py|cfg)|pylock\.toml|(uv|poetry|pdm|Pipfile)\.lock|\.?venv|env|requirements|.*requirements.*\.(txt|in))$/,
+    /^(pyproject\.toml|setup\.(py|cfg)|pylock\.toml|Pipfile|(uv|poetry|pdm|Pipfile)\.lock|\.?venv|env|requirements|.*requirements.*\.(txt|in))$/,
   dependencies: pypiDependencies,
   fetchers: [pip, uv],
   standardLibrary,

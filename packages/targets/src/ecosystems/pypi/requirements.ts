@@ -1,16 +1,15 @@
-// What a Python project asks for: pip's requirement files, pyproject.toml, and the markers that both may hold.
+// What a Python project asks for: pip's requirement files, pyproject.toml and Pipfile.
 import { dirname, join, resolve } from "node:path";
-import { namesIn, type Project, readText } from "../../project.ts";
+import { foldersUp, namesIn, type Project, readText } from "../../project.ts";
 import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
 
+/** PyPI and its public mirrors. */
 export const PUBLIC_INDEX: RegExp =
-  /^https?:\/\/(pypi\.org|pypi\.python\.org|files\.pythonhosted\.org)(\/|$)/;
+  /^https?:\/\/(pypi\.org|pypi\.python\.org|files\.pythonhosted\.org|(pypi|mirrors)\.tuna\.tsinghua\.edu\.cn|mirrors\.(aliyun\.com|cloud\.tencent\.com|ustc\.edu\.cn))(\/|$)/;
+/** These are open to all and add builds to PyPI's, so a project that also searches one hides no name by it. */
+const OPEN_INDEX =
+  /^https?:\/\/(download\.pytorch\.org|data\.pyg\.org|pypi\.(ngc\.)?nvidia\.com|(www\.)?piwheels\.org|storage\.googleapis\.com\/jax-releases)(\/|$)/;
 const REQUIREMENTS_FILE = /^(.*[-_.])?requirements([-_.].*)?\.(txt|in)$/;
-const PLATFORMS: Record<string, Record<string, string>> = {
-  linux: { sys_platform: "linux", platform_system: "Linux", os_name: "posix" },
-  darwin: { sys_platform: "darwin", platform_system: "Darwin", os_name: "posix" },
-  win32: { sys_platform: "win32", platform_system: "Windows", os_name: "nt" },
-};
 
 export type Requirement = Pick<Dependency, "name" | "version" | "source" | "condition" | "origin">;
 
@@ -35,16 +34,21 @@ type PoetryEntry = string | (Location & { version?: string; source?: string; mar
 type PoetryTable = Record<string, PoetryEntry | PoetryEntry[]>;
 type UvSource = Location & { index?: string; workspace?: boolean };
 
+interface UvSettings {
+  index?: Index[];
+  "index-url"?: string;
+  "extra-index-url"?: string[];
+  workspace?: object;
+}
+
 interface Pyproject {
   project?: { name?: string; version?: string; dependencies?: string[]; "optional-dependencies"?: object };
   "dependency-groups"?: object;
   tool?: {
     uv?: {
       sources?: Record<string, UvSource | UvSource[]>;
-      index?: Index[];
-      "index-url"?: string;
       "dev-dependencies"?: string[];
-    };
+    } & UvSettings;
     pdm?: { source?: Index[]; "dev-dependencies"?: object };
     poetry?: {
       name?: string;
@@ -76,17 +80,10 @@ export async function packageIn(
 
 /** Those that pin a version come first. */
 export async function requirementsOf(name: string, folder: string, project: Project): Promise<Requirement[]> {
-  const files = [
-    ...namesIn(folder)
-      .filter((file) => REQUIREMENTS_FILE.test(file))
-      .sort((a, b) => a.length - b.length),
-    ...namesIn(join(folder, "requirements"))
-      .filter((file) => /\.(txt|in)$/.test(file))
-      .map((file) => `requirements/${file}`),
-  ];
   const all: Requirement[] = [];
-  for (const file of files) all.push(...(await inRequirementsFile(join(folder, file), project)));
-  all.push(...(await inPyproject(name, folder, project)));
+  for (const file of requirementFiles(folder))
+    all.push(...(await inRequirementsFile(file, project)).requirements);
+  all.push(...(await inPyproject(name, folder, project)), ...(await inPipfile(name, folder, project)));
   const named = all.filter((one) => one.name === name);
   const source = named.find((one) => one.source)?.source;
   const pinned = named.filter(({ version = "" }) => /^\d/.test(version));
@@ -97,10 +94,35 @@ export async function requirementsOf(name: string, folder: string, project: Proj
   }));
 }
 
+/** A private index that the member searches for every package, and so for those that it does not declare. */
+export async function privateIndexOf(folder: string, project: Project): Promise<Source | undefined> {
+  for (const file of requirementFiles(folder)) {
+    const { index } = await inRequirementsFile(file, project);
+    if (index) return index;
+  }
+  return indexAmong(await indexesOf(folder, project), undefined);
+}
+
+function requirementFiles(folder: string): string[] {
+  const files = [
+    ...namesIn(folder)
+      .filter((file) => REQUIREMENTS_FILE.test(file))
+      .sort((a, b) => a.length - b.length),
+    ...namesIn(join(folder, "requirements"))
+      .filter((file) => /\.(txt|in)$/.test(file))
+      .map((file) => `requirements/${file}`),
+  ];
+  return files.map((file) => join(folder, file));
+}
+
 /** With the files that it includes, since an index that any of them names holds for all. */
-async function inRequirementsFile(first: string, project: Project): Promise<Requirement[]> {
+async function inRequirementsFile(
+  first: string,
+  project: Project,
+): Promise<{ requirements: Requirement[]; index: Source | undefined }> {
   const files = new Set([first]);
   const found: Requirement[] = [];
+  const wheelFolders: string[] = [];
   let index: Source | undefined;
   for (const origin of files) {
     for (const line of (readText(origin) ?? "")
@@ -109,14 +131,29 @@ async function inRequirementsFile(first: string, project: Project): Promise<Requ
       .split("\n")) {
       const [, option = "", value = ""] = /^\s*(--[\w-]+|-\w)?[\s=]*(.*?)\s*$/.exec(line) ?? [];
       if (/^(-r|-c|--requirement|--constraint)$/.test(option)) files.add(resolve(dirname(origin), value));
-      else if (/^(-i|--index-url|--extra-index-url)$/.test(option)) index ??= registryAt(value, PUBLIC_INDEX);
+      else if (/^(-f|--find-links)$/.test(option) && !/^https?:|^\$/.test(value))
+        wheelFolders.push(resolve(dirname(origin), value.replace(/^file:(\/\/)?/, "")));
+      else if (/^(-i|-f|--index-url|--extra-index-url|--find-links)$/.test(option))
+        index ??= privateIndex(value);
       else if (/^(|-e|--editable)$/.test(option)) {
         const requirement = await parseRequirement(value.replace(/\s--.*/, ""), dirname(first), project);
         if (requirement) found.push({ ...requirement, origin });
       }
     }
   }
-  return found.map((one) => ({ ...one, source: one.source ?? index }));
+  const wheelOf = (name: string): Source | undefined => {
+    const at = wheelFolders.find((folder) =>
+      namesIn(folder).some((file) => normalName(file.replace(/-\d.*/, "")) === name),
+    );
+    return at ? { kind: "registry", at: project.shown(at) } : undefined;
+  };
+  const requirements = found.map((one) => ({ ...one, source: one.source ?? wheelOf(one.name) ?? index }));
+  return { requirements, index };
+}
+
+/** For an index that is searched for every package, without saying which it holds. */
+function privateIndex(address: string | undefined): Source | undefined {
+  return OPEN_INDEX.test(address ?? "") ? undefined : registryAt(address, PUBLIC_INDEX);
 }
 
 async function parseRequirement(
@@ -164,25 +201,12 @@ async function inPyproject(name: string, folder: string, project: Project): Prom
   const origin = join(folder, "pyproject.toml");
   const manifest = (await project.read(origin, parseToml<Pyproject>)) ?? {};
   const { uv, pdm, poetry } = manifest.tool ?? {};
-  const indexes = [
-    ...(uv?.index ?? []),
-    ...(pdm?.source ?? []),
-    ...(poetry?.source ?? []),
-    { url: uv?.["index-url"] ?? "" },
-  ] as Index[];
-  const indexNamed = (wanted: string | undefined): Source | undefined =>
-    indexes
-      .filter((one) => (wanted ? one.name === wanted : !one.explicit && one.priority !== "explicit"))
-      .map(({ url }) => registryAt(url, PUBLIC_INDEX))
-      .find(Boolean);
-  const entriesIn = <Entry>(table: Record<string, Entry | Entry[]> = {}): Entry[] =>
-    Object.entries(table).flatMap(([key, entry]) => (normalName(key) === name ? entry : []));
-
+  const indexes = await indexesOf(folder, project);
   const found: Requirement[] = [];
-  const [given] = entriesIn<UvSource>(uv?.sources);
+  const [given] = entriesIn<UvSource>(name, uv?.sources);
   // No index has a workspace's member, though its folder is not known yet.
   const inWorkspace = given?.workspace ? ({ kind: "registry", at: "its workspace" } as const) : undefined;
-  const source = inWorkspace ?? (given && sourceOf(given, folder)) ?? indexNamed(given?.index);
+  const source = inWorkspace ?? (given && sourceOf(given, folder)) ?? indexAmong(indexes, given?.index);
   const groups = [
     manifest.project?.["optional-dependencies"],
     manifest["dependency-groups"],
@@ -202,7 +226,7 @@ async function inPyproject(name: string, folder: string, project: Project): Prom
     poetry?.["dev-dependencies"],
     ...Object.values(poetry?.group ?? {}).map((group) => group.dependencies),
   ];
-  for (const entry of tables.flatMap((table) => entriesIn<PoetryEntry>(table))) {
+  for (const entry of tables.flatMap((table) => entriesIn<PoetryEntry>(name, table))) {
     const table = typeof entry === "string" ? { version: entry } : entry;
     const version = table.version && fromPoetry(table.version);
     found.push({
@@ -210,10 +234,52 @@ async function inPyproject(name: string, folder: string, project: Project): Prom
       version,
       origin,
       condition: table.markers,
-      source: sourceOf(table, folder) ?? indexNamed(table.source),
+      source: sourceOf(table, folder) ?? indexAmong(indexes, table.source),
     });
   }
   return found;
+}
+
+/** The index that a package names or, if it names none, a private one that is searched for all. */
+function indexAmong(indexes: Index[], wanted: string | undefined): Source | undefined {
+  return indexes
+    .filter((one) => (wanted ? one.name === wanted : !one.explicit && one.priority !== "explicit"))
+    .map(({ url }) => (wanted ? registryAt(url, PUBLIC_INDEX) : privateIndex(url)))
+    .find(Boolean);
+}
+
+/** Those of the member, and of uv's workspace above it. */
+async function indexesOf(folder: string, project: Project): Promise<Index[]> {
+  const own = (await project.read(join(folder, "pyproject.toml"), parseToml<Pyproject>))?.tool;
+  const indexes = [...(own?.pdm?.source ?? []), ...(own?.poetry?.source ?? [])];
+  for (const above of foldersUp(folder)) {
+    const inManifest = (await project.read(join(above, "pyproject.toml"), parseToml<Pyproject>))?.tool?.uv;
+    if (above !== folder && !inManifest?.workspace) continue;
+    const settings = (await project.read(join(above, "uv.toml"), parseToml<UvSettings>)) ?? {};
+    for (const one of [settings, inManifest ?? {}]) {
+      const urls = [one["index-url"] ?? [], one["extra-index-url"] ?? []].flat();
+      indexes.push(...(one.index ?? []), ...urls.map((url) => ({ url })));
+    }
+  }
+  return indexes;
+}
+
+async function inPipfile(name: string, folder: string, project: Project): Promise<Requirement[]> {
+  type Entry = string | (Location & { version?: string; index?: string });
+  type Pipfile = { source?: Index[] } & Partial<Record<"packages" | "dev-packages", Record<string, Entry>>>;
+  const origin = join(folder, "Pipfile");
+  const pipfile = (await project.read(origin, parseToml<Pipfile>)) ?? {};
+  return entriesIn(name, { ...pipfile["dev-packages"], ...pipfile.packages }).map((entry) => {
+    const table = typeof entry === "string" ? { version: entry } : entry;
+    // Pipenv searches the first index alone, unless a package names another.
+    const index = pipfile.source?.find((one) => !table.index || one.name === table.index);
+    const source = sourceOf(table, folder) ?? registryAt(index?.url, PUBLIC_INDEX);
+    return { name, version: table.version && fromPoetry(table.version), origin, source };
+  });
+}
+
+function entriesIn<Entry>(name: string, table: Record<string, Entry | Entry[]> = {}): Entry[] {
+  return Object.entries(table).flatMap(([key, entry]) => (normalName(key) === name ? entry : []));
 }
 
 /** Poetry's `^1.2` and `~1.2` as pip writes them. */
@@ -233,32 +299,4 @@ function fromPoetry(range: string): string | undefined {
     parts.length - 1,
   );
   return `>=${version},<${[...parts.slice(0, fixed), (parts[fixed] ?? 0) + 1].join(".")}`;
-}
-
-/** Whether an environment marker can hold on this machine, with this Python. What is not known is taken to hold. */
-export function mayHold(marker: string, python: string | undefined): boolean {
-  const values: Record<string, string | undefined> = {
-    ...PLATFORMS[process.platform],
-    python_version: python?.split(".", 2).join("."),
-    python_full_version: python?.replace(/^\d+\.\d+$/, "$&.0"),
-    platform_python_implementation: "CPython",
-    implementation_name: "cpython",
-  };
-  const holds = (comparison: string): boolean => {
-    const [, key = "", operator = "", wanted = ""] =
-      /(\w+) *([<>=!]=?) *["'](.*?)["']/.exec(comparison) ?? [];
-    const value = values[key];
-    if (value === undefined) return comparison.trim() !== "false";
-    const isPrefix = `${value}.`.startsWith(wanted.replace(/\*$/, "")) && wanted.endsWith("*");
-    const order = isPrefix
-      ? 0
-      : value
-          .replace(/(\.\d+)\.0$/, "$1")
-          .localeCompare(wanted.replace(/(\.\d+)\.0$/, "$1"), "en", { numeric: true });
-    if (operator === "!=") return order !== 0;
-    return operator.includes(order === 0 ? "=" : order < 0 ? "<" : ">");
-  };
-  const reduced = marker.replace(/\(([^()]*)\)/g, (_, inner) => String(mayHold(inner, python)));
-  if (reduced !== marker) return mayHold(reduced, python);
-  return marker.split(" or ").some((alternative) => alternative.split(" and ").every(holds));
 }
