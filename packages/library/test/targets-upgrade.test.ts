@@ -149,6 +149,63 @@ class Own implements Plugin {} // BREAKS
   ]);
 });
 
+test("a call is checked against what an alias stands for", async () => {
+  await upgrading(
+    "pypi:kiwi",
+    {
+      "kiwi/__init__.py": ["missing=None", "default=None"].map(
+        (parameter) =>
+          `class Field:\n    def __init__(self, *, ${parameter}): pass\nclass String(Field): pass\nStr = String\n`,
+      ),
+    },
+    { "app.py": "import kiwi\nkiwi.Str()\nkiwi.Str(missing=1) # BREAKS\n" },
+  );
+  await upgrading(
+    "npm:kiwi",
+    {
+      "package.json": '{"name":"kiwi","types":"index.d.ts"}',
+      "index.js": "",
+      "index.d.ts": [
+        "declare class Box {\n  static create(value: string): Box;\n  static create(key: string, value: string): Box;\n}\ndeclare const boxType: typeof Box.create;\nexport { boxType as box };\n",
+        "export declare function box(key: string, value: string): void;\n",
+      ],
+    },
+    { "app.ts": 'import * as k from "kiwi";\nk.box("a", "b");\nk.box("a"); // BREAKS\n' },
+  );
+});
+
+test("a keyword is followed to the base that takes it, through a generic one", async () => {
+  await upgrading(
+    "pypi:kiwi",
+    {
+      "kiwi/__init__.py": ["missing=None, key=None", "key=None"].map(
+        (parameters) =>
+          `class Field:\n    def __init__(self, *, ${parameters}): pass\nclass Text(Field[str]): pass\nclass Count(Field[int]):\n    def __init__(self, *, strict=False, **kwargs): pass\n`,
+      ),
+    },
+    {
+      "app.py":
+        "import kiwi\nkiwi.Count(strict=1, key=1)\nkiwi.Count(missing=1) # MAYBE\nkiwi.Text(missing=1) # BREAKS\n",
+    },
+  );
+});
+
+test("a default export that is gone breaks its users, though the name is still exported", async () => {
+  const peel = "export declare function peel(): void;\n";
+  await upgrading(
+    "npm:kiwi",
+    {
+      "package.json": '{"name":"kiwi","types":"index.d.ts"}',
+      "index.js": "",
+      "index.d.ts": [`${peel}export default peel;\n`, peel],
+    },
+    {
+      "old.ts": 'import peel from "kiwi"; // BREAKS\npeel(); // BREAKS\n',
+      "new.ts": 'import { peel } from "kiwi";\npeel();\n',
+    },
+  );
+});
+
 test("JavaScript: a member that no declaration leads to is matched by its name", async () => {
   const { changes } = await upgrading(
     "npm:kiwi",

@@ -53,12 +53,16 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
   }
   if (tokens.text(last) === "]" && tokens.mate(last) === last - 1)
     return collectionOf(inner(first, last - 2));
+  // `typeof a.b` stands for that value itself, not for an instance of it.
+  const isQuery = first < last && tokens.text(first) === "typeof";
+  if (isQuery) first++;
   if (!tokens.isName[first]) return "?";
 
   let end = first;
   let chain = tokens.text(first);
   for (; end + 2 <= last && words.members.has(tokens.text(end + 1)) && tokens.isName[end + 2]; end += 2)
     chain += ` .${tokens.text(end + 2)}`;
+  if (isQuery) return end === last ? chain : "?";
   const name = tokens.text(end);
   if (words.unknownTypes.has(name)) return "?";
   if (end === last) {

@@ -34,6 +34,22 @@ export function holderOf(value: Value | undefined, name: string, depth: number =
   return memberOf(value.item, name) ? value : (holderOf(typeOf(value, depth), name, depth + 1) ?? value);
 }
 
+/** What a variable such as `Str = String`, or one of type `typeof create`, is another name for. Else the item itself. */
+export function unaliased(item: Item, depth: number = 0): Item {
+  if (item.kind !== "declaration" || isType(item) || depth > MAX_DEPTH) return item;
+  const { kind, type = "" } = item.parts[0].symbol;
+  const isAlias = !CALLABLE_KINDS.has(kind) && /^\S+( \.\S+)*$/.test(type);
+  const value = isAlias ? typeOf({ item, wraps: 0 }, depth) : undefined;
+  return value?.wraps === 0 && value.item.kind === "declaration" ? unaliased(value.item, depth + 1) : item;
+}
+
+/** The first type that a type extends. */
+export function baseOf(type: Item | undefined): Item | undefined {
+  if (type?.kind !== "declaration") return undefined;
+  const [{ file, symbol }] = type.parts;
+  return follow(symbol.supertypes?.[0] ?? "?", file, symbol.parent)?.item;
+}
+
 export function isType({ parts }: Declaration): boolean {
   return parts.some(({ symbol }) => TYPE_KINDS.has(symbol.kind));
 }
@@ -79,7 +95,7 @@ function start(head: string, { file, scope, self, depth }: Place): Value | undef
 function take(step: string, value: Value, place: Place): Value | undefined {
   const { item, wraps } = value;
   if (item.kind === "foreign") return value;
-  if (step === "!") return value;
+  if (step === "!" || step === "<>") return value;
   if (step === "*") return { item, wraps: wraps + 1 };
   if (step === "[]") {
     const wrapper = wraps > 0 ? value : holderOf(value, "", place.depth);

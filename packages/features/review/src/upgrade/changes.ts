@@ -5,7 +5,7 @@ import { withoutLayout } from "../diff/compare-symbols.ts";
 import type { DiffExport } from "../diff/operation.ts";
 import { narrowed } from "../diff/truncation.ts";
 import { Version } from "../symbol-text.ts";
-import { isType } from "./chains.ts";
+import { isType, unaliased } from "./chains.ts";
 import type { CodeTree } from "./code-tree.ts";
 import { type Declaration, type Item, memberOf, type Part } from "./items.ts";
 import { differences, type Signature, signatureOf, takes } from "./signatures.ts";
@@ -147,7 +147,8 @@ export function offeredBy(owner: Item, name: string, was: Item): Item | undefine
 }
 
 /** What a call of it runs: a type's constructor, or the thing itself. */
-export function calleeOf(item: Item | undefined): Item | undefined {
+export function calleeOf(called: Item | undefined): Item | undefined {
+  const item = called && unaliased(called);
   if (item?.kind === "module") return memberOf(item, "default");
   if (item?.kind !== "declaration" || !isType(item)) return item;
   return memberOf(item, item.parts[0].file.rules.resolution?.constructorName ?? item.name);

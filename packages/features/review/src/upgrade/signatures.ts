@@ -100,6 +100,13 @@ export function breakageOf(call: Arguments, olds: Signature[], news: Signature[]
   return fitted.every((old) => news.some((now) => meansTheSame(call, old, now))) ? undefined : "possible";
 }
 
+/** Whether only a parameter such as `**kwargs` takes the keyword. */
+export function passesOn(keyword: string, signatures: Signature[]): boolean {
+  return signatures.some(
+    (one) => !hasNamed(one, keyword) && one.parameters.some(({ rest, by }) => rest && by === "name"),
+  );
+}
+
 export function fits(call: Arguments, signatures: Signature[]): boolean {
   return signatures.some((signature) => bind(call, signature));
 }
@@ -174,7 +181,7 @@ function differencesOf(old: Signature, now: Signature): string[] {
   ];
 }
 
-function hasNamed({ parameters }: Signature, wanted: string): boolean {
+export function hasNamed({ parameters }: Signature, wanted: string): boolean {
   return parameters.some(({ name }) => name === wanted);
 }
 

@@ -5,12 +5,20 @@ import { anyOf, type ReferenceFact, readReferences, type SymbolFact } from "@dow
 import { languageOfPath } from "@dowse/languages";
 import { factsOf, selectCode } from "@dowse/symbols";
 import { PackageFiles } from "@dowse/targets";
-import { follow, holderOf, isType } from "./chains.ts";
+import { baseOf, follow, holderOf, isType, unaliased } from "./chains.ts";
 import { type Change, type Changes, calleeOf, offeredBy, signaturesOf } from "./changes.ts";
 import { CodeTree } from "./code-tree.ts";
 import { originOf } from "./guesses.ts";
 import { type CodeFile, type Item, memberOf } from "./items.ts";
-import { argumentsAt, type Breakage, breakageOf, fits, type Signature } from "./signatures.ts";
+import {
+  argumentsAt,
+  type Breakage,
+  breakageOf,
+  fits,
+  hasNamed,
+  passesOn,
+  type Signature,
+} from "./signatures.ts";
 import { findModule, type PackageName } from "./versions.ts";
 
 /** A name that is used more often than this on values of unknown type is a common one, and is only counted. */
@@ -145,12 +153,18 @@ class FileCheck {
   }
 
   private checkImports(): void {
-    for (const { module, scope, line } of this.old.facts.imports ?? []) {
+    for (const { module, name, scope, line } of this.old.facts.imports ?? []) {
       const old = this.old.tree.resolveModule(module, this.old, scope);
       if (!this.isInPackage(old)) continue;
       this.named.add(old);
-      if (old.kind === "module" && !this.now.tree.resolveModule(module, this.now, scope))
-        this.record(this.upgrade.changes.note(undefined, old.name, old, undefined), line, "certain");
+      const { changes } = this.upgrade;
+      const now = this.now.tree.resolveModule(module, this.now, scope);
+      if (old.kind === "module" && !now)
+        this.record(changes.note(undefined, old.name, old, undefined), line, "certain");
+      // A default import does not spell what it takes, so it is no reference.
+      const taken = name === "default" ? memberOf(old, name) : undefined;
+      if (taken && now && !memberOf(now, "default"))
+        this.record(changes.note(old, "default", taken, undefined), line, "certain");
     }
   }
 
@@ -161,7 +175,9 @@ class FileCheck {
       const [old, now] = [this.old, this.now].map((file) =>
         receiver === undefined ? file.tree.lookUp(name, file, scope) : follow(receiver, file, scope)?.item,
       );
-      if (old) this.compare(reference, undefined, old, now, "certain");
+      // Importing a default that is gone gives the module itself, which is no successor.
+      const isLost = old?.kind === "declaration" && now?.kind === "module" && !memberOf(now, "default");
+      if (old) this.compare(reference, undefined, old, isLost ? undefined : now, "certain");
       return true;
     }
     if (receiver.startsWith("#")) return true;
@@ -211,8 +227,29 @@ class FileCheck {
     // The project's own class can inherit its constructor from the package.
     const [callee, successor] = [calleeOf(old), calleeOf(now)];
     const isCalled = reference.kind === "call" || reference.kind === "new";
-    if (isCalled && callee !== old && this.isInPackage(callee) && successor)
-      report(changes.note(old, callee.name, callee, successor));
+    if (!isCalled || callee === old || !this.isInPackage(callee) || !now || !successor) return;
+    const [holder, name] = callee === unaliased(old) ? [owner, reference.name] : [old, callee.name];
+    report(changes.note(holder, name, callee, successor));
+    this.checkPassedOn(reference, unaliased(old), unaliased(now));
+  }
+
+  /** A constructor that takes any keyword most likely hands it to that of its base. */
+  private checkPassedOn({ name, line, column }: ReferenceFact, old: Item, now: Item): void {
+    const withBases = (type: Item): Item[] => {
+      const types = new Set([type]);
+      for (const one of types) types.add(baseOf(one) ?? one);
+      return [...types];
+    };
+    for (const keyword of argumentsAt(this.old, line, column, name)?.named ?? []) {
+      // Under each version, the first type whose constructor either takes it by name or rejects it.
+      const [was, is] = [old, now].map((type) =>
+        withBases(type).find((one) => !passesOn(keyword, signaturesOf(calleeOf(one)))),
+      );
+      const [before, after] = [calleeOf(was), calleeOf(is)];
+      const takes = (callee: Item): boolean => signaturesOf(callee).some((one) => hasNamed(one, keyword));
+      if (before !== calleeOf(old) && this.isInPackage(before) && after && takes(before) && !takes(after))
+        this.record(this.upgrade.changes.note(was, before.name, before, after), line, "possible");
+    }
   }
 
   private breakage({ kind, name, line, column }: ReferenceFact, { old, now }: Change): Breakage {
