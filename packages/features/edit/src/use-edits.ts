@@ -48,8 +48,10 @@ export async function planUseEdits(
 
   const open = undecided.filter(({ use }) => !agreed.has(use));
   const missed = wanted.filter((use) => !use.isImport && !matched.has(use));
+  const unparsed = uses.filter((use) => use.isUnparsed && !matched.has(use));
   plan.leftovers = [
     ...open.map(({ use: _, ...place }): Leftover => ({ ...place, kind: "possible" })),
+    ...unparsed.map((use): Leftover => ({ ...placeOf(use), kind: "possible" })),
     ...(plan.leftovers ?? []),
     ...missed.map(
       (use): Leftover => ({ ...placeOf(use), kind: "match", reason: "a use that the query does not match" }),

@@ -40,13 +40,14 @@ test("only the symbol's uses are rewritten, however they nest with namesakes or 
 
 test("a possible use that the query matches must be decided", async () => {
   const use = `${HEAD}cart.add(1);\nexport const f = (x) => x.add(2);\nexport const g = (x) => x.add(3);\nexport const h = (x) => x.add;\n`;
-  lay({ "cart.ts": CART, "use.ts": use });
+  lay({ "cart.ts": CART, "use.ts": use, "page.ejs": "<%= cart.add(4) %>\n" });
   await expect(addArgument()).rejects.toMatchObject({
     code: "undecided",
     message: expect.stringContaining("2 uses are"),
   });
   expect(read("use.ts")).toBe(use);
-  await addArgument({ undecided: ["use.ts:6"] });
+  const { leftovers } = await addArgument({ undecided: ["use.ts:6"] });
+  expect(leftovers.map(({ path, line }) => `${path}:${line}`)).toEqual(["use.ts:5", "page.ejs:1"]);
   expect(read("use.ts")).toBe(use.replace("add(1)", "add(1, 1)").replace("add(3)", "add(3, 1)"));
 });
 

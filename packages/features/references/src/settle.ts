@@ -85,7 +85,7 @@ export async function settle(
 }
 
 /** For each use of which every definition is a declaration that dowse knows. */
-async function rulingsOn(
+export async function rulingsOn(
   project: Project,
   uses: readonly Use[],
   units: Set<Unit>,

@@ -2,6 +2,7 @@ import { isWithin, uniqueBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { compareFiles, type Source, sourceFile } from "@dowse/sources";
 import { reportMissingPacks, symbolNotFound } from "@dowse/symbols";
+import { inOtherFiles } from "./other-files.ts";
 import { isImportOrExport } from "./relations.ts";
 import { findSubject, idOf } from "./subject.ts";
 import { usesOf } from "./uses.ts";
@@ -18,6 +19,8 @@ export interface UsePlace {
   /** The line, perhaps cut. */
   text: string;
   isImport: boolean;
+  /** It is in text that no grammar reads, such as a template, where no pattern can match. */
+  isUnparsed: boolean;
   /** Why it is only possible. */
   doubt: string | undefined;
 }
@@ -37,7 +40,8 @@ export async function findUsePlaces(
     project.source,
     units.filter(({ facts }) => facts.heuristic),
   );
-  const places = uses
+  const inTemplates = (await inOtherFiles(request, project, subject, units)).uses;
+  const places = [...uses, ...inTemplates]
     .filter(({ unit }) => isWithin(unit.path, within))
     .map(
       (use): UsePlace => ({
@@ -47,6 +51,7 @@ export async function findUsePlaces(
         name: use.name,
         text: excerpt(project.line(use.unit.path, use.line), LINE_LENGTH, use.column).trim(),
         isImport: isImportOrExport(use),
+        isUnparsed: use.doubt === "text match",
         doubt: use.via ? undefined : use.doubt,
       }),
     )

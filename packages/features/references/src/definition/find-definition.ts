@@ -8,6 +8,7 @@ import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/
 import { textMatches } from "../candidates.ts";
 import { hasWord, Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
+import { rulingsOn } from "../settle.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
@@ -71,7 +72,23 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
   const found = await placeOfValue(project, first.value, where);
   if (found) return found;
   if (first.origins.length > 0) return first.origins;
+  const decided = await placeOfValue(project, await askServer(project, unit, uses), where);
+  if (decided) return decided;
   throw untraceable(project, first.value, name, where);
+}
+
+/** What a language server takes the one use to mean, if that is in the project. */
+async function askServer(
+  project: Project,
+  unit: Unit,
+  [use, second]: readonly ReferenceFact[],
+): Promise<Value> {
+  if (!use || second || !project.typeCheckers?.mayRead(unit.path)) return UNKNOWN;
+  const units = new Set(project.searchedUnits);
+  const [ruling] = (await rulingsOn(project, [{ ...use, unit }], units)).values();
+  if (!ruling?.definitions.every((one) => units.has(one.unit))) return UNKNOWN;
+  project.request.report.add("engine", `${ruling.engine} decided what ${use.name} means there.`);
+  return { is: "symbol", symbols: ruling.definitions };
 }
 
 /** What `steps` lead to from the module that is this file or folder, or else the modules that it has them from. */
