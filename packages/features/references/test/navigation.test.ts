@@ -88,6 +88,12 @@ describe("go to definition", () => {
     expect(await definition("b.ts:2#close")).toBe("npm:jar@1.2.3 lib/jar.js#seal");
     await expect(definition("B.java:2#Box")).rejects.toThrow("comes from org.absent");
     await expect(definition("a.ts:6#gone")).rejects.toThrow("gone at a.ts:6 comes from absent");
+    await expect(definition("#Shelf.open")).rejects.toMatchObject({
+      hint: expect.not.stringContaining("comes from"),
+    });
+    await expect(definition("#Jar.open")).rejects.toMatchObject({
+      hint: "open comes from jar: read a.ts:6#open.",
+    });
     await expect(definition("Jar")).rejects.toMatchObject({
       hint: expect.stringContaining("Jar comes from jar: read a.ts:1#Jar."),
     });

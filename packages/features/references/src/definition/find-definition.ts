@@ -174,11 +174,19 @@ export async function findImport(
     const { value } = resolver.resolve(unit, use);
     const isGuess = isKnown(value) || value.is === "unbound";
     const [origin, rival] = isGuess || !unit.resolution.modules ? [] : origins.ofReference(unit, use);
-    return origin && !rival
+    return origin && !rival && isNamedBy(written, origin)
       ? [{ path: source.shown(unit.path), line: use.line, name, module: origin.module }]
       : [];
   });
   return found.flat()[0];
+}
+
+/** A bare name is none of an instance's members, and a qualified one must agree with where it comes from. */
+function isNamedBy(written: string, { module, steps }: Origin): boolean {
+  const dotted = dottedName(written);
+  if (!dotted.includes(".")) return steps.every((step) => step.startsWith("."));
+  const members = steps.filter((step) => step.startsWith(".")).join("");
+  return `.${module.replace(/::|\//g, ".")}${members}`.endsWith(`.${dotted}`);
 }
 
 function isKnown(value: Value): boolean {
