@@ -2,7 +2,6 @@ import type { Handover, Terminal } from "@dowse/daemon";
 import { DowseError, type Operation, operations, toDowseError, VERSION } from "@dowse/library";
 import { Command, CommanderError } from "commander";
 import { addMachineCommands } from "./machine-commands.ts";
-import { addMcpCommand } from "./mcp-command.ts";
 import { addOperationCommand } from "./operation-command.ts";
 import { OwnTerminal } from "./own-terminal.ts";
 import { ownTerminal, printError } from "./terminal.ts";
@@ -83,4 +82,19 @@ async function foreignFlagError(argv: readonly string[]): Promise<DowseError | u
   return Object.hasOwn(advice, flag)
     ? new DowseError("bad_input", `dowse ${spec?.name} has no ${flag}`, advice[flag] as string)
     : undefined;
+}
+
+/** The server parses its own arguments, so that it can also run without the CLI. */
+function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .summary("Serve these tools to an agent, over the Model Context Protocol")
+    .helpOption(false)
+    .allowUnknownOption()
+    .argument("[arguments...]")
+    .action(async (words: string[], _options, command: Command) => {
+      const { root, verbose } = command.optsWithGlobals();
+      const { runServer } = await import("@dowse/mcp");
+      await runServer([...(root ? [root] : []), ...(verbose ? ["--verbose"] : []), ...words]);
+    });
 }

@@ -4,17 +4,17 @@ import {
   applySetup,
   CLIENTS,
   type Client,
+  type ConfigChange,
   detectClients,
   diffOf,
   dowseOnPath,
-  type FileChange,
   findClient,
   type Machine,
   planInstructions,
   planRemoval,
   planSetup,
   SCOPES,
-  type Scope,
+  type SetupScope,
   shortPath,
   snippetFor,
   thisMachine,
@@ -23,7 +23,7 @@ import {
 import { type CommonOptions, print, printError, usesColour } from "./terminal.ts";
 
 interface SetupOptions extends CommonOptions {
-  scope?: Scope;
+  scope?: SetupScope;
   print?: boolean;
   remove?: boolean;
   instructions: boolean;
@@ -67,7 +67,7 @@ export async function runSetup(words: string[], options: SetupOptions): Promise<
 async function setUp(
   machine: Machine,
   client: Client,
-  scope: Scope,
+  scope: SetupScope,
   serverArgs: string[],
   options: SetupOptions,
 ): Promise<boolean> {
@@ -94,7 +94,7 @@ async function setUp(
 async function offerInstructions(
   machine: Machine,
   client: Client,
-  scope: Scope,
+  scope: SetupScope,
   options: SetupOptions,
 ): Promise<void> {
   const changes = planInstructions(machine, client, scope);
@@ -122,7 +122,7 @@ async function agrees(question: string, shown: string[], { yes, quiet }: SetupOp
   return yes || confirm(question);
 }
 
-function preview(machine: Machine, changes: FileChange[]): string[] {
+function preview(machine: Machine, changes: ConfigChange[]): string[] {
   const style = new Style("terminal", usesColour());
   const paint = (line: string): string =>
     style.paint(line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "faint", line);

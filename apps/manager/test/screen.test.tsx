@@ -6,7 +6,7 @@ import { cleanup, render } from "ink-testing-library";
 import { createElement } from "react";
 import { afterEach, expect, test, vi } from "vitest";
 import { App } from "../src/screen/app.tsx";
-import { Session } from "../src/screen/session.ts";
+import { ManagerSession } from "../src/screen/session.ts";
 import { FAKE_APT, FAKE_NPM, machineWith } from "./fake-machine.ts";
 
 const [DOWN, ENTER, CTRL_C] = ["\x1b[B", "\r", "\x03"];
@@ -14,7 +14,7 @@ const PATIENCE = { timeout: 30_000, interval: 10 };
 afterEach(cleanup);
 
 async function open(machine) {
-  const session = new Session(machine, await takeInventory(machine), new AbortController());
+  const session = new ManagerSession(machine, await takeInventory(machine), new AbortController());
   const { stdin, lastFrame } = render(createElement(App, { session }));
   const frame = () => stripVTControlCharacters(lastFrame() ?? "");
   const see = (pattern) => vi.waitFor(() => expect(frame()).toMatch(pattern), PATIENCE);

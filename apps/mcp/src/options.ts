@@ -1,7 +1,15 @@
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { DowseError, operations, SERVER_FLAGS, type Toolset, toDowseError } from "@dowse/library";
+import {
+  DowseError,
+  operations,
+  realPath,
+  repositoryAround,
+  SERVER_FLAGS,
+  type Toolset,
+  toDowseError,
+} from "@dowse/library";
 import { type HttpOptions, parseAddress } from "./http-options.ts";
-import { repositoryHolding } from "./repository-option.ts";
 
 export interface ServerOptions {
   folders: string[];
@@ -88,4 +96,13 @@ function parseFlags(args: string[]) {
       "Run `dowse mcp --help` to see the options.",
     );
   }
+}
+
+/** The root for `--repository`. git is not asked, because `core.worktree` would let the repository choose the root. */
+function repositoryHolding(folder: string): string {
+  const hint = "Give --repository a folder inside a git repository.";
+  if (!existsSync(folder)) throw new DowseError("bad_path", `${folder} does not exist`, hint);
+  const top = repositoryAround(realPath(folder));
+  if (top) return top;
+  throw new DowseError("bad_path", `${folder} is not a git repository, nor inside one`, hint);
 }

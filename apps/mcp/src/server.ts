@@ -1,10 +1,34 @@
-import { INSTRUCTIONS, VERSION, type Workspace } from "@dowse/library";
-import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  INSTRUCTIONS,
+  invoke,
+  type Operation,
+  operations,
+  type Prompt,
+  presentError,
+  prompts,
+  toDowseError,
+  VERSION,
+  type Workspace,
+} from "@dowse/library";
+import {
+  type GetPromptResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ReadResourceResult,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { clientRoots } from "./client-roots.ts";
-import { getPrompt, offeredPrompts } from "./prompts.ts";
-import { readResource, STATUS_RESOURCE } from "./resources.ts";
+import type { ServerOptions } from "./options.ts";
 import type { Session } from "./session.ts";
-import { callTool, offeredOperations, toolOf } from "./tools.ts";
+import { CALL_TIMEOUT_MS, callTool, offeredOperations, toolOf } from "./tools.ts";
+
+const STATUS_RESOURCE = {
+  uri: "dowse://index/status",
+  name: "index_status",
+  description: "Files, symbols and references indexed, work left, engines in use and watcher state.",
+  mimeType: "application/json",
+};
 
 /** Wraps each request's work, so that a transport can keep track of it. */
 type Track = <Result>(context: ServerContext, work: () => Promise<Result>) => Promise<Result>;
@@ -67,4 +91,59 @@ export function createServer(
     inWorkspace(context, (open) => getPrompt(prompts, params, open, context.mcpReq.signal)),
   );
   return server;
+}
+
+function offeredPrompts({ toolsets }: ServerOptions): Prompt[] {
+  return prompts.filter(({ toolset }) => toolsets.includes(toolset));
+}
+
+/** A prompt's result has no `isError`, so every failure is a protocol error. */
+async function getPrompt(
+  offered: readonly Prompt[],
+  request: { name: string; arguments?: Record<string, string> | undefined },
+  openWorkspace: () => Workspace,
+  signal: AbortSignal,
+): Promise<GetPromptResult> {
+  const prompt = offered.find(({ name }) => name === request.name);
+  if (!prompt) {
+    const known = offered.map(({ name }) => name).join(", ");
+    throw new ProtocolError(
+      ProtocolErrorCode.InvalidParams,
+      `Unknown prompt ${request.name}. The prompts are: ${known}`,
+    );
+  }
+  try {
+    const options = { signal, timeoutMs: CALL_TIMEOUT_MS, budgeted: true };
+    const workspace = openWorkspace();
+    const text = await prompt.write(request.arguments ?? {}, (operation, given) =>
+      invoke(workspace, operation, given, options),
+    );
+    return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
+  } catch (error) {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, presentError(toDowseError(error), false));
+  }
+}
+
+async function readResource(
+  uri: string,
+  openWorkspace: () => Workspace,
+  signal: AbortSignal,
+  { daemon }: Session,
+): Promise<ReadResourceResult> {
+  if (uri !== STATUS_RESOURCE.uri) {
+    const message = `Unknown resource ${uri.slice(0, 200)}. The only one is ${STATUS_RESOURCE.uri}`;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, message, { uri });
+  }
+  try {
+    const options = { signal, timeoutMs: CALL_TIMEOUT_MS };
+    const { text } = await daemon.reply(
+      openWorkspace(),
+      operations.indexStatus as Operation,
+      { outputFormat: "json" },
+      options,
+    );
+    return { contents: [{ uri, mimeType: STATUS_RESOURCE.mimeType, text }] };
+  } catch (error) {
+    throw new ProtocolError(ProtocolErrorCode.InternalError, presentError(toDowseError(error), false));
+  }
 }

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, type Stats, statSync, utimesSync } from "node:fs";
 import { errnoOf } from "./error.ts";
 
 const HELD_OPEN = ["EPERM", "EACCES", "EBUSY"];
@@ -30,6 +30,24 @@ export function namesIn(folder: string): string[] {
   } catch (error) {
     if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
     throw error;
+  }
+}
+
+/** `undefined` if it is gone or out of reach. Pass `lstatSync` to look at a link itself. */
+export function statsOf(path: string, stat: typeof statSync = statSync): Stats | undefined {
+  try {
+    return stat(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** For files that dowse wrote itself. `undefined` if it is missing or damaged. */
+export function readJson<Value>(path: string): Value | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) as Value;
+  } catch {
+    return undefined;
   }
 }
 

@@ -12,7 +12,7 @@ export * from "./lock.ts";
 export * from "./loopback.ts";
 export * from "./pacer.ts";
 export * from "./paths.ts";
-export { forgetVerdicts } from "./probe-memory.ts";
+export { forgetProbes } from "./probe-memory.ts";
 export * from "./process.ts";
 export * from "./program.ts";
 export * from "./proxy.ts";

@@ -2,12 +2,12 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "./atomic-write.ts";
 
-export type Verdict = { version: string; features: string[] } | { refused: string };
+export type ProbeResult = { version: string; features: string[] } | { refused: string };
 
 interface Entry {
   stamp: string;
   at: number;
-  verdict: Verdict;
+  verdict: ProbeResult;
 }
 
 /** Raise the number when any engine's `examine` starts asking for more. */
@@ -17,14 +17,14 @@ const MAX_ENTRIES = 64;
 const REFUSAL_LIFE_MS = 60_000;
 
 /** What examining a binary showed, in any process, if it still has this stamp. */
-export function recallVerdict(cacheDir: string, key: string, stamp: string): Verdict | undefined {
+export function recallVerdict(cacheDir: string, key: string, stamp: string): ProbeResult | undefined {
   const entry = readEntries(cacheDir).get(key);
   if (entry?.stamp !== stamp) return undefined;
   const { verdict, at } = entry;
   return "refused" in verdict && Math.abs(Date.now() - at) > REFUSAL_LIFE_MS ? undefined : verdict;
 }
 
-export function rememberVerdict(cacheDir: string, key: string, stamp: string, verdict: Verdict): void {
+export function rememberVerdict(cacheDir: string, key: string, stamp: string, verdict: ProbeResult): void {
   const others = [...readEntries(cacheDir)].filter(([other]) => other !== key);
   const entries = [...others, [key, { stamp, at: Date.now(), verdict }]].slice(-MAX_ENTRIES);
   try {
@@ -35,7 +35,7 @@ export function rememberVerdict(cacheDir: string, key: string, stamp: string, ve
 }
 
 /** A binary can break with no change to its stamp, as when a library or a script's interpreter is removed. */
-export function forgetVerdicts(cacheDir: string): void {
+export function forgetProbes(cacheDir: string): void {
   try {
     rmSync(join(cacheDir, FILE_NAME));
   } catch {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import nativePath, { basename, dirname, join, type PlatformPath, relative, resolve } from "node:path";
 import { errnoOf, messageOf } from "./error.ts";
 import { isInside, realPath, repositoryAround } from "./paths.ts";
-import { recallVerdict, rememberVerdict, type Verdict } from "./probe-memory.ts";
+import { type ProbeResult, recallVerdict, rememberVerdict } from "./probe-memory.ts";
 
 /** What an engine may know of the machine and the user's settings. */
 export interface Host {
@@ -68,7 +68,7 @@ function* candidates(bundled: string[], names: readonly string[], host: Host): G
   );
 }
 
-async function judge(path: string, spec: ProgramSpec, { cacheDir }: Host): Promise<Verdict> {
+async function judge(path: string, spec: ProgramSpec, { cacheDir }: Host): Promise<ProbeResult> {
   const stats = statsIfExecutable(path);
   if (!stats) return { refused: existsSync(path) ? "it is not a program" : "no such file" };
   const { size, mtimeMs, ctimeMs, ino } = stats;
@@ -77,8 +77,8 @@ async function judge(path: string, spec: ProgramSpec, { cacheDir }: Host): Promi
   if (known) return known;
   const started = performance.now();
   const verdict = await spec.examine(path).then(
-    ({ version, features = [] }): Verdict => ({ version, features }),
-    (error: unknown): Verdict => ({ refused: messageOf(error) }),
+    ({ version, features = [] }): ProbeResult => ({ version, features }),
+    (error: unknown): ProbeResult => ({ refused: messageOf(error) }),
   );
   if ("version" in verdict || performance.now() - started < PROMPT_MS)
     rememberVerdict(cacheDir, key, stamp, verdict);

@@ -3,41 +3,17 @@
 // replies fit their budget, so that no feature can forget to. It hides which engine, index or server supplied the
 // files. It imports no feature. `./planner` and `./git` are separate entries, so that start-up loads neither.
 
-export {
-  type AsText,
-  Budget,
-  clip,
-  type Position,
-  positionOf,
-  type TruncationStep,
-  tokensOf,
-} from "./budget.ts";
-export {
-  AST_GREP_PROGRAM,
-  aboutOf,
-  ENGINE_LIST,
-  loadAstGrep,
-} from "./engines/engine-list.ts";
+export * from "./budget.ts";
+export * from "./engines/engine-list.ts";
 export { Engines, PREFERABLE_JOBS } from "./engines/engines.ts";
 export { type Answer, answer, answerOf, budgetOf } from "./operation/answer.ts";
 export { type Arguments, normalizeArguments, parseArguments } from "./operation/arguments.ts";
 export { excerpt } from "./operation/excerpt.ts";
-export {
-  type ArgumentSchema,
-  type CliCommand,
-  type CliSwitch,
-  defineOperation,
-  inputSchemaOf,
-  narrowingHint,
-  type Operation,
-  type Outcome,
-  type Toolset,
-} from "./operation/operation.ts";
+export type { Prompt, RunOperation } from "./operation/operation.ts";
+export * from "./operation/operation.ts";
 export { present, presentError, replyText } from "./operation/present.ts";
-export type { Prompt, RunOperation } from "./operation/prompt.ts";
-export { renderPatch } from "./operation/render-patch.ts";
 export { restoreTarget } from "./operation/resume.ts";
-export { kebabCase, Style } from "./operation/style.ts";
+export { kebabCase, renderPatch, Style } from "./operation/style.ts";
 export { takesTarget } from "./operation/target-argument.ts";
 export { PageStore } from "./paging/page-store.ts";
 export { type Pager, paginate } from "./paging/paginate.ts";
@@ -50,31 +26,8 @@ export * from "./request/name-resolver.ts";
 export * from "./request/request.ts";
 export * from "./request/search-mode.ts";
 export { chosenWatchMode, Store, type StoreOptions } from "./request/store.ts";
-export {
-  boundedText,
-  encoding,
-  type Filters,
-  filterFields,
-  filterFlags,
-  flag,
-  list,
-  pageOutputFields,
-  pagingFields,
-  paths,
-  queryText,
-  textOrJson,
-} from "./schema/fields.ts";
+export * from "./schema/fields.ts";
 export { gitName, offset, positionFields, repoFlags, repoPath } from "./schema/git-fields.ts";
-export {
-  grepFields,
-  type Match,
-  matchSchema,
-  type Query,
-  queryFields,
-  queryFlags,
-  querySwitches,
-  requireQuery,
-} from "./schema/query-fields.ts";
-export { configPath, readConfig, updateConfig } from "./settings/config.ts";
-export { type UserFolders, userFolders } from "./settings/folders.ts";
+export * from "./schema/query-fields.ts";
+export { configPath, readConfig, type UserFolders, updateConfig, userFolders } from "./settings/config.ts";
 export { SERVER_FLAGS } from "./settings/server-flags.ts";

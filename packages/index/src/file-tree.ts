@@ -1,6 +1,6 @@
-import { lstatSync, type Stats, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "@dowse/base";
+import { errnoOf, statsOf } from "@dowse/base";
 import { areAscii, asciiNeedles, type Needles, type Skipped } from "@dowse/engine";
 import {
   affectsIgnoreRules,
@@ -117,7 +117,7 @@ export class FileTree {
 
   /** Catches what raises no event in a watched folder. */
   noticeUnwatchedChanges(): void {
-    const stats = statsOf(this.root, statSync);
+    const stats = statsOf(this.root);
     const identity = `${stats?.ino}:${stats?.birthtimeMs}:${stats?.mode}`;
     const rulesChanged = [...this.outsideInputs].some(([path, stamp]) => currentStamp(path) !== stamp);
     if (identity !== this.identity || this.losses !== this.monitor.losses || rulesChanged) this.revisitAll();
@@ -145,7 +145,7 @@ export class FileTree {
     this.losses = this.monitor.losses;
     this.outsideInputs.clear();
     const inherited = IgnoreRules.above(this.root, (path) => {
-      const stats = statsOf(path, statSync);
+      const stats = statsOf(path);
       // An input that is still settling must be looked at again next time.
       if (!this.outsideInputs.has(path))
         this.outsideInputs.set(path, stats && (isSettled(stats) ? stampOf(stats) : "unsettled"));
@@ -290,13 +290,5 @@ export class FileTree {
     this.unsorted = true;
     this.unread.delete(file);
     this.linked.delete(file);
-  }
-}
-
-function statsOf(path: string, stat: typeof statSync): Stats | undefined {
-  try {
-    return stat(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
   }
 }

@@ -38,8 +38,7 @@ export { INSTRUCTIONS, MAIN_TOOLS } from "./guidance.ts";
 export { invoke } from "./invoke.ts";
 export { createDowse } from "./library.ts";
 export { chosenWorkspace } from "./root-argument.ts";
-export { isShareable, warmUp } from "./sharing.ts";
-export { Workspace, type WorkspaceOptions } from "./workspace.ts";
+export { isShareable, Workspace, type WorkspaceOptions, warmUp } from "./workspace.ts";
 
 export const VERSION: string = manifest.version;
 

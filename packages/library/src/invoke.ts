@@ -3,6 +3,7 @@ import {
   type Answer,
   type Arguments,
   answer,
+  cancelled,
   Deadline,
   Idleness,
   narrowingHint,
@@ -14,15 +15,21 @@ import {
 } from "@dowse/core";
 import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
-import { admit } from "./admission.ts";
+import pLimit from "p-limit";
 import {
   answerFromGuessedRoot,
   chosenWorkspace,
   noteTreeOfWrite,
   withWorktreesInHint,
 } from "./root-argument.ts";
-import { isShareable } from "./sharing.ts";
 import type { Workspace } from "./workspace.ts";
+import { isShareable } from "./workspace.ts";
+
+/** Calls that all start at once would share the processor until all their deadlines pass. */
+const MAX_RUNNING_CALLS = 16;
+
+/** One queue for the process, whichever front end or root a call comes from. */
+const queue = pLimit(MAX_RUNNING_CALLS);
 
 /** The one way into an operation. Its deadline starts with its turn. It throws only `DowseError`. */
 export async function invoke(
@@ -91,4 +98,16 @@ function noTarget({ name, effect }: Operation): DowseError {
   const hint =
     effect === "write" ? "A target is read-only. Leave it out to change the project." : "Leave it out.";
   return new DowseError("refused", `${name} does not take a target`, hint);
+}
+
+/** Runs a call when its turn comes. One that is cancelled while it waits fails at once, and never runs. */
+export function admit<Result>(signal: AbortSignal | undefined, call: () => Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(cancelled(signal?.reason));
+    signal?.addEventListener("abort", giveUp);
+    void queue(async () => {
+      signal?.removeEventListener("abort", giveUp);
+      await (signal?.aborted ? giveUp() : call().then(resolve, reject));
+    });
+  });
 }

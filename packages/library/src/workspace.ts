@@ -4,15 +4,49 @@ import {
   Budget,
   DiskFiles,
   Idleness,
+  type Meaning,
+  type NameAt,
+  type NameResolver,
+  type Operation,
   Report,
   type Request,
   type RequestOptions,
   type Rights,
+  type SearchModes,
   Store,
   type StoreOptions,
 } from "@dowse/core";
-import { NAME_RESOLVER } from "./name-resolver.ts";
-import { SEARCH_MODES } from "./search-modes.ts";
+import { BackgroundFill } from "@dowse/indexing";
+import type { Origin } from "@dowse/references";
+
+const MAX_MODULES = 20;
+
+const references = () => import("@dowse/references");
+
+const NAME_RESOLVER: NameResolver = {
+  async meaningOf(request, at) {
+    const found = await (await references()).findDefinition(request, at);
+    return Array.isArray(found) ? inDependency(request, at, found) : { request, ...found };
+  },
+  importOf: async (request, name, filters) => (await references()).findImport(request, name, filters),
+  unusedAmong: async (request, path, symbols) => (await references()).findUnused(request, path, symbols),
+};
+
+const text: SearchModes["text"] = async (query, request) =>
+  (await import("@dowse/search/text")).textStrategy(query, request);
+
+const structure: SearchModes["ast"] = async (query, request) =>
+  (await import("@dowse/search/structure")).structureStrategy(query, request);
+
+const SEARCH_MODES: SearchModes = {
+  regex: text,
+  text,
+  ast: structure,
+  ast_rule: structure,
+  hybrid: structure,
+  ranked: async (query, request) => (await import("@dowse/ask/search")).rankedStrategy(query, request),
+  symbol: async (query, request) => (await import("@dowse/symbols/search")).symbolStrategy(query, request),
+};
 
 export interface WorkspaceOptions extends Rights, StoreOptions {
   /** Paths are relative to the first. */
@@ -99,4 +133,47 @@ export class Workspace {
 async function closeWhenIdle(store: Store): Promise<void> {
   await store.open(Idleness).untilQuiet();
   await store.close();
+}
+
+// The feature behind each `type` of search. Each is loaded when it is first used.
+
+// Joins the resolver, which stops at the edge of a project, to the targets, which know what lies beyond it.
+
+async function inDependency(request: Request, at: NameAt, origins: readonly Origin[]): Promise<Meaning> {
+  const { access, store, signal } = request;
+  access.needsCaller();
+  const { locateImport } = await import("@dowse/targets");
+  let hint =
+    "No installed copy of it was found. Install it, or name its package as a target, such as npm:NAME or pypi:NAME.";
+  // A dependency may in turn have the name from another.
+  const pending = [...origins];
+  for (const [tried, { specifier, importer, steps }] of pending.entries()) {
+    if (tried === MAX_MODULES) break;
+    const module = await locateImport(specifier, importer, { host: store.host, roots: access, signal });
+    if (!module) continue;
+    const target = { name: module.target, folder: module.folder, isPackage: true, notes: [] };
+    const inside = { ...request, access: access.within(target) };
+    const found = await (await references()).findExport(inside, module.path, steps);
+    if (!Array.isArray(found)) return { request: inside, ...found };
+    pending.push(...found);
+    hint = `That is ${module.path} in the target ${target.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
+  }
+  const modules = [...new Set(origins.map(({ module }) => module))].join(" or ");
+  throw new DowseError("not_found", `${at.name} at ${at.path}:${at.line} comes from ${modules}`, hint);
+}
+
+// What a process needs in order to answer for others.
+
+/** Whether it may run outside its caller's process. Its arguments can still say no: see `Access.needsCaller`. */
+export function isShareable({ effect, toolset }: Operation): boolean {
+  return effect === "read" && (toolset === "code" || toolset === "admin");
+}
+
+/** Begins the indexing that the first call would begin, with this workspace's rights. */
+export function warmUp(workspace: Workspace): void {
+  const { store, access } = workspace;
+  store.open(BackgroundFill).start((signal) => workspace.request("background", signal));
+  void import("@dowse/core/planner").then(({ TextIndexes }) => {
+    for (const source of access.sources) store.open(TextIndexes).of(source).start();
+  });
 }

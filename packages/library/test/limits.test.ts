@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { makeRepository, makeTree, runCli, writeFiles } from "@dowse/testkit";
 import { open, replyText } from "@dowse/testkit/dowse";
 import { describe, expect, test } from "vitest";
-import { admit } from "../src/admission.ts";
+import { admit } from "../src/invoke.ts";
 
 const [KB, MB] = [2 ** 10, 2 ** 20];
 const refusal = (text) => ({

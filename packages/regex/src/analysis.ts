@@ -1,4 +1,6 @@
+import type { Regex } from "./regex.ts";
 import { type CharSet, NEWLINE, nodesOf, type RegexNode } from "./syntax.ts";
+import { holdsNewline } from "./translate.ts";
 
 export function canMatchEmpty(node: RegexNode): boolean {
   if (node.type === "literal" || node.type === "class") return false;
@@ -46,16 +48,18 @@ export function mostLineEnds(node: RegexNode): number {
   return node.type === "repeat" && inBody > 0 && node.max > 0 ? inBody * node.max : inBody;
 }
 
-function holdsNewline(set: CharSet): boolean {
-  if (set.type === "range") return set.from <= NEWLINE && NEWLINE <= set.to;
-  if (set.type === "named") return set.name === "space";
-  if (set.type === "property") return new RegExp(`\\p{${set.name}}`, "u").test("\n");
-  if (set.type === "union") return set.items.some(holdsNewline);
-  return set.type === "both" ? holdsNewline(set.left) && holdsNewline(set.right) : !holdsNewline(set.set);
-}
-
 export function setsOf(set: CharSet): CharSet[] {
   if (set.type === "union") return [set, ...set.items.flatMap(setsOf)];
   if (set.type === "both") return [set, ...setsOf(set.left), ...setsOf(set.right)];
   return set.type === "not" ? [set, ...setsOf(set.set)] : [set];
+}
+
+/** Whether a backtracking matcher is as good a choice as any: it has a few simple repeats at most. */
+export function isBacktrackSafe({ root, needsBacktracking }: Regex): boolean {
+  const repeats = [...nodesOf(root)].filter((node) => node.type === "repeat").filter(({ max }) => max > 1);
+  return (
+    !needsBacktracking &&
+    repeats.length <= 2 &&
+    repeats.every(({ body }) => body.type === "literal" || body.type === "class")
+  );
 }

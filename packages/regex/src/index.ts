@@ -2,7 +2,7 @@
 // for each engine, finds the text that any match must hold, and matches in process. Every engine then gives the same
 // result, and no pattern can run without bound.
 
-export { isBacktrackSafe } from "./backtracking.ts";
+export { isBacktrackSafe } from "./analysis.ts";
 export { toPcre2, toRipgrep } from "./for-programs.ts";
 export { invalidBytesMatter } from "./invalid-bytes.ts";
 export { textJobsOf } from "./line-finder.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mayOutgrowWindow, windowsOf } from "../src/large-file.ts";
+import { mayOutgrowWindow, windowsOf } from "../src/match-files.ts";
 import { Matcher } from "../src/matcher.ts";
 import { compileRegex } from "../src/regex.ts";
 

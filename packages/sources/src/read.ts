@@ -1,14 +1,5 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readSync,
-  type Stats,
-  statSync,
-} from "node:fs";
-import { errnoOf, messageOf } from "@dowse/base";
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
+import { errnoOf, messageOf, statsOf } from "@dowse/base";
 import { BINARY_SNIFF_BYTES, decodeText, type Encoding, encodingOf } from "./decode.ts";
 import { codeView } from "./notebook.ts";
 
@@ -51,11 +42,8 @@ export function isSettled(stats: Stats, now: number = Date.now()): boolean {
 }
 
 export function currentStamp(path: string): Stamp | undefined {
-  try {
-    return stampOf(statSync(path));
-  } catch {
-    return undefined;
-  }
+  const stats = statsOf(path);
+  return stats && stampOf(stats);
 }
 
 /**

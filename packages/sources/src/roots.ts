@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import nativePath, { basename, dirname, join, type PlatformPath, resolve } from "node:path";
-import { DowseError, errnoOf, isInside, realPath, wayTo } from "@dowse/base";
+import { DowseError, errnoOf, isInside, realPath, statsOf, wayTo } from "@dowse/base";
 import { reasonOf } from "./read.ts";
 import { isSecretPath } from "./secrets.ts";
 import { type Place, Source, SourceSeenFromInside } from "./source.ts";
@@ -131,11 +131,7 @@ export function isForeignShare(
 }
 
 function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return statsOf(path)?.isDirectory() ?? false;
 }
 
 function realFolder(folder: string): string {

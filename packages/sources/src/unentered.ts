@@ -1,7 +1,8 @@
 // Places that may hold code and that no listing enters, for an empty answer to name.
-import { existsSync, statSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isInside, realPath } from "@dowse/base";
+import { isInside, realPath, statsOf } from "@dowse/base";
 import { sourceFile, Tier } from "./source-file.ts";
 import { TrackedFiles } from "./tracked.ts";
 import { childPath, readFolder, rulesAbove } from "./walk.ts";
@@ -64,7 +65,9 @@ export function unenteredAmong(root: string, folder: string, passed: PassedBy): 
     !passed.folders.some((ignored) => mayHoldOwnCode(ignored) && isInside(join(root, ignored), real));
   const linkedFolders = [...new Set([...passed.links, ...links])].filter(
     (path) =>
-      mayHoldOwnCode(path) && leadsToFolder(join(root, path)) && !isEntered(realPath(join(root, path))),
+      mayHoldOwnCode(path) &&
+      statsOf(join(root, path))?.isDirectory() &&
+      !isEntered(realPath(join(root, path))),
   );
   return { repositories: repositories.sort(), linkedFolders: linkedFolders.sort(), absent };
 }
@@ -72,12 +75,4 @@ export function unenteredAmong(root: string, folder: string, passed: PassedBy): 
 /** Nobody is surprised that `node_modules` was not searched. */
 function mayHoldOwnCode(folder: string): boolean {
   return sourceFile(`${folder}/`).tier !== Tier.foreign;
-}
-
-function leadsToFolder(link: string): boolean {
-  try {
-    return statSync(link).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,7 @@
 // Entries appear whole, by one rename, and never change. Each is `targets/HASH/{entry.json,files/}`.
+
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +11,7 @@ import {
   type Host,
   isInside,
   isRunning,
+  readJson,
   realPath,
   renameWhenFree,
   touch,
@@ -243,14 +245,6 @@ function readEntry(path: string): Entry | undefined {
   const record = readJson<Omit<Entry, "folder">>(join(path, "entry.json"));
   const folder = join(path, "files");
   return record?.name && existsSync(folder) ? { ...record, folder } : undefined;
-}
-
-function readJson<Value>(path: string): Value | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as Value;
-  } catch {
-    return undefined;
-  }
 }
 
 function remove(path: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { type Machine, takeInventory } from "@dowse/setup/engines";
 import { interruptibly } from "../interruption.ts";
-import { Session } from "./session.ts";
+import { ManagerSession } from "./session.ts";
 
 const ALTERNATE_SCREEN = "\x1b[?1049h\x1b[H";
 const NORMAL_SCREEN = "\x1b[?1049l\x1b[?25h";
@@ -9,7 +9,7 @@ const NORMAL_SCREEN = "\x1b[?1049l\x1b[?25h";
 export async function openManager(machine: Machine): Promise<void> {
   const [inventory, { draw }] = await Promise.all([takeInventory(machine), loadInk()]);
   await interruptibly(async (stop) => {
-    const session = new Session(machine, inventory, stop);
+    const session = new ManagerSession(machine, inventory, stop);
     const restore = (): void => void process.stdout.write(NORMAL_SCREEN);
     while (!session.finished) {
       process.stdout.write(ALTERNATE_SCREEN);

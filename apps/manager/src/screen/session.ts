@@ -24,7 +24,7 @@ export type Action = "install" | "repair" | "remove" | "prefer" | "unprefer";
 const KEPT_LINES = 200;
 
 /** The manager's state and what each key does to it. It outlives the screen, which is taken down for sudo. */
-export class Session {
+export class ManagerSession {
   view: View = { is: "list" };
   rows: Row[];
   cursor = 0;

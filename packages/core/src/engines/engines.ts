@@ -8,8 +8,8 @@ import {
   type Probe,
 } from "@dowse/engine";
 import type { Report } from "../report.ts";
+import type { UserFolders } from "../settings/config.ts";
 import { readConfig } from "../settings/config.ts";
-import type { UserFolders } from "../settings/folders.ts";
 import { ENGINE_LIST } from "./engine-list.ts";
 
 const METHOD_OF_JOB = {

@@ -1,10 +1,33 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { counted, DowseError, isInside, realPath, wayTo, withSlashes } from "@dowse/base";
-import { type Comparison, findRepository, isLinkedWorktree, type Repository, storageOf } from "@dowse/git";
+import { counted, DowseError, isInside, type Program, realPath, wayTo, withSlashes } from "@dowse/base";
+import {
+  type Comparison,
+  findGit,
+  findRepository,
+  GIT_INSTALL_HINT,
+  isLinkedWorktree,
+  type Repository,
+  storageOf,
+} from "@dowse/git";
 import { gitIndexOf, isSecretPath } from "@dowse/sources";
 import type { Request } from "../request/request.ts";
-import { GitProgram } from "./git-program.ts";
+import type { Store } from "../request/store.ts";
+
+export class GitProgram {
+  private found: Program | undefined;
+
+  constructor(private readonly store: Store) {}
+
+  /** A failure is not remembered, so installing git needs no restart. */
+  async path(): Promise<string> {
+    if (!this.found?.available) this.found = await findGit(this.store.host);
+    if (this.found.available) return this.found.path;
+    throw new DowseError("setup", `git is not available: ${this.found.reason}`, GIT_INSTALL_HINT);
+  }
+
+  close(): void {}
+}
 
 /** A repository that this call may use, seen from one folder. */
 export class Checkout {

@@ -1,5 +1,3 @@
-export { Checkout, openAround, openRepoPath } from "./checkout.ts";
-export { GitProgram } from "./git-program.ts";
-export { inResultOrder, patchBetween, patchesOf } from "./patch.ts";
-export { pageOfPatch } from "./patch-page.ts";
+export { Checkout, GitProgram, openAround, openRepoPath } from "./checkout.ts";
+export { inResultOrder, pageOfPatch, patchBetween, patchesOf } from "./patch.ts";
 export { type Range, resolveSides, splitRange } from "./sides.ts";

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import type { Notice } from "../report.ts";
 import type { Request } from "../request/request.ts";
+import type { Answer } from "./answer.ts";
+import type { Arguments } from "./arguments.ts";
 import type { Style } from "./style.ts";
 import { withTarget } from "./target-argument.ts";
 
@@ -160,4 +162,17 @@ export function inputSchemaOf(operation: Operation): InputSchema {
   };
   schemas.set(operation, schema);
   return schema;
+}
+
+/** Runs an operation with the rights of the client that asked for the prompt. */
+export type RunOperation = (operation: Operation, given: Arguments) => Promise<Answer>;
+
+/** A ready-made message that a person picks in their MCP client. */
+export interface Prompt {
+  name: string;
+  toolset: Toolset;
+  description: string;
+  arguments: { name: string; description: string; required: boolean }[];
+  /** Throws only `DowseError`. */
+  write(given: Record<string, string | undefined>, run: RunOperation): Promise<string>;
 }

@@ -55,3 +55,16 @@ function pictureOf(control: string): string {
   const code = control.charCodeAt(0);
   return code < 0x20 ? String.fromCharCode(0x2400 + code) : `\\u${code.toString(16).padStart(4, "0")}`;
 }
+
+export function renderPatch(patch: string, style: Style): string {
+  return (
+    patch
+      .replace(/^[-+@d].*/gm, (line) => {
+        if (/^(diff |--- |\+\+\+ )/.test(line)) return style.paint("symbol", line);
+        if (line.startsWith("@@")) return style.paint("faint", line);
+        return line[0] === "d" ? line : style.paint(line[0] === "+" ? "added" : "removed", line);
+      })
+      // A final CR must keep its LF, or it would be shown as a control character.
+      .replace(/(?<!\r)\n$/, "")
+  );
+}

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { errnoOf, writeAtomically } from "@dowse/base";
+import { errnoOf, statsOf, writeAtomically } from "@dowse/base";
 import { readListedFile, type Stamp, stampOf } from "@dowse/sources";
 import type { Snapshot } from "../request/request.ts";
 import { PROJECT_PAGES, type Store } from "../request/store.ts";
@@ -71,7 +71,7 @@ export class PageStore {
     const userFolder = join(this.store.host.cacheDir, "pages");
     // A repository could point a link anywhere.
     const isLinked = [dirname(this.projectFolder), this.projectFolder].some((path) =>
-      statsOf(path)?.isSymbolicLink(),
+      statsOf(path, lstatSync)?.isSymbolicLink(),
     );
     return isLinked ? [userFolder] : [this.projectFolder, userFolder];
   }
@@ -91,7 +91,7 @@ export class PageStore {
   }
 
   private read(path: string): Snapshot | undefined {
-    const stats = statsOf(path);
+    const stats = statsOf(path, lstatSync);
     if (!stats || hasExpired(stats.mtimeMs)) return undefined;
     const known = this.recent.get(path);
     if (known?.stamp === stampOf(stats)) return known.snapshot;
@@ -120,20 +120,12 @@ function hasExpired(mtimeMs: number): boolean {
   return Date.now() - mtimeMs > PAGE_LIFETIME_MINUTES * 60_000;
 }
 
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /** Removes expired pages, then the oldest, until the rest fit `room`. Returns the bytes freed. */
 function prune(folder: string, room: number): number {
-  const pages = (statsOf(folder)?.isDirectory() ? readdirSync(folder) : [])
+  const pages = (statsOf(folder, lstatSync)?.isDirectory() ? readdirSync(folder) : [])
     .filter((name) => PAGE_FILE.test(name))
     .flatMap((name) => {
-      const stats = statsOf(join(folder, name));
+      const stats = statsOf(join(folder, name), lstatSync);
       return stats ? [{ path: join(folder, name), size: stats.size, mtimeMs: stats.mtimeMs }] : [];
     })
     .sort((a, b) => b.mtimeMs - a.mtimeMs);

@@ -1,6 +1,14 @@
 // Finds the source files whose invalid bytes could change what a parse gives.
 import { DowseError, pacer } from "@dowse/base";
-import { areAscii, asciiNeedles, holdsNeedles, MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
+import {
+  areAscii,
+  asciiNeedles,
+  holdsNeedles,
+  MAX_PARSED_BYTES,
+  type Needles,
+  type Scan,
+  type SyntaxFault,
+} from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import {
   decodeText,
@@ -76,5 +84,29 @@ async function* malformedAmong(
     const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES, { borrow: true });
     const text = "bytes" in file && isMalformed(file.bytes, undefined) && decodeText(file.bytes, undefined);
     if (text && holdsNeedles(text, sought)) yield { path, text };
+  }
+}
+
+/** With no parser each file is skipped, so that a replacement of text still works. */
+export async function checkSyntax(
+  texts: { path: string; text: string }[],
+  request: Request,
+): Promise<Scan<SyntaxFault[]>> {
+  if (texts.length === 0) return { results: new Map(), skipped: [] };
+  const files = texts
+    .map((file) => ({
+      ...file,
+      language: languageOfPath(file.path, file.text)?.id as string,
+    }))
+    .filter(({ language }) => language !== undefined);
+  const job = { files, signal: request.signal };
+  try {
+    return (await request.store.engines.ask(request, "structure", (one) => one.checkSyntax?.(job))).answer;
+  } catch (error) {
+    if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
+    return {
+      results: new Map(),
+      skipped: files.map(({ path }) => ({ path, reason: "no parser is available" })),
+    };
   }
 }

@@ -2,7 +2,7 @@ import { DowseError, type Host, realPath, wayTo } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import type { WatchMode } from "@dowse/index";
 import { Engines } from "../engines/engines.ts";
-import { type UserFolders, userFolders } from "../settings/folders.ts";
+import { type UserFolders, userFolders } from "../settings/config.ts";
 
 /** Where result pages are kept in a project. */
 export const PROJECT_PAGES = ".cache/code-search";

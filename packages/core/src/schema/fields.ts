@@ -14,7 +14,7 @@ export function boundedText(bytes: number): z.ZodString {
 export const queryText = boundedText(65_536);
 export const flag = z.boolean().optional();
 export const list = z.array(z.string()).optional();
-/** For every operation that turns files into text. It reaches them as `Call.encoding`. */
+/** For every operation that turns files into text. It reaches them as `Request.encoding`. */
 export const encoding = z.string().optional();
 
 export const filterFields = {

@@ -1,7 +1,9 @@
 // The user's config file. It is user data: every later release must open what this one writes.
+
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { DowseError, messageOf, writeAtomically } from "@dowse/base";
+import { join, resolve } from "node:path";
+import { DowseError, type Host, messageOf, writeAtomically } from "@dowse/base";
+import envPaths from "env-paths";
 import * as z from "zod";
 
 /** Rises only when a key changes its meaning. A new key needs no new version, since unknown keys are kept. */
@@ -59,4 +61,19 @@ export function readConfig(configDir: string): Config {
 export function updateConfig(configDir: string, change: (config: Config) => Config): void {
   const config = { version: VERSION, ...change(readConfig(configDir)) };
   writeAtomically(configPath(configDir), `${JSON.stringify(config, null, 2)}\n`, { ownerOnly: true });
+}
+
+export interface UserFolders {
+  cacheDir: string;
+  configDir: string;
+  dataDir: string;
+}
+
+export function userFolders(env: Host["env"] = process.env): UserFolders {
+  const { cache, config, data } = envPaths("dowse", { suffix: "" });
+  return {
+    cacheDir: resolve(env.DOWSE_CACHE_DIR || cache),
+    configDir: resolve(env.DOWSE_CONFIG_DIR || config),
+    dataDir: resolve(env.DOWSE_DATA_DIR || data),
+  };
 }

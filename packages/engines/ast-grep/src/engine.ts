@@ -1,8 +1,8 @@
 import { type Host, messageOf } from "@dowse/base";
-import type { Engine } from "@dowse/engine";
+import type { Declined, Engine, FactsRequest, FileFacts, Scan } from "@dowse/engine";
+import { findLanguage } from "@dowse/languages";
 import { AstGrepProgram } from "./binary/program.ts";
-import { requestFacts } from "./extract-facts.ts";
-import { addonVersion } from "./grammars.ts";
+import { addonVersion, missingGrammar } from "./grammars.ts";
 import { Parsers } from "./pool/parsers.ts";
 import type { Structure } from "./structure.ts";
 
@@ -39,4 +39,25 @@ export function createAstGrepEngine(host: Host): Engine {
     extractFacts: (request) => requestFacts(parsers, request),
     close: () => (host.parent ? undefined : parsers.close()),
   };
+}
+
+/** Declines a language that has no rules or no grammar here, which leaves it to ctags or to regexes. */
+async function requestFacts(
+  parsers: Parsers,
+  { files, outline, signal, background }: FactsRequest,
+): Promise<Scan<FileFacts> | Declined> {
+  const embeds = (language: string): boolean => findLanguage(language)?.embeds !== undefined;
+  const grammars = await parsers.grammars();
+  for (const language of new Set(files.map((file) => file.language))) {
+    if (embeds(language)) continue;
+    if (findLanguage(language)?.symbolsByRegex) return { declined: `regexes read ${language} better` };
+    if (!grammars.has(language)) return { declined: missingGrammar(language).reason };
+  }
+  const items = files.map(({ path, language, text, focus }) => ({
+    path,
+    text,
+    focus,
+    language: embeds(language) ? undefined : language,
+  }));
+  return parsers.eachFile("facts", items, outline, { signal, background });
 }

@@ -12,15 +12,17 @@ import type {
   TreeRequest,
 } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
-import { addonBackend } from "./addon.ts";
-import type { Backend, Matcher } from "./backend.ts";
+import type { Backend, Matcher, SyntaxNode } from "./backend.ts";
 import type { AstGrepProgram } from "./binary/program.ts";
-import { dumpTree } from "./dump-tree.ts";
 import { missingGrammar } from "./grammars.ts";
 import type { Parsers } from "./pool/parsers.ts";
 import { type Compiled, compile, guessNeedles, readQuery } from "./query/compile.ts";
+import { readPattern } from "./query/pattern.ts";
 import { prepareRewrite } from "./rewrite/prepare.ts";
 import { readRegions, regionsHolding } from "./source-text.ts";
+
+const MAX_INDENT = 60;
+const MAX_LEAF_CHARACTERS = 80;
 
 /** What a query is in one language, and who can run it. */
 type Plan = (Compiled & { by: "addon" | "program" }) | { by: "nobody"; needles: Needles };
@@ -129,4 +131,88 @@ export class Structure {
     const { programBackend } = await import("./binary/backend.ts");
     return programBackend(this.program, signal);
   }
+}
+
+/** `@ast-grep/napi`, by way of the parser processes. */
+function addonBackend(parsers: Parsers, signal: AbortSignal): Backend {
+  return {
+    sigilIndices: ({ patterns }) => [...(patterns?.sigils ?? ["$"]).keys()],
+    parse: (language, code, { fields }) => parsers.one("syntaxNodes", code, { language, fields }, signal),
+    objection: (language, matcher) => parsers.one("objectionTo", matcher, language, signal),
+    async match({ root, encoding, files, matchers }) {
+      const scan = await parsers.eachFile("matchFile", files, { root, encoding, matchers }, { signal });
+      return withDoubtsAsSkipped(scan, ({ matches }) => matches);
+    },
+  };
+}
+
+/** A file that was read only in part gives what was found in it, and is also named as skipped. */
+function withDoubtsAsSkipped<Found extends { doubt: string | undefined }, Result>(
+  { results, skipped }: Scan<Found>,
+  resultOf: (found: Found) => Result | undefined,
+): Scan<Result> {
+  const scan: Scan<Result> = { results: new Map(), skipped };
+  for (const [path, found] of results) {
+    const result = resultOf(found);
+    if (result) scan.results.set(path, result);
+    if (found.doubt) skipped.push({ path, reason: found.doubt });
+  }
+  return scan;
+}
+
+async function dumpTree(
+  { code, format }: TreeRequest,
+  language: Language,
+  backend: Backend,
+): Promise<string> {
+  if (format !== "pattern") return sourceTree(code, format, language, backend);
+  const compiled = await compile({ rule: { pattern: code } }, language, backend);
+  if ("invalid" in compiled) {
+    return `${compiled.invalid.message}.\n${await sourceTree(code, "cst", language, backend)}`;
+  }
+  const sigil = language.patterns?.sigils?.[compiled.matcher.sigilIndex] ?? "$";
+  const { pattern, nodes, doubt } = await readPattern(code, { backend, language, sigil });
+  const base = nodes[0]?.depth ?? 0;
+  const lines = nodes
+    .filter(({ start, end }) => start < end)
+    .map(
+      (node) =>
+        indent(node.depth - base) +
+        (node.metavariable ? `MetaVar ${node.text}` : label(node, node.text, node.leaf)),
+    );
+  const context = pattern.selector && `Read as ${pattern.selector} in ${JSON.stringify(pattern.context)}`;
+  return [doubt && `${doubt.message}.`, context, ...lines].filter(Boolean).join("\n");
+}
+
+async function sourceTree(
+  source: string,
+  format: string,
+  language: Language,
+  backend: Backend,
+): Promise<string> {
+  const code = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const nodes = (await backend.parse(language.id, code, { fields: true })).filter(
+    ({ named, start, end }) => format === "cst" || named || start === end,
+  );
+  if (nodes.length === 0)
+    throw new DowseError("engine_failed", "ast-grep gave no tree", "Run `dowse doctor`.");
+  return nodes
+    .map((node, index) => {
+      const leaf = (nodes[index + 1]?.depth ?? 0) <= node.depth;
+      const field = node.field ? `${node.field}: ` : "";
+      return indent(node.depth) + field + label(node, code.slice(node.start, node.end), leaf);
+    })
+    .join("\n");
+}
+
+function label({ kind, named, depth }: SyntaxNode, text: string, leaf: boolean): string {
+  if (text === "" && depth > 0) return `MISSING ${named ? kind : JSON.stringify(kind)}`;
+  if (!named) return JSON.stringify(kind);
+  const shown =
+    text.length > MAX_LEAF_CHARACTERS ? `${text.slice(0, MAX_LEAF_CHARACTERS).toWellFormed()}…` : text;
+  return leaf ? `${kind} ${JSON.stringify(shown)}` : kind;
+}
+
+function indent(depth: number): string {
+  return depth > MAX_INDENT ? `${"  ".repeat(MAX_INDENT)}[${depth}] ` : "  ".repeat(depth);
 }

@@ -10,7 +10,7 @@ import { Layout } from "../src/layout/layout.ts";
 import { registerGrammars } from "../src/native.ts";
 import { findMatches } from "../src/syntax/find.ts";
 import { spanOf } from "../src/syntax/tree.ts";
-import { matchInExcerpt } from "../src/worker/match-excerpt.ts";
+import { matchInExcerpt } from "../src/worker/match.ts";
 
 registerGrammars();
 

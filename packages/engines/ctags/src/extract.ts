@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pacer, run, runFailure, splitRecords } from "@dowse/base";
+import { addTo, pacer, run, runFailure, splitRecords } from "@dowse/base";
 import type { FactsRequest, FileFacts, Scan } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { NO_CONFIG } from "./program.ts";
@@ -22,7 +22,7 @@ export async function extractFacts(
     for (const [index, { language, text }] of files.entries()) {
       const name = String(index);
       await writeFile(join(folder, name), `${text}\n`);
-      copies.set(language, [...(copies.get(language) ?? []), name]);
+      addTo(copies, language, name);
     }
     for (const [language, names] of copies) {
       const args = [...NO_CONFIG, `--language-force=${findLanguage(language)?.ctags}`, ...OPTIONS];

@@ -2,10 +2,25 @@
 // ripgrep's flags and output formats, and reads none of the user's ripgrep settings, so that results are the same on
 // every machine.
 
-import { findProgram, type Host, run, runFailure } from "@dowse/base";
-import type { Engine } from "@dowse/engine";
-import { listFiles } from "./list.ts";
+import { existsSync } from "node:fs";
+import { findProgram, type Host, run, runFailure, splitRecords } from "@dowse/base";
+import {
+  asciiNeedles,
+  type Declined,
+  type Engine,
+  isDeclined,
+  type Listing,
+  type ListRequest,
+  type Needles,
+  rarestAlternatives,
+} from "@dowse/engine";
+import { globalIgnoreFile, isInRepository } from "@dowse/sources";
+import { relativePath, runRipgrep } from "./command.ts";
 import { countText, matchText, type Ripgrep } from "./match.ts";
+
+const MAX_NEEDLES = 200;
+/** The start of a long needle is rare enough, and keeps the command line short. */
+const MAX_NEEDLE_LENGTH = 64;
 
 const OLDEST_MAJOR = 13;
 
@@ -55,4 +70,40 @@ async function examine(path: string): Promise<{ version: string; features: strin
     ([, trial]) => trial.exitCode === 0,
   );
   return { version, features: features.map(([name]) => name) };
+}
+
+async function listFiles(program: string, request: ListRequest): Promise<Listing | Declined> {
+  const { root, folder, containing, signal } = request;
+  const narrowing = containing && narrowingArguments(containing);
+  const paths: string[] = [];
+  const skipped = await runRipgrep(program, {
+    root,
+    args: [...fileSetArguments(request), "--null", ...(narrowing ?? ["--files"]), "--", `./${folder}`],
+    onOutput: splitRecords("\0", (path) => paths.push(relativePath(path))),
+    signal,
+  });
+  return isDeclined(skipped) ? skipped : { paths, skipped, narrowed: narrowing !== undefined };
+}
+
+function fileSetArguments({ root, includeHidden, noIgnore }: ListRequest): string[] {
+  const args = ["--glob=!.git", ...(includeHidden ? ["--hidden"] : [])];
+  if (noIgnore) return [...args, "--no-ignore"];
+  // Inside a repository this flag would also let in .gitignore files from above it.
+  if (!isInRepository(root)) args.push("--no-require-git");
+  // ripgrep versions differ on where the global ignore file is, so name the one that we read.
+  const global = globalIgnoreFile();
+  return [...args, "--no-ignore-global", ...(existsSync(global) ? [`--ignore-file=${global}`] : [])];
+}
+
+/** Walks and reads in one pass. Only ASCII is sought, which ripgrep finds without knowing the encoding. */
+function narrowingArguments(containing: Needles): string[] | undefined {
+  const needles = rarestAlternatives(asciiNeedles(containing));
+  if (!needles || needles.length === 0 || needles.length > MAX_NEEDLES) return undefined;
+  return [
+    "--files-with-matches",
+    "--text",
+    "--fixed-strings",
+    ...(needles.some(({ ignoreCase }) => ignoreCase) ? ["--ignore-case"] : []),
+    ...needles.flatMap(({ text }) => ["--regexp", text.slice(0, MAX_NEEDLE_LENGTH)]),
+  ];
 }

@@ -61,7 +61,7 @@ export function endpointOf(name: string, entries: unknown, configPath: string, e
     throw unusable(`has the unknown key ${unknown}`, `Its keys are ${Object.keys(schema.shape).join(", ")}.`);
 
   const { servers, token: _token, tokenVariable: _variable, ...settings } = parsed.data;
-  const settled = servers.map((written, index): ServerSettings => {
+  const listed = servers.map((written, index): ServerSettings => {
     const server = typeof written === "string" ? { url: written } : written;
     const url = URL.canParse(server.url) ? new URL(server.url) : undefined;
     // The value is not repeated, since it may hold a password.
@@ -82,6 +82,6 @@ export function endpointOf(name: string, entries: unknown, configPath: string, e
       );
     return { url: url.href.replace(/\/+$/, ""), token, env };
   });
-  const distinct = [...new Map(settled.map((server) => [server.url, server])).values()];
+  const distinct = [...new Map(listed.map((server) => [server.url, server])).values()];
   return { name: `zoekt:${name}`, servers: distinct, ...settings };
 }

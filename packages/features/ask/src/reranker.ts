@@ -2,7 +2,12 @@
 export interface Reranker {
   readonly name: string;
   /** A probability for each text, in the same order. Fails with a `DowseError` whose code is `remote`. */
-  rate(question: string, subject: Subject, texts: readonly string[], signal: AbortSignal): Promise<number[]>;
+  rate(
+    question: string,
+    subject: RerankSubject,
+    texts: readonly string[],
+    signal: AbortSignal,
+  ): Promise<number[]>;
 }
 
-export type Subject = "file" | "passage" | "lead";
+export type RerankSubject = "file" | "passage" | "lead";

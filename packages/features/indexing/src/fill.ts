@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { DowseError } from "@dowse/base";
+import { DowseError, statsOf } from "@dowse/base";
 import { aside, type Idleness, type Request, type Store } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
 import type { Entry } from "@dowse/index/facts";
@@ -144,9 +144,5 @@ async function tally(
 }
 
 function sizeOf(source: Source, { path, size }: SourceFile): number {
-  try {
-    return size ?? lstatSync(source.absolute(path)).size;
-  } catch {
-    return 0;
-  }
+  return size ?? statsOf(source.absolute(path), lstatSync)?.size ?? 0;
 }

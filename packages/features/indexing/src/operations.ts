@@ -1,4 +1,4 @@
-import { counted } from "@dowse/base";
+import { counted, megabytes } from "@dowse/base";
 import { defineOperation, flag, textOrJson } from "@dowse/core";
 import * as z from "zod";
 
@@ -35,10 +35,6 @@ function statusOutput() {
 }
 
 export type IndexStatus = z.output<ReturnType<typeof statusOutput>>;
-
-function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toFixed(1)} MB`;
-}
 
 function renderStatus({ enabled, roots, engines, targets, cacheDir, cacheBytes }: IndexStatus): string {
   const lines = roots.flatMap(

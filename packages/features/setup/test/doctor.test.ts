@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { makeTree } from "@dowse/testkit";
 import { expect, test } from "vitest";
-import { diagnose, thisMachine } from "../src/doctor/index.ts";
-import { judgeWatchLimit } from "../src/doctor/watcher.ts";
+import { diagnose, judgeWatchLimit, thisMachine } from "../src/doctor/index.ts";
 
 const examine = (env) =>
   diagnose(thisMachine(makeTree({ "a/b.txt": "" }), { ...process.env, HOME: makeTree(), ...env }));

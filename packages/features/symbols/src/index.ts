@@ -14,13 +14,7 @@ export { parsesFile, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";
 export { followNameInProject, OutsideProject, whereImported } from "./lookup/name-at.ts";
 export type { DefinitionQuery } from "./lookup/query.ts";
-export {
-  ambiguousSymbol,
-  lookUpSymbol,
-  noteOtherMeanings,
-  resolveSymbol,
-  symbolNotFound,
-} from "./lookup/resolve.ts";
+export * from "./lookup/resolve.ts";
 export { closeDefinitions } from "./lookup/suggest.ts";
 export { symbolAsPath } from "./lookup/symbol-path.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";

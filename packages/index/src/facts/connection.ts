@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { blockFor, messageOf } from "@dowse/base";
+import { blockFor, messageOf, statsOf } from "@dowse/base";
 import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
 
 export type Prepare = (sql: string) => StatementSyncInstance;
@@ -62,7 +62,7 @@ export class Connection {
 
   /** Lets go of a file that has been deleted or replaced. True if what was read from it is no longer stored. */
   dropIfReplaced(): boolean {
-    if (this.inode === undefined || (this.open && inodeOf(this.path) === this.inode)) return false;
+    if (this.inode === undefined || (this.open && statsOf(this.path)?.ino === this.inode)) return false;
     this.hasWritten = false;
     this.close();
     this.inode = undefined;
@@ -110,8 +110,8 @@ export class Connection {
     ) as typeof import("@photostructure/sqlite");
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
     // Closing a descriptor drops every lock that this process holds on the file, so only a new one is opened here.
-    if (inodeOf(this.path) === undefined) closeSync(openSync(this.path, "a", 0o600));
-    this.inode = inodeOf(this.path);
+    if (statsOf(this.path)?.ino === undefined) closeSync(openSync(this.path, "a", 0o600));
+    this.inode = statsOf(this.path)?.ino;
     const database = new DatabaseSync(this.path, { timeout: BUSY_TIMEOUT_MS });
     try {
       if (database.prepare("PRAGMA user_version").get().user_version === 0) {
@@ -136,7 +136,7 @@ export class Connection {
     this.hasWritten = false;
     this.close();
     // Another process may have replaced it already.
-    if (inodeOf(this.path) === this.inode) removeDatabase(this.path);
+    if (statsOf(this.path)?.ino === this.inode) removeDatabase(this.path);
   }
 }
 
@@ -145,13 +145,5 @@ export function removeDatabase(path: string): void {
     for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
   } catch {
     // A read-only cache, or on Windows a file that is in use.
-  }
-}
-
-function inodeOf(path: string): number | undefined {
-  try {
-    return statSync(path).ino;
-  } catch {
-    return undefined;
   }
 }

@@ -1,8 +1,9 @@
 // One recursive watch, for Windows. Its events come in order but late, so a query writes a marker file and waits to
 // hear of it, as Watchman and git's fsmonitor do. The marker goes in `.git`, where it is no change to the project.
+
 import { type FSWatcher, lstatSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { withSlashes } from "@dowse/base";
+import { statsOf, withSlashes } from "@dowse/base";
 import { childPath } from "@dowse/sources";
 import { EventMonitor } from "./events.ts";
 import type { Monitor, OnChange } from "./monitor.ts";
@@ -27,7 +28,7 @@ export class MarkerMonitor implements Monitor {
 
   constructor(private readonly root: string) {
     if (root.startsWith("\\\\")) throw new Error("the root is on a network share");
-    if (!isFolder(join(root, MARKER_FOLDER)))
+    if (!statsOf(join(root, MARKER_FOLDER), lstatSync)?.isDirectory())
       throw new Error("the root has no .git folder to hold a marker file");
     if (process.platform === "linux") {
       this.byFolder = new EventMonitor(root);
@@ -98,7 +99,7 @@ export class MarkerMonitor implements Monitor {
     const listeners = this.listeners.get(folder === "." ? "" : folder.toLowerCase());
     if (!listeners) return;
     // A folder is said to change whenever its entries do, which is no reason to visit all that lies below it.
-    if (event === "change" && isFolder(join(this.root, path)))
+    if (event === "change" && statsOf(join(this.root, path), lstatSync)?.isDirectory())
       for (const onChange of this.listeners.get(path.toLowerCase()) ?? []) onChange("");
     else for (const onChange of listeners) onChange(posix.basename(path));
   }
@@ -107,13 +108,5 @@ export class MarkerMonitor implements Monitor {
   private loseEvents(): void {
     this.overflows++;
     for (const resolve of this.awaited.values()) resolve();
-  }
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return lstatSync(path).isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -2,7 +2,7 @@
 // That costs a third of a scan, and the filter then spares nearly all the reading.
 import { existsSync, lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { isWithin } from "@dowse/base";
+import { isWithin, statsOf } from "@dowse/base";
 import { childPath, IGNORE_FILES, isSettled, REPOSITORY_MARKS, stampOf } from "@dowse/sources";
 import { isOnLocalDisk } from "../file-systems.ts";
 import type { CatchUp, Monitor, OnChange, StampedFile } from "./monitor.ts";
@@ -98,10 +98,6 @@ export class StampMonitor implements Monitor {
   }
 
   private statsOf(path: string): Stats | undefined {
-    try {
-      return lstatSync(join(this.root, path), { throwIfNoEntry: false });
-    } catch {
-      return undefined;
-    }
+    return statsOf(join(this.root, path), lstatSync);
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { touch, writeAtomically } from "@dowse/base";
+import { readJson, touch, writeAtomically } from "@dowse/base";
 import type { Page } from "./page.ts";
 
 /** Part of every key. Raise it with any change to how pages are converted. */
@@ -24,11 +24,7 @@ export class PageStore {
   }
 
   get(url: URL): StoredPage | undefined {
-    try {
-      return JSON.parse(readFileSync(join(this.folder, hashOf(url.href)), "utf8")) as StoredPage;
-    } catch {
-      return undefined;
-    }
+    return readJson<StoredPage>(join(this.folder, hashOf(url.href)));
   }
 
   put(url: URL, headers: Headers, page: Page): void {

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listed } from "@dowse/base";
+import { addTo, listed } from "@dowse/base";
 import { SNAPSHOT_DIGITS, siteName } from "../site-spec.ts";
 import type { FetchedSite } from "./fetch-site.ts";
 import type { Page } from "./page.ts";
@@ -67,7 +67,7 @@ function gapsIn({ scope, crawl }: FetchedSite): string[] {
   const byProblem = new Map<string, string[]>();
   for (const [url, problem] of crawl.gaps) {
     const name = url.startsWith(scope.root.href) ? url.slice(scope.root.href.length) || url : url;
-    byProblem.set(problem, [...(byProblem.get(problem) ?? []), name.slice(0, 200)]);
+    addTo(byProblem, problem, name.slice(0, 200));
   }
   const lines = [...byProblem].map(([problem, names]) => {
     return `Skipped ${listed(names, GAPS_NAMED)}: ${names.length > 1 ? "each" : "it"} ${problem}.`;

@@ -1,4 +1,4 @@
-import { DowseError, messageOf, runFailure, splitRecords } from "@dowse/base";
+import { addTo, DowseError, messageOf, runFailure, splitRecords } from "@dowse/base";
 import type { Scan, StructureMatch } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Backend, Matcher, MatchRequest, SyntaxNode } from "../backend.ts";
@@ -153,8 +153,7 @@ async function scanCopies(
     }
     for (const name of variables.transformed) captures[name] = transformed[name] ?? "";
     const [start, end] = extent(report);
-    if (!spans.has(source)) spans.set(source, []);
-    spans.get(source)?.push({ start, end, captures });
+    addTo(spans, source, { start, end, captures });
   });
   const args = ["scan", "--rule=rule.yml", "--json=stream", ...copies.keys()];
   const options = { signal, onOutput, timeoutMs: TIMEOUT_MS + sources.length * 100 };

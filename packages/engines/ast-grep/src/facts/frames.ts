@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
 import type { Span } from "./node.ts";
 
@@ -68,9 +69,7 @@ export class Frames {
   bind(frame: Frame, name: string, binding: Binding): void {
     binding.frame = frame;
     frame.bindings ??= new Map();
-    const known = frame.bindings.get(name);
-    if (known) known.push(binding);
-    else frame.bindings.set(name, [binding]);
+    addTo(frame.bindings, name, binding);
     this.bound.add(name);
   }
 

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { setPriority } from "node:os";
 import { fileURLToPath } from "node:url";
 import { builtFile, DowseError, killOnExit } from "@dowse/base";
-import type { Batch, FromWorker, Outcome } from "../worker/messages.ts";
+import type { Batch, FromWorker, JobResult } from "../worker/messages.ts";
 
 export interface ChildOptions {
   args: readonly string[];
@@ -26,7 +26,7 @@ export class Child {
   private readonly process: ChildProcess;
   private timer: NodeJS.Timeout | undefined;
   private work:
-    | { outcomes: Outcome[]; cancelled: boolean; resolve(): void; reject(error: unknown): void }
+    | { outcomes: JobResult[]; cancelled: boolean; resolve(): void; reject(error: unknown): void }
     | undefined;
 
   constructor(private readonly options: ChildOptions) {
@@ -52,9 +52,9 @@ export class Child {
   }
 
   /** Outcomes of the first items, in order. They are fewer than the items after a crash or a cancellation. */
-  run(batch: Batch): Promise<Outcome[]> {
+  run(batch: Batch): Promise<JobResult[]> {
     return new Promise((resolve, reject) => {
-      const outcomes: Outcome[] = [];
+      const outcomes: JobResult[] = [];
       const finish = (): void => resolve(outcomes.slice(0, batch.items.length));
       this.work = { outcomes, cancelled: false, resolve: finish, reject };
       this.allow(this.ready ? this.options.itemTimeoutMs : START_TIMEOUT_MS);

@@ -4,7 +4,7 @@ import { MAX_PARSED_BYTES, type Scan } from "@dowse/engine";
 import { installedPacks, missingGrammar } from "../grammars.ts";
 import { TOO_LARGE } from "../source-text.ts";
 import type { Jobs } from "../worker/jobs.ts";
-import type { Outcome } from "../worker/messages.ts";
+import type { JobResult } from "../worker/messages.ts";
 import { Pool } from "./pool.ts";
 
 type Item<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];
@@ -64,7 +64,7 @@ export class Parsers {
     shared: Shared<Job>,
     signal?: AbortSignal,
   ): Promise<Result<Job>> {
-    const [outcome] = (await this.foreground.run({ job, shared, items: [item] }, signal)) as [Outcome];
+    const [outcome] = (await this.foreground.run({ job, shared, items: [item] }, signal)) as [JobResult];
     if ("value" in outcome) return outcome.value as Result<Job>;
     throw new DowseError(
       "engine_failed",
@@ -94,7 +94,7 @@ export class Parsers {
       signal,
     );
     for (const [index, { path }] of items.entries()) {
-      const outcome = outcomes[index] as Outcome<Result<Job>>;
+      const outcome = outcomes[index] as JobResult<Result<Job>>;
       if ("failed" in outcome) scan.skipped.push({ path, reason: outcome.failed });
       else if (outcome.value != null) scan.results.set(path, outcome.value);
     }

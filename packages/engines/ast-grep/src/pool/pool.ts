@@ -1,11 +1,11 @@
-import type { Batch, Outcome } from "../worker/messages.ts";
+import type { Batch, JobResult } from "../worker/messages.ts";
 import { Child, type ChildOptions } from "./child.ts";
 
 interface Task extends Batch {
   /** Indices of the items that no child holds. */
   waiting: number[];
   unanswered: number;
-  outcomes: Outcome[];
+  outcomes: JobResult[];
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -25,11 +25,11 @@ export class Pool {
   ) {}
 
   /** One outcome per item, in order. A crash or a hang fails the item that caused it, and no other. */
-  async run(batch: Batch, signal?: AbortSignal): Promise<Outcome[]> {
+  async run(batch: Batch, signal?: AbortSignal): Promise<JobResult[]> {
     signal?.throwIfAborted();
     const { items } = batch;
     if (items.length === 0) return [];
-    const outcomes: Outcome[] = [];
+    const outcomes: JobResult[] = [];
     let onAbort = (): void => {};
     await new Promise<void>((resolve, reject) => {
       const task = {

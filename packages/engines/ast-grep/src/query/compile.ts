@@ -1,12 +1,22 @@
 import { DowseError } from "@dowse/base";
-import { type Needles, NO_NEEDLES, type Problem, type StructureQuery } from "@dowse/engine";
+import { allOf, anyOf, type Needles, NO_NEEDLES, type Problem, type StructureQuery } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { compileRegex } from "@dowse/regex";
-import type { Backend, Matcher, RuleConfig } from "../backend.ts";
+import type { Backend, Matcher, PatternNode, RuleConfig } from "../backend.ts";
 import { callShapes } from "../call-shapes.ts";
-import { type Dialect, type Reading, readPattern, readSelected } from "./pattern.ts";
-import { patternNeedles, ruleNeedles, wordNeedles } from "./required-text.ts";
-import { explainObjection, isMapping, mapPatterns, ownPatterns, readRuleDocument } from "./rule-document.ts";
+import { type Dialect, type PatternReading, readPattern, readSelected } from "./pattern.ts";
+import {
+  explainObjection,
+  isMapping,
+  mapPatterns,
+  ownPatterns,
+  RELATIONS,
+  readRuleDocument,
+} from "./rule-document.ts";
+
+const MAX_NEEDLES = 32;
+/** Utility rules may call each other in cycles, or so that following them all takes for ever. */
+const MAX_RULES_FOLLOWED = 200;
 
 interface Attempt {
   matcher: Matcher;
@@ -49,7 +59,7 @@ export function guessNeedles(config: RuleConfig): Needles {
 
 async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: number): Promise<Attempt> {
   const { backend, language } = dialect;
-  const readings = new Map<unknown, Reading & { written: string }>();
+  const readings = new Map<unknown, PatternReading & { written: string }>();
   const config = await mapPatterns(written, async (pattern) => {
     const { context, selector, ...rest } = spelledOut(pattern);
     if (typeof context !== "string") {
@@ -83,7 +93,7 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
     calls: top && spelledOut(topPattern).strictness === undefined ? callShapes(top.nodes) : [],
     patternNodes: top?.nodes ?? [],
     ownPatterns: ownPatterns(config).map((pattern) => {
-      const { nodes, written } = readings.get(pattern) as Reading & { written: string };
+      const { nodes, written } = readings.get(pattern) as PatternReading & { written: string };
       return { pattern, written, nodes };
     }),
     variables: {
@@ -109,7 +119,7 @@ function spelledOut(pattern: unknown): Record<string, unknown> {
   return { context: typeof pattern === "object" ? pattern : String(pattern) };
 }
 
-function variablesOf(readings: Reading[], form: RegExp): string[] {
+function variablesOf(readings: PatternReading[], form: RegExp): string[] {
   const nodes = readings.flatMap((reading) => reading.nodes).filter(({ metavariable }) => metavariable);
   return [...new Set(nodes.flatMap(({ text }) => form.exec(text)?.[1] ?? []))];
 }
@@ -121,4 +131,53 @@ function ofRegex(regex: string): Needles {
     // Whether it is valid is for ast-grep to say.
     return NO_NEEDLES;
   }
+}
+
+// Everything here must stay weaker than ast-grep's own matching: a file without the needles is never parsed.
+
+function patternNeedles(nodes: PatternNode[], strictness: unknown, keywordsIgnoreCase = false): Needles {
+  if (strictness === "signature") return NO_NEEDLES;
+  const keepsKeywords = [undefined, "smart", "cst"].includes(strictness as string);
+  const needles = nodes.flatMap((node, index): Needles[] => {
+    if (!node.leaf || node.metavariable || (index > 0 && node.kind.includes("comment"))) return [];
+    // The parser saw the sigil in place of `$`.
+    if (node.named) return node.text.split(/[\r\n$]+/).flatMap((text) => (text.trim() ? [{ text }] : []));
+    // A keyword is compared by kind, and not at all after `$$$`. One that opens its node cannot be after that.
+    const opensNode = (nodes[index - 1]?.depth ?? -1) < node.depth;
+    if (!keepsKeywords || !opensNode || !/^[a-z]+$/.test(node.text) || node.text !== node.kind) return [];
+    return [{ text: node.text, ...(keywordsIgnoreCase && { ignoreCase: true }) }];
+  });
+  return allOf(needles.slice(0, MAX_NEEDLES));
+}
+
+/** With no grammar to ask, all that is known is that a pattern's words are in the file. */
+function wordNeedles(pattern: string, strictness: unknown): Needles {
+  if (strictness !== undefined && strictness !== "smart" && strictness !== "cst") return NO_NEEDLES;
+  const words = pattern.replace(/\$\$\$\w*\s+\w+/g, "").match(/(?<![$\w])[A-Za-z_]\w+/g) ?? [];
+  return allOf(words.slice(0, MAX_NEEDLES).map((text) => ({ text, ignoreCase: true })));
+}
+
+export interface NeedleSources {
+  ofPattern(pattern: unknown): Needles;
+  ofRegex(regex: string): Needles;
+  /** A constraint binds only if its variable is sure to be captured. */
+  alwaysCaptured: readonly string[];
+}
+
+function ruleNeedles({ rule, utils, constraints }: RuleConfig, sources: NeedleSources): Needles {
+  let budget = MAX_RULES_FOLLOWED;
+  const of = (part: unknown): Needles => {
+    if (!isMapping(part) || budget-- <= 0) return NO_NEEDLES;
+    const { pattern, regex, all, any, matches } = part;
+    return allOf([
+      pattern === undefined ? NO_NEEDLES : sources.ofPattern(pattern),
+      typeof regex === "string" ? sources.ofRegex(regex) : NO_NEEDLES,
+      Array.isArray(all) ? allOf(all.map(of)) : NO_NEEDLES,
+      Array.isArray(any) && any.length > 0 ? anyOf(any.map(of)) : NO_NEEDLES,
+      typeof matches === "string" && isMapping(utils) ? of(utils[matches]) : NO_NEEDLES,
+      ...RELATIONS.map((relation) => of(part[relation])),
+    ]);
+  };
+  const binding = isMapping(constraints) ? sources.alwaysCaptured.map((name) => constraints[name]) : [];
+  return allOf([rule, ...binding].map(of));
 }

@@ -4,7 +4,7 @@ import type { Language } from "@dowse/languages";
 import type { Backend, PatternNode } from "../backend.ts";
 
 /** What a pattern was taken to mean. */
-export interface Reading {
+export interface PatternReading {
   /** As ast-grep is to be given it. */
   pattern: { context: string; selector?: string };
   /** The selected node and all below it, as places in `pattern.context`. Nothing lies below a metavariable. */
@@ -29,11 +29,11 @@ const STATEMENT_WORD = /^(?:if|for|foreach|while|switch|function)$/;
 const SEQUENCE_KIND = /^(?:statement_list|statements|body_statement)$/;
 
 /** Finds the code around which `source` is one node. Throws `bad_pattern` if nothing could match it. */
-export async function readPattern(source: string, dialect: Dialect): Promise<Reading> {
+export async function readPattern(source: string, dialect: Dialect): Promise<PatternReading> {
   const text = source.replaceAll("\r\n", "\n").trim();
   const { title, patterns } = dialect.language;
   const invalid = `The pattern is not valid ${title}`;
-  const readings: Reading[] = [];
+  const readings: PatternReading[] = [];
   for (const context of /^\$+\w*$/.test(text) ? ["…"] : (patterns?.contexts ?? ["…"])) {
     if (typeof context !== "string" && !context.when.test(text)) continue;
     const [before = "", after = ""] = (typeof context === "string" ? context : context.code).split("…");
@@ -78,7 +78,11 @@ export async function readPattern(source: string, dialect: Dialect): Promise<Rea
 }
 
 /** A pattern whose writer gave its context and selector. */
-export async function readSelected(context: string, selector: string, dialect: Dialect): Promise<Reading> {
+export async function readSelected(
+  context: string,
+  selector: string,
+  dialect: Dialect,
+): Promise<PatternReading> {
   const tree = await patternTree(context, dialect);
   const index = tree.findIndex(({ kind, named }) => named && kind === selector);
   return {

@@ -2,8 +2,8 @@ import { quote } from "../syntax/job.ts";
 import type { TreeNode } from "../syntax/tree.ts";
 import { type Draft, type Indentation, RESULT, writeDraft } from "./draft.ts";
 import { type Additions, isOptional, LAYOUT_STYLES, layOut } from "./layout.ts";
-import type { Match } from "./match.ts";
-import { isSound, type Verdict } from "./verify.ts";
+import type { PatternMatch } from "./match.ts";
+import { isSound, type Verification } from "./verify.ts";
 
 export interface Attempt {
   draft: Draft;
@@ -14,10 +14,10 @@ export interface Attempt {
 export type Choice = { text: string; hasError?: boolean } | { reason: string };
 
 /** It yields each attempt and is given the verdict, so that one parse of a file can judge all of its matches. */
-export type Chooser<Result = Choice> = Generator<Attempt, Result, Verdict>;
+export type Chooser<Result = Choice> = Generator<Attempt, Result, Verification>;
 
 /** Finds the best text for a match that keeps all that its pattern does not name, with the same meaning. */
-export function* choose(match: Match, indentation: Indentation): Chooser {
+export function* choose(match: PatternMatch, indentation: Indentation): Chooser {
   const tried = new Set<string>();
   let refusal: Choice | undefined;
   for (const style of LAYOUT_STYLES) {
@@ -40,11 +40,11 @@ export function* choose(match: Match, indentation: Indentation): Chooser {
 
 /** Brackets each piece that comes apart without them, and then takes away those that later ones made needless. */
 function* addBrackets(
-  match: Match,
+  match: PatternMatch,
   additions: Additions[],
   indentation: Indentation,
-): Chooser<Attempt & { verdict: Verdict }> {
-  function* attempt(pieces: number[]): Chooser<Attempt & { verdict: Verdict }> {
+): Chooser<Attempt & { verdict: Verification }> {
+  function* attempt(pieces: number[]): Chooser<Attempt & { verdict: Verification }> {
     const bracketed = new Set(pieces);
     const draft = writeDraft(match, additions, bracketed, indentation);
     return { draft, bracketed, verdict: yield { draft, bracketed } };
@@ -69,18 +69,18 @@ function* addBrackets(
 }
 
 /** The pieces that may need brackets. After a syntax error the tree cannot be trusted to show which. */
-function suspects({ draft, verdict }: Attempt & { verdict: Verdict }): number[] {
+function suspects({ draft, verdict }: Attempt & { verdict: Verification }): number[] {
   const others = verdict.error ? [...draft.pieces.keys()] : verdict.brokenParent ? [RESULT] : [];
   return draft.text.trim() === "" ? [] : [...verdict.split.keys(), ...others];
 }
 
-function wouldLose(node: TreeNode, { gaps }: Match): Choice {
+function wouldLose(node: TreeNode, { gaps }: PatternMatch): Choice {
   const { unnamed = [] } = gaps.find((gap) => gap.unnamed.includes(node)) ?? {};
   const end = node.isComment ? node.end : (unnamed.at(-1) ?? node).end;
   return { reason: `the replacement has no place for ${quote(node.source.slice(node.start, end))}` };
 }
 
-function wouldRegroup({ split }: Verdict, { template }: Match): Choice {
+function wouldRegroup({ split }: Verification, { template }: PatternMatch): Choice {
   const [piece = RESULT] = [...split].find(([, state]) => state === "broken") ?? [];
   return {
     reason:

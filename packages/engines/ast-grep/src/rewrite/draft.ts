@@ -3,7 +3,7 @@ import { literalsIn } from "../syntax/literals.ts";
 import type { Span, TreeNode } from "../syntax/tree.ts";
 import { IndentLevels, indentAt, shiftIndent } from "./indent.ts";
 import type { Additions, Copy } from "./layout.ts";
-import type { Match } from "./match.ts";
+import type { PatternMatch } from "./match.ts";
 import { isCloser, isOpener } from "./template.ts";
 
 /** Stands for the whole replacement among the indices of its tokens. */
@@ -25,7 +25,7 @@ export interface Indentation {
 
 /** Writes a match's replacement, with brackets around the pieces in `bracketed`. */
 export function writeDraft(
-  { node, template, captures, origins }: Match,
+  { node, template, captures, origins }: PatternMatch,
   additions: readonly Additions[],
   bracketed: ReadonlySet<number>,
   indentation: Indentation,

@@ -1,6 +1,7 @@
 // A rewrite changes only what its pattern names. Each match is lined up with the pattern (align.ts, match.ts), what the
 // pattern left unnamed is given a place in the replacement (layout.ts, draft.ts), and the file is parsed again to see
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
+
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf } from "@dowse/base";
 import type { Edit, Restriction, Rewrite, RewriteRequest } from "@dowse/engine";
@@ -16,9 +17,9 @@ import { type Choice, choose } from "./choose.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Expansion, Fix, Rewriter } from "./prepare.ts";
-import { restrict, trimmed } from "./restrict.ts";
-import { suppressions } from "./suppression.ts";
 import { type Candidate, runTrials } from "./trials.ts";
+
+const DIRECTIVE = /ast-grep-ignore(?:[ \t]*:([^\n]*))?/g;
 
 const INSIDE_ANOTHER = "it lies in what another match changes";
 
@@ -187,4 +188,64 @@ function reachedBy(
     if (typeof stopBy === "object" && fits(sibling, stopBy)) break;
   }
   return undefined;
+}
+
+/**
+ * Tells whether an `ast-grep-ignore` comment covers a match that starts at an offset. As in `ast-grep scan`, one
+ * after code covers its own line, one alone the next, and one on the first line with an empty line after it the file.
+ */
+function suppressions(root: TreeNode, ruleId: string): (offset: number) => boolean {
+  const { source } = root;
+  const lineStart = (offset: number): number => source.lastIndexOf("\n", offset - 1) + 1;
+  const lines = new Set<number>();
+  for (const { 1: ids, index } of source.matchAll(DIRECTIVE)) {
+    const comment = root.around({ start: index, end: index + 1 });
+    if (!comment.isComment || (ids && !ids.split(",").some((id) => /[^\s*]+/.exec(id)?.[0] === ruleId)))
+      continue;
+    const start = comment.start === 0 ? 0 : lineStart(comment.start);
+    const nextLine = source.indexOf("\n", comment.end) + 1 || source.length;
+    const isAlone = /^[\s{]*$/.test(source.slice(start, comment.start));
+    if (isAlone && start === 0 && /^[ \t]*\n/.test(source.slice(nextLine, nextLine + 200))) return () => true;
+    lines.add(isAlone ? nextLine : start);
+  }
+  return (offset) => lines.size > 0 && lines.has(offset === 0 ? 0 : lineStart(offset));
+}
+
+// A rewrite that is restricted to some places: to a stretch of the file, or to the uses of a symbol.
+
+/** The matches to rewrite, of `nodes` in source order, and the indices of the spans that they answer to. */
+function restrict(
+  nodes: readonly TreeNode[],
+  { spans, rule }: Restriction,
+  reader: MatchReader,
+): { nodes: TreeNode[]; matched: number[] } {
+  if (rule === "inside")
+    return { nodes: nodes.filter((node) => spans.some((span) => contains(span, node))), matched: [] };
+  // A name in an argument does not make the call around it a use.
+  const isAbout = (node: TreeNode, name: Span): boolean => {
+    const parts = reader.partsOf(node) ?? [];
+    const isSpelled = parts.some(
+      ({ by, nodes }) => by && !by.variable && nodes.some((one) => contains(one, name)),
+    );
+    const first = parts.find(({ by }) => by?.variable)?.nodes.at(-1);
+    return isSpelled || (rule === "captured" && first?.end === name.end);
+  };
+  const owners = spans.map((span) => nodes.findLast((node) => contains(node, span) && isAbout(node, span)));
+  const chosen = new Set(owners);
+  return {
+    nodes: nodes.filter((node) => chosen.has(node)),
+    matched: owners.flatMap((owner, index) => (owner ? index : [])),
+  };
+}
+
+/** The edit without the text at either end that it leaves as it is, where another edit can then go. */
+function trimmed({ start, end, text }: Edit, code: string): Edit {
+  const [old, fresh] = [[...code.slice(start, end)], [...text]];
+  let [head, tail] = [0, 0];
+  const most = Math.min(old.length, fresh.length);
+  while (head < most && old[head] === fresh[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+  const kept = old.slice(0, head).join("").length;
+  const keptAfter = old.slice(old.length - tail).join("").length;
+  return { start: start + kept, end: end - keptAfter, text: text.slice(kept, text.length - keptAfter) };
 }

@@ -2,7 +2,7 @@
 // the pattern, the source between them is copied whole. Elsewhere what it holds follows the token on one side.
 
 import type { Span, TreeNode } from "../syntax/tree.ts";
-import type { Gap, Match } from "./match.ts";
+import type { MatchGap, PatternMatch } from "./match.ts";
 import { isCloser, isOpener, type Token } from "./template.ts";
 
 /** A stretch of the source to copy, and the unnamed nodes in it. */
@@ -27,7 +27,7 @@ export const LAYOUT_STYLES = [
 
 /** By the index of each token, or the unnamed node that has no place in the replacement. */
 export function layOut(
-  match: Match,
+  match: PatternMatch,
   { keepsLayout, triesOtherSide }: (typeof LAYOUT_STYLES)[number],
 ): Additions[] | { homeless: TreeNode } {
   const { template, node } = match;
@@ -36,7 +36,7 @@ export function layOut(
   const end = template.length - 1;
   const textOf = (start: number, stop: number): string => node.source.slice(start, stop);
 
-  function placeCode(gap: Gap, nodes: TreeNode[]): boolean {
+  function placeCode(gap: MatchGap, nodes: TreeNode[]): boolean {
     const [first, last] = [nodes[0] as TreeNode, nodes.at(-1) as TreeNode];
     // What ends its parent belongs with the code before it, and anything else with the code after.
     const trails = (last.parent as TreeNode).end <= gap.end;
@@ -51,7 +51,7 @@ export function layOut(
     return true;
   }
 
-  function placeComment(gap: Gap, comment: TreeNode): boolean {
+  function placeComment(gap: MatchGap, comment: TreeNode): boolean {
     const { right } = gap;
     const siblings = gap.unnamed;
     const start = siblings[siblings.indexOf(comment) - 1]?.end ?? gap.start;
@@ -79,7 +79,7 @@ export function layOut(
   }
 
   /** A list that had lines to itself inside its brackets still has, and keeps its last comma. */
-  function keepLineBreak(gap: Gap): void {
+  function keepLineBreak(gap: MatchGap): void {
     const { right, unnamed } = gap;
     const space = { start: unnamed.at(-1)?.end ?? gap.start, end: gap.end, nodes: [] };
     if (!textOf(space.start, space.end).includes("\n")) return;
@@ -136,7 +136,7 @@ function isSpaceInText(match: TreeNode, { start, end }: Span): boolean {
 }
 
 /** The token before which a gap's line break goes, when the tokens around the gap are no longer neighbours. */
-function lineBreakIndex({ template }: Match, { left, right }: Gap): number | undefined {
+function lineBreakIndex({ template }: PatternMatch, { left, right }: MatchGap): number | undefined {
   if (right !== undefined && isCloser(template[right])) return right;
   if (left !== undefined && (isOpener(template[left]) || template[left]?.text === ":")) return left + 1;
   if (right === undefined || right === 1) return undefined;
@@ -152,7 +152,7 @@ export function isOptional({ kind, parent, start }: TreeNode): boolean {
 }
 
 /** The source's white space stays unless the replacement asks for other than the pattern had, or for a new line. */
-function keepsSpace({ template, captures, node }: Match, gap: Gap): boolean {
+function keepsSpace({ template, captures, node }: PatternMatch, gap: MatchGap): boolean {
   const { space, variable = "" } = template[gap.right as number] as Token;
   const spansLines = ({ start, end }: Span): boolean => node.source.slice(start, end).includes("\n");
   if (space.includes("\n")) return space === gap.space && spansLines(gap);

@@ -12,7 +12,7 @@ export interface Capture extends Span {
 }
 
 /** The source between two neighbouring tokens of the pattern. */
-export interface Gap extends Span {
+export interface MatchGap extends Span {
   /** What lies in it besides white space. */
   unnamed: TreeNode[];
   /** The indices in the replacement of the tokens on each side, if it keeps them. */
@@ -23,14 +23,14 @@ export interface Gap extends Span {
 }
 
 /** One match, divided into what the pattern spells, what it captures and what it leaves unnamed. */
-export interface Match {
+export interface PatternMatch {
   node: TreeNode;
   /** The replacement, without the lists that are empty in this match. */
   template: Token[];
   captures: Map<string, Capture>;
   /** Every place where a variable that the replacement uses stands in the match. */
   variables: (Span & { name: string })[];
-  gaps: Gap[];
+  gaps: MatchGap[];
   /** Where in the source each token that the replacement keeps was, by its index. */
   origins: Map<number, number>;
 }
@@ -52,7 +52,7 @@ export class MatchReader {
   ) {}
 
   /** `undefined` if the node cannot be lined up with the pattern that matched it. */
-  read(node: TreeNode): Match | undefined {
+  read(node: TreeNode): PatternMatch | undefined {
     const pattern = this.patternOf(node);
     const aligned = this.partsOf(node, pattern);
     if (!aligned) return undefined;
@@ -148,10 +148,10 @@ function divide(
   shape: PatternShape,
   parts: Part[],
   { pattern, pairs }: Pairing,
-): Pick<Match, "gaps" | "origins"> | undefined {
-  const gaps: Gap[] = [];
+): Pick<PatternMatch, "gaps" | "origins"> | undefined {
+  const gaps: MatchGap[] = [];
   const origins = new Map<number, number>();
-  let gap: Gap = { start: node.start, end: node.start, unnamed: [], left: 0 };
+  let gap: MatchGap = { start: node.start, end: node.start, unnamed: [], left: 0 };
   let patternEnd = 0;
   const close = (end: number, patternStart: number, next: number): boolean => {
     const spelled = shape.text.slice(patternEnd, patternStart).trim();

@@ -2,12 +2,12 @@ import type { Edit } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { lastStartingBy, type Span, type TreeNode, touches } from "../syntax/tree.ts";
 import type { Attempt, Choice, Chooser } from "./choose.ts";
-import type { Match } from "./match.ts";
+import type { PatternMatch } from "./match.ts";
 import { isSound, type Trial, verify } from "./verify.ts";
 
 /** A match and the stretch that its text replaces, which a rule's fix may widen. */
 export interface Candidate extends Span {
-  match: Match;
+  match: PatternMatch;
   chooser: Chooser;
   choice?: Choice;
 }

@@ -5,7 +5,7 @@ import { BLOCK_KIND } from "../syntax/find.ts";
 import { contains, type Span, type TreeNode, touches } from "../syntax/tree.ts";
 import { type Draft, RESULT } from "./draft.ts";
 import { isOptional } from "./layout.ts";
-import type { Match } from "./match.ts";
+import type { PatternMatch } from "./match.ts";
 
 /** The file with drafts in place of their matches. */
 export interface Trial {
@@ -15,7 +15,7 @@ export interface Trial {
   moved(offset: number): number;
 }
 
-export interface Verdict {
+export interface Verification {
   /** A syntax error in or around the draft. */
   error: Span | undefined;
   /**
@@ -31,7 +31,7 @@ export interface Verdict {
   brokenParent: Span | undefined;
 }
 
-export function isSound({ error, split, misplaced, brokenParent }: Verdict): boolean {
+export function isSound({ error, split, misplaced, brokenParent }: Verification): boolean {
   return !error && !misplaced && !brokenParent && ![...split.values()].includes("broken");
 }
 
@@ -44,16 +44,16 @@ const OPERATION_KIND = /^(?:binary|unary|boolean|not|await)_(?:expression|operat
 const ASSOCIATIVE = /^(?:&&|\|\||\?\?|and|or)$/;
 
 export function verify(
-  match: Match,
+  match: PatternMatch,
   draft: Draft,
   offset: number,
   bracketed: ReadonlySet<number>,
   trial: Trial,
   language: Language,
-): Verdict {
+): Verification {
   const { root } = trial;
   const placed = ({ start, end }: Span): Span => ({ start: offset + start, end: offset + end });
-  const split: Verdict["split"] = new Map();
+  const split: Verification["split"] = new Map();
   const misbracketed: number[] = [];
   for (const [index, piece] of draft.pieces) {
     const span = placed(piece);
@@ -212,8 +212,8 @@ function keepsRole(
   old: TreeNode,
   root: TreeNode,
   span: Span,
-  match: Match,
-  variables: Match["variables"],
+  match: PatternMatch,
+  variables: PatternMatch["variables"],
 ): boolean {
   if (old.isComment) return root.around(span).isComment;
   if (old.kind === ";") return true;
@@ -232,7 +232,7 @@ function keepsRole(
   return true;
 }
 
-function placeOf(node: TreeNode, variables: Match["variables"]): string {
+function placeOf(node: TreeNode, variables: PatternMatch["variables"]): string {
   const { kind, children } = node.parent as TreeNode;
   const namesIn = (child: TreeNode): string[] =>
     [...new Set(variables.filter((one) => contains(child, one)).map(({ name }) => name))].sort();

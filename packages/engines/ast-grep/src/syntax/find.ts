@@ -19,7 +19,7 @@ export interface View extends Parsed {
   parse(code: string): Parsed;
 }
 
-export interface Findings {
+export interface SyntaxFindings {
   /** The code as it stands and then, if they may hold a match, with the arguments of its macros parsed. */
   views: [View, ...View[]];
   /** The offsets at which a syntax error may hide a match. */
@@ -31,11 +31,11 @@ export const BLOCK_KIND: RegExp =
   /block|body|compound_statement|(?:declaration|statement)_list|^preproc_(?:if|el)/;
 
 /** `root` is the tree of `code`, if the caller has it. */
-export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): Findings {
+export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): SyntaxFindings {
   const { sigilIndex } = matcher;
   const plain = parseRepaired(language, code, { sigilIndex, root });
   const check = (text: string): Parsed => parseRepaired(language, text, { sigilIndex, errorsOf: faultNodes });
-  const views: Findings["views"] = [
+  const views: SyntaxFindings["views"] = [
     {
       ...plain,
       found: joined(findShortened(language, plain, matcher), findIn(language, code, plain, matcher)),
@@ -116,7 +116,7 @@ function joined(found: SgNode[], more: SgNode[]): SgNode[] {
 function unreadablePlaces(
   language: string,
   code: string,
-  views: Findings["views"],
+  views: SyntaxFindings["views"],
   matcher: Matcher,
 ): number[] {
   const errors = views.flatMap((view) => view.errors);

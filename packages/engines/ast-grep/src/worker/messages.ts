@@ -11,12 +11,12 @@ export interface Batch {
 export type ToWorker = Batch | "cancel";
 
 /** What became of one item. `failed` costs that item alone. */
-export type Outcome<Value = unknown> = { value: Value } | { failed: string };
+export type JobResult<Value = unknown> = { value: Value } | { failed: string };
 
 /** A worker answers each item before it starts the next, so the item that killed it is always known. */
 export type FromWorker =
   | { ready: true }
   | { unloadable: string }
-  | Outcome
+  | JobResult
   | { refused: { code: ErrorCode; message: string; hint: string } }
   | { idle: true; residentBytes: number };

@@ -3,11 +3,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, errnoOf, proxiedFetch } from "@dowse/base";
 import { Budget } from "@dowse/core";
-import type { Reranker, Subject } from "../reranker.ts";
+import type { Reranker, RerankSubject } from "../reranker.ts";
 import type { JudgeSettings } from "./settings.ts";
 
 /** `source` is where the text lies in the state. */
-const INSTRUCTIONS: Record<Subject, (source: string) => string> = {
+const INSTRUCTIONS: Record<RerankSubject, (source: string) => string> = {
   file: (source) =>
     `${source} is a file's path and some of its lines. Is that file likely to hold the answer to the question?`,
   passage: (source) => `Does ${source} answer the question, or an essential part of it?`,
@@ -42,7 +42,7 @@ export class Jev implements Reranker {
 
   async rate(
     question: string,
-    subject: Subject,
+    subject: RerankSubject,
     texts: readonly string[],
     signal: AbortSignal,
   ): Promise<number[]> {
@@ -60,7 +60,7 @@ export class Jev implements Reranker {
 
   private async rateBatch(
     question: string,
-    subject: Subject,
+    subject: RerankSubject,
     texts: readonly string[],
     signal: AbortSignal,
   ): Promise<number[]> {

@@ -2,7 +2,7 @@
 import type { Hit } from "../words/scanner.ts";
 import type { Document } from "./document.ts";
 import type { Passage } from "./passages.ts";
-import { type Context, type Signals, signalsOf } from "./signals.ts";
+import { type RankContext, type Signals, signalsOf } from "./signals.ts";
 
 export interface Candidate {
   document: Document;
@@ -51,7 +51,7 @@ const IMPORT =
 /** Best first. `keeps` decides which passages take part; by default, those with a hit. */
 export function rankPassages(
   documents: readonly Document[],
-  question: Omit<Context, "usesOf">,
+  question: Omit<RankContext, "usesOf">,
   keeps: (document: Document, passage: Passage, hits: readonly Hit[]) => boolean = isMatched,
 ): Candidate[] {
   const context = contextOf(documents, question);
@@ -75,7 +75,7 @@ export function candidateOf(
   document: Document,
   passage: Passage,
   hits: readonly Hit[],
-  context: Context,
+  context: RankContext,
 ): Candidate {
   const signals = signalsOf(document, passage, hits, context);
   const sum = SIGNALS.reduce((total, signal) => total + WEIGHTS[signal] * signals[signal], 0);
@@ -104,7 +104,7 @@ export function byScore(a: Candidate, b: Candidate): number {
       : 1;
 }
 
-function contextOf(documents: readonly Document[], question: Omit<Context, "usesOf">): Context {
+function contextOf(documents: readonly Document[], question: Omit<RankContext, "usesOf">): RankContext {
   const uses = new Map<string, number>();
   for (const { facts } of documents)
     for (const name of facts.references?.names ?? []) uses.set(name, (uses.get(name) ?? 0) + 1);

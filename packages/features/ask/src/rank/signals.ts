@@ -42,7 +42,7 @@ export interface Signals {
   exported: number;
 }
 
-export interface Context {
+export interface RankContext {
   wording: Wording;
   scanner: Scanner;
   weights: readonly number[];
@@ -58,7 +58,7 @@ export function signalsOf(
   document: Document,
   passage: Passage,
   hits: readonly Hit[],
-  context: Context,
+  context: RankContext,
 ): Signals {
   const { scanner, weights, wording } = context;
   const { symbols } = document.facts;
@@ -162,7 +162,7 @@ function definitionOf(symbol: SymbolFact, { file }: Document, { keywords }: Word
   return (best * (isMember ? 0.8 : 1)) / (1 + definitionRank(symbol, file.path));
 }
 
-function phraseOf(hits: readonly Hit[], { weights, found }: Context): number {
+function phraseOf(hits: readonly Hit[], { weights, found }: RankContext): number {
   // A word that the code lacks, such as "custom" in "add a custom rule", does not part its neighbours.
   const areAdjacent = (a: number, b: number): boolean =>
     Math.abs(a - b) === 1 || (Math.abs(a - b) === 2 && !found[(a + b) / 2]);

@@ -85,8 +85,8 @@ export function wordingOf(question: string, given: readonly string[] = []): Word
     const words = LONE_INITIAL.test(text)
       ? [text.toLowerCase()]
       : wordsOf(text.replace(/(?<=\p{Lu}{2})s$/u, ""));
-    const telling = words.filter((word) => !STOP_WORDS.has(word) && word.length > 1);
-    const indexes = (telling.length === 0 && isName ? words : telling).flatMap((word) => {
+    const significant = words.filter((word) => !STOP_WORDS.has(word) && word.length > 1);
+    const indexes = (significant.length === 0 && isName ? words : significant).flatMap((word) => {
       const plain = isName ? undefined : PLAIN_FORMS.get(word);
       const weight = isName || !WEAK_WORDS.has(plain ?? word) ? 1 : WEAK;
       const term = plain

@@ -6,7 +6,7 @@ import { DowseError, errnoOf, isInside, messageOf, realPath, writeAtomically } f
 import { structuredPatch } from "diff";
 import type { Machine } from "../machine.ts";
 
-export interface FileChange {
+export interface ConfigChange {
   path: string;
   /** `undefined` for a new file. */
   before: string | undefined;
@@ -17,7 +17,7 @@ export interface FileChange {
 }
 
 /** The change that gives one of dowse's own files this text, or deletes it, if one is needed. */
-export function ownFileChanges(path: string, after: string | undefined): FileChange[] {
+export function ownFileChanges(path: string, after: string | undefined): ConfigChange[] {
   const before = readText(path);
   return before === after ? [] : [{ path, before, after, isOwn: true }];
 }
@@ -38,7 +38,7 @@ export function readText(path: string): string | undefined {
 }
 
 /** Writes nothing if any of the files has changed since the plan was made. */
-export function writeChanges(machine: Machine, changes: readonly FileChange[]): void {
+export function writeChanges(machine: Machine, changes: readonly ConfigChange[]): void {
   const stale = changes.find(({ path, before }) => readText(path) !== before);
   if (stale)
     throw new DowseError(
@@ -67,7 +67,7 @@ export function emptied(path: string, rest: string): string | undefined {
 }
 
 /** With no lines of context, since the neighbouring entries often hold API keys. */
-export function diffOf({ before = "", after = "" }: FileChange): string[] {
+export function diffOf({ before = "", after = "" }: ConfigChange): string[] {
   return structuredPatch("", "", before, after, "", "", { context: 0, stripTrailingCr: true }).hunks.flatMap(
     ({ newStart, lines }) => [`@@ line ${newStart}`, ...lines.filter((line) => !line.startsWith("\\"))],
   );

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { DowseError, messageOf } from "@dowse/base";
 import type { Machine } from "../machine.ts";
-import { emptied, type FileChange, readText } from "./changes.ts";
-import type { Client, Scope } from "./clients.ts";
+import { type ConfigChange, emptied, readText } from "./changes.ts";
+import type { Client, SetupScope } from "./clients.ts";
 import { formatOf, isTable, sameData, type Table } from "./formats.ts";
 
 export const SERVER_NAME = "dowse";
@@ -44,7 +44,7 @@ export class ClientFile {
   }
 
   /** The change that takes dowse's entry out, if there is one. */
-  removal(): FileChange[] {
+  removal(): ConfigChange[] {
     if (!this.entry || this.isRemote) return [];
     const rest = this.edit(undefined, () => formatOf(this.path).remove(this.body, this.key, SERVER_NAME));
     const isBlank = /^\s*(\{\s*\}\s*)?$/.test(rest);
@@ -89,7 +89,7 @@ export function serversKey(client: Client | undefined): string {
 }
 
 /** `undefined` for a project's file where the client has none, or outside a project. */
-export function clientFilePath(machine: Machine, client: Client, scope: Scope): string | undefined {
+export function clientFilePath(machine: Machine, client: Client, scope: SetupScope): string | undefined {
   const [root] = machine.roots;
   return scope === "user"
     ? client.userFile(machine)

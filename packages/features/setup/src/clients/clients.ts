@@ -6,7 +6,7 @@ import { DowseError } from "@dowse/base";
 import type { Machine } from "../machine.ts";
 
 export const SCOPES = ["user", "project"] as const;
-export type Scope = (typeof SCOPES)[number];
+export type SetupScope = (typeof SCOPES)[number];
 
 export interface Client {
   id: string;
@@ -26,14 +26,14 @@ export interface Client {
    */
   findsProject: "cwd" | "roots" | "expansion" | "entry";
   /** The scopes whose file may hold `WORKSPACE_FOLDER`. */
-  expandsFolder?: readonly Scope[];
+  expandsFolder?: readonly SetupScope[];
   /** It withholds most of the user's variables, unless this field of the entry lists them. */
   forwardingField?: string;
   /** The folders in which it looks for `skills`, one that other clients share first. */
   skillFolders?: { user(machine: Machine): string[]; project: string[] };
   /** The files that it reads in every conversation. Of a project's, it may read only the first that exists. */
   instructionFiles?: { user?(machine: Machine): string; project: string[] };
-  note?(machine: Machine, scope: Scope): string | false;
+  note?(machine: Machine, scope: SetupScope): string | false;
 }
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the editor expands it
@@ -201,7 +201,7 @@ export function findClient(name: string): Client {
 }
 
 /** Those that have run for this user, and that take servers in this scope. */
-export function detectClients(machine: Machine, scope: Scope): Client[] {
+export function detectClients(machine: Machine, scope: SetupScope): Client[] {
   return CLIENTS.filter(
     (client) =>
       (scope === "user" || client.projectFile) &&

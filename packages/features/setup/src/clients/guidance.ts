@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DowseError } from "@dowse/base";
 import { type Machine, projectRoot } from "../machine.ts";
-import { emptied, type FileChange, keptInProject, ownFileChanges, readText } from "./changes.ts";
+import { type ConfigChange, emptied, keptInProject, ownFileChanges, readText } from "./changes.ts";
 import { clientFilePath, entryIn } from "./client-file.ts";
-import { CLIENTS, type Client, type Scope } from "./clients.ts";
+import { CLIENTS, type Client, type SetupScope } from "./clients.ts";
 import { lineEndOf } from "./formats.ts";
 
 const SKILL = "skills/dowse/SKILL.md";
@@ -17,13 +17,13 @@ const WRITES = " <!-- writes -->";
 const IMPORTS_AGENTS_FILE = /(^|\s)@(\.\/)?AGENTS\.md\b/;
 
 /** Every place where the client looks for the skill. The first is the one to write. */
-export function skillPaths(machine: Machine, { skillFolders }: Client, scope: Scope): string[] {
+export function skillPaths(machine: Machine, { skillFolders }: Client, scope: SetupScope): string[] {
   if (scope === "user") return skillFolders?.user(machine).map((folder) => join(folder, SKILL)) ?? [];
   return skillFolders?.project.map((folder) => join(projectRoot(machine), folder, SKILL)) ?? [];
 }
 
 /** Leaves the client one copy, since some warn of a second. */
-export function skillChanges(machine: Machine, client: Client, scope: Scope): FileChange[] {
+export function skillChanges(machine: Machine, client: Client, scope: SetupScope): ConfigChange[] {
   const changes = skillPaths(machine, client, scope).flatMap((path, index) =>
     ownFileChanges(path, index === 0 ? packagedText(SKILL) : undefined),
   );
@@ -32,13 +32,17 @@ export function skillChanges(machine: Machine, client: Client, scope: Scope): Fi
 }
 
 /** Every file that the client may take its instructions from, the one that it prefers first. */
-export function instructionPaths(machine: Machine, { instructionFiles }: Client, scope: Scope): string[] {
+export function instructionPaths(
+  machine: Machine,
+  { instructionFiles }: Client,
+  scope: SetupScope,
+): string[] {
   if (scope === "user") return instructionFiles?.user ? [instructionFiles.user(machine)] : [];
   return instructionFiles?.project.map((name) => join(projectRoot(machine), name)) ?? [];
 }
 
 /** Adds or updates the block. It goes into a file that exists, since a new one could hide that from the client. */
-export function planInstructions(machine: Machine, client: Client, scope: Scope): FileChange[] {
+export function planInstructions(machine: Machine, client: Client, scope: SetupScope): ConfigChange[] {
   const paths = instructionPaths(machine, client, scope);
   const isOwnText = (path: string): boolean =>
     existsSync(path) && !(paths.includes(join(dirname(path), "AGENTS.md")) && importsAgentsFile(path));
@@ -51,7 +55,7 @@ export function planInstructions(machine: Machine, client: Client, scope: Scope)
 }
 
 /** Clients share such files, and none that was set up read-only may be told to write from the shell. */
-function isReadOnlyFor(machine: Machine, path: string, scope: Scope): boolean {
+function isReadOnlyFor(machine: Machine, path: string, scope: SetupScope): boolean {
   return CLIENTS.some((client) => {
     const file =
       instructionPaths(machine, client, scope).includes(path) && clientFilePath(machine, client, scope);
@@ -80,7 +84,7 @@ function withBlock(path: string, text: string, isReadOnly: boolean): string {
 }
 
 /** Takes out the block and the blank line that came with it. */
-export function blockRemoval(path: string): FileChange[] {
+export function blockRemoval(path: string): ConfigChange[] {
   // A file that has no block is none of our business, even if it could not be edited.
   if (!existsSync(path) || !readFileSync(path).includes(BEGIN)) return [];
   const before = readText(path) as string;

@@ -3,8 +3,8 @@
 
 export { dowseOnPath } from "../launch.ts";
 export { type Machine, shortPath, thisMachine } from "../machine.ts";
-export { diffOf, type FileChange, writeChanges } from "./changes.ts";
-export { CLIENTS, type Client, detectClients, findClient, SCOPES, type Scope } from "./clients.ts";
+export { type ConfigChange, diffOf, writeChanges } from "./changes.ts";
+export { CLIENTS, type Client, detectClients, findClient, SCOPES, type SetupScope } from "./clients.ts";
 export { planInstructions } from "./guidance.ts";
 export { applySetup, planSetup, snippetFor } from "./plan.ts";
 export { planRemoval } from "./remove.ts";

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { isAbsolute, win32 } from "node:path";
+import { parseArgs } from "node:util";
 import { DowseError } from "@dowse/base";
+import { SERVER_FLAGS } from "@dowse/core";
 import {
   type Copy,
   dowseOnPath,
@@ -13,24 +15,19 @@ import {
 } from "../launch.ts";
 import { type Machine, projectRoot } from "../machine.ts";
 import type { Start } from "../try-server.ts";
-import { type FileChange, keptInProject, ownFileChanges, writeChanges } from "./changes.ts";
+import { type ConfigChange, keptInProject, ownFileChanges, writeChanges } from "./changes.ts";
 import { ClientFile, clientFilePath, SERVER_NAME, serversKey } from "./client-file.ts";
-import { type Client, forwardedVariables, type Scope, WORKSPACE_FOLDER } from "./clients.ts";
+import { type Client, forwardedVariables, type SetupScope, WORKSPACE_FOLDER } from "./clients.ts";
 import { formatOf, isTable, type Table } from "./formats.ts";
 import { skillChanges } from "./guidance.ts";
-import {
-  argumentsOfEntry,
-  foldersOf,
-  mergeArguments,
-  parseServerArguments,
-  type ServerArguments,
-  wordsOf,
-} from "./server-arguments.ts";
+
+const PROGRAM = /^dowse(-mcp)?(\.js|\.cmd)?$/;
+const INTERPRETER = /^(node|nodejs|sh)(\.exe)?$/;
 
 /** A plan: nothing is written until `applySetup`. No changes means that the client is already set up. */
 export interface Setup {
   /** Shown, confirmed and written together. */
-  changes: FileChange[];
+  changes: ConfigChange[];
   notes: string[];
   /** How the client would start the new entry. Absent for an entry of the user's own making, which is never run. */
   startIn?: (project: string) => Start;
@@ -50,7 +47,7 @@ const DESKTOP_PATH = "/usr/bin:/bin";
 export function planSetup(
   machine: Machine,
   client: Client,
-  scope: Scope,
+  scope: SetupScope,
   serverArgs: string[] = [],
   copy: Copy = thisCopy(),
 ): Setup {
@@ -87,7 +84,7 @@ export function planSetup(
 
 /** Proves that the entry answers a search, and only then writes it. Returns the number of tools, if it was tried. */
 export async function applySetup(machine: Machine, { changes, startIn }: Setup): Promise<number | undefined> {
-  const isLauncher = ({ path }: FileChange): boolean => path === launcherPath(machine);
+  const isLauncher = ({ path }: ConfigChange): boolean => path === launcherPath(machine);
   writeChanges(machine, changes.filter(isLauncher));
   const tools = startIn && (await (await import("../try-server.ts")).tryServer(startIn));
   writeChanges(
@@ -101,7 +98,7 @@ export async function applySetup(machine: Machine, { changes, startIn }: Setup):
 export function snippetFor(
   machine: Machine,
   client: Client | undefined,
-  scope: Scope,
+  scope: SetupScope,
   serverArgs: string[] = [],
 ): string {
   const given = parseServerArguments(serverArgs);
@@ -174,7 +171,7 @@ function isRelative(folder: string): boolean {
   return !isAbsolute(folder) && !folder.startsWith(WORKSPACE_FOLDER);
 }
 
-function notesOn(machine: Machine, client: Client, scope: Scope, copy: Copy | undefined): string[] {
+function notesOn(machine: Machine, client: Client, scope: SetupScope, copy: Copy | undefined): string[] {
   return [
     client.findsProject === "entry" &&
       `${client.title} does not tell a server which project is open, so the entry names it.` +
@@ -189,7 +186,7 @@ function notesOn(machine: Machine, client: Client, scope: Scope, copy: Copy | un
   ].filter((note) => typeof note === "string");
 }
 
-function writablePath(machine: Machine, client: Client, scope: Scope): string {
+function writablePath(machine: Machine, client: Client, scope: SetupScope): string {
   if (scope === "user") return client.userFile(machine);
   if (!client.projectFile)
     throw new DowseError(
@@ -204,7 +201,7 @@ function writablePath(machine: Machine, client: Client, scope: Scope): string {
 function withRoot(
   machine: Machine,
   { findsProject, expandsFolder }: Pick<Client, "findsProject" | "expandsFolder">,
-  scope: Scope,
+  scope: SetupScope,
   given: ServerArguments,
 ): ServerArguments {
   const folders = foldersOf(given);
@@ -217,4 +214,60 @@ function withRoot(
   return expandsFolder?.includes(scope) && folders.length === 0
     ? { ...given, roots: [WORKSPACE_FOLDER] }
     : given;
+}
+
+// The words after `dowse mcp` in a client's entry.
+
+export interface ServerArguments {
+  /** The positional ones. */
+  roots: string[];
+  /** Each with its words as they were written. */
+  options: { name: string; value: string | undefined; words: string[] }[];
+}
+
+function parseServerArguments(args: string[]): ServerArguments {
+  const { tokens } = parseArgs({ args, options: SERVER_FLAGS, strict: false, tokens: true });
+  const parsed: ServerArguments = { roots: [], options: [] };
+  for (const token of tokens) {
+    if (token.kind === "positional") parsed.roots.push(token.value);
+    if (token.kind !== "option") continue;
+    const { name, rawName, value, inlineValue } = token;
+    const words = value === undefined ? [rawName] : inlineValue ? [`--${name}=${value}`] : [rawName, value];
+    parsed.options.push({ name, value, words });
+  }
+  return parsed;
+}
+
+/** `undefined` if the entry starts dowse through something else, such as `docker`, `npx` or `sh -c`. */
+function argumentsOfEntry({ command = "", args = [] }: Table = {}): ServerArguments | undefined {
+  const words = [command, args].flat();
+  if (!words.every((word) => typeof word === "string")) return undefined;
+  // Windows' rule reads paths of both kinds.
+  const [first = "", second = ""] = words.map((word) => win32.basename(word));
+  const start = INTERPRETER.test(first) && PROGRAM.test(second) ? 2 : 1;
+  if (start === 1 && !PROGRAM.test(first) && (words.length > 1 || first.includes(" "))) return undefined;
+  const rest = words.slice(start);
+  return parseServerArguments(rest.filter((_, at) => at !== rest.indexOf("mcp")));
+}
+
+/** Every old option stays, unless it takes one value and is given a new one. */
+function mergeArguments(old: ServerArguments, given: ServerArguments): ServerArguments {
+  const isRepeatable = (name: string): boolean => "multiple" in Object(SERVER_FLAGS[name as never]);
+  const options = [...old.options];
+  for (const option of given.options) {
+    const { name, value } = option;
+    const at = options.findIndex((one) => one.name === name && (one.value === value || !isRepeatable(name)));
+    options[at === -1 ? options.length : at] = option;
+  }
+  return { roots: [...new Set([...old.roots, ...given.roots])], options };
+}
+
+/** Every folder that the arguments make a root. */
+function foldersOf({ roots, options }: ServerArguments): string[] {
+  const named = options.filter(({ name }) => name === "repository" || name === "root");
+  return [...roots, ...named.flatMap(({ value }) => value ?? [])];
+}
+
+function wordsOf({ roots, options }: ServerArguments): string[] {
+  return [...roots, ...options.flatMap(({ words }) => words)];
 }

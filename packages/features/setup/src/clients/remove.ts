@@ -1,23 +1,27 @@
 import { type DowseError, realPath, toDowseError } from "@dowse/base";
 import { launcherPath } from "../launch.ts";
 import { type Machine, projectRoot } from "../machine.ts";
-import { type FileChange, keptInProject, ownFileChanges } from "./changes.ts";
+import { type ConfigChange, keptInProject, ownFileChanges } from "./changes.ts";
 import { ClientFile, clientFilePath, entryIn } from "./client-file.ts";
-import { CLIENTS, type Client, SCOPES, type Scope } from "./clients.ts";
+import { CLIENTS, type Client, SCOPES, type SetupScope } from "./clients.ts";
 import { blockRemoval, instructionPaths, skillPaths } from "./guidance.ts";
 
 export interface Removal {
-  changes: FileChange[];
+  changes: ConfigChange[];
   /** One file that cannot be edited does not hold up the others. */
   failures: DowseError[];
 }
 
 /** Takes out all that set-up gave these clients, apart from files that a client which stays set up also reads. */
-export function planRemoval(machine: Machine, clients: readonly Client[], scopes: readonly Scope[]): Removal {
-  const changes = new Map<string, FileChange>();
+export function planRemoval(
+  machine: Machine,
+  clients: readonly Client[],
+  scopes: readonly SetupScope[],
+): Removal {
+  const changes = new Map<string, ConfigChange>();
   const failures: DowseError[] = [];
   const shared = new Set<string>();
-  const plan = (scope: Scope, path: string, changesTo: (path: string) => FileChange[]): void => {
+  const plan = (scope: SetupScope, path: string, changesTo: (path: string) => ConfigChange[]): void => {
     if (shared.has(realPath(path))) return;
     try {
       for (const change of changesTo(path)) {
@@ -28,7 +32,7 @@ export function planRemoval(machine: Machine, clients: readonly Client[], scopes
       failures.push(toDowseError(error));
     }
   };
-  const deletion = (path: string): FileChange[] => ownFileChanges(path, undefined);
+  const deletion = (path: string): ConfigChange[] => ownFileChanges(path, undefined);
 
   const places = CLIENTS.flatMap((client) =>
     SCOPES.flatMap((scope) => {

@@ -1,14 +1,24 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { toDowseError } from "@dowse/base";
-import { configPath, readConfig } from "@dowse/core";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, statfsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { errnoOf, megabytes, messageOf, toDowseError } from "@dowse/base";
+import { chosenWatchMode, configPath, readConfig } from "@dowse/core";
+import { defaultWatchMode, sizeOnDisk, testEvents } from "@dowse/index";
+import { FactStore, removeDatabase } from "@dowse/index/facts";
+import { walk } from "@dowse/sources";
+import { ClientFile, clientFilePath } from "../clients/client-file.ts";
+import { CLIENTS, SCOPES } from "../clients/clients.ts";
+import { dowseOnPath, PORTABLE_LAUNCH, thisCopy } from "../launch.ts";
 import { type Machine, shortPath } from "../machine.ts";
-import { checkCache } from "./cache.ts";
-import { type Check, ok, problem } from "./check.ts";
-import { checkClients } from "./clients.ts";
+import { tryServer } from "../try-server.ts";
+import { type Check, ok, problem, warning } from "./check.ts";
 import { checkEngines, checkGrammars } from "./engines.ts";
-import { checkServer } from "./server.ts";
-import { checkWatcher } from "./watcher.ts";
+
+const WATCH_LIMIT = "/proc/sys/fs/inotify/max_user_watches";
+const COUNTING_MS = 3_000;
+const SLOWER = "Answers stay fresh but are slower";
+
+const LOW_SPACE_BYTES = 500 * 2 ** 20;
 
 export { thisMachine } from "../machine.ts";
 export type { Check };
@@ -63,4 +73,138 @@ function checkConfig(machine: Machine): Check[] {
   return [
     ok("config", variables.length > 0 ? `${summary}; also set: ${variables.sort().join(", ")}` : summary),
   ];
+}
+
+async function checkServer(machine: Machine): Promise<Check[]> {
+  const { node, script } = thisCopy();
+  const env = machine.env as Record<string, string>;
+  const tools = await tryServer((cwd) => ({ command: node, args: [script, "mcp", cwd], env, cwd }));
+  return [ok("server", `answered a search, with ${tools} tools, on Node ${process.versions.node}`)];
+}
+
+async function checkCache(machine: Machine): Promise<Check[]> {
+  const { cacheDir } = machine;
+  const shown = shortPath(machine, cacheDir);
+  try {
+    mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
+    rmdirSync(mkdtempSync(join(cacheDir, "doctor-")));
+  } catch (error) {
+    const fix = "Make it writable, or set DOWSE_CACHE_DIR to a folder that is.";
+    return [warning("cache", `${shown} cannot be written, so no index is kept: ${messageOf(error)}`, fix)];
+  }
+  const fault = databaseFault(join(cacheDir, "probes", "trial.db"));
+  if (fault) {
+    const fix = "Reinstall dowse with this Node, or set DOWSE_CACHE_DIR to a folder on a local disk.";
+    return [
+      warning(
+        "cache",
+        `SQLite does not work in ${shown}, so files are parsed again each time: ${fault}`,
+        fix,
+      ),
+    ];
+  }
+  const { bavail, bsize } = statfsSync(cacheDir);
+  const summary = `${shown}, ${megabytes(await sizeOnDisk(cacheDir))}`;
+  if (bavail * bsize >= LOW_SPACE_BYTES) return [ok("cache", summary)];
+  const fix = "Run `dowse clean`, free some space, or set DOWSE_CACHE_DIR to a folder on another disk.";
+  return [warning("cache", `${summary}; its disk has only ${megabytes(bavail * bsize)} free`, fix)];
+}
+
+/** Tries a new database. The addon holds its file until this process ends, so on Windows the next trial removes it. */
+function databaseFault(path: string): string | undefined {
+  removeDatabase(path);
+  const store = new FactStore(path);
+  try {
+    return store.state.problem;
+  } finally {
+    store.close();
+    removeDatabase(path);
+  }
+}
+
+/** Looks for the paths that each entry names, and runs none: a project's file could name any program. */
+function checkClients(machine: Machine): Check[] {
+  const working: string[] = [];
+  const faults: Check[] = [];
+  for (const client of CLIENTS) {
+    for (const scope of SCOPES) {
+      const path = clientFilePath(machine, client, scope);
+      try {
+        const entry = path && new ClientFile(client, path).entry;
+        if (!entry) continue;
+        const gone = [entry.command, entry.args]
+          .flat()
+          .find((word) => typeof word === "string" && isAbsolute(word) && !existsSync(word));
+        const fix = `Run \`dowse setup ${client.id}${scope === "project" ? " --scope project" : ""}\`.`;
+        if (gone) faults.push(problem("clients", `${path} names ${gone}, which does not exist`, fix));
+        else if (entry.command === PORTABLE_LAUNCH.command && !dowseOnPath(machine))
+          faults.push(
+            problem(
+              "clients",
+              `${path} starts dowse, which is not on PATH`,
+              "Install dowse with `npm install -g`.",
+            ),
+          );
+        else working.push(`${client.title} (${scope})`);
+      } catch (error) {
+        faults.push(
+          warning("clients", toDowseError(error).message, `Mend it, or ${client.title} may load no servers.`),
+        );
+      }
+    }
+  }
+  if (working.length === 0 && faults.length > 0) return faults;
+  return [ok("clients", working.join(", ") || "none set up (see `dowse setup`)"), ...faults];
+}
+
+async function checkWatcher({ env, platform, roots: [root] }: Machine): Promise<Check[]> {
+  if (env.DOWSE_INDEX === "off") return [ok("watcher", "off, as DOWSE_INDEX asks")];
+  const mode = chosenWatchMode(env) ?? defaultWatchMode(platform);
+  if (mode === "stamps") return [ok("watcher", "not used: each query checks the files' stamps")];
+  if (platform !== "linux")
+    return [ok("watcher", "used at the top of a git repository; elsewhere each query checks stamps")];
+  try {
+    await testEvents(root ?? tmpdir());
+  } catch (error) {
+    const setting = { EMFILE: "max_user_instances=1024", ENOSPC: "max_user_watches=1048576" }[
+      errnoOf(error) ?? ""
+    ];
+    const fix = setting ? raise(setting) : "Set DOWSE_WATCH=stamps to stop trying.";
+    return [
+      warning("watcher", `No folder can be watched (${errnoOf(error) ?? messageOf(error)}). ${SLOWER}`, fix),
+    ];
+  }
+  if (!existsSync(WATCH_LIMIT)) return [ok("watcher", "works")];
+  return [
+    judgeWatchLimit(Number(readFileSync(WATCH_LIMIT, "utf8")), root ? await countFolders(root) : undefined),
+  ];
+}
+
+/** The limit is shared with the user's editor, which watches the same folders. */
+export function judgeWatchLimit(limit: number, folders: number | undefined): Check {
+  const summary = `inotify allows ${limit} watches${folders === undefined ? "" : `; this project needs about ${folders}`}`;
+  if (folders === undefined || folders * 2 <= limit) return ok("watcher", summary);
+  return warning(
+    "watcher",
+    `${summary}. ${SLOWER} if they run out`,
+    raise(`max_user_watches=${Math.max(524_288, folders * 4)}`),
+  );
+}
+
+async function countFolders(root: string): Promise<number | undefined> {
+  const request = {
+    root,
+    folder: "",
+    includeHidden: true,
+    noIgnore: false,
+    signal: AbortSignal.timeout(COUNTING_MS),
+  };
+  return walk(request).then(
+    ({ paths }) => new Set([".", ...paths.map(dirname)]).size,
+    () => undefined,
+  );
+}
+
+function raise(setting: string): string {
+  return `Run \`sudo sysctl fs.inotify.${setting}\`, and put that setting in /etc/sysctl.d to keep it.`;
 }

@@ -1,7 +1,17 @@
-import { forgetVerdicts, messageOf } from "@dowse/base";
-import { AST_GREP_PROGRAM, aboutOf, ENGINE_LIST, Engines, loadAstGrep, readConfig } from "@dowse/core";
+import { DowseError, forgetProbes, messageOf } from "@dowse/base";
+import {
+  AST_GREP_PROGRAM,
+  aboutOf,
+  ENGINE_LIST,
+  Engines,
+  loadAstGrep,
+  PREFERABLE_JOBS,
+  readConfig,
+  updateConfig,
+} from "@dowse/core";
 import type { EngineEntry, Job, Probe } from "@dowse/engine";
 import type { Machine } from "../machine.ts";
+import { findComponent } from "./names.ts";
 
 /** An engine or a grammar pack, as it is on this machine. */
 export interface Component {
@@ -41,7 +51,7 @@ export const JOBS: readonly Job[] = ["text", "listing", "structure", "symbols", 
 /** Probes every engine afresh. */
 export async function takeInventory(machine: Machine): Promise<Inventory> {
   const { preferredEngines = {} } = readConfig(machine.configDir);
-  forgetVerdicts(machine.cacheDir);
+  forgetProbes(machine.cacheDir);
   const planner = new Engines(machine);
   const order = (job: Job): string[] => planner.inOrder(job).map(({ name }) => name);
   // The built-in walk lists files even for a user who left that engine out.
@@ -128,4 +138,30 @@ async function probeOnce(entry: EngineEntry, machine: Machine): Promise<Finding>
   } catch (error) {
     return { available: false, reason: messageOf(error) };
   }
+}
+
+/** Makes `name` the first engine tried for `job`, or for each job it can do. "auto" restores the default order. */
+export function preferEngine(machine: Machine, inventory: Inventory, name: string, job?: string): string {
+  const asked = PREFERABLE_JOBS.filter((one) => job === undefined || one === job);
+  const engine = name === "auto" ? undefined : findComponent(inventory, name);
+  const jobs = asked.filter((one) => engine?.jobs.includes(one) ?? true);
+  if (jobs.length === 0) {
+    const candidates = inventory.engines.filter((one) => one.jobs.some((its) => asked.includes(its)));
+    const hint = `Only text and listing take a preference${candidates.length > 0 ? `: use auto, ${candidates.map((one) => one.name).join(", ")}` : ""}. The other engines are chosen by language.`;
+    throw new DowseError("bad_input", `${name} is not an engine for ${job ?? "text or listing"}`, hint);
+  }
+  if (engine && engine.state !== "ready") {
+    const hint = `Run \`dowse engines install ${engine.name}\` first.`;
+    throw new DowseError("no_engine", `${engine.name} is not available: ${engine.reason}`, hint);
+  }
+  updateConfig(machine.configDir, (config) => {
+    const preferredEngines = { ...config.preferredEngines };
+    for (const one of jobs) {
+      if (engine) preferredEngines[one] = engine.name;
+      else delete preferredEngines[one];
+    }
+    return { ...config, preferredEngines };
+  });
+  const overridden = machine.env.DOWSE_ENGINES ? " DOWSE_ENGINES is set, and wins while it is." : "";
+  return `${engine ? `${engine.name} is now tried first` : "The default order is back"} for ${jobs.join(" and ")}.${overridden}`;
 }

@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { CALLABLE_KINDS, MEMBER_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { Tier } from "@dowse/sources";
@@ -66,7 +67,7 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
       .after(listed.has(file) ? [] : [headingOf(file)], fileHeading);
     if (left.limit < 0) break;
     room = left;
-    listed.set(file, [...(listed.get(file) ?? []), shown]);
+    addTo(listed, file, shown);
   }
   const bare = all.filter((file) => !listed.has(file));
   // With only documents to show, those at the top say most about the rest.

@@ -1,4 +1,4 @@
-import { counted } from "@dowse/base";
+import { addTo, counted } from "@dowse/base";
 import { Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
@@ -30,8 +30,7 @@ export function renderOutline(output: OutlineOutput, _input: OutlineInput, style
     ]),
   ];
   const callees = new Map<string, string[]>();
-  for (const { name, to, count } of calls ?? [])
-    callees.set(to, [...(callees.get(to) ?? []), count > 1 ? `${name} ×${count}` : name]);
+  for (const { name, to, count } of calls ?? []) addTo(callees, to, count > 1 ? `${name} ×${count}` : name);
   if (callees.size > 0) rows.push("Calls that leave it:");
   for (const [to, names] of callees) rows.push(`  ${style.path(to)}: ${names.join(", ")}`);
   if (files.length < fileCount) {
