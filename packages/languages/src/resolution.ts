@@ -92,6 +92,8 @@ export interface Resolution {
   indexMethod?: string;
   /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */
   returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
+  /** A generic type may pass on the members of what it wraps, as a smart pointer does. */
+  wrappersForward?: boolean;
   /** Namespaces that belong to the standard library. */
   outsideNamespaces?: readonly string[];
   /** How many arguments a parameter that is written so can take, if not just one. */

@@ -9,7 +9,7 @@ import { isInterface } from "./types.ts";
 import { type Declaration, enclosing, familyOf, type Unit } from "./unit.ts";
 import { filesMentioning, type Sought, type Use, usesOf } from "./uses.ts";
 import { symbolsOf } from "./values.ts";
-import type { Doubt } from "./verdict.ts";
+import { type Doubt, doubtOfUncertain } from "./verdict.ts";
 
 /** A step of the search takes this many symbols further. More would not fit any reply, nor the time for one. */
 const MAX_SYMBOLS_PER_LEVEL = 150;
@@ -185,7 +185,7 @@ export async function findCallees(
       }
       const bodies = symbolsOf(value).filter(({ prototype }) => !prototype);
       const [target = symbolsOf(value)[0]] = bodies;
-      let doubt: Doubt | undefined = use.uncertain ? "macro argument" : undefined;
+      let doubt: Doubt | undefined = use.uncertain ? doubtOfUncertain(use.unit) : undefined;
       if (!target)
         doubt =
           value?.is === "lost"

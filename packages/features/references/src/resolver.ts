@@ -1,7 +1,8 @@
 import { CALLABLE_KINDS, type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
+import { addedMember } from "./added-members.ts";
 import { type Members, Names } from "./names.ts";
-import { overloadsTaking } from "./parameters.ts";
+import { narrowByArguments, narrowByUse } from "./narrowing.ts";
 import type { Project } from "./project.ts";
 import { isInterface, Types } from "./types.ts";
 import { type Declaration, enclosing, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
@@ -37,22 +38,8 @@ export class Resolver implements Members {
   /** What the name at a reference stands for, and what it was taken from. */
   resolve(unit: Unit, reference: ReferenceFact): Resolved {
     const found = this.lookUp(unit, reference);
-    const value = narrow(unit, reference, found.value);
-    const { argumentCount } = reference;
-    if (value.is !== "symbol" || argumentCount === undefined) return { ...found, value };
-    return { ...found, value: { ...value, symbols: this.overloadsFor(value.symbols, argumentCount) } };
-  }
-
-  /** If none of a type's own overloads fits, an inherited one may. */
-  private overloadsFor(symbols: readonly Declaration[], count: number): readonly Declaration[] {
-    const [first] = symbols;
-    const fitting = overloadsTaking(this.project, symbols, count);
-    if (fitting.length > 0 || !first) return fitting;
-    const owners = this.types.ownersOf(first);
-    const inherited = [...this.types.ancestry(owners).types]
-      .map((type) => overloadsTaking(this.project, this.types.ownMembers(type, first.name), count))
-      .find((some) => some.length > 0);
-    return inherited ?? symbols;
+    const value = narrowByUse(unit, reference, found.value);
+    return { ...found, value: narrowByArguments(this.project, this.types, reference, value) };
   }
 
   private lookUp(unit: Unit, reference: ReferenceFact): Resolved {
@@ -125,41 +112,8 @@ export class Resolver implements Members {
 
   member(value: Value, name: string): Value {
     const own = this.declaredMember(value, name);
-    return own.is === "symbol" ? own : (this.addedMember(value, name) ?? own);
-  }
-
-  /** A member that is declared elsewhere: an extension, or a top-level symbol as another language sees it. */
-  private addedMember(value: Value, name: string): Value | undefined {
-    const units = this.project
-      .declaring(name)
-      .filter(({ resolution }) => resolution.extendedType ?? resolution.fileClass);
-    if (units.length === 0) return undefined;
-    const holder = this.contents(value);
-    const written = holder.is === "unbound" ? holder.name : holder.is === "module" && holder.location.name;
-    const inFileClass = units
-      .filter(
-        ({ path, resolution }) =>
-          written &&
-          `.${written}`.endsWith(`.${resolution.fileClass?.(path, this.project.read(path) ?? "")}`),
-      )
-      .flatMap((unit) => unit.declaredIn(undefined, name));
-    if (inFileClass.length > 0) return symbolValue(inFileClass);
-
-    const typeOf = (one: Declaration): string | undefined => one.unit.resolution.extendedType?.(one);
-    const extensions = units.flatMap((unit) => unit.named(name)).filter(typeOf);
-    const { types, outside } = this.types.ancestry(holder.is === "instance" ? holder.types : []);
-    const names = [
-      "*",
-      ...outside,
-      ...Array.from(types, (type) => type.name),
-      holder.is === "external" && holder.type,
-    ];
-    const fitting = extensions.filter((one) => names.includes(typeOf(one)));
-    if (holder.is === "instance" && (fitting.length > 0 || outside.size === 0)) return symbolValue(fitting);
-    // A library's type may have a member of its own by this name, which would come first.
-    return extensions.length > 0
-      ? { is: "symbol", symbols: fitting.length > 0 ? fitting : extensions, unsure: true }
-      : undefined;
+    if (own.is === "symbol") return own;
+    return addedMember(this.project, this.types, () => this.contents(value), name) ?? own;
   }
 
   private declaredMember(value: Value, name: string): Value {
@@ -327,7 +281,8 @@ export class Resolver implements Members {
       if (!method) return this.types.lacks(called.types, callMethod) ? called : UNKNOWN;
     }
     if (called.is === "external" || (called.is === "unbound" && !called.partial)) {
-      const { name = "", owner, mayHold } = called as { name?: string; owner?: string; mayHold?: boolean };
+      const { name = "" } = called;
+      const { owner, mayHold } = called.is === "external" ? called : {};
       return !mayHold && unit.resolution.returnsOutsideValue?.({ name, owner })
         ? { is: "external", type: "" }
         : UNKNOWN;
@@ -407,26 +362,6 @@ export class Resolver implements Members {
     }
     return contents.is === "collection" ? contents.element : UNKNOWN;
   }
-}
-
-/** Where symbols of different sorts share a name, how it is used tells which is meant. */
-function narrow(unit: Unit, { kind, site }: ReferenceFact, value: Value): Value {
-  if (value.is !== "symbol") return value;
-  const without = (unfit: (symbol: Declaration) => boolean, otherwise: Value): Value => {
-    const symbols = value.symbols.filter((symbol) => !unfit(symbol));
-    return symbols.length > 0 ? { ...value, symbols } : otherwise;
-  };
-  if (kind === "type")
-    return without((symbol) => symbol.kind === "function" || symbol.kind === "field", EXTERNAL);
-  if (!unit.resolution.fieldsAreNotCalled || kind === "import") return value;
-  if (kind !== "call" && site !== "qualified") return without((symbol) => symbol.kind === "method", UNKNOWN);
-  // A record's fields are also its accessors.
-  const isField = (symbol: Declaration): boolean =>
-    symbol.kind === "field" && parentOf(symbol)?.kind !== "record";
-  return without(
-    (symbol) => isField(symbol) || (kind === "call" && NAMESPACE_KINDS.has(symbol.kind)),
-    UNKNOWN,
-  );
 }
 
 function isAlias({ kind, type }: Declaration): boolean {

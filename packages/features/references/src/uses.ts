@@ -25,7 +25,7 @@ import { Resolver } from "./resolver.ts";
 import { settle } from "./settle.ts";
 import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
-import { Classifier, type Relation, type Verdict } from "./verdict.ts";
+import { Classifier, doubtOfUncertain, type Relation, type Verdict } from "./verdict.ts";
 
 export type { Use };
 
@@ -260,7 +260,10 @@ class AliasSearch {
     return candidates.filter((use, index) => {
       const verdict = verdicts[index] as Verdict;
       // Under another name, only a use that leads to the symbol, or along a broken import of it, counts.
-      const isLead = verdict === "resolved" || verdict === "macro argument" || use.site === "alias";
+      const isLead =
+        verdict === "resolved" ||
+        (use.uncertain && verdict === doubtOfUncertain(use.unit)) ||
+        use.site === "alias";
       if (verdict === "namesake" || (use.name !== this.name && !isLead && !this.isAliasIn(use))) return true;
       this.result.uses.push({ ...use, doubt: verdict === "resolved" ? undefined : verdict });
       return false;

@@ -1,4 +1,5 @@
 import { CALLABLE_KINDS, type ImportFact, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { type Kinship, kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
@@ -25,6 +26,11 @@ export type Doubt =
   | "other spelling";
 
 export type Verdict = "resolved" | "namesake" | Doubt;
+
+/** What makes a reference in this file uncertain: a component's markup, or else a macro. */
+export function doubtOfUncertain({ path }: Unit): Doubt {
+  return languageOfPath(path)?.embeds ? "text match" : "macro argument";
+}
 
 interface Parameter {
   callee: Declaration;
@@ -72,7 +78,7 @@ export class Classifier {
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
     if (verdict === "namesake" && value.is !== "symbol" && this.isRebound(unit, reference))
       return "several definitions";
-    return uncertain && verdict === "resolved" ? "macro argument" : verdict;
+    return uncertain && verdict === "resolved" ? doubtOfUncertain(unit) : verdict;
   }
 
   /** Whether the way in which it is written shows that it is something else, whatever its receiver is. */
@@ -152,6 +158,7 @@ export class Classifier {
           ? "unknown receiver"
           : "namesake";
       case "external":
+        if (receiver && this.mayBeHeldBy(this.resolver.contents(receiver), unit)) return "unknown receiver";
         return receiver && this.mayBeBehind(this.resolver.contents(receiver))
           ? "through a supertype"
           : "namesake";
@@ -256,6 +263,19 @@ export class Classifier {
         name === undefined && as === undefined && this.resolver.names.module(unit, undefined, module);
       return whole && whole.is === "module" && whole.location.files.includes(this.first.unit.path);
     });
+  }
+
+  /** Whether what seems to be a library's value may be the symbol's owner all the same, as `pair.first` may. */
+  private mayBeHeldBy(receiver: Value, unit: Unit): boolean {
+    if (!this.isMember) return false;
+    if (receiver.is === "external")
+      return (
+        receiver.mayHold === true && (receiver.type === undefined || unit.resolution.wrappersForward === true)
+      );
+    // The project's own `Entry<K, V>` is taken for the collection of that name.
+    const collections = factRules[unit.language]?.syntax?.collections?.last.split(/\s+/) ?? [];
+    const { types } = this.resolver.types.ancestryOfMember(this.first);
+    return receiver.is === "collection" && [...types].some(({ name }) => collections.includes(name));
   }
 
   /** Whether a value of a type from outside the project can be one of the symbol's owner. */

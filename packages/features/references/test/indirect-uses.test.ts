@@ -40,6 +40,24 @@ test.each([
     },
   ],
   [
+    "what a library's generic type holds",
+    "Bag.size",
+    "callers",
+    {
+      "a.cpp": `struct Bag { int size() { return 1; } };
+    void f(std::pair<Bag, int> both, intrusive_ptr<Bag> pointer) {
+      both.first.size(); // MAYBE
+      pointer->size(); // MAYBE
+    }`,
+    },
+  ],
+  [
+    "a type that has a collection's name",
+    "Entry.touch",
+    "callers",
+    { "A.java": "class Entry<K, V> { void touch() {}\n void f(Entry<K, V> e) { e.touch(); } // MAYBE\n}" },
+  ],
+  [
     "a Rust closure inside a macro",
     "A.size",
     "callers",

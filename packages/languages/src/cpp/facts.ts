@@ -130,6 +130,7 @@ export const cppFacts: FactRules = {
             ? "optional"
             : undefined,
     indexMethod: "operator[]",
+    wrappersForward: true,
     outsideNamespaces: ["std"],
   },
 };
