@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { commit, git, makeProgram, makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isMissing, PATH, withServers } from "./harness.ts";
@@ -130,6 +131,13 @@ export function all(closer: Closer, loose: any, shaped: { close(): void }) {
       ["old.ts", 3, "typescript", false],
       ["old.ts", 2, "typescript", true],
     ]);
+    git(root, "mv", "cart.ts", "basket.ts");
+    expect(errorsOf(await json("check", { path: "old.ts", newOnly: true }))).toContainEqual([
+      "old.ts",
+      1,
+      "typescript",
+      false,
+    ]);
     writeFiles(root, { "new.ts": 'import { key } from "./key.ts";\nexport const leak: 0 = key;\n' });
     expect((await json("check")).errors).toMatchObject([
       { message: `Type '"…"' is not assignable to type '0'.` },
@@ -157,6 +165,8 @@ first([new Cart()]).add(); // cart
       env: { PATH: join(root, "node_modules/.bin") + delimiter + trap.PATH },
     });
     expect((await callers("Cart.add")).calls).toEqual({ cart: "typescript" });
+    // It would run npm in the background, just after its first answer.
+    await sleep(1_000);
     expect([trap.marks(), written(root)]).toEqual(["", ""]);
   });
 });

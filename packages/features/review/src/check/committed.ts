@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { DowseError, isInside, pathArguments, wayTo } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
@@ -38,6 +39,13 @@ export class Committed {
     const paths = checkout.visible(inside).map(({ path }) => wayTo(source.root, checkout.absolute(path)));
     for (const submodule of await this.submodules()) paths.push(...(await submodule.changed()));
     return paths;
+  }
+
+  /** The paths that HEAD has and the disk does not, because the file was moved or deleted. */
+  async vacated(): Promise<string[]> {
+    const { checkout, source } = this;
+    const paths = (await this.entries()).map(({ path, oldPath }) => checkout.absolute(oldPath ?? path));
+    return paths.filter((path) => !existsSync(path)).map((path) => wayTo(source.root, path));
   }
 
   /** Each file's text at HEAD, under its old name if it has been renamed. A new file is left out. */

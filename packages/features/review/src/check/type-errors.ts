@@ -43,6 +43,8 @@ export class TypeCheck {
   private async atHead(paths: readonly string[]): Promise<Map<string, TypeErrors["atHead"]>> {
     const { git, checkers } = this;
     if (paths.length === 0 || git instanceof DowseError) return new Map();
+    // Not every server can import a file that is not on disk, and the error that follows would pass for an old one.
+    if ((await git.vacated()).some((path) => checkers.mayRead(path))) return new Map();
     const changed = (await git.changed()).filter((path) => checkers.mayRead(path));
     const texts = await git.textsAtHead([...new Set([...paths, ...changed])]);
     const checked = await this.check(
