@@ -2,7 +2,7 @@
 // --corpus DIR [--parts memory,lookups] [--seconds N].
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseArgs } from "node:util";
+import { isDeepStrictEqual, parseArgs } from "node:util";
 import { Daemons, footprintOf, type Server, startServer } from "@dowse/testkit";
 import { median, required, type Timed, timed } from "../measure.ts";
 import { someFunctions } from "../sample.ts";
@@ -61,14 +61,15 @@ async function footprint(
   return { peak: Math.max(...megabytes), usual: median(megabytes), watches };
 }
 
-function lookUp(servers: Server[]): Promise<Timed<string[]>> {
-  const find = async (name: string, index: number): Promise<string> => {
+interface Lookup {
+  symbols?: unknown[];
+  complete?: boolean;
+}
+
+function lookUp(servers: Server[]): Promise<Timed<Lookup[]>> {
+  const find = async (name: string, index: number): Promise<Lookup> => {
     const server = servers[index % servers.length] as Server;
-    const { symbols, complete } = (await server.json("find_symbols", { name, exactMatch: true })) as Record<
-      string,
-      unknown
-    >;
-    return JSON.stringify([symbols, complete]);
+    return (await server.json("find_symbols", { name, exactMatch: true })) as Lookup;
   };
   return timed(() => Promise.all(names.map(find)));
 }
@@ -93,9 +94,13 @@ if (values.parts.includes("lookups")) {
   console.log(
     `Four servers, ${names.length} lookups at once: ${(shared.ms / alone.ms).toFixed(2)}x (${times})`,
   );
-  const differing = names.filter((_, index) => shared.value[index] !== alone.value[index]);
-  if (differing.length > 0) {
-    console.log(`MISMATCH: ${differing.slice(0, 10).join(", ")}`);
+  const unfinished = ({ value }: Timed<Lookup[]>): number => value.filter(({ complete }) => !complete).length;
+  console.log(`Incomplete answers: ${unfinished(shared)} against ${unfinished(alone)}`);
+  for (const [index, name] of names.entries()) {
+    const [ours, theirs] = [shared.value[index], alone.value[index]];
+    // The peer's calls may reach their deadline, and such an answer proves nothing.
+    if (ours?.complete && (!theirs?.complete || isDeepStrictEqual(ours.symbols, theirs.symbols))) continue;
+    console.log(`MISMATCH for ${name}:\n${JSON.stringify(ours)}\n${JSON.stringify(theirs)}`);
     process.exitCode = 1;
   }
 }
