@@ -21,10 +21,12 @@ export async function planRename(
   const analysis = { ...aside(request), progress: request.progress };
   const { source, oldName, files } = await analyseRename(analysis, input.query, newName, input.path);
   const passesFilters = compileFilters(input, "") ?? (() => true);
-  // A file that the filters leave out need not be readable.
+  // A file that the filters leave out need not be readable, nor need one whose every occurrence is undecided.
+  const askedAbout = new Set(files.filter(({ obstacle }) => obstacle).map(({ path }) => source.shown(path)));
   request.report.include(
     analysis.report,
-    ({ path }) => path === undefined || passesFilters(sourceFile(source.unshown(path))),
+    ({ path }) =>
+      path === undefined || (!askedAbout.has(path) && passesFilters(sourceFile(source.unshown(path)))),
   );
   const included = files.filter(({ path }) => passesFilters(sourceFile(path)));
   const undecided = included.flatMap(({ path, obstacle, occurrences }) =>
