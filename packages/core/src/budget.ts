@@ -27,7 +27,7 @@ export type AsText<Item> = (item: Item) => string | number;
 export type TruncationStep<Item> = (item: Item) => Item;
 
 /** Where a page lies in a list that can be made again, so the same call with `offset` continues it. */
-export interface Position {
+export interface PagePosition {
   total: number;
   totalExact: boolean;
   offset: number;
@@ -98,7 +98,7 @@ export class Budget {
     all: readonly Item[],
     offset: number = 1,
     asText: AsText<Item> = String,
-  ): { items: Item[]; position: Position } {
+  ): { items: Item[]; position: PagePosition } {
     const items = this.fit(all.slice(offset - 1), asText, 1);
     return { items, position: positionOf(all.length, offset, offset - 1 + items.length) };
   }
@@ -145,7 +145,7 @@ export class Budget {
 }
 
 /** `end` is the number of the page's last item. */
-export function positionOf(total: number, offset: number, end: number): Position {
+export function positionOf(total: number, offset: number, end: number): PagePosition {
   return { total, totalExact: true, offset, ...(end < total ? { nextOffset: end + 1 } : {}) };
 }
 

@@ -82,7 +82,7 @@ const MAX_FILTER_LENGTH = 16_000;
 
 /**
  * A PCRE2 pattern that matches every line that the regex does, and few others: the regex itself, or else its most
- * telling part that cannot backtrack far. ugrep reports "no match" when PCRE2 gives up, so it must never give up.
+ * selective part that cannot backtrack far. ugrep reports "no match" when PCRE2 gives up, so it must never give up.
  * `undefined` if no such part has to take a character.
  */
 export function toLineFilter({ root }: Regex): string | undefined {

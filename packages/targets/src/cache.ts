@@ -1,7 +1,7 @@
 // Entries appear whole, by one rename, and never change. Each is `targets/HASH/{entry.json,files/}`.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,9 +17,14 @@ import {
   touch,
 } from "@dowse/base";
 import pLimit, { type LimitFunction } from "p-limit";
-import { isIntact, type Seal, sealOf } from "./seal.ts";
-import type { Context, Report } from "./target.ts";
+import type { Context, TargetReport } from "./target.ts";
 import { MAX_BYTES, TreeWriter, tooLarge } from "./tree-writer.ts";
+
+/** A check is not repeated until this many times its own duration has passed, so a large tree stays quick to search. */
+const REST_FACTOR = 20;
+const ALWAYS_CHECKED_MS = 5;
+
+const trustedUntil = new Map<string, number>();
 
 /** Part of every key. Raise it with any change to what an entry holds. */
 const FORMAT = 1;
@@ -39,11 +44,11 @@ export interface Entry {
 }
 
 /** One fetch. It outlives the call that began it. */
-export interface Job {
+export interface FetchJob {
   /** Empty, outside the project, and removed afterwards. */
   scratch: string;
   signal: AbortSignal;
-  report: Report;
+  report: TargetReport;
 }
 
 /** What a request turned out to mean. `fill` runs only if no entry has that key. */
@@ -57,7 +62,7 @@ export interface Resolved {
   fill(writer: TreeWriter): Promise<void>;
 }
 
-export interface Request {
+export interface FetchRequest {
   key: string;
   /** For messages. */
   name: string;
@@ -65,7 +70,7 @@ export interface Request {
   moving?: boolean;
   /** It needs no network. */
   local?: boolean;
-  resolve(job: Job): Promise<Resolved>;
+  resolve(job: FetchJob): Promise<Resolved>;
 }
 
 /** What a request meant when it was last looked up. */
@@ -75,7 +80,7 @@ interface Pin extends Pick<Resolved, "key" | "lifetimeMs" | "note"> {
 
 interface Running {
   entry: Promise<Entry>;
-  watchers: Set<Report>;
+  watchers: Set<TargetReport>;
 }
 
 export class TargetCache {
@@ -92,7 +97,10 @@ export class TargetCache {
     this.work = join(host.cacheDir, "target-work");
   }
 
-  async obtain(request: Request, { offline, report }: Pick<Context, "offline" | "report">): Promise<Entry> {
+  async obtain(
+    request: FetchRequest,
+    { offline, report }: Pick<Context, "offline" | "report">,
+  ): Promise<Entry> {
     const known = this.lookUp(request, offline);
     if (known) return known;
     if (offline && !request.local) {
@@ -111,7 +119,7 @@ export class TargetCache {
     await Promise.allSettled([...this.running.values()].map(({ entry }) => entry));
   }
 
-  private lookUp({ key, moving }: Request, offline: boolean): Entry | undefined {
+  private lookUp({ key, moving }: FetchRequest, offline: boolean): Entry | undefined {
     const pin = readJson<Pin>(this.pathOf("target-pins", key));
     const age = Math.abs(Date.now() - (pin?.at ?? 0));
     if (!pin || !moving || age < Math.max(PIN_LIFETIME_MS, pin.lifetimeMs ?? 0))
@@ -128,9 +136,9 @@ export class TargetCache {
     return entry;
   }
 
-  private start(request: Request): Running {
-    const watchers = new Set<Report>();
-    const report: Report = (...progress) => {
+  private start(request: FetchRequest): Running {
+    const watchers = new Set<TargetReport>();
+    const report: TargetReport = (...progress) => {
       for (const watcher of watchers) watcher(...progress);
     };
     const fetch = (): Promise<Entry> => this.fetchOnce(request, report);
@@ -141,7 +149,7 @@ export class TargetCache {
     return { entry, watchers };
   }
 
-  private async fetchOnce(request: Request, report: Report): Promise<Entry> {
+  private async fetchOnce(request: FetchRequest, report: TargetReport): Promise<Entry> {
     this.closing.signal.throwIfAborted();
     // What is fetched may be private.
     for (const folder of ["targets", "target-pins", "target-work"])
@@ -158,7 +166,7 @@ export class TargetCache {
     }
   }
 
-  private async fetch(request: Request, report: Report): Promise<Entry> {
+  private async fetch(request: FetchRequest, report: TargetReport): Promise<Entry> {
     for (const name of readdirSync(this.work)) {
       const owner = /^(\d+)-/.exec(name)?.[1];
       if (owner && !isRunning(Number(owner))) await remove(join(this.work, name));
@@ -256,4 +264,42 @@ async function sizeOf(folder: string): Promise<number> {
   for (const name of await readdir(folder, { recursive: true }).catch(() => []))
     bytes += (await lstat(join(folder, name)).catch(() => undefined))?.size ?? 0;
   return bytes;
+}
+
+// Tells whether a cached tree is still as it was written: a power cut can truncate files, and people edit them.
+
+export interface Seal {
+  files: number;
+  bytes: number;
+  lastWrite: number;
+}
+
+function sealOf(folder: string, seal: Seal = { files: 0, bytes: 0, lastWrite: 0 }): Seal {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) sealOf(path, seal);
+    else {
+      const { size, mtimeMs } = lstatSync(path);
+      seal.files++;
+      seal.bytes += size;
+      seal.lastWrite = Math.max(seal.lastWrite, mtimeMs);
+    }
+  }
+  return seal;
+}
+
+function isIntact(folder: string, seal: Seal | undefined): boolean {
+  const start = performance.now();
+  if (start < (trustedUntil.get(folder) ?? 0)) return true;
+  trustedUntil.delete(folder);
+  try {
+    const { files, bytes, lastWrite } = sealOf(folder);
+    // An archive of the cache may have rounded the times down.
+    if (files !== seal?.files || bytes !== seal.bytes || !(lastWrite <= seal.lastWrite)) return false;
+  } catch {
+    return false;
+  }
+  const tookMs = performance.now() - start;
+  if (tookMs > ALWAYS_CHECKED_MS) trustedUntil.set(folder, start + tookMs * REST_FACTOR);
+  return true;
 }

@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, join, parse } from "node:path";
 import { DowseError, findProgram, type Host, run } from "@dowse/base";
-import type { Job } from "./cache.ts";
+import type { FetchJob } from "./cache.ts";
 
 export const FETCH_TIMEOUT_MS: number = 15 * 60_000;
 
@@ -35,7 +35,7 @@ export async function openClient<Found extends Client>(
   clients: readonly [Found, ...Found[]],
   wanted: string,
   host: Host,
-  job: Job,
+  job: FetchJob,
 ): Promise<{ client: Found; run: RunClient }> {
   const { tool: client, path, env } = await findTool(clients, `Fetching ${wanted}`, host);
   const { names, missing, missingMeans = "" } = client;

@@ -1,6 +1,6 @@
 import { DowseError, pacer } from "@dowse/base";
 import { PARTIAL_CLONE_HINT, type Repository, readBlobs } from "@dowse/git";
-import type { Job } from "./cache.ts";
+import type { FetchJob } from "./cache.ts";
 import type { TreeWriter } from "./tree-writer.ts";
 
 const BATCH_BYTES = 32 * 2 ** 20;
@@ -16,7 +16,7 @@ export async function writeTree(
   repository: Repository,
   tree: string,
   writer: TreeWriter,
-  { signal, report }: Job,
+  { signal, report }: FetchJob,
 ): Promise<void> {
   const batches: Blob[][] = [];
   const submodules: string[] = [];

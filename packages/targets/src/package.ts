@@ -1,11 +1,10 @@
 // A package as a target. Its name goes to a registry only if that is where the project gets it from, or if the
 // project does not know the name: anyone can publish a package under the name of a private one.
-import { DowseError, repositoryAround } from "@dowse/base";
+import { DowseError, groupBy, listed, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
-import type { Job, Resolved } from "./cache.ts";
+import type { FetchJob, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
-import { otherVersions, type Use, usesOf } from "./dependencies.ts";
-import type { Source } from "./ecosystems/ecosystem.ts";
+import type { Dependency, Ecosystem, Source } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled } from "./installed.ts";
 import { namesIn, Project } from "./project.ts";
@@ -15,6 +14,8 @@ import { withDocsSite } from "./site/of-package.ts";
 import { type PackageSpec, parseRepository } from "./spec.ts";
 import { openStandardLibrary, unlessNotInstalled } from "./standard-library.ts";
 import { type Context, type LocalContext, mayUseHost, type Target } from "./target.ts";
+
+const ROLES = ["direct", "indirect", "self"];
 
 /** What a target turned out to mean in the project. */
 interface Choice extends PackageSpec {
@@ -124,7 +125,7 @@ async function fetchPackage(choice: Choice, project: Project, context: Context):
   // Kept apart, so that a stranger's package in the cache never stands for the private one.
   const keyOf = (pinned: string): string => (source ? `${pinned} from ${hostOf(source.at)}` : pinned);
   const wanted = nameOf({ ...choice, version });
-  const resolve = async (job: Job): Promise<Resolved> => {
+  const resolve = async (job: FetchJob): Promise<Resolved> => {
     const { client, run } = await openClient(ecosystem.fetchers, wanted, context.host, job);
     const work = {
       ...job,
@@ -191,4 +192,57 @@ function hostOf(address: string): string {
 function isServedBy(address: string, registry: string): boolean {
   const placeOf = (url: string): string => `${url.replace(/^[\w+]+:\/\/([^/]*@)?|\/+$/g, "")}/`;
   return registry === "*" || placeOf(address).startsWith(placeOf(registry));
+}
+
+// Which version of a package the project uses, and where it gets it from.
+
+export interface Use extends Dependency {
+  /** The folder of the member that has it. */
+  member: string;
+}
+
+/** Every member's use of the package. The first is the one in use: that of the nearest member that declares it. */
+async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Promise<Use[]> {
+  const uses: Use[] = [];
+  for (const member of await project.members(ecosystem.marker)) {
+    project.signal.throwIfAborted();
+    try {
+      for (const found of await ecosystem.dependencies(name, member, project))
+        uses.push({ ...found, member });
+    } catch (error) {
+      // A manifest can be valid JSON or TOML, and still hold a number where a list belongs.
+      if (!(error instanceof TypeError)) throw error;
+      project.notes.add(
+        `A manifest or lockfile for ${project.shown(member)} is not valid, and was passed over.`,
+      );
+    }
+  }
+  // An example is often named after the package that it shows, and takes that from the registry.
+  const isNamesake = (one: Use): boolean =>
+    one.role === "self" &&
+    uses.some((use) => use.member === one.member && use.role === "direct" && use.version && !use.source);
+  const own = uses.find((use) => use.role === "self" && !isNamesake(use));
+  return uses
+    .map((use) =>
+      own && !use.isResolved && !isLocated(use) ? { ...own, role: use.role, member: use.member } : use,
+    )
+    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+}
+
+/** Names the versions that other members, or other machines, use instead of the first. */
+function otherVersions([used, ...others]: readonly Use[], project: Project): string | undefined {
+  const differing = others.filter(
+    ({ role, version }) => role === used?.role && version && version !== used.version,
+  );
+  if (!used || differing.length === 0) return undefined;
+  const placeOf = ({ member, alias, condition }: Use): string =>
+    [project.shown(member), alias && `as ${alias}`, condition && `if ${condition}`].filter(Boolean).join(" ");
+  const versions = [...groupBy(differing, ({ version }) => version)].map(
+    ([version, uses]) => `${version} (${listed([...new Set(uses.map(placeOf))], 3)})`,
+  );
+  return `This is the version for ${placeOf(used)}. The project also uses ${listed(versions, 5)}.`;
+}
+
+function isLocated({ source }: Dependency): boolean {
+  return source?.kind === "folder" || source?.kind === "git";
 }

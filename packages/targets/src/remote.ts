@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { type GitOptions, lookUp, NO_FILE, Repository, runGit } from "@dowse/git";
-import type { Job, Resolved } from "./cache.ts";
+import type { FetchJob, Resolved } from "./cache.ts";
 import { FETCH_TIMEOUT_MS, gist } from "./client.ts";
 import { writeTree } from "./git-tree.ts";
 import type { RepositorySpec } from "./spec.ts";
@@ -27,7 +27,7 @@ export async function prepareRemote(spec: RepositorySpec, host: string, context:
   // Kept apart, so that a private repository fetched with credentials does not reach a caller who has none.
   const keyOf = (name: string): string => `${anonymous ? "public" : "remote"} ${url} ${name}`;
   const git = await context.git();
-  const resolve = async (job: Job): Promise<Resolved> => {
+  const resolve = async (job: FetchJob): Promise<Resolved> => {
     const remote = new Remote(git, spec, anonymous, context, job);
     await remote.open();
     const commit = FULL_HASH.test(ref) ? ref : await remote.commitOf(ref);
@@ -51,7 +51,7 @@ class Remote {
     private readonly spec: RepositorySpec,
     private readonly anonymous: boolean,
     { roots }: Context,
-    private readonly job: Job,
+    private readonly job: FetchJob,
   ) {
     this.options = {
       cwd: job.scratch,

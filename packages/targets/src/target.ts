@@ -25,7 +25,7 @@ export interface Target {
   translate?(locator: string): string;
 }
 
-export type Report = (message: string, done: number, total?: number) => void;
+export type TargetReport = (message: string, done: number, total?: number) => void;
 
 /** Who asks for a target, and what they may reach. */
 export interface Context {
@@ -39,7 +39,7 @@ export interface Context {
   published?: boolean | undefined;
   /** Ends this caller's wait. A fetch goes on until the cache is closed. */
   signal: AbortSignal;
-  report: Report;
+  report: TargetReport;
   git(): Promise<string>;
   /** The project's repository, after the caller's guards, and the project's folder within it. */
   repository(): Promise<{ repository: Repository; path: string }>;

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { listed } from "@dowse/base";
 import { type Comparison, compare, type FileChange, type Sides } from "@dowse/git";
 import { compareFiles, decode, keepsAscii, sourceFile } from "@dowse/sources";
-import { type Budget, clip, type Position, positionOf } from "../budget.ts";
+import { type Budget, clip, type PagePosition, positionOf } from "../budget.ts";
 import type { Request } from "../request/request.ts";
 import type { Checkout } from "./checkout.ts";
 
@@ -53,7 +53,7 @@ export async function patchesOf(
   });
 }
 
-export interface PatchPage extends Position {
+export interface PatchPage extends PagePosition {
   patch: string;
 }
 

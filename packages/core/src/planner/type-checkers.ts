@@ -1,16 +1,18 @@
 import { messageOf } from "@dowse/base";
-import { type Declined, type Engine, isDeclined, type Scan, type TypesRequest } from "@dowse/engine";
+import {
+  type Declined,
+  type Engine,
+  type FileText,
+  isDeclined,
+  type Scan,
+  type TypesRequest,
+} from "@dowse/engine";
 import type { Source } from "@dowse/sources";
 import { aside, type Request } from "../request/request.ts";
 
 /** Of a call's time, so that the rest of its answer is never at risk. */
 const WAITING_SHARE = 0.25;
 const WAITING_MS_WITHOUT_DEADLINE = 60_000;
-
-interface File {
-  path: string;
-  text: string;
-}
 
 /**
  * The language servers, as one call may use them for one version of a source. They only add to an answer, so one that is
@@ -39,9 +41,9 @@ export class TypeCheckers {
   }
 
   /** Gives each file to the server for its language. A file has no entry if none answered for it. */
-  async ask<One extends File, Answer>(
+  async ask<One extends FileText, Answer>(
     files: readonly One[],
-    unsaved: () => Promise<readonly File[]> | readonly File[],
+    unsaved: () => Promise<readonly FileText[]> | readonly FileText[],
     attempt: (engine: Engine, job: TypesRequest<One>) => Promise<Scan<Answer> | Declined> | undefined,
   ): Promise<Map<string, { answer: Answer; engine: string }>> {
     const { request, source, asOf } = this;

@@ -2,7 +2,7 @@ import type { StructureMatch } from "@dowse/engine";
 import { countUpTo } from "./lines.ts";
 
 /** A match by its place in the file's text, in UTF-16 units. */
-export interface Span {
+export interface MatchSpan {
   start: number;
   end: number;
   captures: Record<string, string>;
@@ -13,7 +13,7 @@ const MAX_MATCHED_CHARACTERS = 64 * 2 ** 20;
 const MAX_BESIDE = 256;
 
 /** In source order, an outer match first. `undefined` for none. Throws the reason if the file must be skipped. */
-export function locateSpans(text: string, spans: Span[]): StructureMatch[] | undefined {
+export function locateSpans(text: string, spans: MatchSpan[]): StructureMatch[] | undefined {
   if (spans.length === 0) return undefined;
   if (spans.reduce((sum, { start, end }) => sum + end - start, 0) > MAX_MATCHED_CHARACTERS) {
     throw new Error("its matches hold more than 64 MB of text");

@@ -4,19 +4,24 @@ export interface Position {
   column: number;
 }
 
+export interface FileText {
+  path: string;
+  text: string;
+}
+
 /** A question for a type checker, about files of one project. Paths are relative to `root`. */
-export interface TypesRequest<File = { path: string; text: string }> {
+export interface TypesRequest<File = FileText> {
   root: string;
   files: readonly File[];
   /** Other files whose text is to be taken in place of what is on disk. */
-  unsaved: readonly { path: string; text: string }[];
+  unsaved: readonly FileText[];
   /** The answer must reflect every change that was made on disk before this moment of `performance.now()`. */
   asOf: number;
   /** When it aborts, what has been found so far is the answer. */
   signal: AbortSignal;
 }
 
-export type DefinitionsRequest = TypesRequest<{ path: string; text: string; positions: readonly Position[] }>;
+export type DefinitionsRequest = TypesRequest<FileText & { positions: readonly Position[] }>;
 
 /** Where a definition's name starts. */
 export interface DefinitionSite {

@@ -1,11 +1,13 @@
 // A language server as an engine. It promises answers that agree with the disk, and no answer rather than a guess. It
 // hides the protocol, and when a server is started, told of changes, started anew and ended.
+
 import { findProgram, type Host, programsOnPath, repositoryAround, run, runFailure } from "@dowse/base";
 import type {
   Declined,
   DefinitionSite,
   DefinitionsRequest,
   Engine,
+  FileText,
   Position,
   Probe,
   Scan,
@@ -16,7 +18,7 @@ import { columnAt, offsetOfColumn } from "@dowse/sources";
 import { Connection } from "./connection.ts";
 import { readDiskState } from "./disk-state.ts";
 import type { Server } from "./server.ts";
-import { type File, type Question, Session } from "./session.ts";
+import { type Question, Session } from "./session.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
 
@@ -94,7 +96,7 @@ export class LanguageServer implements Engine {
     for (const session of this.sessions.values()) session.end();
   }
 
-  private async ask<One extends File, Answer>(
+  private async ask<One extends FileText, Answer>(
     request: TypesRequest<One>,
     question: Question<One, Answer>,
   ): Promise<Scan<Answer> | Declined> {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { unlessAborted } from "@dowse/base";
-import type { TypesRequest } from "@dowse/engine";
+import type { FileText, TypesRequest } from "@dowse/engine";
 import type { Connection } from "./connection.ts";
 import { changesBetween, type DiskState } from "./disk-state.ts";
 
@@ -8,12 +8,7 @@ const IDLE_MS = 5 * 60_000;
 /** How long a server that has failed is left alone, unless the project's settings change. */
 const RETRY_MS = 60_000;
 
-export interface File {
-  path: string;
-  text: string;
-}
-
-export interface Question<One extends File, Answer> {
+export interface Question<One extends FileText, Answer> {
   /** With the file's path and text, all that the answer depends on. */
   keyOf(file: One): string;
   /** The file is open, under this absolute path. */
@@ -36,7 +31,7 @@ export class Session {
   ) {}
 
   /** The answers for as many files as there was time for, by path. */
-  async ask<One extends File, Answer>(
+  async ask<One extends FileText, Answer>(
     request: TypesRequest<One>,
     question: Question<One, Answer>,
   ): Promise<Map<string, Answer>> {
@@ -60,7 +55,7 @@ export class Session {
     this.answers.clear();
   }
 
-  private async takeTurn<One extends File, Answer>(
+  private async takeTurn<One extends FileText, Answer>(
     { root, files, unsaved, asOf, signal }: TypesRequest<One>,
     question: Question<One, Answer>,
     results: Map<string, Answer>,

@@ -7,7 +7,7 @@ import { type Findings, RATED } from "./investigate.ts";
 import type { AskInput, AskOutput, Omission } from "./operation.ts";
 import { DEFAULT_LIMIT, type Packed, pack } from "./pack.ts";
 import { NOTHING } from "./rank/evidence.ts";
-import { type Span, shareALine } from "./rank/passages.ts";
+import { type LineRange, shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
 import { renderAnswer } from "./render.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
@@ -159,7 +159,8 @@ function excessOf(output: AskOutput, input: AskInput, request: Request): number 
 
 /** The most useful first. `ranked` is best first. */
 function omissionsOf(packed: readonly Packed[], ranked: readonly Candidate[]): Omission[] {
-  const shownIn = (path: string): Span[] => packed.flatMap(({ shown }) => (shown.path === path ? shown : []));
+  const shownIn = (path: string): LineRange[] =>
+    packed.flatMap(({ shown }) => (shown.path === path ? shown : []));
   const omissions = new Map<string, Omission>();
   const room = { "rest of file": GAPS, "runner-up": RUNNERS_UP };
   // What does not match the question comes last, but is still worth naming for the best file.
@@ -191,7 +192,7 @@ function omissionsOf(packed: readonly Packed[], ranked: readonly Candidate[]): O
   return [...omissions.values()];
 }
 
-function gapAround(passage: Span, shown: readonly Span[], lineCount: number): Span {
+function gapAround(passage: LineRange, shown: readonly LineRange[], lineCount: number): LineRange {
   return {
     line: Math.max(0, ...shown.map(({ endLine }) => endLine).filter((end) => end < passage.line)) + 1,
     endLine:

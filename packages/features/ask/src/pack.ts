@@ -4,7 +4,7 @@ import { excerpt, Style, tokensOf } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { symbolId } from "@dowse/symbols";
 import type { ShownPassage } from "./operation.ts";
-import { type Span, shareALine } from "./rank/passages.ts";
+import { type LineRange, shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate, diversify } from "./rank/rank.ts";
 import { renderPassage } from "./render.ts";
 
@@ -183,7 +183,7 @@ function lineOf({ document, hits }: Candidate, line: number, text: string): stri
   return text.length <= max ? text : excerpt(text, max, hits.find((hit) => hit.line === line)?.column);
 }
 
-function show(candidate: Candidate, { line, endLine }: Span): ShownPassage {
+function show(candidate: Candidate, { line, endLine }: LineRange): ShownPassage {
   const { document, passage, score, lead } = candidate;
   const { symbols } = document.facts;
   const textOf = (from: number, to: number): string =>

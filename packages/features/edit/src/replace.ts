@@ -1,18 +1,28 @@
 import { createHash } from "node:crypto";
 import { counted, DowseError, toDowseError } from "@dowse/base";
-import { excerpt, gapLines, type Query, type Request, startSearch } from "@dowse/core";
+import {
+  type Confirm,
+  excerpt,
+  gapLines,
+  type Query,
+  type Request,
+  startSearch,
+  type Verdict,
+} from "@dowse/core";
 import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
-import { applyPlan } from "./apply.ts";
-import { confirmEach } from "./confirm.ts";
+import type { Edit } from "@dowse/engine";
+import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
 import { linesAsPlaces, type Places } from "./places.ts";
-import { Plan } from "./plan.ts";
+import { editedBytes, type FilePlan, Plan, reopen } from "./plan.ts";
 import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
 import { refuseSyntaxErrors } from "./syntax-guard.ts";
 import { HOW_TO_SKIP, refuseUndecided } from "./undecided.ts";
+import { Journal, prune } from "./writer/journal.ts";
 import { withLock } from "./writer/lock.ts";
 import { projectsOf } from "./writer/project.ts";
-import { recover, reportInterrupted } from "./writer/restore.ts";
+import { recover, reportInterrupted, rollBack } from "./writer/restore.ts";
+import { transfer } from "./writer/transfer.ts";
 
 const LINE_LENGTH = 120;
 const HIDDEN_MATCHES_PER_FILE = 50;
@@ -240,4 +250,68 @@ function incomplete({ hasUnreadableLines }: Plan, { report }: Request): DowseErr
     ["Nothing was written, because the search was incomplete:", ...gapLines(report.notices)].join("\n"),
     hasUnreadableLines ? `${exclude} ${HOW_TO_SKIP}` : exclude,
   );
+}
+
+/** Writes every file of a plan, or none. The caller holds the lock. */
+export async function applyPlan(
+  files: readonly FilePlan[],
+  about: { projects: string[]; previewId: string },
+  request: Request,
+): Promise<void> {
+  function* changes() {
+    for (const [done, file] of files.entries()) {
+      request.signal.throwIfAborted();
+      request.progress("Saving originals", done, files.length);
+      request.access.admit(file.absolute);
+      if (file.move) request.access.admit(file.move.absolute);
+      const saved = reopen(file);
+      yield {
+        path: file.absolute,
+        movedTo: file.move?.absolute,
+        edits: file.edits.length,
+        before: saved.bytes,
+        after: editedBytes(file, saved),
+      };
+    }
+  }
+  let journal: Journal | undefined;
+  try {
+    journal = await Journal.begin(request.store, about, changes());
+    await transfer(journal, journal.files, "after", request);
+    await journal.moveTo("done");
+  } catch (thrown) {
+    const { code, message, hint } = toDowseError(thrown);
+    const { notes = [] } = journal ? await rollBack(journal, request, { keepsOverwritten: false }) : {};
+    const outcome = notes.length > 0 ? notes.join(" ") : "No file was changed.";
+    throw new DowseError(code, `${message}. ${outcome}`, hint, { cause: thrown });
+  }
+  try {
+    prune(request.store);
+  } catch (error) {
+    request.report.add("storage", `Old undo journals could not be removed: ${toDowseError(error).message}.`);
+  }
+}
+
+/** The part of a plan that the user agrees to. */
+async function confirmEach(files: readonly FilePlan[], confirm: Confirm): Promise<FilePlan[]> {
+  const total = files.reduce((sum, { edits, move }) => sum + edits.length + (move ? 1 : 0), 0);
+  const agreed: FilePlan[] = [];
+  let verdict: Verdict | undefined;
+  let number = 0;
+  const agrees = async (diff: () => string): Promise<boolean> => {
+    if (verdict !== "all" && verdict !== "quit")
+      verdict = await confirm({ diff: diff(), number: ++number, total });
+    return verdict === "yes" || verdict === "all";
+  };
+  for (const file of files) {
+    const { shown, move } = file;
+    const saved = reopen(file);
+    const edits: Edit[] = [];
+    for (const edit of file.edits)
+      if (await agrees(() => diffHeader(shown) + hunksOf(saved, [edit]).join(""))) edits.push(edit);
+    const moves = move !== undefined && (await agrees(() => moveHeader(shown, move.shown)));
+    if (edits.length > 0 || moves) agreed.push({ ...file, edits, move: moves ? move : undefined });
+    if (verdict === "quit") break;
+  }
+  return agreed;
 }

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { createDowse, requestIn, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
-import { applyPlan } from "../src/apply.ts";
 import { Plan } from "../src/plan.ts";
 import { diffOf } from "../src/preview.ts";
+import { applyPlan } from "../src/replace.ts";
 
 const OLD = { "Only.txt": "only moved\n", "Spot.txt": "class Spot\n", "use.txt": "new Spot\n" };
 const NEW = { "Moved.txt": "only moved\n", "Place.txt": "class Place\n", "use.txt": "new Place\n" };

@@ -1,4 +1,4 @@
-import { clip, type Position, type Request } from "@dowse/core";
+import { clip, type PagePosition, type Request } from "@dowse/core";
 import { openRepoPath } from "@dowse/core/git";
 import { listBranches, listRemotes, type Remote, redactAddress, resolveCommit } from "@dowse/git";
 import type { BranchOutput } from "./read-operations.ts";
@@ -29,7 +29,7 @@ export async function branches(
 export async function remotes(
   input: ListingInput,
   request: Request,
-): Promise<{ remotes: Remote[] } & Position> {
+): Promise<{ remotes: Remote[] } & PagePosition> {
   const { repository } = await openRepoPath(request, input.repo_path);
   const all = (await listRemotes(repository)).map((remote) => ({
     ...remote,

@@ -1,7 +1,7 @@
 // A symbol as the `path` of a search: its file is searched, and the matches that lie in its lines are kept.
 import { type Match, type Query, type Request, type Strategy, startSearch } from "@dowse/core";
 
-interface Lines {
+interface LineRange {
   line: number;
   endLine: number;
 }
@@ -10,7 +10,7 @@ interface Lines {
 export async function withSymbolAsPath<Input extends Query>(
   request: Request,
   input: Input,
-): Promise<[Input, Lines | undefined]> {
+): Promise<[Input, LineRange | undefined]> {
   const symbol = input.path?.includes("#")
     ? await (await import("@dowse/symbols")).symbolAsPath(request, input.path)
     : undefined;
@@ -20,7 +20,7 @@ export async function withSymbolAsPath<Input extends Query>(
 export async function searchWithin(
   request: Request,
   query: Query,
-  lines: Lines | undefined,
+  lines: LineRange | undefined,
 ): Promise<Strategy> {
   if (!lines) return startSearch(request, query);
   const { maxCount, ...unlimited } = query;

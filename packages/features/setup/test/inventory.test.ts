@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree } from "@dowse/testkit";
 import { expect, test } from "vitest";
-import { checkGrammars } from "../src/doctor/engines.ts";
+import { checkGrammars } from "../src/doctor/index.ts";
 import { takeInventory } from "../src/engines/inventory.ts";
 import { thisMachine } from "../src/machine.ts";
 

@@ -5,7 +5,7 @@ import { mayHaveLanguage } from "@dowse/languages";
 import { currentStamp, sourceFile } from "@dowse/sources";
 import { eachSymbols } from "./facts/facts.ts";
 import { parsesFile } from "./facts/select-code.ts";
-import { type Position, type Scope, scopeAt } from "./symbol-ids.ts";
+import { type Scope, type SymbolLocation, scopeAt } from "./symbol-ids.ts";
 
 /** Larger files are generated, and parsing one would cost a search seconds. The same with or without an index. */
 const MAX_FILE_BYTES = 2 ** 20;
@@ -18,7 +18,7 @@ const MAX_FILES = 100;
  */
 export async function scopesOf(
   request: Request,
-  positions: readonly Position[],
+  positions: readonly SymbolLocation[],
   filters: Filters,
 ): Promise<(Scope | undefined)[]> {
   const symbolsByPath = new Map<string, readonly SymbolFact[]>();

@@ -7,7 +7,7 @@ export interface Scope {
   endLine: number;
 }
 
-export interface Position {
+export interface SymbolLocation {
   /** As shown. */
   path: string;
   line: number;
@@ -109,7 +109,7 @@ export function enclosingSymbol(
 }
 
 export function scopeAt(
-  { path, line, endLine, column }: Position,
+  { path, line, endLine, column }: SymbolLocation,
   symbols: readonly SymbolFact[],
 ): Scope | undefined {
   const index = enclosingSymbol(symbols, line, endLine, column);

@@ -1,4 +1,4 @@
-import type { Job } from "../cache.ts";
+import type { FetchJob } from "../cache.ts";
 import type { Client, RunClient } from "../client.ts";
 import type { Project } from "../project.ts";
 import type { TreeWriter } from "../tree-writer.ts";
@@ -89,7 +89,7 @@ export interface Fetcher extends Client {
   download(name: string, version: string, job: DownloadJob): Promise<Download>;
 }
 
-export interface DownloadJob extends Job {
+export interface DownloadJob extends FetchJob {
   run: RunClient;
   env: Project["host"]["env"];
   mayUseHost(host: string): boolean;

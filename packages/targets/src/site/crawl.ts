@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { DowseError } from "@dowse/base";
 import { siteName } from "../site-spec.ts";
-import type { Report } from "../target.ts";
+import type { TargetReport } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
 import type { Limits } from "./limits.ts";
 import type { Listing } from "./listings.ts";
@@ -42,7 +42,7 @@ export class Crawl {
     private readonly scope: Scope,
     private readonly reader: Reader,
     private readonly limits: Limits,
-    private readonly report: Report,
+    private readonly report: TargetReport,
   ) {}
 
   /** llms.txt is the authors' choice of pages. A sitemap is often only a start, so links add to it. */

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { DowseError, type Host, proxiedFetch } from "@dowse/base";
-import type { Job } from "../cache.ts";
+import type { FetchJob } from "../cache.ts";
 import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
 import { Crawl } from "./crawl.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { findListing, type Listing } from "./listings.ts";
-import { PageStore } from "./page-store.ts";
+import { SitePageStore } from "./page-store.ts";
 import { Reader, type Reading } from "./reader.ts";
 import { Scope } from "./scope.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
@@ -21,7 +21,7 @@ export interface FetchedSite {
 export async function fetchSite(
   start: URL,
   { cacheDir, env }: Pick<Host, "cacheDir" | "env">,
-  job: Pick<Job, "signal" | "report">,
+  job: Pick<FetchJob, "signal" | "report">,
   limits: Limits = LIMITS,
 ): Promise<FetchedSite> {
   const send = (await proxiedFetch(start, env)) ?? fetch;
@@ -29,7 +29,7 @@ export async function fetchSite(
   const signal = AbortSignal.any([job.signal, stop.signal]);
   setMaxListeners(0, signal);
   const converter = new Converter(limits.convertMs, signal);
-  let store: PageStore | undefined;
+  let store: SitePageStore | undefined;
   try {
     const visitor = await Visitor.open(start, { fetch: send, limits, signal });
     // Where the first page has moved, as from /latest/ to /5.0/, the scope goes with it.
@@ -37,7 +37,7 @@ export async function fetchSite(
     for (let url = start; !passed.has(url.href) && passed.size <= limits.redirects; ) {
       passed.add(url.href);
       const scope = new Scope(url);
-      store = new PageStore(cacheDir, scope.root);
+      store = new SitePageStore(cacheDir, scope.root);
       const reader = new Reader(scope, visitor, store, converter);
       const reading = await reader.read(url);
       const moved = movedTo(reading, scope);

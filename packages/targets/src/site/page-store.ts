@@ -14,7 +14,7 @@ export interface StoredPage {
 }
 
 /** A site's pages as last fetched, so that reading it again, or after an interruption, downloads only what changed. */
-export class PageStore {
+export class SitePageStore {
   private readonly folder: string;
 
   constructor(cacheDir: string, root: URL) {

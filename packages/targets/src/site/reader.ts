@@ -1,6 +1,6 @@
 import type { Converter } from "./convert/converter.ts";
 import type { Page } from "./page.ts";
-import type { PageStore, StoredPage } from "./page-store.ts";
+import type { SitePageStore, StoredPage } from "./page-store.ts";
 import { type Failure, textOf } from "./request.ts";
 import type { Scope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
@@ -21,7 +21,7 @@ export class Reader {
   constructor(
     private readonly scope: Scope,
     private readonly visitor: Visitor,
-    private readonly store: PageStore,
+    private readonly store: SitePageStore,
     private readonly converter: Converter,
   ) {}
 

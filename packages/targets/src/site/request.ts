@@ -21,7 +21,7 @@ export interface Failure {
   isPassing: boolean;
 }
 
-export interface RequestOptions {
+export interface HttpOptions {
   headers?: Record<string, string> | undefined;
   /** The content types whose bodies are read. By default, all. */
   types?: RegExp | undefined;
@@ -36,7 +36,7 @@ export interface Connection {
 
 export async function request(
   url: URL,
-  { headers, types }: RequestOptions,
+  { headers, types }: HttpOptions,
   { fetch, limits: { requestMs, pageBytes }, signal: cancel }: Connection,
 ): Promise<Reply | Failure> {
   const ending = new AbortController();

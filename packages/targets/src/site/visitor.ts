@@ -1,16 +1,57 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError } from "@dowse/base";
 import robotsModule from "robots-parser";
 import { siteName } from "../site-spec.ts";
 import type { Limits } from "./limits.ts";
-import { Pace } from "./pace.ts";
 import {
   type Connection,
   type Failure,
+  type HttpOptions,
   type Reply,
-  type RequestOptions,
   request,
   USER_AGENT,
 } from "./request.ts";
+
+/** When requests to one site may start. */
+export class Pace {
+  private active = 0;
+  private notBefore = 0;
+  private gapMs = 0;
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(
+    private width: number,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** From now on, one request at a time, and this far apart. */
+  keepApart(gapMs: number): void {
+    this.width = 1;
+    this.gapMs = gapMs;
+    this.notBefore = performance.now() + gapMs;
+  }
+
+  /** Holds back every request, not only the one that was turned away, and halves how many run at once. */
+  backOff(waitMs: number): void {
+    this.width = Math.ceil(this.width / 2);
+    this.notBefore = Math.max(this.notBefore, performance.now() + waitMs);
+  }
+
+  async run<Result>(request: () => Promise<Result>): Promise<Result> {
+    while (this.active >= this.width) await new Promise<void>((resolve) => this.waiting.push(resolve));
+    this.active++;
+    try {
+      while (performance.now() < this.notBefore && !this.signal.aborted)
+        await sleep(this.notBefore - performance.now(), undefined, { signal: this.signal }).catch(() => {});
+      this.signal.throwIfAborted();
+      this.notBefore = performance.now() + this.gapMs;
+      return await request();
+    } finally {
+      this.active--;
+      this.waiting.shift()?.();
+    }
+  }
+}
 
 // Its declarations describe a default export, where it has `module.exports`.
 const robotsParser = robotsModule as unknown as typeof robotsModule.default;
@@ -27,7 +68,7 @@ export type Visit = (Reply & { url: URL }) | (Failure & { movedTo?: URL });
 
 interface VisitOptions {
   /** For each address on the way. */
-  request?(url: URL): RequestOptions;
+  request?(url: URL): HttpOptions;
   /** A redirect to an address that fails this is given back, not followed. */
   follows?(url: URL): boolean;
 }
@@ -97,7 +138,7 @@ export class Visitor {
     if (delayMs > 0) this.pace.keepApart(delayMs);
   }
 
-  private async ask(url: URL, options: RequestOptions): Promise<Reply | Failure> {
+  private async ask(url: URL, options: HttpOptions): Promise<Reply | Failure> {
     const reply = await this.askUntilServed(url, options);
     const outcome =
       "status" in reply && reply.status >= 500
@@ -111,7 +152,7 @@ export class Visitor {
     return outcome;
   }
 
-  private async askUntilServed(url: URL, options: RequestOptions): Promise<Reply | Failure> {
+  private async askUntilServed(url: URL, options: HttpOptions): Promise<Reply | Failure> {
     for (let retries = 0; ; retries++) {
       const reply = await this.pace.run(async () => {
         const reply = await request(url, options, this.connection);

@@ -2,7 +2,7 @@ import { addTo, DowseError, messageOf, runFailure, splitRecords } from "@dowse/b
 import type { Scan, StructureMatch } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Backend, Matcher, MatchRequest, SyntaxNode } from "../backend.ts";
-import { locateSpans, type Span } from "../locate.ts";
+import { locateSpans, type MatchSpan } from "../locate.ts";
 import { type Region, readRegions } from "../source-text.ts";
 import type { AstGrepProgram } from "./program.ts";
 
@@ -118,7 +118,7 @@ async function scanCopies(
   program: AstGrepProgram,
   sources: Source[],
   { matchers, signal }: MatchRequest,
-): Promise<Map<Source, Span[]>> {
+): Promise<Map<Source, MatchSpan[]>> {
   const copies = new Map<string, { source: Source; region: Region; offsetOf(byte: number): number }>();
   const files: Record<string, string> = {};
   for (const source of sources) {
@@ -130,7 +130,7 @@ async function scanCopies(
       copies.set(name, { source, region, offsetOf: (byte) => region.start + toUnits(byte) });
     }
   }
-  const spans = new Map<Source, Span[]>();
+  const spans = new Map<Source, MatchSpan[]>();
   const onOutput = splitRecords("\n", (record) => {
     const report: Report = JSON.parse(record);
     const copy = copies.get(report.file);

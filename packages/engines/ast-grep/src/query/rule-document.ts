@@ -134,6 +134,6 @@ async function parseYaml(source: string): Promise<unknown> {
 
 const USE_UTILS = "Name shared parts under `utils:` and use them with `matches:`, in place of YAML aliases.";
 
-function refusal(message: string, hint: string): DowseError {
+export function refusal(message: string, hint: string): DowseError {
   return new DowseError("bad_pattern", message, hint);
 }

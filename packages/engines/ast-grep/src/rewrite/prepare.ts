@@ -1,9 +1,8 @@
 import type { NapiConfig } from "@ast-grep/napi";
-import { DowseError } from "@dowse/base";
 import type { RewriteRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
-import { isMapping, readRuleDocument } from "../query/rule-document.ts";
+import { isMapping, readRuleDocument, refusal } from "../query/rule-document.ts";
 import type { PatternShape } from "./align.ts";
 import { indentUnit } from "./indent.ts";
 import { type Token, tokenize } from "./template.ts";
@@ -109,8 +108,4 @@ function shapeOf(nodes: Matcher["patternNodes"], written: string): PatternShape 
     open[level - 1]?.children.push(open[level]);
   }
   return open[0];
-}
-
-function refusal(message: string, hint: string): DowseError {
-  return new DowseError("bad_pattern", message, hint);
 }

@@ -7,11 +7,11 @@ import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
 import type { Excerpt } from "../layout/excerpt.ts";
 import { Layout } from "../layout/layout.ts";
-import { locateSpans, type Span } from "../locate.ts";
+import { locateSpans, type MatchSpan } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
 import { BLOCK_KIND, doubtAt, findMatches, type SyntaxFindings } from "../syntax/find.ts";
-import { spanOf, type Span as TreeSpan } from "../syntax/tree.ts";
+import { type Span, spanOf } from "../syntax/tree.ts";
 
 const LOOKS_OUTSIDE = /"(?:inside|follows|precedes|nthChild|range)":|"kind":"\w*[^\w"]/;
 const fileKinds = new Map<string, string>();
@@ -29,7 +29,7 @@ export async function matchFile(
     const { excerpt, findings } = matchInExcerpt(language, code, factRules[language]?.layout, matcher) ?? {
       findings: findMatches(language, code, matcher),
     };
-    const inFile = (span: TreeSpan): TreeSpan => {
+    const inFile = (span: Span): Span => {
       const inCode = excerpt?.spanInFile(span) ?? span;
       return { start: start + inCode.start, end: start + inCode.end };
     };
@@ -54,9 +54,9 @@ export function objectionTo(matcher: Matcher, language: string): string | undefi
 function withCaptures(
   node: SgNode,
   text: string,
-  inFile: (span: TreeSpan) => TreeSpan,
+  inFile: (span: Span) => Span,
   { variables }: Matcher,
-): Span {
+): MatchSpan {
   const extent = (first: SgNode, last = first): [number, number] => {
     const { start, end } = inFile({ start: spanOf(first).start, end: spanOf(last).end });
     return [start, end];

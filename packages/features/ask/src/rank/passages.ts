@@ -2,17 +2,17 @@
 import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 
-export interface Span {
+export interface LineRange {
   line: number;
   endLine: number;
 }
 
-export function shareALine(a: Span, b: Span): boolean {
+export function shareALine(a: LineRange, b: LineRange): boolean {
   return a.line <= b.endLine && b.line <= a.endLine;
 }
 
 /** Passages never overlap, and each starts at its doc comment. */
-export interface Passage extends Span {
+export interface Passage extends LineRange {
   /** The index of the symbol that it declares, or else lies inside. */
   symbol: number | undefined;
   /** It holds the start of that symbol. */

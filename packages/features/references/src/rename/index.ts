@@ -18,8 +18,7 @@ import { type Holder, RenameFiles } from "./files.ts";
 import { findGroup, type RenameGroup } from "./group.ts";
 import { LINE_LENGTH, type Occurrence, type RenamedFile } from "./occurrences.ts";
 import { checkOutsideTies } from "./outside.ts";
-import { Sites, SOMETHING_ELSE, type Verdict } from "./sites.ts";
-import { withOtherSpellings } from "./spellings.ts";
+import { type SiteDecision, Sites, SOMETHING_ELSE } from "./sites.ts";
 
 export interface Rename {
   source: Source;
@@ -126,7 +125,7 @@ function bearingOf({ declarations }: RenameGroup, path: string, text?: string): 
 }
 
 /** For a file in which references are not resolved. */
-function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): Verdict {
+function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): SiteDecision {
   if (bearing === "docs") return { is: "docs" };
   if (isInText(word)) return { is: word.mention?.kind === "comment" ? "comment" : "string" };
   if (bearing === "unrelated") return SOMETHING_ELSE;
@@ -171,4 +170,43 @@ async function refuseFileModule({ project, declarations: [first], name }: Rename
       `${idOf(project, first)} takes its name from ${file.files[0]}, and dowse does not move modules`,
       "Move the file, then use type text with wordMatch.",
     );
+}
+
+// The uses that spell a symbol's name another way, which no search for the name finds.
+
+/** `files`, with those uses added. One is undecided unless it is resolved and the new name can be spelled likewise. */
+function withOtherSpellings(
+  group: RenameGroup,
+  newName: string,
+  files: readonly RenamedFile[],
+): RenamedFile[] {
+  const {
+    project,
+    declarations: [{ kind, unit: home }],
+  } = group;
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const spelled = group.uses.filter(({ spelling }) => spelling);
+  for (const [path, uses] of groupBy(spelled, ({ unit }) => unit.path)) {
+    const lines = project.lines(path);
+    const added = uses.map(({ name, line, column, doubt, spelling }): Occurrence => {
+      const text = lines[line - 1] ?? "";
+      const lineStart = lines.slice(0, line - 1).reduce((sum, one) => sum + one.length + 1, 0);
+      const to = spelling?.spell({ name: newName, kind, language: home.language });
+      return {
+        ...(doubt || !to ? { is: "undecided", reason: "other spelling" } : { is: "symbol" }),
+        line,
+        column,
+        offset: lineStart + [...text].slice(0, column - 1).join("").length,
+        text: excerpt(text, LINE_LENGTH, column - 1).trim(),
+        spelled: { from: name, to: to ?? newName },
+      };
+    });
+    const file = byPath.get(path) ?? { path, text: project.read(path) ?? "", occurrences: [] };
+    // `$name` holds the name itself.
+    const isInside = ({ offset }: Occurrence): boolean =>
+      added.some((one) => one.offset <= offset && offset < one.offset + (one.spelled?.from.length ?? 0));
+    const occurrences = [...file.occurrences.filter((one) => !isInside(one)), ...added];
+    byPath.set(path, { ...file, occurrences: occurrences.sort((a, b) => a.offset - b.offset) });
+  }
+  return [...byPath.values()];
 }

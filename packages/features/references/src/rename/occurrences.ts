@@ -1,10 +1,10 @@
 import type { Place } from "../words.ts";
 import type { Holder } from "./files.ts";
-import type { Verdict } from "./sites.ts";
+import type { SiteDecision } from "./sites.ts";
 
 export const LINE_LENGTH = 120;
 
-export type Occurrence = Verdict &
+export type Occurrence = SiteDecision &
   Place & {
     offset: number;
     /** The line around it. */

@@ -13,13 +13,13 @@ import { headOf } from "./outside.ts";
 /** Which half of a `{ name }` keeps the old name when the other is renamed. */
 type Half = "key" | "value";
 
-export type Verdict =
+export type SiteDecision =
   | { is: "symbol"; keeps?: Half | undefined }
   /** It is `required` if it declares the symbol, so that there is no rename without it. */
   | { is: "undecided"; reason: string; keeps?: Half | undefined; required?: boolean }
   | { is: "string" | "comment" | "docs" | "something else" };
 
-export const SOMETHING_ELSE: Verdict = { is: "something else" };
+export const SOMETHING_ELSE: SiteDecision = { is: "something else" };
 
 /** What may follow the name that an import or export binds, and does not follow a part of a module's path. */
 const AFTER_BINDING = /^\s*(?:[,;=})]|:(?!:)|from\b|$)|^[ \t]*(?:\n|#|\/\/)/;
@@ -60,7 +60,7 @@ export class Sites {
     );
   }
 
-  verdictOn(word: Word): Verdict {
+  verdictOn(word: Word): SiteDecision {
     const { mention } = word;
     const key = keyOf(word);
     const declared = this.declared.get(key);
@@ -101,7 +101,7 @@ export class Sites {
   private ofVariable(
     { boundAt, sharedWith, isParameter }: VariableMention,
     reference?: ReferenceFact,
-  ): Verdict | undefined {
+  ): SiteDecision | undefined {
     const { declarations, isMember } = this.group;
     const keeps =
       reference?.site === "shorthand" ? "key" : reference?.site === "pattern" ? "value" : undefined;
@@ -120,7 +120,7 @@ export class Sites {
     return isInjected ? { is: "undecided", reason: "parameter that may ask for the fixture" } : undefined;
   }
 
-  private ofReference(reference: ReferenceFact, word: Word): Verdict {
+  private ofReference(reference: ReferenceFact, word: Word): SiteDecision {
     const { group, unit } = this;
     const { site, line } = reference;
     const use = this.uses.get(keyOf(reference));
@@ -142,7 +142,7 @@ export class Sites {
   }
 
   /** `Type { name }` sets a field of that type. In a literal with no type, there is no telling whose it is. */
-  private ofShorthandKey(reference: ReferenceFact, { offset }: Word): Verdict {
+  private ofShorthandKey(reference: ReferenceFact, { offset }: Word): SiteDecision {
     const { group, unit, text } = this;
     const syntax = factRules[unit.language]?.syntax;
     let at = syntax?.braceConstructs ? offset : 0;
@@ -156,7 +156,7 @@ export class Sites {
     return isOurs ? { is: "symbol", keeps: "value" } : SOMETHING_ELSE;
   }
 
-  private ofQuoted({ line, column }: Word, quoted: Pick<ReferenceFact, "receiver" | "scope">): Verdict {
+  private ofQuoted({ line, column }: Word, quoted: Pick<ReferenceFact, "receiver" | "scope">): SiteDecision {
     const reference: ReferenceFact = {
       ...quoted,
       name: this.group.name,
@@ -196,7 +196,7 @@ export class Sites {
   }
 }
 
-function unless(reason: string | undefined): Verdict {
+function unless(reason: string | undefined): SiteDecision {
   return reason ? { is: "undecided", reason } : SOMETHING_ELSE;
 }
 

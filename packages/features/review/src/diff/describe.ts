@@ -1,4 +1,4 @@
-import { type AsText, type Budget, type Position, positionOf, type Request, Style } from "@dowse/core";
+import { type AsText, type Budget, type PagePosition, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
 import { type Change, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
@@ -139,7 +139,7 @@ function pageOfSymbols(
   offset: number,
   room: Budget,
   asText: AsText<DiffFile>,
-): { files: DiffFile[] } & Position {
+): { files: DiffFile[] } & PagePosition {
   const total = entriesIn(files);
   const page: DiffFile[] = [];
   let [end, left] = [0, room];

@@ -2,13 +2,16 @@ import { existsSync } from "node:fs";
 import { DowseError, isWithin, listed } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
+import type { SymbolFact } from "@dowse/engine";
 import { compare, type FileChange, INDEX, listTree, lookUp, type Sides, WORK_TREE } from "@dowse/git";
 import { compileFilters, sourceFile, Tier } from "@dowse/sources";
+import { dottedName, parseLocator, qualifiedName, symbolAsPath, symbolsOfText } from "@dowse/symbols";
+import { diffArrays } from "diff";
+import { hunksBetween } from "../hunks.ts";
 import { type Change, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
 import { GitChange } from "./git-change.ts";
 import type { DiffInput, DiffOutput } from "./operation.ts";
-import { diffedSymbol, narrowToSymbol } from "./symbol-change.ts";
 
 const LOCKFILE =
   /(\.lockb?|-lock\.(json|yaml)|\.lock\.json|(^|\/)(go\.sum|npm-shrinkwrap\.json|gradle\.lockfile))$/;
@@ -141,4 +144,92 @@ async function notesOn(
       return note ? [[file, note]] : [];
     }),
   );
+}
+
+// A symbol as the `path` of a diff.
+
+export interface DiffedSymbol {
+  path: string;
+  name: string;
+  /** Why the working tree does not have it. That is an error only if neither side has it. */
+  absence?: DowseError;
+}
+
+interface Side {
+  /** With their ends. */
+  lines: string[];
+  /** The symbol's declarations. */
+  parts: SymbolFact[];
+}
+
+async function diffedSymbol(
+  request: Request,
+  written: string | undefined,
+): Promise<DiffedSymbol | undefined> {
+  try {
+    return await symbolAsPath(request, written);
+  } catch (error) {
+    const { path, symbol, at } = parseLocator(request, written as string);
+    const isAbsent = error instanceof DowseError && (error.code === "not_found" || error.code === "bad_path");
+    if (!isAbsent || path === undefined || symbol === undefined || at) throw error;
+    return { path, name: dottedName(symbol), absence: error };
+  }
+}
+
+/** The part of one file's change that lies in the symbol. */
+async function narrowToSymbol(
+  request: Request,
+  change: Change,
+  { name, absence }: DiffedSymbol,
+): Promise<Change> {
+  const [file] = change.files;
+  const [texts] = file ? await change.texts([file]) : [];
+  const sideOf = async (path = "", text = ""): Promise<Side> => {
+    const symbols = (text && (await symbolsOfText(request, path, text))?.symbols) || [];
+    const named = symbols.filter((symbol) => qualifiedName(symbol) === name);
+    const isEnding = (symbol: SymbolFact): boolean =>
+      absence !== undefined && qualifiedName(symbol).endsWith(`.${name}`);
+    return {
+      lines: text.match(/[^\n]*\n|[^\n]+/g) ?? [],
+      parts: named.length > 0 ? named : symbols.filter(isEnding),
+    };
+  };
+  const before = await sideOf(file?.oldPath ?? file?.path, texts?.before);
+  const after = await sideOf(file?.path, texts?.after);
+  const names = [...before.parts, ...after.parts].map(qualifiedName);
+  if (absence && names.length === 0) throw absence;
+  // A file whose text is not compared has no smaller part to show.
+  if (!file || !texts) return change;
+
+  const hunks = hunksBetween(withSymbolUnchanged(before, after), after.lines.join(""));
+  if (hunks.length === 0) return { files: [], texts: async () => [], patches: async () => [] };
+  const count = (sign: string): number =>
+    hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === sign).length;
+  return {
+    files: [{ ...file, added: count("+"), removed: count("-") }],
+    texts: async (files) => files.map(() => texts),
+    async patches() {
+      const [whole = ""] = await change.patches();
+      const body = hunks.flatMap(({ header, lines }) => [header, ...lines]);
+      return [`${[whole.split("\n@@ ", 1)[0], ...body].join("\n")}\n`];
+    },
+    tree: async (side) => change.tree?.(side),
+    covers: (symbol) => names.some((one) => `${qualifiedName(symbol)}.`.startsWith(`${one}.`)),
+  };
+}
+
+/** The new file with only the symbol's changes undone. Hunks from it have the new file's line numbers. */
+function withSymbolUnchanged(before: Side, after: Side): string {
+  const holds = ({ parts }: Side, at: number): boolean =>
+    parts.some(({ line, endLine }) => line <= at && at <= endLine);
+  const kept: string[] = [];
+  let [oldLine, newLine] = [1, 1];
+  for (const { value, added, removed } of diffArrays(before.lines, after.lines)) {
+    for (const line of value) {
+      if (removed ? holds(before, oldLine) : !added || !holds(after, newLine)) kept.push(line);
+      if (!added) oldLine++;
+      if (!removed) newLine++;
+    }
+  }
+  return kept.join("");
 }

@@ -2,17 +2,16 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, statfsSync
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { errnoOf, megabytes, messageOf, toDowseError } from "@dowse/base";
-import { chosenWatchMode, configPath, readConfig } from "@dowse/core";
+import { chosenWatchMode, configPath, loadAstGrep, readConfig } from "@dowse/core";
 import { defaultWatchMode, sizeOnDisk, testEvents } from "@dowse/index";
 import { FactStore, removeDatabase } from "@dowse/index/facts";
 import { walk } from "@dowse/sources";
 import { ClientFile, clientFilePath } from "../clients/client-file.ts";
 import { CLIENTS, SCOPES } from "../clients/clients.ts";
+import { type Component, JOBS, takeInventory } from "../engines/inventory.ts";
 import { dowseOnPath, PORTABLE_LAUNCH, thisCopy } from "../launch.ts";
 import { type Machine, shortPath } from "../machine.ts";
 import { tryServer } from "../try-server.ts";
-import { type Check, ok, problem, warning } from "./check.ts";
-import { checkEngines, checkGrammars } from "./engines.ts";
 
 const WATCH_LIMIT = "/proc/sys/fs/inotify/max_user_watches";
 const COUNTING_MS = 3_000;
@@ -21,7 +20,6 @@ const SLOWER = "Answers stay fresh but are slower";
 const LOW_SPACE_BYTES = 500 * 2 ** 20;
 
 export { thisMachine } from "../machine.ts";
-export type { Check };
 
 export interface Diagnosis {
   /** False if any check found a problem. */
@@ -207,4 +205,98 @@ async function countFolders(root: string): Promise<number | undefined> {
 
 function raise(setting: string): string {
   return `Run \`sudo sysctl fs.inotify.${setting}\`, and put that setting in /etc/sysctl.d to keep it.`;
+}
+
+async function checkEngines(machine: Machine): Promise<Check[]> {
+  const { engines } = await takeInventory(machine);
+  const install = ({ name }: Component): string => `Run \`dowse engines install ${name}\``;
+  const byJob = JOBS.flatMap((job) => {
+    const able = engines.filter(({ jobs }) => jobs.includes(job));
+    const inUse = able.filter(({ inUseFor }) => inUseFor.includes(job));
+    const summary = inUse.map(({ name, version }) => `${name} ${version}`).join(", ");
+    // dowse needs no language server, and the notes below name those that are missing.
+    if (job === "types") return summary ? ok(job, summary) : [];
+    // The engine that would answer if it worked.
+    const wanted = able.find(({ preferredFor }) => preferredFor.includes(job)) ?? (able[0] as Component);
+    if (!wanted.disabled && wanted.state !== "ready") {
+      const alternative = wanted.preferredFor.includes(job) ? ", or `dowse engines use auto`" : "";
+      const fault = `${wanted.name} is not available (${wanted.reason})`;
+      const fix = `${install(wanted)}${alternative}. A DOWSE_…_PATH variable beats what is installed.`;
+      return summary ? warning(job, `${summary}, because ${fault}`, fix) : problem(job, fault, fix);
+    }
+    if (summary) return ok(job, summary);
+    return problem(
+      job,
+      "DOWSE_ENGINES names no engine that works for this",
+      `Unset it, or add ${wanted.name} to it.`,
+    );
+  });
+  const optional = engines
+    .filter(
+      ({ name, state, disabled }) =>
+        state !== "ready" && !disabled && !byJob.some(({ summary }) => summary.includes(`${name} is not`)),
+    )
+    .map((engine) =>
+      note("engines", `${engine.name} would add ${engine.purpose} (${engine.reason})`, `${install(engine)}.`),
+    );
+  return [...byJob, ...optional];
+}
+
+export async function checkGrammars({ dataDir }: Machine): Promise<Check[]> {
+  const grammars = await (await loadAstGrep()).examineGrammars(dataDir);
+  const ready = grammars.filter(({ state }) => state === "ready");
+  const offered = grammars
+    .filter(({ state, pack }) => pack && state === "missing")
+    .map(({ language }) => language);
+  const bundledGone = grammars
+    .filter(({ state, pack }) => state === "missing" && !pack)
+    .map(({ title }) => title);
+  const reinstall = "Reinstall dowse, or run `dowse engines install ast-grep`.";
+  const faults = grammars
+    .filter(({ state }) => state === "broken")
+    .map(({ language, title, pack, reason }) =>
+      warning(
+        "grammars",
+        `${title} cannot be parsed: ${reason}`,
+        pack ? `Run \`dowse engines install ${language}\`.` : reinstall,
+      ),
+    );
+  // They ship together, so they go missing together.
+  if (bundledGone.length > 0)
+    faults.push(
+      warning(
+        "grammars",
+        `These ship with dowse but are not installed: ${bundledGone.join(", ")}`,
+        reinstall,
+      ),
+    );
+  return [
+    ok(
+      "grammars",
+      `${ready.length} ready${offered.length > 0 ? `; packs to install: ${offered.join(", ")}` : ""}`,
+    ),
+    ...faults,
+  ];
+}
+
+/** A "note" is something optional, a "warning" costs speed or a feature, and a "problem" makes calls fail. */
+export type Check = { area: string; summary: string } & (
+  | { status: "ok" }
+  | { status: "note" | "warning" | "problem"; fix: string }
+);
+
+function ok(area: string, summary: string): Check {
+  return { area, status: "ok", summary };
+}
+
+function note(area: string, summary: string, fix: string): Check {
+  return { area, status: "note", summary, fix };
+}
+
+function warning(area: string, summary: string, fix: string): Check {
+  return { area, status: "warning", summary, fix };
+}
+
+function problem(area: string, summary: string, fix: string): Check {
+  return { area, status: "problem", summary, fix };
 }
