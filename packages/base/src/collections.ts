@@ -19,3 +19,14 @@ export function groupBy<Key, Value>(
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return Array.from(groupBy([...items], keyOf).values(), ([first]) => first as Item);
 }
+
+/** The index of the first item that fails `isBefore`, by binary search. All that pass must come before all that fail. */
+export function partitionPoint<Item>(items: readonly Item[], isBefore: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

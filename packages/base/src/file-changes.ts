@@ -33,6 +33,15 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** In order. For a search among other programs' folders, where one that cannot be read has none. */
+export function readableNamesIn(folder: string): string[] {
+  try {
+    return namesIn(folder);
+  } catch {
+    return [];
+  }
+}
+
 /** `undefined` if it is gone or out of reach. Pass `lstatSync` to look at a link itself. */
 export function statsOf(path: string, stat: typeof statSync = statSync): Stats | undefined {
   try {

@@ -1,7 +1,8 @@
 // A repository's work trees, read from its folder of git data. git is not run, since every write asks.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+
+import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { realPath } from "@dowse/base";
+import { readableNamesIn, realPath } from "@dowse/base";
 
 export interface Worktrees {
   /** The tops of those that `git worktree add` made. */
@@ -19,7 +20,7 @@ export function worktreesOf(top: string): Worktrees {
   const gitDir = gitDirOf(top);
   if (!gitDir) return none;
   const commonDir = follow(join(gitDir, "commondir")) ?? gitDir;
-  const linked = namesIn(join(commonDir, "worktrees")).flatMap((name) => {
+  const linked = readableNamesIn(join(commonDir, "worktrees")).flatMap((name) => {
     const record = join(commonDir, "worktrees", name);
     const pointer = follow(join(record, "gitdir"));
     return pointer && gitDirOf(dirname(pointer)) === record ? [dirname(pointer)] : [];
@@ -30,7 +31,7 @@ export function worktreesOf(top: string): Worktrees {
 
 function gitDirOf(top: string): string | undefined {
   const path = join(top, ".git");
-  return follow(path, "gitdir: ") ?? (namesIn(path).length > 0 ? realPath(path) : undefined);
+  return follow(path, "gitdir: ") ?? (readableNamesIn(path).length > 0 ? realPath(path) : undefined);
 }
 
 /** The real path that one of git's one-line files names. */
@@ -40,13 +41,5 @@ function follow(file: string, prefix: string = ""): string | undefined {
     return line?.startsWith(prefix) ? realPath(resolve(dirname(file), line.slice(prefix.length))) : undefined;
   } catch {
     return undefined;
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
   }
 }

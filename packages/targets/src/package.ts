@@ -1,13 +1,13 @@
 // A package as a target. Its name goes to a registry only if that is where the project gets it from, or if the
 // project does not know the name: anyone can publish a package under the name of a private one.
-import { DowseError, groupBy, listed, repositoryAround } from "@dowse/base";
+import { DowseError, groupBy, listed, readableNamesIn, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import type { FetchJob, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
 import type { Dependency, Ecosystem, Source } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled } from "./installed.ts";
-import { namesIn, Project } from "./project.ts";
+import { Project } from "./project.ts";
 import { prepareRemote } from "./remote.ts";
 import { prepareLocalRepository } from "./revision.ts";
 import { withDocsSite } from "./site/of-package.ts";
@@ -93,7 +93,7 @@ async function openOnThisMachine(
 
 function openFolder(choice: Choice, use: Use, path: string, project: Project): Target | undefined {
   const folder = project.reach(path);
-  if (!folder || !namesIn(folder).some((name) => ECOSYSTEMS[choice.scheme].marker.test(name)))
+  if (!folder || !readableNamesIn(folder).some((name) => ECOSYSTEMS[choice.scheme].marker.test(name)))
     return undefined;
   const origin = `the folder ${project.shown(folder)}`;
   const name = nameOf({ ...choice, version: use.version && isValid(choice) ? use.version : undefined });

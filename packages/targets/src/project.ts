@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, isInside, pacer, realPath, repositoryAround, wayTo } from "@dowse/base";
+import { type Host, isInside, pacer, readableNamesIn, realPath, repositoryAround, wayTo } from "@dowse/base";
 import { type Roots, readFolder, readListedText, rulesAbove, sourceFile, Tier } from "@dowse/sources";
 
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
@@ -36,7 +36,7 @@ export class Project {
     for (const top of new Set(this.importer ? [] : tops)) found.push(...(await this.foldersIn(top)));
     const below = found.filter((folder) => isInside(this.base, folder));
     return [...new Set([this.base, ...below, ...foldersUp(this.base), ...found])].filter(
-      (folder) => folder === this.base || namesIn(folder).some((name) => marker.test(name)),
+      (folder) => folder === this.base || readableNamesIn(folder).some((name) => marker.test(name)),
     );
   }
 
@@ -114,14 +114,6 @@ export function foldersUp(folder: string): string[] {
 
 export function readText(path: string): string | undefined {
   return existsSync(path) ? readListedText(realPath(path), MAX_MANIFEST_BYTES, undefined) : undefined;
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }
 
 /** For sorting: the newest version comes first. */

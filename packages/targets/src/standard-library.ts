@@ -1,7 +1,7 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled } from "./installed.ts";
-import { namesIn, Project } from "./project.ts";
+import { Project } from "./project.ts";
 import type { StandardSpec } from "./spec.ts";
 import type { LocalContext, Target } from "./target.ts";
 
@@ -29,7 +29,7 @@ export async function openStandardLibrary(
   const found = library.modules.test(module) ? await library.find(module, project) : undefined;
   if (!found) return undefined;
   const target = await openInstalled(found.copy, `${library.scheme}:${module}`, context);
-  return namesIn(target.folder).length > 0 ? { ...target, origin: found.toolchain } : undefined;
+  return readableNamesIn(target.folder).length > 0 ? { ...target, origin: found.toolchain } : undefined;
 }
 
 /** For a caller to whom a toolchain that is not installed is no error. */

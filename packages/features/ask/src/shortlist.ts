@@ -2,7 +2,7 @@
 // Invariant: the choice depends on the files' names and content alone. What the index or an engine says a file may
 // hold only bounds its priority from above, so that it need not be read; no figure is ever taken from it.
 
-import { pacer } from "@dowse/base";
+import { pacer, partitionPoint } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { anyOf, type Needles } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
@@ -215,11 +215,5 @@ function depthOf(path: string): number {
 }
 
 function placeOf(rising: readonly { priority: number }[], priority: number): number {
-  let [low, high] = [0, rising.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((rising[middle]?.priority ?? 0) < priority) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return partitionPoint(rising, (one) => one.priority < priority);
 }

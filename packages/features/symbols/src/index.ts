@@ -1,6 +1,7 @@
 // Definitions: finding them by name, outlining them and reading them. Other features get a file's facts, and the
 // meaning of a name or an id, from here alone. Facts are always those of the content as it is now. It hides whether
-// they were stored or parsed, and by which engine.
+// they were stored or parsed, and by which engine. `./ids` is a separate entry for renderers, which load
+// at start-up.
 
 export { bracketed } from "./bracketed.ts";
 export { type Definition, definitionOf, definitionRank, isInDocument } from "./definition.ts";

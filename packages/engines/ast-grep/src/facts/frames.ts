@@ -1,4 +1,4 @@
-import { addTo } from "@dowse/base";
+import { addTo, partitionPoint } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
 import type { Span } from "./node.ts";
 
@@ -74,13 +74,8 @@ export class Frames {
   }
 
   at(offset: number): Frame {
-    let low = 0;
-    for (let high = this.all.length; high - low > 1; ) {
-      const middle = (low + high) >>> 1;
-      if ((this.all[middle] as Frame).start <= offset) low = middle;
-      else high = middle;
-    }
-    let frame = this.all[low] as Frame;
+    const started = partitionPoint(this.all, ({ start }) => start <= offset);
+    let frame = this.all[Math.max(started - 1, 0)] as Frame;
     while (frame.parent && frame.end <= offset) frame = frame.parent;
     return frame;
   }

@@ -1,4 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
+import { partitionPoint } from "@dowse/base";
 import type { CodeNode } from "@dowse/languages";
 
 /** In UTF-16 units; the end is exclusive. */
@@ -90,13 +91,7 @@ export function spanOf(node: SgNode): Span {
 
 /** `spans` are in order. */
 export function lastStartingBy<Item extends Span>(spans: readonly Item[], offset: number): Item | undefined {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((spans[middle] as Item).start <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return spans[low - 1];
+  return spans[partitionPoint(spans, ({ start }) => start <= offset) - 1];
 }
 
 /** In order, without those that start inside another. */

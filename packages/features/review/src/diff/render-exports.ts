@@ -1,7 +1,7 @@
 // The part of a diff that previews an upgrade.
 import { counted, groupBy } from "@dowse/base";
 import { clip, type Style } from "@dowse/core";
-import { qualifiedName } from "@dowse/symbols";
+import { qualifiedName } from "@dowse/symbols/ids";
 import type { DiffExport, DiffOutput } from "./operation.ts";
 
 const NAMED_UNUSED = 12;

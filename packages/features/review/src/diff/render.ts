@@ -1,6 +1,6 @@
 import { counted } from "@dowse/base";
 import { renderPatch, type Style } from "@dowse/core";
-import { qualifiedName } from "@dowse/symbols";
+import { qualifiedName } from "@dowse/symbols/ids";
 import type { DiffFile, DiffInput, DiffOutput, DiffSymbol } from "./operation.ts";
 import { renderExports } from "./render-exports.ts";
 

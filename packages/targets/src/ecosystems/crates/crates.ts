@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, posix } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import { askTool, type Tool } from "../../client.ts";
 import { copyFiles, filesIn, inPlace } from "../../folder-copy.ts";
-import { namesIn, readText } from "../../project.ts";
+import { readText } from "../../project.ts";
 import {
   type Download,
   type DownloadJob,
@@ -148,7 +148,7 @@ export const crates: Ecosystem = {
   cached(name, version, { host }, source) {
     const home = host.env.CARGO_HOME || join(homedir(), ".cargo");
     const foldersIn = (folder: string, start = ""): string[] =>
-      namesIn(folder).flatMap((one) => (one.startsWith(start) ? join(folder, one) : []));
+      readableNamesIn(folder).flatMap((one) => (one.startsWith(start) ? join(folder, one) : []));
     // A registry's folder starts with its host, and a checkout's is the start of its commit.
     const candidates =
       source?.kind === "git"

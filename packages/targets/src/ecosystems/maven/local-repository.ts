@@ -1,9 +1,11 @@
 // What Maven and Gradle have already downloaded.
+
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "@dowse/base";
-import { namesIn, readText } from "../../project.ts";
+import { readableNamesIn } from "@dowse/base";
+import { readText } from "../../project.ts";
 
 const SAFE_PART = /^(?!.*\.\.)\w[\w.+-]*$/;
 
@@ -23,7 +25,7 @@ export function downloadedFile(
   if (![group, artifact, version].every((part) => SAFE_PART.test(part))) return undefined;
   const gradleHome = env.GRADLE_USER_HOME || join(env.HOME ?? homedir(), ".gradle");
   const inGradle = join(gradleHome, "caches/modules-2/files-2.1", group, artifact, version);
-  return [mavenFolder(name, version, env), ...namesIn(inGradle).map((hash) => join(inGradle, hash))]
+  return [mavenFolder(name, version, env), ...readableNamesIn(inGradle).map((hash) => join(inGradle, hash))]
     .map((folder) => join(folder, `${artifact}-${version}${ending}`))
     .find((path) => existsSync(path));
 }

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import { unpackZip } from "../../archives.ts";
 import { askTool, type Tool } from "../../client.ts";
-import { foldersUp, namesIn, type Project, readText } from "../../project.ts";
+import { foldersUp, type Project, readText } from "../../project.ts";
 import { elementsAt, parseXml, textsAt } from "../../xml.ts";
 import {
   type Dependency,
@@ -69,7 +69,7 @@ const mvn: Fetcher = {
     await run([...flags, COPY_GOAL, `-Dartifact=${artifact}`, `-DoutputDirectory=${scratch}`], {
       MAVEN_BASEDIR: scratch,
     });
-    const jar = namesIn(scratch).find((file) => file.endsWith("-sources.jar")) ?? "";
+    const jar = readableNamesIn(scratch).find((file) => file.endsWith("-sources.jar")) ?? "";
     return {
       version: jar.slice(`${name.split(":")[1]}-`.length, -"-sources.jar".length),
       build: jar.includes("-SNAPSHOT-")

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
-import { realPath } from "@dowse/base";
-import { byNewest, foldersUp, namesIn, type Project } from "../../project.ts";
+import { readableNamesIn, realPath } from "@dowse/base";
+import { byNewest, foldersUp, type Project } from "../../project.ts";
 import { type Dependency, type Installed, parseToml, registryAt, type Source } from "../ecosystem.ts";
 import { findLocked, PUBLIC_REGISTRY, parseSpecifier, SECTIONS, type Sections } from "./lockfiles.ts";
 
@@ -137,7 +137,7 @@ function inPnpmStore(name: string, folder: string): string[] {
   return [".pnpm", ".bun"]
     .map((store) => join(folder, "node_modules", store))
     .flatMap((store) =>
-      namesIn(store)
+      readableNamesIn(store)
         .filter((entry) => entry.startsWith(`${name.replace("/", "+")}@`))
         .map((entry) => join(store, entry, "node_modules", name)),
     );

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import { unpackTar } from "../../archives.ts";
 import { filesIn, inPlace } from "../../folder-copy.ts";
 import { moduleFiles } from "../../package-files.ts";
-import { foldersUp, namesIn } from "../../project.ts";
+import { foldersUp } from "../../project.ts";
 import type { Ecosystem, Fetcher, StandardLibrary } from "../ecosystem.ts";
 import { copiesIn, installedAt, npmDependencies } from "./dependencies.ts";
 
@@ -37,7 +37,7 @@ const client: Fetcher = {
       "--",
       `${name}@${version}`,
     ]);
-    const archive = namesIn(scratch).find((file) => file.endsWith(".tgz")) ?? "";
+    const archive = readableNamesIn(scratch).find((file) => file.endsWith(".tgz")) ?? "";
     return {
       version: archive.slice(`${name.replace("@", "")}-`.length, -".tgz".length),
       // The top folder is usually, but not always, `package`.

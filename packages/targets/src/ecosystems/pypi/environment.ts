@@ -1,12 +1,13 @@
 // What is installed for a Python project. It is found by its folders: a virtualenv's own Python is the project's
 // program, and is never run.
+
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isInside } from "@dowse/base";
+import { isInside, readableNamesIn } from "@dowse/base";
 import { askTool, type Tool } from "../../client.ts";
 import { filesIn, inPlace } from "../../folder-copy.ts";
-import { foldersUp, namesIn, type Project, readText } from "../../project.ts";
+import { foldersUp, type Project, readText } from "../../project.ts";
 import { gitAt, type Installed, type Source, type StandardLibrary } from "../ecosystem.ts";
 import { normalName } from "./requirements.ts";
 
@@ -33,14 +34,14 @@ export function distributionsFor(folder: string, { host }: Project): Distributio
     venv ? { owner: undefined, venv } : [],
   );
   return [...own, ...active].flatMap(({ owner, venv }) =>
-    [...namesIn(join(venv, "lib")).map((python) => join("lib", python)), "Lib"].flatMap((library) =>
+    [...readableNamesIn(join(venv, "lib")).map((python) => join("lib", python)), "Lib"].flatMap((library) =>
       distributionsIn(join(venv, library, "site-packages"), owner),
     ),
   );
 }
 
 export function distributionsIn(sitePackages: string, owner?: string): Distribution[] {
-  return namesIn(sitePackages).flatMap((info) => {
+  return readableNamesIn(sitePackages).flatMap((info) => {
     const [, name, version = ""] = /^(.+)-([^-]+)\.dist-info$/.exec(info) ?? [];
     return name ? { name: normalName(name), version, sitePackages, info, owner } : [];
   });
@@ -86,7 +87,7 @@ export function filesOf(sitePackages: string, info: string): Map<string, string>
   const beside = recorded
     .filter((path) => path.endsWith("/__init__.py"))
     .map(posix.dirname)
-    .flatMap((folder) => namesIn(join(sitePackages, folder)).map((file) => `${folder}/${file}`));
+    .flatMap((folder) => readableNamesIn(join(sitePackages, folder)).map((file) => `${folder}/${file}`));
   const files = new Map<string, string>();
   for (const path of [...new Set([...recorded, ...beside])].sort()) {
     const [place, file] = [placeOf(path), join(sitePackages, path)];

@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { readableNamesIn } from "@dowse/base";
 import { unpackZip } from "../../archives.ts";
 import { copyFiles } from "../../folder-copy.ts";
-import { namesIn, readText } from "../../project.ts";
+import { readText } from "../../project.ts";
 import { addressesIn, type Ecosystem, type Fetcher } from "../ecosystem.ts";
 import { pypiDependencies } from "./dependencies.ts";
 import {
@@ -36,7 +37,7 @@ const pip: Fetcher = {
     const settings = { PIP_REQUIRE_VIRTUALENV: "0" };
     const download = ["download", "--only-binary=:all:", "--no-deps", "--quiet", "--dest=."];
     await run([...download, ...flags, "--", requirementOf(name, version)], settings);
-    const wheel = namesIn(scratch).find((file) => file.endsWith(".whl")) ?? "";
+    const wheel = readableNamesIn(scratch).find((file) => file.endsWith(".whl")) ?? "";
     const fetched = wheel.split("-")[1] ?? version;
     // pip passes over a release that has no wheel, and says nothing. An old pip cannot list the releases.
     const listing =

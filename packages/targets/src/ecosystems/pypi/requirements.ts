@@ -1,6 +1,8 @@
 // What a Python project asks for: pip's requirement files, pyproject.toml and Pipfile.
+
 import { dirname, join, resolve } from "node:path";
-import { foldersUp, namesIn, type Project, readText } from "../../project.ts";
+import { readableNamesIn } from "@dowse/base";
+import { foldersUp, type Project, readText } from "../../project.ts";
 import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
 
 /** PyPI and its public mirrors. */
@@ -105,10 +107,10 @@ export async function privateIndexOf(folder: string, project: Project): Promise<
 
 function requirementFiles(folder: string): string[] {
   const files = [
-    ...namesIn(folder)
+    ...readableNamesIn(folder)
       .filter((file) => REQUIREMENTS_FILE.test(file))
       .sort((a, b) => a.length - b.length),
-    ...namesIn(join(folder, "requirements"))
+    ...readableNamesIn(join(folder, "requirements"))
       .filter((file) => /\.(txt|in)$/.test(file))
       .map((file) => `requirements/${file}`),
   ];
@@ -143,7 +145,7 @@ async function inRequirementsFile(
   }
   const wheelOf = (name: string): Source | undefined => {
     const at = wheelFolders.find((folder) =>
-      namesIn(folder).some((file) => normalName(file.replace(/-\d.*/, "")) === name),
+      readableNamesIn(folder).some((file) => normalName(file.replace(/-\d.*/, "")) === name),
     );
     return at ? { kind: "registry", at: project.shown(at) } : undefined;
   };
