@@ -40,7 +40,7 @@ export type ReadItem = ReadOutput["items"][number];
 export const read = defineOperation({
   name: "read",
   toolset: "code",
-  description: "Read symbols by name, line ranges or files, several at once, with line numbers.",
+  description: "Read symbols by name, line ranges, files or a stack trace's frames, several at once.",
   effect: "read",
   input,
   output,
