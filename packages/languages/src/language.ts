@@ -112,6 +112,8 @@ interface PatternSyntax {
   /** The kind of node that takes any text, so that parsing as one proves nothing. */
   catchAllKind?: string;
   keywordsIgnoreCase?: boolean;
+  /** Patterns of which the grammar finds only some matches, and which those are. */
+  blindSpot?: { when: RegExp; message: string };
   /** Global. Finds text in a pattern and its context that code may leave out. */
   optionalText?: RegExp;
   /** The kinds of a function's name with its parameters, which a macro beside it does not obscure, and of its body. */

@@ -23,6 +23,8 @@ export interface StructurePlan {
   containing: Needles;
   /** Set if the query parsed cleanly in no language: the error to give should it also match nothing. */
   fault: Problem | undefined;
+  /** Which matches the grammars of the searched languages cannot find. */
+  blindSpots: string[];
 }
 
 /** With fewer files than this, reading them all is quicker than selecting again by text. */
@@ -76,7 +78,18 @@ export async function planStructure(
       ? few
       : await listCandidates(request, filters, { containing, only });
   const parsesSomewhere = usable.some(({ doubt, unavailable }) => !doubt && !unavailable);
-  return { candidates, languagesOf, searched, containing, fault: parsesSomewhere ? undefined : problem };
+  const blindSpots = usable.flatMap(({ language, doubt, unavailable }) => {
+    const spot = doubt || unavailable ? undefined : findLanguage(language)?.patterns?.blindSpot;
+    return spot && "pattern" in query && spot.when.test(query.pattern.trim()) ? spot.message : [];
+  });
+  return {
+    candidates,
+    languagesOf,
+    searched,
+    blindSpots,
+    containing,
+    fault: parsesSomewhere ? undefined : problem,
+  };
 }
 
 /** Only narrows the files early. The engine reads the rule properly, and answers for no other language. */

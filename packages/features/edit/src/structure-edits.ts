@@ -22,6 +22,7 @@ export async function planStructureEdits(
   const { replacement, allowSyntaxErrors = false } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
   const { candidates, languagesOf, searched, containing, fault } = await planStructure(request, query, input);
+  for (const message of blindSpots) request.report.add("not_changed", message);
   const { source } = candidates;
   const selected = await candidates.read(
     candidates.names.filter(({ path }) => places?.includes(path) ?? true),

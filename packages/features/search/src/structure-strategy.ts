@@ -37,6 +37,7 @@ export async function structureStrategy(given: Query, request: Request): Promise
     );
   }
   const plan = await planStructure(request, query, given);
+  for (const message of plan.blindSpots) request.report.add("unsupported", message);
   const { source } = plan.candidates;
   let engine = "ast-grep";
   let reached: string | undefined;

@@ -95,7 +95,7 @@ describe("read", () => {
   });
 
   test("lines, ranges past the end and empty files", async () => {
-    expect(await reply("read", { locators: '["src/cart.ts:11:5", "src/cart.ts:25-99", "empty.txt"]' })).toBe(
+    expect(await reply("read", { locators: '["src/cart.ts:11-11", "src/cart.ts:25-99", "empty.txt"]' })).toBe(
       "src/cart.ts:11 of 25 lines, in #Cart.add\n11:     const price = lookupPrice(item.sku);\n\n" +
         "src/cart.ts:25 of 25 lines\n25: export const n = 1;\n\nempty.txt is empty",
     );

@@ -9,5 +9,9 @@ export const dart: Language = {
   grammar: { package: "@ast-grep/lang-dart", packVersion: "0.0.7" },
   patterns: {
     contexts: ["void f() {\n…\n;}", "…", "class C {\n…\n}"],
+    blindSpot: {
+      when: /^[\w$.]+\(.*\)$/s,
+      message: "In Dart, a call matches only where it is a whole statement. A regex finds the others.",
+    },
   },
 };

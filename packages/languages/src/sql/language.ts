@@ -10,5 +10,9 @@ export const sql: Language = {
     sigils: ["_"],
     contexts: ["…", "SELECT …"],
     keywordsIgnoreCase: true,
+    blindSpot: {
+      when: /^(?:select|insert|update|delete|create|alter|drop|with)\s/i,
+      message: "In SQL, keywords match only in the case that you wrote. A regex with -i finds the others.",
+    },
   },
 };
