@@ -21,7 +21,11 @@ export async function planStructureEdits(
 ): Promise<void> {
   const { replacement, allowSyntaxErrors = false } = input;
   const query: StructureQuery = input.type === "ast_rule" ? { rule: input.query } : { pattern: input.query };
-  const { candidates, languagesOf, searched, containing, fault } = await planStructure(request, query, input);
+  const { candidates, languagesOf, searched, containing, fault, blindSpots } = await planStructure(
+    request,
+    query,
+    input,
+  );
   for (const message of blindSpots) request.report.add("not_changed", message);
   const { source } = candidates;
   const selected = await candidates.read(

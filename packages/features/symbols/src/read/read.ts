@@ -52,7 +52,9 @@ async function findAll(request: Request, locator: string): Promise<Passage[]> {
   } catch (error) {
     const isUnknown =
       error instanceof DowseError && ["bad_path", "outside_roots", "not_found"].includes(error.code);
-    if (!isUnknown || !/\d/.test(locator) || /^\S+:\d+-\d*$/.test(locator)) throw error;
+    // Tools print neither ranges nor ids.
+    const isOwnSyntax = /^\S+(?::\d+-\d*|#\S+)$/.test(locator);
+    if (!isUnknown || isOwnSyntax || !/\d/.test(locator)) throw error;
     if (parseLocator(request, locator).at) throw error;
     return framesOf(request, locator, error);
   }
