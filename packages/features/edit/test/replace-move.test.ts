@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { Budget } from "@dowse/core";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { createDowse, requestIn, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
@@ -44,7 +45,7 @@ test("a plan moves files, and undo brings them back", async () => {
 
 test("the diff of a move is a patch", async () => {
   const { root, plan, contents } = planned();
-  execFileSync("git", ["apply"], { cwd: root, input: (await diffOf(plan.files, 50, 10_000)).diff });
+  execFileSync("git", ["apply"], { cwd: root, input: (await diffOf(plan.files, 50, Budget.UNLIMITED)).diff });
   expect(contents()).toEqual(NEW);
 });
 

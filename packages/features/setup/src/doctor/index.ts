@@ -1,3 +1,6 @@
+// Checks that dowse works on this machine: the server, the clients, the engines, the cache and the watcher. Each
+// check is a value, and the caller prints it.
+
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
