@@ -1,12 +1,16 @@
-// A copy that is already on this machine, as a target's folder.
+// A copy that is already on this machine, as a target's folder: a package, or a module of a standard library.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
 import { unpackZip } from "./archives.ts";
 import type { FetchJob, Resolved } from "./cache.ts";
 import type { Installed } from "./ecosystems/ecosystem.ts";
-import { copyFiles } from "./folder-copy.ts";
+import { ECOSYSTEMS } from "./ecosystems/list.ts";
+import { Project } from "./project.ts";
+import type { StandardSpec } from "./spec.ts";
 import type { LocalContext, Target } from "./target.ts";
+import { copyFiles } from "./tree-writer.ts";
 
 /** What shares its folder with others, or lies in an archive, is copied under a key that any edit to it changes. */
 export async function openInstalled(copy: Installed, name: string, context: LocalContext): Promise<Target> {
@@ -29,4 +33,37 @@ export async function openInstalled(copy: Installed, name: string, context: Loca
   if (!files) return { ...target, folder, excluded };
   const paths = [...files.values()].map((path) => join(folder, path));
   return cache(paths, (job) => (writer) => copyFiles(folder, files, writer, job.signal));
+}
+
+export async function prepareStandardLibrary(spec: StandardSpec, context: LocalContext): Promise<Target> {
+  const target = await openStandardLibrary(
+    spec,
+    new Project(context.roots, context.host, context.signal),
+    context,
+  );
+  if (target) return target;
+  const { scheme, example } = ECOSYSTEMS[spec.scheme].standardLibrary;
+  throw new DowseError(
+    "bad_input",
+    `The installed standard library has no source for ${spec.module}`,
+    `Name a module that is not built into the runtime, such as ${scheme}:${example}.`,
+  );
+}
+
+export async function openStandardLibrary(
+  { scheme, module }: Omit<StandardSpec, "kind">,
+  project: Project,
+  context: LocalContext,
+): Promise<Target | undefined> {
+  const library = ECOSYSTEMS[scheme].standardLibrary;
+  const found = library.modules.test(module) ? await library.find(module, project) : undefined;
+  if (!found) return undefined;
+  const target = await openInstalled(found.copy, `${library.scheme}:${module}`, context);
+  return readableNamesIn(target.folder).length > 0 ? { ...target, origin: found.toolchain } : undefined;
+}
+
+/** For a caller to whom a toolchain that is not installed is no error. */
+export function unlessNotInstalled(error: unknown): undefined {
+  if (error instanceof DowseError && error.code === "setup") return undefined;
+  throw error;
 }

@@ -4,9 +4,9 @@ import { languageOfPath } from "@dowse/languages";
 import { TargetCache } from "./cache.ts";
 import type { Provider } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS, SCHEMES } from "./ecosystems/list.ts";
+import { openStandardLibrary, unlessNotInstalled } from "./installed.ts";
 import { openPackageInUse } from "./package.ts";
 import { Project } from "./project.ts";
-import { openStandardLibrary, unlessNotInstalled } from "./standard-library.ts";
 import type { Context, Target } from "./target.ts";
 
 export interface ImportedModule {

@@ -6,13 +6,12 @@ import type { FetchJob, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
 import type { Dependency, Ecosystem, Source } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
-import { openInstalled } from "./installed.ts";
+import { openInstalled, openStandardLibrary, unlessNotInstalled } from "./installed.ts";
 import { Project } from "./project.ts";
 import { prepareRemote } from "./remote.ts";
 import { prepareLocalRepository } from "./revision.ts";
 import { withDocsSite } from "./site/of-package.ts";
 import { type PackageSpec, parseRepository } from "./spec.ts";
-import { openStandardLibrary, unlessNotInstalled } from "./standard-library.ts";
 import { type Context, type LocalContext, mayUseHost, type Target } from "./target.ts";
 
 const ROLES = ["direct", "indirect", "self"];

@@ -1,8 +1,8 @@
+import { prepareStandardLibrary } from "./installed.ts";
 import { preparePackage } from "./package.ts";
 import { prepareRemote } from "./remote.ts";
 import { prepareLocalRepository, prepareRevision } from "./revision.ts";
 import type { TargetSpec } from "./spec.ts";
-import { prepareStandardLibrary } from "./standard-library.ts";
 import type { Context, Target } from "./target.ts";
 
 /** A Zoekt target is never whole on this machine, so core opens it. */

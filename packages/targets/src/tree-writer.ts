@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { DowseError, errnoOf, isUnfitForWindows, listed } from "@dowse/base";
+import { DowseError, errnoOf, isUnfitForWindows, listed, pacer } from "@dowse/base";
+import { walk } from "@dowse/sources";
 
 export const MAX_BYTES: number = 2 ** 30;
 const MAX_FILES = 200_000;
@@ -86,4 +87,29 @@ export class TreeWriter {
     const problem = `${this.name} was not unpacked: ${what.slice(0, 200)} leaves its folder`;
     return new DowseError("refused", problem, "An archive like this may be malicious. Tell its registry.");
   }
+}
+
+/** `files` maps each path in the target to its path in `root`. */
+export async function copyFiles(
+  root: string,
+  files: ReadonlyMap<string, string>,
+  writer: TreeWriter,
+  signal: AbortSignal,
+): Promise<void> {
+  const pause = pacer(signal);
+  for (const [path, from] of files) writer.reserve(path, lstatSync(join(root, from)).size);
+  for (const [path, from] of files) {
+    writer.write(path, readFileSync(join(root, from)));
+    await pause();
+  }
+}
+
+/** Every file in `folder` of `root`, by its path from `root`. */
+export async function filesIn(root: string, folder: string, signal: AbortSignal): Promise<string[]> {
+  return (await walk({ root, folder, includeHidden: true, noIgnore: true, signal })).paths.sort();
+}
+
+/** For `copyFiles`, where each file keeps its path. */
+export function inPlace(paths: readonly string[]): Map<string, string> {
+  return new Map(paths.map((path) => [path, path]));
 }

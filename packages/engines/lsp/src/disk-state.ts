@@ -1,8 +1,9 @@
 // A server learns of changes on disk only from its client. Ignored files count too, since generated code has types, so
 // this takes its own look at the tree, before each call that asks a question.
-import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+
+import { type Dirent, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { pacer, withSlashes } from "@dowse/base";
+import { pacer, statsOf, withSlashes } from "@dowse/base";
 import { isSettled, type Stamp, stampOf } from "@dowse/sources";
 
 /** Too large to walk. An install replaces the folders directly inside, which is all that is looked at. */
@@ -68,12 +69,8 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 function stamp(path: string): Stamp {
-  let stats: Stats;
-  try {
-    stats = statSync(path);
-  } catch {
-    return "";
-  }
+  const stats = statsOf(path);
+  if (!stats) return "";
   return isSettled(stats) ? stampOf(stats) : matchlessStamp();
 }
 

@@ -8,9 +8,8 @@ import { CALLABLE_KINDS, readReferences, type SymbolFact } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
 import { definitionRank, qualifiedName } from "@dowse/symbols";
-import type { Document } from "./rank/document.ts";
 import { definitionPattern } from "./rank/files.ts";
-import type { Passage } from "./rank/passages.ts";
+import type { Document, Passage } from "./rank/passages.ts";
 import { byScore, type Candidate, candidateOf } from "./rank/rank.ts";
 import type { Retrieval } from "./retrieve.ts";
 

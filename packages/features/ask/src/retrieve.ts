@@ -6,7 +6,6 @@ import type { FileFacts } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { eachFacts } from "@dowse/symbols";
 import type { FileSet } from "./file-set.ts";
-import { type Document, documentOf } from "./rank/document.ts";
 import {
   type ScannedFile,
   type ScoredFile,
@@ -14,6 +13,7 @@ import {
   statisticsOf,
   type TermStatistics,
 } from "./rank/files.ts";
+import { type Document, documentOf } from "./rank/passages.ts";
 import { holdersOf, type Reach, shortlist } from "./shortlist.ts";
 import { Scanner, SURE } from "./words/scanner.ts";
 import type { Wording } from "./words/terms.ts";

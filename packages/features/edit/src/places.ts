@@ -1,8 +1,9 @@
 // The places that a replacement is restricted to: the lines of a symbol, or the uses of one.
-import { DowseError, groupBy } from "@dowse/base";
+
+import { groupBy } from "@dowse/base";
 import type { Edit, Restriction } from "@dowse/engine";
 import type { UsePlace } from "@dowse/references";
-import type { OpenFile } from "./plan.ts";
+import { changedMeanwhile, type OpenFile } from "./plan.ts";
 
 export interface Places {
   /** `path` is relative to the source's root. */
@@ -47,8 +48,7 @@ export function usesAsPlaces(
           start += (text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1;
         const end = start + name.length;
         if (text.slice(start, end).toLowerCase() === name.toLowerCase()) return { start, end };
-        const message = `${source.shown(path)} changed during the call, so nothing was written`;
-        throw new DowseError("conflict", message, "Run it again.");
+        throw changedMeanwhile(source.shown(path));
       });
       return { rule, spans };
     },

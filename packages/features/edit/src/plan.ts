@@ -130,11 +130,12 @@ export class Plan {
 export function reopen({ absolute, shown, hash, encoding }: FilePlan): SavedText {
   const read = readListedFile(absolute, constants.MAX_STRING_LENGTH);
   if ("bytes" in read && hashOf(read.bytes) === hash) return SavedText.of(read.bytes, encoding) as SavedText;
-  throw new DowseError(
-    "conflict",
-    `${shown} changed during the call, so nothing was written`,
-    "Run it again.",
-  );
+  throw changedMeanwhile(shown);
+}
+
+export function changedMeanwhile(shown: string): DowseError {
+  const message = `${shown} changed during the call, so nothing was written`;
+  return new DowseError("conflict", message, "Run it again.");
 }
 
 /** Throws if the edits cannot be saved without harm. */

@@ -4,7 +4,7 @@ import type { Edit } from "@dowse/engine";
 import { analyseRename, type Occurrence, type RenamedFile } from "@dowse/references";
 import { compileFilters, type Source, sourceFile } from "@dowse/sources";
 import { editable } from "./editable.ts";
-import type { OpenFile, Plan } from "./plan.ts";
+import { changedMeanwhile, type OpenFile, type Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
 import { chosenBy } from "./undecided.ts";
 
@@ -69,11 +69,7 @@ function open(plan: Plan, source: Source, { path, text, obstacle }: RenamedFile)
     );
   const opened = plan.open(source, path);
   if (opened && editable(opened, "code").text === text) return opened;
-  throw new DowseError(
-    "conflict",
-    `${shown} changed during the call, so nothing was written`,
-    "Run it again.",
-  );
+  throw changedMeanwhile(shown);
 }
 
 function editAt(site: Occurrence, oldName: string, newName: string): Edit {

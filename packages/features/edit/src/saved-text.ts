@@ -10,6 +10,9 @@ import {
   withoutLoneCrs,
 } from "@dowse/sources";
 
+const MAX_FILES = 256;
+const MAX_BYTES = 4 * 2 ** 20;
+
 /** A file's text together with how it was saved, which is what it takes to edit it and change nothing else. */
 export class SavedText {
   /** With its own line ends, and without a byte-order mark. Planned edits are offsets into this. */
@@ -112,4 +115,23 @@ function shrink({ start, end, text }: Edit, source: string): Edit {
 /** Half of a surrogate pair cannot be encoded. */
 function startsInPair(text: string, offset: number): boolean {
   return (text.charCodeAt(offset) & 0xfc00) === 0xdc00;
+}
+
+/** Opens files a few megabytes at a time: enough to keep every parser busy, and no more in memory. */
+export function* inBatches<Item, Opened extends { saved: SavedText }>(
+  items: readonly Item[],
+  open: (item: Item) => Opened | undefined,
+): Generator<[Item, Opened][]> {
+  let batch: [Item, Opened][] = [];
+  let bytes = 0;
+  for (const item of items) {
+    const opened = open(item);
+    if (!opened) continue;
+    batch.push([item, opened]);
+    bytes += opened.saved.bytes.length;
+    if (batch.length < MAX_FILES && bytes < MAX_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
 }

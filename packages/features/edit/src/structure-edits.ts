@@ -3,11 +3,11 @@ import { excerpt, type Request } from "@dowse/core";
 import { planStructure, reportMisparsed } from "@dowse/core/planner";
 import type { Rewrite, RewriteRequest, StructureQuery } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
-import { inBatches } from "./batches.ts";
 import { editable } from "./editable.ts";
 import type { Places } from "./places.ts";
 import type { OpenFile, Plan } from "./plan.ts";
 import type { Leftover, ReplaceInput } from "./replace-operation.ts";
+import { inBatches } from "./saved-text.ts";
 import { addsSyntaxErrors } from "./syntax-guard.ts";
 import { HOW_TO_SKIP } from "./undecided.ts";
 

@@ -4,9 +4,8 @@ import { excerpt, type Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
 import { codeView, languageOfFile, withLineFeeds } from "@dowse/sources";
-import { inBatches } from "./batches.ts";
 import { type FilePlan, reopen } from "./plan.ts";
-import { applyEdits, lineCounter } from "./saved-text.ts";
+import { applyEdits, inBatches, lineCounter } from "./saved-text.ts";
 
 const PLACES_NAMED = 5;
 

@@ -107,7 +107,7 @@ export const gitStatus = defineOperation({
   output: statusOutput,
   cli: [{ name: "git status", flags: repoFlags }],
   examples: [{}],
-  run: async (input, request) => (await import("./status.ts")).status(input, request),
+  run: async (input, request) => (await import("./read.ts")).status(input, request),
   render: (output, _input, style) => renderStatus(output, style),
 });
 
@@ -119,7 +119,7 @@ export const gitDiffUnstaged = defineOperation({
   output: patchOutput,
   cli: [{ name: "git diff-unstaged", flags: diffFlags }],
   examples: [{ context_lines: 1 }],
-  run: async (input, request) => (await import("./diffs.ts")).diff("unstaged", input, request),
+  run: async (input, request) => (await import("./read.ts")).diff("unstaged", input, request),
   render: (output, _input, style) => renderDiff(output, "No unstaged changes", style),
 });
 
@@ -131,7 +131,7 @@ export const gitDiffStaged = defineOperation({
   output: patchOutput,
   cli: [{ name: "git diff-staged", flags: diffFlags }],
   examples: [{}],
-  run: async (input, request) => (await import("./diffs.ts")).diff({ staged: true }, input, request),
+  run: async (input, request) => (await import("./read.ts")).diff({ staged: true }, input, request),
   render: (output, _input, style) => renderDiff(output, "No staged changes", style),
 });
 
@@ -147,7 +147,7 @@ export const gitDiff = defineOperation({
   help: { target: undefined },
   cli: [{ name: "git diff", positionals: ["target"], flags: diffFlags }],
   examples: [{ target: "HEAD" }],
-  run: async (input, request) => (await import("./diffs.ts")).diff({ from: input.target }, input, request),
+  run: async (input, request) => (await import("./read.ts")).diff({ from: input.target }, input, request),
   render: (output, { target }, style) => renderDiff(output, `No changes against ${target}`, style),
 });
 
@@ -180,7 +180,7 @@ export const gitLog = defineOperation({
     },
   ],
   examples: [{ max_count: 5, start_timestamp: "2 weeks ago" }],
-  run: async (input, request) => (await import("./log.ts")).log(input, request),
+  run: async (input, request) => (await import("./read.ts")).log(input, request),
   render: (output, _input, style) => renderLog(output, style),
   found: ({ total }) => total > 0,
 });
@@ -217,7 +217,7 @@ export const gitBranch = defineOperation({
   help: { branch_type: "Which branches to list" },
   cli: [{ name: "git branch", positionals: ["branch_type"], flags: repoFlags }],
   examples: [{ branch_type: "all", contains: "HEAD" }],
-  run: async (input, request) => (await import("./listings.ts")).branches(input, request),
+  run: async (input, request) => (await import("./read.ts")).branches(input, request),
   render: (output, { branch_type }) => renderBranches(output, branch_type === "all"),
   found: ({ total }) => total > 0,
 });
@@ -234,7 +234,7 @@ export const gitRemote = defineOperation({
     }),
   cli: [{ name: "git remote", flags: repoFlags }],
   examples: [{}],
-  run: async (input, request) => (await import("./listings.ts")).remotes(input, request),
+  run: async (input, request) => (await import("./read.ts")).remotes(input, request),
   render: ({ remotes, total }) =>
     total === 0 ? "No remotes" : remotes.map(({ name, url, use }) => `${name}\t${url} (${use})`).join("\n"),
 });

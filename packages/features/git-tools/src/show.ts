@@ -15,7 +15,7 @@ import {
   type TreeEntry,
 } from "@dowse/git";
 import { decode, encodingOf, endsLinesInCr, isMalformed, withoutLoneCrs } from "@dowse/sources";
-import { shownCommit, sizeOfCommit } from "./log.ts";
+import { shownCommit, sizeOfCommit } from "./read.ts";
 import type { ShowOutput } from "./read-operations.ts";
 
 /** A colon inside braces belongs to the revision, as in `main@{10:30}`, and `:/text` searches messages. */

@@ -6,7 +6,7 @@ import { escapeRegex } from "@dowse/regex";
 import { columnAt } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
 import { hasWord, type Project, wordOffsets } from "./project.ts";
-import type { Ruling } from "./settle.ts";
+import type { Ruling } from "./rulings.ts";
 import { type Declaration, familyOf, type Unit } from "./unit.ts";
 import type { Doubt } from "./verdict.ts";
 import { findWords } from "./words.ts";

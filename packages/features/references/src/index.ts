@@ -9,7 +9,7 @@ export type { Snapshot, SymbolAt } from "./impact/snapshot.ts";
 export { findStaleUses } from "./impact/stale-uses.ts";
 export { findTestsReaching } from "./impact/tests.ts";
 export { hasWord } from "./project.ts";
+export type { Occurrence, RenamedFile } from "./rename/index.ts";
 export { analyseRename } from "./rename/index.ts";
-export type { Occurrence, RenamedFile } from "./rename/occurrences.ts";
 export { findUnused } from "./unused.ts";
 export { findUsePlaces, type UsePlace } from "./use-places.ts";

@@ -16,7 +16,7 @@ import {
   symbolNotFound,
 } from "@dowse/symbols";
 import { isFilePrivate } from "./names.ts";
-import { isSameOverload } from "./parameters.ts";
+import { isSameOverload } from "./narrowing.ts";
 import { hasWord, Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { type Declaration, extendsNamesake, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";

@@ -22,7 +22,7 @@ import {
 import { isFilePrivate } from "./names.ts";
 import { hasWord, type Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { settle } from "./settle.ts";
+import { applyRulings } from "./rulings.ts";
 import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Classifier, doubtOfUncertain, type Relation, type Verdict } from "./verdict.ts";
@@ -93,7 +93,7 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
   const resolver = new Resolver(project);
   const classifier = new Classifier(resolver, declarations);
   await new AliasSearch(project, classifier, name, result).run(units, family);
-  await settle(project, declarations, result, classifier.escapes);
+  await applyRulings(project, declarations, result, classifier.escapes);
   result.uses = result.uses.concat(await underOtherSpellings(resolver, classifier, units, first));
   if (isConstructor(first)) await addConstructions(resolver, first, result);
   else if (CALLABLE_KINDS.has(first.kind) || first.kind === "class")

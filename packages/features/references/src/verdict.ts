@@ -3,7 +3,7 @@ import { languageOfPath } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { type Kinship, kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
-import { parametersOf } from "./parameters.ts";
+import { parametersOf } from "./narrowing.ts";
 import type { Resolver } from "./resolver.ts";
 import { haveSameTypes, isInterface, isOnlyAssigned } from "./types.ts";
 import { type Declaration, enclosing, isMember, parentOf, type Unit } from "./unit.ts";

@@ -1,6 +1,9 @@
 import { addTo } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { bracketed } from "@dowse/symbols";
+import { structuredPatch } from "diff";
+
+const CONTEXT_LINES = 3;
 
 const MINIFIED_CHARACTERS = 2 ** 20;
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[!\w])|--\s|;;)/;
@@ -78,4 +81,21 @@ export class Version {
     }
     return lines.filter((line) => line.trim() !== "").join("\n");
   }
+}
+
+interface Hunk {
+  /** The `@@` line. */
+  header: string;
+  /** Each starts with a space, `-` or `+`. */
+  lines: string[];
+}
+
+/** For part of a file, which git cannot compare on its own. */
+export function hunksBetween(before: string, after: string): Hunk[] {
+  const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
+  const { hunks } = structuredPatch("", "", before, after, undefined, undefined, { context: CONTEXT_LINES });
+  return hunks.map(({ oldStart, oldLines, newStart, newLines, lines }) => ({
+    header: `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+    lines,
+  }));
 }

@@ -1,6 +1,11 @@
 // Divides a file into passages that follow its declarations or sections. Pure.
 import { addTo } from "@dowse/base";
-import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
+import { CALLABLE_KINDS, type FileFacts, type SymbolFact } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { splitLines } from "@dowse/sources";
+import type { ScoredFile } from "./files.ts";
+
+const NO_FACTS: FileFacts = { symbols: [], heuristic: false };
 
 export interface LineRange {
   line: number;
@@ -117,4 +122,25 @@ export function passagesOf(
 
   divide(undefined, 1, lines.length);
   return passages;
+}
+
+/** A file that has been scanned and parsed. */
+export interface Document extends ScoredFile {
+  /** Its path as results show it. */
+  shown: string;
+  lines: string[];
+  isProse: boolean;
+  facts: FileFacts;
+  passages: Passage[];
+}
+
+/** Stored facts are shared for as long as the content is the same, and so can its passages be. */
+const divided = new WeakMap<FileFacts, Passage[]>();
+
+export function documentOf(scored: ScoredFile, shown: string, facts: FileFacts | undefined): Document {
+  const lines = splitLines(scored.text);
+  const isProse = languageOfPath(scored.file.path)?.prose === true;
+  const passages = (facts && divided.get(facts)) ?? passagesOf(lines, facts?.symbols ?? [], isProse);
+  if (facts) divided.set(facts, passages);
+  return { ...scored, shown, lines, isProse, facts: facts ?? NO_FACTS, passages };
 }

@@ -1,7 +1,6 @@
 // Orders passages by how well they answer. Pure.
 import type { Hit } from "../words/scanner.ts";
-import type { Document } from "./document.ts";
-import type { Passage } from "./passages.ts";
+import type { Document, Passage } from "./passages.ts";
 import { type RankContext, type Signals, signalsOf } from "./signals.ts";
 
 export interface Candidate {

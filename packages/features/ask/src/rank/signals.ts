@@ -3,9 +3,8 @@ import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { definitionRank, wordsOf } from "@dowse/symbols";
 import type { Hit, Scanner } from "../words/scanner.ts";
 import type { Wording } from "../words/terms.ts";
-import type { Document } from "./document.ts";
 import { countsOf, purityOf, saturated, strongestOf, weighted } from "./files.ts";
-import type { Passage } from "./passages.ts";
+import type { Document, Passage } from "./passages.ts";
 
 export interface Signals {
   /** BM25 of its text, doc comment included. */

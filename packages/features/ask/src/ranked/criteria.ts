@@ -13,8 +13,7 @@ import {
 } from "@dowse/engine";
 import { compileFilters, type FileTest, type SourceFile } from "@dowse/sources";
 import { runsOf, wordsOf } from "@dowse/symbols";
-import type { Document } from "../rank/document.ts";
-import type { Passage } from "../rank/passages.ts";
+import type { Document, Passage } from "../rank/passages.ts";
 import { type Scanner, SURE } from "../words/scanner.ts";
 import { type Wording, wordingOf } from "../words/terms.ts";
 import { type Expression, evaluate, type Leaf, leavesOf } from "./query.ts";

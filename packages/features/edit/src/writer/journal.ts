@@ -4,7 +4,6 @@ import {
   existsSync,
   mkdirSync,
   openSync,
-  readFileSync,
   readSync,
   rmSync,
   statSync,
@@ -12,7 +11,7 @@ import {
 } from "node:fs";
 import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { DowseError, errnoOf, namesIn, renameWhenFree } from "@dowse/base";
+import { DowseError, errnoOf, namesIn, readJson, renameWhenFree } from "@dowse/base";
 import type { Store } from "@dowse/core";
 import { type Stage, undoFolder } from "./folders.ts";
 import { syncFolder } from "./put.ts";
@@ -216,12 +215,8 @@ function discard(store: Store, stage: Stage, id: string): void {
 
 /** `undefined` for one that another process has just moved, and for anything that is not a journal. */
 function readManifest(path: string): Manifest | undefined {
-  try {
-    const manifest = JSON.parse(readFileSync(path, "utf8"));
-    return Array.isArray(manifest.projects) ? manifest : undefined;
-  } catch {
-    return undefined;
-  }
+  const manifest = readJson<Manifest>(path);
+  return Array.isArray(manifest?.projects) ? manifest : undefined;
 }
 
 function timeOf(id: string): number {

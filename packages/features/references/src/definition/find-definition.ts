@@ -8,7 +8,7 @@ import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/
 import { textMatches } from "../candidates.ts";
 import { hasWord, Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
-import { rulingsOn } from "../settle.ts";
+import { rulingsOn } from "../rulings.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";

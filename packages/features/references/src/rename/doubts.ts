@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { factRules, parameterCount } from "@dowse/languages/facts";
-import { type Ruling, settle } from "../settle.ts";
+import { applyRulings, type Ruling } from "../rulings.ts";
 import { isInterface, lastName } from "../types.ts";
 import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
@@ -10,7 +10,7 @@ import type { Doubt } from "../verdict.ts";
 import { hasOwner, type RenameGroup } from "./group.ts";
 
 /** Asks a language server about the namesakes that a rename would doubt. */
-export async function settleNamesakes(group: RenameGroup): Promise<void> {
+export async function askAboutNamesakes(group: RenameGroup): Promise<void> {
   const { project, declarations, units, namesakes } = group;
   const askable = namesakes.filter(({ ruling, unit }) => !ruling && project.typeCheckers?.mayRead(unit.path));
   const uses = await project.resolveEach(askable, (use) => ({
@@ -19,7 +19,7 @@ export async function settleNamesakes(group: RenameGroup): Promise<void> {
   }));
   const result: Pick<RenameGroup, "units" | "uses" | "namesakes"> = { units, uses, namesakes: [] };
   // What is no member may be held by any object, under its own name.
-  await settle(project, declarations, result, !group.isMember);
+  await applyRulings(project, declarations, result, !group.isMember);
   group.uses = [...group.uses, ...result.uses.filter(({ ruling }) => ruling)];
   group.namesakes = [...namesakes, ...result.namesakes];
 }

@@ -59,7 +59,7 @@ export async function findGroup(request: Request, subject: Subject, written: str
     declarations.push(...tied);
   }
 
-  // A query may settle for the likeliest of several symbols, but an edit may not.
+  // A query may take the likeliest of several symbols, but an edit may not.
   const rivals = unchosen.filter(
     (one) =>
       !one.local &&

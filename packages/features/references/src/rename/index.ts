@@ -11,14 +11,15 @@ import { DATA, DOCUMENT, hasFileType, type Source, sourceFile } from "@dowse/sou
 import { findSubject, idOf } from "../subject.ts";
 import { familyOf } from "../unit.ts";
 import { isNested, staysInFolder } from "../uses.ts";
-import { findWords, isInText, type Word } from "../words.ts";
+import { findWords, isInText, type Place, type Word } from "../words.ts";
 import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./collisions.ts";
-import { settleNamesakes } from "./doubts.ts";
+import { askAboutNamesakes } from "./doubts.ts";
 import { type Holder, RenameFiles } from "./files.ts";
 import { findGroup, type RenameGroup } from "./group.ts";
-import { LINE_LENGTH, type Occurrence, type RenamedFile } from "./occurrences.ts";
 import { checkOutsideTies } from "./outside.ts";
 import { type SiteDecision, Sites, SOMETHING_ELSE } from "./sites.ts";
+
+const LINE_LENGTH = 120;
 
 export interface Rename {
   source: Source;
@@ -49,7 +50,7 @@ export async function analyseRename(
   refuseChangedMeaning(group, newName);
   await refuseFileModule(group);
   const outsideDoubts = await checkOutsideTies(group);
-  await settleNamesakes(group);
+  await askAboutNamesakes(group);
   await refuseCollisions(request, group, newName);
 
   const holders = await everything.holding(name, (path) =>
@@ -209,4 +210,20 @@ function withOtherSpellings(
     byPath.set(path, { ...file, occurrences: occurrences.sort((a, b) => a.offset - b.offset) });
   }
   return [...byPath.values()];
+}
+
+export type Occurrence = SiteDecision &
+  Place & {
+    offset: number;
+    /** The line around it. */
+    text: string;
+    /** Set if it is not written as the name itself is. */
+    spelled?: { from: string; to: string };
+  };
+
+export interface RenamedFile extends Holder {
+  /** All but those that are shown to be something else. */
+  occurrences: Occurrence[];
+  /** The path that it must take along with the symbol. */
+  movesTo?: string | undefined;
 }

@@ -1,7 +1,7 @@
 // The verdict on each word of a file whose references are known. What nothing here explains is undecided.
 import { type ImportFact, type ReferenceFact, readReferences, type VariableMention } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
-import type { Ruling } from "../settle.ts";
+import type { Ruling } from "../rulings.ts";
 import type { Declaration, Unit } from "../unit.ts";
 import type { Use } from "../uses.ts";
 import { Classifier } from "../verdict.ts";

@@ -1,4 +1,4 @@
-import { addTo } from "@dowse/base";
+import { groupBy } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { qualifiedName } from "@dowse/symbols";
 import type { Version } from "../symbol-text.ts";
@@ -46,11 +46,7 @@ function pair(before: Version, after: Version): Map<SymbolFact, SymbolFact> {
   const partners = new Map<SymbolFact, SymbolFact>();
   let [olds, news] = [before.symbols, after.symbols];
   for (const likeness of likenesses) {
-    const waiting = new Map<string, SymbolFact[]>();
-    for (const old of olds) {
-      const key = `${qualifiedName(old)}\0${likeness(before, old)}`;
-      addTo(waiting, key, old);
-    }
+    const waiting = groupBy(olds, (old) => `${qualifiedName(old)}\0${likeness(before, old)}`);
     news = news.filter((symbol) => {
       const old = waiting.get(`${qualifiedName(symbol)}\0${likeness(after, symbol)}`)?.shift();
       if (old) partners.set(symbol, old);

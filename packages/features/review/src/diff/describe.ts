@@ -2,8 +2,7 @@ import { type AsText, type Budget, type PagePosition, positionOf, type Request, 
 import { pageOfPatch } from "@dowse/core/git";
 import { type Change, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
-import { renderFile } from "./render.ts";
-import { renderExport } from "./render-exports.ts";
+import { renderExport, renderFile } from "./render.ts";
 import { TRUNCATION_STEPS } from "./truncation.ts";
 
 const HEADING = 300;

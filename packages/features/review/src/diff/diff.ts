@@ -7,7 +7,7 @@ import { compare, type FileChange, INDEX, listTree, lookUp, type Sides, WORK_TRE
 import { compileFilters, sourceFile, Tier } from "@dowse/sources";
 import { dottedName, parseLocator, qualifiedName, symbolAsPath, symbolsOfText } from "@dowse/symbols";
 import { diffArrays } from "diff";
-import { hunksBetween } from "../hunks.ts";
+import { hunksBetween } from "../symbol-text.ts";
 import { type Change, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
 import { GitChange } from "./git-change.ts";

@@ -6,8 +6,7 @@ import { languageOfPath } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
 import { isRegular, readTexts } from "../contents.ts";
-import { hunksBetween } from "../hunks.ts";
-import { Version } from "../symbol-text.ts";
+import { hunksBetween, Version } from "../symbol-text.ts";
 import { followFile } from "./follow-file.ts";
 import { MERGED, type Trail } from "./trail.ts";
 

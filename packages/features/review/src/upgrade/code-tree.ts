@@ -1,7 +1,8 @@
 // The names in one body of code, and what each leads to. A tree is one version of a package, or a project on top of
 // one. Following a name in the same way under two versions shows what an upgrade does to it.
+
 import { posix } from "node:path";
-import { addTo } from "@dowse/base";
+import { addTo, groupBy } from "@dowse/base";
 import {
   CALLABLE_KINDS,
   type Chain,
@@ -261,8 +262,7 @@ export class CodeTree {
   }
 
   private declare(members: Members, parts: readonly Part[]): void {
-    const byName = new Map<string, Part[]>();
-    for (const part of parts) addTo(byName, part.symbol.name, part);
+    const byName = groupBy(parts, ({ symbol }) => symbol.name);
     for (const [name, same] of byName) {
       const [{ file, symbol }] = same as [Part];
       const declaration: Declaration = { kind: "declaration", tree: this, name, parts: same as [Part] };

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { counted, pacer } from "@dowse/base";
-import { type Request, skipInvalidBytes } from "@dowse/core";
+import { type Request, type Store, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
 import {
   BINARY_SOURCE,
@@ -10,7 +10,7 @@ import {
   MAX_PARSED_BYTES,
   TOO_LARGE_TO_PARSE,
 } from "@dowse/engine";
-import { contentKey, type Entry, type FactStore, type Sketch } from "@dowse/index/facts";
+import { contentKey, databasePath, type Entry, FactStore, type Sketch } from "@dowse/index/facts";
 import { findLanguage, isNotebook, type Language, languageOfPath } from "@dowse/languages";
 import {
   codeView,
@@ -28,7 +28,6 @@ import {
   stampOf,
 } from "@dowse/sources";
 import { extract, setupsFor, type Text } from "./extract.ts";
-import { FactsIndex } from "./facts-index.ts";
 
 /** A `SourceFile` will do. With the live index's `stamp`, the file is not even looked at. */
 export interface Listed {
@@ -310,5 +309,21 @@ export class Loader<Value> {
 
   private skip({ path }: Listed, reason: string): void {
     this.request.report.skip(this.source, [{ path, reason }]);
+  }
+}
+
+/** What a store keeps of parsed files between calls. */
+export class FactsIndex {
+  static readonly isShared = true;
+  readonly facts: FactStore;
+  /** Why the parser gave up, by content key. Trying again would cost each query the same timeout. */
+  readonly failures = new Map<string, { reason: string; until: number }>();
+
+  constructor(store: Store) {
+    this.facts = new FactStore(store.indexing ? databasePath(store.host.cacheDir) : undefined);
+  }
+
+  close(): void {
+    this.facts.close();
   }
 }

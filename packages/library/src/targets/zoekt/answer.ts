@@ -16,8 +16,7 @@ import {
 import { trimCache } from "@dowse/index";
 import type { Target } from "@dowse/targets";
 import { type Endpoint, endpointOf, folderOf, Mirror, query, splitPath } from "@dowse/zoekt";
-import { BINARY_EXTENSIONS, mayBeText } from "./file-names.ts";
-import { ZoektFiles } from "./files.ts";
+import { BINARY_EXTENSIONS, mayBeText, ZoektFiles } from "./files.ts";
 import { pinPaths } from "./places.ts";
 import { poolFor } from "./pool.ts";
 

@@ -1,5 +1,6 @@
 // The file set of a Zoekt target, for one call.
 
+import { extname } from "node:path/posix";
 import { counted, DowseError } from "@dowse/base";
 import {
   type Candidates,
@@ -11,7 +12,7 @@ import {
   withheldFrom,
 } from "@dowse/core";
 import { type Needles, NO_NEEDLES, requiresNothing, satisfies } from "@dowse/engine";
-import { languageOfPath } from "@dowse/languages";
+import { languageOfPath, languages } from "@dowse/languages";
 import {
   compareFiles,
   compileFilters,
@@ -31,7 +32,21 @@ import {
   type RemoteFile,
   splitPath,
 } from "@dowse/zoekt";
-import { mayBeText, TEXT_GLOBS } from "./file-names.ts";
+
+/** Not source code, but text that is often saved as UTF-16. */
+const TEXT_EXTENSIONS = "txt csv tsv log ini inf reg rc resx strings xml ps1 psm1 bat cmd sql".split(" ");
+
+const TEXT_GLOBS: readonly string[] = [
+  ...TEXT_EXTENSIONS,
+  ...languages.flatMap(({ extensions }) => extensions),
+].map((one) => `*.${one}`);
+
+export const BINARY_EXTENSIONS: readonly string[] = [
+  "png jpg jpeg gif webp avif heic ico icns cur tif tiff bmp psd pdf docx xlsx pptx odt ods",
+  "mp3 mp4 m4a mov avi webm wav ogg flac woff woff2 otf ttf ttc eot",
+  "zip gz tgz bz2 xz lzma zst br 7z rar tar jar war aar apk whl egg nupkg deb rpm",
+  "so dylib dll exe a o lib wasm class pyc mo sqlite sqlite3 parquet npy npz onnx der p12 pfx jks",
+].flatMap((row) => row.split(" "));
 
 /** With fewer files than this to download, doing so is quicker than having Zoekt run the regex. */
 const WORTH_MATCHING = 500;
@@ -248,4 +263,12 @@ export class ZoektFiles implements FileProvider {
     const message = `${moved.repository} was indexed again, at ${moved.commit}, after this query began`;
     throw new DowseError("expired", message, "Run the query again without searchId.");
   }
+}
+
+/** Zoekt keeps only the name of a file that is too large or holds a NUL, so the name must tell whether text was missed. */
+export function mayBeText({ name, omission }: RemoteFile): boolean {
+  const extension = extname(name).slice(1).toLowerCase();
+  return omission === "binary"
+    ? Boolean(languageOfPath(name)) || TEXT_EXTENSIONS.includes(extension)
+    : !BINARY_EXTENSIONS.includes(extension);
 }

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { dirname, join, posix } from "node:path";
 import { DowseError, readableNamesIn } from "@dowse/base";
 import { askTool, type Tool } from "../../client.ts";
-import { copyFiles, filesIn, inPlace } from "../../folder-copy.ts";
 import { readText } from "../../project.ts";
+import { copyFiles, filesIn, inPlace } from "../../tree-writer.ts";
 import {
   type Download,
   type DownloadJob,

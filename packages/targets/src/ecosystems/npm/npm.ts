@@ -3,9 +3,9 @@ import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { DowseError, readableNamesIn } from "@dowse/base";
 import { unpackTar } from "../../archives.ts";
-import { filesIn, inPlace } from "../../folder-copy.ts";
 import { moduleFiles } from "../../package-files.ts";
 import { foldersUp } from "../../project.ts";
+import { filesIn, inPlace } from "../../tree-writer.ts";
 import type { Ecosystem, Fetcher, StandardLibrary } from "../ecosystem.ts";
 import { copiesIn, installedAt, npmDependencies } from "./dependencies.ts";
 

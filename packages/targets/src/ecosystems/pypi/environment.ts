@@ -6,8 +6,8 @@ import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isInside, readableNamesIn } from "@dowse/base";
 import { askTool, type Tool } from "../../client.ts";
-import { filesIn, inPlace } from "../../folder-copy.ts";
 import { foldersUp, type Project, readText } from "../../project.ts";
+import { filesIn, inPlace } from "../../tree-writer.ts";
 import { gitAt, type Installed, type Source, type StandardLibrary } from "../ecosystem.ts";
 import { normalName } from "./requirements.ts";
 

@@ -2,8 +2,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { readableNamesIn } from "@dowse/base";
 import { unpackZip } from "../../archives.ts";
-import { copyFiles } from "../../folder-copy.ts";
 import { readText } from "../../project.ts";
+import { copyFiles } from "../../tree-writer.ts";
 import { addressesIn, type Ecosystem, type Fetcher } from "../ecosystem.ts";
 import { pypiDependencies } from "./dependencies.ts";
 import {

@@ -1,9 +1,10 @@
 // Asks a language server about the uses that syntax left possible. The server says only where a name is defined. Whether
 // that is the symbol, a relative or a namesake is judged here, and a definition that is not understood changes nothing.
+
 import { basename, posix } from "node:path";
 import { counted, groupBy, wayTo } from "@dowse/base";
 import { aside, type Report } from "@dowse/core";
-import { type DefinitionSite, MAX_PARSED_BYTES, TYPE_KINDS } from "@dowse/engine";
+import { type DefinitionSite, MAX_PARSED_BYTES, NAMESPACE_KINDS, TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { columnAt, readListedText } from "@dowse/sources";
 import { factsOfText } from "@dowse/symbols";
@@ -14,8 +15,6 @@ import { isInterface, lastName, type Types } from "./types.ts";
 import { type Declaration, isConstructor, isMember, parentOf, Unit } from "./unit.ts";
 import type { Use, Uses } from "./uses.ts";
 import { Classifier, type Doubt, type Verdict } from "./verdict.ts";
-
-const NAMESPACE_KINDS = new Set(["module", "namespace"]);
 
 /** For the other doubts the definition is known already, or depends on the build, of which a server sees only one. */
 const OPEN_DOUBTS: ReadonlySet<Doubt | undefined> = new Set<Doubt>([
@@ -35,7 +34,7 @@ export interface Ruling {
 const decided = new WeakMap<Report, Map<string, Set<string>>>();
 
 /** Resolves each possible use that a server shows to be the symbol, and moves those that it shows are not. */
-export async function settle(
+export async function applyRulings(
   project: Project,
   declarations: readonly Declaration[],
   result: Pick<Uses, "units" | "uses" | "namesakes">,
