@@ -15,7 +15,6 @@ export { followNameInProject, OutsideProject, whereImported } from "./lookup/nam
 export type { DefinitionQuery } from "./lookup/query.ts";
 export * from "./lookup/resolve.ts";
 export { closeDefinitions } from "./lookup/suggest.ts";
-export { symbolAsPath } from "./lookup/symbol-path.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
 export { lineRange } from "./symbol-fields.ts";
 export { enclosingSymbol, localIdsOf, qualifiedName, symbolId } from "./symbol-ids.ts";
