@@ -12,3 +12,7 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
 export function megabytes(bytes: number): string {
   return `${(bytes / 1e6).toFixed(1)} MB`;
 }
+
+export function linesWithEnds(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}

@@ -1,3 +1,4 @@
+import { linesWithEnds } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
 import { diffArrays } from "diff";
 import { applyEdits, lineCounter, type SavedText } from "./saved-text.ts";
@@ -24,7 +25,7 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
     start: edit.start + mark.length,
     end: edit.end + mark.length,
   }));
-  const lines = linesOf(text);
+  const lines = linesWithEnds(text);
   const groups: Change[][] = [];
   for (const change of changesOf(text, edits)) {
     const last = groups.at(-1)?.at(-1);
@@ -84,7 +85,10 @@ function changesOf(text: string, edits: readonly Edit[]): Change[] {
   const lineAt = lineCounter(text);
   const changes: Change[] = [];
   for (const { from, to, edits } of stretches) {
-    const [before, after] = [linesOf(text.slice(from, to)), linesOf(applyEdits(text, edits, from, to))];
+    const [before, after] = [
+      linesWithEnds(text.slice(from, to)),
+      linesWithEnds(applyEdits(text, edits, from, to)),
+    ];
     let at = lineAt(from) - 1;
     const steps = diffArrays(before, after, { maxEditLength: MAX_ALIGNED_LINES }) ?? [
       { value: before, removed: true, added: false },
@@ -101,10 +105,6 @@ function changesOf(text: string, edits: readonly Edit[]): Change[] {
     }
   }
   return changes;
-}
-
-function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 function marked(sign: string, lines: readonly string[]): string {

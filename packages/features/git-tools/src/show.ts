@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { DowseError, withSlashes } from "@dowse/base";
+import { DowseError, linesWithEnds, withSlashes } from "@dowse/base";
 import { clip, type Request, warnOfInvalidBytes } from "@dowse/core";
 import { type Checkout, openRepoPath, pageOfPatch, patchBetween } from "@dowse/core/git";
 import {
@@ -29,7 +29,7 @@ export async function show(
   const [, revision = "", path] = REVISION_AND_PATH.exec(input.revision.replace(/\^\{tree\}$/, ":")) ?? [];
   if (path === undefined) return showCommit(checkout, input.revision, input.offset);
   const { kind, text } = await contentOf(checkout, await entryAt(checkout, revision, admit(checkout, path)));
-  const whole = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const whole = linesWithEnds(text);
   const longest = request.budget.inCharacters / 4;
   const lines = whole.map((line) => (line.length > longest ? `${clip(line, longest)}\n` : line));
   const { items, position } = request.budget.page(lines, input.offset, (line) => line.length);

@@ -12,7 +12,7 @@ import { kinship } from "./kinship.ts";
 import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { isInterface, lastName, type Types } from "./types.ts";
-import { type Declaration, isConstructor, isMember, parentOf, Unit } from "./unit.ts";
+import { type Declaration, isConstructor, isMember, ownerName, parentOf, Unit } from "./unit.ts";
 import type { Use, Uses } from "./uses.ts";
 import { Classifier, type Doubt, type Verdict } from "./verdict.ts";
 
@@ -209,10 +209,6 @@ function areTypes(owners: readonly Declaration[]): boolean {
 function ownersInFile(member: Declaration): Declaration[] {
   const parent = parentOf(member);
   return parent ? [parent] : member.unit.named(ownerName(member)).filter(({ kind }) => TYPE_KINDS.has(kind));
-}
-
-function ownerName({ container = "" }: Declaration): string {
-  return container.split(".").at(-1) as string;
 }
 
 /** A stub, a built or installed copy, or a variant for another system. */

@@ -99,3 +99,7 @@ export function isConstructor({ kind, name, container, prototype, signature, uni
   // A finalizer may be declared under the bare name of its type.
   return (prototype || signature.startsWith("~")) && container?.split(".").at(-1) === name;
 }
+
+export function ownerName({ container = "" }: Declaration): string {
+  return container.split(".").at(-1) as string;
+}

@@ -16,6 +16,7 @@ import {
   isConstructor,
   isMember,
   isUnscoped,
+  ownerName,
   parentOf,
   type Unit,
 } from "../unit.ts";
@@ -151,11 +152,10 @@ async function possibleHeirs(
   first: Declaration,
   namesakes: readonly Declaration[],
 ): Promise<Declaration[]> {
-  const ownerOf = ({ container = "" }: Declaration): string => container.split(".").at(-1) as string;
-  const owners = new Set(namesakes.map(ownerOf).filter(Boolean));
+  const owners = new Set(namesakes.map(ownerName).filter(Boolean));
   if (owners.size < 2) return [];
   // Where interfaces are fitted by shape, an heir need not name the one that it fits.
-  const known = first.unit.resolution.structural === "interfaces" ? owners : new Set([ownerOf(first)]);
+  const known = first.unit.resolution.structural === "interfaces" ? owners : new Set([ownerName(first)]);
   const heirs = new Set<Declaration>();
   for (let names = [...known].filter(Boolean); names.length > 0; ) {
     const found = (await searchFor(project, names, first))

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DowseError, isWithin, listed } from "@dowse/base";
+import { DowseError, isWithin, linesWithEnds, listed } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
 import type { SymbolFact } from "@dowse/engine";
@@ -190,7 +190,7 @@ async function narrowToSymbol(
     const isEnding = (symbol: SymbolFact): boolean =>
       absence !== undefined && qualifiedName(symbol).endsWith(`.${name}`);
     return {
-      lines: text.match(/[^\n]*\n|[^\n]+/g) ?? [],
+      lines: linesWithEnds(text),
       parts: named.length > 0 ? named : symbols.filter(isEnding),
     };
   };
