@@ -20,7 +20,7 @@ test("the instructions and the prompt teach the order of the tools, briefly", as
 test("the status resource counts what has been parsed", async () => {
   const uri = "dowse://index/status";
   expect((await client.listResources()).resources).toMatchObject([{ uri }]);
-  await server.call("outline", { path: "a.ts" });
+  await server.call("outline", { path: "." });
   const { contents } = await client.readResource({ uri });
   expect(JSON.parse((contents[0] as { text: string }).text)).toMatchObject({
     roots: [{ files: 1, watchedFolders: 1, facts: { files: 1, pending: 0, symbols: 1, references: 1 } }],

@@ -14,6 +14,8 @@ const FILES = {
 };
 const toPlum = { query: "kiwi", replacement: "plum", type: "text", dryRun: false };
 
+const WITHHELD = "Left out 2 files that may hold secrets. --allow-secrets includes such files.";
+
 function withWorktree(place?: string) {
   const main = makeRepository(FILES);
   const worktree = place ? join(main, place) : join(makeTree(), "tree");
@@ -69,7 +71,10 @@ test.each([undefined, ".claude/worktrees/side"])(
     expect(await text("git_status", { root })).toMatch(/side.*new\.ts/s);
     const { searchId } = await output("search", { root, query: "kiwi", limit: 1 });
     expect((await output("search", { searchId, offset: 2 })).matches[0].path).toBe("pkg/lib/eat.ts");
-    expect(await output("replace", { root, ...toPlum })).toMatchObject({ fileCount: 4, warnings: [] });
+    expect(await output("replace", { root, ...toPlum })).toMatchObject({
+      fileCount: 4,
+      warnings: [WITHHELD],
+    });
     expect([main, root].map((tree) => readFileSync(join(tree, "top.ts"), "utf8").includes("plum"))).toEqual([
       false,
       true,
@@ -82,7 +87,9 @@ test.each([undefined, ".claude/worktrees/side"])(
 test("without root, a write names its tree if the repository has others", async () => {
   const { main, worktree } = withWorktree();
   const notes = async (folder) =>
-    (await serve(folder).output("replace", { ...toPlum, dryRun: true })).warnings;
+    (await serve(folder).output("replace", { ...toPlum, dryRun: true })).warnings.filter(
+      (note) => note !== WITHHELD,
+    );
   expect(await notes(main)).toEqual([
     `This applies to the tree at ${main}. To change another worktree, pass it as root: ${worktree}.`,
   ]);

@@ -163,5 +163,5 @@ test.each([
     "site:kiwi.example",
   ],
 ])("%s with %j has its docs at %s", async (name, files, docs) => {
-  expect((await withDocsSite(parseTarget(name))({ name, folder: makeTree(files) })).docs).toBe(docs);
+  expect((await withDocsSite(parseTarget(name), { name, folder: makeTree(files) })).docs).toBe(docs);
 });

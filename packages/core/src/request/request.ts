@@ -123,7 +123,7 @@ export interface Candidates {
   indexed?: number | undefined;
   /** These are only the hidden files of a query that has been answered, and seldom worth starting an engine for. */
   isAside?: boolean | undefined;
-  /** A server has said that each holds the text that was asked for. */
+  /** Their content is on a server until it is read. */
   isRemote?: boolean;
 }
 

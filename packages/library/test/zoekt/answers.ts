@@ -106,9 +106,9 @@ describe.skipIf(missing)("zoekt:NAME", () => {
       expect(pathsOf((await org.search({ query: "lookupPrice", type: "symbol" })).matches)).toEqual([
         `${prices}/src/prices.ts`,
       ]);
-      expect((await org.findSymbols({ name: "vendoredOnly" })).warnings.join()).toContain(
-        `see ${shop}/vendor/lib/old.ts`,
-      );
+      expect(pathsOf((await org.findSymbols({ name: "vendoredOnly" })).symbols)).toEqual([
+        `${shop}/vendor/lib/old.ts`,
+      ]);
       expect(JSON.stringify(await org.outline({ path: "acme/shop/src/cart.ts" }))).toContain("Cart");
 
       const locators = [

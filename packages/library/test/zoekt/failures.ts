@@ -225,7 +225,7 @@ describe("the config", () => {
     const settle = (url) => endpointOf("org", { org: { servers: [url], token: "t" } }, "config.json", {});
     expect(() => settle("http://zoekt.invalid")).toThrow("unencrypted");
     expect(settle("https://zoekt.invalid/code/").servers).toEqual([
-      { url: "https://zoekt.invalid/code", token: "t" },
+      { url: "https://zoekt.invalid/code", token: "t", env: {} },
     ]);
   });
 

@@ -17,8 +17,6 @@ import { eachSymbols } from "./facts.ts";
 export interface CodeSelection extends Selection {
   /** The untracked files in dependency and build folders, which are not among `files`. */
   unparsed: SourceFile[];
-  /** They cannot be read, but a server says that they hold the text. */
-  isUnparsedRemote?: boolean;
   encoding: Encoding | undefined;
 }
 
@@ -39,24 +37,22 @@ export async function selectCode(
   filters: Filters,
   containing?: Needles,
 ): Promise<CodeSelection> {
-  const { source, names, read, isRemote } = await listCandidates(request, filters, { containing });
+  const { source, names, read } = await listCandidates(request, filters, { containing });
   const parses = parsesFile(request, filters);
   return {
     source,
     files: await read(names.filter(parses), "parse"),
     unparsed: names.filter((file) => !parses(file)),
     encoding: request.encoding,
-    isUnparsedRemote: isRemote === true && containing !== undefined,
   };
 }
 
 /** For a lookup that found nothing: says so if the name occurs where it did not look. */
 export function unparsedMention(
-  { source, unparsed, isUnparsedRemote, encoding }: CodeSelection,
+  { source, unparsed, encoding }: CodeSelection,
   mentions: (text: string) => boolean,
 ): string | undefined {
   const file = unparsed.slice(0, UNPARSED_INSPECTED).find(({ path }) => {
-    if (isUnparsedRemote) return true;
     const text = readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding);
     return text !== undefined && mentions(text);
   });
