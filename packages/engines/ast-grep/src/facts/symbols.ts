@@ -156,12 +156,15 @@ export class Symbols {
       if (key !== undefined && !earlier) this.declared.set(key, symbol);
       const token = tokens.from(name.start);
       if (!rule.refers && !name.held && tokens.starts[token] === name.start) marks.set(token, STARTS_SYMBOL);
+      // Further names of one type, as in `typedef struct tag {…} name`, stand for the first, which has the members.
+      if (TYPE_KINDS.has(kind) && body && this.all.length > firstIndex)
+        deferred.push(() => {
+          symbol.type = `@${firstIndex} !`;
+        });
       if (rule.type || rule.value)
         deferred.push(() =>
           name.held ? this.widen(symbol, name.held()) : this.addType(symbol, rule, node, name.start),
         );
-      // Further names of one type, as in `typedef struct tag {…} name`, stand for the first, which has the members.
-      if (TYPE_KINDS.has(kind) && body && this.all.length > firstIndex) symbol.type = `@${firstIndex} !`;
       if (rule.extends || rule.implements) deferred.push(() => this.readSupertypes(symbol, rule, node));
       this.all.push(symbol);
     }
