@@ -63,6 +63,8 @@ export interface FactRules {
 
 /** The facts inside `spans` are read from the tree of `text`, where everything kept stands at its old offset. */
 export interface Repair {
+  /** Those of `spans` that an outline does not read, in order. No symbol is declared in them. */
+  usesOnly?: { start: number; end: number }[];
   text: string;
   spans: { start: number; end: number }[];
 }

@@ -50,7 +50,7 @@ export function repairMacros(text: string, { uses }: { uses: boolean }): Repair 
   const items = repairItemMacros(text);
   if (!uses) return items;
   const patches: Patch[] = [];
-  const spans = [...(items?.spans ?? [])];
+  const usesOnly: Repair["spans"][number][] = [];
   let done = 0;
   for (const { 0: token, index } of text.matchAll(
     tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}\s*(?=[([])`),
@@ -71,12 +71,13 @@ export function repairMacros(text: string, { uses }: { uses: boolean }): Repair 
       .slice(start, done)
       .replace(NESTED, (found) => (isLiteral(found) ? found : blank(found)));
     patches.push({ at: start, text: done < text.length ? `${list};` : list });
-    spans.push({ start, end: done });
+    usesOnly.push({ start, end: done });
   }
   if (patches.length === 0) return items;
   return {
     text: applyPatches(items?.text ?? blank(text), patches),
-    spans: spans.sort((a, b) => a.start - b.start),
+    spans: [...(items?.spans ?? []), ...usesOnly].sort((a, b) => a.start - b.start),
+    usesOnly,
   };
 }
 

@@ -2,7 +2,7 @@ import type { SgNode } from "@ast-grep/napi";
 import { type FileFacts, type ImportFact, packReferences, type Region } from "@dowse/engine";
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
 import type { Lines } from "../lines.ts";
-import { spanOf } from "../syntax/tree.ts";
+import { lastStartingBy, spanOf } from "../syntax/tree.ts";
 import { readBindings } from "./bindings.ts";
 import { extendChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
@@ -53,7 +53,8 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
 
   for (const one of found) {
     const { node, duties } = one;
-    const isSymbol = symbols.enter(one);
+    const isUsesOnly = one.start < (lastStartingBy(trees.repaired?.usesOnly ?? [], one.start)?.end ?? 0);
+    const isSymbol = symbols.enter(isUsesOnly ? { ...one, duties: { ...duties, symbols: [] } } : one);
     const { symbol, parent } = frames.current;
     const isMethod = symbol !== parent?.symbol && symbols.all[symbol ?? -1]?.kind === "method";
     if (duties.roles.has("rebindsSelf") && !isMethod) {
