@@ -71,7 +71,8 @@ export async function planStructureEdits(
       const [unreadable] = input.undecided ? [] : result.unreadable;
       if (unreadable) {
         const reason = `the parser cannot read line ${unreadable.line}, which may hold a match`;
-        request.report.skip(source, [{ path: file.path, reason }]);
+        if (!request.report.hasSkipped(source.shown(file.path)))
+          request.report.skip(source, [{ path: file.path, reason }]);
         request.report.add("hint", HOW_TO_SKIP);
         plan.hasUnreadableLines = true;
       }

@@ -81,7 +81,11 @@ export async function structureStrategy(given: Query, request: Request): Promise
         const { batch, answer, engine: answered } = await (running.shift() as ReturnType<typeof ask>);
         engine = answered;
         done += batch.length;
-        request.report.skip(source, answer.skipped);
+        // Invalid bytes are the cause of a file's syntax errors, so that reason stands.
+        const unexplained = answer.skipped.filter(
+          ({ path }) => !request.report.hasSkipped(source.shown(path)),
+        );
+        request.report.skip(source, unexplained);
         request.progress("Parsing", done, files.length);
         for (const { path } of batch) {
           reached = path;
