@@ -1052,9 +1052,6 @@ importers:
 
   tooling/testkit:
     dependencies:
-      '@dowse/library':
-        specifier: workspace:*
-        version: link:../../packages/library
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)

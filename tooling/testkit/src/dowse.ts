@@ -1,6 +1,7 @@
 // dowse in the test's own process. The library is reached by its path, since naming it as a dependency would make
 // every package that has tests part of a cycle.
 
+import { afterAll, onTestFinished } from "vitest";
 import {
   type Answer,
   type Arguments,
@@ -11,11 +12,10 @@ import {
   replyText,
   Workspace,
   type WorkspaceOptions,
-} from "@dowse/library";
-import { afterAll, onTestFinished } from "vitest";
+} from "../../../packages/library/src/index.ts";
 import { type Files, makeTree } from "./tree.ts";
 
-export * from "@dowse/library";
+export * from "../../../packages/library/src/index.ts";
 
 /** A workspace over a real folder, called as a front end would call it. */
 export function open(rootOrFiles: string | Files, { env = {}, ...options }: Partial<WorkspaceOptions> = {}) {
