@@ -142,6 +142,12 @@ describe("with merges", () => {
       "First commit",
     ]));
 
+  test("text that was written under the old name, while another branch renamed the file, is found", async () => {
+    expect(await story({ query: "return base * 2", locator: "b.py" }, server.output)).toContain(
+      "Edit under the old name: added in a.py",
+    );
+  });
+
   test.each([undefined, "b.py"])("text that a merge brought in is found (locator %s)", async (locator) => {
     expect(await story({ query: "SEVEN", locator }, server.output)).toEqual([
       "Eight: removed in b.py",

@@ -2,6 +2,7 @@ import { listed } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
 import { isRegular, readTexts } from "../contents.ts";
+import { followFile } from "./follow-file.ts";
 import { asCommitted, type Subject } from "./subject.ts";
 import type { Trail } from "./trail.ts";
 
@@ -11,13 +12,11 @@ const BATCH_FILES = 64;
 /** git picks the commits that changed how often the text occurs, and merges are looked into afterwards. */
 export async function findText(subject: Subject, head: string, query: string, trail: Trail): Promise<void> {
   const { checkout } = subject;
-  const isFile = subject.onDisk === "file";
-  const path = isFile ? (await asCommitted({ ...subject, range: undefined }, head)).path : subject.path;
-  const paths = path ? [path] : [];
   const needle = query.replaceAll("\r\n", "\n");
+  if (subject.onDisk === "file") return findInFile(subject, head, needle, trail);
+  const paths = subject.path ? [subject.path] : [];
   const picked: FileChange[][] = [];
-  const selection = [`-S${query}`, ...(isFile ? ["--follow"] : []), head];
-  await walkLog(checkout.repository, selection, paths, ({ hash, files }) => {
+  await walkLog(checkout.repository, [`-S${query}`, head], paths, ({ hash, files }) => {
     const visible = files.filter((file) => !checkout.hides(file));
     if (visible.length === 0) return undefined;
     picked.push(visible);
@@ -40,6 +39,35 @@ export async function findText(subject: Subject, head: string, query: string, tr
     ({ hash }) => hash,
   );
   trail.steps.sort((a, b) => order.indexOf(a.hash) - order.indexOf(b.hash));
+}
+
+/** Counts in each version of the file, since `git log -S --follow` loses edits that a rename on another branch passed by. */
+async function findInFile(subject: Subject, head: string, needle: string, trail: Trail): Promise<void> {
+  const { checkout } = subject;
+  const { path } = await asCommitted({ ...subject, range: undefined }, head);
+  const changes: { hash: string; file: FileChange }[] = [];
+  await followFile(checkout, head, path, (hash, file) => void changes.push({ hash, file }));
+  for (let start = 0; start < changes.length; start += BATCH_FILES) {
+    const batch = changes.slice(start, start + BATCH_FILES);
+    const counts = await countIn(
+      checkout,
+      batch.map(({ file }) => file),
+      needle,
+    );
+    const countOf = (side: FileChange["after"]): number => counts.get(side?.hash) ?? 0;
+    for (const { hash, file } of batch) {
+      const isChanged = file.parents
+        ? isMergesOwn(file, counts)
+        : countOf(file.before) !== countOf(file.after);
+      if (isChanged && trail.add({ hash, detail: detailOf(checkout, [file], counts) })) return;
+    }
+  }
+}
+
+/** Whether a merge's file has the text where no parent did, or lacks it where all did. */
+function isMergesOwn({ after, parents }: FileChange, counts: Map<string | undefined, number>): boolean {
+  const holds = (side: FileChange["after"]): boolean => (counts.get(side?.hash) ?? 0) > 0;
+  return parents?.every((side) => holds(side) !== holds(after)) ?? false;
 }
 
 /**
@@ -68,9 +96,8 @@ async function addMerges(
     merges.flatMap(({ files }) => files),
     needle,
   );
-  const holds = (side: FileChange["after"]): boolean => (counts.get(side?.hash) ?? 0) > 0;
   for (const { hash, files } of merges) {
-    const own = files.filter(({ after, parents }) => parents?.every((side) => holds(side) !== holds(after)));
+    const own = files.filter((file) => isMergesOwn(file, counts));
     if (own.length > 0) trail.add({ hash, detail: detailOf(checkout, own, counts) });
   }
 }
