@@ -1,6 +1,8 @@
 import { constants } from "node:buffer";
+import { createReadStream } from "node:fs";
 import { counted, pacer } from "@dowse/base";
 import {
+  areAscii,
   BINARY_SOURCE,
   type Declined,
   type Engine,
@@ -22,8 +24,10 @@ import {
 import {
   BINARY_SNIFF_BYTES,
   decode,
+  decodePieces,
   encodingOf,
   formOf,
+  REPLACEMENT_CHARACTER,
   readListedFile,
   readStart,
   type SourceFile,
@@ -60,6 +64,8 @@ export class TextScan {
   reached: SourceFile | undefined;
   /** How much more work to do here rather than in an engine. */
   private inProcessMs: number;
+  /** Files that passed for UTF-8 on their start alone. */
+  private readonly sampled: string[] = [];
 
   constructor(
     private readonly request: Request,
@@ -172,6 +178,7 @@ export class TextScan {
     }
     request.report.skip(source, await inProcess([...paths.encoded, ...paths.malformed]));
     await this.reportUnread(paths);
+    await this.reportLateInvalidBytes();
     return results;
   }
 
@@ -201,12 +208,32 @@ export class TextScan {
     }
   }
 
+  /** Text that is not ASCII could be hiding among invalid bytes further on in a huge file. */
+  private async reportLateInvalidBytes(): Promise<void> {
+    const { request, regex } = this;
+    const { source } = this.candidates;
+    const paths = this.sampled.splice(0);
+    if (request.encoding || areAscii(regex.needles)) return;
+    for (const path of paths) {
+      for await (const piece of decodePieces(
+        createReadStream(source.absolute(path), { highWaterMark: 2 ** 20 }),
+        undefined,
+      )) {
+        request.signal.throwIfAborted();
+        if (!piece.includes(REPLACEMENT_CHARACTER)) continue;
+        skipInvalidBytes(request, source, path);
+        break;
+      }
+    }
+  }
+
   private inspect({ path }: SourceFile): TextForm | undefined {
     const { source } = this.candidates;
     const file = readListedFile(source.absolute(path), MAX_WHOLE_BYTES, { borrow: true });
     if ("unreadable" in file) this.request.report.skip(source, [{ path, reason: file.unreadable }]);
     if (!("tooLarge" in file)) return "bytes" in file ? formOf(file.bytes) : undefined;
     const form = formOf(sampleOf(readStart(source.absolute(path), BINARY_SNIFF_BYTES)));
+    if (form === "plain") this.sampled.push(path);
     // To match across lines, a program would hold the whole file in memory.
     return form === "plain" && this.regex.query.multiline ? "encoded" : form;
   }

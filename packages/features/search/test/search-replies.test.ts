@@ -1,4 +1,4 @@
-import { closeSync, openSync, realpathSync, truncateSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, realpathSync, truncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { decodePieces } from "@dowse/sources";
 import { makeTree } from "@dowse/testkit";
@@ -39,6 +39,18 @@ test("a file too large to read whole still gives context", async () => {
     { line: 1, before: [], after: ["served", "served"] },
     { line: 10_004, before: [`${"\0".repeat(20)}…`, "café"], after: ["the end"] },
   ]);
+});
+
+test("invalid bytes late in a huge file make a search for other than ASCII incomplete", async () => {
+  const { root, json } = open({ "app.log": "served\n".repeat(10_000) });
+  truncateSync(join(root, "app.log"), 129 * 2 ** 20);
+  appendFileSync(join(root, "app.log"), Buffer.from("\ncaf\xe9\n", "latin1"));
+  expect(await json("search", { query: "café", path: "app.log" })).toMatchObject({
+    total: 0,
+    notices: expect.arrayContaining([
+      expect.objectContaining({ code: "skipped", reason: expect.stringContaining("encoding") }),
+    ]),
+  });
 });
 
 test.each([
