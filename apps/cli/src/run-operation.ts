@@ -1,13 +1,9 @@
 // It may run in the background process, so it reaches its user only through `terminal`.
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { StreamName, Terminal } from "@dowse/daemon";
 import {
   type Arguments,
   type CliCommand,
-  DowseError,
   invoke,
   isShareable,
   type Operation,
@@ -16,9 +12,8 @@ import {
   Style,
   Workspace,
 } from "@dowse/library";
+import { namesStandardInput, withInputAsFile } from "./standard-input.ts";
 import { type CommonOptions, ProgressBar, print, usesColour } from "./terminal.ts";
-
-const FILE_NAME = "stdin";
 
 interface RunOptions extends CommonOptions {
   json?: boolean;
@@ -120,34 +115,4 @@ async function runIn(
     asker?.close();
     await workspace.close();
   }
-}
-
-function namesStandardInput({ path, paths }: Arguments): boolean {
-  return [path, paths].flat().includes("-");
-}
-
-/** Saves standard input as the only file of a folder, so that it is decoded and searched as any other file is. */
-async function withInputAsFile(
-  { path, paths, ...given }: Arguments,
-  terminal: Terminal,
-  work: (root: string, given: Arguments) => Promise<void>,
-): Promise<void> {
-  if ([path, paths].flat().some((one) => one !== undefined && one !== "-") || given.target)
-    throw new DowseError(
-      "bad_input",
-      "Standard input cannot be searched along with files",
-      "Run one search for each.",
-    );
-  if (![undefined, "regex", "text"].includes(given.type as string | undefined))
-    throw new DowseError(
-      "bad_input",
-      "Standard input is searched only as text",
-      "Save it to a file, whose name gives its language.",
-    );
-  const root = mkdtempSync(join(tmpdir(), "dowse-"));
-  const remove = (): void => rmSync(root, { recursive: true, force: true });
-  // A closed pipe ends the process at once.
-  process.once("exit", remove);
-  writeFileSync(join(root, FILE_NAME), await terminal.readInput());
-  await work(root, { ...given, path: FILE_NAME });
 }
