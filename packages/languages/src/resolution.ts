@@ -104,6 +104,8 @@ export interface Resolution {
   forwardDeclaration?: RegExp;
   /** A field and a method may share a name, and only the method is ever called. */
   fieldsAreNotCalled?: boolean;
+  /** The signature of a field that a `case` can name. Any other name there is a variant of the enum that is switched on. */
+  caseConstant?: RegExp;
   /** A struct has a field for each type that it embeds, named after that type. */
   embedsAsField?: boolean;
   /** Declarations of one name in different files are one symbol if this gives them the same key. */
@@ -113,6 +115,8 @@ export interface Resolution {
 
 /** What a name is tied to, apart from the references that dowse can follow. */
 export interface RenameRules {
+  /** The signature of a function that specialises a template of its name. Which one takes a compiler to tell. */
+  specialisation?: RegExp;
   /** Paths of files in other languages, or in none that dowse knows, that can name this language's symbols. */
   usedFrom?: RegExp;
   /** A top-level type and the file that bears its name must keep one name. */

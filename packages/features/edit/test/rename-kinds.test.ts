@@ -4,7 +4,34 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dowse, expectFiles, lay, rename, root, undecidedIn } from "./renaming.ts";
 
+const SWITCHES = `import javax.lang.model.type.TypeKind;
+class A {
+  static final A «kiwi» = new A();
+  A of(TypeKind kind) {
+    switch (kind) { case kiwi: return A.«kiwi»; default: return null; }
+  }
+}`;
+
 test.each([
+  ["a Java field, but not a library's variant of that name in a case", "A.kiwi", { "A.java": SWITCHES }],
+  [
+    "a C++ template with all its specialisations",
+    "a.cc#A.kiwi~2",
+    {
+      "a.h":
+        "struct A {\n  template <typename T> T «kiwi»(int n);\n  template <typename T> T «kiwi»(char c);\n};\n",
+      "a.cc":
+        '#include "a.h"\ntemplate<> double A::«kiwi»<double>(int n) { return n; }\ntemplate<> float A::«kiwi»<float>(int n) { return n; }\n',
+    },
+  ],
+  [
+    "a Java constant in a case",
+    "A.kiwi",
+    {
+      "A.java":
+        "class A {\n  static final int «kiwi» = 1;\n  void f(int n) { switch (n) { case «kiwi»: break; } }\n}",
+    },
+  ],
   [
     "a function in a Python function",
     "outer.kiwi",

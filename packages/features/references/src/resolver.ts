@@ -50,10 +50,16 @@ export class Resolver implements Members {
     if (chain === undefined)
       return { value: this.constructed(unit, scope, name) ?? this.names.lookUp(unit, scope, name) };
     if (site === "label") {
-      const value = this.member(this.evaluate(unit, scope, chain), name);
+      const switched = this.evaluate(unit, scope, chain);
+      const value = this.member(switched, name);
       const bare = this.names.lookUp(unit, scope, name);
       const isVariant = symbolsOf(value).some(({ kind }) => kind === "variant");
-      return { value: isVariant || bare.is === "unbound" ? value : bare };
+      const cannotBeLabel = ({ kind, signature, unit: { resolution } }: Declaration): boolean =>
+        kind === "field" && resolution.caseConstant?.test(signature) === false;
+      if (isVariant || bare.is === "unbound" || symbolsOf(bare).some(cannotBeLabel)) return { value };
+      // What a library's method returns may be an enum with a variant of the same name.
+      const isDoubtful = chain.endsWith("()") && (switched.is === "external" || switched.is === "unknown");
+      return { value: isDoubtful && bare.is === "symbol" ? { ...bare, unsure: true } : bare };
     }
     if (site === "alias" || (site === "shorthand" && chain !== "?")) {
       const last = chain.lastIndexOf(" .");

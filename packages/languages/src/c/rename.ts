@@ -2,6 +2,7 @@ import type { RenameRules } from "../resolution.ts";
 
 /** For C++ too. */
 export const cRename: RenameRules = {
+  specialisation: /^template\s*<\s*>/,
   usedFrom: /\.(s|asm|m|mm|cu|cuh|inc|inl|ipp|tpp|tcc|def|in|l|ll|y|yy|i|pyx|pxd|lds?|map|sym|ino)$/i,
   overrides: /\)[^()]*\b(?:override|final)\b/,
   // A range-based `for` calls `begin` and `end`.

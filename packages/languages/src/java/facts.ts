@@ -105,6 +105,7 @@ export const javaFacts: FactRules = {
     returnsOutsideValue: ({ name, owner }) =>
       name === "toString" || /^String(Builder|Buffer)?$/.test(owner ?? ""),
     fieldsAreNotCalled: true,
+    caseConstant: /\b(?:byte|short|char|int|String)\s+\w/,
     rename: { ...jvmRename, typeNamesFile: true, overrides: /@Override\b/ },
     elementMethods: "get getFirst getLast getOrDefault getValue next orElse orElseThrow peek poll pop",
     sameMethods: "distinct filter findAny findFirst iterator sorted stream values",

@@ -50,6 +50,7 @@ export async function findGroup(request: Request, subject: Subject, written: str
     const found = await project.resolveEach(others, (other) => {
       if (isConstructor(other))
         return resolver.types.ownersOf(other).some((type) => declarations.includes(type)) ? [other] : [];
+      if (declarations.some((one) => mayShareTemplate(one, other))) return [other];
       // Where any type may fit by its shape, it has to say so. In Go none does.
       const fits = relatives.includes(other) && other.unit.resolution.structural === "interfaces";
       const isTied = isOwned && (fits || declarations.some((one) => overrides(resolver, one, other, heirs)));
@@ -138,6 +139,13 @@ function overrides(
       types.satisfies([heir], owner);
     return owners.every((some) => some.some((owner) => ancestry.has(owner) || fits(owner)));
   });
+}
+
+/** A template and its specialisations must keep one name, so all the overloads among which they may be do. */
+function mayShareTemplate(one: Declaration, other: Declaration): boolean {
+  const specialises = ({ signature, unit }: Declaration): boolean =>
+    unit.resolution.rename?.specialisation?.test(signature) ?? false;
+  return (one.container ?? "") === (other.container ?? "") && (specialises(one) || specialises(other));
 }
 
 /** A method in an `impl` of no trait is the type's own, whatever traits the type has. */
