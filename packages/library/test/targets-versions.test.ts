@@ -266,6 +266,36 @@ test.each([
     { "pypi:six": "pypi:six@1" },
   ],
   [
+    "setup.py",
+    {
+      "setup.py": `BASE: list = ["idna==2",  # not "six==9"
+  'core @ git+https://corp.example/core.git@v1']
+setup(name="app", keywords=["toml==9"],
+  # install_requires=["toml==8"],
+  install_requires=BASE + ["six[a,b]==1; os_name != 'x'"], extras_require={"toml": ["attrs>=3"]})`,
+    },
+    {
+      "pypi:idna": "pypi:idna@2",
+      "pypi:six": "pypi:six@1",
+      "pypi:attrs": "pypi:attrs@>=3",
+      "pypi:toml": "pypi:toml@latest",
+      "pypi:core@2": "pypi:core@2 at https://corp.example/core.git",
+    },
+  ],
+  [
+    "setup.cfg",
+    {
+      "setup.cfg":
+        "[options]\ninstall_requires =\n  six==1 # old\n\n# note\n  idna==2; os_name != 'x'\n[options.extras_require]\ntoml = attrs==3; mock==4\n[flake8]\ninstall_requires = toml==9\n",
+    },
+    {
+      "pypi:six": "pypi:six@1",
+      "pypi:idna": "pypi:idna@2",
+      "pypi:mock": "pypi:mock@4",
+      "pypi:toml": "pypi:toml@latest",
+    },
+  ],
+  [
     "an installed package that only another needs",
     {
       ".venv/lib/python3.12/site-packages/core-1.dist-info/RECORD": "",
@@ -327,6 +357,43 @@ test.each([
     { "maven:a:b": "maven:a:b@2 at https://corp.example/" },
   ],
 ])("%s", (_, files, expected) => expectMeanings(project(files), expected));
+
+test("no path below a local or replaced Go module goes to the proxy", async () => {
+  const top = makeTree({
+    "app/.git/HEAD": "",
+    "app/go.mod": `module corp.example/app
+require (\n corp.example/lib v1.0.0\n corp.example/lib/public v1.2.0\n corp.example/old v1.0.0\n)
+replace corp.example/lib => ../lib
+replace corp.example/gone => ../gone
+replace corp.example/old => example.com/fork v1.1.0`,
+    "lib/go.mod": "module corp.example/lib",
+    "lib/sub/a.go": "",
+  });
+  await expectMeanings(join(top, "app"), {
+    "go:corp.example/lib/sub": "go:corp.example/lib (the folder ../lib)",
+    "go:corp.example/lib/sub@v2.0.0": "go:corp.example/lib@v2.0.0 at the folder ../lib",
+    "go:corp.example/lib/typo": "go:corp.example/lib/typo at the folder ../lib/typo",
+    "go:corp.example/gone/sub": "go:corp.example/gone/sub at the folder ../gone/sub",
+    "go:corp.example/app/typo": "go:corp.example/app/typo at the folder typo",
+    "go:corp.example/old/sub": "go:example.com/fork@v1.1.0",
+    "go:corp.example/lib/public": "go:corp.example/lib/public@v1.2.0",
+  });
+});
+
+test.each([
+  ["CONDA_PREFIX", "miniconda", "pypi:six@1"],
+  ["VIRTUAL_ENV", "other/.venv", "pypi:six@1"],
+  ["CONDA_PREFIX", "miniconda/envs/app", "pypi:six@2 (installed)"],
+])("with %s at %s, a project that locks six 1 gets %s", async (variable, folder, expected) => {
+  const site = `${folder}/lib/python3.12/site-packages`;
+  const home = makeTree({
+    "miniconda/condabin/conda": "",
+    [`${site}/six-2.dist-info/RECORD`]: "six.py,,\n",
+    [`${site}/six.py`]: "",
+  });
+  const root = project({ "poetry.lock": '[[package]]\nname = "six"\nversion = "1"\n' });
+  expect(await meaning(root, "pypi:six", { [variable]: join(home, folder) })).toBe(expected);
+});
 
 test("a manifest gives the same version however it was saved", async () => {
   for (const saved of Object.values(savedForms("idna==3.7\nsix==1.15.0\n")))

@@ -55,14 +55,36 @@ export async function goDependencies(name: string, folder: string, project: Proj
       required(module).map(({ words: [, version = ""] }) => ({ version, origin: module.path })),
     )
     .sort((a, b) => (valid(a.version) && valid(b.version) ? rcompare(a.version, b.version) : 0));
-  const replacement = [...(work ? [work] : []), ...modules]
-    .map((file) => replacementIn(file, name, highest?.version))
-    .find(Boolean);
-  const found = replacement ?? highest;
-  if (!found) return [];
+  const files = [...(work ? [work] : []), ...modules];
+  const found = files.map((file) => replacementIn(file, name, highest?.version)).find(Boolean) ?? highest;
+  if (!found) return belowLocalModule(name, files, folder, project);
   const installed = (): Installed | undefined =>
     vendored(name, found.version, work?.folder ?? folder, project);
   return [{ name, role, isResolved: true, installed, ...found }];
+}
+
+/**
+ * A path that continues that of a module which the proxy is never asked for would give that module's name away. It is
+ * a package of the module, or else whatever lies at that place in its folder.
+ */
+async function belowLocalModule(
+  name: string,
+  files: readonly File[],
+  folder: string,
+  project: Project,
+): Promise<Dependency[]> {
+  const [outer] = files
+    .flatMap((file) => [...directives(file, "module"), ...directives(file, "replace")])
+    .map(({ words: [path = ""] }) => path)
+    .filter((path) => name.startsWith(`${path}/`))
+    .sort((a, b) => b.length - a.length);
+  const [module] = outer ? await goDependencies(outer, folder, project) : [];
+  if (!outer || !module) return [];
+  const rest = name.slice(outer.length);
+  // Another major version is another module.
+  if (module.source?.kind !== "folder") return /^\/v\d+(\/|$)/.test(rest) ? [] : [module];
+  const at = join(module.source.at, rest);
+  return [isPackageFolder(at) ? module : { ...module, name, source: { kind: "folder", at } }];
 }
 
 /** The paths of the modules that the nearest go.mod requires or replaces. */
@@ -84,11 +106,14 @@ function pathOf(module: File): string {
 /** Whether `name` is the module, or a package in it. */
 function holds(module: File, name: string): boolean {
   const path = pathOf(module);
-  const folder = join(module.folder, name.slice(path.length));
   return (
     name === path ||
-    (name.startsWith(`${path}/`) && existsSync(folder) && !existsSync(join(folder, "go.mod")))
+    (name.startsWith(`${path}/`) && isPackageFolder(join(module.folder, name.slice(path.length))))
   );
+}
+
+function isPackageFolder(folder: string): boolean {
+  return existsSync(folder) && !existsSync(join(folder, "go.mod"));
 }
 
 async function moduleIn(folder: string, project: Project): Promise<File | undefined> {

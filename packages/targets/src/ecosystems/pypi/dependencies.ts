@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
 import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
-import { copyOf, directSource, distributionsFor, pythonFor } from "./environment.ts";
+import { copyOf, type Distribution, directSource, distributionsFor, pythonFor } from "./environment.ts";
 import { mayHold } from "./markers.ts";
 import {
   type Location,
@@ -56,12 +56,13 @@ export async function pypiDependencies(
     isResolved: locked.length > 0,
   }));
 
-  // An environment above may be another member's, when this one's packages are not installed.
+  // An environment that is not this member's own must not outrank the version that it pins.
   const isPinnedOtherwise = (version: string): boolean =>
     asked.length > 0 && asked.every((one) => /^\d/.test(one.version ?? "") && one.version !== version);
-  const owners = [undefined, folder, lockfile && dirname(lockfile)];
+  const isOwn = ({ owner, isActivated }: Distribution): boolean =>
+    isActivated || owner === folder || (lockfile !== undefined && owner === dirname(lockfile));
   const copy = distributionsFor(folder, project).find(
-    (one) => one.name === name && (owners.includes(one.owner) || !isPinnedOtherwise(one.version)),
+    (one) => one.name === name && (isOwn(one) || !isPinnedOtherwise(one.version)),
   );
   if (copy) {
     const installed: Dependency = {

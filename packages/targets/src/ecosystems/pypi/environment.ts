@@ -2,7 +2,7 @@
 // program, and is never run.
 
 import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { join, posix } from "node:path";
+import { basename, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isInside, readableNamesIn } from "@dowse/base";
 import { askTool, type Tool } from "../../client.ts";
@@ -23,6 +23,8 @@ export interface Distribution {
   info: string;
   /** The folder that holds its virtualenv. Absent if the user's environment names it, rather than the project. */
   owner: string | undefined;
+  /** Its environment is active, and may have been made for this project. */
+  isActivated?: boolean;
 }
 
 /** Those that code in `folder` can import, from the nearest environment first. */
@@ -35,9 +37,17 @@ export function distributionsFor(folder: string, { host }: Project): Distributio
   );
   return [...own, ...active].flatMap(({ owner, venv }) =>
     [...readableNamesIn(join(venv, "lib")).map((python) => join("lib", python)), "Lib"].flatMap((library) =>
-      distributionsIn(join(venv, library, "site-packages"), owner),
+      distributionsIn(join(venv, library, "site-packages"), owner).map((one) => ({
+        ...one,
+        isActivated: !owner && !isForOtherWork(venv),
+      })),
     ),
   );
+}
+
+/** Conda activates its base environment in every shell, and a `.venv` is that of the folder which holds it. */
+function isForOtherWork(environment: string): boolean {
+  return existsSync(join(environment, "condabin")) || VIRTUALENVS.includes(basename(environment));
 }
 
 export function distributionsIn(sitePackages: string, owner?: string): Distribution[] {

@@ -1,9 +1,10 @@
-// What a Python project asks for: pip's requirement files, pyproject.toml and Pipfile.
+// What a Python project asks for: pip's requirement files, pyproject.toml, Pipfile and setuptools' files.
 
 import { dirname, join, resolve } from "node:path";
 import { readableNamesIn } from "@dowse/base";
 import { foldersUp, type Project, readText } from "../../project.ts";
 import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { inSetupScript, inSetupSettings } from "./setuptools.ts";
 
 /** PyPI and its public mirrors. */
 export const PUBLIC_INDEX: RegExp =
@@ -86,6 +87,7 @@ export async function requirementsOf(name: string, folder: string, project: Proj
   for (const file of requirementFiles(folder))
     all.push(...(await inRequirementsFile(file, project)).requirements);
   all.push(...(await inPyproject(name, folder, project)), ...(await inPipfile(name, folder, project)));
+  all.push(...(await inSetupFiles(folder, project)));
   const named = all.filter((one) => one.name === name);
   const source = named.find((one) => one.source)?.source;
   const pinned = named.filter(({ version = "" }) => /^\d/.test(version));
@@ -278,6 +280,24 @@ async function inPipfile(name: string, folder: string, project: Project): Promis
     const source = sourceOf(table, folder) ?? registryAt(index?.url, PUBLIC_INDEX);
     return { name, version: table.version && fromPoetry(table.version), origin, source };
   });
+}
+
+async function inSetupFiles(folder: string, project: Project): Promise<Requirement[]> {
+  const found: Requirement[] = [];
+  for (const [file, parse] of Object.entries({ "setup.cfg": inSetupSettings, "setup.py": inSetupScript })) {
+    const origin = join(folder, file);
+    for (const text of (await project.read(origin, parse)) ?? []) {
+      const requirement = await parseRequirement(text, folder, project);
+      if (!requirement) continue;
+      // They cannot name an index, so the member's other files do.
+      found.push({
+        ...requirement,
+        origin,
+        source: requirement.source ?? (await privateIndexOf(folder, project)),
+      });
+    }
+  }
+  return found;
 }
 
 function entriesIn<Entry>(name: string, table: Record<string, Entry | Entry[]> = {}): Entry[] {
