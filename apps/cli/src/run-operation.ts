@@ -7,6 +7,7 @@ import {
   invoke,
   isShareable,
   type Operation,
+  type Outcome,
   operations,
   present,
   Style,
@@ -55,14 +56,14 @@ async function runIn(
 
   const say = (text: string, stream?: StreamName): Promise<void> => print(text, stream, terminal);
   const onScreen = terminal.stdout.kind === "terminal";
-  const input = { ...given };
+  const json = options.json || given.outputFormat === "json";
+  const input = { ...(!onScreen && !json && spec.onPipe?.(given)), ...given };
   if (spec.stdin && input[spec.stdin] === undefined && terminal.stdin.kind !== "terminal")
     input[spec.stdin] = new TextDecoder().decode(await terminal.readInput());
   if (spec.dashIsStdin && String(input[spec.dashIsStdin]) === "-") {
     const text = new TextDecoder().decode(await terminal.readInput());
     input[spec.dashIsStdin] = Array.isArray(input[spec.dashIsStdin]) ? [text] : text;
   }
-  const json = options.json || input.outputFormat === "json";
   if (json && "outputFormat" in operation.input.shape) input.outputFormat = "json";
 
   const bar = new ProgressBar(terminal);
@@ -109,10 +110,16 @@ async function runIn(
     } else if (!streamed && (found || !streaming)) await say(body);
     if (!options.quiet || !answer.output.complete) await say(warnings, "stderr");
     await say(footer, printsList ? "stderr" : "stdout");
-    // Finding nothing in a search that did not finish is not "nothing found".
-    terminal.exitCode = found ? 0 : answer.output.complete ? 1 : 5;
+    terminal.exitCode = exitCodeOf(answer.output, found);
   } finally {
     asker?.close();
     await workspace.close();
   }
+}
+
+function exitCodeOf({ complete, notices }: Outcome, found: boolean): number {
+  if (notices.some(({ code }) => code === "bad_path")) return 2;
+  if (found) return 0;
+  // Finding nothing in a search that did not finish is not "nothing found".
+  return complete ? 1 : 5;
 }

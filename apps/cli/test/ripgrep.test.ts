@@ -18,7 +18,13 @@ writeFiles(root, { "ignored.txt": "plum\n" });
 const sorted = (text) => text.split(/(?<=\n|\0)/).sort();
 
 test.each([
-  "--no-heading -n plum a.txt sub",
+  "-n plum a.txt sub",
+  "-n plum a.txt",
+  "-H kiwi a.txt",
+  "-n plum a.txt missing",
+  "-c plum missing a.txt",
+  "-c ''",
+  "-nxF -e kiwi -e ''",
   "--no-heading -n -e fig -e kiwi",
   "--no-heading -F -e (a) -e fig a.txt",
   "--no-heading -n -v plum a.txt sub",
@@ -44,7 +50,7 @@ test.each([
   "-n fig -",
   "-c fig -",
 ])("search %s prints what ripgrep does", (line) => {
-  const words = line.split(" ");
+  const words = line.split(" ").map((word) => word.replace("''", ""));
   const input = words.includes("-") ? "fig\nplum\na fig\n" : undefined;
   const stdio = [input ? "pipe" : "ignore", "pipe", "pipe"];
   const expected = spawnSync(RIPGREP, ["--no-config", "-S", "-g", "!.git", ...words], {
@@ -56,6 +62,20 @@ test.each([
   expect(expected.stdout).not.toBe("");
   const { stdout, status } = runCli(["search", ...words], { cwd: root, input });
   expect([sorted(stdout), status]).toEqual([sorted(expected.stdout), expected.status]);
+});
+
+test("a missing path is named, and fails a replacement, which takes several too", async () => {
+  const cwd = makeRepository({ "a/x.txt": "plum\n", "b/x.txt": "plum\n", "c/x.txt": "plum\n" });
+  const { json } = open(cwd, { confined: true });
+  expect(await json("count", { query: "plum", paths: ["a", "z"] })).toMatchObject({
+    total: 1,
+    complete: false,
+    warnings: ["z does not exist."],
+  });
+  const replace = (...words) => runCli(["replace", "-F", "plum", "fig", "--write", ...words], { cwd });
+  expect(replace("a", "z")).toMatchObject({ status: 2, stdout: "" });
+  expect(replace("a", "b/x.txt", "a/x.txt").status).toBe(0);
+  expect(places(await json("search", { query: "plum" }))).toEqual(["c/x.txt:1"]);
 });
 
 test("each of ripgrep's flags either works or has advice", async () => {

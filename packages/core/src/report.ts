@@ -13,6 +13,7 @@ export const GAP_CODES = {
   unsupported: "No engine here can do this for a file's language",
   shallow_clone: "The clone lacks older history",
   bad_item: "One of several places that were asked for could not be read",
+  bad_path: "One of several paths is missing or cannot be opened",
 } as const;
 
 /** Each of these is worth knowing about an answer that is still whole. */

@@ -20,6 +20,7 @@ export {
   kebabCase,
   NOTE_CODES,
   type Operation,
+  type Outcome,
   type Progress,
   type Prompt,
   present,

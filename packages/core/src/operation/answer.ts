@@ -29,6 +29,7 @@ export async function answer(
   const { snapshot, whole } =
     typeof normal.searchId === "string" ? resume(request, normal) : { whole: normal };
   const input = parseArguments(operation, whole);
+  if (operation.effect === "read" && input.paths) input.paths = usablePaths(request, input.paths as string[]);
   const encoding = encodingIn(input);
   await loadDecoder(encoding);
   const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input).share(share) };
@@ -55,6 +56,23 @@ export function answerOf(
 export function budgetOf({ options }: Request, { outputFormat, budget }: Arguments): Budget {
   const tokens = typeof budget === "number" ? budget : undefined;
   return Budget.of({ forModel: options.budgeted ?? false, json: outputFormat === "json", tokens });
+}
+
+/** One missing path must not cost the others their answer. A path that is forbidden still fails the call. */
+function usablePaths({ access, report }: Request, paths: readonly string[]): string[] {
+  const problems: DowseError[] = [];
+  const usable = paths.filter((path) => {
+    try {
+      return access.locate(path);
+    } catch (error) {
+      if (!(error instanceof DowseError && error.code === "bad_path")) throw error;
+      problems.push(error);
+      return false;
+    }
+  });
+  if (usable.length === 0) throw problems[0];
+  for (const { message } of problems) report.add("bad_path", `${message}.`);
+  return usable;
 }
 
 /** That something does not exist is an answer too, and holds only for what was looked at. */

@@ -20,14 +20,18 @@ export function normalizeArguments(operation: Operation, given: Arguments, reque
   const isKnown = (name: string): boolean => Object.hasOwn(properties, name);
   const normal: Arguments = {};
   const unknown: string[] = [];
+  const keepEmpty = [operation, ...(request.options.printed ? operation.cli : [])].flatMap(
+    (one) => one.keepEmpty ?? [],
+  );
   for (const [written, raw] of Object.entries(given)) {
     const name = isKnown(written)
       ? written
       : Object.hasOwn(ALIASES, written)
         ? ALIASES[written]?.find(isKnown)
         : undefined;
-    const value = name === undefined ? raw : coerce(raw, properties[name] as ArgumentSchema);
-    if (isBlank(value, name ?? written, operation)) continue;
+    const blanks = keepEmpty.includes(name ?? written) ? [null, undefined] : [null, undefined, ""];
+    const value = name === undefined ? raw : coerce(raw, properties[name] as ArgumentSchema, blanks);
+    if (isBlank(value, name ?? written, blanks)) continue;
     if (name === undefined) unknown.push(written);
     else if (name === written || !(name in normal)) normal[name] = value;
   }
@@ -80,19 +84,18 @@ function describe(issue: z.core.$ZodIssue): string {
   }
 }
 
-function isBlank(value: unknown, name: string, operation: Operation): boolean {
-  if (value === "") return !operation.keepEmpty?.includes(name);
+function isBlank(value: unknown, name: string, blanks: unknown[]): boolean {
   if (value === 0) return ZERO_MEANS_UNSET.includes(name);
-  return value === null || value === undefined || (Array.isArray(value) && value.length === 0);
+  return blanks.includes(value) || (Array.isArray(value) && value.length === 0);
 }
 
 /** A value that cannot be read as the type is left alone, for the schema to refuse. */
-function coerce(value: unknown, { type }: ArgumentSchema): unknown {
+function coerce(value: unknown, { type }: ArgumentSchema, blanks: unknown[]): unknown {
   if (type === "string")
     return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
   if (type === "array") {
     const list = typeof value === "string" ? (parseList(value) ?? [value]) : value;
-    return Array.isArray(list) ? list.filter((item) => item !== "" && item !== null) : list;
+    return Array.isArray(list) ? list.filter((item) => !blanks.includes(item)) : list;
   }
   if (typeof value !== "string") return value;
   if (type === "boolean") return /^(true|false)$/i.test(value) ? value.toLowerCase() === "true" : value;

@@ -89,6 +89,10 @@ export interface CliCommand<Argument extends string = string> {
   interactive?: Partial<Record<Argument, unknown>>;
   /** Takes `-` as a path, for standard input, and then sets these arguments unless a flag does. */
   searchesStdin?: Given<Argument>;
+  /** Arguments that it sets when its output goes to a pipe or a file, unless a flag does. */
+  onPipe?(given: Given<Argument>): Given<Argument> | undefined;
+  /** Arguments for which an empty word is a value, though from a model `""` means "not given". */
+  keepEmpty?: readonly Argument[];
   /** `-` for this argument stands for the text of standard input. */
   dashIsStdin?: Argument;
   /** Read from stdin when not given. */

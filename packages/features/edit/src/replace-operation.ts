@@ -5,6 +5,7 @@ import {
   filterFields,
   flag,
   list,
+  paths,
   queryFlags,
   querySwitches,
   queryText,
@@ -21,6 +22,7 @@ const input = z.object({
     .describe("ast: $A, $$$A, \\$. regex: $1, $$"),
   type: z.enum(["ast", "ast_rule", "regex", "text", "symbol"]).default("ast"),
   ...filterFields,
+  paths,
   caseSensitive: z.boolean().default(true),
   wordMatch: flag,
   multiline: flag,
@@ -82,6 +84,7 @@ export const replace = defineOperation({
     // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the syntax being described
     replacement: "The new text or name. A pattern's takes $A, $$$A and \\$; a regex's $1, ${name} and $$",
     path: "Only this folder, file or symbol. For a rename, where the symbol is defined",
+    paths: "Only these folders or files. One alone is taken as path",
     caseSensitive: "Match case",
     dryRun: "Only show the diff",
     maxReplacements: "Write nothing if there are more changes than this",
@@ -94,7 +97,7 @@ export const replace = defineOperation({
   cli: [
     {
       name: "replace",
-      positionals: ["query", "replacement", "path"],
+      positionals: ["query", "replacement", "paths"],
       flags: queryFlags,
       switches: [
         ...querySwitches,

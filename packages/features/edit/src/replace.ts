@@ -32,7 +32,7 @@ export async function runReplace(given: ReplaceInput, request: Request): Promise
     ? await (await import("@dowse/symbols")).symbolAsPath(request, given.path)
     : undefined;
   const input = symbol ? { ...given, path: symbol.path, symbolPath: given.path } : given;
-  const projects = projectsOf(request, input.path);
+  const projects = projectsOf(request, input.paths ?? [input.path]);
   const { confirm } = request.options;
   const exclusively = <Result>(work: () => Promise<Result>): Promise<Result> =>
     withLock(request, projects, async () => {
@@ -101,6 +101,12 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
       "bad_input",
       "A rename, usesOf and a symbol as path cannot be combined",
       "Give only one of them.",
+    );
+  if (type === "symbol" && input.paths)
+    throw new DowseError(
+      "bad_input",
+      "A rename takes one path, which says where the symbol is defined",
+      "To keep files out of it, use filePattern (-g) or excludePattern.",
     );
   if (input.usesOf)
     return (await import("./use-edits.ts")).planUseEdits(input.usesOf, input, plan, request, planEdits);

@@ -1,5 +1,5 @@
 // `usesOf`: a replacement of only those matches that are uses of one symbol.
-import { listed } from "@dowse/base";
+import { isInside, listed } from "@dowse/base";
 import { aside, type Request } from "@dowse/core";
 import { findUsePlaces, hasWord, type UsePlace } from "@dowse/references";
 import { compileFilters, sourceFile } from "@dowse/sources";
@@ -20,8 +20,13 @@ export async function planUseEdits(
   // A use counts wherever it is, as in a rename.
   const input = { ...given, includeHidden: true };
   const { source, name, relatives, uses: all } = await findUsePlaces(request, symbol, input.path);
-  const passesFilters = compileFilters(input, request.access.locate(input.path).path) ?? (() => true);
-  const uses = all.filter(({ path }) => passesFilters(sourceFile(path)));
+  const tests = (input.paths ?? [input.path]).map((written) => {
+    const place = request.access.locate(written);
+    const passesFilters = compileFilters(input, place.path) ?? (() => true);
+    return (path: string): boolean =>
+      isInside(place.source.absolute(place.path), source.absolute(path)) && passesFilters(sourceFile(path));
+  });
+  const uses = all.filter(({ path }) => tests.some((isCovered) => isCovered(path)));
   const names = new Set([name, ...uses.map((use) => use.name)]);
   const rule = [...names].some((one) => hasWord(input.query, one)) ? "spelled" : "captured";
   const matched = new Set<UsePlace>();

@@ -47,6 +47,7 @@ export const count = defineOperation({
       flags: grepFlags,
       switches: grepSwitches,
       searchesStdin: {},
+      keepEmpty: ["query", "alternatives"],
     },
   ],
   examples: [{ query: "lookupPrice", perFile: true }],

@@ -144,6 +144,9 @@ export const search = defineOperation({
       ],
       foreignFlags: async () => (await import("./ripgrep-flags.ts")).RIPGREP_FLAGS,
       searchesStdin: plainly({})("", {}),
+      // Whoever asks for line numbers or paths, which the grouped layout has anyway, expects ripgrep's lines.
+      onPipe: ({ lineNumbers, withPath }) => (lineNumbers || withPath ? plainly({})("", {}) : undefined),
+      keepEmpty: ["query", "alternatives"],
     },
   ],
   examples: [

@@ -4,9 +4,10 @@ import type { Request } from "@dowse/core";
 
 const FILES_NAMED = 10;
 
-/** The projects that a call belongs to: that of its root, and that of `path` if it lies elsewhere. */
-export function projectsOf(request: Request, path?: string): string[] {
-  return [...new Set([request.access.base, request.access.locate(path).source.root].map(projectOf))];
+/** The projects that a call belongs to: that of its root, and those of any `paths` that lie elsewhere. */
+export function projectsOf(request: Request, paths: readonly (string | undefined)[] = [undefined]): string[] {
+  const roots = paths.map((path) => request.access.locate(path).source.root);
+  return [...new Set([request.access.base, ...roots].map(projectOf))];
 }
 
 export function shownPath(request: Request, absolute: string): string {
