@@ -1,6 +1,6 @@
 // Grammars lag behind their languages. Where one cannot read valid code, the code is respelled for it as something of
 // the same length that it can read. Searches, rewrites, symbols and the syntax check all see that tree.
-import { cppRepairs, cRepairs } from "./c/respellings.ts";
+import { C_ANNOTATION, cppRepairs, cRepairs } from "./c/respellings.ts";
 import { csharpRepairs } from "./csharp/respellings.ts";
 import { goRepairs } from "./go/respellings.ts";
 import { javaRepairs } from "./java/respellings.ts";
@@ -30,3 +30,6 @@ export const repairs: Readonly<Record<string, readonly Respelling[]>> = {
 };
 
 export const macros: Readonly<Record<string, Macros>> = { rust: rustMacros };
+
+/** By language id: words that the grammar misreads with no error to show for it. A structural query does not see them. */
+export const annotations: Readonly<Record<string, RegExp>> = { c: C_ANNOTATION, cpp: C_ANNOTATION };

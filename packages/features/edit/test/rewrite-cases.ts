@@ -459,4 +459,28 @@ export const layout = [
     "struct S {\n    $$$F\n    b: u8,\n}",
     "struct S {\n    a: u8,\n    b: u8,\n}\n",
   ],
+  [
+    "go",
+    go("\tif err != nil {\n\t\t// why\n\t\treturn err\n\t}"),
+    "if err != nil { return $E }",
+    "if err != nil { return wrap($E) }",
+    go("\tif err != nil {\n\t\t// why\n\t\treturn wrap(err)\n\t}"),
+  ],
+  [
+    "py",
+    "if a:\n    # why\n    return b\n",
+    "if $A:\n    return $B",
+    "if $A:\n    return f($B)",
+    "if a:\n    # why\n    return f(b)\n",
+  ],
+  ["js", "f(\n  // why\n  g(1),\n);\n", "f(g($A))", "f(h($A))", "f(\n  // why\n  h(1),\n);\n"],
+  ["js", "{\n  log(1);\n  a(); log(2);\n  log(3); log(4);\n}\n", "log($A);", "", "{\n  a();\n}\n"],
+  ["py", "def f():\r\n    log(1)\r\n    log(2)\r\n    a()\r\n", "log($A)", "", "def f():\r\n    a()\r\n"],
+  [
+    "c",
+    "void f() {\n  g((void __user *)p);\n}\n",
+    "g($A)",
+    "h($A)",
+    "void f() {\n  h((void __user *)p);\n}\n",
+  ],
 ];

@@ -35,6 +35,27 @@ test("each file is parsed as its own language, and one where the pattern is not 
   expect(places(await ast("kiwi($A)", { language: "js" }))).toEqual(["g.html:2:9"]);
 });
 
+test.each([
+  ["go", "package a\nfunc f() { if a {\n// why\n/* and */\nreturn 1\n} }", "if $A { return $B }"],
+  ["js", "if (a) {\n  log();\n  // why\n  return 1;\n}", "if ($A) { log(); return $B; }"],
+  ["rs", "fn f() { if a {\n// why\nreturn 1;\n} }", "if $A { return $B; }"],
+  ["java", "class A { int f() { if (a) { /* why */ return 1; } } }", "if ($A) { return $B; }"],
+])("in .%s, a comment before a statement hides no match", async (extension, code, pattern) => {
+  folderOf({ [`a.${extension}`]: code });
+  expect((await ast(pattern)).matches.map(({ captures }) => captures)).toEqual([{ A: "a", B: "1" }]);
+});
+
+test("in C, a macro between a type and its star is part of the declaration", async () => {
+  folderOf({
+    "a.c":
+      "void f() {\n  void __user *p = q;\n  struct s const __rcu FAR *r = q;\n  const __u8 *t = q;\n  *m = n;\n}",
+  });
+  expect(await ast("*$A = $B")).toMatchObject({ matches: [{ line: 5 }], complete: true });
+  expect(places(await ast("void *$A = q;"))).toEqual(["a.c:2:3"]);
+  expect(places(await ast("const __u8 *$A = q;"))).toEqual(["a.c:4:3"]);
+  expect(places(await ast("__user"))).toEqual(["a.c:2:8"]);
+});
+
 test("a header is C or C++, and TypeScript includes TSX", async () => {
   folderOf({
     "a.h": "namespace a {\nint b = std::abs(1);\n}",

@@ -1,5 +1,13 @@
 import { asName, type Respelling } from "../patch.ts";
 
+const MACRO = String.raw`(?:__[a-z]\w*|[A-Z][A-Z\d_]+)`;
+const TYPE = String.raw`(?:void|char|short|int|long|float|double|bool|\w+_t|_*(?:[us]|[bl]e)\d+|(?:struct|union|enum) \w+)`;
+/** A macro between a type and its `*`. The grammar takes `void __user *p = q;` for `void __user; *p = q;`. */
+export const C_ANNOTATION: RegExp = new RegExp(
+  String.raw`\b${MACRO}(?=(?: +${MACRO})* *\*)(?<=\b${TYPE}(?:[ \t]+(?:const|volatile|${MACRO}))+)`,
+  "g",
+);
+
 export const cRepairs: Respelling[] = [
   // The upper end of a range of cases.
   { find: /\.\.\.(?<=\bcase [^:\n]+ \.\.\.)\s*(?:'[^'\n]+'|[^:\n']+)(?=:)/g },

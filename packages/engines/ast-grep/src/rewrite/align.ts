@@ -33,7 +33,7 @@ export function align(pattern: PatternShape, match: TreeNode): Part[] | undefine
   const captured = new Map<string, string | undefined>();
   const capturedText = (name: string): string | undefined => {
     if (!captured.has(name)) {
-      const node = match.native.getMatch(name);
+      const node = match.matched.getMatch(name);
       captured.set(name, node ? new TreeNode(node, match.source).text.trim() : undefined);
     }
     return captured.get(name);

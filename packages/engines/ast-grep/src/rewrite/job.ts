@@ -5,7 +5,7 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf } from "@dowse/base";
 import type { Edit, Restriction, Rewrite, RewriteRequest } from "@dowse/engine";
-import { findLanguage, type Language } from "@dowse/languages";
+import { findLanguage, isNotebook, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
@@ -65,12 +65,37 @@ export function rewriteFile(
   // A match may hold a script, or a macro, that has matches too.
   const edits = outermost(all.edits);
   return {
-    edits,
+    edits: withEmptiedLines(edits, file),
     left: withPlaces(file.text, all.left),
     unreadable: withPlaces(file.text, unreadable),
     nested: all.nested + all.edits.length - edits.length,
     matched: all.matched,
   };
+}
+
+/** A deletion at the end of a line takes the space before it, and the line too if nothing else is left on it. */
+function withEmptiedLines(edits: readonly Edit[], { path, text }: RewriteRequest["files"][number]): Edit[] {
+  const isSpace = (offset: number): boolean => text[offset] === " " || text[offset] === "\t";
+  const widened: Edit[] = [];
+  for (const [index, edit] of edits.entries()) {
+    let { start, end } = edit;
+    while (isSpace(end)) end++;
+    const endsLine = (text[end] ?? "\n") === "\n" && (edits[index + 1]?.start ?? end) >= end;
+    widened.push(edit);
+    if (edit.text !== "" || !endsLine) continue;
+    // Neighbours that are deleted too stay edits of their own, so that the count is that of the matches.
+    for (let at = index; ; at--) {
+      const previous = widened[at - 1];
+      while (start > (previous?.end ?? 0) && isSpace(start - 1)) start--;
+      widened[at] = { ...(widened[at] as Edit), start };
+      if (previous?.text !== "" || previous.end < start || text[start - 1] === "\n") break;
+      start = previous.start;
+    }
+    // In a notebook, that line end may be the edge of a cell.
+    const takesLine = (text[start - 1] ?? "\n") === "\n" && end < text.length && !isNotebook(path);
+    widened[index] = { ...(widened[index] as Edit), end: takesLine ? end + 1 : end };
+  }
+  return widened;
 }
 
 function rewriteView(
@@ -159,8 +184,10 @@ function rewriteView(
 function placeIn(root: TreeNode, found: SgNode): TreeNode {
   const span = new TreeNode(found, root.source);
   const path = root.pathTo(span).filter((node) => contains(node, span));
-  const own = path.findLast(({ native }) => native.id() === found.id());
-  return new TreeNode(found, root.source, own ? own.parent : path.at(-1));
+  const own =
+    path.findLast(({ native }) => native.id() === found.id()) ??
+    path.findLast(({ kind, start }) => kind === span.kind && start === span.start);
+  return new TreeNode(own?.native ?? found, root.source, own ? own.parent : path.at(-1), found);
 }
 
 function expand({ native, start, end }: TreeNode, matcher: Matcher, { expandStart, expandEnd }: Fix): Span {

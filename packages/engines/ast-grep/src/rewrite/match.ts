@@ -77,7 +77,7 @@ export class MatchReader {
   }
 
   private patternOf(node: TreeNode): Rewriter["patterns"][number] | undefined {
-    return this.rewriter.patterns.find(({ onlyIf }) => !onlyIf || node.native.matches(onlyIf));
+    return this.rewriter.patterns.find(({ onlyIf }) => !onlyIf || node.matched.matches(onlyIf));
   }
 
   /** The comments at the ends of a list, and its last comma, belong to the layout around it. */
@@ -108,7 +108,7 @@ export class MatchReader {
       const transform = JSON.stringify((config.transform as Record<string, unknown>)[name]);
       const source = /"source":"\$+(\w+)"|\(\s*\$+(\w+)/.exec(transform);
       const { start, end } = nodesOf(match, source?.[1] ?? source?.[2] ?? "")[0] ?? match;
-      return { start, end, nodes: [], transformed: match.native.getTransformed(name) ?? "" };
+      return { start, end, nodes: [], transformed: match.matched.getTransformed(name) ?? "" };
     }
     // A variable may also come from elsewhere in a rule, as from its `has` or `inside`.
     const nodes = parts.find(({ by }) => by?.variable?.name === name)?.nodes ?? nodesOf(match, name);
@@ -178,8 +178,8 @@ function divide(
 }
 
 function nodesOf(match: TreeNode, name: string): TreeNode[] {
-  const single = match.native.getMatch(name);
-  const nodes = single ? [single] : match.native.getMultipleMatches(name);
+  const single = match.matched.getMatch(name);
+  const nodes = single ? [single] : match.matched.getMultipleMatches(name);
   return nodes.map((node) => new TreeNode(node, match.source));
 }
 

@@ -1,12 +1,13 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { satisfies } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import { blank, macros } from "@dowse/languages/repairs";
+import { annotations, blank, macros } from "@dowse/languages/repairs";
 import { escapeRegex } from "@dowse/regex";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
 import { parse } from "../native.ts";
 import { mayMatch } from "../source-text.ts";
+import { findPastComments } from "./comments.ts";
 import { faultNodes } from "./job.ts";
 import { errorNodes, type Parsed, parseRepaired, respell } from "./repair.ts";
 import { lastStartingBy, outermost, spanOf } from "./tree.ts";
@@ -33,14 +34,19 @@ export const BLOCK_KIND: RegExp =
 /** `root` is the tree of `code`, if the caller has it. */
 export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): SyntaxFindings {
   const { sigilIndex } = matcher;
-  const plain = parseRepaired(language, code, { sigilIndex, root });
-  const check = (text: string): Parsed => parseRepaired(language, text, { sigilIndex, errorsOf: faultNodes });
+  const readable = withoutAnnotations(language, code, matcher);
+  const plain = parseRepaired(language, readable, { sigilIndex, root: readable === code ? root : undefined });
+  const check = (text: string): Parsed =>
+    parseRepaired(language, withoutAnnotations(language, text, matcher), {
+      sigilIndex,
+      errorsOf: faultNodes,
+    });
+  const asWritten = joined(
+    findShortened(language, plain, matcher),
+    findIn(language, readable, plain, matcher),
+  );
   const views: SyntaxFindings["views"] = [
-    {
-      ...plain,
-      found: joined(findShortened(language, plain, matcher), findIn(language, code, plain, matcher)),
-      parse: check,
-    },
+    { ...plain, found: joined(asWritten, findPastComments(language, plain, matcher)), parse: check },
   ];
 
   const macro = macros[language];
@@ -53,9 +59,10 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
         return end < (lastStartingBy(bodies, start - 1)?.end ?? 0);
       };
       const known = new Set(views[0].found.map(keyOf));
-      const found = opened.root
-        .findAll(matcher.config as NapiConfig)
-        .filter((node) => isInside(node) && !known.has(keyOf(node)));
+      const found = joined(
+        opened.root.findAll(matcher.config as NapiConfig),
+        findPastComments(language, opened, matcher),
+      ).filter((node) => isInside(node) && !known.has(keyOf(node)));
       views.push({
         ...opened,
         errors: opened.errors.filter(isInside),
@@ -65,6 +72,14 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
     }
   }
   return { views, unreadable: unreadablePlaces(language, code, views, matcher) };
+}
+
+/** A word that the query names has to stay, or nothing could match it. */
+function withoutAnnotations(language: string, code: string, { config }: Matcher): string {
+  const find = annotations[language];
+  if (!find) return code;
+  const query = JSON.stringify(config);
+  return code.replace(find, (word) => (query.includes(word) ? word : blank(word)));
 }
 
 /** Where the code was respelled, a pattern that spells the same thing matches only if it is respelled too. */

@@ -19,6 +19,8 @@ export class TreeNode implements CodeNode, Span {
     readonly native: SgNode,
     readonly source: string,
     readonly parent?: TreeNode,
+    /** For a match, the node that holds its captures. It may be of another tree of the same code. */
+    readonly matched: SgNode = native,
   ) {
     const span = spanOf(native);
     const trimmed = withoutSpace(source, span);
