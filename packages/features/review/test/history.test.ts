@@ -156,3 +156,13 @@ describe("with merges", () => {
     expect(await story({ query: "return 2", locator }, server.output)).toEqual(["Three: added in b.py"]);
   });
 });
+
+test("a renamed class is not taken for its own longest method", async () => {
+  const method =
+    "    def total(self):\n        a = 1\n        b = 2\n        c = 3\n        return a + b + c\n";
+  const repository = makeRepository({ "a.py": `class Basket:\n    x = 1\n    y = 2\n${method}` });
+  commit(repository, "Rename", { "a.py": `class Cart:\n${method}` });
+  expect((await story({ locator: "a.py#Cart" }, serve(repository).output))[0]).toBe(
+    "Rename: renamed from Basket",
+  );
+});

@@ -1,6 +1,6 @@
 import { addTo } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
-import type { SymbolFact } from "@dowse/engine";
+import { type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { compare, type FileChange, lookUp } from "@dowse/git";
 import { languageOfPath } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
@@ -20,6 +20,7 @@ type Texts = Map<string | undefined, string | undefined>;
 /** A symbol in one version of its file: with its overloads, whose order and number may change. */
 interface Found {
   name: string;
+  isType: boolean;
   text: string;
   signature: string;
   /** Its text with the lines on either side, which fix where it starts and ends. */
@@ -192,6 +193,7 @@ function foundIn(version: Version, name: string): Found | undefined {
   if (!first) return undefined;
   return {
     name,
+    isType: TYPE_KINDS.has(first.kind),
     text: parts.map((symbol) => version.textOf(symbol)).join("\n"),
     signature: parts.map((symbol) => version.signatureOf(symbol)).join("; "),
     setting: parts.length === 1 ? settingOf(version, first) : "",
@@ -226,7 +228,10 @@ function likestOf(found: Found, before: Version, after: Version): Found | undefi
     const share = [...theirs].filter((line) => own.has(line)).length / Math.max(own.size, theirs.size);
     if (share > best.share) best = { found: candidate, share };
   }
-  return best.found;
+  if (!best.found || best.found.isType === found.isType) return best.found;
+  // A class may be most like the longest method of its former self.
+  const container = best.found.name.replace(/\.?[^.]*$/, "");
+  return found.isType && !remaining.has(container) ? foundIn(before, container) : undefined;
 }
 
 function patchOf(before: Found | undefined, after: Found | undefined): string {
