@@ -3,7 +3,8 @@ import type { Edit } from "@dowse/engine";
 import { diffArrays } from "diff";
 import { applyEdits, lineCounter, type SavedText } from "./saved-text.ts";
 
-const CONTEXT_LINES = 2;
+/** The least with which `git apply` takes a patch. */
+const CONTEXT_LINES = 1;
 /** Past this many differing lines in one edit, finding the lines that stay is not worth its quadratic cost. */
 const MAX_ALIGNED_LINES = 1_000;
 

@@ -1,3 +1,4 @@
+import { open } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { rename, undecidedIn } from "./renaming.ts";
 
@@ -201,5 +202,12 @@ test("a component is not given a name that JSX would read as an element", async 
 test("a rename that lacks a grammar names the command that installs it", async () => {
   await expect(rename({ "a.kt": "fun kiwi() {}\nval a = kiwi()\n" }, "kiwi", "fig")).rejects.toThrow(
     "dowse engines install kotlin",
+  );
+});
+
+test("past the first few, mentions in comments and docs are given by their places", async () => {
+  const { text } = open({ "a.py": `def kiwi(): pass\n${"# kiwi\n".repeat(7)}`, "b.md": "kiwi\n" });
+  expect(await text("replace", { query: "kiwi", replacement: "fig", type: "symbol" })).toContain(
+    "  6: [comment] # kiwi\nMore in comments and docs: a.py:7,8 b.md:1\n",
   );
 });

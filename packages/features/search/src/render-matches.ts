@@ -37,10 +37,11 @@ export function searchLines(matches: readonly Match[], input: SearchInput): stri
 /** Each line once, however many matches and contexts it belongs to. */
 function renderFile(matches: Match[], style: Style): string[] {
   const rows = new Map<number, string>();
+  const showsIndentation = matches.some(needsIndentation);
   const numbered = (line: number, mark: string, text: string): string =>
     `  ${style.paint("line", String(line))}${mark}${text && ` ${text}`}`;
   const row = (line: number, mark: string, text: string): void => {
-    rows.set(line, numbered(line, mark, text));
+    rows.set(line, numbered(line, mark, showsIndentation ? text : text.trimStart()));
   };
   for (const { line, endLine, before = [], after = [] } of matches) {
     for (const [index, text] of before.entries()) row(line - before.length + index, "-", text);
@@ -60,6 +61,12 @@ function renderFile(matches: Match[], style: Style): string[] {
   }
   for (const [line, heading] of scopeHeadings(matches, style)) rows.set(line - 0.5, heading);
   return [...rows].sort(([a], [b]) => a - b).map(([, text]) => text);
+}
+
+/** Indentation says nothing of a line that stands alone, unless it is part of the match. */
+function needsIndentation(match: Match): boolean {
+  const { line, endLine, column, before, after } = match;
+  return endLine > line || Boolean(before ?? after) || column <= (wholeLines(match)[0] ?? "").search(/\S|$/);
 }
 
 /** Nodes on a line so long that the part shown for an earlier match does not reach them. Each needs its own row. */

@@ -133,3 +133,10 @@ test("a bar stays inside its cell of the symbol table, and the id can be read as
   expect(others).toEqual(["method", "2", "A operator\\|(A b)", ""]);
   expect(await text("read", { locators: id })).toContain("2:   A operator|(A b)");
 });
+
+test("a lone line is shown without its indentation, unless that is matched or has context", async () => {
+  const { text } = open({ "a.txt": "one\n    kiwi\n" });
+  expect(await text("search", { query: "kiwi" })).toContain("\n  2: kiwi");
+  expect(await text("search", { query: " kiwi" })).toContain("\n  2:     kiwi");
+  expect(await text("search", { query: "kiwi", context: 1 })).toContain("\n  2:     kiwi");
+});

@@ -293,8 +293,8 @@ describe("scopes", () => {
 src/cart.ts
   2: import { lookupPrice } from "../lib/price";
   Cart.add 9-23
-  11:     const price = lookupPrice(item.sku);
-  19:       throw new RangeError("The cart is full");
+  11: const price = lookupPrice(item.sku);
+  19: throw new RangeError("The cart is full");
   25: export const n = 1;`,
     );
   });

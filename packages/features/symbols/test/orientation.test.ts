@@ -15,6 +15,8 @@ describe("read takes what tools print", () => {
     "main/java/org/other/Till.java": "package org.other;\nclass Till {\n  void ring() {}\n}\n",
     "store/db.go": 'package store\nfunc (d *DB) Open() {\n\tpanic("x")\n}\n',
     "core/src/lib.rs": "fn parse() {\n    panic!();\n}\n",
+    "core/src/show.rs":
+      "trait Show { fn show(&self); }\nimpl Show for Cart {\n    fn show(&self) {\n        panic!();\n    }\n}\n",
     "native/io.c": "int fill(void)\n{\n  return *p;\n}\n",
   });
   const frames = async (locator) => {
@@ -30,6 +32,10 @@ describe("read takes what tools print", () => {
     ["\tat app//com.shop.Till.lambda$ring$0(Till.java:4)", "main/java/com/shop/Till.java#Till.ring:4"],
     ["example.com/x/store.(*DB).Open.func1(0xc0)\n\t/go/src/x/store/db.go:3 +0x1d", "store/db.go#DB.Open:3"],
     ["   4: core::parse::{{closure}}\n             at ./core/src/lib.rs:2:5", "core/src/lib.rs#parse:2"],
+    [
+      "   5: <core::Cart as core::Show>::show\n             at ./src/show.rs:4:9",
+      "core/src/show.rs#Cart.show:4",
+    ],
     ["thread 'main' panicked at src/lib.rs:2:5:", "core/src/lib.rs#parse:2"],
     ["../native/io.c:3:11: error: 'p' undeclared", "native/io.c#fill:3"],
     ["    #0 0x55d in fill /build/native/io.c:3:10", "native/io.c#fill:3"],
@@ -109,4 +115,30 @@ test("an outline is filtered by kind and name, and keeps the symbols around thos
   expect(await names({ path: "a.py", name: "ADD" })).toEqual([["Cart", "add", "address"]]);
   expect(await names({ path: "a.py", name: "add", kinds: ["method"] })).toEqual([["Cart", "add"]]);
   expect(await names({ kinds: ["class"] })).toEqual([["Cart"]]);
+});
+
+test("a map names the source, and only counts the other files", async () => {
+  const { text } = open({
+    CNAME: "",
+    "FUNDING.json": "{}",
+    "docs/a.md": "# A\n",
+    "docs/logo.png": "",
+    "lib/a.py": "def add(): pass\n",
+    "tests/test_a.py": "def test_add(): pass\n",
+  });
+  expect((await text("outline")).split("\n").slice(1)).toEqual([
+    "lib/a.py",
+    "  1 def add()",
+    "5 more files: ./ 2, docs/ 2, tests/ 1",
+  ]);
+  expect(await text("outline", { path: "docs" })).toBe(
+    "2 files, 0 definitions\ndocs/a.md\n1 more file: docs/ 1",
+  );
+});
+
+test("a long signature is cut, unless its name is asked for", async () => {
+  const parameters = Array.from({ length: 12 }, (_, index) => `option_${index}`).join(", ");
+  const { text } = open({ "a.py": `def add(${parameters}): pass\n` });
+  expect(await text("outline", { path: "a.py" })).toMatch(/^1 def add\(.{92}…$/m);
+  expect(await text("outline", { path: "a.py", name: "add" })).toContain(`def add(${parameters})`);
 });

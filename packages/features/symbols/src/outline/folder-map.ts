@@ -17,7 +17,7 @@ import { symbolId } from "../symbol-ids.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
 import { OutgoingCalls } from "./outgoing-calls.ts";
 import { isWanted, outlined } from "./outline-file.ts";
-import { fileHeading, packageRow, symbolRow } from "./render.ts";
+import { fileHeading, packageRow, SIGNATURE_LENGTH, symbolRow } from "./render.ts";
 
 const FOLDER_TIME_MS = 15_000;
 const SURROUNDINGS_TIME_MS = 8_000;
@@ -26,13 +26,14 @@ const SURROUNDING_FILES = 3_000;
 const DEFINITIONS_PER_FILE = 500;
 const MAX_DEFINITIONS = 300_000;
 
+/** In text, unless a budget or a filter asks for more. */
+const DEFINITIONS_SHOWN = 40;
 const DEFAULT_TOKENS = { text: 2_500, json: 10_000 };
-const SIGNATURE_LENGTH = 100;
 /** For the first and last lines. */
 const RESERVED_CHARACTERS = 130;
 const OVERVIEW_HEADING = 45;
 /** The most of the budget that each part may take. Definitions get whatever is left. */
-const SHARES = { packages: 0.25, calls: 0.15, everyFile: 0.45, unlisted: 0.1 };
+const SHARES = { packages: 0.2, calls: 0.05, everyFile: 0.45, unlisted: 0.1 };
 
 export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
   const survey = await FolderSurvey.of(request, input.path);
@@ -66,14 +67,23 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
     `${firstTo.get(call.to) === call ? `Calls that leave it: ${call.to}: ` : ""}${call.name} ×${call.count}`;
   const calls = whole.share(SHARES.calls).fit(outgoing, callText);
 
-  const definitions = ranked(survey).filter(({ definition }) => isWanted(definition.symbol, input));
-  const holders = new Set(definitions.map(({ file }) => file));
+  const wanted = ranked(survey).filter(({ definition }) => isWanted(definition.symbol, input));
+  const holders = new Set(wanted.map(({ file }) => file));
   const all = [...survey.files.values()].filter((file) => !isFiltered || holders.has(file));
-  const listsEveryFile = whole.share(SHARES.everyFile).holds(all.map(headingOf), fileHeading);
-  const listed = new Map<SurveyedFile, OutlinedSymbol[]>(listsEveryFile ? all.map((file) => [file, []]) : []);
-  let room = (
-    listsEveryFile ? whole.after(all.map(headingOf), fileHeading) : whole.share(1 - SHARES.unlisted)
-  ).after(calls, callText);
+  const main = new Set(isFiltered ? all : mainFiles(all, survey.source));
+  const isBrief = !isFiltered && input.budget === undefined && !request.budget.isJson;
+  const definitions = wanted
+    .filter(({ file }) => main.has(file))
+    .slice(0, isBrief ? DEFINITIONS_SHOWN : undefined);
+  const headings = Array.from(main, headingOf);
+  const listsEveryFile = whole.share(SHARES.everyFile).holds(headings, fileHeading);
+  const listed = new Map<SurveyedFile, OutlinedSymbol[]>(
+    listsEveryFile ? Array.from(main, (file) => [file, []]) : [],
+  );
+  let room = (listsEveryFile ? whole.after(headings, fileHeading) : whole.share(1 - SHARES.unlisted)).after(
+    calls,
+    callText,
+  );
   for (const { file, definition, usedIn } of definitions) {
     const { id, symbol } = definition;
     const shown = {
@@ -88,10 +98,9 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
     room = left;
     addTo(listed, file, shown);
   }
-  const bare = all.filter((file) => !listed.has(file));
   // With only documents to show, those at the top say most about the rest.
   const depthOf = ({ file }: SurveyedFile): number => file.path.split("/").length;
-  if (survey.definitionCount === 0) bare.sort((a, b) => depthOf(a) - depthOf(b));
+  const bare = listed.size === 0 ? [...main].sort((a, b) => depthOf(a) - depthOf(b)) : [];
   for (const file of bare.slice(0, room.fit(bare.map(headingOf), fileHeading).length)) listed.set(file, []);
 
   const files = all.flatMap((file): OutlinedFile[] => {
@@ -111,6 +120,16 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
     calls,
     ...(unlisted.length > 0 && { unlisted }),
   };
+}
+
+/** The files that a map names: its source, or else its tests or documents. Settings, images and the like are only counted. */
+function mainFiles(all: readonly SurveyedFile[], { root }: Source): readonly SurveyedFile[] {
+  const written = all.filter(({ file }) => {
+    const language = languageOfFile(root, file);
+    return language && !language.data;
+  });
+  const firstTier = written[0]?.file.tier;
+  return written.length > 0 ? written.filter(({ file }) => file.tier === firstTier) : all;
 }
 
 /** By how many other files use the name, shared among its namesakes. Each further one from a file counts for less. */

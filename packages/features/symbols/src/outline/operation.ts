@@ -33,7 +33,7 @@ function output() {
     name: z.string(),
     path: z.string(),
     purpose: z.string().optional(),
-    fileCount: z.int().describe("Its files of code"),
+    fileCount: z.int().describe("Its source files, without tests"),
     entries: z.array(z.string()).describe("Where it starts, relative to its folder"),
     dependsOn: z.array(z.string()).describe("Among the packages of this repository"),
   });

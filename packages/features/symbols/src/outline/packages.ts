@@ -14,7 +14,7 @@ const PURPOSE_LENGTH = 90;
 const ENTRIES_SHOWN = 2;
 const BUILD_FOLDER = /^(?:dist|lib|build|out)\/(?:(?:esm|cjs)\/)?/;
 
-/** The largest first, as many as fit. Over budget, a package loses its entries and dependencies before any is left out. */
+/** The largest first, as many as fit. Over budget, a package loses its dependencies and then its entries before any is left out. */
 export async function packagesIn(
   request: Request,
   source: Source,
@@ -24,7 +24,8 @@ export async function packagesIn(
   const manifests = await readManifests(request, source, files);
   if (manifests.size === 0) return undefined;
   const codeIn = new Map([...manifests.keys()].map((folder) => [folder, new Map<string, string>()]));
-  for (const { path } of files.filter((file) => languageOfPath(file.path) && !isInDocument(file.path))) {
+  for (const { path, tier } of files) {
+    if (tier !== Tier.source || !languageOfPath(path) || isInDocument(path)) continue;
     let folder = posix.dirname(path);
     while (folder !== "." && !manifests.has(folder)) folder = posix.dirname(folder);
     const own = posix.relative(folder, path);
@@ -50,9 +51,11 @@ export async function packagesIn(
     (one) => packageRow(one),
     1,
   ) as OutlinedPackage[];
-  for (const index of packages.keys()) {
-    const fuller = packages.with(index, all[index] as OutlinedPackage);
-    if (budget.holds(fuller, (one) => packageRow(one))) packages[index] = all[index] as OutlinedPackage;
+  for (const detail of ["entries", "dependsOn"] as const) {
+    for (const [index, one] of packages.entries()) {
+      const fuller = { ...one, [detail]: all[index]?.[detail] };
+      if (budget.holds(packages.with(index, fuller), (row) => packageRow(row))) packages[index] = fuller;
+    }
   }
   return { packages, packageCount: all.length };
 }
@@ -88,7 +91,9 @@ function stemOf(path: string): string {
 
 /** The files that these entries name, or else those that they are built from. `code` gives each file's stem. */
 function sourcesOf(entries: readonly string[], code: ReadonlyMap<string, string>): string[] {
-  const byStem = new Map([...code].map(([path, stem]) => [stem, path]));
+  const byStem = new Map(
+    [...code].flatMap(([path, stem]) => (languageOfPath(path)?.embeds ? [] : [[stem, path]])),
+  );
   const found = entries.map(posix.normalize).flatMap((entry) => {
     const stem = stemOf(entry);
     return code.has(entry)

@@ -1,5 +1,5 @@
 import { addTo, counted } from "@dowse/base";
-import { Style } from "@dowse/core";
+import { excerpt, Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
 import type {
@@ -10,15 +10,20 @@ import type {
   OutlineOutput,
 } from "./operation.ts";
 
+export const SIGNATURE_LENGTH = 100;
 const PLAIN = new Style("model");
 
-export function renderOutline(output: OutlineOutput, _input: OutlineInput, style: Style): string {
+export function renderOutline(output: OutlineOutput, { name, budget }: OutlineInput, style: Style): string {
   const { files, fileCount, symbolCount, calls, unlisted = [] } = output;
   const [only] = files;
   if (!calls && only) {
     const size = only.totalLines === undefined ? "" : ` in ${counted(only.totalLines, "line")}`;
     const heading = `${fileHeading(only, style)}: ${counted(symbolCount, "symbol")}${size}`;
-    return [heading, ...fileRows(only.symbols, style)].join("\n");
+    const isBrief = name === undefined && budget === undefined;
+    const symbols = only.symbols.map((one) =>
+      isBrief ? { ...one, signature: excerpt(one.signature, SIGNATURE_LENGTH) } : one,
+    );
+    return [heading, ...fileRows(symbols, style)].join("\n");
   }
   const shown = files.reduce((sum, { symbols }) => sum + symbols.length, 0);
   const rows = [
@@ -36,7 +41,7 @@ export function renderOutline(output: OutlineOutput, _input: OutlineInput, style
   if (files.length < fileCount) {
     const folders = unlisted.map(({ path, fileCount: count }) => `${style.path(path)} ${count}`).join(", ");
     const rest = counted(fileCount - files.length, "more file");
-    rows.push(`${rest}${folders && `: ${folders}`}. Outline a subfolder, or raise budget.`);
+    rows.push(rest + (folders && `: ${folders}`));
   }
   return rows.join("\n");
 }

@@ -85,11 +85,14 @@ async function framesOf(request: Request, output: string, asLocator: DowseError)
           `${locator} could be ${listed(paths, 5)}`,
           "Give one of these paths.",
         );
-      const { scope, ...passage } = await linesOf(request, locator, {
+      const { scope, before, after, ...passage } = await linesOf(request, locator, {
         path: paths[0] as string,
         lines: { line, endLine: line },
       });
-      passages.push({ ...passage, ...(scope && { id: scope }) });
+      const isBesideAnother = passages.some(
+        (other) => other.path === passage.path && Math.abs(other.line - line) <= CONTEXT_LINES,
+      );
+      passages.push({ ...passage, ...(!isBesideAnother && { before, after }), ...(scope && { id: scope }) });
       if (line !== frame.line)
         report.add(
           "stale",

@@ -79,11 +79,12 @@ function isLikelySame({ path: printed, names }: Frame, path: string): boolean {
 /** Of several with the frame's name, one in the right container, and then the nearest to its line. */
 function functionOf({ names, line }: Frame, symbols: readonly SymbolFact[]): SymbolFact | undefined {
   const named = symbols.filter(({ name }) => name === names.at(-1));
-  const inContainer = named.filter(({ container }) => container?.split(".").at(-1) === names.at(-2));
+  // In Rust's `<Cart as Display>::fmt`, the container is not the word next to the name.
+  const inContainer = named.filter(({ container = "" }) =>
+    names.slice(0, -1).includes(container.split(".").at(-1) as string),
+  );
   const distanceOf = (symbol: SymbolFact): number => Math.max(0, symbol.line - line, line - symbol.endLine);
-  return (inContainer.length > 0 && names.length > 1 ? inContainer : named).sort(
-    (a, b) => distanceOf(a) - distanceOf(b),
-  )[0];
+  return (inContainer.length > 0 ? inContainer : named).sort((a, b) => distanceOf(a) - distanceOf(b))[0];
 }
 
 /** The quoted line wins, then the printed number if it is in the function, and then the function's own head. */
