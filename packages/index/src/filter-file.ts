@@ -11,7 +11,7 @@ import { placedAt } from "./gram-table.ts";
 import type { Reading } from "./indexed-file.ts";
 
 /** Change it with the layout, the hash, or what counts as a file's text. */
-const FORMAT = 0xd05e0005;
+const FORMAT = 0xd05e0006;
 const HEADER_BYTES = 12;
 
 type Row = [path: string, stamp: string, size: number, form: TextForm | null, start: number, words: number];

@@ -85,14 +85,14 @@ export class GramTable {
   keep(slots: Int32Array, needles: Needles): Int32Array {
     // Only ASCII case is folded, so other letters say nothing when case is ignored.
     const testable = mapNeedles(needles, (needle) =>
-      needle.ignoreCase ? allOf(needle.text.split(/[^\t -~]+/).map((text) => ({ text }))) : needle,
+      needle.ignoreCase ? allOf(needle.text.split(/[^\t -~]+/).map((text) => ({ ...needle, text }))) : needle,
     );
     return this.narrow(slots, testable);
   }
 
   private narrow(slots: Int32Array, needles: Needles): Int32Array {
     if ("text" in needles)
-      return hashesOf(needles.text).reduce<Int32Array>((kept, bit) => this.withBit(kept, bit), slots.slice());
+      return hashesOf(needles).reduce<Int32Array>((kept, bit) => this.withBit(kept, bit), slots.slice());
     if ("all" in needles) return needles.all.reduce((kept, part) => this.narrow(kept, part), slots);
     const passed = new Uint8Array(this.slotCount);
     for (const part of needles.any) for (const slot of this.narrow(slots, part)) passed[slot] = 1;

@@ -1,16 +1,22 @@
-// The text filter: one small bit set per file, holding a hash of each of its 4-byte grams with ASCII case folded.
+// The text filter: one small bit set per file, holding a hash of each of its grams. There are three kinds:
+// - Short grams, of 4 bytes with ASCII case folded, serve any needle of that length.
+// - Long grams, of 6 bytes, tell `ksys_read` from a file that has `sys_read` and `ksys_write`.
+// - Short grams as written, where they have capitals, tell `PM_RESUME` from `pm_resume`.
 // Invariant: a file that satisfies some needles always passes their test. The reverse need not hold.
 import { isAscii } from "node:buffer";
+import type { Needle } from "@dowse/engine";
 
 /** Its length is a power of two, so that one hash serves sets of every size. */
 export type Grams = Int32Array;
 
-const GRAM = 4;
-/** Sets end up 14% to 26% full, so each gram that a file lacks rules it out four times in five. */
-const BITS_PER_GRAM = 3.3;
+const SHORT = 4;
+const LONG = 6;
+/** Sets end up 22% to 39% full, so each gram that a file lacks rules it out two times in three. */
+const BITS_PER_GRAM = 2;
 const MAX_WORDS = 2 ** 17;
 /** A needle's further grams add time and rule out next to nothing. */
-const MAX_TESTED_GRAMS = 64;
+const MAX_TESTED_BYTES = 64;
+const LINE_FEED = 10;
 
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
 /** The Kelvin sign and the long s: the only characters beyond ASCII that match ASCII letters when case is ignored. */
@@ -23,18 +29,37 @@ function hash(gram: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
+/** `before` ends in the bytes that come before the short gram. */
+function longHash(before: number, gram: number): number {
+  return hash(gram ^ Math.imul((before & 0xffff) + 1, 0x85ebca6b));
+}
+
+function setBit(bit: number, wordMask: number): void {
+  (scratch[(bit >>> 5) & wordMask] as number) |= 1 << bit;
+}
+
 function addGrams(bytes: Uint8Array, wordMask: number): void {
-  let gram = 0;
+  let before = 0;
+  let folded = 0;
+  let written = 0;
+  let column = 0;
   for (let index = 0; index < bytes.length; index++) {
-    gram = (gram << 8) | (FOLDED[bytes[index] as number] as number);
-    const bit = hash(gram);
-    (scratch[(bit >>> 5) & wordMask] as number) |= 1 << bit;
+    const byte = bytes[index] as number;
+    before = (before << 8) | (folded >>> 24);
+    folded = (folded << 8) | (FOLDED[byte] as number);
+    written = (written << 8) | byte;
+    // No needle holds a line end.
+    column = byte === LINE_FEED ? 0 : column + 1;
+    if (column < SHORT) continue;
+    setBit(hash(folded), wordMask);
+    if (written !== folded) setBit(hash(written), wordMask);
+    if (column >= LONG) setBit(longHash(before, folded), wordMask);
   }
 }
 
 /** `utf8` is the file's decoded text. The result lasts until the next call. */
 export function gramsOf(utf8: Buffer): Grams {
-  const words = wordsFor(utf8.length);
+  const words = wordsFor(2 * utf8.length);
   scratch.fill(0, 0, words);
   addGrams(utf8, words - 1);
   if (!isAscii(utf8) && Object.keys(LOOKALIKES).some((character) => utf8.includes(character))) {
@@ -45,8 +70,9 @@ export function gramsOf(utf8: Buffer): Grams {
   }
 
   // Most grams repeat, so the set can now be folded down to fit the distinct ones.
-  let distinct = 0;
-  for (let index = 0; index < words; index++) distinct += bitsSet(scratch[index] as number);
+  let filled = 0;
+  for (let index = 0; index < words; index++) filled += bitsSet(scratch[index] as number);
+  const distinct = -32 * words * Math.log(1 - filled / (32 * words));
   const grams = scratch.subarray(0, Math.min(words, wordsFor(distinct)));
   const mask = grams.length - 1;
   for (let index = grams.length; index < words; index++)
@@ -64,10 +90,17 @@ function bitsSet(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** The bits that a file holding this text must have set, each to be taken modulo the size of its set. */
-export function hashesOf(text: string): number[] {
-  const bytes = Buffer.from(Buffer.from(text).map((byte) => FOLDED[byte] as number));
-  const length = Math.max(0, Math.min(MAX_TESTED_GRAMS, bytes.length - GRAM + 1));
+/** The bits that a file holding this needle must have set, each to be taken modulo the size of its set. */
+export function hashesOf({ text, ignoreCase }: Needle): number[] {
+  const written = Buffer.from(text).subarray(0, MAX_TESTED_BYTES);
+  const folded = Buffer.from(written.map((byte) => FOLDED[byte] as number));
+  const [long, short]: [number[], number[]] = [[], []];
+  for (let end = SHORT; end <= written.length; end++) {
+    const gram = folded.readInt32BE(end - SHORT);
+    short.push(hash(gram));
+    if (!ignoreCase) short.push(hash(written.readInt32BE(end - SHORT)));
+    if (end >= LONG) long.push(longHash(folded.readUInt16BE(end - LONG), gram));
+  }
   // Sorting shuffles them. A file that has one gram mostly has its neighbour too, so a distant one rules out more.
-  return Array.from({ length }, (_, start) => hash(bytes.readInt32BE(start))).sort((a, b) => a - b);
+  return [...new Set([long, short].flatMap((hashes) => hashes.sort((a, b) => a - b)))];
 }
