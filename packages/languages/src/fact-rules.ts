@@ -56,6 +56,11 @@ export interface FactRules {
   resolution?: Resolution;
   /** With it, scopes, outlines and structural searches parse only the parts of a file that they need. */
   layout?: LayoutRules;
+  /**
+   * Global and multiline: a whole line that defines one symbol and is its signature, and that changes nothing around
+   * it. Its groups are the text before the name, and the name. Of a run of them, an outline parses only the first.
+   */
+  oneLiner?: RegExp;
   api?: ApiRules;
   /** For code that macros hide from the grammar. An outline wants no `uses`. `undefined` means that the text needs none. */
   repair?: (text: string, wants: { uses: boolean }) => Repair | undefined;

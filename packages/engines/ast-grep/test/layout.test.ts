@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { readFacts } from "../src/facts/extract.ts";
 import { facts } from "../src/facts/job.ts";
 import { outlineOf, symbolsAround, symbolsNamed } from "../src/facts/outline.ts";
+import { findRuns } from "../src/facts/runs.ts";
 import { Layout } from "../src/layout/layout.ts";
 import { registerGrammars } from "../src/native.ts";
 import { findMatches } from "../src/syntax/find.ts";
@@ -68,6 +69,8 @@ const C = {
     "int NAME(void);",
     "/* } NAME\n { */",
     "#define NAME(a) \\\n  do { f(a); } while (0)",
+    "/* doc */\n#define NAME 1\n#define\tNAME  (1 << 2) /* b */\n\n#define NAME -A,\n#define NAME 2 // c",
+    "struct NAME {\n#define NAME 1\n#define NAME 2\n  int NAME;\n};",
     "#ifdef A\n<top>\n#else\n<top>\n#endif",
     "#ifdef A\nint NAME(int a) {\n#else\nint NAME(void) {\n#endif\n<statement>\n}",
     "typedef struct {\n  int NAME;\n  int b;\n}\nNAME;",
@@ -285,6 +288,14 @@ test.each([
 ])("symbols are right despite $what", ({ language, text, symbols }) => {
   expect(described(outlineOf(language, text, factRules[language]))).toEqual(symbols);
   expectSameSymbols(language, text, linesOf(text));
+});
+
+test("a run of short macros is outlined as a parse would, wherever it stands", () => {
+  const run = "#define A 1\n#define B (A | 2) /* b */\n\n#define static 3\n#define C 0x4L\n#define D 5\n";
+  const text = `/* doc */\n${run}struct s {\n${run}int a;\n};\nint f(void) {\n${run}}\n/*\n#define E 1\n#define F 2\n*/\n`;
+  const runs = findRuns(text, Layout.of(text, factRules.c.layout), factRules.c.oneLiner);
+  expect([...runs.values()].flat().map(({ name }) => name)).toEqual([..."BDBDBD"]);
+  expectSameSymbols("c", text, []);
 });
 
 test("a declaration that cannot be read spoils no other", () => {

@@ -44,24 +44,22 @@ export function decodeRest(blob: Uint8Array, key: string): Partial<FileFacts> {
 /** A list per field, with lines as differences and the name cut out of the signature: like values compress well. */
 function toColumns(symbols: readonly SymbolFact[]): Columns {
   const columns: Columns = {};
+  const put = (field: string, index: number, value: unknown): void => {
+    columns[field] ??= [];
+    columns[field][index] = value;
+  };
   let previousLine = 0;
   for (const [index, symbol] of symbols.entries()) {
+    for (const field in symbol) put(field, index, symbol[field as keyof SymbolFact]);
     const { name, line, signature } = symbol;
     const nameAt = signature.indexOf(name);
-    const row: Record<string, unknown> = {
-      ...symbol,
-      line: line - previousLine,
-      endLine: symbol.endLine - line,
-      nameLine: symbol.nameLine - line,
-      signature:
-        nameAt === NO_NAME ? signature : signature.slice(0, nameAt) + signature.slice(nameAt + name.length),
-      nameAt,
-    };
+    put("line", index, line - previousLine);
+    put("endLine", index, symbol.endLine - line);
+    put("nameLine", index, symbol.nameLine - line);
+    put("nameAt", index, nameAt);
+    if (nameAt !== NO_NAME)
+      put("signature", index, signature.slice(0, nameAt) + signature.slice(nameAt + name.length));
     previousLine = line;
-    for (const field in row) {
-      columns[field] ??= [];
-      columns[field][index] = row[field];
-    }
   }
   return columns;
 }

@@ -11,6 +11,10 @@ export const FUNCTION_NAME = [
   "declarator declarator*",
 ];
 
+/** A value of 60 characters is no part of the signature, and the word `static` would say that a name is not exported. */
+const SHORT_MACRO =
+  /^(#define[ \t]+)((?!static\b)[A-Za-z_]\w*)[ \t]+[\w(~-][\w()<>|&~+*,. \t-]{0,58}(?:\/\*[ -)+-.0-[\]-z|~]*\*\/)?(?=\n)/gm;
+
 const inner: PatternRule = { into: "declarator", gets: "same" };
 const last: PatternRule = { into: "-1", gets: "same" };
 const RECORDS = ["struct", "union", "enum"];
@@ -69,6 +73,7 @@ export const cSyntax: Syntax = {
 
 export const cFacts: FactRules = {
   layout: cLayout,
+  oneLiner: SHORT_MACRO,
   comments: ["comment"],
   repair: repairC,
   exported: { head: /^(?![\s\S]*\bstatic\b)/ },

@@ -4,6 +4,13 @@ import type { Reading } from "./reading.ts";
 
 const MAX_SIGNATURE = 200;
 
+/** On one line, and without the punctuation that leads on to a body or a value. */
+export function tidySignature(text: string): string {
+  const oneLine = text.replace(/\s+/g, " ");
+  const leadsOn = /[ >{(:;,=[]/.test(oneLine.at(-1) ?? "");
+  return shorten(leadsOn ? oneLine.replace(/(?: ?(?:=>|[{(:;,=[]))* ?$/, "") : oneLine, MAX_SIGNATURE);
+}
+
 /** Finds the text that belongs to a declaration: its wrappers, decorators and doc comment. */
 export class Declarations {
   /** Each maps the end of a node, less trailing space, to its start. */
@@ -65,8 +72,7 @@ export class Declarations {
         .replace(/([(<[])\s*\n\s*/g, "$1")
         .replace(/,?\s*\n\s*([)>\]])/g, "$1");
     }
-    text = text.replace(/\s+/g, " ").replace(/(?: ?(?:=>|[{(:;,=[]))* ?$/, "");
-    return shorten(text, MAX_SIGNATURE);
+    return tidySignature(text);
   }
 
   /** The comments that stand on their own lines directly above `start`. */

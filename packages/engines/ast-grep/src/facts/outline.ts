@@ -7,14 +7,16 @@ import { Declarations } from "./declarations.ts";
 import type { Span } from "./node.ts";
 import { planFor } from "./plan.ts";
 import { withRepairs } from "./read.ts";
-import { startReading } from "./reading.ts";
-import { select } from "./select.ts";
-import { type Found, surveyOf, type Trees } from "./survey.ts";
+import { type Reading, startReading } from "./reading.ts";
+import { findRuns, withRuns } from "./runs.ts";
+import { type Survey, surveyOf } from "./survey.ts";
 import { Symbols } from "./symbols.ts";
 import { Tokens } from "./tokens.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 interface Outline {
-  symbols: SymbolFact[];
+  /** Call it once at most. It is half of the work, which a parse that is given up for its errors can do without. */
+  symbols(): SymbolFact[];
   errors: Span[];
 }
 
@@ -26,11 +28,20 @@ const MAX_NAMES = 300;
 
 export function outlineOf(language: string, text: string, rules: FactRules): SymbolFact[] {
   const layout = Layout.of(text, rules.layout);
-  if (!layout) return readOutline(language, text, rules).symbols;
-  const skeleton = layout.skeleton();
+  if (!layout) return readOutline(language, text, rules).symbols();
+  const runs = rules.oneLiner && findRuns(text, layout, rules.oneLiner);
+  if (runs?.size) {
+    const followers = [...runs.values()].flat().map(({ line }) => line - 1);
+    const symbols = withRuns(readSkeleton(language, layout, layout.skeleton(followers), rules), runs);
+    if (symbols) return symbols;
+  }
+  return readSkeleton(language, layout, layout.skeleton(), rules);
+}
+
+function readSkeleton(language: string, layout: Layout, skeleton: Excerpt, rules: FactRules): SymbolFact[] {
   const { symbols, errors } = readExcerpt(language, skeleton, rules);
   const isUpset = errors.some((error) => skeleton.isUpsetBy(error));
-  return isUpset ? outlineInPieces(language, layout, skeleton, rules, symbols) : symbols;
+  return isUpset ? outlineInPieces(language, layout, skeleton, rules, symbols) : symbols();
 }
 
 /**
@@ -42,7 +53,7 @@ function outlineInPieces(
   layout: Layout,
   skeleton: Excerpt,
   rules: FactRules,
-  atOnce: readonly SymbolFact[],
+  atOnce: Outline["symbols"],
 ): SymbolFact[] {
   const all: SymbolFact[] = [];
   const indexes = new Map<string, number>();
@@ -60,11 +71,11 @@ function outlineInPieces(
       all.push(index === undefined ? own : { ...own, parent: index });
     }
   };
-  const halve = (lines: readonly number[], whole: Excerpt, symbols: readonly SymbolFact[]): void => {
+  const halve = (lines: readonly number[], whole: Excerpt, symbols: Outline["symbols"]): void => {
     const halves = [lines.slice(0, lines.length >> 1), lines.slice(lines.length >> 1)];
     const excerpts = lines.length > 1 && room > 0 ? halves.map((half) => layout.around(half)) : [];
     if (excerpts.every(({ text }) => text === whole.text)) {
-      adopt(symbols, lines);
+      adopt(symbols(), lines);
       return;
     }
     for (const [index, excerpt] of excerpts.entries()) {
@@ -72,7 +83,7 @@ function outlineInPieces(
       const read = readExcerpt(language, excerpt, rules);
       const half = halves[index] as number[];
       if (read.errors.some((error) => excerpt.isUpsetBy(error))) halve(half, excerpt, read.symbols);
-      else adopt(read.symbols, half);
+      else adopt(read.symbols(), half);
     }
   };
   halve(skeleton.linesOfFile(), skeleton, atOnce);
@@ -136,7 +147,7 @@ export function symbolsNamed(
 
 function soundSymbols(language: string, excerpt: Excerpt, rules: FactRules): SymbolFact[] | undefined {
   const { symbols, errors } = readExcerpt(language, excerpt, rules);
-  return excerpt.isSoundWith(errors) ? symbols : undefined;
+  return excerpt.isSoundWith(errors) ? symbols() : undefined;
 }
 
 function* occurrencesOf(word: string, text: string): Generator<number> {
@@ -147,40 +158,38 @@ function* occurrencesOf(word: string, text: string): Generator<number> {
 /** Symbols have the lines of the file, and errors the offsets of the excerpt. */
 function readExcerpt(language: string, excerpt: Excerpt, rules: FactRules): Outline {
   const outline = readOutline(language, excerpt.text, rules);
-  for (const symbol of outline.symbols) {
-    symbol.line = excerpt.lineInFile(symbol.line);
-    symbol.endLine = excerpt.lineInFile(symbol.endLine);
-    symbol.nameLine = excerpt.lineInFile(symbol.nameLine);
-  }
-  return outline;
+  const symbols = (): SymbolFact[] => {
+    const all = outline.symbols();
+    for (const symbol of all) {
+      symbol.line = excerpt.lineInFile(symbol.line);
+      symbol.endLine = excerpt.lineInFile(symbol.endLine);
+      symbol.nameLine = excerpt.lineInFile(symbol.nameLine);
+    }
+    return all;
+  };
+  return { symbols, errors: outline.errors };
 }
 
 function readOutline(language: string, text: string, rules: FactRules): Outline {
-  return withRepairs(language, text, rules, { uses: false }, (trees) => extractOutline(trees, text, rules));
-}
-
-function extractOutline(trees: Trees, text: string, rules: FactRules): Outline {
-  const { outlineMatcher, words } = planFor(rules, trees.root);
-  const { found, opaque, decorators, errors } = surveyOf(trees, text, rules, outlineMatcher);
-  const tokens = new Tokens(text, words, allButPatterns(found, rules, text.length));
-  const reading = startReading(text, rules, words, tokens);
-  const comments = opaque.filter(({ comment }) => comment);
-  const symbols = new Symbols(reading, new Declarations(reading, comments, decorators));
-  for (const one of found) symbols.enter(one);
-  return { symbols: symbols.all, errors };
-}
-
-/** Only the names in a destructuring pattern are read from tokens, so all else is passed over as a comment. */
-function allButPatterns(found: Found[], rules: FactRules, length: number): (Span & { comment: true })[] {
-  const patterns = found
-    .flatMap(({ node, duties }) => duties.symbols.flatMap((rule) => select(node, rule.name ?? "name")))
-    .filter((name) => rules.patterns?.[name.kind()])
-    .map((name) => name.span())
-    .sort((a, b) => a.start - b.start);
-  let passed = 0;
-  return [...patterns, { start: length, end: length }].map(({ start, end }) => {
-    const gap = { start: passed, end: Math.max(passed, start), comment: true } as const;
-    passed = Math.max(passed, end);
-    return gap;
+  return withRepairs(language, text, rules, { uses: false }, (trees) => {
+    const { outlineMatcher, words } = planFor(rules, trees.root);
+    const survey = surveyOf(trees, text, rules, outlineMatcher);
+    return { symbols: () => symbolsIn(survey, text, rules, words), errors: survey.errors };
   });
+}
+
+function symbolsIn({ found, opaque, decorators }: Survey, text: string, rules: FactRules, words: Vocabulary): SymbolFact[] {
+  const reading = startReading(text, rules, words, new Tokens("", words));
+  // Only the names in a destructuring pattern are read from tokens, so all else is passed over as a comment.
+  const readingOf = ({ start, end }: Span): Reading => ({
+    ...reading,
+    tokens: new Tokens(text, words, [
+      { start: 0, end: start, comment: true },
+      { start: end, end: text.length, comment: true },
+    ]),
+  });
+  const comments = opaque.filter(({ comment }) => comment);
+  const symbols = new Symbols(reading, new Declarations(reading, comments, decorators), readingOf);
+  for (const one of found) symbols.enter(one);
+  return symbols.all;
 }

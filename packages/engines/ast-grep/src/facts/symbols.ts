@@ -36,6 +36,8 @@ export class Symbols {
   constructor(
     private readonly reading: Reading,
     private readonly declarations: Declarations,
+    /** For a `reading` without tokens: one that has those of a pattern. */
+    private readonly readingOf: (pattern: Span) => Reading = () => reading,
   ) {}
 
   /** Opens the symbols or the scope that start here. True if the node is settled, and so declares no local variable. */
@@ -74,14 +76,14 @@ export class Symbols {
   }
 
   private namesIn(rule: SymbolRule, declaration: Node, node: Node): Name[] {
-    const { reading } = this;
     const { start, end } = node.span();
-    const written = reading.text.slice(start, end);
+    const written = this.reading.text.slice(start, end);
     if (written === "") return [];
     if (/^[\w$#]+$/.test(written)) return [{ start, end, text: written }];
     // A Ruby symbol.
     if (!rule.verbatim && /^:\w/.test(written)) return [{ start: start + 1, end, text: written.slice(1) }];
-    if (reading.rules.patterns?.[node.kind()]) {
+    if (this.reading.rules.patterns?.[node.kind()]) {
+      const reading = this.readingOf({ start, end });
       const names: Name[] = [];
       const whole = (): string | undefined => this.typeOf(rule, declaration, start);
       visitPattern(reading, node, { start, end }, whole, (token, held) => {

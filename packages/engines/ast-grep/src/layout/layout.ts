@@ -57,14 +57,20 @@ export class Layout {
     return this.excerptOf(kept);
   }
 
-  /** The file without the bodies that declare nothing. */
-  skeleton(): Excerpt {
+  /** False if the line starts inside a comment, a literal or a branch that leaves a bracket open. */
+  isCuttableAt(line: number): boolean {
+    return this.table.depths[line] !== UNCUTTABLE;
+  }
+
+  /** The file without the bodies that declare nothing, and without these lines. */
+  skeleton(without: readonly number[] = []): Excerpt {
     const kept = new Uint8Array(this.file.to).fill(1);
     for (const body of this.plainBodies(this.file)) {
       kept.fill(0, body.from, body.to);
       // The first statement may be a docstring.
       this.keepItems(kept, body, this.rules.indented ? [body.from] : []);
     }
+    for (const line of without) kept[line] = 0;
     return this.excerptOf(kept);
   }
 
