@@ -11,7 +11,7 @@ export interface Placed {
 
 const GROWTH = 1.5;
 /** Longer sets are few, and a shelf for 32 of them would stand mostly empty. */
-const MAX_SHELVED_WORDS = 1024;
+const MAX_SHELVED_WORDS = 4096;
 const SHELF_SHIFT = 5;
 const SHELF_FILES = 2 ** SHELF_SHIFT;
 

@@ -92,7 +92,7 @@ export function regexOf(query: TextQuery): Regex {
     query,
     root: query.wordMatch ? { type: "sequence", items: asWord } : root,
     groupNames,
-    needles: requiredText(root),
+    needles: requiredText(root, query.wordMatch),
     needsBacktracking: nodes.some(({ type }) => type === "look" || type === "backreference"),
     matchesEmpty: canMatchEmpty(root),
     seeksCarriageReturn: spells(13),
@@ -112,7 +112,7 @@ export function escapeRegex(text: string): string {
 type Knowledge = string[] | Needles;
 
 /** Invariant: a text that the regex matches satisfies the result. When unsure, require less. */
-function requiredText(root: RegexNode): Needles {
+function requiredText(root: RegexNode, wordMatch: boolean): Needles {
   const ignoreCase = [...nodesOf(root)].some((node) => "fold" in node && node.fold);
 
   // Line ends are saved in more than one way, so no needle holds one.
@@ -164,7 +164,9 @@ function requiredText(root: RegexNode): Needles {
     }
   };
 
-  return weaken(learn(root));
+  const known = learn(root);
+  const isEachAWord = wordMatch && Array.isArray(known) && known.every((text) => /^\w+$/.test(text));
+  return isEachAWord ? anyOf(known.map((text) => ({ text, ignoreCase, isWord: true }))) : weaken(known);
 }
 
 function fewMembers(set: CharSet): string[] | undefined {

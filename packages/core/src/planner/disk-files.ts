@@ -247,7 +247,8 @@ function orNotebooks(needles: Needles): Needles {
 }
 
 function mayBeEscaped(needles: Needles): boolean {
-  if ("text" in needles) return /[^ -~]|["'\\/<>&=]/.test(needles.text);
+  // A word may follow the `n` of an escaped line end.
+  if ("text" in needles) return needles.isWord || /[^ -~]|["'\\/<>&=]/.test(needles.text);
   return ("all" in needles ? needles.all : needles.any).some(mayBeEscaped);
 }
 

@@ -2,7 +2,7 @@
 
 import { sep } from "node:path";
 import { wayTo } from "@dowse/base";
-import { asciiNeedles } from "@dowse/engine";
+import { asciiNeedles, mapNeedles } from "@dowse/engine";
 import {
   compareFiles,
   compileFilters,
@@ -35,10 +35,9 @@ export async function listCandidates(
   const { containing, regex, only } = narrowing;
   if (containing && encoding !== undefined && encoding !== "utf-8") {
     // Engines, indexes and servers know files as UTF-8, so only their ASCII can rule one out.
-    return select(request, filters, {
-      only,
-      containing: keepsAscii(encoding) ? asciiNeedles(containing) : undefined,
-    });
+    // A word's neighbour may be half of a character that reads as a letter.
+    const inText = mapNeedles(asciiNeedles(containing), ({ isWord: _isWord, ...needle }) => needle);
+    return select(request, filters, { only, containing: keepsAscii(encoding) ? inText : undefined });
   }
   const candidates = await select(request, filters, narrowing);
   if (containing && !regex) await reportHiddenText(request, candidates.source, candidates.names, containing);

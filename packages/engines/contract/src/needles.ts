@@ -7,6 +7,13 @@ export type Needles = Needle | { all: Needles[] } | { any: Needles[] };
 export interface Needle {
   text: string;
   ignoreCase?: boolean;
+  /** The text is ASCII letters, digits and underscores, and has none of those beside it. An engine may ignore this. */
+  isWord?: boolean;
+}
+
+/** For text that must stand with no word character on either side. */
+export function wordNeedle(needle: Needle): Needle {
+  return /^\w+$/.test(needle.text) ? { ...needle, isWord: true } : needle;
 }
 
 /** Requires nothing, so every file passes. */

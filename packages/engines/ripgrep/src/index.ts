@@ -11,9 +11,11 @@ import {
   isDeclined,
   type Listing,
   type ListRequest,
+  type Needle,
   type Needles,
   rarestAlternatives,
 } from "@dowse/engine";
+import { escapeRegex } from "@dowse/regex";
 import { globalIgnoreFile, isInRepository } from "@dowse/sources";
 import { relativePath, runRipgrep } from "./command.ts";
 import { countText, matchText, type Ripgrep } from "./match.ts";
@@ -102,8 +104,12 @@ function narrowingArguments(containing: Needles): string[] | undefined {
   return [
     "--files-with-matches",
     "--text",
-    "--fixed-strings",
     ...(needles.some(({ ignoreCase }) => ignoreCase) ? ["--ignore-case"] : []),
-    ...needles.flatMap(({ text }) => ["--regexp", text.slice(0, MAX_NEEDLE_LENGTH)]),
+    ...needles.flatMap((needle) => ["--regexp", regexFor(needle)]),
   ];
+}
+
+function regexFor({ text, isWord }: Needle): string {
+  const start = escapeRegex(text.slice(0, MAX_NEEDLE_LENGTH));
+  return isWord && text.length <= MAX_NEEDLE_LENGTH ? `(?:^|(?-u:\\W))${start}(?:$|(?-u:\\W))` : start;
 }

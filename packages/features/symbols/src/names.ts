@@ -1,4 +1,4 @@
-import { allOf, type Needles } from "@dowse/engine";
+import { allOf, type Needles, wordNeedle } from "@dowse/engine";
 
 /** `Cart::add`, `Cart#add`, `Cart->add`, `(*Cart).add` and `add()` as ids write them. `Cart.#store` keeps its private name. */
 export function dottedName(written: string): string {
@@ -14,8 +14,8 @@ export function runsOf(name: string): string[] {
   return name.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
-export function needlesOf(texts: readonly string[], ignoreCase: boolean): Needles {
-  return allOf(texts.map((text) => ({ text, ignoreCase })));
+export function needlesOf(texts: readonly string[], ignoreCase: boolean, whole = false): Needles {
+  return allOf(texts.map((text) => (whole ? wordNeedle({ text, ignoreCase }) : { text, ignoreCase })));
 }
 
 export function patternOf(run: string, ignoreCase: boolean, whole: boolean): RegExp {

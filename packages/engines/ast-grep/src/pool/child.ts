@@ -22,7 +22,7 @@ const MAX_RESIDENT_BYTES = 256 * 2 ** 20;
 /** One parser process, which works through one batch at a time. */
 export class Child {
   alive = true;
-  private ready = false;
+  ready = false;
   private readonly process: ChildProcess;
   private timer: NodeJS.Timeout | undefined;
   private work:

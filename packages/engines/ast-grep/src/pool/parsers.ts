@@ -17,13 +17,18 @@ interface Task extends Batch {
 }
 
 const MAX_BATCH = 16;
+/** Starting a process costs as much as parsing a hundred excerpts, so one is added only for work that has had to wait. */
+const GROW_AFTER_MS = 40;
 
-/** Shares items out among up to `size` child processes, each started when there is first work for it. */
+/** Shares items out among up to `size` child processes, which are started as the work calls for them. */
 export class Pool {
   private readonly tasks: Task[] = [];
   private readonly busy = new Map<Child, Task>();
   private idle: Child[] = [];
   private readonly outdated = new WeakSet<Child>();
+  /** Since when there have been items that no child holds. */
+  private behindSince = 0;
+  private growing: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly size: number,
@@ -48,6 +53,7 @@ export class Pool {
       };
       onAbort = () => this.abandon(task, signal?.reason);
       signal?.addEventListener("abort", onAbort);
+      if (this.waiting === 0) this.behindSince = performance.now();
       this.tasks.push(task);
       this.dispatch();
     }).finally(() => signal?.removeEventListener("abort", onAbort));
@@ -70,16 +76,33 @@ export class Pool {
     while (this.busy.size < this.size) {
       const task = this.tasks.find(({ waiting }) => waiting.length > 0);
       if (!task) return;
+      const grows = this.idle.length === 0 && this.busy.size > 0;
+      const tooEarlyMs = this.behindSince + GROW_AFTER_MS - performance.now();
+      if (grows && tooEarlyMs > 0) {
+        clearTimeout(this.growing);
+        this.growing = setTimeout(() => this.dispatch(), tooEarlyMs).unref();
+        return;
+      }
+      if (grows && this.starting >= this.waiting) return;
       // Requests take turns, so that a long one does not hold up a short one.
       this.tasks.push(...this.tasks.splice(this.tasks.indexOf(task), 1));
-      void this.work(task);
+      void this.work(task, grows);
     }
   }
 
-  private async work(task: Task): Promise<void> {
+  private get waiting(): number {
+    return this.tasks.reduce((sum, { waiting }) => sum + waiting.length, 0);
+  }
+
+  private get starting(): number {
+    return [...this.busy.keys()].filter(({ ready }) => !ready).length;
+  }
+
+  /** An added child takes no items until it has started, since the others may finish them sooner. */
+  private async work(task: Task, isAdded: boolean): Promise<void> {
     // Batches shrink towards the end, so that the children finish together.
     const share = Math.min(MAX_BATCH, Math.ceil(task.waiting.length / (this.size * 2)));
-    const indices = task.waiting.splice(0, share);
+    const indices = task.waiting.splice(0, isAdded ? 0 : share);
     let child: Child | undefined;
     try {
       child = this.idle.pop() ?? new Child(this.options);

@@ -195,7 +195,7 @@ export class Loader<Value> {
     saved: string,
     link?: (entry: Entry) => void,
   ): Slot<File, Value> | undefined {
-    const { worthParsing } = this.options;
+    const { worthParsing, mayDefine } = this.options;
     const text = codeView(file.path, saved);
     if (text === undefined) {
       if (worthParsing?.(saved, file.path) ?? true) this.skip(file, NOT_A_NOTEBOOK);
@@ -208,6 +208,8 @@ export class Loader<Value> {
     }
     const language = languageOfPath(file.path, text);
     if (!language) return undefined;
+    // A lookup by name passes over most of its files, and need not hash those.
+    if (mayDefine && worthParsing && !worthParsing(text, file.path)) return undefined;
     const key = contentKey(language.id, text);
     const entry = this.index.facts.entryOf(key);
     const known = this.take(file, entry);
@@ -215,7 +217,7 @@ export class Loader<Value> {
       link?.(entry as Entry);
       return known.engine ? known : undefined;
     }
-    if (worthParsing && !worthParsing(text, file.path)) return undefined;
+    if (!mayDefine && worthParsing && !worthParsing(text, file.path)) return undefined;
     const failure = this.index.failures.get(key);
     if (!failure || failure.until < Date.now())
       return { file, miss: { path: file.path, text, language, key, link } };

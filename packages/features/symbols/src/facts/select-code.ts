@@ -18,6 +18,8 @@ export interface CodeSelection extends Selection {
   /** The untracked files in dependency and build folders, which are not among `files`. */
   unparsed: SourceFile[];
   encoding: Encoding | undefined;
+  /** An index chose them, so selecting again costs no scan. */
+  isIndexed: boolean;
 }
 
 const UNPARSED_INSPECTED = 2_000;
@@ -37,13 +39,14 @@ export async function selectCode(
   filters: Filters,
   containing?: Needles,
 ): Promise<CodeSelection> {
-  const { source, names, read } = await listCandidates(request, filters, { containing });
+  const { source, names, read, indexed } = await listCandidates(request, filters, { containing });
   const parses = parsesFile(request, filters);
   return {
     source,
     files: await read(names.filter(parses), "parse"),
     unparsed: names.filter((file) => !parses(file)),
     encoding: request.encoding,
+    isIndexed: indexed !== undefined,
   };
 }
 

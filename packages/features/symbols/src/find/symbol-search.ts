@@ -77,10 +77,10 @@ export class SymbolSearch {
     const keepBest = (): Ranked[] =>
       best.sort((a, b) => a.rank - b.rank || compareFiles(a.hit.file, b.hit.file)).slice(0, count);
     /** Adds the hits whose rank is `least` or more, until no later file can give a better one. */
-    const collect = async (narrowed: SymbolQuery, least: number): Promise<void> => {
-      for (let next = 0; next < files.length; next += FILES_A_STEP) {
+    const collect = async (among: SourceFile[], narrowed: SymbolQuery, least: number): Promise<void> => {
+      for (let next = 0; next < among.length; next += FILES_A_STEP) {
         if (best.length >= count && best.filter(({ rank }) => rank <= least).length >= count) return;
-        for await (const batch of this.unranked(files.slice(next, next + FILES_A_STEP), narrowed)) {
+        for await (const batch of this.unranked(among.slice(next, next + FILES_A_STEP), narrowed)) {
           for (const ranked of batch) if (ranked.rank >= least) best.push(ranked);
           if (best.length > count * 4) best = keepBest();
         }
@@ -89,8 +89,12 @@ export class SymbolSearch {
     try {
       // Far fewer files have a common name as a whole word, and they often fill the page.
       const startsWithExact = query.mayDefine && !sought.exact && files.length > FILES_A_STEP;
-      if (startsWithExact) await collect(symbolQuery(sought.name as string, { ...sought, exact: true }), 0);
-      await collect(query, startsWithExact ? LOOSE_RANK * DEFINITION_RANKS : 0);
+      if (startsWithExact) {
+        const exact = symbolQuery(sought.name as string, { ...sought, exact: true });
+        const narrower = this.selection?.isIndexed && (await selectCode(this.request, sought, exact.needles));
+        await collect(narrower ? narrower.files : files, exact, 0);
+      }
+      await collect(files, query, startsWithExact ? LOOSE_RANK * DEFINITION_RANKS : 0);
     } catch (error) {
       if (error instanceof DowseError && error.code === "timeout") yield keepBest().map(({ hit }) => hit);
       throw error;
@@ -241,7 +245,7 @@ function nameQuery(text: string, { exact, matchCase }: { exact: boolean; matchCa
     owner === "" || fold(`.${container}`).endsWith(fold(`.${owner}`));
   return {
     name: runs.at(-1) ?? "",
-    needles: needlesOf(runs, !matchCase),
+    needles: needlesOf(runs, !matchCase, exact),
     worthParsing: holdsAll(runs, !matchCase, exact),
     mayDefine: (sketch) => probes.some((probe) => mayHold(sketch, probe)),
     names: runs.length > 0 ? patternOf(runs.at(-1) as string, !matchCase, exact) : undefined,

@@ -97,7 +97,7 @@ async function searchFiles(
   filters: Filters = {},
 ): Promise<Definition[]> {
   const { words, mayDefine, isMentionedIn } = query;
-  const selection = await selectCode(request, { includeHidden: true, ...filters }, needlesOf(words, false));
+  const selection = await selectCode(request, { includeHidden: true, ...filters }, needlesOf(words, false, true));
   const { source, files } = selection;
   const found: Definition[] = [];
   const narrowing = { mayDefine, worthParsing: isMentionedIn, name: words.at(-1) ?? "" };
@@ -165,7 +165,7 @@ export async function symbolNotFound(
   const imported = await whereImported(request, name, filters);
   if (!imported) {
     const { words } = byName(name);
-    await reportMentions(request, await selectCode(request, filters, needlesOf(words, false)), words);
+    await reportMentions(request, await selectCode(request, filters, needlesOf(words, false, true)), words);
   }
   const close = imported ? [] : await closeDefinitions(request, name, filters);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
