@@ -41,6 +41,15 @@ export function languageOfPath(path: string, text?: string): Language | undefine
   return byFileName.get(path.slice(path.lastIndexOf("/") + 1)) ?? byExtension.get(extensionOf(path));
 }
 
+/** The offsets at which `names` matches, without those where the text before shows that nothing is declared. */
+export function* possibleDeclarations(language: Language | undefined, text: string, names: RegExp): Generator<number> {
+  const mention = language?.mereMention;
+  for (const { index } of text.matchAll(new RegExp(names, `${names.flags}g`))) {
+    if (mention) mention.lastIndex = index;
+    if (!mention?.test(text)) yield index;
+  }
+}
+
 /** Whether its name leaves its language to a `#!` line. Opening every image and data file to look would be slow. */
 export function mayBeScript(path: string): boolean {
   return SCRIPT_EXTENSION.test(extensionOf(path)) && !languageOfPath(path);

@@ -1,3 +1,4 @@
+import { C_MERE_MENTION } from "../c/language.ts";
 import type { Language } from "../language.ts";
 
 export const cpp: Language = {
@@ -11,6 +12,7 @@ export const cpp: Language = {
     telltale:
       /^[ \t]*(?:namespace(?: [\w:]+)?\s*\{|template ?<|class \w[\w ]*[:{;\n]|(?:public|private):|using namespace )/m,
   },
+  mereMention: C_MERE_MENTION,
   testFiles: ["*{_,-}{test,unittest}.{cc,cpp,cxx}", "test_*.{cc,cpp,cxx}"],
   grammar: { package: "@ast-grep/lang-cpp" },
   patterns: {

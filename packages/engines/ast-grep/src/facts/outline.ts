@@ -1,5 +1,6 @@
 // Symbols alone, with no types or references, read from as little of the file as will do.
 import type { SymbolFact } from "@dowse/engine";
+import { findLanguage, possibleDeclarations } from "@dowse/languages";
 import type { FactRules } from "@dowse/languages/facts";
 import type { Excerpt } from "../layout/excerpt.ts";
 import { Layout } from "../layout/layout.ts";
@@ -132,9 +133,7 @@ export function symbolsNamed(
 ): SymbolFact[] | undefined {
   const layout = Layout.of(text, rules.layout);
   if (!layout) return undefined;
-  const lines = layout.linesThatMayDeclare(
-    Array.from(text.matchAll(new RegExp(names, `${names.flags}g`)), ({ index }) => index),
-  );
+  const lines = layout.linesThatMayDeclare([...possibleDeclarations(findLanguage(language), text, names)]);
   if (lines.length === 0) return [];
   const first = layout.around(lines);
   const symbols = soundSymbols(language, first, rules);

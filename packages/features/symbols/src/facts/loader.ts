@@ -206,10 +206,10 @@ export class Loader<Value> {
         this.skip(file, TOO_LARGE_TO_PARSE);
       return undefined;
     }
-    const language = languageOfPath(file.path, text);
-    if (!language) return undefined;
     // A lookup by name passes over most of its files, and need not hash those.
     if (mayDefine && worthParsing && !worthParsing(text, file.path)) return undefined;
+    const language = languageOfPath(file.path, text);
+    if (!language) return undefined;
     const key = contentKey(language.id, text);
     const entry = this.index.facts.entryOf(key);
     const known = this.take(file, entry);

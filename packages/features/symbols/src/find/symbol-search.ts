@@ -2,6 +2,7 @@ import { DowseError } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { MAX_PARSED_BYTES, type Needles, type SymbolFact } from "@dowse/engine";
 import { mayHold, probeFor, type Sketch } from "@dowse/index/facts";
+import { languageOfPath, possibleDeclarations } from "@dowse/languages";
 import { compareFiles, readListedText, type SourceFile } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
@@ -164,10 +165,16 @@ export class SymbolSearch {
     const { source } = this.selection as CodeSelection;
     // A search that goes on after a timeout gets further only if what it parses is stored, and so whole.
     const names = request.snapshot?.timedOut ? undefined : query?.names;
-    const batches =
-      query && !names
+    const batches = !query
+      ? eachSymbols(request, source, files)
+      : !names
         ? eachSymbolsLikelyFirst(request, source, files, query)
-        : eachSymbols(request, source, files, { ...query, focus: names && (() => ({ names })) });
+        : eachSymbols(request, source, files, {
+            mayDefine: query.mayDefine,
+            worthParsing: (text, path) =>
+              query.worthParsing(text) && !possibleDeclarations(languageOfPath(path), text, names).next().done,
+            focus: () => ({ names }),
+          });
     for await (const batch of batches) {
       const found: Ranked[] = [];
       for (const loaded of batch) {
