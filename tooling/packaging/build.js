@@ -26,7 +26,12 @@ await build({
       groups: [
         { name: "forward", test: /apps[\\/]daemon[\\/]src[\\/]client[\\/]command\.ts$/, priority: 4 },
         { name: "contract", test: /[\\/](base|contract|languages)[\\/]src[\\/]index\.ts$/, priority: 3 },
-        { name: "sources", test: /packages[\\/]sources[\\/]src[\\/]index\.ts$/, priority: 2 },
+        // With the two modules that a parser process shares with the library, which it need then not load.
+        {
+          name: "sources",
+          test: /packages[\\/](sources[\\/]src[\\/]index|.*[\\/]src[\\/](records|grammars))\.ts$/,
+          priority: 2,
+        },
         { name: "core", test: /packages[\\/]library[\\/]src[\\/]index\.ts$/, priority: 1 },
       ],
     },

@@ -4,6 +4,7 @@ import { DOWSE_BIN, makeTree, runCli } from "@dowse/testkit";
 import { expect, test } from "vitest";
 
 const INK_OR_REACT = /react\.transitional\.element|ink-box/;
+const SCHEMAS = /ZodString/;
 const SET_UP_CODE = /mcp_config\.json|--noconfirm/;
 
 /** The text of every file of ours that the command, or a child of it, loaded. */
@@ -22,12 +23,24 @@ function loadedBy(words) {
   return urls.map((url) => readFileSync(new URL(url), "utf8")).join("\n");
 }
 
+test("a parser process loads no schema library", () => {
+  const dist = dirname(DOWSE_BIN);
+  const names = new Set(readdirSync(dist).filter((name) => /^(parser\.js|jobs-.*\.js)$/.test(name)));
+  const texts = [];
+  for (const name of names) {
+    texts.push(readFileSync(join(dist, name), "utf8"));
+    for (const [, next] of texts.at(-1).matchAll(/^import .*"\.\/(.*)";$/gm)) names.add(next);
+  }
+  expect(texts.length).toBeGreaterThan(2);
+  expect(texts.some((text) => SCHEMAS.test(text))).toBe(false);
+});
+
 test("the markers are in the build", () => {
   const dist = dirname(DOWSE_BIN);
   const built = readdirSync(dist)
     .filter((name) => name.endsWith(".js"))
     .map((name) => readFileSync(join(dist, name), "utf8"));
-  for (const marker of [INK_OR_REACT, SET_UP_CODE])
+  for (const marker of [INK_OR_REACT, SCHEMAS, SET_UP_CODE])
     expect(built.some((text) => marker.test(text))).toBe(true);
 });
 

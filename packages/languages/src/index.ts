@@ -42,7 +42,11 @@ export function languageOfPath(path: string, text?: string): Language | undefine
 }
 
 /** The offsets at which `names` matches, without those where the text before shows that nothing is declared. */
-export function* possibleDeclarations(language: Language | undefined, text: string, names: RegExp): Generator<number> {
+export function* possibleDeclarations(
+  language: Language | undefined,
+  text: string,
+  names: RegExp,
+): Generator<number> {
   const mention = language?.mereMention;
   for (const { index } of text.matchAll(new RegExp(names, `${names.flags}g`))) {
     if (mention) mention.lastIndex = index;

@@ -21,6 +21,19 @@ test("in text, the first page ends after the exact matches and counts the others
   expect((await json("findSymbols", { name: "Filter" })).symbols).toHaveLength(3);
 });
 
+test("a C file that only includes, selects or comments on a name is not parsed, and one that also defines it is", async () => {
+  const mentions = "#include <lib/init.h>\n/* init it */\nint f(void) { return a.init + b->init; } // init\n";
+  const files = {
+    "a.c": mentions,
+    "b.c": `${mentions}int /* pointer */* init;\n`,
+    "c.c": 'char *url = "http://a"; int init;\n',
+    "d.cpp": 'auto text = R"(\n// )"; int init;\n',
+  };
+  const { output, plan } = await open(files).answer("findSymbols", { name: "init" }, { explain: true });
+  expect(output.symbols.map(({ id }) => id)).toEqual(["b.c#init", "c.c#init", "d.cpp#init"]);
+  expect(plan).toContainEqual(expect.stringContaining("facts of 4 files: 3 parsed"));
+});
+
 test("a common name stops at a full page, and paging on gives every match in order", async () => {
   const files = numbered(510, (name, index) => [
     `f${name}.py`,

@@ -3,7 +3,10 @@ import type { Language } from "../language.ts";
 const INCLUDED = /^[ \t]*#[ \t]*include[ \t]*[<"][\w./-]{0,200}/;
 const MEMBER = /(?:(?<!\.)\.|\w->)\w{0,200}/;
 const IN_COMMENT = /^[^"'\n]{0,200}(?<!\*)\/[/*](?:(?!\*\/|")[^\n]){0,200}/;
-export const C_MERE_MENTION: RegExp = new RegExp(`(?<=${INCLUDED.source}|${MEMBER.source}|${IN_COMMENT.source})`, "my");
+export const C_MERE_MENTION: RegExp = new RegExp(
+  `(?<=${INCLUDED.source}|${MEMBER.source}|${IN_COMMENT.source})`,
+  "my",
+);
 
 export const c: Language = {
   id: "c",

@@ -177,7 +177,12 @@ function readOutline(language: string, text: string, rules: FactRules): Outline 
   });
 }
 
-function symbolsIn({ found, opaque, decorators }: Survey, text: string, rules: FactRules, words: Vocabulary): SymbolFact[] {
+function symbolsIn(
+  { found, opaque, decorators }: Survey,
+  text: string,
+  rules: FactRules,
+  words: Vocabulary,
+): SymbolFact[] {
   const reading = startReading(text, rules, words, new Tokens("", words));
   // Only the names in a destructuring pattern are read from tokens, so all else is passed over as a comment.
   const readingOf = ({ start, end }: Span): Reading => ({

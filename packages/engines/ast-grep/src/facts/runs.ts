@@ -33,7 +33,8 @@ export function withRuns(parsed: readonly SymbolFact[], runs: Runs): SymbolFact[
   let [found, lastFollower] = [0, 0];
   for (const symbol of parsed) {
     if (symbol.nameLine <= lastFollower) return undefined;
-    const own = symbol.parent === undefined ? symbol : { ...symbol, parent: indexes[symbol.parent] as number };
+    const own =
+      symbol.parent === undefined ? symbol : { ...symbol, parent: indexes[symbol.parent] as number };
     indexes.push(all.push(own) - 1);
     const followers = runs.get(symbol.nameLine);
     if (!followers) continue;

@@ -1,6 +1,6 @@
 import { facts, mentions } from "../facts/job.ts";
 import { loadedGrammars } from "../native.ts";
-import { rewriteFile } from "../rewrite/job.ts";
+import type { rewriteFile } from "../rewrite/job.ts";
 import { syntaxFaults } from "../syntax/job.ts";
 import { matchFile, objectionTo } from "./match.ts";
 import { syntaxNodes } from "./syntax-nodes.ts";
@@ -17,7 +17,9 @@ export const jobs = {
   syntaxNodes,
   objectionTo,
   matchFile,
-  rewriteFile,
+  // Loaded when needed, since a first answer waits for this process to start.
+  rewriteFile: async (...given: Parameters<typeof rewriteFile>) =>
+    (await import("../rewrite/job.ts")).rewriteFile(...given),
   syntaxFaults,
   mentions,
 };

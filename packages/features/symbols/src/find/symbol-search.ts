@@ -172,7 +172,8 @@ export class SymbolSearch {
         : eachSymbols(request, source, files, {
             mayDefine: query.mayDefine,
             worthParsing: (text, path) =>
-              query.worthParsing(text) && !possibleDeclarations(languageOfPath(path), text, names).next().done,
+              query.worthParsing(text) &&
+              !possibleDeclarations(languageOfPath(path), text, names).next().done,
             focus: () => ({ names }),
           });
     for await (const batch of batches) {

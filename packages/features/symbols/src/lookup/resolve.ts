@@ -97,7 +97,11 @@ async function searchFiles(
   filters: Filters = {},
 ): Promise<Definition[]> {
   const { words, mayDefine, isMentionedIn } = query;
-  const selection = await selectCode(request, { includeHidden: true, ...filters }, needlesOf(words, false, true));
+  const selection = await selectCode(
+    request,
+    { includeHidden: true, ...filters },
+    needlesOf(words, false, true),
+  );
   const { source, files } = selection;
   const found: Definition[] = [];
   const narrowing = { mayDefine, worthParsing: isMentionedIn, name: words.at(-1) ?? "" };
