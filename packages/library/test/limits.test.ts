@@ -102,7 +102,7 @@ test("a wide change is compared a page at a time, and its pages hold every symbo
   const root = makeRepository(version("1"));
   writeFiles(root, version("2"));
   const { json } = open(root);
-  const first = await json("diff", {}, { budgeted: true });
+  const first = await json("diff", {}, { printed: true });
   expect(first).toMatchObject({ fileCount: 300, complete: true, totalExact: false, nextOffset: 257 });
   const pages = [first];
   while (pages.at(-1).nextOffset)

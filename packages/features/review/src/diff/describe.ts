@@ -64,8 +64,8 @@ export async function describeChange(
     };
   }
   const { reviewFiles } = await import("./review.ts");
-  const isWide =
-    request.options.budgeted === true && !change.exports && change.files.length > WIDE_CHANGE_FILES;
+  const isForReader = request.options.budgeted || (request.options.printed && !room.isJson);
+  const isWide = isForReader === true && !change.exports && change.files.length > WIDE_CHANGE_FILES;
   const review = await reviewFiles(request, change, offset, isWide ? PAGE_FILES : Number.POSITIVE_INFINITY);
   const passed = review.files.slice(0, isWide ? review.first : 0);
   const files = review.files.slice(passed.length);
