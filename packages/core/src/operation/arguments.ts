@@ -8,6 +8,9 @@ export type Arguments = Record<string, unknown>;
 /** Names that models bring from other tools, and the first of ours that each may mean. */
 const ALIASES: Record<string, string[]> = {
   pattern: ["query", "filePattern"],
+  query: ["name", "symbol"],
+  symbol: ["name"],
+  name: ["symbol"],
   glob: ["filePattern"],
   head_limit: ["limit"],
 };
@@ -37,7 +40,8 @@ export function normalizeArguments(operation: Operation, given: Arguments, reque
   }
   if (unknown.length > 0) {
     const problem = `Unknown argument${unknown.length > 1 ? "s" : ""} ${unknown.join(", ").slice(0, 200)}`;
-    const known = `${operation.name} takes ${Object.keys(properties).join(", ")}.`;
+    const listed = Object.keys(properties).filter((name) => !operation.unlisted?.includes(name));
+    const known = `${operation.name} takes ${listed.join(", ")}.`;
     if (operation.effect === "write") throw new DowseError("bad_input", problem, known);
     request.report.add("ignored_argument", `${problem}, ignored. ${known}`);
   }

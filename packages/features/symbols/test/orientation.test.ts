@@ -136,6 +136,11 @@ test("a map names the source, and only counts the other files", async () => {
   );
 });
 
+test("find_symbols takes query for name, rather than listing every symbol", async () => {
+  const { json } = open({ "a.py": "def add(): pass\ndef drop(): pass\n" });
+  expect(await json("findSymbols", { query: "add" })).toMatchObject({ total: 1, warnings: [] });
+});
+
 test("a long signature is cut, unless its name is asked for", async () => {
   const parameters = Array.from({ length: 12 }, (_, index) => `option_${index}`).join(", ");
   const { text } = open({ "a.py": `def add(${parameters}): pass\n` });

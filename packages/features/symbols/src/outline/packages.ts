@@ -10,11 +10,11 @@ import { isInDocument } from "../definition.ts";
 import type { OutlinedPackage } from "./operation.ts";
 import { packageRow } from "./render.ts";
 
-const PURPOSE_LENGTH = 90;
+const PURPOSE_LENGTH = 70;
 const ENTRIES_SHOWN = 2;
 const BUILD_FOLDER = /^(?:dist|lib|build|out)\/(?:(?:esm|cjs)\/)?/;
 
-/** The largest first, as many as fit. Over budget, a package loses its dependencies and then its entries before any is left out. */
+/** The largest first, as many as fit. Over budget, the smaller lose their dependencies and entries before any is left out. */
 export async function packagesIn(
   request: Request,
   source: Source,
@@ -51,9 +51,9 @@ export async function packagesIn(
     (one) => packageRow(one),
     1,
   ) as OutlinedPackage[];
-  for (const detail of ["entries", "dependsOn"] as const) {
-    for (const [index, one] of packages.entries()) {
-      const fuller = { ...one, [detail]: all[index]?.[detail] };
+  for (const index of packages.keys()) {
+    for (const detail of ["entries", "dependsOn"] as const) {
+      const fuller = { ...(packages[index] as OutlinedPackage), [detail]: all[index]?.[detail] };
       if (budget.holds(packages.with(index, fuller), (row) => packageRow(row))) packages[index] = fuller;
     }
   }
