@@ -151,12 +151,15 @@ async function inDependency(request: Request, at: NameAt, origins: readonly Orig
     if (tried === MAX_MODULES) break;
     const module = await locateImport(specifier, importer, { host: store.host, roots: access, signal });
     if (!module) continue;
-    const target = { name: module.target, folder: module.folder, isPackage: true, notes: [] };
-    const inside = { ...request, access: access.within(target) };
-    const found = await (await references()).findExport(inside, module.path, steps);
+    const { target, path, modulesBelow } = module;
+    const inside = { ...request, access: access.within({ ...target, isPackage: true }) };
+    const found = await (await references()).findExport(inside, path, [
+      ...modulesBelow.map((name) => `.${name}`),
+      ...steps,
+    ]);
     if (!Array.isArray(found)) return { request: inside, ...found };
     pending.push(...found);
-    hint = `That is ${module.path} in the target ${target.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
+    hint = `That is ${path} in the target ${target.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
   }
   const modules = [...new Set(origins.map(({ module }) => module))].join(" or ");
   throw new DowseError("not_found", `${at.name} at ${at.path}:${at.line} comes from ${modules}`, hint);

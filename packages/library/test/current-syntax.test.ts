@@ -71,6 +71,7 @@ const VALID = {
     "if a:\n    lazy import b\n    lazy from c import d",
   ],
   rs: [
+    "const impl<T: [const] A> B<T> {} impl<T> const A for B<T> {} pub const trait C: [const] A {}",
     'unsafe extern "C" { pub safe fn f(); pub unsafe static A: u8; }',
     "fn f<const N: usize = 1>() { let c = async || 1; g(&raw); match x { ..5 => 1, _ => 2 } }",
     "fn f() { let S { #[cfg(a)] x, .. } = s; try!(a); }",

@@ -6,8 +6,10 @@ import { expect, test } from "vitest";
 import { open, pathsIn } from "./made-up-packages.ts";
 
 const sysroot = makeTree({
-  "lib/rustlib/src/rust/library/std/src/lib.rs": "",
-  "lib/rustlib/src/rust/library/std/src/io/mod.rs": "",
+  "lib/rustlib/src/rust/library/std/src/lib.rs": "pub mod io;\npub mod inline { pub struct Peel; }",
+  "lib/rustlib/src/rust/library/std/src/io/mod.rs": "pub fn copy() {}",
+  "lib/rustlib/src/rust/library/core/src/mem.rs": "pub const fn take<T: [const] Default>() {}",
+  "lib/rustlib/src/rust/library/unwind/src/lib.rs": "",
 });
 const rustc = (root) =>
   makeProgram(
@@ -59,7 +61,7 @@ test.each([
   ["node:fs", "@types/node@20.1.0", ["fs.d.ts", "fs/promises.d.ts"]],
   ["python:json", "Python 3.12.1", ["json/__init__.py", "json/tool.py"]],
   ["pypi:os", "Python 3.12.1", ["os.py"]],
-  ["rust:std", "rustc 1.0.0", ["src/io/mod.rs", "src/lib.rs"]],
+  ["rust:std", "rustc 1.0.0", ["core/src/mem.rs", "std/src/io/mod.rs", "std/src/lib.rs"]],
   ["java:java.util", "JDK 21.0.1", ["java/util/List.java"]],
 ])("%s is read from the toolchain", async (target, origin, paths) => {
   const { files, targetOrigin } = await open(root, env, { offline: true }).listFiles({ target });
@@ -69,6 +71,13 @@ test.each([
 test.skipIf(missingProgram("go", ["version"]))("Go's is read from GOROOT", async () => {
   const { items } = await open(root).read({ target: "go:container/ring", locators: ["#Ring.Next"] });
   expect(items).toMatchObject([{ path: "ring.go" }]);
+});
+
+test("a Rust name is followed through a module that is imported, or that has no file", async () => {
+  const code = "use std::io;\nuse std::inline::Peel;\nfn f(p: Peel) { io::copy(); }";
+  const dowse = open(makeTree({ "Cargo.toml": "", "src/main.rs": code }), env);
+  const { items } = await dowse.read({ locators: ["src/main.rs:3#copy", "src/main.rs:3#Peel"] });
+  expect(items.map(({ id }) => id)).toEqual(["std/src/io/mod.rs#copy", "std/src/lib.rs#inline.Peel"]);
 });
 
 test("what is missing is named", async () => {
@@ -90,7 +99,7 @@ test.each([
   ["a.py", "os.path", "python:os os.py"],
   ["a.py", "kiwi.peel", "pypi:pykiwi@1.0 kiwi/peel.py"],
   ["a.py", ".kiwi", undefined],
-  ["a.rs", "std::io::Read", "rust:std src/io/mod.rs"],
+  ["a.rs", "std::io::Read", "rust:std std/src/io/mod.rs"],
   ["a.rs", "kiwi_core::peel::Skin", "crates:kiwi-core@1.0.0 src/peel.rs"],
   ["a.go", "example.com/kiwi/peel", "go:example.com/kiwi@v1.0.0 peel"],
   ["A.java", "java.util.List", "java:java.util java/util/List.java"],
@@ -103,5 +112,5 @@ test.each([
     roots,
     signal: new AbortController().signal,
   });
-  expect(found && `${found.target} ${found.path}`).toBe(place);
+  expect(found && `${found.target.name} ${found.path}`).toBe(place);
 });

@@ -10,11 +10,12 @@ import { Project } from "./project.ts";
 import type { Context, Target } from "./target.ts";
 
 export interface ImportedModule {
-  /** Passed as a target, it gives `folder`. */
-  target: string;
-  folder: string;
-  /** The module's file in `folder`, or its folder where a module is one, as in Go and Java. */
+  /** Its name, passed as a target, gives the same folder. */
+  target: Target;
+  /** The module's file in the target, or its folder where a module is one, as in Go and Java. */
   path: string;
+  /** The names that lead on from there to the module, where it has no file of its own. */
+  modulesBelow: string[];
 }
 
 /**
@@ -49,8 +50,8 @@ export async function locateImport(
 
 async function moduleIn(target: Target | undefined, provider: Provider): Promise<ImportedModule | undefined> {
   if (!target) return undefined;
-  const { name, folder } = target;
+  const { folder } = target;
   const paths = await provider.paths(folder);
   const path = paths.find((one) => !one.split(/[\\/]/).includes("..") && existsSync(join(folder, one)));
-  return path === undefined ? undefined : { target: name, folder, path };
+  return path === undefined ? undefined : { target, path, modulesBelow: provider.modulesBelow?.(path) ?? [] };
 }

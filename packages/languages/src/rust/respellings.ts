@@ -12,6 +12,9 @@ export const rustRepairs: Respelling[] = [
   { find: /\.\.(?<=[{,|]\s*\.\.)(?=-?\w[\w:]*\s*=>)/g },
   // An attribute on a field of a pattern or on an argument.
   { find: /#\[[^[\]]*\]/g, atError: true },
+  // Constant and automatic traits, which are unstable but all through the standard library.
+  { find: /\[const\]|\bconst(?=\s+(?:unsafe\s+)?(?:impl|trait)\b)|\bauto(?=\s+trait\b)/g },
+  { find: /\bconst(?<=\bimpl(?:<[^{;]*>)?\s+const)(?=\s+[\w$:]+(?:<[^{;]*>)?\s+for\b)/g },
   // Tokens that a macro may hold.
   { find: /~const\b/g },
   { find: /~|\$(?![\w(])/g, as: "-", atError: true },

@@ -67,6 +67,8 @@ export interface Provider {
   name: string;
   /** Best first, within the target's folder. */
   paths(folder: string): string[] | Promise<string[]>;
+  /** The modules that lie between the one at `path` and the one imported, if those have no files of their own. */
+  modulesBelow?(path: string): string[];
 }
 
 export interface StandardLibrary {

@@ -18,6 +18,8 @@ import { crateDependencies, type Manifest } from "./dependencies.ts";
 
 const EXACT = /^\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
 const STUB = "dowse-fetch";
+/** `Vec`, `Option` and most else in `std` are defined in the other two. */
+const CRATES_OF_STD = ["std", "core", "alloc"];
 const RUSTC: Tool = {
   names: ["rustc"],
   variable: "DOWSE_RUSTC_PATH",
@@ -95,18 +97,21 @@ async function downloadCrate(
   };
 }
 
-/** The file of the deepest module in a path such as `serde::de::Error`. */
-function providerOf(specifier: string): Provider {
-  const [name = "", ...modules] = specifier.replace(/^::/, "").split("::");
+/** The file of the deepest module in a path such as `serde::de::Error`, whose last name is looked up in that file. */
+function providerOf(specifier: string, crateFolder: string = "."): Provider {
+  const [name = "", ...names] = specifier.replace(/^::/, "").split("::");
+  const modules = names.slice(0, -1);
+  const depths = new Map<string, number>();
   const paths = async (folder: string): Promise<string[]> => {
-    const root =
-      (await parseToml<Manifest>(readText(join(folder, "Cargo.toml")) ?? "")).lib?.path ?? "src/lib.rs";
-    const stems = modules.map((_, dropped) =>
-      posix.join(posix.dirname(root), ...modules.slice(0, modules.length - dropped)),
-    );
-    return [...stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]), root];
+    const { lib } = await parseToml<Manifest>(readText(join(folder, crateFolder, "Cargo.toml")) ?? "");
+    const root = posix.join(crateFolder, lib?.path ?? "src/lib.rs");
+    for (let depth = modules.length; depth > 0; depth--) {
+      const stem = posix.join(posix.dirname(root), ...modules.slice(0, depth));
+      depths.set(`${stem}.rs`, depth).set(`${stem}/mod.rs`, depth);
+    }
+    return [...depths.keys(), root];
   };
-  return { name, paths };
+  return { name, paths, modulesBelow: (path) => modules.slice(depths.get(path) ?? 0) };
 }
 
 const standardLibrary: StandardLibrary = {
@@ -114,14 +119,12 @@ const standardLibrary: StandardLibrary = {
   modules: /^(std|core|alloc|proc_macro|test)$/,
   example: "std",
   reservesNames: true,
-  providerOf,
+  providerOf: (specifier) => providerOf(specifier, /^(::)?std\b/.test(specifier) ? "std" : "."),
 
   async find(module, project) {
     const sysroot = (await askTool(RUSTC, ["--print", "sysroot"], project)).split("\n")[0]?.trim() ?? "";
-    const folder = join(
-      project.host.env.RUST_SRC_PATH || join(sysroot, "lib/rustlib/src/rust/library"),
-      module,
-    );
+    const library = project.host.env.RUST_SRC_PATH || join(sysroot, "lib/rustlib/src/rust/library");
+    const folder = join(library, module);
     if (!existsSync(folder))
       throw new DowseError(
         "setup",
@@ -129,7 +132,9 @@ const standardLibrary: StandardLibrary = {
         "Run `rustup component add rust-src`.",
       );
     const toolchain = (await askTool(RUSTC, ["--version"], project)).split(" ", 2).join(" ");
-    return { toolchain, copy: { folder } };
+    if (module !== "std") return { toolchain, copy: { folder } };
+    const excluded = readableNamesIn(library).filter((crate) => !CRATES_OF_STD.includes(crate));
+    return { toolchain, copy: { folder: library, excluded } };
   },
 };
 
