@@ -1,10 +1,12 @@
 // Callers against a tool that knows types: --corpus DIR --oracle typescript|jedi|gopls|rustc|javac|clangd
-// [--within FOLDER] [--program PATH] [--samples 200] [--seed TEXT] [--truth FILE] [--seconds N] [--cache DIR] [--verbose].
-// Sampling stops after N seconds. FILE keeps the oracle's answers between runs.
+// [--within FOLDER] [--program PATH] [--samples 200] [--seed TEXT] [--truth FILE] [--seconds N] [--cache DIR] [--servers]
+// [--verbose]. With --servers, dowse uses the language servers on PATH. Sampling stops after N seconds.
+// FILE keeps the oracle's answers between runs.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
+import { enableServers } from "../language-servers.ts";
 import { median, required, scratchFolder, timed } from "../measure.ts";
 import { type Callers, type Definition, isInFolder, type Oracle, type Place } from "../oracles/oracle.ts";
 
@@ -19,6 +21,7 @@ const { values } = parseArgs({
     seed: { type: "string", default: "" },
     truth: { type: "string" },
     cache: { type: "string" },
+    servers: { type: "boolean" },
     verbose: { type: "boolean" },
   },
 });
@@ -30,7 +33,7 @@ interface Case extends Callers {
 }
 
 interface Page {
-  references: (Place & { confidence: string; doubt?: string; via?: string })[];
+  references: (Place & { confidence: string; doubt?: string; via?: string; decidedBy?: string })[];
   searchId?: string;
   nextOffset?: number;
   complete?: boolean;
@@ -71,7 +74,10 @@ async function sample(): Promise<Case[]> {
 }
 
 const cases = await sample();
-const server = await startServer([corpus], { env: { DOWSE_CACHE_DIR: values.cache ?? scratchFolder() } });
+const root = values.servers ? realpathSync(scratchFolder()) : corpus;
+if (values.servers) cpSync(corpus, root, { recursive: true });
+const env = { DOWSE_CACHE_DIR: values.cache ?? scratchFolder(), ...(values.servers && enableServers(root)) };
+const server = await startServer([root], { env });
 
 const ask = (input: Record<string, unknown>): Promise<Page> =>
   server.json("find_references", input) as Promise<Page>;
@@ -116,6 +122,7 @@ const totals = {
   unjudged: 0,
   direct: 0,
   directRight: 0,
+  byServer: 0,
 };
 const times: number[] = [];
 let sumOfRecalls = 0;
@@ -135,6 +142,7 @@ for (const { definition, calls, ofRelatives = [], undecided = [] } of cases) {
   sumOfRecalls += resolved.length / truth.size;
   for (const one of found) {
     const isCall = truth.delete(key(one));
+    if (one.decidedBy) totals.byServer++;
     const isJudged = isCall || !(unknown.has(key(one)) || isUnseen(one));
     if (one.confidence === "resolved" && !one.via && isJudged) {
       totals.direct++;
@@ -166,6 +174,7 @@ const ofOwn = own < calls ? ` (${percent(ownRight, own)} of the ${own} that name
 console.log(
   `resolved: precision ${percent(right, right + wrong)}, recall ${percent(right, calls)}${ofOwn}; ${unjudged} more that the oracle cannot judge`,
 );
+if (values.servers) console.log(`resolved by a language server: ${totals.byServer}`);
 console.log(`resolved: recall ${percent(sumOfRecalls, cases.length)} as a mean over symbols`);
 console.log(`resolved with no via: ${percent(directRight, direct)} of ${direct} name the symbol itself`);
 console.log(

@@ -1,12 +1,14 @@
 // Seeded renames with default options, each on a copy of a package and judged by its language's compiler.
 // --typescript DIR --python DIR --go DIR --rust DIR --java DIR --c DIR --cpp DIR, each optional and repeatable;
-// [--samples 20] [--seed TEXT] [--verbose]. `tsc`, `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the PATH.
+// [--samples 20] [--seed TEXT] [--servers] [--verbose]. `tsc`, `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the
+// PATH. With --servers, so do the language servers.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { runCli, startServer } from "@dowse/testkit";
+import { enableServers, includeFlags } from "../language-servers.ts";
 import { scratchFolder } from "../measure.ts";
 import { filesUnder } from "../oracles/oracle.ts";
 
@@ -23,8 +25,8 @@ interface Toolchain {
 /** It links too, since a definition that was renamed apart from its prototype still compiles. */
 function linking(compiler: string, units: RegExp): Toolchain["check"] {
   return (root, out) => [
-    ...[compiler, "-shared", "-fPIC", "-Wl,--no-undefined", "-o", join(out, "all.so"), "-I."],
-    ...new Set(filesUnder(root, "", /\.h(pp)?$/).map((header) => `-I${dirname(header)}`)),
+    ...[compiler, "-shared", "-fPIC", "-Wl,--no-undefined", "-o", join(out, "all.so")],
+    ...includeFlags(root),
     ...filesUnder(root, "", units),
     "-lm",
   ];
@@ -83,6 +85,7 @@ const { values } = parseArgs({
     ),
     samples: { type: "string", default: "20" },
     seed: { type: "string", default: "" },
+    servers: { type: "boolean", default: false },
     verbose: { type: "boolean", default: false },
   },
 });
@@ -128,7 +131,7 @@ type Outcome = "compiles" | "breaks" | "undecided" | "refused";
 async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]> {
   const [root, out] = [realpathSync(scratchFolder()), scratchFolder()];
   cpSync(corpus, root, { recursive: true });
-  const env = { DOWSE_CACHE_DIR: scratchFolder(), DOWSE_DATA_DIR: scratchFolder() };
+  const env = { DOWSE_CACHE_DIR: scratchFolder(), DOWSE_DATA_DIR: scratchFolder(), ...(values.servers && enableServers(root)) };
   const listed = runCli(["symbols", "", "--all", "--json"], { cwd: root, env });
   const { symbols } = JSON.parse(listed.stdout) as { symbols: Sampled[] };
   const known = new Set(errorsOf(toolchain, root, out).map(placeOf));
