@@ -45,6 +45,8 @@ export interface FactRules {
   /** Kinds of function that need not be symbols, such as lambdas. */
   functions?: readonly string[];
   bindings?: readonly BindingRule[];
+  /** Tests of a variable's type. Every rule that applies is used. */
+  narrowings?: readonly NarrowingRule[];
   /** How to get from a destructuring pattern to its names, by node kind. Any other kind binds itself, if it is one name. */
   patterns?: Readonly<Record<string, PatternRule>>;
   /** What the tokens alone cannot tell. Every rule that applies is used. */
@@ -162,6 +164,16 @@ export interface BindingRule extends Rule {
   reach?: "function" | "outer";
 }
 
+export interface NarrowingRule extends Rule {
+  /** From the rule's node to the test. The next two paths start there. */
+  test: Path;
+  variable: Path;
+  type: Path;
+  /** The node in which the test is known to hold. With `isGuard`, it holds from the rule's node to the end of that one. */
+  within: Path;
+  isGuard?: boolean;
+}
+
 export interface PatternRule {
   /** The patterns inside it. */
   into?: Path;
@@ -201,6 +213,8 @@ export interface MarkRule extends Rule {
     | "uncertain";
   /** For a key: the type or callee whose member it names. */
   of?: Path;
+  /** `of` leads to a whole type, and the key's owner is what these steps make of a value of it. */
+  through?: Chain;
 }
 
 export interface QuotedRule extends Rule {
@@ -248,6 +262,10 @@ export interface Syntax {
   make?: string;
   /** `Name { … }` makes an instance. */
   braceConstructs?: boolean;
+  /** The keyword of a type that is written where it is used, and has no name. */
+  inPlaceType?: string;
+  /** What starts the name of a macro's variable. It may stand for anything, unless its chain is `known`. */
+  placeholder?: { prefix: string; known: Readonly<Record<string, Chain>> };
   /** The bracket that opens type arguments. */
   generics?: "<" | "[";
   /** `A & B` is a type. */

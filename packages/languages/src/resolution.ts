@@ -13,9 +13,13 @@ export interface Resolution {
   filePrivate?: RegExp;
   /** Names that no file outside their own folder can use. */
   folderPrivate?: RegExp;
+  /** The import through which a file reaches another language, whose members go by no such rule. */
+  foreignModule?: string;
   /** Paths of files that are pasted into others, as headers are, and so keep nothing private. */
   sharedFiles?: RegExp;
 
+  /** A field of a type that is declared in a function cannot be named outside that function. */
+  localFieldsStayLocal?: boolean;
   /** `a.f` never means a top-level `f`, whatever `a` is. */
   membersAreDistinct?: boolean;
   /** Without `implicitSelf`: whether a bare name in `scope` can mean this member of a type around it. */
@@ -64,6 +68,12 @@ export interface Resolution {
   /** Those whose callback takes an element first. */
   visitingMethods?: string;
   modules?: ModuleSystem;
+  /** Matches a file that looks a member up by a name that it computes. */
+  computedMember?: RegExp;
+  /** Members that the language's libraries use on any object that has them. */
+  duckTyped?: string;
+  /** Whether an argument that is given by name may set a field of the class with this text. Default: it may. */
+  setsFieldsFromArguments?(text: string, outsideBases: readonly string[]): boolean;
   /** Names of members that no subtype can override. */
   privateNames?: RegExp;
   /** Whether `this` inside this member is that of the code around it. */
@@ -133,6 +143,8 @@ export interface RenameRules {
   outsideTypes?: Readonly<Record<string, string>>;
   /** The signatures of well-known interfaces, which a type implements by having those methods. */
   outsideInterfaces?: Readonly<Record<string, readonly string[]>>;
+  /** The paths of the standard library's modules. Where it is not installed, `outsideInterfaces` stands in for it. */
+  standardModules?: RegExp;
   /** Why a call, with this text on its line around the name, would mean something else under the new name. */
   changesMeaning?(
     call: { path: string; before: string; after: string },

@@ -9,6 +9,7 @@ import {
   narrowingHint,
   normalizeArguments,
   type Operation,
+  OutsideProject,
   type RequestOptions,
   restoreTarget,
   takesTarget,
@@ -27,6 +28,8 @@ import { isShareable } from "./workspace.ts";
 
 /** Calls that all start at once would share the processor until all their deadlines pass. */
 const MAX_RUNNING_CALLS = 16;
+
+const PLACE_ARGUMENTS = ["symbol", "name", "path", "from"];
 
 /** One queue for the process, whichever front end or root a call comes from. */
 const queue = pLimit(MAX_RUNNING_CALLS);
@@ -79,9 +82,14 @@ async function run(
     if (typeof normal.searchId === "string") restoreTarget(store, normal);
     // In the git tools, `target` is a revision.
     if (normal.target === undefined || operation.toolset !== "code") {
-      if (workspace.options.rootIsGuessed && !isRootChosen)
-        return await answerFromGuessedRoot(request, operation, normal);
-      return await answer(request, operation, normal);
+      const fromRoot = workspace.options.rootIsGuessed && !isRootChosen ? answerFromGuessedRoot : answer;
+      try {
+        return await fromRoot(request, operation, normal);
+      } catch (error) {
+        const followed = error instanceof OutsideProject && inTarget(operation, normal, error);
+        if (!followed) throw error;
+        Object.assign(normal, followed);
+      }
     }
     access.needsCaller();
     return operation.targets === "versions"
@@ -91,6 +99,20 @@ async function run(
     deadline.clear();
     idleness.callEnds();
   }
+}
+
+/**
+ * The arguments that put the same question to the dependency into which `PATH:LINE#NAME` has led. There are none if the
+ * call names a second place, which would be the project's.
+ */
+function inTarget(
+  operation: Operation,
+  given: Arguments,
+  { id, target }: OutsideProject,
+): Arguments | undefined {
+  const [key, second] = PLACE_ARGUMENTS.filter((one) => given[one] !== undefined && given[one] !== ".");
+  const canMove = takesTarget(operation) && operation.targets !== "versions";
+  return canMove && key && !second ? { [key]: id, target } : undefined;
 }
 
 /** Unlike other unknown arguments it cannot be ignored: the answer would pass for the target's. */

@@ -1,3 +1,4 @@
+import { DowseError } from "@dowse/base";
 import type { Filters } from "../schema/fields.ts";
 import type { Request } from "./request.ts";
 
@@ -19,6 +20,22 @@ export interface Meaning {
   symbol?: string | undefined;
 }
 
+/** A name was followed out of the project. `invoke` then answers from the target, if the question can be asked there. */
+export class OutsideProject extends DowseError {
+  constructor(
+    /** As it was given, without its place. */
+    readonly symbolName: string,
+    readonly id: string,
+    readonly target: string,
+  ) {
+    super(
+      "refused",
+      `${symbolName} is not the project's: it is ${id} in ${target}`,
+      `Pass that id, with target ${target}, to a tool that reads.`,
+    );
+  }
+}
+
 /** A symbol of a file. `path` is as shown, and `line` is where its declaration starts. */
 export interface SymbolAt {
   path: string;
@@ -37,6 +54,8 @@ export interface Unused<At> {
 export interface NameResolver {
   /** Throws if the name is not there, or if what it means cannot be told. */
   meaningOf(request: Request, at: NameAt): Promise<Meaning>;
+  /** The installed module that an import leads to. `importer` is the absolute path of the file that has the import. */
+  moduleOf(request: Request, specifier: string, importer: string): Promise<Meaning | undefined>;
   /** A place where the project takes this name from a dependency. */
   importOf(
     request: Request,

@@ -118,6 +118,19 @@ export function all(closer: Closer, loose: any, shaped: { close(): void }) {
     );
   });
 
+  test("renames the key of a shorthand, and keeps its value", async () => {
+    const source = (key, short) => `interface Cart { ${key}: number }
+declare function take(cart: Cart): void;
+export const f = (size: number) => take({ ${short} });
+`;
+    const { root, json } = withServers({
+      "tsconfig.json": PROJECT["tsconfig.json"],
+      "a.ts": source("size", "size"),
+    });
+    await json("replace", { type: "symbol", pattern: "Cart.size", replacement: "count", dryRun: false });
+    expect(readFileSync(join(root, "a.ts"), "utf8")).toBe(source("count", "count: size"));
+  });
+
   test("checks types, knows which errors are new, and quotes no secret", async () => {
     const root = makeRepository({
       ...PROJECT,

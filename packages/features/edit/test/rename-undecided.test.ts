@@ -1,6 +1,6 @@
 // A rename writes only when every occurrence of the old name in code is decided.
 import { join } from "node:path";
-import { git, makeRepository } from "@dowse/testkit";
+import { git, makeRepository, makeTree } from "@dowse/testkit";
 import { open } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { dowse, expectFiles, lay, rename, root, undecidedIn, undecidedOf } from "./renaming.ts";
@@ -206,8 +206,52 @@ test.each([
     { "a.py": "try:\n    from lib import kiwi\nexcept ImportError:\n    def kiwi(): pass\n" },
     ["a.py:4 may stand in for a definition outside the project"],
   ],
+  [
+    "Walker.visit_kiwi",
+    {
+      "a.py":
+        'class Walker:\n  def visit_kiwi(self): pass\n  def visit(self, kind): getattr(self, "visit_" + kind)()\n',
+    },
+    ["a.py:2 may be looked up by the name that is built at a.py:3"],
+  ],
+  [
+    "Kiwi.Peel",
+    {
+      "go.mod": "module a\nrequire example.com/absent v1.0.0\n",
+      "a.go":
+        'package a\nimport "example.com/absent"\ntype Kiwi struct{}\nfunc (Kiwi) Peel() {}\nvar _ = absent.Eat(Kiwi{})\n',
+    },
+    ["a.go:4 may implement an interface of example.com/absent, which is not installed"],
+  ],
 ])("%s is undecided in %j", async (query, files, expected) => {
   expect(await undecidedIn(files, query)).toEqual(expected);
+});
+
+test("a Go method that fits a dependency's interface is undecided, and one that does not is renamed", async () => {
+  const cache = makeTree({
+    "example.com/fruit@v1.0.0/go.mod": "module example.com/fruit\n",
+    "example.com/fruit@v1.0.0/fruit.go": `package fruit
+type Peeler interface { Peel(depth int) error }
+type Slicer interface { Slice(); Dice() }
+`,
+  });
+  const files = {
+    "go.mod": "module a\nrequire example.com/fruit v1.0.0\n",
+    "a.go": `package a
+import "example.com/fruit"
+type Kiwi struct{}
+func (Kiwi) Peel(int) error { return nil }
+func (Kiwi) Slice() {}
+var all = []fruit.Peeler{Kiwi{}}
+`,
+  };
+  const { json } = open(files, { env: { GOMODCACHE: cache } });
+  const leftovers = async (query) =>
+    (await json("replace", { query, replacement: "Fig", type: "symbol" })).leftovers ?? [];
+  expect(await leftovers("Kiwi.Peel")).toMatchObject([
+    { line: 4, reason: "may implement Peeler of example.com/fruit" },
+  ]);
+  expect(await leftovers("Kiwi.Slice")).toEqual([]);
 });
 
 test("a refusal names all that the next call needs", async () => {

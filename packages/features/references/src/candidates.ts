@@ -5,10 +5,11 @@ import { factRules } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
 import { columnAt } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
-import { hasWord, type Project, wordOffsets } from "./project.ts";
+import type { Project } from "./project.ts";
 import type { Ruling } from "./rulings.ts";
 import { type Declaration, familyOf, type Unit } from "./unit.ts";
 import type { Doubt } from "./verdict.ts";
+import { hasWord, wordOffsets } from "./whole-words.ts";
 import { findWords } from "./words.ts";
 
 const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;

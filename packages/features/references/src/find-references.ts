@@ -1,11 +1,10 @@
 import { counted, DowseError, isWithin, uniqueBy } from "@dowse/base";
-import { excerpt, paginate, type Request, Style } from "@dowse/core";
+import { excerpt, OutsideProject, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
 import {
   closeDefinitions,
-  OutsideProject,
   parseLocator,
   reportMissingPacks,
   symbolNotFound,

@@ -1,12 +1,13 @@
 // Supertypes and implementations, as trees: each hit is followed by those one `depth` further from the symbol.
 import { groupBy } from "@dowse/base";
 import { anyOf, TYPE_KINDS } from "@dowse/engine";
-import { hasWord, type Project } from "./project.ts";
+import type { Project } from "./project.ts";
 import type { Hit } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
 import { lastName } from "./types.ts";
 import { type Declaration, familyOf } from "./unit.ts";
 import type { Sought } from "./uses.ts";
+import { hasWord } from "./whole-words.ts";
 
 interface Supertypes {
   types: Declaration[];

@@ -5,9 +5,10 @@ import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { mayBeUnknownCode, type SourceFile } from "@dowse/sources";
 import { textMatches } from "./candidates.ts";
-import { hasWord, type Project } from "./project.ts";
-import { Unit } from "./unit.ts";
-import { isConfined, type Sought, staysInFolder, type Use } from "./uses.ts";
+import type { Project } from "./project.ts";
+import { staysInFolder, Unit } from "./unit.ts";
+import { isConfined, type Sought, type Use } from "./uses.ts";
+import { hasWord } from "./whole-words.ts";
 
 /** Prose with code in it. */
 const LITERATE = /\.(mdx|svx|rmd|qmd)$/i;

@@ -1,38 +1,24 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, posix } from "node:path";
+import { posix } from "node:path";
 import { addTo, isWithin, pacer } from "@dowse/base";
 import type { Candidates, Request } from "@dowse/core";
 import { listCandidates, selectFiles, TypeCheckers } from "@dowse/core/planner";
 import { anyOf, type Needles } from "@dowse/engine";
-import { type Language, languageOfPath, languages } from "@dowse/languages";
-import { type ModuleFinder, type ProjectFiles, resolutionOf } from "@dowse/languages/facts";
+import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
-import {
-  codeView,
-  type FileTest,
-  isSecretPath,
-  languageOfFile,
-  readListedText,
-  type Source,
-  type SourceFile,
-  sourceFile,
-} from "@dowse/sources";
+import { type FileTest, type Source, type SourceFile, sourceFile } from "@dowse/sources";
 import { factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
+import { type Overlay, ProjectText } from "./project-text.ts";
 import type { TimeLimit } from "./time-limit.ts";
 import { familyOf, Unit } from "./unit.ts";
+import { hasWord } from "./whole-words.ts";
 
 const MAX_SOUGHT_TYPES = 300;
-const MAX_READ_BYTES = 64 * 2 ** 20;
-
-/** Text that takes the place of what is on disk, by path. `undefined` takes a file away. */
-export type Overlay = ReadonlyMap<string, string | undefined>;
 
 /**
- * The files of one source as one query sees them: each is read and parsed when first needed, and only once. Parsing is
+ * The files of one source as one query sees them: each is parsed when first needed, and only once. Parsing is
  * asynchronous and resolving is not, so whatever may need another file runs inside `resolve` or `resolveEach`.
  */
-export class Project implements ProjectFiles {
-  readonly rootName: string;
+export class Project extends ProjectText implements ProjectFiles {
   /** Dependency and build files that mention a name and were not looked into. */
   readonly passedOver = new Set<string>();
   private readonly parses: (file: SourceFile) => boolean;
@@ -44,9 +30,6 @@ export class Project implements ProjectFiles {
   private readonly pause: () => Promise<void> | undefined;
   private readonly loaded = new Map<string, Unit | undefined>();
   private readonly wanted = new Set<string>();
-  private readonly texts = new Map<string, string | undefined>();
-  private readonly linesByPath = new Map<string, readonly string[]>();
-  private readonly folders = new Map<string, Set<string>>();
   private readonly finders = new Map<unknown, ModuleFinder>();
   private readonly selections = new Map<string, Candidates>();
   private readonly searched = new Set<Unit>();
@@ -61,12 +44,12 @@ export class Project implements ProjectFiles {
 
   /** `within` is a folder or file that the caller named, which is covered even if it is ignored or a dependency. */
   constructor(
-    readonly request: Request,
-    readonly source: Source,
+    request: Request,
+    source: Source,
     private readonly within: string,
-    readonly overlay: Overlay = new Map(),
+    overlay: Overlay = new Map(),
   ) {
-    this.rootName = basename(source.root);
+    super(request, source, overlay);
     this.typeCheckers = new TypeCheckers(request, source, "some uses are only possible");
     this.pause = pacer(request.signal);
     this.parses = parsesFile(request, { path: source.shown("") || "." });
@@ -99,7 +82,7 @@ export class Project implements ProjectFiles {
         if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
         const text = this.read(path);
         // One that cannot be read goes on to the parser, which names it as skipped.
-        if (text !== undefined && !accept(text, path)) this.texts.delete(path);
+        if (text !== undefined && !accept(text, path)) this.forget(path);
         else if (!folder && !this.unlisted && !this.parses(file) && !this.overlay.has(path))
           this.passedOver.add(path);
         else paths.add(path);
@@ -116,14 +99,6 @@ export class Project implements ProjectFiles {
   /** The files of any kind that may hold the needles, among those that the query reports on. */
   async filesHolding(containing: Needles): Promise<readonly SourceFile[]> {
     return this.select(this.within, containing, (file) => this.within !== "" || this.parses(file));
-  }
-
-  /** `read`, for a file that is seldom wanted again. Empty if it has no text. */
-  peek(path: string): string {
-    const isKnown = this.texts.has(path);
-    const text = this.read(path) ?? "";
-    if (!isKnown) this.texts.delete(path);
-    return text;
   }
 
   /** Parses these files, and counts them among those in which a global name is looked for. */
@@ -249,47 +224,6 @@ export class Project implements ProjectFiles {
     return this.request.report.hasSkipped(this.source.shown(path));
   }
 
-  isFile(path: string): boolean {
-    return this.namesIn(posix.dirname(path)).has(posix.basename(path));
-  }
-
-  filesIn(folder: string): string[] {
-    return Array.from(this.namesIn(folder), (name) => posix.join(folder, name)).sort();
-  }
-
-  read(path: string): string | undefined {
-    if (this.overlay.has(path)) {
-      const text = this.overlay.get(path);
-      return text && (codeView(path, text) ?? text);
-    }
-    if (!this.texts.has(path)) {
-      const text = this.isFile(path)
-        ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding)
-        : undefined;
-      this.texts.set(path, text);
-    }
-    return this.texts.get(path);
-  }
-
-  /** The files whose text here is not what is on disk. */
-  unsaved(): { path: string; text: string }[] {
-    const onDisk = (path: string): string | undefined =>
-      readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding);
-    return [...this.overlay].flatMap(([path, text]) =>
-      text === undefined || text === onDisk(path) ? [] : { path, text },
-    );
-  }
-
-  lines(path: string): readonly string[] {
-    const lines = this.linesByPath.get(path) ?? (this.read(path) ?? "").split("\n");
-    this.linesByPath.set(path, lines);
-    return lines;
-  }
-
-  line(path: string, line: number): string {
-    return this.lines(path)[line - 1] ?? "";
-  }
-
   /** True the first time in an attempt. What it asks for after that follows from a wrong answer, and is not needed. */
   private block(): boolean {
     if (!this.attempt) throw new Error("A file was asked for outside Project.resolve");
@@ -308,44 +242,6 @@ export class Project implements ProjectFiles {
     this.generation++;
   }
 
-  private overlaid(
-    onDisk: readonly SourceFile[],
-    only = (_: SourceFile): boolean => true,
-  ): readonly SourceFile[] {
-    if (this.overlay.size === 0) return onDisk;
-    const replacements = [...this.overlay].flatMap(([path, text]) =>
-      text === undefined ? [] : sourceFile(path),
-    );
-    return [...onDisk.filter(({ path }) => !this.overlay.has(path)), ...replacements.filter(only)];
-  }
-
-  /** Every path that an import or a config names comes through here, so none leaves the root, by `..` or by a link. */
-  private namesIn(written: string): Set<string> {
-    const folder = posix.join(written, ".");
-    let names = this.folders.get(folder);
-    if (names) return names;
-    names = new Set();
-    this.folders.set(folder, names);
-    if (/(^|\/)(\.\.|\.git)(\/|$)|^\/|\\/.test(folder)) return names;
-    for (const [path, text] of this.overlay)
-      if (text !== undefined && posix.dirname(path) === folder) names.add(posix.basename(path));
-    const { allowSecrets } = this.request.access;
-    try {
-      const absolute = this.source.absolute(folder);
-      if (!statSync(absolute, { throwIfNoEntry: false }) || realpathSync.native(absolute) !== absolute)
-        return names;
-      for (const entry of readdirSync(absolute, { withFileTypes: true })) {
-        if (this.overlay.has(posix.join(folder, entry.name))) continue;
-        if (this.source.only?.includes(posix.join(folder, entry.name)) === false) continue;
-        if (entry.isFile() && (allowSecrets || !isSecretPath(posix.join(folder, entry.name))))
-          names.add(entry.name);
-      }
-    } catch {
-      // A folder that cannot be listed holds no module that could be read, and imports of it are reported as unresolved.
-    }
-    return names;
-  }
-
   /** Finding a symbol and finding its uses ask for the same text, and with no index each answer is a whole scan. */
   private async select(folder: string, containing: Needles, only: FileTest): Promise<readonly SourceFile[]> {
     const key = JSON.stringify([folder, containing]);
@@ -355,21 +251,6 @@ export class Project implements ProjectFiles {
     this.selections.set(key, candidates);
     const files = await candidates.read(candidates.names.filter(only));
     return this.overlaid([...files, ...(this.unlisted ?? []).filter(only)], only);
-  }
-
-  private languageOfFile(file: SourceFile): Language | undefined {
-    const text = this.overlay.get(file.path);
-    return text === undefined
-      ? languageOfFile(this.source.root, file)
-      : languageOfPath(file.path, codeView(file.path, text));
-  }
-
-  private languageOf(path: string): string {
-    // Only its text tells whether a header is C or C++.
-    const isShared = languages.some(({ borrows }) => borrows && path.endsWith(`.${borrows.extension}`));
-    const language = isShared ? languageOfPath(path, this.read(path)) : this.languageOfFile(sourceFile(path));
-    // A component's scripts follow the rules of the language they are written in.
-    return language?.embeds?.find((id) => resolutionOf(id).modules) ?? language?.id ?? posix.extname(path);
   }
 
   /** Returns the paths that there was time for. */
@@ -415,18 +296,4 @@ function typeDeclarationOf(names: readonly string[]): RegExp {
   const head = `\\b(?:class|struct|union|enum|interface|record|trait|protocol|object|module|type\\w*|using)\\s+(?:\\w+\\s+)?`;
   const variable = `\\s*[*&;]|[ \\t]+\\w+\\s*[;,)=[]`;
   return new RegExp(`${head}${name}(?!${variable})|(?:\\}|\\btypedef\\b)[^;{}\\n]{0,200}\\b${name}\\s*[;,)]`);
-}
-
-const WORD_CHARACTER = /[\p{ID_Continue}]/u;
-
-/** The offsets at which `word` stands in `text` on its own. */
-export function* wordOffsets(text: string, word: string): Generator<number> {
-  for (let at = text.indexOf(word); at >= 0 && word !== ""; at = text.indexOf(word, at + 1)) {
-    if (!WORD_CHARACTER.test(text[at - 1] ?? "") && !WORD_CHARACTER.test(text[at + word.length] ?? ""))
-      yield at;
-  }
-}
-
-export function hasWord(text: string, word: string): boolean {
-  return !wordOffsets(text, word).next().done;
 }

@@ -2,7 +2,7 @@ import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
 import { sourceFile } from "@dowse/sources";
 import { inOtherFiles } from "./other-files.ts";
-import { hasWord, type Project } from "./project.ts";
+import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { partsOf } from "./subject.ts";
 import { isInterface } from "./types.ts";
@@ -10,6 +10,7 @@ import { type Declaration, enclosing, familyOf, type Unit } from "./unit.ts";
 import { filesMentioning, type Sought, type Use, usesOf } from "./uses.ts";
 import { symbolsOf } from "./values.ts";
 import { type Doubt, doubtOfUncertain } from "./verdict.ts";
+import { hasWord } from "./whole-words.ts";
 
 /** A step of the search takes this many symbols further. More would not fit any reply, nor the time for one. */
 const MAX_SYMBOLS_PER_LEVEL = 150;

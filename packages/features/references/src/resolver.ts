@@ -4,8 +4,17 @@ import { addedMember } from "./added-members.ts";
 import { type Members, Names } from "./names.ts";
 import { narrowByArguments, narrowByUse } from "./narrowing.ts";
 import type { Project } from "./project.ts";
+import { isListed, Steps, splitChain } from "./steps.ts";
 import { isInterface, Types } from "./types.ts";
-import { type Declaration, enclosing, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
+import {
+  type Declaration,
+  enclosing,
+  isConstructor,
+  isMember,
+  isTypeAlias,
+  parentOf,
+  type Unit,
+} from "./unit.ts";
 import {
   EXTERNAL,
   either,
@@ -27,6 +36,7 @@ interface Resolved {
 export class Resolver implements Members {
   readonly names: Names;
   readonly types: Types;
+  private readonly steps = new Steps(this);
   private readonly held: Memo<Declaration, Value>;
 
   constructor(readonly project: Project) {
@@ -97,23 +107,7 @@ export class Resolver implements Members {
       : this.start(unit, scope, head);
     if (value.is === "unbound" && unit.resolution.qualifiedNames && (steps[0]?.startsWith(".") ?? isReceiver))
       value = this.names.locate(unit, scope, head) ?? value;
-    let receiver: Value | undefined;
-    for (const [index, step] of steps.entries()) {
-      const before = value;
-      const { instantiator } = unit.resolution;
-      if (instantiator && step === "()" && steps[index - 1] === `.${instantiator}`) continue;
-      if (instantiator && step === `.${instantiator}`) value = this.instance(value);
-      else if (step === "()") value = this.call(unit, value, receiver, steps[index - 1]?.slice(1));
-      else if (step === "!") value = this.instance(value);
-      else if (step === "<>") value = this.withTypeArguments(value);
-      else if (step === "*") value = { is: "collection", element: value };
-      else if (step === "[]") value = this.element(value);
-      else if (step.startsWith("%"))
-        value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
-      else value = this.member(value, step.slice(1));
-      receiver = step.startsWith(".") ? this.contents(before) : undefined;
-    }
-    return value;
+    return this.steps.follow(unit, value, steps);
   }
 
   member(value: Value, name: string): Value {
@@ -173,7 +167,7 @@ export class Resolver implements Members {
 
   /** The functions that take the arguments from which `made` comes: the one that was called, or its constructors. */
   calleesOf(made: Value): readonly Declaration[] {
-    if (made.is !== "instance") return [];
+    if (made.is !== "instance" || made.nameless || made.types[0]?.kind === "variant") return [];
     const functions = made.types.filter(({ kind }) => CALLABLE_KINDS.has(kind));
     const [type] = made.types;
     if (functions.length > 0 || !type) return functions;
@@ -206,7 +200,7 @@ export class Resolver implements Members {
     return types.length > 0 ? { is: "instance", types, inherited: head === "super" } : UNKNOWN;
   }
 
-  private typeOf(symbol: Declaration): Value {
+  typeOf(symbol: Declaration): Value {
     const { unit, type } = symbol;
     return type === undefined ? UNKNOWN : this.held.get(symbol, () => this.evaluate(unit, symbol, type));
   }
@@ -214,7 +208,7 @@ export class Resolver implements Members {
   private memberOfSymbol(symbol: Declaration, name: string): Value | undefined {
     if (NAMESPACE_KINDS.has(symbol.kind))
       return this.names.insideNamespace(symbol, name) ?? symbolValue(this.types.ownMembers(symbol, name));
-    if (isAlias(symbol)) {
+    if (isTypeAlias(symbol)) {
       const aliased = this.typeOf(symbol);
       return aliased.is === "instance" ? this.types.find(aliased.types, name) : undefined;
     }
@@ -245,149 +239,4 @@ export class Resolver implements Members {
     const whole = this.defaultOf(module);
     return whole.is === "symbol" ? this.member(whole, name) : LOST;
   }
-
-  private isOutside({ name, partial }: { name: string; partial: boolean }): boolean {
-    return !partial || this.project.lacksType(name);
-  }
-
-  private withTypeArguments(type: Value): Value {
-    const isOutside = type.is === "external" || (type.is === "unbound" && this.isOutside(type));
-    return isOutside ? { is: "external", name: type.name, mayHold: true } : type;
-  }
-
-  private instance(value: Value): Value {
-    const type = this.defaultOf(value);
-    if (type.is === "external") return { is: "external", type: type.name ?? "", mayHold: type.mayHold };
-    if (type.is === "unbound") return this.isOutside(type) ? { is: "external", type: type.name } : UNKNOWN;
-    if (type.is === "module") return { is: "external", type: type.location.name?.split(".").at(-1) ?? "" };
-    if (type.is === "instance") return type;
-    if (type.is !== "symbol" || type.unsure) return UNKNOWN;
-    const types = type.symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
-    const alias = types.find((one) => isAlias(one) && !one.prototype);
-    if (alias) return this.typeOf(alias);
-    if (types.length > 0) return { is: "instance", types };
-    const isFunction = type.symbols.every(({ kind }) => CALLABLE_KINDS.has(kind));
-    const contents = isFunction ? type : this.contents(type);
-    if (contents.is !== "symbol") return UNKNOWN;
-    // A function that is used as a constructor, or is given arguments by name.
-    return { is: "instance", types: contents.symbols };
-  }
-
-  private call(unit: Unit, callee: Value, receiver: Value | undefined, method: string | undefined): Value {
-    if (receiver?.is === "either" && receiver.options.every(({ is }) => is === "collection"))
-      return either(receiver.options.map((option) => this.call(unit, callee, option, method)));
-    if (receiver?.is === "collection") {
-      if (isListed(unit.resolution.elementMethods, method)) return receiver.element;
-      return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
-    }
-    const called = this.defaultOf(callee);
-    const { callMethod } = unit.resolution;
-    if (called.is === "instance" && callMethod) {
-      const method = this.types.find(called.types, callMethod);
-      if (!method) return this.types.lacks(called.types, callMethod) ? called : UNKNOWN;
-    }
-    if (called.is === "external" || (called.is === "unbound" && !called.partial)) {
-      const { name = "" } = called;
-      const { owner, mayHold } = called.is === "external" ? called : {};
-      return !mayHold && unit.resolution.returnsOutsideValue?.({ name, owner })
-        ? { is: "external", type: "" }
-        : UNKNOWN;
-    }
-    if (called.is !== "symbol" || called.unsure) return UNKNOWN;
-    const functions = called.symbols.filter(({ kind }) => CALLABLE_KINDS.has(kind));
-    const [first] = functions;
-    if (first) {
-      // Overloads, or the methods of a union's types.
-      if (functions.some(({ type, unit }) => type !== first.type || unit !== first.unit))
-        return either(functions.map((one) => this.contents(this.typeOf(one))));
-      // What returns `this` gives the receiver, which may be of a subtype.
-      const isFluent = first.type === "this" && receiver?.is === "instance" && !receiver.inherited;
-      return isFluent ? receiver : this.typeOf(first);
-    }
-    if (called.symbols.every(({ kind }) => TYPE_KINDS.has(kind))) return this.instance(called);
-    const contents = this.contents(called);
-    if (called.symbols.every(({ kind }) => kind === "variant")) return contents;
-    const holdsOther =
-      contents.is === "symbol" && !contents.symbols.some((one) => called.symbols.includes(one));
-    return holdsOther ? this.call(unit, contents, undefined, undefined) : UNKNOWN;
-  }
-
-  private passedToCallback(
-    unit: Unit,
-    callee: Value,
-    receiver: Value | undefined,
-    method = "",
-    step = "",
-  ): Value {
-    const [argument = 0, parameter = 0] = step.slice(1).split(".").map(Number);
-    if (receiver?.is === "collection")
-      return isListed(unit.resolution.visitingMethods, method.slice(1)) && argument + parameter === 0
-        ? receiver.element
-        : UNKNOWN;
-    const declared = (symbol: Declaration, position: number | undefined): Value => {
-      const { path, resolution } = symbol.unit;
-      const found = resolution.callbackParameter?.(
-        this.project.read(path) ?? "",
-        symbol,
-        position,
-        parameter,
-      );
-      if (!found) return UNKNOWN;
-      if ("chain" in found) return this.evaluate(symbol.unit, symbol, found.chain);
-      const [alias] = symbolsOf(this.evaluate(symbol.unit, symbol, found.alias));
-      return alias?.kind === "type" ? declared(alias, undefined) : UNKNOWN;
-    };
-    const functions = symbolsOf(callee).flatMap((symbol) =>
-      symbol.kind === "class"
-        ? symbolsOf(this.types.find([symbol], symbol.unit.resolution.constructorName ?? ""))
-        : [symbol],
-    );
-    // Overloads must agree, and only a type of the project's is trusted: any other name may be a type parameter.
-    const [first, ...others] = functions
-      .map((symbol) => declared(symbol, argument))
-      .filter((value) => value.is === "instance");
-    return first && others.every(({ types }) => types[0] === first.types[0]) ? first : UNKNOWN;
-  }
-
-  private element(value: Value): Value {
-    // Square brackets after a function or a type hold type arguments.
-    const isGeneric =
-      value.is === "symbol" && value.symbols.every(({ kind }) => kind === "function" || TYPE_KINDS.has(kind));
-    if (isGeneric) return value;
-    // What a pattern takes out of a variant.
-    const [variant] = symbolsOf(value).filter(({ kind }) => kind === "variant");
-    if (variant) return this.typeOf(variant);
-    const contents = this.contents(value);
-    if (contents.is === "either") return either(contents.options.map((option) => this.element(option)));
-    const [type] = contents.is === "instance" ? contents.types : [];
-    if (type) {
-      const { indexMethod = "", elementOf } = type.unit.resolution;
-      const methods = indexMethod ? symbolsOf(this.types.find([type], indexMethod)) : [];
-      if (methods.length > 0) return either(methods.map((method) => this.typeOf(method)));
-      return this.evaluate(type.unit, type, elementOf?.(type) ?? "?");
-    }
-    return contents.is === "collection" ? contents.element : UNKNOWN;
-  }
-}
-
-function isAlias({ kind, type }: Declaration): boolean {
-  return TYPE_KINDS.has(kind) && type !== undefined;
-}
-
-function splitChain(chain: Chain): { head: string; alternatives?: Chain[]; steps: string[] } {
-  const [head = "?", ...steps] = chain.split(" ");
-  if (head !== "(") return { head, steps };
-  const alternatives: Chain[] = [];
-  for (let at = 0, start = 0, depth = 1; at < steps.length; at++) {
-    depth += Number(steps[at] === "(") - Number(steps[at] === ")");
-    if (depth > 1 || (depth === 1 && steps[at] !== "|")) continue;
-    alternatives.push(steps.slice(start, at).join(" "));
-    if (depth === 0) return { head, alternatives, steps: steps.slice(at + 1) };
-    start = at + 1;
-  }
-  return { head: "?", steps: [] };
-}
-
-function isListed(words: string | undefined, word: string | undefined): boolean {
-  return words?.split(/\s+/).includes(word ?? "") === true;
 }

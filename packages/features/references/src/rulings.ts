@@ -40,10 +40,12 @@ export async function applyRulings(
   result: Pick<Uses, "units" | "uses" | "namesakes">,
   escapes: boolean,
 ): Promise<void> {
-  // A shorthand is two names in one word, and a server would speak of only one.
+  // A shorthand is two names in one word, and only what a server says of its key is understood.
   const open = result.uses.filter(
     ({ doubt, site, unit }) =>
-      OPEN_DOUBTS.has(doubt) && site !== "shorthand" && project.typeCheckers?.mayRead(unit.path),
+      OPEN_DOUBTS.has(doubt) &&
+      (site !== "shorthand" || doubt === "object key") &&
+      project.typeCheckers?.mayRead(unit.path),
   );
   if (open.length === 0) return;
   const units = new Set(result.units);
@@ -110,7 +112,9 @@ export async function rulingsOn(
   for (const { path, own } of files) {
     const { answer = [], engine = "" } = answers?.get(path) ?? {};
     for (const [index, sites] of answer.entries()) {
-      const definitions = await Promise.all(sites.map((site) => finder.at(site)));
+      const all = await Promise.all(sites.map((site) => finder.at(site)));
+      const value = own[index]?.site === "shorthand" ? all.findIndex((one) => !one || !isMember(one)) : -1;
+      const definitions = all.filter((_, at) => at !== value);
       if (definitions.length > 0 && definitions.every((one) => one !== undefined))
         rulings.set(own[index] as Use, { engine, definitions });
     }

@@ -17,11 +17,12 @@ import {
 } from "@dowse/symbols";
 import { isFilePrivate } from "./names.ts";
 import { isSameOverload } from "./narrowing.ts";
-import { hasWord, Project } from "./project.ts";
+import { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { type Declaration, extendsNamesake, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Classifier } from "./verdict.ts";
+import { hasWord } from "./whole-words.ts";
 
 /** More symbols of one name than this are not one method and its overrides. */
 const MAX_OVERRIDES = 50;
@@ -86,7 +87,9 @@ export async function findSubject(
   const groupsOf = (found: Declaration[]): Promise<Declaration[][]> =>
     project.resolveEach(found, (one) => {
       const [whole = one] = one.kind === "impl" ? resolver.types.implemented(one) : [];
-      return partsOf(resolver, whole).filter((part) => !picksOverload || isSameOverload(project, part, one));
+      return partsOf(resolver, whole).filter(
+        (part) => !picksOverload || one.kind === "macro" || isSameOverload(project, part, one),
+      );
     });
   const groups = distinct(await groupsOf(best.map(declarationOf)));
   const headOf = (group: Declaration[]): Definition => definitionFor(project, group[0] as Declaration);
@@ -148,6 +151,8 @@ export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] 
   const merged = resolver.types.merged(symbol);
   // Local functions of one name, and the methods of different object literals, only share their enclosing symbol.
   const isLoose = symbol.local && !TYPE_KINDS.has(parentOf(symbol)?.kind ?? "");
+  const isOverloaded = beside.some(({ stub }) => stub) && beside.filter(({ stub }) => !stub).length === 1;
+  if (isLoose && isOverloaded && symbol.kind === "function") return beside;
   if (isLoose || (parent === undefined && container === undefined && isMember(symbol))) return [symbol];
   if (sees === "nothing" || isFilePrivate(symbol))
     return [...new Set([...(beside.includes(symbol) ? beside : []), ...merged])];

@@ -4,7 +4,7 @@ import type { Project } from "./project.ts";
 import { type Declaration, familyOf, isUnscoped, outsideOwner, parentOf, type Unit } from "./unit.ts";
 import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
-type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
+export type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
 
 const INTERFACE_KINDS = new Set(["interface", "trait", "protocol"]);
 
@@ -107,7 +107,8 @@ export class Types {
           // An enumerator may be known throughout the type around its enum.
           (one.parent === part.index ||
             (isUnscoped(one) && parentOf(one)?.parent === part.index && parentOf(one)?.kind === "enum")) &&
-          (!one.local || part.local || part.kind === "object"),
+          // A function's own fields are those of the nameless types in it.
+          (!one.local || part.local || part.kind === "object" || one.kind === "field"),
       ),
     );
     const { sees = "everything", openTypes } = unit.resolution;

@@ -1,5 +1,5 @@
 import { groupBy } from "@dowse/base";
-import { type FileFacts, type ImportFact, MEMBER_KINDS, type SymbolFact } from "@dowse/engine";
+import { type FileFacts, type ImportFact, MEMBER_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { type Resolution, resolutionOf } from "@dowse/languages/facts";
 import { qualifiedName } from "@dowse/symbols";
 
@@ -62,8 +62,16 @@ export function extendsNamesake({ kind, stub }: Declaration): boolean {
   return kind === "impl" || (kind === "object" && stub === true);
 }
 
+export function isTypeAlias({ kind, type }: Declaration): boolean {
+  return TYPE_KINDS.has(kind) && type !== undefined;
+}
+
 export function isUnscoped({ unit, kind, local }: Declaration): boolean {
   return (!local || kind === "macro") && (unit.resolution.unscopedKinds?.includes(kind) ?? false);
+}
+
+export function staysInFolder({ name, unit }: Declaration): boolean {
+  return unit.resolution.folderPrivate?.test(name) === true;
 }
 
 export function familyOf(language: string): string {

@@ -5,13 +5,15 @@ import { anyOf, CALLABLE_KINDS, NAMESPACE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { declarationsAt, usesAmong } from "./impact/snapshot.ts";
 import { mayUse } from "./other-files.ts";
-import { hasWord, Project } from "./project.ts";
+import { Project } from "./project.ts";
 import { isImportOrExport, isInTest } from "./relations.ts";
 import { hasOwner, type RenameGroup } from "./rename/group.ts";
-import { headOf, tieOf } from "./rename/outside.ts";
+import { doubtFromOtherFiles, headOf, tieOf } from "./rename/outside.ts";
 import { Resolver } from "./resolver.ts";
+import { isListed } from "./steps.ts";
 import { type Declaration, enclosing, isConstructor, type Unit } from "./unit.ts";
 import { filesMentioning, type Sought, type Use, usesOf } from "./uses.ts";
+import { hasWord } from "./whole-words.ts";
 
 /** With more names than this, nearly every file holds one, and looking for them saves nothing. */
 const MAX_NAMES_SOUGHT = 200;
@@ -86,10 +88,11 @@ function isInside({ unit, scope }: Use, { name, declarations }: Sought): boolean
   );
 }
 
-/** An entry point, an override, or something that a framework is given. */
+/** An entry point, an override, or something that a library or a framework is given. */
 async function mayBeCalledUnseen(project: Project, sought: Sought, files: readonly Unit[]): Promise<boolean> {
   const { name } = sought;
   const declarations = sought.declarations as RenameGroup["declarations"];
+  if (hasOwner(declarations[0]) && isListed(declarations[0].unit.resolution.duckTyped, name)) return true;
   const declaring = files.filter((unit) => unit.named(name).length > 0);
   const uses = await usesOf(project, sought, declaring);
   if (uses.relatives.some(({ relation }) => relation !== "through a subtype")) return true;
@@ -97,7 +100,9 @@ async function mayBeCalledUnseen(project: Project, sought: Sought, files: readon
   const group = { ...uses, project, resolver, name, declarations, isMember: hasOwner(declarations[0]) };
   const isRegistered = (one: Declaration): boolean =>
     (CALLABLE_KINDS.has(one.kind) || one.kind === "class") && DECORATED.test(headOf(group, one));
-  return project.resolve(() => declarations.some((one) => isRegistered(one) || tieOf(group, one)));
+  if (await project.resolve(() => declarations.some((one) => isRegistered(one) || tieOf(group, one))))
+    return true;
+  return (await doubtFromOtherFiles(group, declarations[0])) !== undefined;
 }
 
 /** Those that a template may use, or that a string names, as for reflection or in a manifest. */

@@ -19,13 +19,23 @@ import {
   textMatches,
   type Use,
 } from "./candidates.ts";
+import { callsThroughKeys } from "./keys.ts";
 import { isFilePrivate } from "./names.ts";
-import { hasWord, type Project } from "./project.ts";
+import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { applyRulings } from "./rulings.ts";
-import { type Declaration, familyOf, isConstructor, isMember, parentOf, type Unit } from "./unit.ts";
+import {
+  type Declaration,
+  familyOf,
+  isConstructor,
+  isMember,
+  parentOf,
+  staysInFolder,
+  type Unit,
+} from "./unit.ts";
 import { symbolsOf } from "./values.ts";
 import { Classifier, doubtOfUncertain, type Relation, type Verdict } from "./verdict.ts";
+import { hasWord } from "./whole-words.ts";
 
 export type { Use };
 
@@ -97,7 +107,10 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
   result.uses = result.uses.concat(await underOtherSpellings(resolver, classifier, units, first));
   if (isConstructor(first)) await addConstructions(resolver, first, result);
   else if (CALLABLE_KINDS.has(first.kind) || first.kind === "class")
-    result.uses = result.uses.concat(await callsThroughVariables(project, result.uses));
+    result.uses = result.uses.concat(
+      await callsThroughVariables(project, result.uses),
+      await callsThroughKeys(resolver, result.uses),
+    );
 
   const indirect = result.uses.filter(
     ({ doubt, via }) => !via && (doubt === "through a supertype" || doubt === "through a subtype"),
@@ -119,10 +132,6 @@ async function filesNear(project: Project, { name, declarations }: Sought): Prom
   if (!declarations.some(staysInFolder)) return undefined;
   const paths = new Set(declarations.flatMap(({ unit }) => project.neighboursOf(unit, name)));
   return project.include([...paths].filter((path) => hasWord(project.read(path) ?? "", name)));
-}
-
-export function staysInFolder({ name, unit }: Declaration): boolean {
-  return unit.resolution.folderPrivate?.test(name) === true;
 }
 
 /** Each is classified as if it were the symbol's own name, unless it means something as it stands. */

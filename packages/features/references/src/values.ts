@@ -5,8 +5,8 @@ import type { Declaration, Unit } from "./unit.ts";
 export type Value =
   /** Several are overloads, or rivals that the facts cannot choose between. `unsure` if something unseen may be meant. */
   | { is: "symbol"; symbols: readonly Declaration[]; unsure?: boolean }
-  /** `inherited` is `super`: the members of the types themselves are passed over. */
-  | { is: "instance"; types: readonly Declaration[]; inherited?: boolean }
+  /** `inherited` is `super`: the members of the types themselves are passed over. If it is `nameless`, `types` hold the real one. */
+  | { is: "instance"; types: readonly Declaration[]; inherited?: boolean; nameless?: boolean }
   | { is: "module"; location: ModuleLocation; from: Unit }
   | { is: "collection"; element: Value }
   /** A union, or a variable that is given several kinds of value. No option is itself one. */

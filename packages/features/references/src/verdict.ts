@@ -6,7 +6,7 @@ import { isFilePrivate } from "./names.ts";
 import { parametersOf } from "./narrowing.ts";
 import type { Resolver } from "./resolver.ts";
 import { haveSameTypes, isInterface, isOnlyAssigned } from "./types.ts";
-import { type Declaration, enclosing, isMember, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, enclosing, isMember, parentOf, staysInFolder, type Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
 
 /** Siblings override or implement one member. */
@@ -61,7 +61,7 @@ export class Classifier {
 
   verdict(unit: Unit, reference: ReferenceFact): Verdict {
     const { site, uncertain } = reference;
-    if (this.isRuledOut(unit, reference)) return "namesake";
+    if (this.isRuledOut(unit, reference) || this.isOutOfReach(unit, reference)) return "namesake";
     const { value, receiver } = this.resolver.resolve(unit, reference);
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
     if (site === "key" && reference.kind === "write") {
@@ -76,9 +76,45 @@ export class Classifier {
       else if (value.is !== "symbol" || callees.length > 0) verdict = this.ofKey(unit, reference, receiver);
     } else if (site === "shorthand" && verdict !== "resolved")
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
+    if (verdict === "unknown receiver" && this.isOnlyMemberInReach(unit)) verdict = "resolved";
     if (verdict === "namesake" && value.is !== "symbol" && this.isRebound(unit, reference))
       return "several definitions";
-    return uncertain && verdict === "resolved" ? doubtOfUncertain(unit) : verdict;
+    const isUnsure = uncertain && verdict === "resolved" && !this.isTypeInMacroBody(unit, reference);
+    return isUnsure ? doubtOfUncertain(unit) : verdict;
+  }
+
+  /** A name that is private to its package needs no receiver to be told apart, if nothing else there declares it. */
+  private isOnlyMemberInReach(unit: Unit): boolean {
+    const {
+      first,
+      resolver: { project },
+    } = this;
+    const { name } = first;
+    if (!this.isMember || !staysInFolder(first) || unit.facts.namespace !== first.unit.facts.namespace)
+      return false;
+    const units = project.unitsMentioning(project.neighboursOf(first.unit, name), name);
+    if (units.some(({ imports }) => imports.some(({ module }) => module === unit.resolution.foreignModule)))
+      return false;
+    // A type of that name would be a field wherever it is embedded.
+    return units
+      .flatMap((other) => other.named(name))
+      .every((one) => this.targets.includes(one) || !(isMember(one) || TYPE_KINDS.has(one.kind)));
+  }
+
+  /** A macro's body is read where the macro is used, but no variable there hides a type, nor does a rival if it has none. */
+  private isTypeInMacroBody(unit: Unit, { name, scope }: ReferenceFact): boolean {
+    if (!factRules[unit.language]?.syntax?.placeholder || unit.at(scope)?.kind !== "macro") return false;
+    const all = this.resolver.project.declaring(name).flatMap((other) => other.named(name));
+    return (
+      TYPE_KINDS.has(this.first.kind) && all.every((one) => one.kind === "impl" || this.targets.includes(one))
+    );
+  }
+
+  /** Whether the symbol is a field that only the function around it can name, and the reference lies elsewhere. */
+  private isOutOfReach(unit: Unit, { scope }: ReferenceFact): boolean {
+    const { first } = this;
+    if (!first.local || first.kind !== "field" || !first.unit.resolution.localFieldsStayLocal) return false;
+    return enclosing(unit.at(scope)).at(-1) !== enclosing(first).at(-1);
   }
 
   /** Whether the way in which it is written shows that it is something else, whatever its receiver is. */
@@ -228,13 +264,35 @@ export class Classifier {
     if (this.isMember) {
       const { kind } = this.first;
       // A library's function can set a field that is declared in a class's body, as `dataclasses.replace` does.
-      const isForeign = receiver?.is === "external" && kind !== "variable";
-      return isForeign || (kind === "method" && !unit.resolution.explicitExports) ? "namesake" : "object key";
+      const isForeign = receiver?.is === "external" && !receiver.mayHold && kind !== "variable";
+      return isForeign ||
+        !this.mayBeSetByArgument() ||
+        (kind === "method" && !unit.resolution.explicitExports)
+        ? "namesake"
+        : "object key";
     }
     if (this.escapes && unit.resolution.embedsAsField && receiver?.is !== "external") return "object key";
     if (!unit.resolution.keysAreValues) return "namesake";
     const { value } = this.resolver.resolve(unit, { ...reference, receiver: undefined });
     return this.ofValue(value, unit) === "resolved" ? "object key" : "namesake";
+  }
+
+  /** In a plain class, only the constructor's own code sets a field, so a named argument is a parameter's. */
+  private mayBeSetByArgument(): boolean {
+    const { project, types } = this.resolver;
+    const { setsFieldsFromArguments } = this.first.unit.resolution;
+    // What a call declares may be a framework's column or option, in a class that is mixed into one of the framework's.
+    if (!setsFieldsFromArguments || (this.first.kind === "variable" && this.first.signature.includes("(")))
+      return true;
+    return this.targets
+      .flatMap((target) => [...types.ancestryOfMember(target).types])
+      .some((type) => {
+        const text = project
+          .lines(type.unit.path)
+          .slice(type.line - 1, type.endLine)
+          .join("\n");
+        return setsFieldsFromArguments(text, types.unseenSupertypes(type));
+      });
   }
 
   private mayBeInSight(unit: Unit): boolean {

@@ -3,7 +3,7 @@ import type { Request } from "@dowse/core";
 import { MAX_PARSED_BYTES, type Mention } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { columnAt } from "@dowse/sources";
-import { wordOffsets } from "./project.ts";
+import { wordOffsets } from "./whole-words.ts";
 
 export interface Place {
   line: number;

@@ -101,6 +101,16 @@ describe("go to definition", () => {
       "Jar comes from jar: read a.ts:1#Jar.",
     );
     expect((await dowse.findReferences({ symbol: "a.ts:6#seal", relation: "callers" })).total).toBe(1);
+    expect(await dowse.findSymbols({ name: "a.ts:6#seal" })).toMatchObject({
+      target: "npm:jar@1.2.3",
+      symbols: [{ id: "lib/jar.js#seal" }],
+    });
+    expect((await dowse.search({ query: "\\(\\)", path: "a.ts:1#Jar" })).matches).toMatchObject([
+      { path: "lib/jar.js", line: 2 },
+    ]);
+    expect(await dowse.findReferences({ symbol: "a.ts:1#Jar", relation: "supertypes" })).toMatchObject({
+      definitions: [{ id: "lib/jar.js#Jar" }],
+    });
     await expect(
       dowse.replace({ query: "a.ts:6#seal", replacement: "shut", type: "symbol" }),
     ).rejects.toThrow("it is lib/jar.js#seal in npm:jar@1.2.3");
@@ -199,6 +209,13 @@ test("unused lists what nothing uses, then what only tests use, and nothing that
     "a.test.ts": 'import { dead, probed } from "./a";\nfunction helper() {}\nprobed();\n',
     "app.py": "import flask\n@flask.route('/')\ndef home(): pass\n",
     "main.go": "package main\nfunc main() {}\n",
+    "walk.py": [
+      "class Walker:",
+      "  def visit_Name(self): pass",
+      "  def flush(self): pass",
+      '  def visit(self, kind): getattr(self, f"visit_{kind}")()',
+      'Walker().visit("Name")',
+    ].join("\n"),
   });
   expect((await text("find_symbols", { unused: true })).split("\n")).toEqual([
     "5 unused symbols",

@@ -271,7 +271,7 @@ test("Go: an unexported name is looked for in its own package alone", async () =
   await expectMarked(
     {
       "a/a.go": "package a\ntype T struct{}\nfunc (T) fill() {}",
-      "a/b.go": "package a\nfunc run(t T) {\n t.fill() // YES\n find().fill() // MAYBE\n}",
+      "a/b.go": "package a\nfunc run(t T) {\n t.fill() // YES\n find().fill() // YES\n}",
       "b/b.go": "package b\nfunc run() { find().fill() }",
     },
     "T.fill",

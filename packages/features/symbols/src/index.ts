@@ -11,7 +11,7 @@ export { looksDefined } from "./facts/likely-first.ts";
 export { FactsIndex, Loader, type LoadOptions, type Part } from "./facts/loader.ts";
 export { parsesFile, reportMissingPacks, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";
-export { followNameInProject, OutsideProject, whereImported } from "./lookup/name-at.ts";
+export { followNameInProject, whereImported } from "./lookup/name-at.ts";
 export type { DefinitionQuery } from "./lookup/query.ts";
 export * from "./lookup/resolve.ts";
 export { closeDefinitions } from "./lookup/suggest.ts";

@@ -112,7 +112,11 @@ export const cppFacts: FactRules = {
     moduleSeparator: "::",
     transparent: `${cSyntax.transparent} class typename`,
     transparentTypes: "unique_ptr shared_ptr optional",
-    collections: { last: "vector list deque set unordered_set map unordered_map span", first: "array" },
+    collections: {
+      last: `vector list forward_list deque stack queue set multiset unordered_set map multimap unordered_map span
+        initializer_list`,
+      first: "array priority_queue basic_string basic_string_view",
+    },
     unknownTypes: "auto",
     nulls: "NULL nullptr",
   },

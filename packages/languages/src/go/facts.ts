@@ -8,6 +8,14 @@ import { methodType } from "./signatures.ts";
 /** Of several results, the first is the value and the rest are usually an error or a flag. */
 const RESULT = ["result:!parameter_list", "result 0 type"];
 
+const KEY = { node: "keyed_element", at: "key 0:identifier", as: "key" } as const;
+const LITERAL_TYPE = ".. ..:composite_literal type";
+const COLLECTIONS = "map_type|slice_type|array_type";
+const ELEMENT_OF = [
+  `.. ..:literal_element ${LITERAL_TYPE}:${COLLECTIONS}`,
+  `.. ..:literal_element <=: ..:keyed_element ${LITERAL_TYPE}:map_type`,
+];
+
 export const goFacts: FactRules = {
   layout: goLayout,
   comments: ["comment"],
@@ -68,10 +76,12 @@ export const goFacts: FactRules = {
     { node: "type_parameter_declaration", names: "name+", type: "type", isType: true },
   ],
   marks: [
+    { ...KEY, when: `${LITERAL_TYPE}:struct_type`, of: LITERAL_TYPE, through: "" },
+    // An element of a slice or a map may leave out its type.
+    { ...KEY, when: ELEMENT_OF, of: ELEMENT_OF, through: "[]" },
     {
-      node: "keyed_element",
-      at: "key 0:identifier",
-      as: "key",
+      ...KEY,
+      unless: `${LITERAL_TYPE}:${COLLECTIONS}`,
       of: ".. ..:composite_literal type:type_identifier|qualified_type|generic_type",
     },
     {
@@ -91,6 +101,7 @@ export const goFacts: FactRules = {
     members: ".",
     new: "new",
     make: "make",
+    inPlaceType: "struct",
     braceConstructs: true,
     newlineEndsCall: true,
     headIsOutside: true,
@@ -103,6 +114,7 @@ export const goFacts: FactRules = {
   resolution: {
     sees: "folder",
     folderPrivate: /^\P{Lu}/u,
+    foreignModule: "C",
     structural: "interfaces",
     modules: (project) => new GoModules(project),
     methodType,
@@ -116,6 +128,7 @@ export const goFacts: FactRules = {
       owner !== undefined ||
       /^(New|Open|Create|Dial|Listen|Parse|(Must)?Compile|Now$|(Value|Type)Of$)/.test(name),
     keysAreValues: true,
+    localFieldsStayLocal: true,
     embedsAsField: true,
     rename: goRename,
   },

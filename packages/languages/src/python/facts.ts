@@ -10,6 +10,12 @@ const DOCSTRING = "body 0:expression_statement 0:string";
 const ASSIGNED = ["right:assignment right:!assignment", "right"];
 const ENTERED = { node: "as_pattern", names: "alias", value: "0", reach: "function" } as const;
 
+const DECLARES_TYPES = "..:function_definition|class_definition";
+const TEST = ":call=isinstance\\(.*";
+const IS_INSTANCE = { variable: "arguments 0:identifier", type: "arguments 1:identifier|attribute" };
+/** The test itself, or either side of an `and`. */
+const testIn = (path: string): string[] => [path + TEST, `${path}:boolean_operator operator=and .. *${TEST}`];
+
 export const pythonFacts: FactRules = {
   layout: pythonLayout,
   comments: ["comment"],
@@ -76,7 +82,28 @@ export const pythonFacts: FactRules = {
     { ...ENTERED, when: ".. .. ..:with_statement=async\\s.*", through: ".__aenter__ ()" },
     { ...ENTERED, when: "..:with_item", through: ".__enter__ ()" },
     { node: "as_pattern", names: "alias", reach: "function" },
+    { node: "type_parameter", when: DECLARES_TYPES, names: "* 0:identifier", isType: true },
+    {
+      node: "constrained_type",
+      when: `.. ..:type_parameter ${DECLARES_TYPES}`,
+      names: "0 0",
+      type: "1",
+      isType: true,
+    },
     { node: "global_statement|nonlocal_statement", names: "*", reach: "outer" },
+  ],
+  narrowings: [
+    { ...IS_INSTANCE, node: "if_statement|elif_clause", test: testIn("condition"), within: "consequence" },
+    { ...IS_INSTANCE, node: "boolean_operator", when: "operator=and", test: testIn("left"), within: "right" },
+    { ...IS_INSTANCE, node: "assert_statement", test: testIn("0"), within: "..", isGuard: true },
+    {
+      ...IS_INSTANCE,
+      node: "if_statement",
+      test: `condition:not_operator argument${TEST}`,
+      when: "consequence *:return_statement|raise_statement|continue_statement|break_statement",
+      within: "..",
+      isGuard: true,
+    },
   ],
   patterns: {
     typed_parameter: { into: "0", type: "type" },
@@ -125,6 +152,14 @@ export const pythonFacts: FactRules = {
       member.kind !== "field" &&
       (scope === type || (symbols[scope.parent ?? -1] === type && scope.kind !== "method")),
     parameterName: (parameter) => /^\w+/.exec(parameter)?.[0],
+    computedMember: /\bgetattr\(/,
+    // What the standard library asks of a file, a mapping, a list, an importer, a log filter and a generator.
+    duckTyped: `read read1 readinto readline readlines write writelines flush close seek tell truncate fileno isatty readable
+      writable seekable closed keys values items get pop popitem setdefault update clear copy append extend insert remove reverse
+      sort add discard find_spec create_module exec_module get_source invalidate_caches filter send throw`,
+    setsFieldsFromArguments: (text, outsideBases) =>
+      /^\s*@|\bsetattr\(|__dict__|metaclass=/.test(text) ||
+      outsideBases.some((base) => !/^(object|ABC|Generic|\w*(Error|Exception))$/.test(base)),
     privateNames: /^__(?!.*__$)/,
     // A stub declares what the module beside it does.
     mergeKey: ({ container = "" }, path) => `${path.replace(/\.pyi$/, ".py")} ${container}`,

@@ -56,7 +56,8 @@ export const pythonRename: RenameRules = {
   usedFrom: /\.(pyx|pxd|j2|jinja2?|mako)$/,
   overrides: /^\s*@(?:\w+\.)?override\b/m,
   injected: /^\s*@(?:\w+\.)?fixture\b/m,
-  calledByName: /^(?:(?:async )?def __\w+__\(|__(?:all|slots|match_args|hash)__\b)/,
+  calledByName:
+    /^(?:(?:async )?def __\w+__\(|__(?:all|slots|match_args|hash|(?:deep)?copy|[ri]?(?:add|mul|or|and)|str|repr|bool|call|iter)__\b)/,
   protocolBase: "Protocol",
   stringKeyedBase: "TypedDict",
   outsideTypes: {

@@ -126,6 +126,7 @@ export const rustFacts: FactRules = {
     members: ". ::",
     self: "self Self",
     selfModule: "self",
+    placeholder: { prefix: "$", known: { $crate: "crate" } },
     braceConstructs: true,
     generics: "<",
     macroCalls: true,

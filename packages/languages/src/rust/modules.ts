@@ -53,7 +53,12 @@ export class RustModules implements ModuleFinder {
 
   private isOwnCrate(file: string): boolean {
     const manifest = file.replace(OWN_CRATE, "$1Cargo.toml");
-    return manifest !== file && this.project.isFile(manifest);
+    if (manifest === file || !this.project.isFile(manifest)) return false;
+    // One test crate may gather the files beside it as its modules.
+    const { dir, name } = posix.parse(file);
+    const declared = (root: string): string[] =>
+      this.project.read(`${dir}/${root}`)?.match(/(?<=\bmod )\w+(?=;)/g) ?? [];
+    return !["lib.rs", "main.rs"].flatMap(declared).includes(name);
   }
 
   private firstOf(paths: string[]): ModuleLocation | undefined {

@@ -27,6 +27,16 @@ const LOADS_MODULE =
   "value:call_expression|member_expression|await_expression=(await\\s)?(require|import)\\([^()]*\\)[.\\w]*";
 const FIELD = "public_field_definition|field_definition";
 
+/** From a key to the type that its object is declared to have. */
+const LITERAL_TYPE = [
+  ".. ..:variable_declarator|public_field_definition type",
+  ".. ..:as_expression|satisfies_expression 1",
+  ".. ..:return_statement .. ..:function_declaration|method_definition|arrow_function return_type",
+  ".. ..:parenthesized_expression ..:arrow_function return_type",
+];
+const TEST = ":binary_expression operator=instanceof ..";
+const INSTANCE_OF = { variable: "left:identifier", type: "right:identifier|member_expression" };
+
 export const typescriptFacts: FactRules = {
   layout: typescriptLayout,
   comments: ["comment"],
@@ -206,6 +216,10 @@ export const typescriptFacts: FactRules = {
     { node: "index_signature", names: "name" },
     { node: "type_parameter", names: "name", type: "constraint 0", isType: true },
   ],
+  narrowings: [
+    { ...INSTANCE_OF, node: "if_statement", test: `condition 0${TEST}`, within: "consequence" },
+    { ...INSTANCE_OF, node: "ternary_expression", test: `condition${TEST}`, within: "consequence" },
+  ],
   patterns: {
     object_pattern: { into: "*", gets: "same" },
     array_pattern: { into: "*", gets: "element" },
@@ -216,7 +230,7 @@ export const typescriptFacts: FactRules = {
     rest_pattern: { into: "*", gets: "same" },
   },
   marks: [
-    { node: "pair", at: "key:property_identifier", as: "key" },
+    { node: "pair", at: "key:property_identifier", as: "key", of: LITERAL_TYPE, through: "" },
     { node: "shorthand_property_identifier", as: "shorthand" },
     { node: "property_signature", at: "name:property_identifier", as: "looseKey" },
     { node: "statement_identifier", as: "ignore" },
@@ -267,6 +281,10 @@ export const typescriptFacts: FactRules = {
     rootType: "Object",
     modules: (project) => new NodeModules(project),
     constructorName: "constructor",
+    computedMember: /[\w\])]\[\s*(?:`\w+\$\{|["']\w+["']\s*\+)/,
+    duckTyped: `next return throw handleEvent connectedCallback disconnectedCallback attributeChangedCallback start pull cancel
+      transform flush write close abort get set has apply construct ownKeys deleteProperty defineProperty getPrototypeOf
+      setPrototypeOf getOwnPropertyDescriptor`,
     privateNames: /^#/,
     isInScope: (_member, type) => type.kind === "enum",
     keepsOuterThis,

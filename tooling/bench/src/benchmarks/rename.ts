@@ -131,7 +131,11 @@ type Outcome = "compiles" | "breaks" | "undecided" | "refused";
 async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]> {
   const [root, out] = [realpathSync(scratchFolder()), scratchFolder()];
   cpSync(corpus, root, { recursive: true });
-  const env = { DOWSE_CACHE_DIR: scratchFolder(), DOWSE_DATA_DIR: scratchFolder(), ...(values.servers && enableServers(root)) };
+  const env = {
+    DOWSE_CACHE_DIR: scratchFolder(),
+    DOWSE_DATA_DIR: scratchFolder(),
+    ...(values.servers && enableServers(root)),
+  };
   const listed = runCli(["symbols", "", "--all", "--json"], { cwd: root, env });
   const { symbols } = JSON.parse(listed.stdout) as { symbols: Sampled[] };
   const known = new Set(errorsOf(toolchain, root, out).map(placeOf));

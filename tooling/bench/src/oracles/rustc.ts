@@ -23,7 +23,7 @@ export function rustcOracle(corpus: string): Oracle {
   }
   const { stdout } = spawnSync(
     "cargo",
-    ["check", "--all-targets", "--all-features", "--message-format=json"],
+    ["check", "--all-targets", "--all-features", "--keep-going", "--message-format=json"],
     {
       cwd: copy,
       encoding: "utf8",
@@ -36,7 +36,7 @@ export function rustcOracle(corpus: string): Oracle {
     const used = definitions[Number(/^use of deprecated .*#(\d+)$/.exec(message?.message)?.[1])];
     if (!used) return [];
     const [{ file_name: path, line_end: line, column_end: end, text }] = message.spans;
-    const isCall = /^(::<.*>)?\(/.test(text.at(-1).text.slice(end - 1));
+    const isCall = /^(::<.*>)?\(/.test([...text.at(-1).text].slice(end - 1).join(""));
     return isCall ? { ...used, path, line, column: end - used.name.length } : [];
   });
   return oracleOf(definitions, calls);

@@ -1,5 +1,5 @@
 import type { Chain } from "@dowse/engine";
-import type { BindingRule } from "@dowse/languages/facts";
+import type { BindingRule, NarrowingRule } from "@dowse/languages/facts";
 import { extendChain } from "./chains.ts";
 import type { Binding } from "./frames.ts";
 import type { Node, Span } from "./node.ts";
@@ -65,6 +65,25 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
     };
     visitPattern(reading, pattern, patternSpan, held, bind);
   });
+}
+
+export function readNarrowing(
+  { frames, chains }: Reading,
+  rule: NarrowingRule,
+  node: Node,
+  span: Span,
+): void {
+  for (const test of select(node, rule.test)) {
+    const [[variable], [type], [within]] = [
+      select(test, rule.variable),
+      select(test, rule.type),
+      select(node, rule.within),
+    ];
+    if (!variable || !type || !within) continue;
+    const { start, end } = within.span();
+    const chain = (): Chain => chains.type(type.text(), span.start);
+    frames.narrow(variable.text(), { start: rule.isGuard ? span.end : start, end, chain });
+  }
 }
 
 function documentedType(

@@ -2,7 +2,7 @@ import type { Chain } from "@dowse/engine";
 import type { Binding, Frames } from "./frames.ts";
 import type { Span } from "./node.ts";
 import { LITERAL, type Tokens } from "./tokens.ts";
-import { eitherChain, typeChain } from "./type-chains.ts";
+import { eitherChain, IN_PLACE, typeChain } from "./type-chains.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** Past these a chain is unknown, which bounds the work on long fluent calls and on cyclic assignments. */
@@ -70,11 +70,14 @@ export class Chains {
     const isCall = next === "(" && tokens.text(at - 1) !== this.words.syntax.new;
     if (this.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
     const isMacro = macroCalls === true && next === "!";
-    return this.frames.lookUp(
-      tokens.text(at),
-      tokens.starts[at] as number,
-      typesOnly || isMacro || this.isQualifier(at),
-    );
+    const [name, offset] = [tokens.text(at), tokens.starts[at] as number];
+    const bindings = this.frames.lookUp(name, offset, typesOnly || isMacro || this.isQualifier(at));
+    // A class has a `this` of its own, whatever that of the function around it is.
+    const isHidden =
+      bindings?.[0] &&
+      this.words.self.has(name) &&
+      this.frames.around(offset, "container").start > bindings[0].at;
+    return isHidden ? undefined : bindings;
   }
 
   /** What the member operator at `operator` is applied to. */
@@ -92,6 +95,10 @@ export class Chains {
     const chain = this.types.get(text) ?? typeChain(text, this.words);
     this.types.set(text, chain);
     return chain.replace(HEADS, (written, head: string, instance = "") => {
+      if (head === IN_PLACE) {
+        const { symbol } = this.frames.at(offset);
+        return symbol === undefined ? "?" : `@${symbol} ${IN_PLACE}`;
+      }
       const bindings = this.frames.lookUp(head, offset, true);
       if (!bindings) return written;
       if (bindings[0]?.isAlias) return this.heldBy(bindings) + instance;
@@ -145,6 +152,15 @@ export class Chains {
     const home = bindings[0]?.frame?.symbol;
     const isMoved = home !== undefined && chain.includes("this") && home !== this.frames.at(offset).symbol;
     return isMoved ? chain.replace(BARE_THIS, `this@${home}`) : chain;
+  }
+
+  /** What a type test has shown the variable to be, unless it is given another value where the test holds. */
+  private narrowedAt(name: string, bindings: Binding[], offset: number): Chain | undefined {
+    const narrowing = this.frames.narrowingAt(name, offset);
+    if (!narrowing || bindings.some(({ at }) => narrowing.start <= at && at < narrowing.end))
+      return undefined;
+    const chain = narrowing.chain();
+    return chain === "?" ? undefined : chain;
   }
 
   private deeper<Result>(work: () => Result, tooDeep: Result): Result {
@@ -254,13 +270,25 @@ export class Chains {
       return opener > 0 && tokens.isName[before] ? this.endingAt(before) : ["?", last];
     }
     const opener = tokens.mate(last);
-    if (opener < 0 || opener > last) return [/^\d/.test(token) ? "#" : "?", last];
+    if (opener < 0 || opener > last) return /^\d/.test(token) ? this.readNumber(last) : ["?", last];
     if (token === ")") return this.readParentheses(opener, last);
     if (token === "]")
       return this.endsOperand(opener - 1) ? this.extended(opener - 1, "[]") : this.readList(opener, last);
     return words.syntax.braceConstructs
       ? this.readLiteral(opener)
       : [words.syntax.braceIsBuiltIn ? "#" : "?", opener];
+  }
+
+  /** `1`, `1.5`, or the field of a tuple in `pair.0`. */
+  private readNumber(at: number): Reading {
+    const { tokens } = this;
+    if (tokens.text(at - 1) !== ".") return ["#", at];
+    const [chain, first] = this.endingAt(at - 2);
+    return chain === "#"
+      ? [chain, first]
+      : this.endsOperand(at - 2) || chain === "?"
+        ? ["?", first]
+        : ["#", at];
   }
 
   private readName(at: number): Reading {
@@ -271,7 +299,10 @@ export class Chains {
         ? this.endingAt(at - 2)
         : this.extended(at - 2, `.${name}`);
     const bindings = this.bindingsAt(at);
-    if (bindings) return [this.heldAt(bindings, tokens.starts[at] as number), at];
+    const offset = tokens.starts[at] as number;
+    if (bindings) return [this.narrowedAt(name, bindings, offset) ?? this.heldAt(bindings, offset), at];
+    const { placeholder } = words.syntax;
+    if (placeholder && name.startsWith(placeholder.prefix)) return [placeholder.known[name] ?? "?", at];
     if (name === words.syntax.selfModule && this.isQualifier(at)) return [name, at];
     if (words.self.has(name)) return ["this", at];
     if (words.super.has(name)) return ["super", at];
@@ -304,11 +335,14 @@ export class Chains {
     return [extendChain(callee, "()"), first];
   }
 
-  /** `Cart{…}`, `[]Cart{…}` or `Stack[int]{…}`. */
+  /** `Cart{…}`, `[]Cart{…}`, `Stack[int]{…}` or `[]struct{…}{…}`. */
   private readLiteral(opener: number): Reading {
     const { tokens } = this;
-    const name = tokens.text(opener - 1) === "]" ? tokens.mate(opener - 1) - 1 : opener - 1;
-    if (!tokens.isName[name] || !this.endsOperand(name)) return ["?", opener];
+    const closer = tokens.text(opener - 1);
+    const name = closer === "]" || closer === "}" ? tokens.mate(opener - 1) - 1 : opener - 1;
+    const isType =
+      closer === "}" ? tokens.text(name) === this.words.syntax.inPlaceType : this.endsOperand(name);
+    if (!tokens.isName[name] || !isType) return ["?", opener];
     let [, first] = this.endingAt(name);
     while (tokens.text(first - 1) === "*" && tokens.text(first - 2) === "]") first--;
     if (tokens.text(first - 1) === "]") first = tokens.mate(first - 1);

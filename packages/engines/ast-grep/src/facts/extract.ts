@@ -3,7 +3,7 @@ import { type FileFacts, type ImportFact, packReferences, type Region } from "@d
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
 import type { Lines } from "../lines.ts";
 import { lastStartingBy, spanOf } from "../syntax/tree.ts";
-import { readBindings } from "./bindings.ts";
+import { readBindings, readNarrowing } from "./bindings.ts";
 import { extendChain } from "./chains.ts";
 import { Declarations } from "./declarations.ts";
 import { readImports } from "./imports.ts";
@@ -66,6 +66,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     }
     const binding = isSymbol ? undefined : duties.bindings.find((rule) => applies(rule, node));
     if (binding) readBindings(reading, binding, node, one);
+    for (const rule of duties.narrowings) if (applies(rule, node)) readNarrowing(reading, rule, node, one);
     for (const rule of duties.marks) {
       if (!applies(rule, node)) continue;
       if (rule.as === "uncertain") uncertain.push(select(node, rule.at)[0]?.span() ?? one);
@@ -118,6 +119,10 @@ function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found):
     } else if (rule.as === "key" || rule.as === "member") {
       const receiver = (): string => {
         const [owner] = select(found.node, rule.of);
+        if (owner && rule.through !== undefined) {
+          const value = chains.type(owner.text(), found.start);
+          return rule.through ? extendChain(value, rule.through) : value;
+        }
         return owner ? extendChain(chains.leadingName(owner.span())?.chain ?? "?", "!") : "?";
       };
       marks.set(token, { kind: "write", site: rule.as === "key" ? "key" : "plain", receiver });

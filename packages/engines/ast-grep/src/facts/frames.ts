@@ -32,10 +32,16 @@ export interface Frame extends Span {
   bindings?: Map<string, Binding[]>;
 }
 
+/** A stretch of text in which a test has shown a variable's type. */
+export interface Narrowing extends Span {
+  chain: () => Chain;
+}
+
 /** The nested frames of a file. They are opened in source order, then looked up by offset. */
 export class Frames {
   private readonly all: Frame[];
   private readonly bound = new Set<string>();
+  private readonly narrowings = new Map<string, Narrowing[]>();
   current: Frame;
 
   constructor(length: number) {
@@ -73,6 +79,19 @@ export class Frames {
     this.bound.add(name);
   }
 
+  narrow(name: string, narrowing: Narrowing): void {
+    addTo(this.narrowings, name, narrowing);
+  }
+
+  /** The innermost. None reaches into a function, which may run later or have a variable of its own. */
+  narrowingAt(name: string, offset: number): Narrowing | undefined {
+    return this.narrowings
+      .get(name)
+      ?.findLast(
+        ({ start, end }) => start <= offset && offset < end && this.functionAt(offset).start < start,
+      );
+  }
+
   at(offset: number): Frame {
     const started = partitionPoint(this.all, ({ start }) => start <= offset);
     let frame = this.all[Math.max(started - 1, 0)] as Frame;
@@ -81,8 +100,13 @@ export class Frames {
   }
 
   functionAt(offset: number): Frame {
+    return this.around(offset, "function");
+  }
+
+  /** The innermost frame with this role, or else the file's. */
+  around(offset: number, role: Frame["role"]): Frame {
     let frame = this.at(offset);
-    while (frame.parent && frame.role !== "function") frame = frame.parent;
+    while (frame.parent && frame.role !== role) frame = frame.parent;
     return frame;
   }
 

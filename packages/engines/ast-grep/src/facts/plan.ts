@@ -1,5 +1,13 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import type { BindingRule, FactRules, ImportRule, MarkRule, Rule, SymbolRule } from "@dowse/languages/facts";
+import type {
+  BindingRule,
+  FactRules,
+  ImportRule,
+  MarkRule,
+  NarrowingRule,
+  Rule,
+  SymbolRule,
+} from "@dowse/languages/facts";
 import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 
 /** All that is to be done with nodes of one kind. */
@@ -7,6 +15,7 @@ export interface Duties {
   symbols: SymbolRule[];
   imports: ImportRule[];
   bindings: BindingRule[];
+  narrowings: NarrowingRule[];
   marks: MarkRule[];
   roles: Set<
     | "comment"
@@ -44,7 +53,14 @@ export function planFor(rules: FactRules, root: SgNode): Plan {
 function makePlan(rules: FactRules, root: SgNode): Plan {
   const duties = new Map<string, Duties>();
   const of = (kind: string): Duties => {
-    const known = duties.get(kind) ?? { symbols: [], imports: [], bindings: [], marks: [], roles: new Set() };
+    const known = duties.get(kind) ?? {
+      symbols: [],
+      imports: [],
+      bindings: [],
+      narrowings: [],
+      marks: [],
+      roles: new Set(),
+    };
     duties.set(kind, known);
     return known;
   };
@@ -52,6 +68,7 @@ function makePlan(rules: FactRules, root: SgNode): Plan {
   for (const rule of rules.symbols) for (const { symbols } of each(rule)) symbols.push(rule);
   for (const rule of rules.imports ?? []) for (const { imports } of each(rule)) imports.push(rule);
   for (const rule of rules.bindings ?? []) for (const { bindings } of each(rule)) bindings.push(rule);
+  for (const rule of rules.narrowings ?? []) for (const { narrowings } of each(rule)) narrowings.push(rule);
   for (const rule of rules.marks ?? []) for (const { marks } of each(rule)) marks.push(rule);
   for (const { roles } of rules.namespace ? each(rules.namespace) : []) roles.add("namespace");
   for (const kind of rules.comments) of(kind).roles.add("comment");

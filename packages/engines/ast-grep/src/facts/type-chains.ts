@@ -2,6 +2,9 @@ import type { Chain } from "@dowse/engine";
 import { Tokens } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
+/** Stands for a type that has no name, until the symbol that it is written in is known. */
+export const IN_PLACE = "{}";
+
 const MAX_TYPE_LENGTH = 400;
 const MAX_ALTERNATIVES = 6;
 const LEADING = new Set([":", "->", "&", "&&", "*", "|", "?", "..."]);
@@ -9,9 +12,12 @@ const TRAILING = new Set(["?", "!", "*", "&", "&&"]);
 
 /** The chain of a value of the type written as `text`, such as `Cart ! *` for `readonly Cart[] | null`. */
 export function typeChain(text: string, words: Vocabulary): Chain {
-  if (text.length > MAX_TYPE_LENGTH) return "?";
+  const { inPlaceType } = words.syntax;
+  const body = inPlaceType ? text.search(new RegExp(`(?<=^[^{(]*\\b${inPlaceType})\\s*\\{`)) : -1;
+  const head = body < 0 ? text : text.slice(0, body);
+  if (head.length > MAX_TYPE_LENGTH) return "?";
   // Quotes mark a forward reference in Python. A lifetime or an annotation says nothing about members.
-  const bare = text.replace(/(["'])([^"']*)\1/g, "$2").replace(/'\w+\s*,?|@\w+/g, "");
+  const bare = head.replace(/(["'])([^"']*)\1/g, "$2").replace(/'\w+\s*,?|@\w+/g, "");
   const tokens = new Tokens(bare, words);
   return readUnion(tokens, split(tokens, 0, tokens.texts.length - 1, "|"), words);
 }
@@ -65,6 +71,7 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
   if (isQuery) return end === last ? chain : "?";
   const name = tokens.text(end);
   if (words.unknownTypes.has(name)) return "?";
+  if (name === words.syntax.inPlaceType) return IN_PLACE;
   if (end === last) {
     // Python's may be written `typing.Self`.
     if (words.self.has(name)) return "this";

@@ -6,12 +6,13 @@ import { type ReferenceFact, readReferences } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/symbols";
 import { textMatches } from "../candidates.ts";
-import { hasWord, Project } from "../project.ts";
+import { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { rulingsOn } from "../rulings.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
+import { hasWord } from "../whole-words.ts";
 import { isOwnModule, type Origin, Origins } from "./origins.ts";
 
 const CANDIDATES_SHOWN = 10;

@@ -3,10 +3,11 @@ import { anyOf } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
 import { sourceFile } from "@dowse/sources";
-import { type Project, wordOffsets } from "../project.ts";
+import type { Project } from "../project.ts";
 import { type Hit, holdersOf, isImportOrExport, isInTest, mayReach, type Step } from "../relations.ts";
 import { familyOf, isConstructor, parentOf, type Unit } from "../unit.ts";
 import { filesMentioning, type Sought } from "../uses.ts";
+import { wordOffsets } from "../whole-words.ts";
 import { declarationsAt, openSnapshot, type Snapshot, type SymbolAt, usesAmong } from "./snapshot.ts";
 
 /** With more callers than this to follow, a further step would reach most tests and take most of the time. */

@@ -6,7 +6,7 @@ import { factRules } from "@dowse/languages/facts";
 import { sourceFile, Tier } from "@dowse/sources";
 import { ambiguousSymbol } from "@dowse/symbols";
 import { canOverride, inherits } from "../kinship.ts";
-import { hasWord, type Project } from "../project.ts";
+import type { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf, type Subject } from "../subject.ts";
 import { isInterface, lastName } from "../types.ts";
@@ -21,6 +21,7 @@ import {
   type Unit,
 } from "../unit.ts";
 import { filesMentioning, type Uses, usesOf } from "../uses.ts";
+import { hasWord } from "../whole-words.ts";
 
 /** A symbol with all the declarations that must keep one name with it, and their uses. */
 export interface RenameGroup extends Uses {

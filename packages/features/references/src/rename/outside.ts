@@ -1,12 +1,13 @@
 // Names that are not the project's to change, because something outside it calls them.
 import { DowseError } from "@dowse/base";
 import { CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
+import { whereNameIsBuilt } from "../built-names.ts";
 import { canOverride, inherits } from "../kinship.ts";
 import { idOf } from "../subject.ts";
 import { haveSameTypes } from "../types.ts";
-import { type Declaration, parentOf, type Unit } from "../unit.ts";
-import { staysInFolder } from "../uses.ts";
+import { type Declaration, parentOf, staysInFolder, type Unit } from "../unit.ts";
 import { symbolsOf } from "../values.ts";
+import { doubtFromDependencies } from "./dependency-interfaces.ts";
 import type { RenameGroup } from "./group.ts";
 
 /** Why a name is fixed from outside. If that is not `certain`, the caller is asked. */
@@ -28,9 +29,22 @@ export async function checkOutsideTies(group: RenameGroup): Promise<Map<Declarat
         `${idOf(project, one)} cannot be renamed: it ${tie.reason}`,
         "Nothing was written. Its name is fixed outside the project.",
       );
-    if (tie) doubts.set(one, tie.reason);
+    const reason = tie?.reason ?? (await doubtFromOtherFiles(group, one));
+    if (reason) doubts.set(one, reason);
   }
   return doubts;
+}
+
+/** Why code that does not spell a member's name may need it all the same. */
+export async function doubtFromOtherFiles(
+  group: RenameGroup,
+  symbol: Declaration,
+): Promise<string | undefined> {
+  if (!group.isMember) return undefined;
+  const place = await whereNameIsBuilt(group.project, symbol);
+  return place
+    ? `may be looked up by the name that is built at ${place}`
+    : doubtFromDependencies(group, symbol);
 }
 
 /** A declaration from its decorators to its body. */

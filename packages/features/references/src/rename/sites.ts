@@ -126,12 +126,16 @@ export class Sites {
     const use = this.uses.get(keyOf(reference));
     // A variable that `require` binds is an import, and takes the new name. Any other local name for the symbol stays.
     const keepsAliases = this.bindings.every(({ exported }) => exported === "only");
+    const ruling = this.rulings.get(keyOf(reference));
+    if (site === "shorthand" && group.isMember && use?.ruling && !use.doubt)
+      return { is: "symbol", keeps: "value" };
+    if (site === "shorthand" && group.isMember && ruling && !doubtOfRuling(group, ruling))
+      return SOMETHING_ELSE;
     if (site === "shorthand" && group.isMember) return this.ofShorthandKey(reference, word);
     if (keepsAliases && isAlias(reference)) return SOMETHING_ELSE;
     const isExported = this.bindings.some((fact) => fact.line === line && fact.exported);
     const keeps =
       site === "shorthand" && !isExported ? "key" : site === "pattern" && keepsAliases ? "value" : undefined;
-    const ruling = this.rulings.get(keyOf(reference));
     const reason = use
       ? (use.doubt ?? (use.ruling ? undefined : doubtOfUse(group, unit, use)))
       : ruling

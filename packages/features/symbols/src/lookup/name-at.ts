@@ -1,22 +1,6 @@
 // `PATH:LINE#NAME`: whatever that name means on that line.
-import { DowseError } from "@dowse/base";
-import type { Filters, Request } from "@dowse/core";
+import { type Filters, OutsideProject, type Request } from "@dowse/core";
 import type { Locator } from "./locator.ts";
-
-/** A name was followed out of the project, by a tool that works only inside it. */
-export class OutsideProject extends DowseError {
-  constructor(
-    readonly symbolName: string,
-    id: string,
-    target: string,
-  ) {
-    super(
-      "refused",
-      `${symbolName} is not the project's: it is ${id} in ${target}`,
-      `Pass that id, with target ${target}, to a tool that reads.`,
-    );
-  }
-}
 
 /** The locator of the definition, and the request that can read it. Any other locator stays as it is. */
 export async function followName(

@@ -1,0 +1,188 @@
+// Receivers whose type is not simply declared.
+import { test } from "vitest";
+import { expectMarked } from "./marked.ts";
+
+test.each([
+  [
+    "a Python type parameter",
+    "Cart.add",
+    {
+      "a.py": `class Cart:
+  def add(self): pass
+def first[T](all: list[T]) -> T: ...
+class Box[T, U: Cart]:
+  item: T
+  cart: U
+def f(box: Box):
+  first([Cart()]).add() # MAYBE
+  box.item.add() # MAYBE
+  box.cart.add() # YES`,
+    },
+  ],
+  [
+    "isinstance",
+    "Cart.add",
+    {
+      "a.py": `class Cart:
+  def add(self): pass
+class Bag:
+  def add(self): pass
+def f(a, b, c, d):
+  if isinstance(a, Cart):
+    a.add() # YES
+  elif b and isinstance(a, Bag):
+    a.add()
+  a.add() # MAYBE
+  isinstance(b, Cart) and b.add() # YES
+  isinstance(b, Cart) or b.add() # MAYBE
+  if isinstance(d, Bag):
+    d = b
+    d.add() # MAYBE
+  if not isinstance(c, Cart):
+    return c.add() # MAYBE
+  c.add() # YES`,
+    },
+  ],
+  [
+    "instanceof, and a class inside a function",
+    "Cart.add",
+    {
+      "a.ts": `function make(a: any) {
+  class Cart {
+    add() {}
+    fill() { this.add(); } // YES
+  }
+  if (a instanceof Cart) a.add(); // YES
+  else a.add(); // MAYBE
+}`,
+    },
+  ],
+  [
+    "the overloads of a local function",
+    "outer.clone",
+    {
+      "a.ts":
+        "function outer() {\n  function clone<T>(a: T): T;\n  function clone(a: any) {}\n  clone(1); // YES\n}",
+    },
+  ],
+  [
+    "a function under a key",
+    "start",
+    {
+      "a.ts": "function start() {}\nexport const api = { run: start, stop: start.name };\n",
+      "b.ts":
+        'import { api } from "./a";\napi.run(); // YES\napi.stop();\nconst other = { run() {} };\nother.run();',
+    },
+  ],
+  [
+    "a tuple's field, and a macro's variables",
+    "Cart.add",
+    {
+      "lib.rs": `pub struct Cart;
+    impl Cart { pub fn add(&self) {} }
+    struct Wrapper(Cart);
+    fn f(w: Wrapper, pair: (Wrapper, u8)) {
+      w.0.add(); // MAYBE
+      pair.0.0.add(); // MAYBE
+      1.5.add();
+    }
+    macro_rules! fill { ($cart:expr) => {
+      $cart.add(); // MAYBE
+      $crate::Cart::add(&$cart); // MAYBE
+    } }`,
+    },
+  ],
+  [
+    "a test crate of several files",
+    "suite",
+    {
+      "Cargo.toml": '[package]\nname = "a"\n',
+      "tests/lib.rs": "mod words;\nfn suite() {}\n",
+      "tests/words.rs": "fn f() { crate::suite(); } // YES",
+    },
+  ],
+  [
+    "the only member of its name that a Go package can reach",
+    "Cart.add",
+    {
+      "a.go": `package a
+    type Cart struct{}
+    func (Cart) add() {}
+    func first[T any](all []T) T { return all[0] }
+    func f() { first([]Cart{}).add() } // YES`,
+    },
+  ],
+])("calls through %s", async (_, symbol, files) => {
+  await expectMarked(files, symbol);
+});
+
+test.each([
+  [
+    "a Go struct that has no name",
+    "a.go#f.want",
+    {
+      "a.go": `package a
+    func f() {
+      cases := []struct{ want int }{
+        {want: 1}, // YES
+      }
+      for _, one := range cases { print(one.want) } // YES
+    }
+    func g(all chan struct{ want int }) { print((<-all).want) }`,
+    },
+  ],
+  [
+    "Go literals that leave out their type",
+    "Cart.size",
+    {
+      "a.go": `package a
+    type Cart struct{ size int }
+    type Bag struct{ size int }
+    const size = 1
+    var a = []*Cart{{size: 1}} // YES
+    var b = map[string]Cart{"x": {size: 1}} // YES
+    var c = []Bag{{size: 1}}
+    var d = map[int]Cart{size: {}}`,
+    },
+  ],
+  [
+    "a Rust variant",
+    "Shape.Square.side",
+    {
+      "lib.rs": `enum Shape { Square { side: u8 }, Cube { side: u8 } }
+    fn f(shape: Shape) {
+      let a = Shape::Square { side: 1 }; // YES
+      if let Shape::Square { side: b } = shape {} // YES
+      let c = Shape::Cube { side: 1 };
+    }`,
+    },
+  ],
+  [
+    "a TypeScript literal of a declared type",
+    "Cart.size",
+    {
+      "a.ts": `class Cart { size = 0 }
+    class Bag { size = 0 }
+    const a: Cart = { size: 1 }; // YES
+    const b = (): Cart => ({ size: 1 }); // YES
+    const c = { size: 1 } satisfies Bag;
+    const d = { size: 1 } as const; // MAYBE
+    function e(): Cart { return { size: 1 }; } // YES`,
+    },
+  ],
+  [
+    "a plain Python class, which no named argument sets",
+    "File.mode",
+    { "a.py": 'class File:\n  mode = "r"\nopen("a", mode="w")\nFile().mode # YES' },
+  ],
+  [
+    "a Python data class, which one may",
+    "File.mode",
+    {
+      "a.py":
+        'from dataclasses import *\n@dataclass\nclass File:\n  mode: str\nreplace(File("r"), mode="w") # MAYBE',
+    },
+  ],
+])("the fields of %s", async (_, symbol, files) => {
+  await expectMarked(files, symbol, "all");
+});
