@@ -346,3 +346,20 @@ void use() {
   writeFiles(root, { "pick.hpp": 'int pick();\n#include "shop.hpp"\n' });
   expect(errorsOf(await json("check", { path: "use.cpp" }))).toEqual([["use.cpp", 8, "clangd", false]]);
 });
+
+test.skipIf(isMissing("clangd"))("clangd tells apart overloads that take as many arguments", async () => {
+  const root = makeTree({
+    "a.cpp": `struct Bag { void put(int); void put(const char* text); };
+void Bag::put(int) {}
+void Bag::put(char const* text) {}
+void use(Bag bag) {
+  bag.put(1); // number
+  bag.put("a"); // text
+}
+`,
+  });
+  writeFiles(root, {
+    "compile_commands.json": JSON.stringify([{ directory: root, file: "a.cpp", command: "c++ -c a.cpp" }]),
+  });
+  expect((await withServers(root).callers("a.cpp#Bag.put~2")).calls).toEqual({ text: "clangd" });
+});

@@ -1,5 +1,5 @@
 import { counted, DowseError, isWithin, uniqueBy } from "@dowse/base";
-import { excerpt, OutsideProject, paginate, type Request, Style } from "@dowse/core";
+import { excerpt, type NameAt, OutsideProject, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { compareFiles, sourceFile } from "@dowse/sources";
@@ -11,6 +11,7 @@ import {
   whereImported,
 } from "@dowse/symbols";
 import { findChains } from "./chains.ts";
+import { findDefinition } from "./definition/find-definition.ts";
 import { asTree, findSupertypes } from "./hierarchy.ts";
 import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
@@ -93,11 +94,14 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   const subject = await findSubject(request, symbol, input.path, (project, name) => {
     const { timeoutMs } = request.options;
     if (timeoutMs) project.timeLimit = new TimeLimit(request, timeoutMs, name);
-  }).catch((error: unknown) => {
+  }).catch(async (error: unknown) => {
     if (!(error instanceof OutsideProject) || needsDefinition) throw error;
     isOutside = true;
-    request.report.add("fallback", `${error.message}, so only its name could be matched.`);
-    return undeclared(request, error.symbolName, input.path);
+    request.report.add("fallback", `${error.message}. A use is resolved if it is imported the same way.`);
+    const at = { ...locator.at, path: locator.path, name: error.symbolName } as NameAt;
+    const found = await findDefinition(request, at);
+    const origin = Array.isArray(found) && found.length === 1 ? found[0] : undefined;
+    return { ...undeclared(request, error.symbolName, input.path), origin };
   });
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && needsDefinition) throw await symbolNotFound(request, locator);

@@ -1,11 +1,12 @@
 // Supertypes and implementations, as trees: each hit is followed by those one `depth` further from the symbol.
 import { groupBy } from "@dowse/base";
 import { anyOf, TYPE_KINDS } from "@dowse/engine";
+import { escapeRegex } from "@dowse/regex";
 import type { Project } from "./project.ts";
 import type { Hit } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
-import { lastName } from "./types.ts";
-import { type Declaration, familyOf } from "./unit.ts";
+import { isInterface, lastName } from "./types.ts";
+import { type Declaration, familyOf, ownerName } from "./unit.ts";
 import type { Sought } from "./uses.ts";
 import { hasWord } from "./whole-words.ts";
 
@@ -58,6 +59,7 @@ async function directSupertypes(project: Project, type: Declaration): Promise<Su
       (text) => names.some((one) => hasWord(text, one)),
       familyOf(type.unit.language),
     );
+  const fitted = await interfacesFittedBy(project, type);
   const { types } = new Resolver(project);
   return project.resolve(() => {
     const blocks = [...new Set([type.unit, ...project.declaring(type.name)])]
@@ -66,10 +68,35 @@ async function directSupertypes(project: Project, type: Declaration): Promise<Su
     const parts = [...new Set([...types.merged(type), ...blocks])];
     const bases = parts.flatMap((part) => types.supertypesOf(part));
     return {
-      types: bases.flatMap((base) => (base.is === "instance" ? base.types.slice(0, 1) : [])),
+      types: [...bases.flatMap((base) => (base.is === "instance" ? base.types.slice(0, 1) : [])), ...fitted],
       outside: [...new Set(parts.flatMap((part) => types.unseenSupertypes(part)))],
     };
   });
+}
+
+/** The project's interfaces that a type implements just by having their methods. */
+async function interfacesFittedBy(project: Project, type: Declaration): Promise<Declaration[]> {
+  const { unit, name } = type;
+  if (unit.resolution.structural !== "interfaces" || isInterface(type)) return [];
+  const near = await project.resolve(() => project.unitsMentioning(project.neighboursOf(unit, name), name));
+  const methods = near
+    .flatMap(({ symbols }) => symbols)
+    .filter((one) => one.kind === "method" && ownerName(one) === name)
+    .map((one) => one.name);
+  if (methods.length === 0) return [];
+  const asksForOne = new RegExp(`(?:^|[{;])\\s*(?:${methods.map(escapeRegex).join("|")})\\(`, "m");
+  const units = await project.search(
+    { text: "interface" },
+    (text) => asksForOne.test(text),
+    familyOf(unit.language),
+  );
+  const { types } = new Resolver(project);
+  const fitted = await project.resolveEach(
+    units.flatMap(({ symbols }) => symbols.filter(isInterface)),
+    (contract) =>
+      types.methodsOf(contract).length > 0 && types.plainlySatisfies([type], contract) ? [contract] : [],
+  );
+  return fitted.flat();
 }
 
 /** Puts each implementation under the nearest one that it descends from. Possible ones keep to trees of their own. */

@@ -80,7 +80,12 @@ export function isSameOverload(project: Project, a: Declaration, b: Declaration)
   if (a === b || a.prototype === b.prototype) return a === b;
   const [ours = [], theirs = []] = [a, b].map((one) =>
     parametersOf(project, one).map(
-      (parameter) => parameter.replace(/=.*/s, "").match(/\w+(?!\w|::)|[*&]/g) ?? [],
+      (parameter) =>
+        parameter
+          .replace(/=.*/s, "")
+          // `char const*` is `const char*`.
+          .replace(/^([^*&]+?)\s+const\b(?=\s*[*&])/, "const $1")
+          .match(/\w+(?!\w|::)|[*&]/g) ?? [],
     ),
   );
   // Either may leave out the parameter's name, or give another.

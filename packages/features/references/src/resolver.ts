@@ -167,11 +167,13 @@ export class Resolver implements Members {
 
   /** The functions that take the arguments from which `made` comes: the one that was called, or its constructors. */
   calleesOf(made: Value): readonly Declaration[] {
-    if (made.is !== "instance" || made.nameless || made.types[0]?.kind === "variant") return [];
+    if (made.is !== "instance" || made.nameless) return [];
     const functions = made.types.filter(({ kind }) => CALLABLE_KINDS.has(kind));
     const [type] = made.types;
     if (functions.length > 0 || !type) return functions;
-    return symbolsOf(this.types.find(made.types, type.unit.resolution.constructorName ?? type.name));
+    return symbolsOf(this.types.find(made.types, type.unit.resolution.constructorName ?? type.name)).filter(
+      isConstructor,
+    );
   }
 
   /** A CommonJS module that is one function or class stands for it. */

@@ -40,10 +40,15 @@ export async function applyRulings(
   result: Pick<Uses, "units" | "uses" | "namesakes">,
   escapes: boolean,
 ): Promise<void> {
+  const [first] = declarations;
+  // Which of a type's overloads is called depends on the arguments alone, and not on the build.
+  const hasOverloads = first?.unit.resolution.overloads === true && isMember(first);
+  const isOpen = (doubt: Doubt | undefined): boolean =>
+    OPEN_DOUBTS.has(doubt) || (hasOverloads && doubt === "several definitions");
   // A shorthand is two names in one word, and only what a server says of its key is understood.
   const open = result.uses.filter(
     ({ doubt, site, unit }) =>
-      OPEN_DOUBTS.has(doubt) &&
+      isOpen(doubt) &&
       (site !== "shorthand" || doubt === "object key") &&
       project.typeCheckers?.mayRead(unit.path),
   );
@@ -56,8 +61,9 @@ export async function applyRulings(
   const verdictOn = (other: Declaration): Verdict | undefined => {
     const own = isConstructor(other) ? [other, parentOf(other)] : [other];
     if (declarations.some((one) => own.includes(one))) return "resolved";
-    if (other.name !== declarations[0]?.name) return undefined;
+    if (other.name !== first?.name) return undefined;
     const isListed = units.has(other.unit);
+    if (hasOverloads && isListed && other.container === first.container) return "namesake";
     const relation = isListed ? classifier.relationTo(other) : undefined;
     return (
       relation ?? (!escapes && isUnrelated(resolver, declarations, other, isListed) ? "namesake" : undefined)

@@ -19,6 +19,7 @@ import {
   textMatches,
   type Use,
 } from "./candidates.ts";
+import { type Origin, Origins } from "./definition/origins.ts";
 import { callsThroughKeys } from "./keys.ts";
 import { isFilePrivate } from "./names.ts";
 import type { Project } from "./project.ts";
@@ -54,6 +55,8 @@ export interface Uses {
 export interface Sought {
   name: string;
   declarations: readonly Declaration[];
+  /** For a dependency's symbol: where one use of it comes from. Those that come the same way are resolved. */
+  origin?: Origin | undefined;
 }
 
 /** Parses the files that mention any of these symbols, in one search. `usesOf` takes the result. */
@@ -92,12 +95,7 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
   );
   if (!first) {
     const uses = units.flatMap((unit) => candidatesIn(project, unit, name));
-    return {
-      units,
-      uses: uses.map((use) => ({ ...use, doubt: use.doubt ?? "undeclared name" })),
-      namesakes: [],
-      relatives: [],
-    };
+    return { units, ...(await byOrigin(project, uses, sought.origin)), relatives: [] };
   }
   const result: Uses = { units, uses: [], namesakes: [], relatives: [] };
   const resolver = new Resolver(project);
@@ -124,6 +122,31 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
     relations[index] ? [{ symbol, relation: relations[index] }] : [],
   );
   return result;
+}
+
+/** Sorts the uses of a name that the project does not declare as the symbol. */
+async function byOrigin(
+  project: Project,
+  all: readonly Use[],
+  origin: Origin | undefined,
+): Promise<Pick<Uses, "uses" | "namesakes">> {
+  const resolver = new Resolver(project);
+  const origins = new Origins(project, resolver);
+  const wayOf = ({ module, steps }: Origin): string => [module, ...steps].join(" ");
+  const verdicts = await project.resolveEach(all, (use): Verdict => {
+    if (use.doubt || !origin) return use.doubt ?? "undeclared name";
+    const { value } = resolver.resolve(use.unit, use);
+    if (value.is === "symbol" && !value.unsure && !value.symbols.some(isMember)) return "namesake";
+    const [only, rival] = value.is === "symbol" ? [] : origins.ofReference(use.unit, use);
+    return only && !rival && wayOf(only) === wayOf(origin) ? "resolved" : "undeclared name";
+  });
+  return {
+    uses: all.flatMap((use, index) => {
+      const verdict = verdicts[index];
+      return verdict === "namesake" ? [] : { ...use, doubt: verdict === "resolved" ? undefined : verdict };
+    }),
+    namesakes: all.filter((_, index) => verdicts[index] === "namesake"),
+  };
 }
 
 /** The other files that can use a symbol, if that is not all of them. */

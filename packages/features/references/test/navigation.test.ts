@@ -100,7 +100,7 @@ describe("go to definition", () => {
     expect((await dowse.findSymbols({ name: "Jar", exactMatch: true })).warnings).toContain(
       "Jar comes from jar: read a.ts:1#Jar.",
     );
-    expect((await dowse.findReferences({ symbol: "a.ts:6#seal", relation: "callers" })).total).toBe(1);
+    expect((await dowse.findReferences({ symbol: "a.ts:6#seal", relation: "callers" })).resolved).toBe(1);
     expect(await dowse.findSymbols({ name: "a.ts:6#seal" })).toMatchObject({
       target: "npm:jar@1.2.3",
       symbols: [{ id: "lib/jar.js#seal" }],
@@ -166,6 +166,18 @@ test("supertypes and implementations are trees", async () => {
     "      ABC (not in the project)",
   ]);
   expect((await tree("Leaf.run", "supertypes"))[0]).toBe("  a.py#Base.run 3-3");
+});
+
+test("a Go type's supertypes are the interfaces that it fits", async () => {
+  project({
+    "a.go":
+      "package a\ntype Mover interface{ Move(int) }\ntype Flyer interface{ Move(string) }\ntype Any interface{}\n",
+    "b.go": "package a\ntype Car struct{}\nfunc (Car) Move(by int) {}\n",
+  });
+  const ids = async (symbol) =>
+    (await dowse.findReferences({ symbol, relation: "supertypes" })).references.map(({ scope }) => scope);
+  expect(await ids("Car")).toEqual(["a.go#Mover"]);
+  expect(await ids("Car.Move")).toEqual(["a.go#Mover.Move"]);
 });
 
 test("from gives the shortest chains, at any depth and through values", async () => {

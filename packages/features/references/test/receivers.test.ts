@@ -40,7 +40,10 @@ def f(a, b, c, d):
     d.add() # MAYBE
   if not isinstance(c, Cart):
     return c.add() # MAYBE
-  c.add() # YES`,
+  c.add() # YES
+  try: pass
+  except (Bag, Cart) as error: error.add() # MAYBE
+  except Cart as error: error.add() # YES`,
     },
   ],
   [

@@ -93,6 +93,13 @@ export const pythonFacts: FactRules = {
     { node: "global_statement|nonlocal_statement", names: "*", reach: "outer" },
   ],
   narrowings: [
+    {
+      node: "except_clause",
+      test: "*:as_pattern",
+      variable: "alias",
+      type: "0:identifier|attribute",
+      within: "*:block",
+    },
     { ...IS_INSTANCE, node: "if_statement|elif_clause", test: testIn("condition"), within: "consequence" },
     { ...IS_INSTANCE, node: "boolean_operator", when: "operator=and", test: testIn("left"), within: "right" },
     { ...IS_INSTANCE, node: "assert_statement", test: testIn("0"), within: "..", isGuard: true },
