@@ -1,11 +1,11 @@
 import {
+  prompts as allPrompts,
   INSTRUCTIONS,
   invoke,
   type Operation,
   operations,
   type Prompt,
   presentError,
-  prompts,
   toDowseError,
   VERSION,
   type Workspace,
@@ -19,7 +19,6 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { clientRoots } from "./client-roots.ts";
-import type { ServerOptions } from "./options.ts";
 import type { Session } from "./session.ts";
 import { CALL_TIMEOUT_MS, callTool, offeredOperations, toolOf } from "./tools.ts";
 
@@ -39,7 +38,7 @@ export function createServer(
   era: "legacy" | "modern",
   track: Track = (_, work) => work(),
 ): Server {
-  const prompts = offeredPrompts(session.options);
+  const prompts = allPrompts.filter(({ toolset }) => session.options.toolsets.includes(toolset));
   const server = new Server(
     { name: "dowse", version: VERSION },
     {
@@ -61,14 +60,7 @@ export function createServer(
     tools: offered.map((operation, index) => toolOf(operation, session.options, index === 0)),
   }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const operation = offered.find(({ name }) => name === params.name);
-    if (!operation) {
-      const known = offered.map(({ name }) => name).join(", ");
-      throw new ProtocolError(
-        ProtocolErrorCode.InvalidParams,
-        `Unknown tool ${params.name}. The tools are: ${known}`,
-      );
-    }
+    const operation = named("tool", params.name, offered);
     return inWorkspace(context, (open) =>
       callTool(operation, params.arguments ?? {}, open, context, session),
     );
@@ -93,8 +85,14 @@ export function createServer(
   return server;
 }
 
-function offeredPrompts({ toolsets }: ServerOptions): Prompt[] {
-  return prompts.filter(({ toolset }) => toolsets.includes(toolset));
+function named<Item extends { name: string }>(kind: string, wanted: string, offered: readonly Item[]): Item {
+  const found = offered.find(({ name }) => name === wanted);
+  if (found) return found;
+  const known = offered.map(({ name }) => name).join(", ");
+  throw new ProtocolError(
+    ProtocolErrorCode.InvalidParams,
+    `Unknown ${kind} ${wanted}. The ${kind}s are: ${known}`,
+  );
 }
 
 /** A prompt's result has no `isError`, so every failure is a protocol error. */
@@ -104,14 +102,7 @@ async function getPrompt(
   openWorkspace: () => Workspace,
   signal: AbortSignal,
 ): Promise<GetPromptResult> {
-  const prompt = offered.find(({ name }) => name === request.name);
-  if (!prompt) {
-    const known = offered.map(({ name }) => name).join(", ");
-    throw new ProtocolError(
-      ProtocolErrorCode.InvalidParams,
-      `Unknown prompt ${request.name}. The prompts are: ${known}`,
-    );
-  }
+  const prompt = named("prompt", request.name, offered);
   try {
     const options = { signal, timeoutMs: CALL_TIMEOUT_MS, budgeted: true };
     const workspace = openWorkspace();

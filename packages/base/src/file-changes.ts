@@ -1,4 +1,15 @@
-import { readdirSync, readFileSync, renameSync, type Stats, statSync, utimesSync } from "node:fs";
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  type Stats,
+  statSync,
+  utimesSync,
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { errnoOf } from "./error.ts";
 
 const HELD_OPEN = ["EPERM", "EACCES", "EBUSY"];
@@ -73,4 +84,13 @@ export function touch(path: string): boolean {
 /** For code that cannot await, and must let another process finish. */
 export function blockFor(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+/** Runs `work` in a new, empty folder, and removes that afterwards. */
+export async function inScratchFolder<Result>(
+  purpose: string,
+  work: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), `dowse-${purpose}-`));
+  return work(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }

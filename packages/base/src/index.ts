@@ -17,4 +17,5 @@ export * from "./process.ts";
 export * from "./program.ts";
 export * from "./proxy.ts";
 export * from "./records.ts";
+export * from "./spans.ts";
 export * from "./words.ts";

@@ -30,10 +30,14 @@ export function realPath(path: string): string {
   }
 }
 
+/** An absolute path and each folder above it, nearest first. */
+export function pathsUpFrom(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...pathsUpFrom(dirname(path))];
+}
+
 /** The top folder of the innermost repository that holds an absolute path. git is not asked. */
 export function repositoryAround(path: string): string | undefined {
-  if (existsSync(join(path, ".git"))) return path;
-  return dirname(path) === path ? undefined : repositoryAround(dirname(path));
+  return pathsUpFrom(path).find((folder) => existsSync(join(folder, ".git")));
 }
 
 /** Whether Windows would refuse a part of this relative path, or take it for a device, a stream or another name. */

@@ -16,3 +16,20 @@ export function megabytes(bytes: number): string {
 export function linesWithEnds(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
+
+export function quoteForSh(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The characters that git escapes by a letter, and those letters. */
+const [ESCAPED, LETTERS] = ['\x07\b\t\n\v\f\r"\\', 'abtnvfr"\\'];
+
+/** As git writes a name with `core.quotePath` off. */
+export function quoteForGit(path: string): string {
+  const escaped = path.replace(
+    /[^ -~\x80-\uffff]|["\\]/g,
+    (character) =>
+      `\\${LETTERS[ESCAPED.indexOf(character)] ?? character.charCodeAt(0).toString(8).padStart(3, "0")}`,
+  );
+  return escaped === path ? path : `"${escaped}"`;
+}

@@ -1,7 +1,6 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { pathArguments } from "@dowse/base";
+import { inScratchFolder, pathArguments } from "@dowse/base";
 import { type FileChange, parseChanges, patchHeaderOf, splitPatch } from "./diff-output.ts";
 import { judgeFiltered } from "./filtered.ts";
 import type { CommandOptions, Repository } from "./repository.ts";
@@ -44,18 +43,15 @@ export async function compare<Result>(
 ): Promise<Result> {
   if (sides.to !== WORK_TREE) return work(new Comparison(repository, sides, {}));
   // git tells a touched file from a changed one by rewriting the index, so it is given a copy to rewrite.
-  const scratch = mkdtempSync(join(tmpdir(), "dowse-index-"));
-  try {
+  return inScratchFolder("index", async (scratch) => {
     const options = {
       env: { GIT_INDEX_FILE: copyIndex(repository, scratch) },
       config: { "diff.autoRefreshIndex": "true", "core.splitIndex": "false" },
     };
     const uncompared = await passOverFiltered(repository, options);
     const nested = sides.untracked ? await enterUntracked(repository, sides.from.length, options) : [];
-    return await work(new Comparison(repository, sides, options, nested, uncompared));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return work(new Comparison(repository, sides, options, nested, uncompared));
+  });
 }
 
 export class Comparison {

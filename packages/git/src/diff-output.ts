@@ -1,3 +1,5 @@
+import { quoteForGit } from "@dowse/base";
+
 const STATUSES = {
   A: "added",
   // Only `--follow` looks for copies.
@@ -113,26 +115,5 @@ export function splitPatch(patch: Buffer): Map<string, Buffer> {
 }
 
 export function patchHeaderOf({ path, oldPath = path }: FileChange, prefix: string): string {
-  return `diff --git ${quoted(`a/${prefix}${oldPath}`)} ${quoted(`b/${prefix}${path}`)}`;
-}
-
-const ESCAPES: Record<string, string> = {
-  "\x07": "a",
-  "\b": "b",
-  "\t": "t",
-  "\n": "n",
-  "\v": "v",
-  "\f": "f",
-  "\r": "r",
-  '"': '"',
-  "\\": "\\",
-};
-
-/** As git writes a name with `core.quotePath` off. */
-function quoted(path: string): string {
-  const escaped = path.replace(
-    /[^ -~\x80-\uffff]|["\\]/g,
-    (character) => `\\${ESCAPES[character] ?? character.charCodeAt(0).toString(8).padStart(3, "0")}`,
-  );
-  return escaped === path ? path : `"${escaped}"`;
+  return `diff --git ${quoteForGit(`a/${prefix}${oldPath}`)} ${quoteForGit(`b/${prefix}${path}`)}`;
 }

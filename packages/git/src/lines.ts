@@ -1,12 +1,7 @@
-import { splitRecords } from "@dowse/base";
+import { type LineRange, splitRecords } from "@dowse/base";
 import { DIFF_FLAGS } from "./comparison.ts";
 import { LOG } from "./log.ts";
 import type { Repository } from "./repository.ts";
-
-export interface LineRange {
-  line: number;
-  endLine: number;
-}
 
 export interface Blamed extends LineRange {
   /** Absent for lines that are not committed. */

@@ -8,7 +8,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { codeDiscoveryWorkflow } from "./guidance.ts";
 import * as operationList from "./operation-list.ts";
 
-export { DowseError, realPath, repositoryAround, toDowseError } from "@dowse/base";
+export { DowseError, quoteForSh, realPath, repositoryAround, toDowseError } from "@dowse/base";
 export {
   type Answer,
   type ArgumentSchema,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { IgnoreRules } from "./ignore-rules.ts";
+import { parentPath } from "./walk.ts";
 
 /** Tells apart the hidden paths in a listing of `folder` that was made with `includeHidden`. */
 export function hiddenTest(root: string, folder: string, noIgnore: boolean): (path: string) => boolean {
@@ -7,10 +8,7 @@ export function hiddenTest(root: string, folder: string, noIgnore: boolean): (pa
   const rulesIn = (path: string): IgnoreRules => {
     const rules =
       known.get(path) ??
-      (path === ""
-        ? IgnoreRules.above(root)
-        : rulesIn(path.slice(0, Math.max(0, path.lastIndexOf("/"))))
-      ).enter(join(root, path));
+      (path === "" ? IgnoreRules.above(root) : rulesIn(parentPath(path))).enter(join(root, path));
     known.set(path, rules);
     return rules;
   };

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, parse, resolve } from "node:path";
-import { withSlashes } from "@dowse/base";
+import { join, resolve } from "node:path";
+import { pathsUpFrom, withSlashes } from "@dowse/base";
 import ignore, { type Ignore } from "ignore";
 import { gitFoldersOf, readSmallFile } from "./git-folders.ts";
 
@@ -43,7 +43,7 @@ export class IgnoreRules {
    */
   static above(root: string, onOutsideInput: (path: string) => void = () => {}): IgnoreRules {
     let rules = new IgnoreRules("", [], isInRepository(root), onOutsideInput);
-    for (const folder of ancestorsOf(root)) {
+    for (const folder of pathsUpFrom(root).slice(1).reverse()) {
       for (const name of IGNORE_FILES) onOutsideInput(join(folder, name));
       onOutsideInput(join(folder, ".git", "info", "exclude"));
       rules = rules.enter(folder);
@@ -100,9 +100,7 @@ export class IgnoreRules {
 }
 
 export function isInRepository(folder: string): boolean {
-  return [folder, ...ancestorsOf(folder)].some((one) =>
-    REPOSITORY_MARKS.some((mark) => existsSync(join(one, mark))),
-  );
+  return pathsUpFrom(folder).some((one) => REPOSITORY_MARKS.some((mark) => existsSync(join(one, mark))));
 }
 
 /** The user's `core.excludesFile`, or git's default for it. It may not exist. */
@@ -208,9 +206,4 @@ function newPatterns(): Ignore {
 function prefixOf(folder: string): string {
   const path = asBytes(withSlashes(folder));
   return path.endsWith("/") ? path : `${path}/`;
-}
-
-/** Outermost first. */
-function ancestorsOf(folder: string): string[] {
-  return folder === parse(folder).root ? [] : [...ancestorsOf(dirname(folder)), dirname(folder)];
 }

@@ -1,7 +1,7 @@
 // A Jupyter notebook is JSON that keeps each cell's source in strings. dowse works on two views of it, which have the
 // same lines and columns: `text`, in which the sources stand unquoted, and `code`, in which all else is blank. Jupyter
 // saves one line of source to a line of JSON, so a view's line numbers are normally those of the file as well.
-import { addTo } from "@dowse/base";
+import { addTo, type Span } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
 import { findLanguage, isNotebook } from "@dowse/languages";
 
@@ -13,11 +13,6 @@ export const NOT_A_NOTEBOOK = "it is not a valid notebook of format 4";
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],]/g;
 const CHARACTER = /\\r\\n|\\u.{4}|\\.|[^\\]/gs;
-
-interface Span {
-  start: number;
-  end: number;
-}
 
 /** A stretch of the views: one cell's source, or JSON that is shown as it is saved. */
 interface Piece {

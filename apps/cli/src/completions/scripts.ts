@@ -1,11 +1,12 @@
 // Each script first walks the words typed so far to find the context, then offers what that context lists.
+import { quoteForSh } from "@dowse/library";
 import type { Context, Flag, Word } from "./contexts.ts";
 
 export function bashScript(contexts: Context[]): string {
-  const names = (words: Word[]): string => quote(words.map(({ name }) => name).join(" "));
+  const names = (words: Word[]): string => quoteForSh(words.map(({ name }) => name).join(" "));
   const arms = contexts.map(
     ({ path, flags, words }) =>
-      `    ${quote(path)}) flags=${names(flagWords(flags))} choices=${names(words)} ;;`,
+      `    ${quoteForSh(path)}) flags=${names(flagWords(flags))} choices=${names(words)} ;;`,
   );
   return `_dowse() {
   local context=dowse word flags choices current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]}
@@ -20,7 +21,7 @@ ${arms.join("\n")}
   esac
   [[ $current == -* ]] && choices=$flags
   case "$context $previous" in
-${valueArms(contexts, (values) => `choices=${quote(values.join(" "))}`)}
+${valueArms(contexts, (values) => `choices=${quoteForSh(values.join(" "))}`)}
   esac
   COMPREPLY=($(compgen -W "$choices" -- "$current"))
 }
@@ -29,10 +30,10 @@ complete -o default -F _dowse dowse`;
 
 export function zshScript(contexts: Context[]): string {
   const list = (words: Word[]): string =>
-    `(${words.map(({ name, help }) => quote(help ? `${name}:${help}` : name)).join(" ")})`;
+    `(${words.map(({ name, help }) => quoteForSh(help ? `${name}:${help}` : name)).join(" ")})`;
   const arms = contexts.map(
     ({ path, flags, words }) =>
-      `    ${quote(path)}) flags=${list(flagWords(flags))} choices=${list(words)} ;;`,
+      `    ${quoteForSh(path)}) flags=${list(flagWords(flags))} choices=${list(words)} ;;`,
   );
   return `#compdef dowse
 _dowse() {
@@ -51,7 +52,7 @@ ${arms.join("\n")}
     choices=("\${flags[@]}")
   fi
   case "$place $previous" in
-${valueArms(contexts, (values) => `choices=(${values.map(quote).join(" ")})`)}
+${valueArms(contexts, (values) => `choices=(${values.map(quoteForSh).join(" ")})`)}
   esac
   if (( $#choices )); then _describe dowse choices; else _files; fi
 }
@@ -93,7 +94,7 @@ function flagWords(flags: Flag[]): Word[] {
 }
 
 function pathPattern(contexts: Context[]): string {
-  return contexts.map(({ path }) => quote(path)).join("|");
+  return contexts.map(({ path }) => quoteForSh(path)).join("|");
 }
 
 /** A `case` arm for each set of values, matching "CONTEXT FLAG" for the flags that take it. */
@@ -104,13 +105,9 @@ function valueArms(contexts: Context[], offer: (values: readonly string[]) => st
       if (values)
         patterns.set(offer(values), [
           ...(patterns.get(offer(values)) ?? []),
-          ...names.map((name) => quote(`${path} ${name}`)),
+          ...names.map((name) => quoteForSh(`${path} ${name}`)),
         ]);
     }
   }
   return [...patterns].map(([action, cases]) => `    ${cases.join("|")}) ${action} ;;`).join("\n");
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

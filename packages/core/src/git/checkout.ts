@@ -25,8 +25,6 @@ export class GitProgram {
     if (this.found.available) return this.found.path;
     throw new DowseError("setup", `git is not available: ${this.found.reason}`, GIT_INSTALL_HINT);
   }
-
-  close(): void {}
 }
 
 /** A repository that this call may use, seen from one folder. */
@@ -135,8 +133,12 @@ export async function openAround(
 }
 
 async function openRepository(request: Request, folder: string): Promise<Repository> {
-  const repository = await findOrFail(request, folder);
-  const { access } = request;
+  const { access, store, signal } = request;
+  const repository = await findRepository(await store.open(GitProgram).path(), folder, signal);
+  if (!repository) {
+    const hint = "Name a folder in a repository, or run `git init` there.";
+    throw new DowseError("bad_path", `${folder} is not a git repository, nor inside one`, hint);
+  }
   const { folders } = access;
   if (!access.confined) return repository;
   const { workTree, commonDir } = repository.layout;
@@ -157,15 +159,5 @@ async function openRepository(request: Request, folder: string): Promise<Reposit
     "outside_roots",
     `The repository at ${folder} keeps its git data outside the roots`,
     hint,
-  );
-}
-
-async function findOrFail({ store, signal }: Request, folder: string): Promise<Repository> {
-  const repository = await findRepository(await store.open(GitProgram).path(), folder, signal);
-  if (repository) return repository;
-  throw new DowseError(
-    "bad_path",
-    `${folder} is not a git repository, nor inside one`,
-    "Name a folder in a repository, or run `git init` there.",
   );
 }

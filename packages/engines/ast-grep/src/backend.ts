@@ -1,16 +1,14 @@
+import type { Span } from "@dowse/base";
 import type { Needles, Scan, StructureMatch, StructureRequest } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import type { CallShape } from "./call-shapes.ts";
 
 /** A tree is its nodes in source order, parents first: flat, so that no depth of nesting overflows a stack. */
-export interface SyntaxNode {
+export interface SyntaxNode extends Span {
   kind: string;
   named: boolean;
   field?: string | undefined;
   depth: number;
-  /** In UTF-16 units. */
-  start: number;
-  end: number;
 }
 
 /** The parts of an ast-grep rule document that decide what matches. */

@@ -1,10 +1,9 @@
+import type { Span } from "@dowse/base";
 import type { StructureMatch } from "@dowse/engine";
 import { countUpTo } from "./lines.ts";
 
 /** A match by its place in the file's text, in UTF-16 units. */
-export interface MatchSpan {
-  start: number;
-  end: number;
+export interface MatchSpan extends Span {
   captures: Record<string, string>;
 }
 

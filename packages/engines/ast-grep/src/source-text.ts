@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Span } from "@dowse/base";
 import {
   BINARY_SOURCE,
   holdsNeedles,
@@ -15,10 +16,8 @@ export const TOO_LARGE = "larger than the 4 MB that dowse parses";
 const MAX_READ_BYTES = 256 * 2 ** 20;
 
 /** A stretch of a file that is parsed on its own. */
-export interface Region {
+export interface Region extends Span {
   language: string;
-  start: number;
-  end: number;
 }
 
 /** A file's text and the regions that could hold a match. Throws the reason if it has to be skipped. */

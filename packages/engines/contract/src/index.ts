@@ -1,6 +1,6 @@
 // What an engine may be asked, and the values that it gives back. The planner programs against this alone, which is
-// what lets one engine stand in for another. `public.ts` is the part that users may implement. Apart from the algebra
-// of required text, it holds only types.
+// what lets one engine stand in for another. `public.ts` is the part that users may implement. Apart from a few
+// functions of those values, it holds only types.
 
 export * from "./contract.ts";
 export * from "./doc-comment.ts";

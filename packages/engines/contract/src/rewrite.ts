@@ -1,9 +1,8 @@
+import type { Span } from "@dowse/base";
 import type { StructureQuery } from "./structure.ts";
 
 /** Puts `text` in place of a stretch of a file's text, in UTF-16 units. */
-export interface Edit {
-  start: number;
-  end: number;
+export interface Edit extends Span {
   text: string;
 }
 
@@ -15,7 +14,7 @@ export interface Edit {
  */
 export interface Restriction {
   rule: "inside" | "spelled" | "captured";
-  spans: readonly { start: number; end: number }[];
+  spans: readonly Span[];
 }
 
 export interface RewriteRequest {
@@ -45,4 +44,20 @@ export interface Rewrite {
   nested: number;
   /** The indices of the names in `only` that picked a match. */
   matched: number[];
+}
+
+/** The edit without the text at either end that it leaves as it is. */
+export function trimEdit({ start, end, text }: Edit, source: string): Edit {
+  const most = Math.min(end - start, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && source[start + head] === text[head]) head++;
+  if (head > 0 && startsInPair(source, start + head)) head--;
+  while (head + tail < most && source[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  if (tail > 0 && startsInPair(source, end - tail)) tail--;
+  return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
+}
+
+/** Half of a surrogate pair cannot be encoded. */
+function startsInPair(text: string, offset: number): boolean {
+  return (text.charCodeAt(offset) & 0xfc00) === 0xdc00;
 }

@@ -1,4 +1,6 @@
+import type { Span } from "@dowse/base";
 import type { ReferenceFact } from "./references.ts";
+import type { Position } from "./types.ts";
 
 export interface SyntaxRequest {
   /** The scripts and styles of a language that embeds them are checked too. */
@@ -6,14 +8,8 @@ export interface SyntaxRequest {
   signal: AbortSignal;
 }
 
-/** Text that the grammar cannot place, or a token that it had to invent. A file's are in source order. */
-export interface SyntaxFault {
-  /** From 1. Columns count code points. */
-  line: number;
-  column: number;
-  /** In UTF-16 units of the given text. Equal for a missing token. */
-  start: number;
-  end: number;
+/** Text that the grammar cannot place, or a token that it had to invent, which is empty. A file's are in source order. */
+export interface SyntaxFault extends Span, Position {
   message: string;
 }
 
@@ -22,9 +18,7 @@ export interface MentionsRequest extends SyntaxRequest {
 }
 
 /** A string or a comment, or code inside a string. In a file's list, an outer one comes before those inside it. */
-export interface Literal {
-  start: number;
-  end: number;
+export interface Literal extends Span {
   kind: "string" | "comment" | "code";
 }
 
@@ -34,9 +28,7 @@ export interface Literal {
  */
 export type Mention = Literal | VariableMention | OtherMention | QuotedMention;
 
-export interface VariableMention {
-  start: number;
-  end: number;
+export interface VariableMention extends Span {
   kind: "variable";
   /** The offsets of the names that declare or assign it. A symbol that is declared in a function is among them. */
   boundAt: number[];
@@ -45,17 +37,13 @@ export interface VariableMention {
   sharedWith?: number | "file" | undefined;
 }
 
-interface OtherMention {
-  start: number;
-  end: number;
+interface OtherMention extends Span {
   /** A `key` names a member or parameter, of no known owner. What is `inert` refers to nothing, as a label does. */
   kind: "key" | "inert";
 }
 
 /** A string that is code. Without a `reference`, there is no telling what it names. */
-interface QuotedMention {
-  start: number;
-  end: number;
+interface QuotedMention extends Span {
   kind: "quoted";
   reference?: Pick<ReferenceFact, "receiver" | "scope"> | undefined;
 }

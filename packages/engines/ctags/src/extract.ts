@@ -1,7 +1,6 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { addTo, pacer, run, runFailure, splitRecords } from "@dowse/base";
+import { addTo, inScratchFolder, pacer, run, runFailure, splitRecords } from "@dowse/base";
 import { CALLABLE_KINDS, type FactsRequest, type FileFacts, type Scan, type SymbolFact } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { Layout, OutlineBuilder, type OutlineRules, outlineRules } from "@dowse/languages/outlines";
@@ -43,8 +42,7 @@ export async function extractFacts(
   { files, signal }: FactsRequest,
 ): Promise<Scan<FileFacts>> {
   const tags = files.map((): Tag[] => []);
-  const folder = await mkdtemp(join(tmpdir(), "dowse-ctags-"));
-  try {
+  await inScratchFolder("ctags", async (folder) => {
     const copies = new Map<string, string[]>();
     for (const [index, { language, text }] of files.entries()) {
       const name = String(index);
@@ -66,9 +64,7 @@ export async function extractFacts(
       });
       if (result.exitCode !== 0) throw runFailure("ctags", result);
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
   const results = new Map<string, FileFacts>();
   const pause = pacer(signal);
   for (const [index, { path, language, text }] of files.entries()) {

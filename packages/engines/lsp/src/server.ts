@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { pathsUpFrom } from "@dowse/base";
 
 /** All that is particular to one language server. */
 export interface Server {
@@ -47,6 +48,7 @@ export interface Launch {
 
 /** The nearest file with one of these names, in `folder` or above it. */
 export function findUpward(folder: string, names: readonly string[]): string | undefined {
-  const found = names.map((name) => join(folder, name)).find((path) => existsSync(path));
-  return found ?? (dirname(folder) === folder ? undefined : findUpward(dirname(folder), names));
+  return pathsUpFrom(folder)
+    .flatMap((above) => names.map((name) => join(above, name)))
+    .find(existsSync);
 }

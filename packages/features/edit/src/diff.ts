@@ -1,4 +1,4 @@
-import { linesWithEnds } from "@dowse/base";
+import { linesWithEnds, quoteForGit } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
 import { diffArrays } from "diff";
 import { applyEdits, lineCounter, type SavedText } from "./saved-text.ts";
@@ -54,20 +54,13 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
 /** Without `diff --git`, so that git takes the paths as relative to the working directory, as dowse prints them. */
 export function diffHeader(path: string, movedTo: string = path): string {
   const name = (plain: string): string =>
-    quoted(plain) + (quoted(plain) === plain && plain.includes(" ") ? "\t" : "");
+    quoteForGit(plain) + (quoteForGit(plain) === plain && plain.includes(" ") ? "\t" : "");
   return `--- ${name(`a/${path}`)}\n+++ ${name(`b/${movedTo}`)}\n`;
 }
 
 /** Only git's own header can say that a file moves. */
 export function moveHeader(from: string, to: string): string {
-  return `diff --git ${quoted(`a/${from}`)} ${quoted(`b/${to}`)}\nrename from ${quoted(from)}\nrename to ${quoted(to)}\n`;
-}
-
-function quoted(path: string): string {
-  const escaped = path.replace(/["\\]|[^ -~\u0080-\uffff]/g, (one) =>
-    one === '"' || one === "\\" ? `\\${one}` : `\\${one.charCodeAt(0).toString(8).padStart(3, "0")}`,
-  );
-  return escaped === path ? path : `"${escaped}"`;
+  return `diff --git ${quoteForGit(`a/${from}`)} ${quoteForGit(`b/${to}`)}\nrename from ${quoteForGit(from)}\nrename to ${quoteForGit(to)}\n`;
 }
 
 function changesOf(text: string, edits: readonly Edit[]): Change[] {

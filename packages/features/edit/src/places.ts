@@ -3,6 +3,7 @@
 import { groupBy } from "@dowse/base";
 import type { Edit, Restriction } from "@dowse/engine";
 import type { UsePlace } from "@dowse/references";
+import { offsetOfColumn } from "@dowse/sources";
 import { changedMeanwhile, type OpenFile } from "./plan.ts";
 
 export interface Places {
@@ -43,9 +44,8 @@ export function usesAsPlaces(
     restrictionOf({ source, path }, text) {
       const starts = lineStarts(text);
       const spans = (byPath.get(path) ?? []).map(({ line, column, name }) => {
-        let start = starts[line - 1] ?? text.length;
-        for (let passed = 1; passed < column; passed++)
-          start += (text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1;
+        const lineStart = starts[line - 1] ?? text.length;
+        const start = lineStart + offsetOfColumn(text.slice(lineStart), column);
         const end = start + name.length;
         if (text.slice(start, end).toLowerCase() === name.toLowerCase()) return { start, end };
         throw changedMeanwhile(source.shown(path));

@@ -1,4 +1,4 @@
-import type { Edit } from "@dowse/engine";
+import { type Edit, trimEdit } from "@dowse/engine";
 import {
   decode,
   type Encoding,
@@ -69,7 +69,7 @@ export class SavedText {
       return offset + passed;
     };
     return edits.map((whole) => {
-      const edit = shrink({ ...whole, text: whole.text.replaceAll("\r\n", "\n") }, text);
+      const edit = trimEdit({ ...whole, text: whole.text.replaceAll("\r\n", "\n") }, text);
       const [start, end] = [toExact(edit.start), toExact(edit.end)];
       const needsEnds = edit.text.includes("\n") && text !== exact;
       return { start, end, text: needsEnds ? edit.text.replaceAll("\n", this.lineEndAt(start)) : edit.text };
@@ -100,21 +100,6 @@ export function lineCounter(text: string): (offset: number) => number {
     for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
     return line;
   };
-}
-
-function shrink({ start, end, text }: Edit, source: string): Edit {
-  const most = Math.min(end - start, text.length);
-  let [head, tail] = [0, 0];
-  while (head < most && source[start + head] === text[head]) head++;
-  if (head > 0 && startsInPair(source, start + head)) head--;
-  while (head + tail < most && source[end - 1 - tail] === text[text.length - 1 - tail]) tail++;
-  if (tail > 0 && startsInPair(source, end - tail)) tail--;
-  return { start: start + head, end: end - tail, text: text.slice(head, text.length - tail) };
-}
-
-/** Half of a surrogate pair cannot be encoded. */
-function startsInPair(text: string, offset: number): boolean {
-  return (text.charCodeAt(offset) & 0xfc00) === 0xdc00;
 }
 
 /** Opens files a few megabytes at a time: enough to keep every parser busy, and no more in memory. */

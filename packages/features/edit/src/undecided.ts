@@ -1,5 +1,7 @@
 // Places that an edit may or may not have to change, and the caller's answer about them.
+
 import { counted, DowseError } from "@dowse/base";
+import type { Position } from "@dowse/engine";
 
 const LISTED = 50;
 
@@ -9,11 +11,9 @@ export const HOW_TO_DECIDE =
 export const HOW_TO_SKIP =
   "To write the other matches and list the lines that cannot be parsed, pass undecided=skip (--undecided skip).";
 
-export interface Undecided {
+export interface Undecided extends Position {
   /** As shown. */
   path: string;
-  line: number;
-  column: number;
   /** The line. */
   text: string;
   reason: string;

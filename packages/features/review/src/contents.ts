@@ -1,6 +1,6 @@
 import type { Checkout } from "@dowse/core/git";
 import { MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
-import { blobSizes, type Entry, readBlobs } from "@dowse/git";
+import { blobSizes, type Entry, type FileChange, readBlobs } from "@dowse/git";
 import { decodeText, readListedFile } from "@dowse/sources";
 
 /** Not a link or a submodule. */
@@ -35,4 +35,11 @@ export async function readTexts(
       ? tooLarge
       : { problem: "unreadable" in read ? read.unreadable : "it has just been deleted" };
   });
+}
+
+/** Every version that these changes name, in each parent and after. */
+export function blobsOf(files: readonly FileChange[]): { path: string; hash: string | undefined }[] {
+  return files.flatMap(({ path, before, after, parents = [before] }) =>
+    [...parents, after].filter(isRegular).map(({ hash }) => ({ path, hash })),
+  );
 }

@@ -1,4 +1,4 @@
-import { isWithin } from "@dowse/base";
+import { isWithin, listed } from "@dowse/base";
 import { paginate, type Request } from "@dowse/core";
 import {
   explainEmptyListing,
@@ -31,11 +31,10 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
         input.recursive ? -1 : path.indexOf("/", nameStart(path));
       const files = all.filter((file) => slashOf(file) === -1);
       const below = all.flatMap((file) => file.path.slice(0, slashOf(file) + 1) || []);
+      const subfolders = [...new Set(below)].map((path) => source.shown(path));
+      // Without them, a folder that holds only folders would pass for empty.
       if (below.length > 0)
-        request.report.add(
-          "left_out",
-          describeFolders([...new Set(below)].map((path) => source.shown(path))),
-        );
+        request.report.add("left_out", `More files are in ${listed(subfolders, FOLDERS_NAMED)}`);
       return files.map(({ path }) => ({ path: source.shown(path) }));
     },
     summary: () => null,
@@ -47,10 +46,4 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
       ),
   });
   return { files: items, ...info };
-}
-
-/** Without them, a folder that holds only folders would pass for empty. */
-function describeFolders(folders: string[]): string {
-  const others = folders.length > FOLDERS_NAMED ? ` and ${folders.length - FOLDERS_NAMED} more` : "";
-  return `More files are in ${folders.slice(0, FOLDERS_NAMED).join(", ")}${others}`;
 }

@@ -1,10 +1,6 @@
 // A symbol as the `path` of a search: its file is searched, and the matches that lie in its lines are kept.
+import type { LineRange } from "@dowse/base";
 import { type Match, type Query, type Request, type Strategy, startSearch } from "@dowse/core";
-
-interface LineRange {
-  line: number;
-  endLine: number;
-}
 
 /** The query with the symbol's file as its path, and the symbol's lines. Any other query stays as it is. */
 export async function withSymbolAsPath<Input extends Query>(

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { builtFile, isInside, programsOnPath, realPath } from "@dowse/base";
-import { type Machine, quoteForSh } from "./machine.ts";
+import { builtFile, isInside, programsOnPath, quoteForSh, realPath } from "@dowse/base";
+import type { Machine } from "./machine.ts";
 
 export interface Launch {
   command: string;

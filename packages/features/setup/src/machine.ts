@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { parse, resolve, sep } from "node:path";
-import { DowseError, type Host, isInside, realPath } from "@dowse/base";
+import { DowseError, type Host, isInside, quoteForSh, realPath } from "@dowse/base";
 import { type UserFolders, userFolders } from "@dowse/core";
 
 /** The computer as the set-up commands see it. `roots` holds the project, or nothing outside one. */
@@ -44,8 +44,4 @@ export function shortPath({ home }: Machine, path: string): string {
 export function commandLine(words: readonly string[]): string {
   const quote = (word: string): string => (process.platform === "win32" ? `"${word}"` : quoteForSh(word));
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word))).join(" ");
-}
-
-export function quoteForSh(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DowseError, messageOf } from "@dowse/base";
+import { DowseError, inScratchFolder, messageOf } from "@dowse/base";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -25,19 +24,16 @@ export interface Start extends Launch {
  * Returns the number of tools. It leaves nothing in the user's cache or projects.
  */
 export async function tryServer(startIn: (project: string) => Start): Promise<number> {
-  const scratch = mkdtempSync(join(tmpdir(), "dowse-check-"));
-  try {
+  return inScratchFolder("check", async (scratch) => {
     const project = join(scratch, "project");
     mkdirSync(project);
     writeFileSync(join(project, SAMPLE_FILE), "sample\n");
     const start = startIn(project);
-    return await search(
+    return search(
       { ...start, env: { ...start.env, DOWSE_CACHE_DIR: join(scratch, "cache"), DOWSE_DAEMON: "off" } },
       project,
     );
-  } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }
 
 async function search({ sendsRoots, ignoresProject, ...launch }: Start, project: string): Promise<number> {

@@ -1,10 +1,9 @@
+import type { LineRange } from "@dowse/base";
 import type { SymbolFact } from "@dowse/engine";
 
 /** The symbol around a place. */
-export interface Scope {
+export interface Scope extends LineRange {
   id: string;
-  line: number;
-  endLine: number;
 }
 
 export interface SymbolLocation {

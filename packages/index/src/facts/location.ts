@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { hostname } from "node:os";
-import { basename, dirname, join } from "node:path";
-import { builtFile } from "@dowse/base";
+import { basename, join } from "node:path";
+import { builtFile, pathsUpFrom } from "@dowse/base";
 import { isOnLocalDisk } from "../file-systems.ts";
 import { removeDatabase } from "./connection.ts";
 
@@ -17,7 +17,9 @@ const UNUSED_FOR_MS = 14 * 24 * 3_600_000;
 export function databasePath(cacheDir: string): string | undefined {
   try {
     const folder = join(cacheDir, "facts");
-    const machine = isOnLocalDisk(nearestExisting(folder)) ? "" : `@${encodeURIComponent(hostname())}`;
+    const machine = isOnLocalDisk(pathsUpFrom(folder).find(existsSync) ?? folder)
+      ? ""
+      : `@${encodeURIComponent(hostname())}`;
     return join(folder, `${readFileSync(VERSION_FILE, "utf8").trim()}${machine}.db`);
   } catch {
     return undefined;
@@ -44,8 +46,4 @@ export function removeOldVersions(current: string): void {
 
 function machineOf(database: string): string | undefined {
   return basename(database).split("@")[1];
-}
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

@@ -1,9 +1,10 @@
 // Folder watching that can vouch for "nothing else has changed" by itself. Only Linux's inotify on a local file system
 // can: it queues an event before the write that caused it returns.
-import { closeSync, constants, mkdtempSync, openSync, readFileSync, rmSync, watch, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { closeSync, constants, openSync, readFileSync, watch, writeSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { inScratchFolder } from "@dowse/base";
 import { isOnLocalDisk } from "../file-systems.ts";
 import type { Monitor, OnChange } from "./monitor.ts";
 
@@ -72,12 +73,8 @@ export class EventMonitor implements Monitor {
 export async function testEvents(root: string): Promise<void> {
   // A folder that takes no such file can only have the kernel tested, elsewhere.
   const isHeard = await hearsWrite(root, () => openSync(root, O_TMPFILE | constants.O_WRONLY, 0o600)).catch(
-    () => {
-      const scratch = mkdtempSync(join(tmpdir(), "dowse-watch-"));
-      return hearsWrite(scratch, () => openSync(join(scratch, "test"), "w")).finally(() =>
-        rmSync(scratch, { recursive: true }),
-      );
-    },
+    () =>
+      inScratchFolder("watch", (scratch) => hearsWrite(scratch, () => openSync(join(scratch, "test"), "w"))),
   );
   if (!isHeard) throw new Error("a test event did not arrive");
 }

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   findProgram,
   type Host,
+  inScratchFolder,
   type Program,
   type RunOptions,
   type RunResult,
@@ -57,15 +57,12 @@ async function runApart(
   options: RunOptions,
   files: Record<string, string>,
 ): Promise<RunResult> {
-  const cwd = mkdtempSync(join(tmpdir(), "dowse-ast-grep-"));
-  try {
+  return inScratchFolder("ast-grep", async (cwd) => {
     for (const [name, text] of Object.entries({ ...files, "sgconfig.yml": "ruleDirs: []\n" })) {
       writeFileSync(join(cwd, name), text);
     }
-    return await run(path, args, { ...options, cwd, env: { NO_COLOR: "1" } });
-  } finally {
-    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
-  }
+    return run(path, args, { ...options, cwd, env: { NO_COLOR: "1" } });
+  });
 }
 
 async function examine(path: string): Promise<{ version: string }> {

@@ -4,7 +4,7 @@
 
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf } from "@dowse/base";
-import type { Edit, Restriction, Rewrite, RewriteRequest } from "@dowse/engine";
+import { type Edit, type Restriction, type Rewrite, type RewriteRequest, trimEdit } from "@dowse/engine";
 import { findLanguage, isNotebook, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
@@ -159,7 +159,7 @@ function rewriteView(
           hasError: true,
         });
       else if (rewritesNested) {
-        const edit = trimmed({ start, end, text: chosen.text }, code);
+        const edit = trimEdit({ start, end, text: chosen.text }, code);
         const isMoved = (node: TreeNode): boolean =>
           (node.start < edit.end && edit.start < node.end) || edit.text.includes(node.text);
         if (rewrite.edits.some((other) => other.start <= edit.end && edit.start <= other.end))
@@ -263,16 +263,4 @@ function restrict(
     nodes: nodes.filter((node) => chosen.has(node)),
     matched: owners.flatMap((owner, index) => (owner ? index : [])),
   };
-}
-
-/** The edit without the text at either end that it leaves as it is, where another edit can then go. */
-function trimmed({ start, end, text }: Edit, code: string): Edit {
-  const [old, fresh] = [[...code.slice(start, end)], [...text]];
-  let [head, tail] = [0, 0];
-  const most = Math.min(old.length, fresh.length);
-  while (head < most && old[head] === fresh[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  const kept = old.slice(0, head).join("").length;
-  const keptAfter = old.slice(old.length - tail).join("").length;
-  return { start: start + kept, end: end - keptAfter, text: text.slice(kept, text.length - keptAfter) };
 }

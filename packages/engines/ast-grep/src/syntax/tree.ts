@@ -1,12 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
-import { partitionPoint } from "@dowse/base";
+import { partitionPoint, type Span } from "@dowse/base";
 import type { CodeNode } from "@dowse/languages";
 
-/** In UTF-16 units; the end is exclusive. */
-export interface Span {
-  start: number;
-  end: number;
-}
+export type { Span };
 
 /** A node without the white space at its ends, which some grammars count in, and without children that are only that. */
 export class TreeNode implements CodeNode, Span {

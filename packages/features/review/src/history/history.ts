@@ -1,17 +1,8 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, type LineRange } from "@dowse/base";
 import { clip, type Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import { noteWithheld } from "@dowse/core/planner";
-import {
-  blame,
-  type FileChange,
-  headCommit,
-  isShallow,
-  type LineRange,
-  readCommits,
-  walkLines,
-  walkLog,
-} from "@dowse/git";
+import { blame, type FileChange, headCommit, isShallow, readCommits, walkLines, walkLog } from "@dowse/git";
 import { lineRange, parseLocator } from "@dowse/symbols";
 import { readTexts } from "../contents.ts";
 import { followFile } from "./follow-file.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { DowseError } from "@dowse/base";
+import { DowseError, type LineRange } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
-import { compare, type LineRange, listTree, WORK_TREE } from "@dowse/git";
+import { compare, listTree, WORK_TREE } from "@dowse/git";
 import { readListedText } from "@dowse/sources";
 import { parseLocator, qualifiedName, resolveSymbol } from "@dowse/symbols";
 

@@ -5,7 +5,7 @@ import { compare, type FileChange, lookUp } from "@dowse/git";
 import { languageOfPath } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
-import { isRegular, readTexts } from "../contents.ts";
+import { blobsOf, readTexts } from "../contents.ts";
 import { hunksBetween, Version } from "../symbol-text.ts";
 import { followFile } from "./follow-file.ts";
 import { MERGED, type Trail } from "./trail.ts";
@@ -165,9 +165,7 @@ export class SymbolHistory {
   }
 
   private async textsOf(files: readonly FileChange[]): Promise<Texts> {
-    const blobs = files.flatMap(({ path, before, after, parents = [before] }) =>
-      [...parents, after].filter(isRegular).map(({ hash }) => ({ path, hash })),
-    );
+    const blobs = blobsOf(files);
     const texts = await readTexts(this.checkout, blobs);
     return new Map(
       blobs.map(({ path, hash }, index) => {

@@ -1,7 +1,7 @@
 import { listed } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
-import { isRegular, readTexts } from "../contents.ts";
+import { blobsOf, readTexts } from "../contents.ts";
 import { followFile } from "./follow-file.ts";
 import { asCommitted, type Subject } from "./subject.ts";
 import type { Trail } from "./trail.ts";
@@ -110,12 +110,7 @@ async function countIn(
 ): Promise<Map<string | undefined, number>> {
   const counts = new Map<string | undefined, number>();
   for (let start = 0; start < files.length; start += BATCH_FILES) {
-    const blobs = files
-      .slice(start, start + BATCH_FILES)
-      .flatMap(({ path, before, after, parents = [before] }) =>
-        [...parents, after].filter(isRegular).map(({ hash }) => ({ path, hash })),
-      )
-      .filter(({ hash }) => !counts.has(hash));
+    const blobs = blobsOf(files.slice(start, start + BATCH_FILES)).filter(({ hash }) => !counts.has(hash));
     for (const [index, { text = "" }] of (await readTexts(checkout, blobs)).entries())
       counts.set(blobs[index]?.hash, text.split(needle).length - 1);
   }

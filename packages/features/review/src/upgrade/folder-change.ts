@@ -1,8 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { DowseError, withSlashes } from "@dowse/base";
+import { DowseError, inScratchFolder, withSlashes } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { Checkout, GitProgram, inResultOrder } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, gitFailure, Repository, runGit } from "@dowse/git";
@@ -28,15 +26,14 @@ export async function compareTargets<Result>(
   work: (change: Change) => Promise<Result>,
 ): Promise<Result> {
   const git = await request.store.open(GitProgram).path();
-  const gitDir = mkdtempSync(join(tmpdir(), "dowse-versions-"));
-  const at = (workTree: string): Repository =>
-    new Repository(git, { workTree, gitDir, commonDir: gitDir }, request.signal);
-  const treeOf = async ({ folder }: Target, index: string): Promise<string> => {
-    const options = { env: { GIT_INDEX_FILE: join(gitDir, index) }, config: { "core.compression": "0" } };
-    await at(folder).text(["add", "--all", "--force"], options);
-    return (await at(folder).text(["write-tree"], options)).trim();
-  };
-  try {
+  return inScratchFolder("versions", async (gitDir) => {
+    const at = (workTree: string): Repository =>
+      new Repository(git, { workTree, gitDir, commonDir: gitDir }, request.signal);
+    const treeOf = async ({ folder }: Target, index: string): Promise<string> => {
+      const options = { env: { GIT_INDEX_FILE: join(gitDir, index) }, config: { "core.compression": "0" } };
+      await at(folder).text(["add", "--all", "--force"], options);
+      return (await at(folder).text(["write-tree"], options)).trim();
+    };
     const made = await runGit(git, ["init", "--quiet", "--bare", "--template="], {
       cwd: gitDir,
       signal: request.signal,
@@ -46,7 +43,7 @@ export async function compareTargets<Result>(
     writeFileSync(join(gitDir, "info/attributes"), ATTRIBUTES);
     const sides = { from: await treeOf(before, "before"), to: await treeOf(after, "after") };
     const checkout = new Checkout(request, at(after.folder), after.folder);
-    return await compare(checkout.repository, sides, async (comparison) => {
+    return compare(checkout.repository, sides, async (comparison) => {
       const files = inResultOrder(checkout.visible(await wantedFiles(comparison, [before, after], input)));
       const notes = files.flatMap((file) => {
         const note = noteOn(file, after.isPackage);
@@ -60,9 +57,7 @@ export async function compareTargets<Result>(
         patches: () => change.patches(),
       });
     });
-  } finally {
-    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }
 
 async function wantedFiles(

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DowseError } from "@dowse/base";
+import { DowseError, pathsUpFrom } from "@dowse/base";
 import { type Machine, projectRoot } from "../machine.ts";
 import { type ConfigChange, emptied, keptInProject, ownFileChanges, readText } from "./changes.ts";
 import { clientFilePath, entryIn } from "./client-file.ts";
@@ -105,12 +105,8 @@ function splitAtBlock(path: string, text: string): { head: string; tail: string 
 
 /** A file of the package, which lies above this one whether it runs bundled or from source. */
 function packagedText(name: string): string {
-  for (
-    let folder = dirname(fileURLToPath(import.meta.url));
-    folder !== dirname(folder);
-    folder = dirname(folder)
-  ) {
-    if (existsSync(join(folder, name))) return readFileSync(join(folder, name), "utf8");
-  }
+  const paths = pathsUpFrom(dirname(fileURLToPath(import.meta.url))).map((folder) => join(folder, name));
+  const path = paths.find(existsSync);
+  if (path) return readFileSync(path, "utf8");
   throw new DowseError("setup", `${name} is missing from this copy of dowse`, "Install dowse again.");
 }

@@ -1,6 +1,6 @@
 // What a name, an id or a position means. Every tool that takes a symbol asks here, so they all agree.
 
-import { DowseError, isWithin } from "@dowse/base";
+import { DowseError, isWithin, type LineRange } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { compareFiles, Tier } from "@dowse/sources";
@@ -187,10 +187,8 @@ export async function symbolNotFound(
 }
 
 /** The lines of a symbol that was given in place of a folder or file. `path` is its file's, as shown. */
-interface SymbolPath {
+interface SymbolPath extends LineRange {
   path: string;
-  line: number;
-  endLine: number;
   /** Qualified. */
   name: string;
 }

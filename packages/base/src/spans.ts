@@ -1,0 +1,11 @@
+/** A stretch of text, in UTF-16 units. The end is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** From 1, and with its last line. */
+export interface LineRange {
+  line: number;
+  endLine: number;
+}
