@@ -81,6 +81,15 @@ export function languageWithin(
   return asked.borrows?.extension === extensionOf(path) ? asked : undefined;
 }
 
+/** What a language server calls the file's language, if one can read the file. */
+export function serverIdOf(path: string): string | undefined {
+  return languageOfPath(path)?.serverIds?.[extensionOf(path)];
+}
+
+export function filesOfModule(language: string, path: string): string[] {
+  return findLanguage(language)?.moduleFiles?.(path) ?? [];
+}
+
 /** The path by which a file goes as a module: its own without the extension, or its folder's if it stands for that. */
 export function modulePathOf(path: string): string {
   const bare = path.slice(0, extensionOf(path) ? path.lastIndexOf(".") : undefined);

@@ -30,6 +30,10 @@ export interface Language {
   spellings?: readonly Spelling[];
   /** Words that start a module's path from the project's own tree, as Rust's `crate` does. */
   pathRoots?: readonly string[];
+  /** The extensions of its files that a language server can read alone, each with the protocol's name for the language. */
+  serverIds?: Readonly<Record<string, string>>;
+  /** Where the module with this path may lie, the likeliest first. */
+  moduleFiles?(path: string): string[];
   grammar?: Grammar;
   /** Documents rather than code: a structural search looks at them only when asked to. */
   prose?: boolean;
@@ -43,6 +47,8 @@ export interface Language {
   ctags?: string;
   /** ctags starts each scope with the package's name. */
   ctagsNamesPackage?: boolean;
+  /** The id of the language whose outline rules serve for it too. */
+  outlinedAs?: string;
   /** Its grammar misreads so much real code that regexes find more definitions. */
   symbolsByRegex?: boolean;
   patterns?: PatternSyntax;

@@ -34,5 +34,5 @@ export const others: readonly Language[] = [
   outlined("Tcl", "tcl", { interpreters: ["tclsh", "wish", "expect"] }),
   outlined("VHDL", "vhd vhdl"),
   outlined("Vim", "vim", { title: "Vim script" }),
-  { id: "less", title: "Less", extensions: ["less"], outlineOnly: true },
+  { id: "less", title: "Less", extensions: ["less"], outlineOnly: true, outlinedAs: "scss" },
 ];

@@ -1,5 +1,7 @@
 // What a package's manifest says of it, for an overview of a repository.
+
 import { posix } from "node:path";
+import { filesOfModule } from "@dowse/languages";
 import { parseToml } from "./ecosystems/ecosystem.ts";
 import { parseXml, textsAt } from "./xml.ts";
 
@@ -49,8 +51,7 @@ async function readPython(text: string, folderName: string): Promise<Manifest> {
     name: own,
     purpose: stringsIn(description)[0],
     entries: modules
-      .map((module) => module.replaceAll(".", "/"))
-      .flatMap((path) => [`${path}.py`, `${path}/__init__.py`])
+      .flatMap((module) => filesOfModule("python", module.replaceAll(".", "/")))
       .flatMap((path) => [path, `src/${path}`]),
     dependencies: required.map((one) => one.replace(/[^\w.-].*/s, "")),
   };

@@ -37,7 +37,7 @@ export class TypeCheckers {
     const { access, store } = this.request;
     const { root } = this.source;
     const isWholeProject = !access.target && store.roots.includes(root) && access.folders.includes(root);
-    return isWholeProject && store.engines.inOrder("types").some(({ files }) => files?.test(path));
+    return isWholeProject && store.engines.inOrder("types").some((entry) => entry.reads?.(path));
   }
 
   /** Gives each file to the server for its language. A file has no entry if none answered for it. */
@@ -51,7 +51,7 @@ export class TypeCheckers {
     const answers = new Map<string, { answer: Answer; engine: string }>();
     for (const entry of store.engines.inOrder("types")) {
       const { name } = entry;
-      const own = files.filter(({ path }) => entry.files?.test(path) && this.mayRead(path));
+      const own = files.filter(({ path }) => entry.reads?.(path) && this.mayRead(path));
       if (own.length === 0) continue;
       const warn = (fault: string): void =>
         report.add("fallback", `${name} ${fault}, so ${this.without}.`, { topic: name });

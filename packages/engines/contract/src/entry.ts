@@ -22,8 +22,8 @@ export interface EngineEntry {
   jobs: readonly Job[];
   /** Engines that offer the same job are tried from the lowest to the highest. */
   order: number;
-  /** For the types job: matches the paths that it reads. */
-  files?: RegExp;
+  /** For the types job: whether it reads this file. */
+  reads?(path: string): boolean;
   about?: EngineAbout;
   load(host: Host): Promise<Engine>;
   /**

@@ -1,5 +1,6 @@
 // One running server, and the part of the Language Server Protocol that dowse speaks. It never applies an edit or runs a
 // command for the server.
+
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
@@ -8,6 +9,7 @@ import { basename, delimiter, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { foldersOnPath, type Host, killOnExit, realPath, startOf } from "@dowse/base";
 import type { DefinitionSite } from "@dowse/engine";
+import { serverIdOf } from "@dowse/languages";
 import {
   createMessageConnection,
   type MessageConnection,
@@ -108,7 +110,7 @@ export class Connection {
       onPush = resolve;
     });
     this.openFiles.set(path, { version, pushed, onPush });
-    const languageId = this.server.languageId(path);
+    const languageId = serverIdOf(path);
     this.notify("textDocument/didOpen", { textDocument: { uri: uriOf(path), languageId, version, text } });
   }
 

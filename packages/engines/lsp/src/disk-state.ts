@@ -26,7 +26,7 @@ export interface Change {
 
 export async function readDiskState(
   tops: readonly string[],
-  patterns: { sources: RegExp; settings: RegExp },
+  patterns: { isSource(name: string): boolean; settings: RegExp },
   signal: AbortSignal,
 ): Promise<DiskState> {
   const pause = pacer(signal);
@@ -44,7 +44,7 @@ export async function readDiskState(
       } else if (entry.isDirectory()) {
         if (entry.name !== ".git") folders.push(path);
       } else if (patterns.settings.test(withSlashes(path))) setup.push(path, stamp(path));
-      else if (patterns.sources.test(entry.name)) sources.set(path, stamp(path));
+      else if (patterns.isSource(entry.name)) sources.set(path, stamp(path));
     }
   }
   return { sources, setup: setup.join("\0") };

@@ -28,7 +28,7 @@ export class LanguageServer implements Engine {
 
   constructor(
     readonly name: string,
-    private readonly sources: RegExp,
+    private readonly reads: (path: string) => boolean,
     private readonly server: Server,
     private readonly host: Host,
   ) {}
@@ -101,16 +101,16 @@ export class LanguageServer implements Engine {
     question: Question<One, Answer>,
   ): Promise<Scan<Answer> | Declined> {
     const { root, files } = request;
-    const { server, sources, host } = this;
+    const { server, reads, host } = this;
     if (files.length === 0) return { declined: "the project does not say how these files are built" };
-    const unsaved = request.unsaved.filter(({ path }) => sources.test(path));
+    const unsaved = request.unsaved.filter(({ path }) => reads(path));
     if (unsaved.length > server.maxOpenFiles) return { declined: "too many files differ from those on disk" };
     const tops = [repositoryAround(root) ?? root, host.env.VIRTUAL_ENV ?? []].flat();
     const session =
       this.sessions.get(root) ??
       new Session(
         () => new Connection(server, this.program, root, host),
-        (signal) => readDiskState(tops, { sources, settings: server.settingsFiles }, signal),
+        (signal) => readDiskState(tops, { isSource: reads, settings: server.settingsFiles }, signal),
       );
     this.sessions.set(root, session);
     return { results: await session.ask({ ...request, unsaved }, question), skipped: [] };

@@ -1,21 +1,30 @@
 // Language servers as engines. What is here is known without loading one; how each is run is in `servers/`.
+
 import type { EngineAbout, EngineEntry } from "@dowse/engine";
+import { languageOfPath, serverIdOf } from "@dowse/languages";
 import type { Server } from "./server.ts";
 
-function entry(name: string, files: RegExp, load: () => Promise<Server>, about: EngineAbout): EngineEntry {
+function entry(
+  name: string,
+  languages: string[],
+  load: () => Promise<Server>,
+  about: EngineAbout,
+): EngineEntry {
+  const reads = (path: string): boolean =>
+    serverIdOf(path) !== undefined && languages.includes(languageOfPath(path)?.id ?? "");
   return {
     name,
     jobs: ["types"],
     order: 70,
-    files,
+    reads,
     about,
-    load: async (host) => new (await import("./engine.ts")).LanguageServer(name, files, await load(), host),
+    load: async (host) => new (await import("./engine.ts")).LanguageServer(name, reads, await load(), host),
   };
 }
 
 export const typescript: EngineEntry = entry(
   "typescript",
-  /\.([cm]?[jt]s|[jt]sx)$/,
+  ["typescript", "tsx", "javascript"],
   async () => (await import("./servers/typescript.ts")).typescript,
   {
     purpose: "types in TypeScript and JavaScript",
@@ -25,7 +34,7 @@ export const typescript: EngineEntry = entry(
   },
 );
 
-export const ty: EngineEntry = entry("ty", /\.pyi?$/, async () => (await import("./servers/ty.ts")).ty, {
+export const ty: EngineEntry = entry("ty", ["python"], async () => (await import("./servers/ty.ts")).ty, {
   purpose: "types in Python",
   packages: { brew: "ty", pacman: "ty", uv: "ty", pipx: "ty" },
   homepage: "https://docs.astral.sh/ty",
@@ -33,7 +42,7 @@ export const ty: EngineEntry = entry("ty", /\.pyi?$/, async () => (await import(
 
 export const gopls: EngineEntry = entry(
   "gopls",
-  /\.go$/,
+  ["go"],
   async () => (await import("./servers/gopls.ts")).gopls,
   {
     purpose: "types in Go",
@@ -45,7 +54,7 @@ export const gopls: EngineEntry = entry(
 
 export const clangd: EngineEntry = entry(
   "clangd",
-  /\.([ch](pp|xx|\+\+)?|cc|hh)$/,
+  ["c", "cpp"],
   async () => (await import("./servers/clangd.ts")).clangd,
   {
     purpose: "types in C and C++",

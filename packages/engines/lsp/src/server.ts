@@ -19,8 +19,6 @@ export interface Server {
   needs?: string;
   /** How to start it so that it runs, writes and fetches nothing for a project. `scratch` is an empty folder of its own. */
   launch(root: string, scratch: string): Launch;
-  /** The protocol's name for a file's language. */
-  languageId(path: string): string;
   /** Matches the paths of files that shape a whole project. A change to one starts the server anew. */
   settingsFiles: RegExp;
   /** Whether the project says how this file is built. Where it does not, the errors would be guesswork. */

@@ -12,6 +12,7 @@ export const c: Language = {
   id: "c",
   title: "C",
   extensions: ["c", "h"],
+  serverIds: { c: "c", h: "cpp" },
   ctags: "C",
   mereMention: C_MERE_MENTION,
   testFiles: ["*_test.c", "test_*.c"],

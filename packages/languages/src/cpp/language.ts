@@ -6,6 +6,10 @@ export const cpp: Language = {
   title: "C++",
   aliases: ["c++"],
   extensions: ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "ipp", "inl", "tpp", "cu", "cuh", "ino"],
+  serverIds: Object.fromEntries(
+    ["cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++"].map((one) => [one, "cpp"]),
+  ),
+  outlinedAs: "c",
   ctags: "C++",
   borrows: {
     extension: "h",

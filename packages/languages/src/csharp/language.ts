@@ -5,6 +5,7 @@ export const csharp: Language = {
   title: "C#",
   aliases: ["c#"],
   extensions: ["cs", "csx"],
+  outlinedAs: "java",
   spellings: [
     {
       spell: ({ name, kind }) => (kind === "class" ? /^(.+)Attribute$/.exec(name)?.[1] : undefined),

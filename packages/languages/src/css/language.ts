@@ -4,6 +4,7 @@ export const css: Language = {
   id: "css",
   title: "CSS",
   extensions: ["css"],
+  outlinedAs: "scss",
   grammar: { builtIn: "Css" },
   patterns: {
     sigils: ["_"],

@@ -5,6 +5,7 @@ export const go: Language = {
   title: "Go",
   aliases: ["golang"],
   extensions: ["go"],
+  serverIds: { go: "go" },
   ctags: "Go",
   ctagsNamesPackage: true,
   testFiles: ["*_test.go"],

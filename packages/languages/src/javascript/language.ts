@@ -6,6 +6,8 @@ export const javascript: Language = {
   title: "JavaScript",
   interpreters: ["node", "nodejs", "qjs", "zx", "gjs"],
   extensions: ["js", "jsx", "mjs", "cjs"],
+  serverIds: { js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascriptreact" },
+  outlinedAs: "typescript",
   ctags: "JavaScript",
   testFiles: ["*.{test,spec}.{js,jsx,mjs,cjs}"],
   folderFiles: ["index"],

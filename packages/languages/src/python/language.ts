@@ -6,6 +6,8 @@ export const python: Language = {
   title: "Python",
   interpreters: ["python", "pypy", "uv", "micropython"],
   extensions: ["py", "pyi", "pyw", "ipynb"],
+  moduleFiles: (path) => [`${path}/__init__.py`, `${path}.py`, `${path}/__init__.pyi`, `${path}.pyi`],
+  serverIds: { py: "python", pyi: "python" },
   ctags: "Python",
   testFiles: ["test_*.py", "*_test.py", "tests.py", "conftest.py"],
   commaMakesTuple: true,

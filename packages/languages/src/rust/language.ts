@@ -5,6 +5,7 @@ export const rust: Language = {
   title: "Rust",
   interpreters: ["rust-script"],
   extensions: ["rs"],
+  moduleFiles: (path) => [`${path}.rs`, `${path}/mod.rs`],
   ctags: "Rust",
   testFiles: ["tests.rs", "*_{test,tests}.rs"],
   commaMakesTuple: true,

@@ -5,6 +5,8 @@ export const tsx: Language = {
   id: "tsx",
   title: "TSX",
   extensions: ["tsx"],
+  serverIds: { tsx: "typescriptreact" },
+  outlinedAs: "typescript",
   ctags: "TypeScript",
   testFiles: ["*.{test,spec}.tsx"],
   folderFiles: ["index"],

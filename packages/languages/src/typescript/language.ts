@@ -5,6 +5,7 @@ export const typescript: Language = {
   title: "TypeScript",
   interpreters: ["deno", "bun", "ts-node", "tsx"],
   extensions: ["ts", "mts", "cts"],
+  serverIds: { ts: "typescript", mts: "typescript", cts: "typescript" },
   ctags: "TypeScript",
   dialects: ["tsx"],
   testFiles: ["*.{test,spec}.{ts,mts,cts}", "*.test-d.ts"],

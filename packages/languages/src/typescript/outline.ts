@@ -45,11 +45,3 @@ export const typescriptOutline: OutlineRules = {
     },
   ],
 };
-
-/** A Vue or Svelte file, in which all that is outside `<script>` counts as a comment. */
-export const componentOutline: OutlineRules = {
-  ...typescriptOutline,
-  comments: new RegExp(
-    `(?:(?<![\\s\\S])|</script>)[\\s\\S]*?(?:<script\\b.*>|(?![\\s\\S]))|${SLASH_COMMENTS.source}`,
-  ),
-};

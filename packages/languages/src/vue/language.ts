@@ -4,6 +4,7 @@ export const vue: Language = {
   id: "vue",
   title: "Vue",
   extensions: ["vue"],
+  outlinedAs: "html",
   // A template may write a component, a directive or a prop in kebab case.
   spellings: [
     {

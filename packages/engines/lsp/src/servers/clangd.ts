@@ -37,7 +37,6 @@ export const clangd: Server = {
       ],
     };
   },
-  languageId: (path) => (path.endsWith(".c") ? "c" : "cpp"),
   settingsFiles: /\/compile_commands\.json$/,
   isConfigured: (root) => findUpward(root, DATABASES) !== undefined,
   definitionMethod: "textDocument/definition",

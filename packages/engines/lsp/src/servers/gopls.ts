@@ -28,7 +28,6 @@ export const gopls: Server = {
     env: { GOWORK: copyWorkspace(root, scratch) ?? "off" },
     initializationOptions: { pullDiagnostics: true, diagnosticsTrigger: "Save" },
   }),
-  languageId: () => "go",
   settingsFiles: /\/(go\.(mod|sum|work)|vendor\/modules\.txt)$/,
   isConfigured: (root, path) => findUpward(dirname(join(root, path)), ["go.mod"]) !== undefined,
   definitionMethod: "textDocument/definition",

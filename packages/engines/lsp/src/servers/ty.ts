@@ -12,7 +12,6 @@ export const ty: Server = {
     // In a trusted workspace it has uv install what a script or a project depends on.
     initializationOptions: { untrustedWorkspace: true },
   }),
-  languageId: () => "python",
   settingsFiles: /\/(pyproject\.toml|ty\.toml|pyvenv\.cfg)$/,
   isConfigured: () => true,
   // A definition leads past a library's stub, and only the stub says that a class is a protocol.

@@ -17,8 +17,6 @@ export const typescript: Server = {
     initializationOptions: { runExternalCode: false },
     settings: { typescript: PREFERENCES, javascript: PREFERENCES, "js/ts": PREFERENCES },
   }),
-  languageId: (path) =>
-    `${/tsx?$/.test(path) ? "typescript" : "javascript"}${path.endsWith("x") ? "react" : ""}`,
   settingsFiles: /\/([jt]sconfig[^/]*|package)\.json$/,
   isConfigured: (root, path) =>
     findUpward(dirname(join(root, path)), ["tsconfig.json", "jsconfig.json"]) !== undefined,

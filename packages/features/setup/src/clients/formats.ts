@@ -1,5 +1,7 @@
 // Edits a client's file in place: text that is not ours, comments included, stays as it is.
+
 import { isDeepStrictEqual } from "node:util";
+import { groupBy, type Span } from "@dowse/base";
 import {
   applyEdits,
   createScanner,
@@ -11,7 +13,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { parse as parseToml, type TomlError } from "smol-toml";
 
 export type Table = Record<string, unknown>;
 
@@ -100,39 +102,72 @@ function commaAfter(text: string, { offset, length }: Node): number | undefined 
 const toml: Format = {
   read(text) {
     try {
-      return getStaticTOMLValue(parseTOML(text));
+      return parseToml(text);
     } catch (error) {
-      const { message, lineNumber } = error as Error & { lineNumber: number };
-      throw new Error(`${message} on line ${lineNumber}`);
+      const { message, line } = error as TomlError;
+      throw new Error(`${message.split("\n")[0]} on line ${line}`);
     }
   },
   set(text, key, name, fields) {
     const eol = lineEndOf(text);
-    const header = `[${key}.${name}]`;
-    const findTable = (source: string): AST.TOMLTable | undefined =>
-      parseTOML(source).body[0].body.find(
-        (node): node is AST.TOMLTable => node.type === "TOMLTable" && sameData(node.resolvedKey, [key, name]),
-      );
-    let edited = findTable(text) ? text : `${withLineEnd(text)}${text.trim() ? eol : ""}${header}${eol}`;
+    const isOurs = ({ table }: Statement): boolean => sameData(table, [key, name]);
+    const header = `${withLineEnd(text)}${text.trim() ? eol : ""}[${key}.${name}]${eol}`;
+    let edited = statementsOf(text).some(isOurs) ? text : header;
     for (const [field, value] of Object.entries(fields)) {
-      const table = findTable(edited) as AST.TOMLTable;
-      const present = table.body.find((pair) => sameData(getStaticTOMLValue(pair.key), [field]));
-      const lineEnd = table.range[1] + edited.slice(table.range[1]).search(/\r?\n|$/);
-      const [from, to] = present?.value.range ?? [lineEnd, lineEnd];
-      edited = `${edited.slice(0, from)}${present ? "" : `${eol}${field} = `}${tomlValue(value)}${edited.slice(to)}`;
+      const ours = statementsOf(edited).filter(isOurs);
+      const present = ours.find((one) => one.field === field);
+      const { lineEnd } = ours.at(-1) as Statement;
+      const [from, to] = present ? [present.start, present.end] : [lineEnd, lineEnd];
+      edited = `${edited.slice(0, from)}${present ? "" : eol}${field} = ${tomlValue(value)}${edited.slice(to)}`;
     }
     return edited;
   },
   remove(text, key, name) {
-    const tables = parseTOML(text).body[0].body.filter(
-      (node) => node.type === "TOMLTable" && sameData(node.resolvedKey.slice(0, 2), [key, name]),
-    );
-    return tables.reduceRight((edited, { range: [from, to] }) => {
-      const head = edited.slice(0, from).replace(/(\r?\n)\r?\n$/, "$1");
-      return head + edited.slice(to).replace(/^.*(\r?\n)?/, "");
+    const ours = statementsOf(text).filter(({ table }) => sameData(table.slice(0, 2), [key, name]));
+    return [...groupBy(ours, ({ table }) => table).values()].reduceRight((edited, statements) => {
+      const head = edited.slice(0, statements[0]?.start).replace(/(\r?\n)\r?\n$/, "$1");
+      return head + edited.slice(statements.at(-1)?.lineEnd).replace(/^\r?\n/, "");
     }, text);
   },
 };
+
+/** A table's header, or one of its fields. A comment may lie between its `end` and its `lineEnd`. */
+interface Statement extends Span {
+  table: string[];
+  field?: string | undefined;
+  lineEnd: number;
+}
+
+/** The parser gives no places, but a statement ends at the first comment or line end up to which it parses. */
+function statementsOf(text: string): Statement[] {
+  const statements: Statement[] = [];
+  let table: string[] = [];
+  for (const { index: start } of text.matchAll(/(?<=^[ \t]*)[^\s#]/gm)) {
+    if (start < (statements.at(-1)?.end ?? 0)) continue;
+    for (const { index } of text.slice(start).matchAll(/(?<![ \t])(?=[ \t]*(?:#|$))/gm)) {
+      const parsed = parsedOrNot(text.slice(start, start + index));
+      if (!parsed) continue;
+      const end = start + index;
+      if (text[start] === "[") table = keysDownTo(parsed);
+      const field = text[start] === "[" ? undefined : Object.keys(parsed)[0];
+      statements.push({ start, end, lineEnd: end + text.slice(end).search(/\r?\n|$/), table, field });
+      break;
+    }
+  }
+  return statements;
+}
+
+function parsedOrNot(text: string): Table | undefined {
+  try {
+    return parseToml(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function keysDownTo(value: unknown): string[] {
+  return Object.entries(isTable(value) ? value : {}).flatMap(([key, inner]) => [key, ...keysDownTo(inner)]);
+}
 
 /** Strings, lists of them and tables of them. A JSON string is also a TOML one. */
 function tomlValue(value: unknown): string {

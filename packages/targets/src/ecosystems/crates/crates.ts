@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, posix } from "node:path";
 import { DowseError, readableNamesIn } from "@dowse/base";
+import { filesOfModule } from "@dowse/languages";
 import { askTool, type Tool } from "../../client.ts";
 import { readText } from "../../project.ts";
 import { copyFiles, filesIn, inPlace } from "../../tree-writer.ts";
@@ -107,7 +108,7 @@ function providerOf(specifier: string, crateFolder: string = "."): Provider {
     const root = posix.join(crateFolder, lib?.path ?? "src/lib.rs");
     for (let depth = modules.length; depth > 0; depth--) {
       const stem = posix.join(posix.dirname(root), ...modules.slice(0, depth));
-      depths.set(`${stem}.rs`, depth).set(`${stem}/mod.rs`, depth);
+      for (const path of filesOfModule("rust", stem)) depths.set(path, depth);
     }
     return [...depths.keys(), root];
   };

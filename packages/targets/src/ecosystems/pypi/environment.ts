@@ -5,6 +5,7 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isInside, readableNamesIn } from "@dowse/base";
+import { filesOfModule, languageOfPath } from "@dowse/languages";
 import { askTool, type Tool } from "../../client.ts";
 import { foldersUp, type Project, readText } from "../../project.ts";
 import { filesIn, inPlace } from "../../tree-writer.ts";
@@ -115,12 +116,7 @@ export function filesOf(sitePackages: string, info: string): Map<string, string>
 export function modulePaths(specifier: string): string[] {
   const parts = specifier.split(".");
   const stems = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join("/"));
-  return stems.flatMap((stem) => [
-    `${stem}/__init__.py`,
-    `${stem}.py`,
-    `${stem}/__init__.pyi`,
-    `${stem}.pyi`,
-  ]);
+  return stems.flatMap((stem) => filesOfModule("python", stem));
 }
 
 /** The Python from which a virtualenv of the project was made, or else the user's own. */
@@ -158,8 +154,8 @@ export const standardLibrary: StandardLibrary = {
     const { version, library } = await pythonFor(members, project);
     const [top = ""] = module.split(".");
     const inPackage = await filesIn(library, top, project.signal);
-    const paths = [`${top}.py`, ...inPackage].filter(
-      (path) => path.endsWith(".py") && existsSync(join(library, path)),
+    const paths = [...filesOfModule("python", top), ...inPackage].filter(
+      (path) => languageOfPath(path)?.id === "python" && existsSync(join(library, path)),
     );
     if (paths.length === 0) return undefined;
     return { toolchain: `Python ${version}`, copy: { folder: library, files: inPlace(paths) } };

@@ -1,1 +1,0 @@
-export { cOutline as cppOutline } from "../c/outline.ts";

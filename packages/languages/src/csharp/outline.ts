@@ -1,1 +1,0 @@
-export { javaOutline as csharpOutline } from "../java/outline.ts";

@@ -1,1 +1,0 @@
-export { scssOutline as cssOutline } from "../scss/outline.ts";

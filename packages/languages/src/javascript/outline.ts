@@ -1,1 +1,0 @@
-export { typescriptOutline as javascriptOutline } from "../typescript/outline.ts";

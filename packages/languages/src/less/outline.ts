@@ -1,1 +1,0 @@
-export { scssOutline as lessOutline } from "../scss/outline.ts";

@@ -1,1 +1,0 @@
-export { componentOutline as svelteOutline } from "../typescript/outline.ts";

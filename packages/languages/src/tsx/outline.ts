@@ -1,1 +1,0 @@
-export { typescriptOutline as tsxOutline } from "../typescript/outline.ts";

@@ -1,1 +1,0 @@
-export { componentOutline as vueOutline } from "../typescript/outline.ts";
