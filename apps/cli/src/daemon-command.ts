@@ -1,4 +1,4 @@
-import { type Listed, listDaemons, reasonOff, stopDaemons } from "@dowse/daemon/control";
+import { type ListedDaemon, listDaemons, reasonOff, stopDaemons } from "@dowse/daemon/control";
 import { Style } from "@dowse/library";
 import { print } from "./terminal.ts";
 
@@ -16,7 +16,7 @@ export async function runDaemonStop({ json }: { json?: boolean }): Promise<void>
   await print(json ? JSON.stringify({ stopped }) : new Style("terminal").finish(text));
 }
 
-export function describeDaemon(daemon: Listed): string {
+export function describeDaemon(daemon: ListedDaemon): string {
   const name = `${daemon.roots.join(", ")}: process ${daemon.pid}`;
   if ("hangs" in daemon) return `${name} does not answer`;
   const { version, calls, residentBytes, uptimeSeconds, idleSeconds } = daemon;

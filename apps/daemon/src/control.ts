@@ -14,7 +14,7 @@ export interface Published {
   record: DaemonRecord;
 }
 
-export type Listed = DaemonStatus | { pid: number; roots: readonly string[]; hangs: true };
+export type ListedDaemon = DaemonStatus | { pid: number; roots: readonly string[]; hangs: true };
 
 /** The processes that are running, the last used first. Clears away what killed ones left. */
 export async function findRunning(): Promise<Published[]> {
@@ -30,9 +30,9 @@ export async function findRunning(): Promise<Published[]> {
   return running.sort((a, b) => b.usedAt - a.usedAt);
 }
 
-export async function listDaemons(): Promise<Listed[]> {
+export async function listDaemons(): Promise<ListedDaemon[]> {
   return Promise.all(
-    (await findRunning()).map(async ({ record }): Promise<Listed> => {
+    (await findRunning()).map(async ({ record }): Promise<ListedDaemon> => {
       const channel = await connect(record);
       channel?.send({ kind: "status" });
       const reply = await channel?.receive(SILENCE_MS);

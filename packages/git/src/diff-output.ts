@@ -12,7 +12,7 @@ const STATUSES = {
 } as const;
 
 /** One side of a changed file. */
-export interface Entry {
+export interface FileVersion {
   /** 100644 or 100755 for a file, 120000 for a link, 160000 for a submodule. */
   mode: string;
   /** Absent if the content is only in the working tree. */
@@ -23,12 +23,12 @@ export interface FileChange {
   path: string;
   oldPath?: string;
   status: (typeof STATUSES)[keyof typeof STATUSES];
-  before?: Entry;
-  after?: Entry;
+  before?: FileVersion;
+  after?: FileVersion;
   /** The file at `oldPath` is still there. */
   copied?: true;
   /** In a merge: the file in each parent. `before` is the first of them that exists. */
-  parents?: (Entry | undefined)[];
+  parents?: (FileVersion | undefined)[];
   added: number;
   removed: number;
   binary: boolean;
@@ -96,7 +96,7 @@ function mergedFile(record: string, path: string): FileChange {
   };
 }
 
-function entryOf(mode: string, hash: string): Entry | undefined {
+function entryOf(mode: string, hash: string): FileVersion | undefined {
   if (Number(mode) === 0) return undefined;
   return /^0+$/.test(hash) ? { mode } : { mode, hash };
 }

@@ -3,7 +3,7 @@
 // a repository is for the core to decide.
 
 export * from "./comparison.ts";
-export type { Entry, FileChange } from "./diff-output.ts";
+export type { FileChange, FileVersion } from "./diff-output.ts";
 export * from "./lines.ts";
 export { type Commit, descendantsOf, originOf, readCommits, readLog, type Touch, walkLog } from "./log.ts";
 export * from "./objects.ts";

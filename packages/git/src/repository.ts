@@ -11,7 +11,7 @@ const DENIED =
   /^(?:warning: could not open directory '(.+)'|(?!warning: |error: |fatal: )(.+)): Permission denied$/gm;
 
 /** Real paths, after every redirection: a `.git` file or link, `commondir` and `core.worktree`. */
-export interface Layout {
+export interface GitFolders {
   workTree: string;
   gitDir: string;
   /** Where objects and refs are. It differs from `gitDir` in a linked worktree. */
@@ -51,7 +51,7 @@ export class Repository {
 
   constructor(
     private readonly program: string,
-    readonly layout: Layout,
+    readonly layout: GitFolders,
     private readonly signal?: AbortSignal,
   ) {}
 

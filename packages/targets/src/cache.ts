@@ -33,7 +33,7 @@ const MEASURE_EVERY_MS = 500;
 /** Fetches outlive their calls, so a limit on calls does not bound them. */
 const MAX_FETCHES = 8;
 
-export interface Entry {
+export interface CacheEntry {
   name: string;
   folder: string;
   files: number;
@@ -79,7 +79,7 @@ interface Pin extends Pick<Resolved, "key" | "lifetimeMs" | "note"> {
 }
 
 interface Running {
-  entry: Promise<Entry>;
+  entry: Promise<CacheEntry>;
   watchers: Set<TargetReport>;
 }
 
@@ -100,7 +100,7 @@ export class TargetCache {
   async obtain(
     request: FetchRequest,
     { offline, report }: Pick<Context, "offline" | "report">,
-  ): Promise<Entry> {
+  ): Promise<CacheEntry> {
     const known = this.lookUp(request, offline);
     if (known) return known;
     if (offline && !request.local) {
@@ -119,7 +119,7 @@ export class TargetCache {
     await Promise.allSettled([...this.running.values()].map(({ entry }) => entry));
   }
 
-  private lookUp({ key, moving }: FetchRequest, offline: boolean): Entry | undefined {
+  private lookUp({ key, moving }: FetchRequest, offline: boolean): CacheEntry | undefined {
     const pin = readJson<Pin>(this.pathOf("target-pins", key));
     const age = Math.abs(Date.now() - (pin?.at ?? 0));
     if (!pin || !moving || age < Math.max(PIN_LIFETIME_MS, pin.lifetimeMs ?? 0))
@@ -129,7 +129,7 @@ export class TargetCache {
     return withNote(entry, note);
   }
 
-  private use(key: string): Entry | undefined {
+  private use(key: string): CacheEntry | undefined {
     const path = this.pathOf("targets", key);
     const entry = intactEntry(path);
     if (entry) touch(path);
@@ -141,7 +141,7 @@ export class TargetCache {
     const report: TargetReport = (...progress) => {
       for (const watcher of watchers) watcher(...progress);
     };
-    const fetch = (): Promise<Entry> => this.fetchOnce(request, report);
+    const fetch = (): Promise<CacheEntry> => this.fetchOnce(request, report);
     const entry = (request.local ? fetch() : this.inTurn(fetch)).finally(() =>
       this.running.delete(request.key),
     );
@@ -149,7 +149,7 @@ export class TargetCache {
     return { entry, watchers };
   }
 
-  private async fetchOnce(request: FetchRequest, report: TargetReport): Promise<Entry> {
+  private async fetchOnce(request: FetchRequest, report: TargetReport): Promise<CacheEntry> {
     this.closing.signal.throwIfAborted();
     // What is fetched may be private.
     for (const folder of ["targets", "target-pins", "target-work"])
@@ -166,7 +166,7 @@ export class TargetCache {
     }
   }
 
-  private async fetch(request: FetchRequest, report: TargetReport): Promise<Entry> {
+  private async fetch(request: FetchRequest, report: TargetReport): Promise<CacheEntry> {
     for (const name of readdirSync(this.work)) {
       const owner = /^(\d+)-/.exec(name)?.[1];
       if (owner && !isRunning(Number(owner))) await remove(join(this.work, name));
@@ -201,7 +201,7 @@ export class TargetCache {
     }
   }
 
-  private async store({ key, name, fill }: Resolved): Promise<Entry> {
+  private async store({ key, name, fill }: Resolved): Promise<CacheEntry> {
     const staging = mkdtempSync(join(this.work, `${process.pid}-`));
     const [record, path] = [join(staging, "entry.json"), this.pathOf("targets", key)];
     try {
@@ -222,7 +222,7 @@ export class TargetCache {
     } finally {
       await remove(staging);
     }
-    const entry = this.use(key) as Entry;
+    const entry = this.use(key) as CacheEntry;
     await this.onGrowth?.();
     return entry;
   }
@@ -233,24 +233,24 @@ export class TargetCache {
   }
 }
 
-export function listCached(cacheDir: string): Entry[] {
+export function listCached(cacheDir: string): CacheEntry[] {
   const folder = join(cacheDir, "targets");
   return (existsSync(folder) ? readdirSync(folder) : [])
     .flatMap((name) => readEntry(join(folder, name)) ?? [])
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
-function withNote<Found extends Entry | undefined>(entry: Found, note: string | undefined): Found {
+function withNote<Found extends CacheEntry | undefined>(entry: Found, note: string | undefined): Found {
   return entry && note ? { ...entry, notes: [...entry.notes, note] } : entry;
 }
 
-function intactEntry(path: string): Entry | undefined {
+function intactEntry(path: string): CacheEntry | undefined {
   const entry = readEntry(path);
   return entry && isIntact(entry.folder, entry.seal) ? entry : undefined;
 }
 
-function readEntry(path: string): Entry | undefined {
-  const record = readJson<Omit<Entry, "folder">>(join(path, "entry.json"));
+function readEntry(path: string): CacheEntry | undefined {
+  const record = readJson<Omit<CacheEntry, "folder">>(join(path, "entry.json"));
   const folder = join(path, "files");
   return record?.name && existsSync(folder) ? { ...record, folder } : undefined;
 }

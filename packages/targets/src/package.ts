@@ -4,7 +4,7 @@ import { DowseError, groupBy, listed, readableNamesIn, repositoryAround } from "
 import { redactAddress } from "@dowse/git";
 import type { FetchJob, Resolved } from "./cache.ts";
 import { openClient } from "./client.ts";
-import type { Dependency, Ecosystem, Source } from "./ecosystems/ecosystem.ts";
+import type { Dependency, Ecosystem, PackageSource } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled, openStandardLibrary, unlessNotInstalled } from "./installed.ts";
 import { Project } from "./project.ts";
@@ -154,7 +154,7 @@ async function fetchPackage(choice: Choice, project: Project, context: Context):
   };
 }
 
-function privateName(choice: Choice, { kind, at }: Source, project: Project): DowseError {
+function privateName(choice: Choice, { kind, at }: PackageSource, project: Project): DowseError {
   const address = at.replace(/#.*/, "");
   // A place that is named in words, such as "its workspace", holds no login.
   const shown = /[:@]/.test(address) ? redactAddress(address) : address;

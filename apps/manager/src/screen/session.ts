@@ -12,7 +12,7 @@ import {
   takeInventory,
 } from "@dowse/setup/engines";
 
-export type View =
+export type Screen =
   | { is: "list"; notice?: string }
   | { is: "confirm-install" | "handover"; plan: Installation }
   | { is: "confirm-remove" }
@@ -25,7 +25,7 @@ const KEPT_LINES = 200;
 
 /** The manager's state and what each key does to it. It outlives the screen, which is taken down for sudo. */
 export class ManagerSession {
-  view: View = { is: "list" };
+  view: Screen = { is: "list" };
   rows: Row[];
   cursor = 0;
   /** Rises with each change, which is how the screen knows to redraw. */
@@ -139,9 +139,9 @@ export class ManagerSession {
   }
 
   /** `work` gives the next view, or a notice of what it changed, in which case the list is probed again. */
-  private async attempt(work: () => Promise<string | View> | string, output: string[] = []): Promise<void> {
+  private async attempt(work: () => Promise<string | Screen> | string, output: string[] = []): Promise<void> {
     this.busy = true;
-    let next: View;
+    let next: Screen;
     try {
       const result = await work();
       if (typeof result === "string") {
@@ -162,7 +162,7 @@ export class ManagerSession {
     this.show(this.view);
   }
 
-  private show(view: View): void {
+  private show(view: Screen): void {
     this.view = view;
     this.revision++;
     for (const listener of this.listeners) listener();

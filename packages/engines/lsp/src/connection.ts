@@ -17,7 +17,7 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from "vscode-jsonrpc/node";
-import type { Change } from "./disk-state.ts";
+import type { DiskChange } from "./disk-state.ts";
 import type { Launch, Server } from "./server.ts";
 
 /** From 0, in UTF-16 units. */
@@ -122,7 +122,7 @@ export class Connection {
     }
   }
 
-  tellOf(changes: readonly Change[]): void {
+  tellOf(changes: readonly DiskChange[]): void {
     const params = { changes: changes.map(({ path, type }) => ({ uri: uriOf(path), type })) };
     // A server that is still starting would drop it. This runs before whatever waits for `ready` later.
     this.ready.then(

@@ -19,7 +19,7 @@ export interface DiskState {
 /** As the protocol numbers them. */
 const CHANGE = { created: 1, changed: 2, deleted: 3 };
 
-export interface Change {
+export interface DiskChange {
   path: string;
   type: number;
 }
@@ -50,7 +50,7 @@ export async function readDiskState(
   return { sources, setup: setup.join("\0") };
 }
 
-export function changesBetween({ sources: before }: DiskState, { sources: after }: DiskState): Change[] {
+export function changesBetween({ sources: before }: DiskState, { sources: after }: DiskState): DiskChange[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => before.get(path) !== after.get(path))
     .map((path) => ({

@@ -20,7 +20,7 @@ export interface RemoteFile extends Revision {
 }
 
 /** Each problem is a sentence that names a server, and says why it may hold more than this. */
-export interface Listing {
+export interface RemoteListing {
   files: RemoteFile[];
   problems: string[];
   /** Those of the problems that say only that a server had more files than were asked for. */
@@ -60,9 +60,9 @@ export class Cluster {
   async files(
     filter: query.Filter,
     options: SearchOptions & { within?: Revision | undefined },
-  ): Promise<Listing> {
+  ): Promise<RemoteListing> {
     const home = options.within && this.homes.get(folderOf(options.within));
-    const listing: Listing = { files: [], problems: [], overLimit: [], isCut: false };
+    const listing: RemoteListing = { files: [], problems: [], overLimit: [], isCut: false };
     const whole = `type:file case:yes ${query.and(this.allowed, query.MAIN_BRANCH, filter)}`;
     const found = await this.askEach(home ? [home] : this.servers, listing.problems, async (server) => {
       const { files, gaps } = await server.search(whole, options, this.signal);

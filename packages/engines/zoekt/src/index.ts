@@ -2,7 +2,7 @@
 // Zoekt only picks candidate files, which dowse then searches as it would any others. Whatever a server left out is
 // reported. It hides how many servers there are and which holds what.
 
-export { Cluster, type Listing, type RemoteFile, type Revision } from "./cluster.ts";
+export { Cluster, type RemoteFile, type RemoteListing, type Revision } from "./cluster.ts";
 export { type Endpoint, endpointOf } from "./endpoint.ts";
 export { Mirror } from "./mirror.ts";
 export { folderOf, splitPath } from "./paths.ts";

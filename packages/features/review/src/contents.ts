@@ -1,10 +1,10 @@
 import type { Checkout } from "@dowse/core/git";
 import { MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
-import { blobSizes, type Entry, type FileChange, readBlobs } from "@dowse/git";
+import { blobSizes, type FileChange, type FileVersion, readBlobs } from "@dowse/git";
 import { decodeText, readListedFile } from "@dowse/sources";
 
 /** Not a link or a submodule. */
-export function isRegular(entry: Entry | undefined): entry is Entry {
+export function isRegular(entry: FileVersion | undefined): entry is FileVersion {
   return entry?.mode.startsWith("100") === true;
 }
 

@@ -12,7 +12,7 @@ export interface Launch {
 }
 
 /** The paths that run one installed copy of dowse. */
-export interface Copy {
+export interface InstalledCopy {
   node: string;
   script: string;
 }
@@ -22,7 +22,7 @@ export const PORTABLE_LAUNCH: Launch = { command: "dowse", args: [] };
 
 const VERSION_NUMBER = /\d+\.\d+\.\d+/;
 
-export function thisCopy(): Copy {
+export function thisCopy(): InstalledCopy {
   return { node: process.execPath, script: fileURLToPath(builtFile("dowse.js")) };
 }
 
@@ -44,7 +44,7 @@ export function launcherPath({ dataDir }: Machine): string {
  * Full paths only: a client started from the desktop has neither `node` nor `dowse` on its PATH. Where no path is
  * free of a version number, the entry runs a shell script, and `launcher` is the text that it must be given.
  */
-export function localLaunch(machine: Machine, copy: Copy): { launch: Launch; launcher?: string } {
+export function localLaunch(machine: Machine, copy: InstalledCopy): { launch: Launch; launcher?: string } {
   const env = movedFolders(machine);
   const [node, script] = [lastingPath(machine, copy.node), lastingPath(machine, copy.script)];
   if (machine.platform === "win32" || ![node, script].some((path) => VERSION_NUMBER.test(path)))
@@ -76,7 +76,7 @@ function lastingPath({ home, env }: Machine, path: string): string {
 }
 
 /** Runs this copy while it exists, and after that any other version in the same place that works. */
-function launcherText({ node, script }: Copy): string {
+function launcherText({ node, script }: InstalledCopy): string {
   const anyVersion = (path: string): string => path.split(VERSION_NUMBER).map(quoteForSh).join("*");
   const [thisNode, thisScript] = [quoteForSh(node), quoteForSh(script)];
   return `#!/bin/sh

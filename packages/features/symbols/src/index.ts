@@ -5,7 +5,6 @@
 
 export { bracketed } from "./bracketed.ts";
 export { type Definition, definitionOf, definitionRank, isInDocument } from "./definition.ts";
-export type { Text } from "./facts/extract.ts";
 export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
 export { looksDefined } from "./facts/likely-first.ts";
 export { FactsIndex, Loader, type LoadOptions, type Part } from "./facts/loader.ts";

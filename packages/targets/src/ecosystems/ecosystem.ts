@@ -18,7 +18,7 @@ export interface Ecosystem {
   /** Every way in which the member in `folder` gets the package, the likeliest first. */
   dependencies(name: string, folder: string, project: Project): Promise<Dependency[]>;
   /** A copy of exactly this version that the package manager keeps for all projects. */
-  cached?(name: string, version: string, project: Project, source?: Source): Installed | undefined;
+  cached?(name: string, version: string, project: Project, source?: PackageSource): Installed | undefined;
   /** The first that is installed is used. */
   fetchers: readonly [Fetcher, ...Fetcher[]];
   /** The packages that may hold what the member imports as `specifier`, each with the paths at which it may lie. */
@@ -40,7 +40,7 @@ export interface Dependency {
   /** The package manager has chosen it. Otherwise it is only asked for, and a member of that name would be taken. */
   isResolved?: boolean | undefined;
   /** Absent for the public registry. */
-  source?: Source | undefined;
+  source?: PackageSource | undefined;
   /** When this version is taken, if that depends on the machine. */
   condition?: string | undefined;
   /** The project's own copy. */
@@ -48,7 +48,7 @@ export interface Dependency {
 }
 
 /** `at` is an absolute path, a repository as `URL#REF`, or the address of a registry or of an archive. */
-export interface Source {
+export interface PackageSource {
   kind: "folder" | "git" | "registry";
   at: string;
 }
@@ -107,12 +107,12 @@ export interface Download {
 }
 
 /** Undefined if `address` is one of the public registry's. */
-export function registryAt(address: string | undefined, isPublic: RegExp): Source | undefined {
+export function registryAt(address: string | undefined, isPublic: RegExp): PackageSource | undefined {
   return address && !isPublic.test(address) ? { kind: "registry", at: address } : undefined;
 }
 
 /** `url` may have the `git+` prefix, query and fragment that lockfiles give it. The fragment is the default ref. */
-export function gitAt(url: string, ref: string | undefined = url.split("#")[1]): Source {
+export function gitAt(url: string, ref: string | undefined = url.split("#")[1]): PackageSource {
   const address = url.replace(/^git\+|[?#].*/g, "");
   return { kind: "git", at: ref ? `${address}#${ref}` : address };
 }

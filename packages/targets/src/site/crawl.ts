@@ -4,9 +4,9 @@ import { siteName } from "../site-spec.ts";
 import type { TargetReport } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
 import type { Limits } from "./limits.ts";
-import type { Listing } from "./listings.ts";
+import type { SiteListing } from "./listings.ts";
 import type { Page } from "./page.ts";
-import type { Reader, Reading } from "./reader.ts";
+import type { PageResult, Reader } from "./reader.ts";
 import type { Scope } from "./scope.ts";
 
 /** Broken links and redirects are no pages, but a site may have no end of them. */
@@ -46,7 +46,7 @@ export class Crawl {
   ) {}
 
   /** llms.txt is the authors' choice of pages. A sitemap is often only a start, so links add to it. */
-  async run({ origin, urls }: Listing, start: { url: URL; reading: Reading }): Promise<void> {
+  async run({ origin, urls }: SiteListing, start: { url: URL; reading: PageResult }): Promise<void> {
     const listed = new Set(urls.map((url) => this.pathOf(url)));
     if (listed.size > this.limits.pages) throw this.tooMany([...listed]);
     const followsLinks = origin !== "llms.txt";
@@ -89,8 +89,8 @@ export class Crawl {
   }
 
   /** Reads a little ahead, so that fetching and converting overlap while few pages wait in memory. */
-  private async readInOrder(urls: URL[], take: (url: URL, reading: Reading) => void): Promise<void> {
-    const ahead: Promise<Reading>[] = [];
+  private async readInOrder(urls: URL[], take: (url: URL, reading: PageResult) => void): Promise<void> {
+    const ahead: Promise<PageResult>[] = [];
     for (const [index, url] of urls.entries()) {
       for (const next of urls.slice(index + ahead.length, index + this.limits.concurrency * 4)) {
         const reading = this.reader.read(next);
@@ -98,13 +98,13 @@ export class Crawl {
         reading.catch(() => {});
         ahead.push(reading);
       }
-      take(url, await (ahead.shift() as Promise<Reading>));
+      take(url, await (ahead.shift() as Promise<PageResult>));
       const left = urls.length - index - 1 + this.queue.length;
       this.report("Reading pages:", ++this.done, this.done + left);
     }
   }
 
-  private take(asked: URL, reading: Reading, followsLinks: boolean): void {
+  private take(asked: URL, reading: PageResult, followsLinks: boolean): void {
     if ("problem" in reading) {
       this.gaps.set(asked.href, reading.problem);
       this.hasPassingGaps ||= reading.isPassing;

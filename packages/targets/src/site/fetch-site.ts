@@ -5,15 +5,15 @@ import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
 import { Crawl } from "./crawl.ts";
 import { LIMITS, type Limits } from "./limits.ts";
-import { findListing, type Listing } from "./listings.ts";
+import { findListing, type SiteListing } from "./listings.ts";
 import { SitePageStore } from "./page-store.ts";
-import { Reader, type Reading } from "./reader.ts";
+import { type PageResult, Reader } from "./reader.ts";
 import { Scope } from "./scope.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
 
 export interface FetchedSite {
   scope: Scope;
-  origin: Listing["origin"];
+  origin: SiteListing["origin"];
   crawl: Crawl;
 }
 
@@ -68,7 +68,7 @@ export async function fetchSite(
 }
 
 /** Where the first page leads, if that needs another scope. */
-function movedTo(reading: Reading, scope: Scope): URL | undefined {
+function movedTo(reading: PageResult, scope: Scope): URL | undefined {
   if ("leavesFor" in reading) return reading.leavesFor;
   const refresh = "page" in reading && reading.page.refresh ? new URL(reading.page.refresh) : undefined;
   return refresh && scope.pathOf(refresh) === undefined ? refresh : undefined;
@@ -81,7 +81,7 @@ function elsewhere(url: URL, to: URL): DowseError {
   return new DowseError("refused", `${url} redirects off its host, to ${to.protocol}//${to.host}`, hint);
 }
 
-function noPages(start: URL, reading: Reading, { gaps, hasPassingGaps }: Crawl): DowseError {
+function noPages(start: URL, reading: PageResult, { gaps, hasPassingGaps }: Crawl): DowseError {
   const [url, problem] = [...gaps].find(([address]) => address === start.href) ?? [...gaps][0] ?? [];
   if (problem === undefined) {
     const why = "absent" in reading ? reading.absent : "leads to no page with text";

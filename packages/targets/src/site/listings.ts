@@ -11,7 +11,7 @@ const MAX_LISTS = 50;
 const MAX_SITEMAP_BYTES = 50 * 2 ** 20;
 const LLMS_FILE = /\/llms[^/]*\.txt$/;
 
-export interface Listing {
+export interface SiteListing {
   origin: "llms.txt" | "sitemap" | "links";
   urls: URL[];
 }
@@ -19,7 +19,7 @@ export interface Listing {
 export type OnGap = (url: URL, problem: string) => void;
 
 /** The first list that names a page in scope. */
-export async function findListing(visitor: Visitor, scope: Scope, onGap: OnGap): Promise<Listing> {
+export async function findListing(visitor: Visitor, scope: Scope, onGap: OnGap): Promise<SiteListing> {
   const folders = foldersAbove(scope.root);
   for (const folder of folders) {
     const urls = await readLists([new URL("llms.txt", folder)], visitor, onGap, (body, url) =>

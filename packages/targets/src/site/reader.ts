@@ -8,7 +8,7 @@ import type { Visitor } from "./visitor.ts";
 const PAGE_TYPES = /html|markdown|^text\/plain|^$/i;
 const MARKDOWN_NAME = /\.(mdx?|markdown|txt)$/i;
 
-export type Reading =
+export type PageResult =
   | { url: URL; page: Page }
   /** It redirects to an address on the host, out of scope. */
   | { leavesFor: URL }
@@ -25,7 +25,7 @@ export class Reader {
     private readonly converter: Converter,
   ) {}
 
-  async read(first: URL): Promise<Reading> {
+  async read(first: URL): Promise<PageResult> {
     let stored: StoredPage | undefined;
     const visit = await this.visitor.visit(first, {
       follows: (url) => this.scope.pathOf(url) !== undefined,

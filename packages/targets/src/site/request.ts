@@ -28,7 +28,7 @@ export interface HttpOptions {
 }
 
 /** What all requests to one site share. */
-export interface Connection {
+export interface SiteConnection {
   fetch: typeof fetch;
   limits: Limits;
   signal: AbortSignal;
@@ -37,7 +37,7 @@ export interface Connection {
 export async function request(
   url: URL,
   { headers, types }: HttpOptions,
-  { fetch, limits: { requestMs, pageBytes }, signal: cancel }: Connection,
+  { fetch, limits: { requestMs, pageBytes }, signal: cancel }: SiteConnection,
 ): Promise<Reply | Failure> {
   const ending = new AbortController();
   const end = (): void => ending.abort();

@@ -4,11 +4,11 @@ import robotsModule from "robots-parser";
 import { siteName } from "../site-spec.ts";
 import type { Limits } from "./limits.ts";
 import {
-  type Connection,
   type Failure,
   type HttpOptions,
   type Reply,
   request,
+  type SiteConnection,
   USER_AGENT,
 } from "./request.ts";
 
@@ -82,13 +82,13 @@ export class Visitor {
 
   private constructor(
     private readonly home: URL,
-    private readonly connection: Connection,
+    private readonly connection: SiteConnection,
   ) {
     this.limits = connection.limits;
     this.pace = new Pace(this.limits.concurrency, connection.signal);
   }
 
-  static async open(home: URL, connection: Connection): Promise<Visitor> {
+  static async open(home: URL, connection: SiteConnection): Promise<Visitor> {
     const visitor = new Visitor(home, connection);
     await visitor.readRobots();
     return visitor;

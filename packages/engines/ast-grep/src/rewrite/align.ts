@@ -13,14 +13,14 @@ export interface PatternShape extends Span {
 }
 
 /** Nodes of the match, and the token or variable of the pattern that names them. Without one they are unnamed. */
-export interface Part {
+export interface AlignedPart {
   by?: PatternShape;
   nodes: TreeNode[];
 }
 
 interface Step {
   cost: number;
-  parts: Part[];
+  parts: AlignedPart[];
   next?: Step;
 }
 
@@ -29,7 +29,7 @@ const UNMATCHED_TOKEN = 2 ** 20;
 const OTHER_TEXT = 2 ** 10;
 
 /** The match from left to right, read so that the pattern names as much of it as it can. */
-export function align(pattern: PatternShape, match: TreeNode): Part[] | undefined {
+export function align(pattern: PatternShape, match: TreeNode): AlignedPart[] | undefined {
   const captured = new Map<string, string | undefined>();
   const capturedText = (name: string): string | undefined => {
     if (!captured.has(name)) {
@@ -77,7 +77,7 @@ export function align(pattern: PatternShape, match: TreeNode): Part[] | undefine
         );
       }
     }
-    const parts: Part[] = [];
+    const parts: AlignedPart[] = [];
     for (let step = best[0]; step; step = step.next) for (const part of step.parts) parts.push(part);
     return best[0] && { cost: best[0].cost, parts };
   }
@@ -98,8 +98,8 @@ function cheapest(...steps: (Step | undefined)[]): Step | undefined {
   return steps.reduce((best, step) => (step && (!best || step.cost < best.cost) ? step : best));
 }
 
-function joinLists(parts: Part[]): Part[] {
-  const joined: Part[] = [];
+function joinLists(parts: AlignedPart[]): AlignedPart[] {
+  const joined: AlignedPart[] = [];
   for (const { by, nodes } of parts) {
     const last = joined.at(-1);
     if (by && last?.by === by) last.nodes.push(...nodes);

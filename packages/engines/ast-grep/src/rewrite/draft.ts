@@ -2,7 +2,7 @@ import type { Literal } from "@dowse/engine";
 import { literalsIn } from "../syntax/literals.ts";
 import type { Span, TreeNode } from "../syntax/tree.ts";
 import { IndentLevels, indentAt, shiftIndent } from "./indent.ts";
-import type { Additions, Copy } from "./layout.ts";
+import type { Additions, CopiedSpan } from "./layout.ts";
 import type { PatternMatch } from "./match.ts";
 import { isCloser, isOpener } from "./template.ts";
 
@@ -148,7 +148,7 @@ class Writer {
     this.write(from === target ? text : text.replace(/\n([ \t]*)/g, shift));
   }
 
-  capture({ start, end, nodes }: Copy, origin = start, to?: string): Span {
+  capture({ start, end, nodes }: CopiedSpan, origin = start, to?: string): Span {
     let literals: Literal[] | undefined;
     const isInString = (offset: number): boolean => {
       literals ??= nodes.flatMap(({ native }) => literalsIn(native, "\n"));
@@ -165,7 +165,7 @@ class Writer {
     return { start: first, end: this.text.length };
   }
 
-  copy({ start, end, nodes }: Copy, origin = start, to: string = this.indent()): void {
+  copy({ start, end, nodes }: CopiedSpan, origin = start, to: string = this.indent()): void {
     let copied = start;
     for (const node of nodes) {
       this.paste(this.source.slice(copied, node.start), origin, to);

@@ -9,7 +9,7 @@ import { findLanguage, isNotebook, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
-import { findMatches, type View } from "../syntax/find.ts";
+import { findMatches, type ParseView } from "../syntax/find.ts";
 import { faultNodes, quote } from "../syntax/job.ts";
 import type { Parsed } from "../syntax/repair.ts";
 import { contains, outermost, type Span, spanOf, TreeNode } from "../syntax/tree.ts";
@@ -99,7 +99,7 @@ function withEmptiedLines(edits: readonly Edit[], { path, text }: RewriteRequest
 }
 
 function rewriteView(
-  view: View,
+  view: ParseView,
   code: string,
   language: Language,
   rewriter: Rewriter,

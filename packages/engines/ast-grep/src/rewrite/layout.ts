@@ -6,16 +6,16 @@ import type { MatchGap, PatternMatch } from "./match.ts";
 import { isCloser, isOpener, type Token } from "./template.ts";
 
 /** A stretch of the source to copy, and the unnamed nodes in it. */
-export interface Copy extends Span {
+export interface CopiedSpan extends Span {
   nodes: TreeNode[];
 }
 
 /** What the source adds to one token of the replacement, in the order in which it is written. */
 export interface Additions {
   /** In place of the token's own white space. */
-  space?: Copy;
-  before: Copy[];
-  after: Copy[];
+  space?: CopiedSpan;
+  before: CopiedSpan[];
+  after: CopiedSpan[];
 }
 
 /** The ways to lay a match out, from the best. */

@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { type Span, TreeNode } from "../syntax/tree.ts";
-import { align, type Part, type PatternShape } from "./align.ts";
+import { type AlignedPart, align, type PatternShape } from "./align.ts";
 import type { Rewriter } from "./prepare.ts";
 import { bracketPartners, isCloser, isOpener, type Token, tokenize, withoutEmptyLists } from "./template.ts";
 
@@ -72,7 +72,7 @@ export class MatchReader {
   }
 
   /** A rule with no pattern for the node itself names all of it. */
-  partsOf(node: TreeNode, pattern = this.patternOf(node)): Part[] | undefined {
+  partsOf(node: TreeNode, pattern = this.patternOf(node)): AlignedPart[] | undefined {
     return pattern ? align(pattern.shape, node) : [{ by: WHOLE, nodes: [node] }];
   }
 
@@ -81,7 +81,7 @@ export class MatchReader {
   }
 
   /** The comments at the ends of a list, and its last comma, belong to the layout around it. */
-  private withoutListEdges(part: Part): Part[] {
+  private withoutListEdges(part: AlignedPart): AlignedPart[] {
     const { by, nodes } = part;
     const at = this.template.findIndex(({ variable }) => variable === by?.variable?.name);
     if (!by?.variable?.isList || at === -1) return [part];
@@ -102,7 +102,7 @@ export class MatchReader {
     ];
   }
 
-  private capture(match: TreeNode, name: string, parts: Part[]): Capture {
+  private capture(match: TreeNode, name: string, parts: AlignedPart[]): Capture {
     const { variables, config } = this.rewriter;
     if (variables.transformed.includes(name)) {
       const transform = JSON.stringify((config.transform as Record<string, unknown>)[name]);
@@ -121,7 +121,7 @@ export class MatchReader {
   }
 
   /** It depends only on which lists are empty, so most matches share one. */
-  private pairing(shape: PatternShape, parts: Part[], captures: Map<string, Capture>): Pairing {
+  private pairing(shape: PatternShape, parts: AlignedPart[], captures: Map<string, Capture>): Pairing {
     const absent = parts.flatMap(({ by, nodes }) => (by?.variable && nodes.length === 0 ? by.start : []));
     const empty = [...captures].flatMap(([name, one]) =>
       one.nodes.length === 0 && !("transformed" in one) ? name : [],
@@ -147,7 +147,7 @@ const WHOLE: PatternShape = { kind: "", named: true, text: "$_", start: 0, end: 
 function divide(
   node: TreeNode,
   shape: PatternShape,
-  parts: Part[],
+  parts: AlignedPart[],
   { pattern, pairs }: Pairing,
 ): Pick<PatternMatch, "gaps" | "origins"> | undefined {
   const gaps: MatchGap[] = [];

@@ -13,7 +13,7 @@ import { errorNodes, type Parsed, parseRepaired, respell } from "./repair.ts";
 import { lastStartingBy, outermost, spanOf } from "./tree.ts";
 
 /** One way to parse some code, and the matches that it shows. */
-export interface View extends Parsed {
+export interface ParseView extends Parsed {
   /** Parents come first. */
   found: SgNode[];
   /** Parses other code in the same way. Its errors include the tokens that are missing. */
@@ -22,7 +22,7 @@ export interface View extends Parsed {
 
 export interface SyntaxFindings {
   /** The code as it stands and then, if they may hold a match, with the arguments of its macros parsed. */
-  views: [View, ...View[]];
+  views: [ParseView, ...ParseView[]];
   /** The offsets at which a syntax error may hide a match. */
   unreadable: number[];
 }

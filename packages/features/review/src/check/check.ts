@@ -1,7 +1,13 @@
 import { counted, DowseError } from "@dowse/base";
 import { excerpt, type Request, withheldFrom } from "@dowse/core";
 import { checkSyntax, selectFiles, TypeCheckers } from "@dowse/core/planner";
-import { MAX_PARSED_BYTES, type SyntaxFault, TOO_LARGE_TO_PARSE, type TypeFault } from "@dowse/engine";
+import {
+  type FileText,
+  MAX_PARSED_BYTES,
+  type SyntaxFault,
+  TOO_LARGE_TO_PARSE,
+  type TypeFault,
+} from "@dowse/engine";
 import {
   codeView,
   compareFiles,
@@ -12,7 +18,6 @@ import {
   type Source,
   sourceFile,
 } from "@dowse/sources";
-import type { Text } from "@dowse/symbols";
 import { Committed } from "./committed.ts";
 import type { CheckInput, CheckOutput } from "./operation.ts";
 
@@ -35,14 +40,14 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
       : (await selectFiles(request, { path })).files.map((file) => file.path);
   const paths = parsable(request, source, listed, isFile);
   const findings: Finding[] = [];
-  const add = (file: Text, faults: readonly Fault[], known: readonly string[], engine?: string): void => {
+  const add = (file: FileText, faults: readonly Fault[], known: readonly string[], engine?: string): void => {
     for (const finding of findingsIn(file.text, faults, known)) {
       if (!newOnly || !finding.atHead)
         findings.push({ path: source.shown(file.path), ...finding, ...(engine && { engine }) });
     }
   };
   const typeCheck = new TypeCheck(request, source, git);
-  const sound: Text[] = [];
+  const sound: FileText[] = [];
   const typesChecked: Record<string, number> = {};
   let filesChecked = 0;
   await request.report.untilDeadline(async () => {
@@ -126,7 +131,7 @@ function parsable(request: Request, source: Source, paths: readonly string[], is
   return kept;
 }
 
-function read(request: Request, source: Source, path: string): Text | undefined {
+function read(request: Request, source: Source, path: string): FileText | undefined {
   const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
   const text = "bytes" in file ? decodeText(file.bytes, request.encoding) : undefined;
   const code = text && codeView(path, text);
@@ -177,7 +182,7 @@ function findingsIn(
 }
 
 interface TypeErrors {
-  file: Text;
+  file: FileText;
   engine: string;
   faults: TypeFault[];
   /** Absent if the file is new, or its errors at HEAD are not known. */
@@ -196,12 +201,12 @@ class TypeCheck {
     this.checkers = new TypeCheckers(request, source, "some types were not checked");
   }
 
-  covers({ path }: Text): boolean {
+  covers({ path }: FileText): boolean {
     return this.checkers.mayRead(path);
   }
 
   /** An entry for each file that a language server got to. */
-  async errorsIn(files: readonly Text[]): Promise<TypeErrors[]> {
+  async errorsIn(files: readonly FileText[]): Promise<TypeErrors[]> {
     const now = await this.check(files, []);
     const old = await this.atHead(now.filter(({ faults }) => faults.length > 0).map(({ file }) => file.path));
     return now.map((one) => ({ ...one, atHead: old.get(one.file.path) }));
@@ -222,7 +227,7 @@ class TypeCheck {
     return new Map(checked.map(({ file: { path, text }, faults }) => [path, { text, faults }]));
   }
 
-  private async check(files: readonly Text[], unsaved: readonly Text[]): Promise<TypeErrors[]> {
+  private async check(files: readonly FileText[], unsaved: readonly FileText[]): Promise<TypeErrors[]> {
     const answers = await this.checkers.ask(
       files,
       () => unsaved,
@@ -237,7 +242,7 @@ class TypeCheck {
   }
 
   /** A type can be a string from any file that this one imports, secret or not. */
-  private shown(message: string, { text }: Text): string {
+  private shown(message: string, { text }: FileText): string {
     const [firstLine = ""] = message.split("\n");
     if (this.request.access.allowSecrets) return firstLine;
     return firstLine.replace(STRING, (quoted) => (text.includes(quoted.slice(1, -1)) ? quoted : '"…"'));

@@ -7,13 +7,13 @@ import { narrowed } from "../diff/truncation.ts";
 import { Version } from "../symbol-text.ts";
 import { isType, unaliased } from "./chains.ts";
 import type { CodeTree } from "./code-tree.ts";
-import { type Declaration, type Item, memberOf, type Part } from "./items.ts";
+import { type Declaration, type Item, type ItemPart, memberOf } from "./items.ts";
 import { differences, type Signature, signatureOf, takes } from "./signatures.ts";
 
 const IMPLEMENTED_KINDS = ["interface", "trait", "protocol"];
 
 /** One thing of the old version that is gone, or is used in another way. */
-export interface Change {
+export interface ExportChange {
   old: Item;
   now: Item | undefined;
   /** What users took it from, and by which name. Absent for a module that they import as a whole. */
@@ -27,7 +27,7 @@ export interface Change {
 }
 
 export class Changes {
-  private readonly found = new Map<Item, Change[]>();
+  private readonly found = new Map<Item, ExportChange[]>();
   private readonly compared = new Set<Item>();
   /** The modules of the new version that offer each name. */
   private readonly offered = new Map<string, { module: Item; item: Item }[]>();
@@ -58,7 +58,7 @@ export class Changes {
     );
   }
 
-  get all(): Change[] {
+  get all(): ExportChange[] {
     return [...this.found.values()].flat();
   }
 
@@ -69,7 +69,7 @@ export class Changes {
     old: Item,
     now: Item | undefined,
     isPublic: boolean = false,
-  ): Change | undefined {
+  ): ExportChange | undefined {
     const known = this.found.get(old)?.find((one) => Boolean(one.now) === Boolean(now));
     if (known) return known;
     const details = now ? detailsOf(old, now) : [];
@@ -79,7 +79,7 @@ export class Changes {
     return change;
   }
 
-  describe({ old, now, owner, name, details, uses }: Change): DiffExport {
+  describe({ old, now, owner, name, details, uses }: ExportChange): DiffExport {
     // The project's own class can inherit it.
     const declaredIn =
       old.kind === "declaration" && owner?.tree !== old.tree ? old.parts[0].symbol.container : undefined;
@@ -186,7 +186,7 @@ function detailsOf(old: Item, now: Item): string[] {
 
 /** The members that an interface newly asks of whoever implements it. */
 function newDuties(old: Declaration, now: Declaration): string[] {
-  const isRequired = ({ file, symbol }: Part): boolean =>
+  const isRequired = ({ file, symbol }: ItemPart): boolean =>
     file.rules.api?.required?.test(file.lines.slice(symbol.nameLine - 1, symbol.endLine).join(" ")) ?? false;
   const duties = (type: Declaration): string[] =>
     [...type.tree.membersOf(type)].flatMap(([name, member]) => {
@@ -211,7 +211,7 @@ function typeIn(declaration: string, name: string): string {
   );
 }
 
-function declaredText({ file, symbol }: Part): string {
+function declaredText({ file, symbol }: ItemPart): string {
   return symbol.signature.endsWith("…") || !CALLABLE_KINDS.has(symbol.kind)
     ? new Version(symbol.signature.endsWith("…") ? file.text : "", []).signatureOf(symbol)
     : symbol.signature;

@@ -18,6 +18,7 @@ import {
   type Declaration,
   type Foreign,
   type Item,
+  type ItemPart,
   isConstructor,
   isHidden,
   isPublic,
@@ -25,7 +26,6 @@ import {
   Members,
   type Module,
   memberOf,
-  type Part,
   rulesFor,
 } from "./items.ts";
 
@@ -40,7 +40,7 @@ export class CodeTree {
   private readonly scopes = new Map<object, Members>();
   private readonly members = new Map<Item, Members>();
   /** Members that are declared outside their type, by its name. */
-  private readonly detached = new Map<string, Part[]>();
+  private readonly detached = new Map<string, ItemPart[]>();
 
   constructor(
     readonly listing: ProjectFiles,
@@ -261,11 +261,11 @@ export class CodeTree {
     }
   }
 
-  private declare(members: Members, parts: readonly Part[]): void {
+  private declare(members: Members, parts: readonly ItemPart[]): void {
     const byName = groupBy(parts, ({ symbol }) => symbol.name);
     for (const [name, same] of byName) {
-      const [{ file, symbol }] = same as [Part];
-      const declaration: Declaration = { kind: "declaration", tree: this, name, parts: same as [Part] };
+      const [{ file, symbol }] = same as [ItemPart];
+      const declaration: Declaration = { kind: "declaration", tree: this, name, parts: same as [ItemPart] };
       // `mod fruit;` stands for a file.
       const isFile = symbol.kind === "module" && symbol.line === symbol.endLine;
       const child = isFile ? this.childOf(this.moduleOf(file), name) : undefined;
@@ -312,7 +312,7 @@ export class CodeTree {
       for (const [name, member] of this.scopeOf(file, file.facts.symbols.indexOf(symbol)))
         if (!members.has(name)) members.set(name, member);
     }
-    const inherit = (chain: Chain, { file, symbol }: Part): void => {
+    const inherit = (chain: Chain, { file, symbol }: ItemPart): void => {
       const source = follow(chain, file, symbol.parent);
       if (!source || source.wraps > 0 || source.item.kind === "foreign") members.unknownSources++;
       else

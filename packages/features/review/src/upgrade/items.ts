@@ -43,10 +43,10 @@ export interface Declaration {
   kind: "declaration";
   tree: CodeTree;
   name: string;
-  parts: [Part, ...Part[]];
+  parts: [ItemPart, ...ItemPart[]];
 }
 
-export interface Part {
+export interface ItemPart {
   file: CodeFile;
   symbol: SymbolFact;
 }
@@ -95,7 +95,7 @@ export function isHidden(name: string): boolean {
   return /^(#|_(?!_.*__$))/.test(name);
 }
 
-export function isPublic({ file, symbol }: Part): boolean {
+export function isPublic({ file, symbol }: ItemPart): boolean {
   const { name, local, exported, container, signature } = symbol;
   const { api } = file.rules;
   if (local || isHidden(name) || api?.restricted?.test(signature)) return false;

@@ -2,7 +2,7 @@
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { type ApiRules, C_LIKE_OPAQUE, type Parameter } from "@dowse/languages/facts";
 import { withoutLayout } from "../diff/compare-symbols.ts";
-import type { CodeFile, Part } from "./items.ts";
+import type { CodeFile, ItemPart } from "./items.ts";
 
 /** A longer list is not read. */
 const MAX_LIST_LINES = 2_000;
@@ -26,7 +26,7 @@ export interface Arguments {
 /** "certain" if no overload takes the call any more, and "possible" if only types or meanings have changed. */
 export type Breakage = "certain" | "possible" | undefined;
 
-export function signatureOf({ file, symbol }: Part): Signature | undefined {
+export function signatureOf({ file, symbol }: ItemPart): Signature | undefined {
   const rules = file.rules.api;
   const { name, nameLine, nameColumn, kind, signature } = symbol;
   const isFunction = CALLABLE_KINDS.has(kind);

@@ -6,7 +6,7 @@ import { languageOfPath } from "@dowse/languages";
 import { factsOf, selectCode } from "@dowse/symbols";
 import { PackageFiles } from "@dowse/targets";
 import { baseOf, follow, holderOf, isType, unaliased } from "./chains.ts";
-import { type Change, type Changes, calleeOf, offeredBy, signaturesOf } from "./changes.ts";
+import { type Changes, calleeOf, type ExportChange, offeredBy, signaturesOf } from "./changes.ts";
 import { CodeTree } from "./code-tree.ts";
 import { originOf } from "./guesses.ts";
 import { type CodeFile, type Item, memberOf } from "./items.ts";
@@ -120,7 +120,7 @@ class FileCheck {
     private readonly shownPath: string,
   ) {}
 
-  run(changedMembers: ReadonlyMap<string, Change[]>): void {
+  run(changedMembers: ReadonlyMap<string, ExportChange[]>): void {
     this.checkImports();
     const unknown = readReferences(this.old.facts.references).filter((reference) => !this.check(reference));
     this.checkSubtypes();
@@ -129,7 +129,7 @@ class FileCheck {
   }
 
   /** With no owner to go by, a changed member of the same name may be meant. */
-  private guess(reference: ReferenceFact, candidates: Change[]): void {
+  private guess(reference: ReferenceFact, candidates: ExportChange[]): void {
     const { name, receiver = "", scope, line, column } = reference;
     const call = candidates.length > 0 ? argumentsAt(this.old, line, column, name) : undefined;
     // A call that the old member could not take is of something else.
@@ -216,7 +216,7 @@ class FileCheck {
     most: Breakage,
   ): void {
     const { changes } = this.upgrade;
-    const report = (change: Change | undefined): void => {
+    const report = (change: ExportChange | undefined): void => {
       const breakage = change && this.breakage(reference, change);
       this.record(change, reference.line, breakage === "certain" ? most : breakage);
     };
@@ -252,7 +252,7 @@ class FileCheck {
     }
   }
 
-  private breakage({ kind, name, line, column }: ReferenceFact, { old, now }: Change): Breakage {
+  private breakage({ kind, name, line, column }: ReferenceFact, { old, now }: ExportChange): Breakage {
     if (!now) return "certain";
     if (kind === "import" || kind === "export") return undefined;
     if (old.kind === "declaration" && isType(old)) return kind === "implements" ? "certain" : undefined;
@@ -304,7 +304,7 @@ class FileCheck {
     this.record(this.upgrade.changes.note(owner, old.name, old, now), line, breakage);
   }
 
-  private record(change: Change | undefined, line: number, breakage: Breakage): void {
+  private record(change: ExportChange | undefined, line: number, breakage: Breakage): void {
     const path = this.shownPath;
     if (!change || !breakage || change.uses.some((use) => use.path === path && use.line === line)) return;
     const text = excerpt(this.old.lines[line - 1]?.trim() ?? "", 100, 1);

@@ -4,8 +4,8 @@ import { parseArgs } from "node:util";
 import { DowseError } from "@dowse/base";
 import { SERVER_FLAGS } from "@dowse/core";
 import {
-  type Copy,
   dowseOnPath,
+  type InstalledCopy,
   isInRunnerCache,
   type Launch,
   launcherPath,
@@ -49,7 +49,7 @@ export function planSetup(
   client: Client,
   scope: SetupScope,
   serverArgs: string[] = [],
-  copy: Copy = thisCopy(),
+  copy: InstalledCopy = thisCopy(),
 ): Setup {
   const file = new ClientFile(client, writablePath(machine, client, scope));
   if (file.isRemote) throw file.refusal(`already has a remote server named ${SERVER_NAME}`);
@@ -115,7 +115,11 @@ export function snippetFor(
 }
 
 /** Without a `copy`, the entry is portable. */
-function entryFor(machine: Machine, serverArguments: ServerArguments, copy: Copy | undefined): Entry {
+function entryFor(
+  machine: Machine,
+  serverArguments: ServerArguments,
+  copy: InstalledCopy | undefined,
+): Entry {
   const { launch, launcher } = copy
     ? localLaunch(machine, copy)
     : { launch: PORTABLE_LAUNCH, launcher: undefined };
@@ -171,7 +175,12 @@ function isRelative(folder: string): boolean {
   return !isAbsolute(folder) && !folder.startsWith(WORKSPACE_FOLDER);
 }
 
-function notesOn(machine: Machine, client: Client, scope: SetupScope, copy: Copy | undefined): string[] {
+function notesOn(
+  machine: Machine,
+  client: Client,
+  scope: SetupScope,
+  copy: InstalledCopy | undefined,
+): string[] {
   return [
     client.findsProject === "entry" &&
       `${client.title} does not tell a server which project is open, so the entry names it.` +

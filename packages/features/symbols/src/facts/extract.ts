@@ -1,12 +1,7 @@
 import { DowseError } from "@dowse/base";
 import { aside, type Request, type Store } from "@dowse/core";
-import { type FactsRequest, type FileFacts, type Focus, isDeclined } from "@dowse/engine";
+import { type FactsRequest, type FileFacts, type FileText, type Focus, isDeclined } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
-
-export interface Text {
-  path: string;
-  text: string;
-}
 
 export interface Extraction {
   engine: string;
@@ -39,7 +34,7 @@ export async function extract(
   request: Request,
   root: string,
   language: Language,
-  texts: readonly (Text & { focus?: Focus | undefined })[],
+  texts: readonly (FileText & { focus?: Focus | undefined })[],
   hints: Pick<FactsRequest, "outline" | "background">,
 ): Promise<Extraction> {
   const { engines } = request.store;

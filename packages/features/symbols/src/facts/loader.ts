@@ -6,6 +6,7 @@ import { withInvalidBytesInCode } from "@dowse/core/planner";
 import {
   BINARY_SOURCE,
   type FileFacts,
+  type FileText,
   type Focus,
   MAX_PARSED_BYTES,
   TOO_LARGE_TO_PARSE,
@@ -27,7 +28,7 @@ import {
   sizeIn,
   stampOf,
 } from "@dowse/sources";
-import { extract, setupsFor, type Text } from "./extract.ts";
+import { extract, setupsFor } from "./extract.ts";
 
 /** A `SourceFile` will do. With the live index's `stamp`, the file is not even looked at. */
 export interface Listed {
@@ -71,12 +72,12 @@ interface Slot<File, Value> {
   file: File;
   value?: Value | undefined;
   engine?: string;
-  miss?: (Text & { language: Language; key: string; link?: (entry: Entry) => void }) | undefined;
+  miss?: (FileText & { language: Language; key: string; link?: (entry: Entry) => void }) | undefined;
   malformed?: Malformed;
 }
 
 /** A file that is not valid UTF-8. Its stamp is linked to its facts only once they are known not to depend on that. */
-interface Malformed extends Text {
+interface Malformed extends FileText {
   link: ((entry: Entry) => void) | undefined;
   entry?: Entry;
 }

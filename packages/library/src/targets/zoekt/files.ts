@@ -26,10 +26,10 @@ import {
   type Endpoint,
   explainOmission,
   folderOf,
-  type Listing,
   type Mirror,
   query,
   type RemoteFile,
+  type RemoteListing,
   splitPath,
 } from "@dowse/zoekt";
 
@@ -60,7 +60,7 @@ export class ZoektFiles implements FileProvider {
   /** Whole servers or many files were left out, so any total is only a lower bound. */
   isShort = false;
   private readonly cluster: Cluster;
-  private readonly listings = new Map<string, Listing>();
+  private readonly listings = new Map<string, RemoteListing>();
   private readonly known = new Map<string, RemoteFile>();
 
   constructor(
@@ -85,7 +85,7 @@ export class ZoektFiles implements FileProvider {
     if (this.pool) return { source, names: this.pool.filter(isWanted), read: async (some) => [...some] };
 
     const mayBeTiny = satisfies(containing, ({ text }) => text.length < 3);
-    const list = (content: query.Filter, withinMs?: number): Promise<Listing> =>
+    const list = (content: query.Filter, withinMs?: number): Promise<RemoteListing> =>
       this.list(request, place, filters, query.or(content, this.unsearchable(mayBeTiny)), { withinMs });
     const holding = query.holding(containing);
     let listing = await list(holding);
@@ -127,7 +127,7 @@ export class ZoektFiles implements FileProvider {
       maxFiles = this.endpoint.maxCandidates,
       withinMs,
     }: { maxFiles?: number; withinMs?: number | undefined } = {},
-  ): Promise<Listing> {
+  ): Promise<RemoteListing> {
     // It says what is wrong with them, before anything is sent.
     compileFilters(filters, "");
     const within = splitPath(path);
@@ -147,7 +147,7 @@ export class ZoektFiles implements FileProvider {
     return listing;
   }
 
-  report(request: Request, { problems, files }: Listing): void {
+  report(request: Request, { problems, files }: RemoteListing): void {
     for (const problem of problems) this.fallShort(request, problem);
     const commits = new Map<string, string>();
     for (const { repository, commit } of files) {
@@ -161,7 +161,12 @@ export class ZoektFiles implements FileProvider {
   }
 
   /** The listed files that pass the filters, in result order. Globs and hidden names start from each repository's root. */
-  admit(request: Request, { source, path }: Place, filters: FileScope, { files }: Listing): SourceFile[] {
+  admit(
+    request: Request,
+    { source, path }: Place,
+    filters: FileScope,
+    { files }: RemoteListing,
+  ): SourceFile[] {
     const within = splitPath(path);
     const folder = within?.name ?? "";
     const passes = compileFilters(filters, folder);
@@ -250,7 +255,7 @@ export class ZoektFiles implements FileProvider {
   }
 
   /** A query goes on from the path of its last result, which means nothing at another commit. */
-  private refuseMoved({ files }: Listing, paths: string[]): void {
+  private refuseMoved({ files }: RemoteListing, paths: string[]): void {
     const earlier = [...paths, ...(this.earlier?.items ?? []).map(({ path }) => path)].flatMap(
       (path) => splitPath(path) ?? [],
     );

@@ -15,7 +15,7 @@ import {
   parseToml,
   type StandardLibrary,
 } from "../ecosystem.ts";
-import { crateDependencies, type Manifest } from "./dependencies.ts";
+import { type CargoManifest, crateDependencies } from "./dependencies.ts";
 
 const EXACT = /^\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
 const STUB = "dowse-fetch";
@@ -104,7 +104,7 @@ function providerOf(specifier: string, crateFolder: string = "."): Provider {
   const modules = names.slice(0, -1);
   const depths = new Map<string, number>();
   const paths = async (folder: string): Promise<string[]> => {
-    const { lib } = await parseToml<Manifest>(readText(join(folder, crateFolder, "Cargo.toml")) ?? "");
+    const { lib } = await parseToml<CargoManifest>(readText(join(folder, crateFolder, "Cargo.toml")) ?? "");
     const root = posix.join(crateFolder, lib?.path ?? "src/lib.rs");
     for (let depth = modules.length; depth > 0; depth--) {
       const stem = posix.join(posix.dirname(root), ...modules.slice(0, depth));

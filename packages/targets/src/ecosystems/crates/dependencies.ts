@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 
 const CRATES_IO = /^https:\/\/(github\.com\/rust-lang\/crates\.io-index|index\.crates\.io)/;
 const SECTIONS = ["dependencies", "dev-dependencies", "build-dependencies"] as const;
@@ -20,7 +20,7 @@ interface Declared {
 type Table = Record<string, string | Declared>;
 type Sections = Partial<Record<(typeof SECTIONS)[number], Table>>;
 
-export interface Manifest extends Sections {
+export interface CargoManifest extends Sections {
   package?: { name?: string; version?: unknown };
   lib?: { path?: string };
   target?: Record<string, Sections>;
@@ -42,7 +42,7 @@ interface Declaration extends Declared {
   folder: string;
 }
 
-const parseManifest = parseToml<Manifest>;
+const parseManifest = parseToml<CargoManifest>;
 const parseLock = parseToml<{ package?: Locked[] }>;
 
 /** Code writes `_` for each `-`, and crates.io gives out only one spelling of a name. */
@@ -133,7 +133,7 @@ export async function crateDependencies(
 async function workspaceOf(
   folder: string,
   project: Project,
-): Promise<{ folder: string; manifest: Manifest }> {
+): Promise<{ folder: string; manifest: CargoManifest }> {
   for (const above of foldersUp(folder)) {
     const manifest = await project.read(join(above, "Cargo.toml"), parseManifest);
     if (manifest?.workspace) return { folder: above, manifest };
@@ -153,7 +153,15 @@ function rangeOf(declaration: Declared | undefined): string | undefined {
   return declaration?.version?.replace(/^(?=\d[^*]*$)/, "^").replace(/^= *(?=\d+\.\d+\.\d[^,]*$)/, "");
 }
 
-function declaredSource({ path, folder, git, rev, tag, branch, registry }: Declaration): Source | undefined {
+function declaredSource({
+  path,
+  folder,
+  git,
+  rev,
+  tag,
+  branch,
+  registry,
+}: Declaration): PackageSource | undefined {
   if (path) return { kind: "folder", at: resolve(folder, path) };
   if (git) return gitAt(git, rev ?? tag ?? branch);
   return registry && registry !== "crates-io"
@@ -161,6 +169,6 @@ function declaredSource({ path, folder, git, rev, tag, branch, registry }: Decla
     : undefined;
 }
 
-function lockedSource(source: string): Source | undefined {
+function lockedSource(source: string): PackageSource | undefined {
   return source.startsWith("git+") ? gitAt(source) : registryAt(source.replace(/^\w+\+/, ""), CRATES_IO);
 }

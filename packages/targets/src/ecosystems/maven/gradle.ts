@@ -3,7 +3,7 @@
 import { basename, join } from "node:path";
 import { foldersUp, type Project } from "../../project.ts";
 import { parseToml } from "../ecosystem.ts";
-import type { Build, Declared, Repository } from "./pom.ts";
+import type { Build, Declared, PomRepository } from "./pom.ts";
 
 const STRING = String.raw`(?:"(?:\$\{[^}\n]*\}|[^"\n])*"|'[^'\n]*')`;
 /** A string, or the name of a variable. */
@@ -139,7 +139,7 @@ function withoutComments(text: string): string {
   return text.replace(COMMENT, "$1");
 }
 
-function repositoriesIn(code: string, evaluate: (value: string) => string): Repository[] {
+function repositoriesIn(code: string, evaluate: (value: string) => string): PomRepository[] {
   return [...code.matchAll(REPOSITORY)].map(({ index, 0: opening, 1: argument = "" }) => {
     const from = index + opening.length;
     const text = opening + (opening.endsWith("{") ? code.slice(from, endOfBlock(code, from)) : "");

@@ -10,13 +10,13 @@ import {
   type Dependency,
   type Ecosystem,
   type Fetcher,
+  type PackageSource,
   registryAt,
-  type Source,
   type StandardLibrary,
 } from "../ecosystem.ts";
 import { readGradleBuild, readGradleLock } from "./gradle.ts";
 import { cameFromCentral, downloadedFile, mavenHome } from "./local-repository.ts";
-import { type Build, managedVersion, type Repository, readPom } from "./pom.ts";
+import { type Build, managedVersion, type PomRepository, readPom } from "./pom.ts";
 
 /** Whatever these hold is public, so its name is no secret. */
 const PUBLIC_REPOSITORY =
@@ -190,12 +190,12 @@ function sourceOf(
   version: string | undefined,
   build: Build,
   project: Project,
-): Source | undefined {
+): PackageSource | undefined {
   const [group = ""] = name.split(":");
   const mayHold = ({
     url,
     groups = JITPACK.url.test(url) ? JITPACK.groups : undefined,
-  }: Repository): boolean => (groups ? groups.some((one) => one.test(group)) : !PUBLIC_GROUP.test(name));
+  }: PomRepository): boolean => (groups ? groups.some((one) => one.test(group)) : !PUBLIC_GROUP.test(name));
   const source = build.repositories
     .filter(mayHold)
     .map(({ url }) => registryAt(url, PUBLIC_REPOSITORY))

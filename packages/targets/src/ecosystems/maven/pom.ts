@@ -23,10 +23,10 @@ export interface Build {
   managed: Declared[];
   /** BOMs, which manage more. */
   imports: Declared[];
-  repositories: Repository[];
+  repositories: PomRepository[];
 }
 
-export interface Repository {
+export interface PomRepository {
   url: string;
   /** The only groups that the build takes from it, if it says so. */
   groups?: RegExp[];

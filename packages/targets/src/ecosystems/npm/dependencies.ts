@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { readableNamesIn, realPath } from "@dowse/base";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, type Installed, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { type Dependency, type Installed, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 import { findLocked, PUBLIC_REGISTRY, parseSpecifier, SECTIONS, type Sections } from "./lockfiles.ts";
 
 interface Catalogs {
@@ -116,7 +116,7 @@ export function installedAt(
 }
 
 /** Workspaces and `npm link` put a link in node_modules that leads out of it. */
-function linkedFolder({ folder }: Copy): Source | undefined {
+function linkedFolder({ folder }: Copy): PackageSource | undefined {
   const real = realPath(folder);
   const isStored =
     real.split(sep).includes("node_modules") || real.startsWith(realPath(resolve(folder, "..")) + sep);
@@ -163,7 +163,11 @@ async function inCatalog(
 }
 
 /** The registry that the project's own settings give for a name: that of its scope, or else the default. */
-async function registryFor(name: string, folder: string, project: Project): Promise<Source | undefined> {
+async function registryFor(
+  name: string,
+  folder: string,
+  project: Project,
+): Promise<PackageSource | undefined> {
   type Bunfig = { install?: { registry?: BunRegistry; scopes?: Record<string, BunRegistry> } };
   const scope = /^@([^/]+)/.exec(name)?.[1] ?? "";
   const scoped: (BunRegistry | undefined)[] = [];

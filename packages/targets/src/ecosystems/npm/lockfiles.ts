@@ -2,7 +2,7 @@
 import { join, posix, resolve } from "node:path";
 import { wayTo } from "@dowse/base";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, registryAt, type Source } from "../ecosystem.ts";
+import { type Dependency, gitAt, type PackageSource, registryAt } from "../ecosystem.ts";
 
 export const PUBLIC_REGISTRY: RegExp =
   /^https?:\/\/registry\.(npmjs\.(org|com)|yarnpkg\.com|npmmirror\.com)(\/|$)/;
@@ -16,7 +16,7 @@ export const SECTIONS = [
 export type Sections<Value> = Partial<Record<(typeof SECTIONS)[number], Record<string, Value>>>;
 export type Locked = Pick<Dependency, "version" | "source"> & { name?: string | undefined };
 
-export interface Question {
+export interface LockQuery {
   /** The name under which it is imported. */
   key: string;
   /** What the member's manifest gives for it, if it declares it. */
@@ -26,7 +26,7 @@ export interface Question {
   member: string;
 }
 
-type Lockfile = (question: Question) => Locked | undefined | Promise<Locked | undefined>;
+type Lockfile = (question: LockQuery) => Locked | undefined | Promise<Locked | undefined>;
 
 const LOCKFILES: Record<string, (text: string) => Lockfile | Promise<Lockfile>> = {
   "npm-shrinkwrap.json": npmLock,
@@ -63,7 +63,7 @@ export function parseSpecifier(written: string, folder: string): Locked {
   return source ? { source } : { version: specifier };
 }
 
-function sourceOf(specifier: string, folder: string): Source | undefined {
+function sourceOf(specifier: string, folder: string): PackageSource | undefined {
   if (/^(?!https?:).*\.(tgz|tar|tar\.gz)($|#)/.test(specifier)) return { kind: "registry", at: specifier };
   const path = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.{0,2}\/))([^#]*?)(?:#.*|::.*)?$/.exec(
     specifier,

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 import { copyOf, type Distribution, directSource, distributionsFor, pythonFor } from "./environment.ts";
 import { mayHold } from "./markers.ts";
 import {
@@ -119,7 +119,7 @@ function markerOf({ marker, markers, "resolution-markers": forks }: Entry): stri
   return alternatives.join(" or ") || undefined;
 }
 
-function lockedSource(entry: Entry, top: string): Source | undefined {
+function lockedSource(entry: Entry, top: string): PackageSource | undefined {
   const { source, vcs, directory, archive, index, ...pdm } = entry;
   if (vcs) return gitAt(vcs.url, vcs["commit-id"]);
   // Poetry gives every kind of place as `url`.

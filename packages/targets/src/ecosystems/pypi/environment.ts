@@ -9,7 +9,7 @@ import { filesOfModule, languageOfPath } from "@dowse/languages";
 import { askTool, type Tool } from "../../client.ts";
 import { foldersUp, type Project, readText } from "../../project.ts";
 import { filesIn, inPlace } from "../../tree-writer.ts";
-import { gitAt, type Installed, type Source, type StandardLibrary } from "../ecosystem.ts";
+import { gitAt, type Installed, type PackageSource, type StandardLibrary } from "../ecosystem.ts";
 import { normalName } from "./requirements.ts";
 
 const VIRTUALENVS = [".venv", "venv", "env"];
@@ -68,7 +68,7 @@ export function copyOf({ sitePackages, info, owner }: Distribution, project: Pro
 export async function directSource(
   { sitePackages, info }: Distribution,
   project: Project,
-): Promise<Source | undefined> {
+): Promise<PackageSource | undefined> {
   type DirectUrl = { url: string; dir_info?: { editable?: boolean }; vcs_info?: { commit_id: string } };
   const record = await project.read<DirectUrl>(join(sitePackages, info, "direct_url.json"), JSON.parse);
   if (!record) return undefined;

@@ -3,7 +3,7 @@
 import { dirname, join, resolve } from "node:path";
 import { readableNamesIn } from "@dowse/base";
 import { foldersUp, type Project, readText } from "../../project.ts";
-import { type Dependency, gitAt, parseToml, registryAt, type Source } from "../ecosystem.ts";
+import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 import { inSetupScript, inSetupSettings } from "./setuptools.ts";
 
 /** PyPI and its public mirrors. */
@@ -99,7 +99,7 @@ export async function requirementsOf(name: string, folder: string, project: Proj
 }
 
 /** A private index that the member searches for every package, and so for those that it does not declare. */
-export async function privateIndexOf(folder: string, project: Project): Promise<Source | undefined> {
+export async function privateIndexOf(folder: string, project: Project): Promise<PackageSource | undefined> {
   for (const file of requirementFiles(folder)) {
     const { index } = await inRequirementsFile(file, project);
     if (index) return index;
@@ -123,11 +123,11 @@ function requirementFiles(folder: string): string[] {
 async function inRequirementsFile(
   first: string,
   project: Project,
-): Promise<{ requirements: Requirement[]; index: Source | undefined }> {
+): Promise<{ requirements: Requirement[]; index: PackageSource | undefined }> {
   const files = new Set([first]);
   const found: Requirement[] = [];
   const wheelFolders: string[] = [];
-  let index: Source | undefined;
+  let index: PackageSource | undefined;
   for (const origin of files) {
     for (const line of (readText(origin) ?? "")
       .replaceAll("\\\n", " ")
@@ -145,7 +145,7 @@ async function inRequirementsFile(
       }
     }
   }
-  const wheelOf = (name: string): Source | undefined => {
+  const wheelOf = (name: string): PackageSource | undefined => {
     const at = wheelFolders.find((folder) =>
       readableNamesIn(folder).some((file) => normalName(file.replace(/-\d.*/, "")) === name),
     );
@@ -156,7 +156,7 @@ async function inRequirementsFile(
 }
 
 /** For an index that is searched for every package, without saying which it holds. */
-function privateIndex(address: string | undefined): Source | undefined {
+function privateIndex(address: string | undefined): PackageSource | undefined {
   return OPEN_INDEX.test(address ?? "") ? undefined : registryAt(address, PUBLIC_INDEX);
 }
 
@@ -182,7 +182,7 @@ async function parseRequirement(
   return { name: normalName(name), version, condition, source: url ? sourceAt(url, folder) : undefined };
 }
 
-function sourceAt(address: string, folder: string): Source {
+function sourceAt(address: string, folder: string): PackageSource {
   const [, url, ref] = /^git\+(\w+:\/\/[^/]*\/[^@#]*)(?:@([^#]*))?/.exec(address) ?? [];
   if (url) return gitAt(url, ref);
   if (/^(?!file:)[\w+]{2,}:|\.(whl|zip|tar\.gz)$/.test(address)) return { kind: "registry", at: address };
@@ -192,7 +192,7 @@ function sourceAt(address: string, folder: string): Source {
   };
 }
 
-export function sourceOf(location: Location, folder: string): Source | undefined {
+export function sourceOf(location: Location, folder: string): PackageSource | undefined {
   const { path, editable, directory, virtual, git, rev, ref, revision, tag, branch, url, registry } =
     location;
   const local = [path, editable, directory, virtual].find((one) => typeof one === "string");
@@ -245,7 +245,7 @@ async function inPyproject(name: string, folder: string, project: Project): Prom
 }
 
 /** The index that a package names or, if it names none, a private one that is searched for all. */
-function indexAmong(indexes: Index[], wanted: string | undefined): Source | undefined {
+function indexAmong(indexes: Index[], wanted: string | undefined): PackageSource | undefined {
   return indexes
     .filter((one) => (wanted ? one.name === wanted : !one.explicit && one.priority !== "explicit"))
     .map(({ url }) => (wanted ? registryAt(url, PUBLIC_INDEX) : privateIndex(url)))
