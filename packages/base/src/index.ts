@@ -2,15 +2,13 @@
 // deadline and no shell, finding one outside the project, paths, proxies, the lock and the atomic write. It hides the
 // differences between systems, and knows nothing of code or search.
 
-export * from "./abort.ts";
 export * from "./atomic-write.ts";
 export * from "./batch-file.ts";
+export * from "./cancellation.ts";
 export * from "./collections.ts";
 export * from "./error.ts";
 export * from "./file-changes.ts";
 export * from "./lock.ts";
-export * from "./loopback.ts";
-export * from "./pacer.ts";
 export * from "./paths.ts";
 export { forgetProbes } from "./probe-memory.ts";
 export * from "./process.ts";

@@ -1,5 +1,4 @@
 import { DowseError } from "./error.ts";
-import { isLoopback } from "./loopback.ts";
 import type { Host } from "./program.ts";
 
 /** By proxy settings, so that requests share connections. An idle connection keeps no process alive. */
@@ -29,4 +28,9 @@ export async function proxiedFetch(url: URL, env: Host["env"]): Promise<typeof f
     const hint = "Write it like http://proxy.example:3128.";
     throw new DowseError("setup", "HTTPS_PROXY or HTTP_PROXY is not a proxy's address", hint, { cause });
   }
+}
+
+/** Whether a URL's `hostname` names this machine, so that what is sent to it in the clear stays here. */
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/i.test(hostname);
 }

@@ -4,12 +4,9 @@
 // files. It imports no feature. `./planner` and `./git` are separate entries, so that start-up loads neither.
 
 export * from "./budget.ts";
-export * from "./engines/engine-list.ts";
-export { Engines, PREFERABLE_JOBS } from "./engines/engines.ts";
+export * from "./engines/engines.ts";
 export { type Answer, answer, answerOf, budgetOf } from "./operation/answer.ts";
 export { type Arguments, normalizeArguments, parseArguments } from "./operation/arguments.ts";
-export { excerpt } from "./operation/excerpt.ts";
-export type { Prompt, RunOperation } from "./operation/operation.ts";
 export * from "./operation/operation.ts";
 export { present, presentError, replyText } from "./operation/present.ts";
 export { restoreTarget } from "./operation/resume.ts";
@@ -27,7 +24,6 @@ export * from "./request/request.ts";
 export * from "./request/search-mode.ts";
 export { chosenWatchMode, Store, type StoreOptions } from "./request/store.ts";
 export * from "./schema/fields.ts";
-export { gitName, offset, positionFields, repoFlags, repoPath } from "./schema/git-fields.ts";
 export * from "./schema/query-fields.ts";
 export { configPath, readConfig, type UserFolders, updateConfig, userFolders } from "./settings/config.ts";
 export { SERVER_FLAGS } from "./settings/server-flags.ts";

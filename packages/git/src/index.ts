@@ -4,8 +4,7 @@
 
 export * from "./comparison.ts";
 export type { FileChange, FileVersion } from "./diff-output.ts";
-export * from "./lines.ts";
-export { type Commit, descendantsOf, originOf, readCommits, readLog, type Touch, walkLog } from "./log.ts";
+export * from "./log.ts";
 export * from "./objects.ts";
 export * from "./redact.ts";
 export * from "./refs.ts";
@@ -13,4 +12,3 @@ export * from "./repository.ts";
 export * from "./runner.ts";
 export * from "./status.ts";
 export * from "./storage.ts";
-export * from "./worktrees.ts";

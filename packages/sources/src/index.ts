@@ -6,7 +6,6 @@ export * from "./decode.ts";
 export * from "./file-language.ts";
 export * from "./filters.ts";
 export * from "./git-index.ts";
-export * from "./hidden.ts";
 export * from "./ignore-rules.ts";
 export * from "./notebook.ts";
 export * from "./positions.ts";

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { htmlPage, makeTree, redirectTo, startSite } from "@dowse/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { fetchSite } from "../src/site/fetch-site.ts";
-import { LIMITS } from "../src/site/limits.ts";
+import { LIMITS } from "../src/site/request.ts";
 
 async function read(
   url,

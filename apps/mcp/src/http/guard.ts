@@ -4,7 +4,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { DowseError } from "@dowse/library";
-import type { HttpOptions } from "../http-options.ts";
+import type { HttpOptions } from "../options.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const EVERY_INTERFACE = ["0.0.0.0", "[::]"];

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, toDowseError } from "@dowse/library";
-import type { HttpOptions } from "../http-options.ts";
+import type { HttpOptions } from "../options.ts";
 import type { Session } from "../session.ts";
 import { createEndpoint, type Endpoint } from "./endpoint.ts";
 import { Guard, type Refusal, takeToken } from "./guard.ts";

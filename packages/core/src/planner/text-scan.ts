@@ -35,7 +35,7 @@ import {
   type TextForm,
   withLineFeeds,
 } from "@dowse/sources";
-import { loadBuiltin } from "../engines/engine-list.ts";
+import { loadBuiltin } from "../engines/engines.ts";
 import { WINDOW } from "../paging/paginate.ts";
 import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import type { Candidates, Request } from "../request/request.ts";

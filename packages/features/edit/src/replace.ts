@@ -11,16 +11,14 @@ import {
 } from "@dowse/core";
 import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
 import type { Edit } from "@dowse/engine";
-import { diffHeader, hunksOf, moveHeader } from "./diff.ts";
+import { diffHeader, diffOf, fitList, hunksOf, moveHeader } from "./diff.ts";
 import { linesAsPlaces, type Places } from "./places.ts";
 import { editedBytes, type FilePlan, Plan, reopen } from "./plan.ts";
-import { diffOf, fitList } from "./preview.ts";
 import type { ReplaceInput, ReplaceOutput } from "./replace-operation.ts";
 import { refuseSyntaxErrors } from "./syntax-guard.ts";
 import { HOW_TO_SKIP, refuseUndecided } from "./undecided.ts";
 import { Journal, prune } from "./writer/journal.ts";
-import { withLock } from "./writer/lock.ts";
-import { projectsOf } from "./writer/project.ts";
+import { projectsOf, withLock } from "./writer/project.ts";
 import { recover, reportInterrupted, rollBack } from "./writer/restore.ts";
 import { transfer } from "./writer/transfer.ts";
 

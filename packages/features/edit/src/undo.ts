@@ -1,11 +1,10 @@
 import { counted, DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { fitList } from "./preview.ts";
+import { fitList } from "./diff.ts";
 import type { ReplaceOutput } from "./replace-operation.ts";
 import type { UndoOutput } from "./undo-operation.ts";
 import { Journal, type JournalFile } from "./writer/journal.ts";
-import { withLock } from "./writer/lock.ts";
-import { listPaths, projectsOf, shownPath } from "./writer/project.ts";
+import { listPaths, projectsOf, shownPath, withLock } from "./writer/project.ts";
 import { isTaken } from "./writer/put.ts";
 import { interrupted, isWithinRoots, recover, restorableFiles } from "./writer/restore.ts";
 import { isAsBefore, pathOn, stateOf, transfer } from "./writer/transfer.ts";

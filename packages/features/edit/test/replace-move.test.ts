@@ -5,8 +5,8 @@ import { Budget } from "@dowse/core";
 import { makeRepository, makeTree, writeFiles } from "@dowse/testkit";
 import { createDowse, requestIn, Workspace } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
+import { diffOf } from "../src/diff.ts";
 import { Plan } from "../src/plan.ts";
-import { diffOf } from "../src/preview.ts";
 import { applyPlan } from "../src/replace.ts";
 
 const OLD = { "Only.txt": "only moved\n", "Spot.txt": "class Spot\n", "use.txt": "new Spot\n" };

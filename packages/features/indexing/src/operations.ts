@@ -68,7 +68,7 @@ export const indexStatus = defineOperation({
   output: statusOutput,
   cli: [],
   examples: [{}],
-  run: async (_input, request) => (await import("./index-status.ts")).statusOf(request),
+  run: async (_input, request) => (await import("./maintenance.ts")).statusOf(request),
   render: renderStatus,
 });
 
@@ -86,7 +86,8 @@ export const reindex = defineOperation({
     },
   ],
   examples: [{}],
-  run: async ({ rebuild = false }, request) => (await import("./reindex.ts")).runReindex(rebuild, request),
+  run: async ({ rebuild = false }, request) =>
+    (await import("./maintenance.ts")).runReindex(rebuild, request),
   render: renderStatus,
 });
 
@@ -98,6 +99,6 @@ export const clean = defineOperation({
   output: () => z.object({ freedBytes: z.int() }),
   cli: [{ name: "clean" }],
   examples: [{}],
-  run: async (_input, request) => (await import("./clean.ts")).runClean(request),
+  run: async (_input, request) => (await import("./maintenance.ts")).runClean(request),
   render: ({ freedBytes }) => `Freed ${megabytes(freedBytes)}`,
 });

@@ -3,11 +3,10 @@ import { DowseError, type Host, proxiedFetch } from "@dowse/base";
 import type { FetchJob } from "../cache.ts";
 import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
-import { Crawl } from "./crawl.ts";
-import { LIMITS, type Limits } from "./limits.ts";
+import { Crawl, type PageResult, Reader } from "./crawl.ts";
 import { findListing, type SiteListing } from "./listings.ts";
 import { SitePageStore } from "./page-store.ts";
-import { type PageResult, Reader } from "./reader.ts";
+import { LIMITS, type Limits } from "./request.ts";
 import { Scope } from "./scope.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
 

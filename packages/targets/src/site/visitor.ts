@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError } from "@dowse/base";
 import robotsModule from "robots-parser";
 import { siteName } from "../site-spec.ts";
-import type { Limits } from "./limits.ts";
+import type { Limits } from "./request.ts";
 import {
   type Failure,
   type HttpOptions,

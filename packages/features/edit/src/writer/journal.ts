@@ -13,7 +13,7 @@ import { open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DowseError, errnoOf, namesIn, readJson, renameWhenFree } from "@dowse/base";
 import type { Store } from "@dowse/core";
-import { type Stage, undoFolder } from "./folders.ts";
+import { type Stage, undoFolder } from "./project.ts";
 import { syncFolder } from "./put.ts";
 import { WriteLog } from "./write-log.ts";
 

@@ -3,10 +3,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { counted, isInside, isLocked, messageOf, overlap, pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { undoFolder } from "./folders.ts";
 import { Journal, type JournalFile } from "./journal.ts";
-import { lockOn } from "./lock.ts";
-import { listPaths } from "./project.ts";
+import { listPaths, lockOn, undoFolder } from "./project.ts";
 import { type FileState, isAsBefore, stateOf, sync, transferOne } from "./transfer.ts";
 
 const PROBLEMS_NAMED = 10;

@@ -5,12 +5,11 @@ import { noteWithheld } from "@dowse/core/planner";
 import { blame, type FileChange, headCommit, isShallow, readCommits, walkLines, walkLog } from "@dowse/git";
 import { lineRange, parseLocator } from "@dowse/symbols";
 import { readTexts } from "../contents.ts";
-import { followFile } from "./follow-file.ts";
+import { followFile, MERGED, stopAtSecret, Trail } from "./follow-file.ts";
 import type { HistoryInput, HistoryOutput } from "./operation.ts";
 import { asCommitted, findSubject, type Subject, symbolSubject } from "./subject.ts";
 import { SymbolHistory } from "./symbol-history.ts";
 import { findText } from "./text-history.ts";
-import { MERGED, stopAtSecret, Trail } from "./trail.ts";
 
 const DEFAULT_LIMIT = 20;
 const MAX_RUNS = 200;

@@ -7,8 +7,7 @@ import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
 import { blobsOf, readTexts } from "../contents.ts";
 import { hunksBetween, Version } from "../symbol-text.ts";
-import { followFile } from "./follow-file.ts";
-import { MERGED, type Trail } from "./trail.ts";
+import { followFile, MERGED, type Trail } from "./follow-file.ts";
 
 const FIRST_WALK = 64;
 const BATCH_COMMITS = 16;

@@ -2,9 +2,9 @@ import { listed } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
 import { blobsOf, readTexts } from "../contents.ts";
+import type { Trail } from "./follow-file.ts";
 import { followFile } from "./follow-file.ts";
 import { asCommitted, type Subject } from "./subject.ts";
-import type { Trail } from "./trail.ts";
 
 const FILES_NAMED = 5;
 const BATCH_FILES = 64;

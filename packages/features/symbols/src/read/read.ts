@@ -61,9 +61,10 @@ async function findAll(request: Request, locator: string): Promise<Passage[]> {
 }
 
 async function framesOf(request: Request, output: string, asLocator: DowseError): Promise<Passage[]> {
-  const frames = (await import("../trace/frames.ts")).framesIn(output);
+  const { framesIn, placeFrames } = await import("../trace/frames.ts");
+  const frames = framesIn(output);
   if (frames.length === 0) throw asLocator;
-  const placed = await (await import("../trace/place-frames.ts")).placeFrames(request, frames);
+  const placed = await placeFrames(request, frames);
   const own = placed.filter(({ paths }) => paths.length > 0);
   if (own.length === 0 && !/\s/.test(output)) throw asLocator;
   if (own.length === 0) {

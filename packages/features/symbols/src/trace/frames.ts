@@ -1,7 +1,13 @@
 // The places that a stack trace or a compiler's output names.
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { groupBy } from "@dowse/base";
+import type { Request } from "@dowse/core";
+import { selectFiles } from "@dowse/core/planner";
+import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { type FrameFormat, languages } from "@dowse/languages";
+import { readListedText, type SourceFile, sourceFile, splitLines, Tier } from "@dowse/sources";
+import { eachSymbols } from "../facts/facts.ts";
 
 export interface Frame {
   /** As the tool printed it, but with `/` separators. It may be a path of another machine. */
@@ -48,4 +54,97 @@ export function framesIn(output: string): Frame[] {
     if (frame.line > 0 && !byPlace.get(place)?.names.length) byPlace.set(place, frame);
   }
   return [...byPlace.values()];
+}
+
+// Finds frames in the project, though they were printed on another machine or for another version of the code.
+
+export interface PlacedFrame {
+  frame: Frame;
+  /** As results show them. There are none if the frame is not the project's, and several if it could be any of them. */
+  paths: string[];
+  /** Not the frame's own line if that now lies outside the function that it names. */
+  line: number;
+}
+
+export async function placeFrames(request: Request, frames: readonly Frame[]): Promise<PlacedFrame[]> {
+  const fileNames = new Set(frames.map(({ path }) => posix.basename(path)));
+  const only = ({ path }: SourceFile): boolean => fileNames.has(posix.basename(path));
+  const { source, files } = await selectFiles(request, { includeHidden: true }, { only });
+  const byName = groupBy(files, ({ path }) => posix.basename(path));
+
+  const placed: PlacedFrame[] = [];
+  for (const frame of frames) {
+    const exact = files.filter(
+      ({ path }) => posix.resolve(source.root, frame.path) === posix.join(source.root, path),
+    );
+    const closest =
+      exact.length > 0 ? exact : closestByEnding(frame.path, byName.get(posix.basename(frame.path)) ?? []);
+    const functions = new Map<SourceFile, SymbolFact>();
+    for await (const batch of eachSymbols(request, source, frame.names.length > 0 ? closest : [])) {
+      for (const { file, value } of batch) {
+        const symbol = functionOf(frame, value.symbols);
+        if (symbol) functions.set(file, symbol);
+      }
+    }
+    const matching =
+      functions.size > 0
+        ? [...functions.keys()]
+        : closest.filter(({ path }) => exact.length > 0 || isLikelySame(frame, path));
+    const [file] = matching;
+    const symbol = file && functions.get(file);
+    const text = () =>
+      readListedText(source.absolute(file?.path ?? ""), MAX_PARSED_BYTES, request.encoding) ?? "";
+    const line = symbol ? lineIn(symbol, frame, splitLines(text())) : frame.line;
+    placed.push({ frame, paths: matching.map(({ path }) => source.shown(path)), line });
+  }
+  return placed;
+}
+
+function sharedEnding(a: string, b: string): number {
+  const [first, second] = [a.split("/").reverse(), b.split("/").reverse()];
+  const differs = first.findIndex((part, index) => part !== second[index]);
+  return differs === -1 ? first.length : differs;
+}
+
+/** A file's name alone says too little, unless it is the whole of one of the two paths. */
+function closestByEnding(printed: string, files: readonly SourceFile[]): SourceFile[] {
+  const most = Math.max(0, ...files.map(({ path }) => sharedEnding(printed, path)));
+  return files.filter(
+    ({ path }) =>
+      sharedEnding(printed, path) === most && (most > 1 || !path.includes("/") || !printed.includes("/")),
+  );
+}
+
+/** For a file in which no function confirms the frame. */
+function isLikelySame({ path: printed, names }: Frame, path: string): boolean {
+  const shared = sharedEnding(printed, path);
+  if (names.length > 0 && shared === 1) return false;
+  // In `node_modules/other/lib/index.js` the part that differs names another package, and in `site-packages/ours/a.py` it does not.
+  const folders = printed.split("/").slice(0, -shared);
+  const isInstalled = (parts: string[]): boolean =>
+    sourceFile([...parts, "_"].join("/")).tier === Tier.foreign;
+  return !isInstalled(folders) || isInstalled(folders.slice(-1));
+}
+
+/** Of several with the frame's name, one in the right container, and then the nearest to its line. */
+function functionOf({ names, line }: Frame, symbols: readonly SymbolFact[]): SymbolFact | undefined {
+  const named = symbols.filter(({ name }) => name === names.at(-1));
+  // In Rust's `<Cart as Display>::fmt`, the container is not the word next to the name.
+  const inContainer = named.filter(({ container = "" }) =>
+    names.slice(0, -1).includes(container.split(".").at(-1) as string),
+  );
+  const distanceOf = (symbol: SymbolFact): number => Math.max(0, symbol.line - line, line - symbol.endLine);
+  return (inContainer.length > 0 ? inContainer : named).sort((a, b) => distanceOf(a) - distanceOf(b))[0];
+}
+
+/** The quoted line wins, then the printed number if it is in the function, and then the function's own head. */
+function lineIn(
+  { line: first, endLine, nameLine }: SymbolFact,
+  { line, code }: Frame,
+  lines: readonly string[],
+): number {
+  const isQuoted = (number: number): boolean => lines[number - 1]?.trim() === code;
+  const inside = Array.from({ length: endLine - first + 1 }, (_, index) => first + index);
+  const [quoted] = inside.filter(isQuoted).sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+  return quoted ?? (inside.includes(line) ? line : nameLine);
 }
