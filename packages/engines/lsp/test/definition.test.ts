@@ -6,7 +6,7 @@ test.skipIf(isMissing("ty"))(
   async () => {
     const dowse = withServers({
       "a.py":
-        "class Pool:\n    def close(self): ...\nclass Door:\n    def close(self): ...\ndef f(x):\n    if isinstance(x, Door):\n        x.close()\n",
+        "class Pool:\n    def close(self): ...\nclass Door:\n    def close(self): ...\ndef f():\n    x = max({1: Door()}.values(), key=id)\n    x.close()\n",
     });
     const { items, warnings } = await dowse.json("read", { locators: ["a.py:7#close"] });
     expect(items[0].id).toBe("a.py#Door.close");
