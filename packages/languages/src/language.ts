@@ -20,7 +20,7 @@ export interface Language {
   embeds?: readonly string[];
   /** The language of the code between `---` lines at its top, and of a `<script>` that names none. */
   frontMatter?: string;
-  /** Sticky, and looks behind. A word that it is tried in, and matches in, is not the name of a declaration. */
+  /** Sticky. If it matches anywhere in a word, that word is not the name of a declaration. */
   mereMention?: RegExp;
   /** Globs for the names of its test files, such as `*_test.go`. */
   testFiles?: readonly string[];

@@ -39,11 +39,16 @@ export interface Server {
 /** Starts `dowse mcp ARGS…` behind the client that most agents are built on. */
 export async function startServer(
   args: string[],
-  { cwd, env, timeout }: Launch & Pick<RequestOptions, "timeout"> = {},
+  {
+    cwd,
+    env,
+    timeout,
+    script = DOWSE_BIN,
+  }: Launch & Pick<RequestOptions, "timeout"> & { script?: string } = {},
 ): Promise<Server> {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [DOWSE_BIN, "mcp", ...args],
+    args: [script, "mcp", ...args],
     cwd,
     env: { ...(process.env as Record<string, string>), ...env },
   });

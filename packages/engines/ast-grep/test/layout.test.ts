@@ -1,4 +1,5 @@
 // What is read from an excerpt must be what a parse of the whole file gives.
+import { findLanguage, possibleDeclarations } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { samplesOf } from "@dowse/testkit";
 import fc from "fast-check";
@@ -33,6 +34,10 @@ function expectSameSymbols(language, text, lines) {
   const rules = factRules[language];
   const whole = readFacts(language, text, rules).facts.symbols;
   expect(outlineOf(language, text, rules)).toEqual(whole.map(({ type, supertypes, ...symbol }) => symbol));
+  const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const possible = new Set(possibleDeclarations(findLanguage(language), text, /\S/));
+  const passedOver = whole.filter((one) => !possible.has(lineStarts[one.nameLine - 1] + one.nameColumn - 1));
+  expect(passedOver).toEqual([]);
   const names = /run|add/i;
   const signed = (symbols) =>
     symbols.filter(({ name }) => names.test(name)).map(({ signature }) => signature);
@@ -205,7 +210,14 @@ describe.each(Object.keys(GRAMMARS))("generated %s", (language) => {
     check((text, random) => {
       const word = ["f", "g", "run"][random(3)];
       const config = { rule: { kind: grammar.call, regex: `\\b${word}\\b` } };
-      const matcher = { config, sigilIndex: 0, needles: { text: word }, calls: [], patternNodes: [] };
+      const matcher = {
+        config,
+        sigilIndex: 0,
+        needles: { text: word },
+        calls: [],
+        patternNodes: [],
+        ownPatterns: [],
+      };
       const spans = ({ views }) => views.flatMap(({ found }) => found.map(spanOf));
       const part = matchInExcerpt(language, text, factRules[language].layout, matcher);
       // Unlike symbols, a search reads both branches of an `#if`, and so cannot always pair their braces.

@@ -8,6 +8,8 @@ export const go: Language = {
   serverIds: { go: "go" },
   ctags: "Go",
   ctagsNamesPackage: true,
+  // A call of a member.
+  mereMention: /(?<=\.\w{0,200})\w*\(/y,
   testFiles: ["*_test.go"],
   frames: [
     {

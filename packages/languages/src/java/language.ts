@@ -13,6 +13,8 @@ export const java: Language = {
         : undefined,
   })),
   ctags: "Java",
+  // A call of a member.
+  mereMention: /(?<=\.\w{0,200})\w*\(/y,
   testFiles: ["*{Test,Tests,TestCase,IT}.java"],
   frames: [
     {

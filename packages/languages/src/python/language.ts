@@ -9,6 +9,9 @@ export const python: Language = {
   moduleFiles: (path) => [`${path}/__init__.py`, `${path}.py`, `${path}/__init__.pyi`, `${path}.pyi`],
   serverIds: { py: "python", pyi: "python" },
   ctags: "Python",
+  // An import, or a call.
+  mereMention:
+    /(?<=^[ \t]*(?:from [\w.]+ )?import [\w, ]{0,200})|(?<!\b(?:def|class)[\s\\]+\S{0,200})\w*\(/my,
   testFiles: ["test_*.py", "*_test.py", "tests.py", "conftest.py"],
   commaMakesTuple: true,
   folderFiles: ["__init__"],

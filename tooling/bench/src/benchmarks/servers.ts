@@ -1,9 +1,9 @@
 // Stdio servers on one repository with an empty cache, sharing the background process and each by itself. Linux only:
-// --corpus DIR [--parts memory,lookups] [--seconds N].
+// --corpus DIR [--parts memory,lookups] [--seconds N] [--base DOWSE_JS]. --base names another build to run each by itself.
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { Daemons, footprintOf, type Server, startServer } from "@dowse/testkit";
+import { Daemons, DOWSE_BIN, footprintOf, type Server, startServer } from "@dowse/testkit";
 import { median, required, type Timed, timed } from "../measure.ts";
 import { someFunctions } from "../sample.ts";
 
@@ -14,6 +14,7 @@ const { values } = parseArgs({
   options: {
     corpus: { type: "string" },
     parts: { type: "string", default: "memory,lookups" },
+    base: { type: "string" },
     seconds: { type: "string", default: "15" },
   },
 });
@@ -27,8 +28,9 @@ async function withServers<Result>(
 ): Promise<Result> {
   const daemons = new Daemons();
   const env = { ...daemons.env, DOWSE_DAEMON: mode };
+  const script = (mode === "off" && values.base) || DOWSE_BIN;
   const servers = await Promise.all(
-    Array.from({ length: count }, () => startServer([corpus], { env, timeout: REPLY_MS })),
+    Array.from({ length: count }, () => startServer([corpus], { env, script, timeout: REPLY_MS })),
   );
   try {
     return await work(servers, daemons);
