@@ -50,6 +50,7 @@ export class FileTree {
   readonly leftOut: LeftOut;
   private readonly bySlot: IndexedFile[] = [];
   private slots: Int32Array | undefined;
+  private readonly secretFiles = new Set<IndexedFile>();
   private readonly folders = new Map<string, Folder>();
   private readonly dirty = new Map<Folder, Set<string> | "everything">();
   private readonly unreadable = new Map<string, string>();
@@ -82,6 +83,11 @@ export class FileTree {
     if (this.unsorted) this.sorted = this.sorted.filter((file) => !file.removed).sort(compareFiles);
     this.unsorted = false;
     return this.sorted;
+  }
+
+  /** In result order. */
+  get secrets(): IndexedFile[] {
+    return [...this.secretFiles].sort(compareFiles);
   }
 
   /** The files that may satisfy the needles, in result order. */
@@ -268,6 +274,7 @@ export class FileTree {
     this.bySlot[file.slot] = file;
     this.slots = undefined;
     this.sorted.push(file);
+    if (file.isSecret) this.secretFiles.add(file);
     this.fileCount++;
     this.unsorted = true;
     file.adopt(this.remembered.get(path));
@@ -290,5 +297,6 @@ export class FileTree {
     this.unsorted = true;
     this.unread.delete(file);
     this.linked.delete(file);
+    this.secretFiles.delete(file);
   }
 }

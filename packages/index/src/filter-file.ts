@@ -7,14 +7,21 @@ import { crc32 } from "node:zlib";
 import { DowseError, messageOf, writeAtomically } from "@dowse/base";
 import type { TextForm } from "@dowse/sources";
 import type { FileTree } from "./file-tree.ts";
-import { placedAt } from "./gram-table.ts";
 import type { Reading } from "./indexed-file.ts";
 
 /** Change it with the layout, the hash, or what counts as a file's text. */
-const FORMAT = 0xd05e0006;
+const FORMAT = 0xd05e0007;
 const HEADER_BYTES = 12;
 
-type Row = [path: string, stamp: string, size: number, form: TextForm | null, start: number, words: number];
+type Row = [
+  path: string,
+  stamp: string,
+  size: number,
+  form: TextForm | null,
+  start: number,
+  words: number,
+  shift: number,
+];
 
 export function filterPath(cacheDir: string, root: string): string {
   return join(cacheDir, "filters", createHash("sha256").update(root).digest("hex").slice(0, 24));
@@ -37,8 +44,8 @@ export async function loadFilter(path: string): Promise<StoredFilter | undefined
   const readings = new Map<string, Reading>();
   const tableEnd = HEADER_BYTES + bytes.readUInt32LE(8);
   const rows = JSON.parse(bytes.toString("utf8", HEADER_BYTES, tableEnd)) as Row[];
-  for (const [file, stamp, size, form, start, length] of rows) {
-    const grams = length > 0 ? placedAt(words, tableEnd / 4 + start, length) : undefined;
+  for (const [file, stamp, size, form, start, length, shift] of rows) {
+    const grams = length > 0 ? { words, start: tableEnd / 4 + start, length, shift } : undefined;
     readings.set(file, { stamp, size, form: form ?? undefined, grams });
   }
   // Eviction goes by this time.
@@ -60,7 +67,9 @@ async function readWithRoom(path: string): Promise<Buffer> {
 export async function saveFilter(path: string, tree: FileTree): Promise<void> {
   const words = tree.table.seal();
   const rows = tree.files.flatMap(({ path, stamp, size = 0, form = null, grams }): Row[] =>
-    stamp === undefined ? [] : [[path, stamp, size, form, grams?.start ?? 0, grams?.length ?? 0]],
+    stamp === undefined
+      ? []
+      : [[path, stamp, size, form, grams?.start ?? 0, grams?.length ?? 0, grams?.shift ?? 0]],
   );
   const json = JSON.stringify(rows);
   const table = Buffer.alloc(Math.ceil(Buffer.byteLength(json) / 4) * 4, " ");

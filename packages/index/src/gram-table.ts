@@ -10,27 +10,21 @@ export interface Placed {
 }
 
 const GROWTH = 1.5;
-/** Longer sets are few, and a shelf for 32 of them would stand mostly empty. */
+/** Longer sets are few, and a shelf of them would stand mostly empty. */
 const MAX_SHELVED_WORDS = 4096;
-const SHELF_SHIFT = 5;
-const SHELF_FILES = 2 ** SHELF_SHIFT;
-
-export function placedAt(words: Int32Array, start: number, length: number): Placed {
-  return { words, start, length, shift: shiftFor(length) };
-}
+const NARROW_SHIFT = 4;
+const WIDE_SHIFT = 8;
+/** Shelves are wide once this many sets have one length, so that the last of them leaves little room unused. */
+const FILES_BEFORE_WIDE = 4 * 2 ** WIDE_SHIFT;
 
 export function unplaced(grams: Grams): Placed {
   return { words: grams, start: 0, length: grams.length, shift: 0 };
 }
 
-function shiftFor(length: number): number {
-  return length <= MAX_SHELVED_WORDS ? SHELF_SHIFT : 0;
-}
-
 /**
  * Every file's grams in one array, found through columns of numbers, so that a query touches one word a file and no
- * object. Sets of one length share shelves, interleaved word by word: a gram is then in the same two cache lines
- * for 32 files, where it would cost each of them a trip to memory.
+ * object. Sets of one length share shelves, interleaved word by word: a gram is then in one stretch of memory
+ * for up to 256 files, where it would cost each of them a trip there.
  */
 export class GramTable {
   /** Word 0 has every bit set, and stands for the grams of any file that has none. */
@@ -38,10 +32,11 @@ export class GramTable {
   private used = 1;
   private starts: Int32Array = new Int32Array(1024);
   private masks: Int32Array = new Int32Array(1024);
+  private shifts: Int32Array = new Int32Array(1024);
   private readonly freeSlots: number[] = [];
   private slotCount = 0;
-  /** By length of set: the shelf that is being filled. */
-  private readonly shelves = new Map<number, { start: number; files: number }>();
+  /** By length of set: the next free place, how many more its shelf has, and how many sets have been shelved. */
+  private readonly shelves = new Map<number, { start: number; shift: number; room: number; files: number }>();
 
   /** Takes over an array whose first `used` words are in use, so that `set` need not copy grams that lie in it. */
   adopt(words: Int32Array, used: number): void {
@@ -60,7 +55,11 @@ export class GramTable {
 
   claim(): number {
     if (this.slotCount === this.starts.length)
-      [this.starts, this.masks] = [doubled(this.starts), doubled(this.masks)];
+      [this.starts, this.masks, this.shifts] = [
+        doubled(this.starts),
+        doubled(this.masks),
+        doubled(this.shifts),
+      ];
     return this.freeSlots.pop() ?? this.slotCount++;
   }
 
@@ -72,12 +71,14 @@ export class GramTable {
   /** The view stays valid, since words are never overwritten. */
   get(slot: number): Placed | undefined {
     const start = this.starts[slot] as number;
-    return start === 0 ? undefined : placedAt(this.words, start, (this.masks[slot] as number) + 1);
+    const [length, shift] = [(this.masks[slot] as number) + 1, this.shifts[slot] as number];
+    return start === 0 ? undefined : { words: this.words, start, length, shift };
   }
 
   set(slot: number, grams: Placed | undefined): void {
-    const start = !grams ? 0 : grams.words === this.words ? grams.start : this.append(grams);
-    this.starts[slot] = start;
+    const placed = !grams || grams.words === this.words ? grams : this.append(grams);
+    this.starts[slot] = placed?.start ?? 0;
+    this.shifts[slot] = placed?.shift ?? 0;
     this.masks[slot] = grams ? grams.length - 1 : 0;
   }
 
@@ -101,36 +102,39 @@ export class GramTable {
 
   /** Overwrites `slots`. */
   private withBit(slots: Int32Array, bit: number): Int32Array {
-    const { words, starts, masks } = this;
+    const { words, starts, masks, shifts } = this;
     let count = 0;
     // With no branch on the word, the processor fetches many words at once.
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index] as number;
-      const mask = masks[slot] as number;
-      const offset = ((bit >>> 5) & mask) << (mask < MAX_SHELVED_WORDS ? SHELF_SHIFT : 0);
+      const offset = ((bit >>> 5) & (masks[slot] as number)) << (shifts[slot] as number);
       slots[count] = slot;
       count += ((words[(starts[slot] as number) + offset] as number) >>> bit) & 1;
     }
     return slots.subarray(0, count);
   }
 
-  private append(grams: Placed): number {
+  private append(grams: Placed): Placed {
     const { words: from, start: fromStart, shift: fromShift, length } = grams;
-    const shift = shiftFor(length);
-    const start = shift === 0 ? this.reserve(length) : this.shelve(length);
+    const { start, shift } =
+      length > MAX_SHELVED_WORDS ? { start: this.reserve(length), shift: 0 } : this.shelve(length);
     const { words } = this;
     for (let index = 0; index < length; index++)
       words[start + (index << shift)] = from[fromStart + (index << fromShift)] as number;
-    return start;
+    return { words, start, length, shift };
   }
 
-  private shelve(length: number): number {
+  private shelve(length: number): Pick<Placed, "start" | "shift"> {
     let shelf = this.shelves.get(length);
-    if (!shelf || shelf.files === SHELF_FILES) {
-      shelf = { start: this.reserve(length * SHELF_FILES), files: 0 };
+    if (!shelf?.room) {
+      const files = shelf?.files ?? 0;
+      const shift = files < FILES_BEFORE_WIDE ? NARROW_SHIFT : WIDE_SHIFT;
+      shelf = { start: this.reserve(length << shift), shift, room: 2 ** shift, files };
       this.shelves.set(length, shelf);
     }
-    return shelf.start + shelf.files++;
+    shelf.room--;
+    shelf.files++;
+    return { start: shelf.start++, shift: shelf.shift };
   }
 
   private reserve(length: number): number {
@@ -139,9 +143,9 @@ export class GramTable {
     return this.used - length;
   }
 
-  /** What the sets in use take up once they are packed together, with a part-filled shelf of every length. */
+  /** What the sets in use take up once they are packed together, with a part-filled narrow shelf of every length. */
   private liveWords(): number {
-    let words = 1 + 2 * MAX_SHELVED_WORDS * SHELF_FILES;
+    let words = 1 + 2 * MAX_SHELVED_WORDS * 2 ** NARROW_SHIFT;
     for (let slot = 0; slot < this.slotCount; slot++) words += (this.masks[slot] as number) + 1;
     return words;
   }

@@ -145,8 +145,7 @@ export class TextIndex {
       hidden,
       skipped,
       of: tree.fileCount,
-      secrets: (withHidden) =>
-        tree.files.filter((file) => file.isSecret && isInside(file) && isShown(file, withHidden)),
+      secrets: (withHidden) => tree.secrets.filter((file) => isInside(file) && isShown(file, withHidden)),
       passedBy: () => tree.leftOut.passedBy(folder),
     };
   }

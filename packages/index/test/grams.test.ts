@@ -38,3 +38,18 @@ test.each([
   const texts = Array.from({ length: 200 }, (_, index) => `${near} ${(index + 2) ** 7}\n`);
   expect(texts.filter((text) => passes(text, needle)).length).toBeLessThan(50);
 });
+
+test("thousands of sets keep their grams as the table grows, is packed and gives slots out again", () => {
+  const table = new GramTable();
+  const textOf = (index) => `file ${index} ${"abcdefghij".slice(index % 3)}`;
+  const slots = Int32Array.from({ length: 3_000 }, () => table.claim());
+  for (const round of [1, 0])
+    for (const slot of slots) table.set(slot, unplaced(gramsOf(Buffer.from(textOf(slot + round)))));
+  table.release(7);
+  table.set(table.claim(), unplaced(gramsOf(Buffer.from(textOf(7)))));
+  table.seal();
+  for (const slot of slots.filter((one) => one % 7 === 0)) {
+    const kept = table.keep(slots, { text: textOf(slot) });
+    expect([kept.includes(slot), kept.length < 300]).toEqual([true, true]);
+  }
+});

@@ -167,7 +167,7 @@ export class Loader<Value> {
     const limit =
       maxBytes ??
       (this.options.worthParsing || isNotebook(file.path) ? MAX_INSPECTED_BYTES : MAX_PARSED_BYTES);
-    const read = readListedFile(path, limit);
+    const read = readListedFile(path, limit, { borrow: true });
     if ("unreadable" in read) this.skip(file, read.unreadable);
     if ("tooLarge" in read && !maxBytes) this.skip(file, TOO_LARGE_TO_PARSE);
     if (!("bytes" in read)) return undefined;

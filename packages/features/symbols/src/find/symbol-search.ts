@@ -44,6 +44,8 @@ const KIN: Record<string, string[]> = {
 
 /** A search goes through the files in result order, and can stop after each so many. */
 const FILES_A_STEP = 500;
+/** Reading this many files here takes about as long as an engine takes to scan a large tree. */
+const FILES_WORTH_A_SCAN = 5_000;
 /** `definitionRank` is less than this. */
 const DEFINITION_RANKS = 4;
 
@@ -92,7 +94,8 @@ export class SymbolSearch {
       const startsWithExact = query.mayDefine && !sought.exact && files.length > FILES_A_STEP;
       if (startsWithExact) {
         const exact = symbolQuery(sought.name as string, { ...sought, exact: true });
-        const narrower = this.selection?.isIndexed && (await selectCode(this.request, sought, exact.needles));
+        const isWorthSelecting = this.selection?.isIndexed || files.length > FILES_WORTH_A_SCAN;
+        const narrower = isWorthSelecting && (await selectCode(this.request, sought, exact.needles));
         await collect(narrower ? narrower.files : files, exact, 0);
       }
       await collect(files, query, startsWithExact ? LOOSE_RANK * DEFINITION_RANKS : 0);
