@@ -32,18 +32,20 @@ export function callShapes(nodes: PatternNode[]): CallShape[] {
   });
 }
 
-export function mayHoldCall(text: string, { name, inside }: CallShape): boolean {
-  const uses = new RegExp(`(?<![A-Za-z_])${name}\\b\\s*(\\S)`, "g");
+export function mayHoldCall(text: string, call: CallShape): boolean {
+  return !possibleCalls(text, call).next().done;
+}
+
+/** The offsets of the name in every call that may have this shape. */
+export function* possibleCalls(text: string, { name, inside }: CallShape): Generator<number> {
+  const uses = new RegExp(`(?<![A-Za-z_])${name}\\b\\s*(?=(\\S))`, "g");
   for (const { index, 0: found, 1: next } of text.matchAll(uses)) {
     if (",;)]}".includes(next as string)) continue;
-    if (next !== "(") return true;
-    const start = index + found.length;
-    const end = closingBracket(text, start);
-    if (end === undefined || text[end + 1] === "(") return true;
-    const between = text.slice(start, end);
-    if (inside.every((word) => between.includes(word))) return true;
+    const start = index + found.length + 1;
+    const end = next === "(" ? closingBracket(text, start) : undefined;
+    const between = end === undefined || text[end + 1] === "(" ? undefined : text.slice(start, end);
+    if (between === undefined || inside.every((word) => between.includes(word))) yield index;
   }
-  return false;
 }
 
 function closingBracket(text: string, start: number): number | undefined {

@@ -235,6 +235,21 @@ test("an excerpt holds the wanted statement and the heads around it, and no more
   expect(layout.skeleton().text).toBe("int a;\n/* doc */\nint run(void)\n{\n}\nint b;\n");
 });
 
+test("a search parses neither a call that lacks an argument nor the code under a doc comment's example", () => {
+  const text = "/**\n * f(null)\n */\nconst a = 1;\nf(1);\ng(null);\nh();\n/*\n * b */ f(null);\n";
+  const matcher = {
+    config: { rule: { pattern: "f(null)" } },
+    sigilIndex: 0,
+    needles: { all: [{ text: "f" }, { text: "null" }] },
+    calls: [{ name: "f", inside: ["null"] }],
+    patternNodes: [{ kind: "call_expression" }],
+    ownPatterns: [],
+  };
+  const { excerpt, findings } = matchInExcerpt("typescript", text, factRules.typescript.layout, matcher);
+  expect(excerpt.text).toBe("h();\n/*\n * b */ f(null);\n");
+  expect(findings.views[0].found.map((node) => node.text())).toEqual(["f(null)"]);
+});
+
 test("a file whose brackets do not pair up is parsed whole", async () => {
   const text = "function a() {}\nfunction b() { ) }\n";
   const found = await facts({ language: "typescript", text, focus: { lines: [1] } }, true);

@@ -58,14 +58,23 @@ test("the prefiltered search finds all that parsing every file does", async () =
   const root = makeTree(Object.fromEntries(texts.map((text, index) => [`${index}.js`, text])));
   const files = texts.map((_, index) => ({ path: `${index}.js`, languages: ["javascript"] }));
   const trees = texts.map((text) => parse(Lang.JavaScript, text).root());
+  const search = async (one) => {
+    const query = { rule: JSON.stringify({ rule: one }) };
+    const { results } = await engine.matchStructure({ root, files, query, signal });
+    return files.map(({ path }) => results.get(path)?.map(({ text }) => text) ?? []);
+  };
   let total = 0;
   await fc.assert(
     fc.asyncProperty(fc.oneof(fc.record({ pattern }), rule), async (one) => {
-      const query = { rule: JSON.stringify({ rule: one }) };
-      const { results } = await engine.matchStructure({ root, files, query, signal });
-      const expected = trees.map((tree) => tree.findAll({ rule: one }).map((node) => node.text()));
-      expect(files.map(({ path }) => results.get(path)?.map(({ text }) => text) ?? [])).toEqual(expected);
-      total += expected.flat().length;
+      const found = await search(one);
+      const plain = trees.map((tree) => tree.findAll({ rule: one }).map((node) => node.text()));
+      // dowse also matches past comments. A branch that no file has, and that needs no text, takes the prefilter away.
+      const hasComment = found.flat().some((text) => /\/[/*] /.test(text));
+      expect(found).toEqual(
+        hasComment ? await search({ any: [one, { kind: "debugger_statement" }] }) : plain,
+      );
+      expect(found).toEqual(plain.map((texts) => expect.arrayContaining(texts)));
+      total += plain.flat().length;
     }),
     { numRuns: 150 },
   );

@@ -3,6 +3,8 @@
 // say yes wrongly but never no.
 const GRAM = 3;
 const BITS_PER_HASH = 4;
+/** Each rules out four files in five, so one in 2,000 of those that only use a name is loaded for it. */
+const HASHES_PER_NAME = 5;
 
 export type Sketch = Uint8Array;
 
@@ -46,7 +48,7 @@ function hashesOf(text: string, whole: boolean, add: (hash: number) => unknown):
     all = Math.imul(all ^ code, 0x01000193);
     if (index >= GRAM - 1) add(mix(gram));
   }
-  if (whole) for (let seed = 1; seed <= 3; seed++) add(mix(all + Math.imul(seed, 0x9e3779b9)));
+  if (whole) for (let seed = 1; seed <= HASHES_PER_NAME; seed++) add(mix(all + Math.imul(seed, 0x9e3779b9)));
 }
 
 /** 30 bits, which V8 keeps unboxed. */

@@ -16,6 +16,7 @@ interface Block {
 
 const MAX_HEAD_LINES = 40;
 const MAX_HEAD = 2_000;
+const STARRED = /[ \t]*\* /y;
 
 export class Layout {
   private readonly file: Block;
@@ -55,6 +56,14 @@ export class Layout {
     this.keepItems(kept, this.file, inOrder(lines));
     for (const { start, end } of whole) kept.fill(1, this.lineAt(start), this.lineAt(end - 1) + 1);
     return this.excerptOf(kept);
+  }
+
+  /** Whether it is one of the starred lines inside a block comment, with no code after that. */
+  isInDocComment(line: number): boolean {
+    const start = this.startOf(line);
+    return (
+      !this.isCuttableAt(line) && this.table.codeEnds[line] === start && matchesAt(STARRED, this.text, start)
+    );
   }
 
   /** False if the line starts inside a comment, a literal or a branch that leaves a bracket open. */

@@ -1,6 +1,7 @@
 // ast-grep passes over a comment before a token or a metavariable, but not before a larger part of a pattern. So
 // `if ($A) { return $B; }` would miss a block that opens with a comment. Such comments are hidden for a second search.
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { factRules } from "@dowse/languages/facts";
 import { applyPatches, blank } from "@dowse/languages/repairs";
 import type { Matcher } from "../backend.ts";
 import { parse } from "../native.ts";
@@ -17,6 +18,9 @@ const commentRules = new Map<string, Rule[]>();
 
 /** The matches in a tree of the same text without the comments that stand in a pattern's way, if it has any. */
 export function findPastComments(language: string, { root, text }: Parsed, matcher: Matcher): SgNode[] {
+  // Most excerpts have none, and building the rule below costs more than searching one.
+  const comment = factRules[language]?.layout?.comment;
+  if (comment && !new RegExp(comment, comment.flags.replace("y", "")).test(text)) return [];
   const places = matcher.ownPatterns.flatMap(({ nodes }) => placesBeforeParts(nodes));
   const kinds = commentKindsOf(language);
   if (places.length === 0 || kinds.length === 0 || SEES_COMMENTS.test(JSON.stringify(matcher.config)))

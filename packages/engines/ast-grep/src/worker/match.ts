@@ -5,6 +5,7 @@ import { factRules, type LayoutRules } from "@dowse/languages/facts";
 import { macros } from "@dowse/languages/repairs";
 import { loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
+import { possibleCalls } from "../call-shapes.ts";
 import type { Excerpt } from "../layout/excerpt.ts";
 import { Layout } from "../layout/layout.ts";
 import { locateSpans, type MatchSpan } from "../locate.ts";
@@ -97,7 +98,7 @@ export function matchInExcerpt(
 ): { excerpt: Excerpt; findings: SyntaxFindings } | undefined {
   const kind = selfContainedKind(language, matcher);
   const layout = kind ? Layout.of(text, rules) : undefined;
-  const lines = layout && rarestOffsets(text, matcher.needles)?.map((offset) => layout.lineAt(offset));
+  const lines = layout && likelyLines(text, layout, matcher);
   if (!kind || !layout || !lines) return undefined;
   let excerpt = layout.around(lines);
   let root: SgNode | undefined = parse(language, excerpt.text, matcher.sigilIndex);
@@ -113,7 +114,26 @@ export function matchInExcerpt(
   return excerpt.isSoundWith(findings.views[0].errors.map(spanOf)) ? { excerpt, findings } : undefined;
 }
 
-/** As few places as can be found such that every match holds one. */
+/** As few lines as can be found such that every match has one. */
+function likelyLines(
+  text: string,
+  layout: Layout,
+  { needles, calls, config, patternNodes }: Matcher,
+): number[] | undefined {
+  // Any other rule may be met by the text of a comment.
+  const seeksCode =
+    patternNodes.length > 0 &&
+    patternNodes.every(({ kind }) => !kind.includes("comment")) &&
+    Object.keys(config.rule as object).length === 1 &&
+    !config.constraints;
+  const choices = [rarestOffsets(text, needles), ...calls.map((call) => [...possibleCalls(text, call)])];
+  return choices
+    .filter((offsets) => offsets !== undefined)
+    .map((offsets) => offsets.map((offset) => layout.lineAt(offset)))
+    .map((lines) => (seeksCode ? lines.filter((line) => !layout.isInDocComment(line)) : lines))
+    .sort((a, b) => a.length - b.length)[0];
+}
+
 function rarestOffsets(text: string, needles: Needles): number[] | undefined {
   if ("text" in needles) {
     if (needles.ignoreCase || needles.text === "") return undefined;
