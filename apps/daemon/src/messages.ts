@@ -43,6 +43,8 @@ export type ToDaemon =
   | ToolCall
   | { kind: "status" }
   | { kind: "stop" }
+  /** The server that started the process has answered its own call. */
+  | { kind: "warmUp" }
   /** The last output has been written. */
   | { kind: "written" }
   | { kind: "input"; base64: string };

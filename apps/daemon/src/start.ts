@@ -9,9 +9,12 @@ const CLAIM_MS = 10_000;
 
 /**
  * Starts one and does not wait. It has no stream, terminal or working folder of ours. "claimed" means that another
- * caller has just done so, and `undefined` that none can be had.
+ * caller has just done so, and `undefined` that none can be had. With "later", it indexes nothing until it is asked.
  */
-export function startDaemon(identity: Identity): ChildProcess | "claimed" | undefined {
+export function startDaemon(
+  identity: Identity,
+  warmUp: "now" | "later" = "now",
+): ChildProcess | "claimed" | undefined {
   const { roots, settings, recordPath } = identity;
   // Loading certificates triples Node's start, and the caller's own Node options may open a debugging port.
   const env = { ...process.env, ...settings, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
@@ -21,7 +24,7 @@ export function startDaemon(identity: Identity): ChildProcess | "claimed" | unde
     // Two callers may both get past this. That costs a start, since the processes also settle it between them.
     mkdirSync(dirname(recordPath), { recursive: true, mode: 0o700 });
     writeFileSync(claimPath(identity), "");
-    const child = spawn(process.execPath, [SCRIPT, recordPath, ...roots], {
+    const child = spawn(process.execPath, [SCRIPT, recordPath, warmUp, ...roots], {
       cwd: parse(process.execPath).root,
       env,
       detached: true,

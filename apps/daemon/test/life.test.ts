@@ -72,7 +72,7 @@ describe.runIf(process.platform === "linux")("the background process", () => {
 
     const fastClock =
       "data:text/javascript,const now = Date.now, start = now(); Date.now = () => start + (now() - start) * 2000";
-    const args = ["--import", fastClock, join(dirname(DOWSE_BIN), "daemon.js"), recordPath, cwd];
+    const args = ["--import", fastClock, join(dirname(DOWSE_BIN), "daemon.js"), recordPath, "now", cwd];
     expect(await once(spawn(process.execPath, args, { env: { ...process.env, ...env } }), "exit")).toEqual([
       0,
       null,

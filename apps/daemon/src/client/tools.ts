@@ -66,16 +66,25 @@ export class DaemonClient {
       // The call that starts the process answers by itself. The rest of a burst wait, even on a busy machine,
       // where scanning for each of them would only slow the start and take far longer.
       const isStarter = !this.starting.has(identity.text) && this.start(identity, store);
-      if (isStarter) return tree === workspace ? answerOnce(workspace, answerIn) : answerIn(workspace);
+      if (isStarter) {
+        const answer = tree === workspace ? answerOnce(workspace, answerIn) : answerIn(workspace);
+        return answer.finally(() => void this.warmUp(identity));
+      }
       await this.starting.get(identity.text);
       outcome = await send(identity, call, options);
     }
     return typeof outcome === "string" ? answerIn(workspace) : outcome;
   }
 
+  /** Indexing would have taken the processor from the call that started the process. */
+  private async warmUp(identity: Identity): Promise<void> {
+    await this.starting.get(identity.text);
+    (await reach(identity))?.send({ kind: "warmUp" });
+  }
+
   /** Whether it was this call that started one. If none comes up, `store` keeps an index from then on. */
   private start(identity: Identity, store: Store): boolean {
-    const child = startDaemon(identity);
+    const child = startDaemon(identity, "later");
     const started = canStart(identity, child).then((can) => {
       this.starting.delete(identity.text);
       if (!can) store.longLived = true;

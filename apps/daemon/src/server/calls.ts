@@ -43,13 +43,19 @@ export class Calls {
   private readonly callerStores = new Map<string, { store: Store; calls: number }>();
   private readonly terminals = new Set<RemoteTerminal>();
   private answered = 0;
+  private isWarming = false;
 
   constructor(
     private readonly roots: Roots,
     private readonly runCommand: RunCommand,
   ) {
     this.own = new Workspace({ roots, confined: true, readOnly: true, offline: true, longLived: true });
-    warmUp(this.own);
+  }
+
+  /** Begins the indexing, unless it has begun. */
+  warmUp(): void {
+    if (!this.isWarming) warmUp(this.own);
+    this.isWarming = true;
   }
 
   async answer(call: CommandCall | ToolCall, channel: DaemonChannel): Promise<void> {

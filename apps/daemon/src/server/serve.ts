@@ -18,7 +18,7 @@ const CLOSING_MS = 2_000;
 const BACKLOG = 4_096;
 
 /** `argv` is what `startDaemon` passes. */
-export async function serve([recordPath, ...roots]: string[], runCommand: RunCommand): Promise<void> {
+export async function serve([recordPath, warmUp, ...roots]: string[], runCommand: RunCommand): Promise<void> {
   const identity = identityOf(roots as [string]);
   // The starter is a server whose build has since been replaced.
   if (!identity || identity.recordPath !== recordPath) process.exit(1);
@@ -28,7 +28,7 @@ export async function serve([recordPath, ...roots]: string[], runCommand: RunCom
   const release = await acquireLock(lock, AbortSignal.timeout(6 * SILENCE_MS), () => {});
   try {
     if (await isServed(identity)) return dropClaim(identity);
-    await new Daemon(identity, runCommand).open();
+    await new Daemon(identity, runCommand).open(warmUp === "now");
   } finally {
     release();
   }
@@ -71,7 +71,8 @@ class Daemon {
     };
   }
 
-  async open(): Promise<void> {
+  async open(warmsUp: boolean): Promise<void> {
+    if (warmsUp) this.calls.warmUp();
     const { path, record } = this.published;
     await once(this.server.listen({ path: record.socket, backlog: BACKLOG }), "listening");
     process.on("exit", () => withdraw(this.published));
@@ -89,6 +90,8 @@ class Daemon {
     const call = await channel.receive();
     if (call?.kind === "stop") return this.end();
     if (!call || this.isEnding) return channel.close();
+    if (call.kind !== "status") this.calls.warmUp();
+    if (call.kind === "warmUp") return channel.close();
 
     this.working.add(channel);
     if (call.kind === "command" || call.kind === "tool") {

@@ -15,6 +15,8 @@ export interface SymbolLocation {
 }
 
 const localIds = new WeakMap<readonly SymbolFact[], string[]>();
+const timesAsked = new WeakMap<readonly SymbolFact[], number>();
+const FEW_IDS = 12;
 const MAX_SHORT_ID = 300;
 
 export function qualifiedName({ container, name }: Pick<SymbolFact, "container" | "name">): string {
@@ -80,7 +82,18 @@ function shortestUnique(
 
 /** The locator of `symbols[index]`, in the file that results show as `shownPath`. */
 export function symbolId(shownPath: string, symbols: readonly SymbolFact[], index: number): string {
-  return `${shownPath}#${localIdsOf(symbols)[index]}`;
+  return `${shownPath}#${plainId(symbols, index) ?? localIdsOf(symbols)[index]}`;
+}
+
+/** The id of a symbol that is the first of its name. Most callers want one or two of a file's ids, and not thousands. */
+function plainId(symbols: readonly SymbolFact[], index: number): string | undefined {
+  const symbol = symbols[index] as SymbolFact;
+  const asked = (timesAsked.get(symbols) ?? 0) + 1;
+  timesAsked.set(symbols, asked);
+  if (asked > FEW_IDS || symbol.kind === "heading") return undefined;
+  const id = qualifiedName(symbol);
+  const first = symbols.findIndex((other) => id.endsWith(other.name) && qualifiedName(other) === id);
+  return first === index ? id : undefined;
 }
 
 /**
