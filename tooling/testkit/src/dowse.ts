@@ -17,10 +17,22 @@ import { type Files, makeTree } from "./tree.ts";
 
 export * from "../../../packages/library/src/index.ts";
 
+const hostsByDataDir = new Map<string, Workspace["store"]["host"]["parent"]>();
+
+/** A file's tests share their parser processes, as the background process's callers do: starting one outlasts most tests. */
+function withSharedParsers(workspace: Workspace): Workspace {
+  const { host } = workspace.store;
+  host.parent = hostsByDataDir.get(host.dataDir) ?? { ...host };
+  hostsByDataDir.set(host.dataDir, host.parent);
+  return workspace;
+}
+
 /** A workspace over a real folder, called as a front end would call it. */
 export function open(rootOrFiles: string | Files, { env = {}, ...options }: Partial<WorkspaceOptions> = {}) {
   const root = typeof rootOrFiles === "string" ? rootOrFiles : makeTree(rootOrFiles);
-  const workspace = new Workspace({ roots: [root], env: { ...process.env, ...env }, ...options });
+  const workspace = withSharedParsers(
+    new Workspace({ roots: [root], env: { ...process.env, ...env }, ...options }),
+  );
   onTestFinished(() => workspace.close());
   const answer = (method: string, input: Arguments, callOptions?: RequestOptions): Promise<Answer> =>
     invoke(workspace, operations[method] as Operation, input, callOptions);
@@ -39,7 +51,7 @@ afterAll(() => Promise.all(opened.map((workspace) => workspace.close())));
 
 /** Calls tools as the server does: confined, and within a budget. */
 export function serve(root: string, options: Partial<WorkspaceOptions> = {}, timeoutMs?: number) {
-  const workspace = new Workspace({ roots: [root], confined: true, ...options });
+  const workspace = withSharedParsers(new Workspace({ roots: [root], confined: true, ...options }));
   opened.push(workspace);
   const ask = (name: string, input: Record<string, unknown> = {}) => {
     const operation = Object.values(operations).find((one) => one.name === name);

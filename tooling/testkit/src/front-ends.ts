@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 
 /** The built command, which `npm test` brings up to date first. */
@@ -46,6 +45,9 @@ export async function startServer(
     script = DOWSE_BIN,
   }: Launch & Pick<RequestOptions, "timeout"> & { script?: string } = {},
 ): Promise<Server> {
+  // Loaded here, since it would add half a second to each of the many test files that start no server.
+  const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
+  const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [script, "mcp", ...args],

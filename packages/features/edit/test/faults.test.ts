@@ -1,7 +1,16 @@
 // Each fault must end in the right answer or a clear error, with no process left and nothing to repair by hand.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -14,7 +23,7 @@ import {
   startServer,
 } from "@dowse/testkit";
 import { open, places } from "@dowse/testkit/dowse";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 
 const onLinux = process.platform === "linux";
 const FAIL_AT_STEP = join(import.meta.dirname, "fixtures/fail-at-step.cjs");
@@ -66,15 +75,22 @@ describe("a cache", () => {
     garbled: (bytes) => Buffer.from(bytes.map((byte, at) => (at % 97 === 13 ? byte ^ 0x55 : byte))),
   };
 
-  test.each(Object.keys(damages))("whose files are all %s changes no answer", async (damage) => {
-    const [root, cacheDir] = [makeRepository(project()), makeTree()];
-    const launch = { cwd: root, env: { DOWSE_CACHE_DIR: cacheDir } };
-    const right = await answersFrom(root, makeTree());
+  const [root, intact] = [makeRepository(project()), makeTree()];
+  let searchId: string;
+  let right: unknown;
+  beforeAll(async () => {
+    const launch = { cwd: root, env: { DOWSE_CACHE_DIR: intact } };
     await sleep(60);
     runCli(["index"], launch);
     runCli(["count", "kiwi", "--target=git:HEAD"], launch);
-    const { searchId } = JSON.parse(runCli(["search", "peel", "--json"], launch).stdout);
+    ({ searchId } = JSON.parse(runCli(["search", "peel", "--json"], launch).stdout));
+  });
 
+  test.each(Object.keys(damages))("whose files are all %s changes no answer", async (damage) => {
+    right ??= await answersFrom(root, makeTree());
+    const cacheDir = makeTree();
+    const launch = { cwd: root, env: { DOWSE_CACHE_DIR: cacheDir } };
+    cpSync(intact, cacheDir, { recursive: true, preserveTimestamps: true });
     const files = readdirSync(cacheDir, { recursive: true })
       .map((path) => join(cacheDir, path))
       .filter((path) => statSync(path).isFile());
@@ -127,17 +143,19 @@ describe.runIf(onLinux)("a kill", () => {
   });
 
   test.each([
-    ["paging", ["search", "peel", "--output-format=compact"]],
-    ["fetching", ["count", "peel", "--target=git:HEAD"]],
-  ])("at each step of %s does the next run no harm", (_work, args) => {
-    const cwd = makeRepository(project(args[0] === "search" ? 60 : 2));
-    const withoutId = ({ stdout }) => stdout.replace(/--search-id \w+/, "");
-    const right = withoutId(runCli(args, { cwd, env: { DOWSE_CACHE_DIR: makeTree() } }));
+    ["paging", "search", { outputFormat: "compact" }, "--output-format=compact"],
+    ["fetching", "count", { target: "git:HEAD" }, "--target=git:HEAD"],
+  ])("at each step of %s does the next run no harm", async (_work, tool, input, flag) => {
+    const cwd = makeRepository(project(tool === "search" ? 60 : 2));
+    const reply = async (env) =>
+      (await open(cwd, { env }).text(tool, { query: "peel", ...input })).replace(/searchId=\w+/, "");
+    const right = await reply({ DOWSE_CACHE_DIR: makeTree() });
     for (let step = 1; ; step++) {
       const env = { DOWSE_CACHE_DIR: makeTree() };
       const dying = { ...env, STEP: `${step}`, NODE_OPTIONS: `--require ${FAIL_AT_STEP}` };
-      if (runCli(args, { cwd, env: dying }).status !== null) return expect(step).toBeGreaterThan(2);
-      expect(withoutId(runCli(args, { cwd, env }))).toBe(right);
+      if (runCli([tool, "peel", flag], { cwd, env: dying }).status !== null)
+        return expect(step).toBeGreaterThan(2);
+      expect(await reply(env)).toBe(right);
     }
   });
 });
