@@ -38,9 +38,11 @@ test("each file is parsed as its own language, and one where the pattern is not 
 test.each([
   ["go", "package a\nfunc f() { if a {\n// why\n/* and */\nreturn 1\n} }", "if $A { return $B }"],
   ["js", "if (a) {\n  log();\n  // why\n  return 1;\n}", "if ($A) { log(); return $B; }"],
+  ["js", "a /* why */ (1);", "$A($B)"],
+  ["js", "a // why\n  (1);", "$A($B)"],
   ["rs", "fn f() { if a {\n// why\nreturn 1;\n} }", "if $A { return $B; }"],
   ["java", "class A { int f() { if (a) { /* why */ return 1; } } }", "if ($A) { return $B; }"],
-])("in .%s, a comment before a statement hides no match", async (extension, code, pattern) => {
+])("in .%s, a comment before a part of the pattern hides no match", async (extension, code, pattern) => {
   folderOf({ [`a.${extension}`]: code });
   expect((await ast(pattern)).matches.map(({ captures }) => captures)).toEqual([{ A: "a", B: "1" }]);
 });

@@ -14,6 +14,9 @@ const COMMENT_KINDS = ["comment", "line_comment", "block_comment", "multiline_co
 /** A query like this may depend on the comments themselves. */
 const SEES_COMMENTS = /"kind":"\w*comment|"strictness":"cst"|"not":\{"regex"/;
 
+/** A bracket that may follow a comment. Few files have one, which spares most searches for a call a walk of the tree. */
+const BRACKET_AFTER_COMMENT = /(?:^|\*\/|-->|\]\]|-\})[ \t]*\(/m;
+
 const commentRules = new Map<string, Rule[]>();
 
 /** The matches in a tree of the same text without the comments that stand in a pattern's way, if it has any. */
@@ -21,7 +24,9 @@ export function findPastComments(language: string, { root, text }: Parsed, match
   // Most excerpts have none, and building the rule below costs more than searching one.
   const comment = factRules[language]?.layout?.comment;
   if (comment && !new RegExp(comment, comment.flags.replace("y", "")).test(text)) return [];
-  const places = matcher.ownPatterns.flatMap(({ nodes }) => placesBeforeParts(nodes));
+  const places = matcher.ownPatterns
+    .flatMap(({ nodes }) => placesBeforeParts(nodes))
+    .filter(({ isBracketed }) => !isBracketed || BRACKET_AFTER_COMMENT.test(text));
   const kinds = commentKindsOf(language);
   if (places.length === 0 || kinds.length === 0 || SEES_COMMENTS.test(JSON.stringify(matcher.config)))
     return [];
@@ -38,14 +43,16 @@ export function findPastComments(language: string, { root, text }: Parsed, match
 }
 
 /** Each part of a pattern that has parts of its own, with a rule for the nodes around it. */
-function placesBeforeParts(nodes: Matcher["patternNodes"]): { kind: string; inside: Rule }[] {
+function placesBeforeParts(
+  nodes: Matcher["patternNodes"],
+): { kind: string; inside: Rule; isBracketed: boolean }[] {
   const open: Rule[] = [];
   return nodes.flatMap(({ kind, depth, named }, index) => {
     if (!named || (nodes[index + 1]?.depth ?? 0) <= depth) return [];
     const inside = open[depth - 1];
     // To ast-grep, an error in a pattern is a node of any kind.
     open[depth] = { ...(kind === "ERROR" ? { regex: "" } : { kind }), ...(inside && { inside }) };
-    return inside ? { kind, inside } : [];
+    return inside ? { kind, inside, isBracketed: nodes[index + 1]?.text === "(" } : [];
   });
 }
 
