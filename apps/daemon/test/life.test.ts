@@ -57,6 +57,18 @@ describe.runIf(process.platform === "linux")("the background process", () => {
     expect(readdirSync(daemons.folder)).toEqual(["starting"]);
   });
 
+  test.runIf(process.platform === "linux")(
+    "indexes after a server's first call, with no second one",
+    async () => {
+      const { daemons, cwd, env } = setUp();
+      const server = await startServer([cwd], { env });
+      await server.call("search", { query: "kiwi" });
+      const { pid } = await daemons.of(cwd);
+      await expect.poll(() => footprintOf(pid).watches, POLL).toBeGreaterThan(0);
+      await server.close();
+    },
+  );
+
   test("`daemon status` and `doctor` show it, `daemon stop` and `clean` end it, and it ends when idle", async () => {
     const { daemons, cwd, env, dowse, started } = setUp();
     const { pid, recordPath } = await started();

@@ -17,7 +17,7 @@ interface Task extends Batch {
 }
 
 const MAX_BATCH = 16;
-/** Starting a process costs as much as parsing a hundred excerpts, so one is added only for work that has had to wait. */
+/** Starting a process costs as much as parsing a hundred excerpts, so none is added until work has waited this long in all. */
 const GROW_AFTER_MS = 40;
 
 /** Shares items out among up to `size` child processes, which are started as the work calls for them. */
@@ -26,7 +26,8 @@ export class Pool {
   private readonly busy = new Map<Child, Task>();
   private idle: Child[] = [];
   private readonly outdated = new WeakSet<Child>();
-  /** Since when there have been items that no child holds. */
+  /** For how long there have been items that no child holds: up to the last time there were none, and since when. */
+  private behindMs = 0;
   private behindSince = 0;
   private growing: NodeJS.Timeout | undefined;
 
@@ -77,7 +78,7 @@ export class Pool {
       const task = this.tasks.find(({ waiting }) => waiting.length > 0);
       if (!task) return;
       const grows = this.idle.length === 0 && this.busy.size > 0;
-      const tooEarlyMs = this.behindSince + GROW_AFTER_MS - performance.now();
+      const tooEarlyMs = this.behindSince + GROW_AFTER_MS - this.behindMs - performance.now();
       if (grows && tooEarlyMs > 0) {
         clearTimeout(this.growing);
         this.growing = setTimeout(() => this.dispatch(), tooEarlyMs).unref();
@@ -103,6 +104,7 @@ export class Pool {
     // Batches shrink towards the end, so that the children finish together.
     const share = Math.min(MAX_BATCH, Math.ceil(task.waiting.length / (this.size * 2)));
     const indices = task.waiting.splice(0, isAdded ? 0 : share);
+    if (this.waiting === 0) this.behindMs += performance.now() - this.behindSince;
     let child: Child | undefined;
     try {
       child = this.idle.pop() ?? new Child(this.options);
