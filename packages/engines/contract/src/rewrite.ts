@@ -1,4 +1,4 @@
-import type { Span } from "@dowse/base";
+import type { Span } from "@dowse/base/spans";
 import type { StructureQuery } from "./structure.ts";
 
 /** Puts `text` in place of a stretch of a file's text, in UTF-16 units. */

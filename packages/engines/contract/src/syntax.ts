@@ -1,4 +1,4 @@
-import type { Span } from "@dowse/base";
+import type { Span } from "@dowse/base/spans";
 import type { ReferenceFact } from "./references.ts";
 import type { Position } from "./types.ts";
 
