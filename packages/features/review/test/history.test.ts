@@ -161,7 +161,7 @@ test("a renamed class is not taken for its own longest method", async () => {
   const method =
     "    def total(self):\n        a = 1\n        b = 2\n        c = 3\n        return a + b + c\n";
   const repository = makeRepository({ "a.py": `class Basket:\n    x = 1\n    y = 2\n${method}` });
-  commit(repository, "Rename", { "a.py": `class Cart:\n${method}` });
+  commit(repository, "Rename", { "a.py": `class Cart:\n${method}Basket = Cart\n` });
   expect((await story({ locator: "a.py#Cart" }, serve(repository).output))[0]).toBe(
     "Rename: renamed from Basket",
   );

@@ -226,9 +226,9 @@ function likestOf(found: Found, before: Version, after: Version): Found | undefi
     if (share > best.share) best = { found: candidate, share };
   }
   if (!best.found || best.found.isType === found.isType) return best.found;
-  // A class may be most like the longest method of its former self.
+  // A class may be most like the longest method of its former self, whose name may live on as an alias.
   const container = best.found.name.replace(/\.?[^.]*$/, "");
-  return found.isType && !remaining.has(container) ? foundIn(before, container) : undefined;
+  return found.isType && !foundIn(after, container)?.isType ? foundIn(before, container) : undefined;
 }
 
 function patchOf(before: Found | undefined, after: Found | undefined): string {
