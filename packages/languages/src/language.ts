@@ -120,6 +120,8 @@ interface PatternSyntax {
   /** The kind of node that takes any text, so that parsing as one proves nothing. */
   catchAllKind?: string;
   keywordsIgnoreCase?: boolean;
+  /** The kind of node in which code has a line end where a pattern on one line has a semicolon. */
+  statementList?: string;
   /** Patterns of which the grammar finds only some matches, and which those are. */
   blindSpot?: { when: RegExp; message: string };
   /** Global. Finds text in a pattern and its context that code may leave out. */

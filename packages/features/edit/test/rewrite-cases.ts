@@ -473,6 +473,13 @@ export const layout = [
     "if $A:\n    return f($B)",
     "if a:\n    # why\n    return f(b)\n",
   ],
+  [
+    "go",
+    go("\tif a {\n\t\tb(1)\n\t\treturn\n\t}"),
+    "if $A { b($B); return }",
+    "if $A { c($B); return }",
+    go("\tif a {\n\t\tc(1); return\n\t}"),
+  ],
   ["js", "f(\n  // why\n  g(1),\n);\n", "f(g($A))", "f(h($A))", "f(\n  // why\n  h(1),\n);\n"],
   ["js", "{\n  log(1);\n  a(); log(2);\n  log(3); log(4);\n}\n", "log($A);", "", "{\n  a();\n}\n"],
   ["py", "def f():\r\n    log(1)\r\n    log(2)\r\n    a()\r\n", "log($A)", "", "def f():\r\n    a()\r\n"],

@@ -20,6 +20,7 @@ export const go: Language = {
   grammar: { package: "@ast-grep/lang-go" },
   patterns: {
     sigils: ["µ"],
+    statementList: "statement_list",
     contexts: [
       { code: "var x = T{…}", when: /^(?!default)[\w$"]+:[^=]/ },
       "func f() {\n…\n}",

@@ -42,6 +42,17 @@ export async function readPattern(source: string, dialect: Dialect): Promise<Pat
     const index = code === text ? soleNode(tree) : spanningNode(tree, code, before.length, text.length);
     const node = tree[index];
     if (!node) continue;
+    const separator = tree.find(
+      (one, at) =>
+        one.leaf &&
+        one.text === ";" &&
+        patterns?.statementList &&
+        parentOf(tree, at)?.kind === patterns.statementList,
+    );
+    if (separator) {
+      const at = separator.start - before.length;
+      return readPattern(`${text.slice(0, at)}\n${text.slice(at + 1)}`, dialect);
+    }
     if (node.kind === patterns?.catchAllKind && !node.metavariable && /[$()[\]{}]/.test(text)) continue;
     const pattern = code === text ? { context: code } : { context: code, selector: node.kind };
     // A semicolon that the writer left out narrows `if ($A) $B` from any statement to an expression.
@@ -143,6 +154,10 @@ function spanningNode(tree: PatternNode[], code: string, start: number, length: 
     return selectable && index > 0 && !SEQUENCE_KIND.test(kind) ? index : -1;
   }
   return -1;
+}
+
+function parentOf(tree: PatternNode[], index: number): PatternNode | undefined {
+  return tree.findLast(({ depth }, at) => at < index && depth < (tree[index] as PatternNode).depth);
 }
 
 function subtree(tree: PatternNode[], index: number): PatternNode[] {
