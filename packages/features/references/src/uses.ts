@@ -19,9 +19,9 @@ import {
   textMatches,
   type Use,
 } from "./candidates.ts";
-import { type Origin, Origins } from "./definition/origins.ts";
 import { callsThroughKeys } from "./keys.ts";
 import { isFilePrivate } from "./names.ts";
+import { type Origin, Origins } from "./origins.ts";
 import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { applyRulings } from "./rulings.ts";

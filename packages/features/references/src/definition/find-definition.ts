@@ -6,6 +6,7 @@ import { type ReferenceFact, readReferences } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/symbols";
 import { textMatches } from "../candidates.ts";
+import { isOwnModule, type Origin, Origins } from "../origins.ts";
 import { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { rulingsOn } from "../rulings.ts";
@@ -13,7 +14,6 @@ import { definitionFor, idOf, partsOf } from "../subject.ts";
 import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
 import { hasWord } from "../whole-words.ts";
-import { isOwnModule, type Origin, Origins } from "./origins.ts";
 
 const CANDIDATES_SHOWN = 10;
 /** A name that is imported at all is imported by one of the first files that mention it. */

@@ -1,10 +1,10 @@
 // The resolver says only that a name is from outside the project. This finds the import that it came in by.
 import type { Chain, ImportFact, ReferenceFact } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
-import type { Project } from "../project.ts";
-import type { Resolver } from "../resolver.ts";
-import { type Declaration, enclosing, type Unit } from "../unit.ts";
-import { symbolsOf, type Value } from "../values.ts";
+import type { Project } from "./project.ts";
+import type { Resolver } from "./resolver.ts";
+import { type Declaration, enclosing, type Unit } from "./unit.ts";
+import { symbolsOf, type Value } from "./values.ts";
 
 /** Re-exports and declared types can form a cycle. */
 const MAX_HOPS = 8;
