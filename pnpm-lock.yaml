@@ -457,6 +457,9 @@ importers:
       '@dowse/engine':
         specifier: workspace:*
         version: link:../../engines/contract
+      '@dowse/git':
+        specifier: workspace:*
+        version: link:../../git
       '@dowse/languages':
         specifier: workspace:*
         version: link:../../languages
@@ -979,9 +982,18 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@dowse/ask':
+        specifier: workspace:*
+        version: link:../../packages/features/ask
+      '@dowse/base':
+        specifier: workspace:*
+        version: link:../../packages/base
       '@dowse/library':
         specifier: workspace:*
         version: link:../../packages/library
+      '@dowse/symbols':
+        specifier: workspace:*
+        version: link:../../packages/features/symbols
       '@dowse/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -174,3 +174,19 @@ export async function walkLines(
   await repository.bytes([...LOG, ...DIFF_FLAGS, ...selection], { onOutput, env: { GIT_FLUSH: "1" } });
   flush();
 }
+
+export interface Change {
+  subject: string;
+  paths: string[];
+}
+
+/** The latest commits up to this one, without merges. It compares trees alone, so a clone that lacks blobs will do. */
+export async function readChanges(repository: Repository, hash: string, count: number): Promise<Change[]> {
+  // No path is empty, so two NULs in a row start a commit.
+  const flags = ["-z", "--format=%x00%s", "--name-only", "--no-merges", "--no-renames", "--no-relative"];
+  const listing = await repository.text([...LOG, ...flags, `--max-count=${count}`, hash, "--"]);
+  return [...listing.matchAll(/\0([^\0]*)\0\n?((?:[^\0]+\0)*)/g)].map(([, subject = "", paths = ""]) => ({
+    subject,
+    paths: paths.split("\0").slice(0, -1),
+  }));
+}

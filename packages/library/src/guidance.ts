@@ -2,7 +2,7 @@ import type { Prompt } from "@dowse/core";
 
 /** A client puts these in every conversation, so they stay under 200 tokens. */
 export const INSTRUCTIONS = `dowse finds and changes code. It is always fresh and needs no indexing.
-Orient with outline, or ask a question. Find definitions with find_symbols, and text or syntax with search. Give read several ids (src/a.ts#Cart.add), ranges or a stack trace, not whole files. Before changing a symbol, run find_references; rename with replace; after editing, run check.
+Orient with outline, or give ask a question or a whole bug report. Find definitions with find_symbols, and text or syntax with search. Give read several ids (src/a.ts#Cart.add), ranges or a stack trace, not whole files. Before changing a symbol, run find_references; rename with replace; after editing, run check.
 In another git worktree, pass it as root. "Incomplete" means that something was skipped.`;
 
 /** Clients that defer tool definitions load these at once, since an agent seldom looks for a tool that it cannot see. */

@@ -79,13 +79,13 @@ function makeRules(): Rule[] {
     {
       intent: "test",
       tier: Tier.support,
-      folder: /\/(tests?|__tests__|specs?|e2e|selftests|[\w.]+\.Tests)\//i,
+      folder: /\/(tests?|__tests__|specs?|e2e|selftests|[\w.]+\.Tests)\/|^\/testing\//i,
       name: testNames,
     },
     {
       intent: "example",
       tier: Tier.support,
-      folder: /\/(_?examples?|samples?|demos?)\/(?<!\/(com|org|net)\/example\/)/i,
+      folder: /\/(_?examples?|samples?|demos?|tutorials?)\/(?<!\/(com|org|net)\/example\/)/i,
     },
     {
       intent: "docs",

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import type { Server } from "@dowse/testkit";
 
 export interface Declaration {
+  id: string;
   path: string;
   line: number;
   endLine: number;
@@ -52,9 +53,17 @@ export async function stripDocs(server: Server, from: string, to: string): Promi
       const length = endLine - line + 1;
       const isFit = length >= FUNCTION_LINES.least && length <= FUNCTION_LINES.most && !/test/.test(path);
       const sentence = isFit ? firstSentence((docs[index] ?? []).map((at) => lines[at] ?? "")) : undefined;
-      return { path, line, endLine, sentence };
+      return { id: symbol.id, path, line, endLine, sentence };
     });
   });
+}
+
+export function evenlySpaced<Item>(items: readonly Item[], most: number): Item[] {
+  const length = Math.min(items.length, most);
+  return Array.from(
+    { length },
+    (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)] as Item,
+  );
 }
 
 /** These three give indexes of lines, from 0. */

@@ -40,6 +40,14 @@ export function* linesOf(output: Buffer): Generator<string> {
     yield output.toString("latin1", start, end);
 }
 
+export function sumOf(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sumOf(values) / values.length;
+}
+
 export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }

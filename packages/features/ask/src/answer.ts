@@ -1,23 +1,26 @@
 // Turns findings into the reply, and holds the whole of it, footer and warnings included, to the budget.
 
-import { counted, DowseError } from "@dowse/base";
+import { counted, DowseError, uniqueBy } from "@dowse/base";
 import { type Request, Style, tokensOf } from "@dowse/core";
 import { localIdsOf } from "@dowse/symbols";
 import { type Findings, RATED } from "./investigate.ts";
 import type { AskInput, AskOutput, Omission } from "./operation.ts";
-import { DEFAULT_LIMIT, type Packed, pack } from "./pack.ts";
-import { NOTHING } from "./rank/evidence.ts";
-import { type LineRange, shareALine } from "./rank/passages.ts";
+import { type Packed, pack } from "./pack.ts";
+import { shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
-import { renderAnswer } from "./render.ts";
+import { renderAnswer, WEAK } from "./render.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
 
-const RUNNERS_UP = 5;
-const GAPS = 6;
-const SYMBOLS = 3;
-
-/** A passage that scores under this share of the best is filler. */
-const WORTH_SHOWING = 0.5;
+/** With less evidence than this, what matched is chance, and showing it would mislead. */
+const NOTHING = 0.1;
+const FILES = 10;
+const RUNNERS_UP = 8;
+/** With no `limit`, a reply has at most so many passages, and ends where scores fall under this share of the best. */
+const USUAL = { passages: 5, weakPassages: 8, fallOff: 0.8 };
+/** It also takes this share of the budget, or so many tokens if that is more. Each sub-question adds half as much. */
+const USUAL_ROOM = { share: 0.35, tokens: 1_400, least: 0.3 };
+/** A passage that scores under this share of the best is filler, even for the footer. */
+const WORTH_NAMING = 0.5;
 /** The footer may always take this share of the budget, and more if the passages leave it. */
 const FOOTER_SHARE = 0.04;
 const NEAR_MISSES = 3;
@@ -30,9 +33,16 @@ export function composeAnswer(
   request: Request,
 ): AskOutput {
   const [{ retrieval }] = findings;
-  const lists = findings.map(worthShowing);
+  const { length } = retrieval.context.wording;
+  const lists = findings.map((one) => worthShowing(one, input.limit ?? 0));
   const { needed, others } = inOrderOfNeed(lists);
   const wanted = [...needed, ...others];
+  const bestEvidence = Math.max(
+    ...findings.map(({ rate }, index) => rate(lists[index]?.slice(0, RATED) ?? [])),
+  );
+  const isBrief = bestEvidence < WEAK;
+  const standsOut = ({ score, lead }: Candidate): boolean => score >= USUAL.fallOff || lead !== undefined;
+  const offered = input.limit === undefined && !isBrief ? others.filter(standsOut) : others;
   const unmatched = unmatchedOf(retrieval).slice(0, MAX_UNMATCHED);
   const nearest = unmatched
     .map((keyword) => [keyword.text, nearestNames(keyword, retrieval)] as const)
@@ -52,12 +62,15 @@ export function composeAnswer(
   // An answer is the best that was found, but "nothing" speaks for every file and word.
   if (wanted.length === 0 && searchCaps.length > 0)
     request.report.add("limit", "The search hit a cap, so the answer may be where it did not look.");
-  const limit = input.limit ?? DEFAULT_LIMIT;
+  const limit = input.limit ?? (isBrief ? USUAL.weakPassages : USUAL.passages) + findings.length - 1;
   const budget = request.budget.inTokens;
+  const usualRoom = usualRoomOf(budget, findings.length, bestEvidence ** (2 * length));
+  const room = Math.min(budget * (1 - FOOTER_SHARE) - 40, input.limit === undefined ? usualRoom : budget);
+  const files = wanted.length > 0 ? likeliestFiles(findings[0], wanted) : [];
   const excess = (output: AskOutput): number => excessOf(output, input, request);
 
-  for (let tokens = budget * (1 - FOOTER_SHARE) - 40; ; ) {
-    const { packed, stoppedBy } = pack(needed, others, { tokens, limit });
+  for (let tokens = room; ; ) {
+    const { packed, stoppedBy } = pack(needed, offered, { tokens, limit, length, isBrief });
     if (packed.length === 0 && wanted.length > 0)
       throw new DowseError("bad_input", `No passage fits a budget of ${budget} tokens`, "Raise budget.");
     const covering = lists.map((list) =>
@@ -76,6 +89,7 @@ export function composeAnswer(
         );
         return subQuestions.length > 0 ? { ...one.shown, subQuestions } : one.shown;
       }),
+      files: [...files],
       evidence: Math.round((100 * ratings.reduce((sum, rating) => sum + rating, 0)) / ratings.length) / 100,
       notShown: omissionsOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0])),
       unmatchedKeywords: unmatched.map(({ text }) => text.slice(0, 80)),
@@ -88,6 +102,7 @@ export function composeAnswer(
       ...(judge ? { judge } : {}),
     };
     while (output.notShown.length > 0 && excess(output) > 0) output.notShown.pop();
+    while (input.outputFormat === "json" && output.files.length > 1 && excess(output) > 0) output.files.pop();
     const over = excess(output);
     if (over <= 0) return output;
     if (packed.length === 0)
@@ -100,10 +115,28 @@ export function composeAnswer(
   }
 }
 
-function worthShowing({ ranked, rate }: Findings): Candidate[] {
+/** The right file is easier to find for a report than the right function, so there `sureness` falls with the evidence. */
+function usualRoomOf(budget: number, questions: number, sureness: number): number {
+  const forOne =
+    Math.max(USUAL_ROOM.tokens, USUAL_ROOM.share * budget) * Math.max(sureness, USUAL_ROOM.least);
+  return (forOne * (questions + 1)) / 2;
+}
+
+/** The first `asked` are kept whatever they score. */
+function worthShowing({ ranked, rate }: Findings, asked: number): Candidate[] {
   if (rate(ranked.slice(0, RATED)) < NOTHING) return [];
-  const floor = (ranked[0]?.score ?? 0) * WORTH_SHOWING;
-  return ranked.filter(({ score }) => score >= floor);
+  const floor = (ranked[0]?.score ?? 0) * WORTH_NAMING;
+  return ranked.filter(({ score }, index) => score >= floor || index < asked);
+}
+
+function likeliestFiles({ chances, retrieval }: Findings, wanted: readonly Candidate[]): string[] {
+  const { unparsed, set } = retrieval;
+  const paths = [
+    ...[...chances].sort(([, a], [, b]) => b - a).map(([path]) => path),
+    ...wanted.map(({ document }) => document.shown),
+    ...unparsed.slice(0, FILES).map(({ file }) => set.source.shown(file.path)),
+  ];
+  return [...new Set(paths)].slice(0, FILES);
 }
 
 /** Too doubtful to show, but a place to start if the question only used other words than the code. */
@@ -130,7 +163,8 @@ function isShown({ document, passage }: Candidate, { shown }: Packed): boolean {
 }
 
 function capsOf({ retrieval }: Findings, isAnswered: boolean): string[] {
-  const { cutAt, set, unparsed, documents, wording } = retrieval;
+  const { cutAt, set, unparsed, documents, context } = retrieval;
+  const { wording } = context;
   const caps: string[] = [];
   if (wording.dropped > 0)
     caps.push(`the last ${counted(wording.dropped, "word")} of the question went unused`);
@@ -155,48 +189,20 @@ function excessOf(output: AskOutput, input: AskInput, request: Request): number 
   return tokensOf(reply) - request.budget.inTokens;
 }
 
-// Where to go next: what the answer left out. Pure.
-
-/** The most useful first. `ranked` is best first. */
+/** Where to go next: the best that the answer left out. `ranked` is best first. */
 function omissionsOf(packed: readonly Packed[], ranked: readonly Candidate[]): Omission[] {
-  const shownIn = (path: string): LineRange[] =>
-    packed.flatMap(({ shown }) => (shown.path === path ? shown : []));
-  const omissions = new Map<string, Omission>();
-  const room = { "rest of file": GAPS, "runner-up": RUNNERS_UP };
-  // What does not match the question comes last, but is still worth naming for the best file.
-  const [best] = packed;
-  const rest =
-    best?.candidate.document.passages.map((passage) => ({ document: best.candidate.document, passage })) ??
-    [];
-
-  for (const { document, passage } of [...ranked.slice(0, 60), ...rest]) {
-    const path = document.shown;
-    const spans = shownIn(path);
-    if (spans.some((span) => shareALine(span, passage))) continue;
-    const name = passage.declares ? localIdsOf(document.facts.symbols)[passage.symbol as number] : undefined;
-    const reason = spans.length > 0 ? "rest of file" : "runner-up";
-    if (reason === "rest of file" && name === undefined) continue;
-    const { line, endLine } = spans.length > 0 ? gapAround(passage, spans, document.lines.length) : passage;
-    const key = spans.length > 0 ? `${line}:${path}` : path;
-    if (!omissions.has(key) && room[reason]-- > 0)
-      omissions.set(key, { path, line, endLine, symbols: [], reason });
-    const omission = omissions.get(key);
-    if (
-      name &&
-      omission?.line === line &&
-      omission.symbols.length < SYMBOLS &&
-      !omission.symbols.includes(name)
+  const omissions = ranked
+    .slice(0, packed.length + 3 * RUNNERS_UP)
+    // The lines between declarations are mostly imports.
+    .filter(
+      ({ document, passage }) =>
+        passage.symbol !== undefined || passage.minor.length > 0 || document.symbols.length === 0,
     )
-      omission.symbols.push(name);
-  }
-  return [...omissions.values()];
-}
-
-function gapAround(passage: LineRange, shown: readonly LineRange[], lineCount: number): LineRange {
-  return {
-    line: Math.max(0, ...shown.map(({ endLine }) => endLine).filter((end) => end < passage.line)) + 1,
-    endLine:
-      Math.min(lineCount + 1, ...shown.map(({ line }) => line).filter((start) => start > passage.endLine)) -
-      1,
-  };
+    .filter((candidate) => !packed.some((one) => isShown(candidate, one)))
+    .map(({ document: { shown: path, symbols }, passage: { line, endLine, symbol, minor } }): Omission => {
+      const name = localIdsOf(symbols)[symbol ?? minor[0] ?? -1];
+      const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
+      return { path, line, endLine, symbols: name === undefined ? [] : [name], reason };
+    });
+  return uniqueBy(omissions, ({ path, symbols }) => `${path}#${symbols}`).slice(0, RUNNERS_UP);
 }

@@ -6,11 +6,12 @@ import { composeAnswer } from "./answer.ts";
 import { FileSet, locateOpenly } from "./file-set.ts";
 import { type Findings, investigate, type Question } from "./investigate.ts";
 import type { AskInput, AskOutput } from "./operation.ts";
+import { SHARPNESS } from "./rank/model.ts";
 import { byScore } from "./rank/rank.ts";
 import type { Reranker } from "./reranker.ts";
 import { Retrieval } from "./retrieve.ts";
 import { SURE } from "./words/scanner.ts";
-import { splitKeywords, wordingOf } from "./words/terms.ts";
+import { splitKeywords, wordingOf } from "./words/wording.ts";
 
 /** With fewer matching files than this, `lookFirst` is too narrow to trust. */
 const ENOUGH_FILES = 5;
@@ -42,13 +43,18 @@ export async function runAsk(
     for (const one of [question, ...subQuestions]) all.push(await investigate(request, set, one, reranker));
     return all;
   });
-  for (const { ranked } of isFirst && set === whole ? findings : []) {
-    for (const candidate of ranked) if (!isFirst?.(candidate.document.file)) candidate.score *= ELSEWHERE;
-    ranked.sort(byScore);
-  }
+  if (isFirst && set === whole) for (const one of findings) favour(one, isFirst);
   const answer = await composeAnswer(input, findings as [Findings, ...Findings[]], judge, request);
   if (answer.passages.length === 0) await noteUnseen(request, { path: input.path });
   return answer;
+}
+
+function favour({ ranked, chances }: Findings, isFirst: (file: SourceFile) => boolean): void {
+  const elsewhere = ranked.filter(({ document }) => !isFirst(document.file));
+  for (const candidate of elsewhere) candidate.score *= ELSEWHERE;
+  for (const path of new Set(elsewhere.map(({ document }) => document.shown)))
+    chances.set(path, (chances.get(path) ?? 0) * ELSEWHERE ** SHARPNESS);
+  ranked.sort(byScore);
 }
 
 /** If there is a reranker and it fails, the work is done again without it, so that no answer is half reranked. */
@@ -104,7 +110,8 @@ async function narrowed(
   { text, keywords }: Question,
 ): Promise<FileSet> {
   const set = whole.within(isFirst);
-  const { unparsed, wording } = await Retrieval.scan(request, set, wordingOf(text, keywords));
+  const wording = wordingOf(text, keywords);
+  const { unparsed } = await Retrieval.scan(request, set, wording);
   const matching = unparsed.filter(({ hits }) =>
     hits.some(({ term, strength }) => strength >= SURE && wording.terms[term]?.weight === 1),
   );

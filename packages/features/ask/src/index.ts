@@ -3,4 +3,4 @@
 // the signals and their weights. The exports here let a remote index choose files as `ask` would.
 
 export { priorOf } from "./rank/files.ts";
-export { splitKeywords, wordingOf } from "./words/terms.ts";
+export { mainNamesOf, mainTermsOf, splitKeywords, wordingOf } from "./words/wording.ts";

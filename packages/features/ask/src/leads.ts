@@ -4,14 +4,14 @@
 import { posix } from "node:path";
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { CALLABLE_KINDS, readReferences, type SymbolFact } from "@dowse/engine";
+import { CALLABLE_KINDS, type FileFacts, readReferences, type SymbolFact } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
-import { definitionRank, qualifiedName } from "@dowse/symbols";
-import { definitionPattern } from "./rank/files.ts";
+import { definitionRank, factsOf, qualifiedName } from "@dowse/symbols";
 import type { Document, Passage } from "./rank/passages.ts";
-import { byScore, type Candidate, candidateOf } from "./rank/rank.ts";
+import { byScore, type Candidate, candidatesOf } from "./rank/rank.ts";
 import type { Retrieval } from "./retrieve.ts";
+import { definitionPattern } from "./words/quotes.ts";
 
 const SEEDS = 3;
 const USED_NAMES = 8;
@@ -29,6 +29,8 @@ const USE_KINDS = new Set(["call", "new", "extends", "implements"]);
 interface Seed {
   candidate: Candidate;
   symbol: SymbolFact;
+  /** Those of its file. */
+  facts: FileFacts;
   uses: string[];
   /** Those of them that may be looked for in other files. */
   distinct: string[];
@@ -40,7 +42,12 @@ export async function followLeads(
   retrieval: Retrieval,
   ranked: readonly Candidate[],
 ): Promise<Candidate[]> {
-  const seeds = ranked.slice(0, SEEDS).flatMap(seedOf);
+  // Ranking needs only outlines, so uses are extracted here, and for few files.
+  const factsFor = (documents: readonly Document[]): Promise<Map<string, FileFacts>> =>
+    factsOf(request, retrieval.set.source, [...new Set(documents.map(({ file }) => file))]);
+  const best = ranked.slice(0, SEEDS);
+  const ownFacts = await factsFor(best.map(({ document }) => document));
+  const seeds = best.flatMap((candidate) => seedOf(candidate, ownFacts.get(candidate.document.file.path)));
   if (seeds.length === 0) return [...ranked];
   const documents = [
     ...retrieval.documents,
@@ -49,16 +56,12 @@ export async function followLeads(
   const byPassage = new Map(
     ranked.map((candidate) => [keyOf(candidate.document, candidate.passage), candidate]),
   );
-  const { wording, scanner, statistics } = retrieval;
 
   const raise = (from: Candidate, document: Document, line: number, lead: string): void => {
     const passage = document.passages.find((one) => one.line <= line && line <= one.endLine);
     if (!passage) return;
     const key = keyOf(document, passage);
-    const hits = document.hits.filter((hit) => hit.line >= passage.line && hit.line <= passage.endLine);
-    const own =
-      byPassage.get(key) ??
-      candidateOf(document, passage, hits, { wording, scanner, ...statistics, usesOf: () => 0 });
+    const own = byPassage.get(key) ?? (candidatesOf(document, [passage], retrieval.context)[0] as Candidate);
     const ceiling = from.score * Math.min(1, document.prior);
     if (own.lead !== undefined || own.score >= ceiling) return;
     const score = Math.max(own.score + (ceiling - own.score) * PULL, ceiling * FLOOR + own.score * 0.1);
@@ -74,9 +77,13 @@ export async function followLeads(
       if (only && !other) raise(candidate, only.document, only.symbol.nameLine, `used by ${title}`);
     }
     if (definitionsOf(symbol.name, documents).length > 1) continue;
+    const facts = await factsFor(documents.filter(({ text }) => text.includes(symbol.name)));
     const callers = documents
       .flatMap((document) =>
-        readReferences(document.facts.references, symbol.name).map((use) => ({ document, use })),
+        readReferences(facts.get(document.file.path)?.references, symbol.name).map((use) => ({
+          document,
+          use,
+        })),
       )
       .filter(({ use }) => USE_KINDS.has(use.kind))
       .sort((a, b) => b.document.prior - a.document.prior);
@@ -91,14 +98,10 @@ export async function followLeads(
   return [...byPassage.values()].sort(byScore);
 }
 
-function seedOf(candidate: Candidate): Seed[] {
-  const {
-    document: { facts },
-    passage,
-    hits,
-  } = candidate;
-  const symbol = facts.symbols[passage.symbol ?? -1];
-  if (!symbol || !facts.references) return [];
+function seedOf(candidate: Candidate, facts: FileFacts | undefined): Seed[] {
+  const { document, passage, hits } = candidate;
+  const symbol = document.symbols[passage.symbol ?? -1];
+  if (!symbol || !facts?.references) return [];
   const distance = (line: number): number =>
     Math.min(...hits.slice(0, 200).map((hit) => Math.abs(hit.line - line)), 99);
   const text = candidate.document.lines.slice(passage.line - 1, passage.endLine).join("\n");
@@ -116,7 +119,13 @@ function seedOf(candidate: Candidate): Seed[] {
   const isImported = (used: string): boolean =>
     (facts.imports ?? []).some(({ name, as }) => (as ?? name) === used);
   return [
-    { candidate, symbol, uses: names, distinct: names.filter((name) => name.length > 4 || isImported(name)) },
+    {
+      candidate,
+      symbol,
+      facts,
+      uses: names,
+      distinct: names.filter((name) => name.length > 4 || isImported(name)),
+    },
   ];
 }
 
@@ -125,7 +134,7 @@ function definitionsOf(
   documents: readonly Document[],
 ): { document: Document; symbol: SymbolFact }[] {
   return documents.flatMap((document) =>
-    document.facts.symbols
+    document.symbols
       .filter((symbol) => symbol.name === name && definitionRank(symbol, document.file.path) === 0)
       .map((symbol) => ({ document, symbol })),
   );
@@ -166,8 +175,8 @@ async function filesAround(
 }
 
 /** The last part of each module that a seed's used names are imported from. */
-function modulesOf({ candidate, uses }: Seed): string[] {
-  const imports = (candidate.document.facts.imports ?? []).filter(
+function modulesOf({ facts, uses }: Seed): string[] {
+  const imports = (facts.imports ?? []).filter(
     ({ name, as }) => name === undefined || name === "*" || uses.includes(as ?? name),
   );
   return imports.flatMap(

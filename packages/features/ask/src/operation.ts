@@ -3,7 +3,7 @@ import * as z from "zod";
 import { renderAnswer } from "./render.ts";
 
 const input = z.object({
-  question: boundedText(65_536),
+  question: boundedText(200_000),
   keywords: list.describe("Likely identifiers"),
   subQuestions: z.array(z.string()).max(3).optional(),
   lookFirst: z.array(z.string()).max(8).optional().describe("Paths"),
@@ -37,11 +37,12 @@ function output() {
     path: z.string(),
     line: z.int(),
     endLine: z.int(),
-    symbols: z.array(z.string()).describe("Those declared there that best match the question"),
+    symbols: z.array(z.string()).describe("The symbol that it declares or lies in, if there is one"),
     reason: z.enum(["rest of file", "runner-up"]),
   });
   return z.object({
     passages: z.array(passage),
+    files: z.array(z.string()).describe("The ten likeliest to hold the answer, best first"),
     evidence: z
       .number()
       .describe("From 0 to 1. It rates only what is shown; the answer may also lie elsewhere"),
@@ -63,21 +64,22 @@ export const ask = defineOperation({
   name: "ask",
   toolset: "code",
   description:
-    "Answer a plain-language question with the best source passages, verbatim. Use it when you do not know the names to search for.",
+    "Find the code that a question or a whole bug report is about, and quote the best passages. Use it when you do not know the names to search for.",
   effect: "read",
   input,
   output,
   help: {
-    question: "What you want to know, in plain words",
+    question: "What you want to know, in plain words, or a whole bug report. - reads standard input",
     keywords: "An identifier that the answer probably holds",
     subQuestions: "A part of the question that needs its own answer",
     lookFirst: "A path that probably holds the answer",
-    limit: "The most passages",
+    limit: "Show this many passages, rather than stop where their scores fall off",
   },
   cli: [
     {
       name: "ask",
       positionals: ["question", "path"],
+      dashIsStdin: "question",
       flags: { keywords: "-k, --keywords", subQuestions: "--sub", lookFirst: "--in", budget: "-b, --budget" },
     },
   ],

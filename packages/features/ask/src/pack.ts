@@ -23,11 +23,16 @@ export interface Packing {
 export interface Room {
   tokens: number;
   limit: number;
+  /** The wording's. */
+  length: number;
+  /** Show only where each passage is, and its signature. */
+  isBrief: boolean;
 }
 
-export const DEFAULT_LIMIT = 20;
+/** A lower limit gives the start of the answer that this one gives. */
+const USUAL_LIMIT = 20;
 /** One passage takes at most this share of the budget; the best may take more. */
-const SHARE = { best: 0.45, other: 0.25 };
+const SHARE = { best: 0.6, other: 0.35 };
 const LONGEST = { best: 1_400, other: 700 };
 const SMALL_FILE = { tokens: 350, share: 0.15, lines: 60 };
 /** A cut shorter than this shows too little to be of use. */
@@ -36,24 +41,28 @@ const LEAST_CUT = 150;
 const MAX_LINE = { code: 400, prose: 1_000 };
 const SIGNATURE_LINES = 4;
 const MISSES = 12;
-/** Once chosen, a file's second passage tells the reader less than another file's first. */
+/** What a line that a stack trace names is worth, in matches. */
+const POINTED_AT = 20;
+/** Once chosen, a file's second passage tells one who asks a question less than another file's first. */
 const FURTHER_OF_A_FILE = 0.45;
 /** What a passage loses, as a share of the best score, for taking the whole budget. */
-const PRICE = 1.1;
+const PRICE = 0.3;
 const PLAIN = new Style("model");
 
 /** The `needed` go in first. Of the `others`, whose scores are at most 1, a short one goes ahead of a slightly better long one. */
 export function pack(
   needed: readonly Candidate[],
   others: readonly Candidate[],
-  { tokens, limit }: Room,
+  { tokens, limit, length, isBrief }: Room,
 ): Packing {
+  // The fix for a report lies in one place, so there the order is that of the scores alone.
+  const kept = FURTHER_OF_A_FILE ** (1 - length);
   const valued = others.slice(0, limit * 2 + 40).map((candidate) => {
     const share = Math.min(SHARE.other, roughCostOf(candidate) / tokens);
-    return { candidate, value: candidate.score - PRICE * share };
+    return { candidate, value: candidate.score - PRICE * (1 - length) * share };
   });
   const byValue = valued.sort((a, b) => b.value - a.value).map(({ candidate }) => candidate);
-  const wanted = [...needed, ...(limit < DEFAULT_LIMIT ? inReadingOrder(needed, byValue) : byValue)];
+  const wanted = [...needed, ...(limit < USUAL_LIMIT ? inReadingOrder(needed, byValue, kept) : byValue)];
   const packed: Packed[] = [];
   let [left, misses] = [tokens, 0];
   let stoppedBy: Packing["stoppedBy"];
@@ -65,18 +74,15 @@ export function pack(
       stoppedBy = "limit";
       break;
     }
-    const place = packed.length === 0 ? "best" : "other";
-    const share = limit === 1 ? 1 : SHARE[place];
-    const allowed = Math.min(left, Math.max(LEAST_CUT, Math.min(tokens * share, LONGEST[place])));
-    const small = Math.min(allowed, SMALL_FILE.tokens, place === "best" ? left : tokens * SMALL_FILE.share);
-    const isSmall = inFile.length === 0 && document.lines.length <= SMALL_FILE.lines;
-    const shown =
-      (isSmall ? fitting(show(candidate, { line: 1, endLine: document.lines.length }), small) : undefined) ??
-      (place === "best" ? wholeSymbol(candidate, allowed) : undefined) ??
-      (passage.endLine - passage.line < allowed / 3
-        ? fitting(show(candidate, passage), allowed)
-        : undefined) ??
-      (allowed >= LEAST_CUT || place === "best" ? cut(candidate, allowed) : undefined);
+    const shown = isBrief
+      ? fitting(show(candidate, headOf(candidate)), left)
+      : fullestOf(candidate, {
+          left,
+          tokens,
+          limit,
+          isBest: packed.length === 0,
+          isFirstOfFile: inFile.length === 0,
+        });
     if (shown) {
       packed.push({ candidate, shown });
       left -= costOf(shown);
@@ -86,21 +92,52 @@ export function pack(
     }
   }
   const chosen = packed.map(({ candidate, shown }) => ({ ...candidate, shown })).sort(byScore);
-  const ordered = diversify(chosen, FURTHER_OF_A_FILE).map(({ shown, ...candidate }) => ({
+  const ordered = diversify(chosen, kept).map(({ shown, ...candidate }) => ({
     candidate,
     shown: { ...shown, score: Math.round(candidate.score * 1000) / 1000 },
   }));
   return { packed: ordered, stoppedBy };
 }
 
+/** The most of a passage, or of what lies around it, that its share of the room holds. */
+function fullestOf(
+  candidate: Candidate,
+  turn: { left: number; tokens: number; limit: number; isBest: boolean; isFirstOfFile: boolean },
+): ShownPassage | undefined {
+  const { left, tokens, limit, isBest, isFirstOfFile } = turn;
+  const { document, passage } = candidate;
+  const place = isBest ? "best" : "other";
+  const share = limit === 1 ? 1 : SHARE[place];
+  const allowed = Math.min(left, Math.max(LEAST_CUT, Math.min(tokens * share, LONGEST[place])));
+  const small = Math.min(allowed, SMALL_FILE.tokens, isBest ? left : tokens * SMALL_FILE.share);
+  const isSmall = isFirstOfFile && document.lines.length <= SMALL_FILE.lines;
+  return (
+    (isSmall ? fitting(show(candidate, { line: 1, endLine: document.lines.length }), small) : undefined) ??
+    (isBest ? wholeSymbol(candidate, allowed) : undefined) ??
+    (passage.endLine - passage.line < allowed / 3 ? fitting(show(candidate, passage), allowed) : undefined) ??
+    (allowed >= LEAST_CUT || isBest ? cut(candidate, allowed) : undefined)
+  );
+}
+
+/** The line that declares its symbol, or else its first match. */
+function headOf({ document, passage, hits }: Candidate): LineRange {
+  const symbol = passage.declares ? document.symbols[passage.symbol ?? -1] : undefined;
+  const line = symbol?.nameLine ?? hits[0]?.line ?? passage.line;
+  return { line, endLine: line };
+}
+
 /** So that a lower limit gives the start of the usual answer, rather than more of its best file. */
-function inReadingOrder(needed: readonly Candidate[], others: readonly Candidate[]): Candidate[] {
-  const usual = [...needed, ...others].slice(0, DEFAULT_LIMIT).sort(byScore);
+function inReadingOrder(
+  needed: readonly Candidate[],
+  others: readonly Candidate[],
+  kept: number,
+): Candidate[] {
+  const usual = [...needed, ...others].slice(0, USUAL_LIMIT).sort(byScore);
   const ordered = diversify(
     usual.map((original) => ({ ...original, original })),
-    FURTHER_OF_A_FILE,
+    kept,
   );
-  return [...ordered.map(({ original }) => original), ...others.slice(DEFAULT_LIMIT - needed.length)];
+  return [...ordered.map(({ original }) => original), ...others.slice(USUAL_LIMIT - needed.length)];
 }
 
 /** The passage, or as much of it around its matches as so many tokens hold. */
@@ -111,7 +148,7 @@ export function excerptOf(candidate: Candidate, tokens: number): ShownPassage | 
 /** For a passage that only starts its symbol, such as the head of a class. */
 function wholeSymbol(candidate: Candidate, tokens: number): ShownPassage | undefined {
   const { document, passage } = candidate;
-  const endLine = passage.declares ? document.facts.symbols[passage.symbol ?? -1]?.endLine : undefined;
+  const endLine = passage.declares ? document.symbols[passage.symbol ?? -1]?.endLine : undefined;
   if (endLine === undefined || endLine <= passage.endLine || endLine - passage.line > tokens / 3)
     return undefined;
   return fitting(show(candidate, { line: passage.line, endLine }), tokens);
@@ -120,7 +157,7 @@ function wholeSymbol(candidate: Candidate, tokens: number): ShownPassage | undef
 /** Matches crowd in a doc comment, but where there is no room for both, the function under it is the answer. */
 function withoutPreamble(candidate: Candidate): Candidate {
   const { document, passage, hits } = candidate;
-  const symbol = passage.declares ? document.facts.symbols[passage.symbol ?? -1] : undefined;
+  const symbol = passage.declares ? document.symbols[passage.symbol ?? -1] : undefined;
   if (!symbol || !CALLABLE_KINDS.has(symbol.kind) || symbol.line <= passage.line) return candidate;
   const { line } = symbol;
   // Without a body, the comment is all that there is to show.
@@ -134,7 +171,7 @@ function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
   const { document, passage, hits } = candidate;
   const bare = candidate === whole ? undefined : fitting(show(candidate, passage), tokens);
   if (bare) return bare;
-  const head = passage.declares ? document.facts.symbols[passage.symbol ?? -1]?.nameLine : undefined;
+  const head = passage.declares ? document.symbols[passage.symbol ?? -1]?.nameLine : undefined;
   const costs = document.lines
     .slice(passage.line - 1, passage.endLine)
     .map((text, index) => tokensOf(lineOf(candidate, passage.line + index, text)) + 3);
@@ -144,6 +181,9 @@ function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
   // A term that is all over the passage does little to show where to look.
   for (const { line, term, strength } of hits)
     (worths[line - passage.line] as number) += strength / Math.sqrt(frequency.get(term) ?? 1);
+  for (const { line } of document.pointer.frames)
+    if (line >= passage.line && line <= passage.endLine)
+      (worths[line - passage.line] as number) += POINTED_AT;
   if (head !== undefined) (worths[head - passage.line] as number) += 0.5;
 
   for (let room = tokens - 30; room > 0; room = Math.floor(room * 0.85) - 5) {
@@ -185,7 +225,7 @@ function lineOf({ document, hits }: Candidate, line: number, text: string): stri
 
 function show(candidate: Candidate, { line, endLine }: LineRange): ShownPassage {
   const { document, passage, score, lead } = candidate;
-  const { symbols } = document.facts;
+  const { symbols } = document;
   const textOf = (from: number, to: number): string =>
     document.lines
       .slice(from - 1, to)

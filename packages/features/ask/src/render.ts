@@ -1,7 +1,9 @@
-import { counted } from "@dowse/base";
+import { counted, groupBy } from "@dowse/base";
 import type { Style } from "@dowse/core";
 import type { AskInput, AskOutput, Omission, ShownPassage } from "./operation.ts";
-import { WEAK } from "./rank/evidence.ts";
+
+/** An answer with less evidence than this shows only places. */
+export const WEAK = 0.4;
 
 export function renderAnswer(output: AskOutput, input: AskInput, style: Style): string {
   const { passages, evidence, judge } = output;
@@ -11,8 +13,11 @@ export function renderAnswer(output: AskOutput, input: AskInput, style: Style): 
       "Nothing found: no passage holds enough of the question. Try the words that the code would use, as keywords.";
     return [advice, ...footer].join("\n");
   }
-  const rating = `Evidence ${evidence.toFixed(2)}${evidence < WEAK ? " (weak)" : ""}${judge ? `, judged by ${judge}` : ""}`;
-  const heading = `${counted(passages.length, "passage")}. ${rating}: it rates only what is shown, and the answer may also lie elsewhere.`;
+  const rating = `evidence ${evidence.toFixed(2)}${judge ? `, judged by ${judge}` : ""}`;
+  const heading =
+    evidence < WEAK
+      ? `${counted(passages.length, "place")}, weak ${rating}. Read those that look right, or add keywords.`
+      : `${counted(passages.length, "passage")}, ${rating}.`;
   return [heading, ...passages.map((passage) => renderPassage(passage, style)), ...footer].join("\n");
 }
 
@@ -36,13 +41,11 @@ export function renderPassage(passage: ShownPassage, style: Style): string {
 
 function footerOf(output: AskOutput, { subQuestions = [] }: AskInput, style: Style): string[] {
   const { notShown, unmatchedKeywords, nearestNames = {}, unanswered = [], caps } = output;
-  const listed = (label: string, reason: Omission["reason"]): string[] => {
-    const omissions = notShown.filter((one) => one.reason === reason);
-    const places = omissions.map(({ path, line, endLine, symbols }) =>
-      `${style.path(path)}:${line}-${endLine} ${symbols.join(", ")}`.trimEnd(),
-    );
-    return places.length > 0 ? [`${label}: ${places.join("; ")}`] : [];
-  };
+  const runnersUp = [...groupBy(notShown, ({ path }) => path)].map(
+    ([path, omissions]) => `${style.path(path)}: ${omissions.map(placeOf).join(", ")}`,
+  );
+  // Beside a good answer, what was not looked at is noise.
+  const isDoubtful = output.passages.length === 0 || output.evidence < WEAK;
   const unmatched = unmatchedKeywords.map((keyword) =>
     Object.hasOwn(nearestNames, keyword)
       ? `${keyword} (nearest: ${nearestNames[keyword]?.join(", ")})`
@@ -52,9 +55,14 @@ function footerOf(output: AskOutput, { subQuestions = [] }: AskInput, style: Sty
     ...unanswered.map(
       (number) => `Nothing shown for sub-question ${number}: ${subQuestions[number - 1]?.slice(0, 60)}`,
     ),
-    ...listed("Left out of these files", "rest of file"),
-    ...listed(output.passages.length > 0 ? "Runners-up" : "Partial matches", "runner-up"),
+    ...(runnersUp.length > 0
+      ? [output.passages.length > 0 ? "Next best:" : "Partial matches:", ...runnersUp]
+      : []),
     ...(unmatched.length > 0 ? [`No hit for: ${unmatched.join(", ")}`] : []),
-    ...(caps.length > 0 ? [`Caps hit: ${caps.join("; ")}.`] : []),
+    ...(caps.length > 0 && isDoubtful ? [`Caps hit: ${caps.join("; ")}.`] : []),
   ];
+}
+
+function placeOf({ symbols, line, endLine }: Omission): string {
+  return [...symbols, `${line}-${endLine}`].join(" ");
 }

@@ -2,21 +2,21 @@
 
 import { counted, pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import type { FileFacts } from "@dowse/engine";
+import type { SymbolFact } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
-import { eachFacts } from "@dowse/symbols";
+import { eachSymbols } from "@dowse/symbols";
 import type { FileSet } from "./file-set.ts";
-import {
-  type ScannedFile,
-  type ScoredFile,
-  scoreFiles,
-  statisticsOf,
-  type TermStatistics,
-} from "./rank/files.ts";
+import { recentChanges } from "./history.ts";
+import { pointersIn } from "./pointers.ts";
+import { commitSimilarityOf } from "./rank/commits.ts";
+import { type RankContext, type ScoredFile, scoreFiles } from "./rank/files.ts";
 import { type Document, documentOf } from "./rank/passages.ts";
+import { type ScannedFile, statisticsOf } from "./rank/statistics.ts";
 import { holdersOf, type Reach, shortlist } from "./shortlist.ts";
+import { Quotes } from "./words/quotes.ts";
 import { Scanner, SURE } from "./words/scanner.ts";
-import type { Wording } from "./words/terms.ts";
+import type { Term } from "./words/terms.ts";
+import { isReport, type Wording } from "./words/wording.ts";
 
 /** What is known about one question so far. */
 export class Retrieval {
@@ -26,9 +26,7 @@ export class Retrieval {
   private constructor(
     private readonly request: Request,
     readonly set: FileSet,
-    readonly wording: Wording,
-    readonly scanner: Scanner,
-    readonly statistics: TermStatistics,
+    readonly context: RankContext,
     /** The files that match and have not been parsed, best first. */
     public unparsed: ScoredFile[],
     /** How many files were scanned, if others that may match were not. */
@@ -37,13 +35,19 @@ export class Retrieval {
 
   static async scan(request: Request, set: FileSet, wording: Wording, reach: Reach = {}): Promise<Retrieval> {
     const scanner = new Scanner(wording.terms);
-    const { files, isCut, rarities } = await shortlist(request, set, wording, scanner, reach);
+    const finders = { scanner, quotes: new Quotes(wording) };
+    const [changes, pointers, { files: likeliest, isCut, rarities }] = await Promise.all([
+      isReport(wording) ? recentChanges(request, set.source) : [],
+      pointersIn(request, set, wording.text),
+      shortlist(request, set, wording, scanner, reach),
+    ]);
+    const files = [...new Set([...set.files.filter(({ path }) => pointers.has(path)), ...likeliest])];
     request.report.explain(`shortlisted ${files.length} of ${counted(set.files.length, "file")}`);
     const pause = pacer(request.signal);
     const scanned: ScannedFile[] = [];
     const scanAll = async (some: readonly SourceFile[]): Promise<void> => {
       for (const file of some) {
-        const one = scanFile(set, scanner, file);
+        const one = scanFile(set, finders, file);
         if (one) scanned.push(one);
         await pause();
       }
@@ -52,36 +56,30 @@ export class Retrieval {
     const unsettled: number[] = [];
     await request.report.untilDeadline(async () => {
       await scanAll(files);
-      for (const [index, term] of set.isSmall || reach.everyFile ? [] : wording.terms.entries()) {
+      if (set.isSmall || reach.everyFile) return;
+      const claimed = wording.keywords.filter(({ isGiven }) => isGiven || !isReport(wording));
+      for (const index of new Set(claimed.flatMap(({ terms }) => terms))) {
+        const term = wording.terms[index] as Term;
         const holds = ({ hits }: ScannedFile): boolean =>
           hits.some((hit) => hit.term === index && hit.strength >= SURE);
-        if (term.weight < 1 || term.isGuess || scanned.some(holds)) continue;
+        if (term.weight < 1 || scanned.some(holds)) continue;
         const holders = await holdersOf(request, set, term);
         if (holders) await scanAll(holders.filter((file) => !scanned.some((one) => one.file === file)));
         else unsettled.push(index);
       }
     });
-    const statistics = statisticsOf(scanned, wording, scanner, rarities);
+    const statistics = statisticsOf(scanned, wording, finders, rarities);
     for (const term of unsettled) statistics.found[term] = true;
-    const scored = scoreFiles(scanned, wording, scanner, statistics).filter(
-      ({ hits, path }) => reach.everyFile || hits.length > 0 || path.name > 0,
+    const commitSimilarity = commitSimilarityOf(changes, wording.terms, scanner);
+    const context = { ...statistics, ...finders, wording, pointers, commitSimilarity };
+    const scored = scoreFiles(scanned, context).filter(
+      ({ file, hits, path }) =>
+        reach.everyFile || hits.length > 0 || path.name > 0 || pointers.has(file.path),
     );
     request.report.explain(
       `scanned them for ${wording.terms.map(({ stem }) => stem).join(", ")}; ${scored.length} match`,
     );
-    return new Retrieval(
-      request,
-      set,
-      wording,
-      scanner,
-      statistics,
-      scored,
-      isCut ? files.length : undefined,
-    );
-  }
-
-  get weights(): number[] {
-    return this.statistics.weights;
+    return new Retrieval(request, set, context, scored, isCut ? files.length : undefined);
   }
 
   /** Parses the next best files, up to so many and until they add up to `bytes`. */
@@ -98,28 +96,42 @@ export class Retrieval {
 
   /** Files that a lead points to, which need not match the question. */
   async open(files: readonly SourceFile[]): Promise<Document[]> {
-    const { set, scanner, wording, statistics } = this;
-    const scanned = files.flatMap((file) => scanFile(set, scanner, file) ?? []);
-    return this.parse(scoreFiles(scanned, wording, scanner, statistics));
+    const { set, context } = this;
+    const scanned = files.flatMap((file) => scanFile(set, context, file) ?? []);
+    return this.parse(scoreFiles(scanned, context));
   }
 
   private async parse(files: readonly ScoredFile[]): Promise<Document[]> {
     const { source } = this.set;
-    const facts = new Map<string, FileFacts>();
+    const symbols = new Map<string, readonly SymbolFact[]>();
     // Past the deadline, the rest are still ranked, as plain text.
     await this.request.report.untilDeadline(async () => {
-      for await (const batch of eachFacts(
+      for await (const batch of eachSymbols(
         this.request,
         source,
         files.map(({ file }) => file),
       ))
-        for (const { file, value } of batch) facts.set(file.path, value);
+        for (const { file, value } of batch) symbols.set(file.path, value.symbols);
     });
-    return files.map((one) => documentOf(one, source.shown(one.file.path), facts.get(one.file.path)));
+    return files.map((one) => documentOf(one, source.shown(one.file.path), symbols.get(one.file.path)));
   }
 }
 
-function scanFile(set: FileSet, scanner: Scanner, file: SourceFile): ScannedFile | undefined {
+function scanFile(
+  set: FileSet,
+  { scanner, quotes }: Pick<RankContext, "scanner" | "quotes">,
+  file: SourceFile,
+): ScannedFile | undefined {
   const text = set.read(file);
-  return text ? { file, text, hits: scanner.hitsIn(text), wordCount: scanner.wordCount } : undefined;
+  if (!text) return undefined;
+  const hits = scanner.hitsIn(text);
+  const { wordCount } = scanner;
+  return {
+    file,
+    text,
+    wordCount,
+    hits,
+    mentions: quotes.mentionsIn(text),
+    pairings: quotes.pairingsIn(hits),
+  };
 }

@@ -9,7 +9,8 @@ import type { SourceFile } from "@dowse/sources";
 import type { FileSet } from "./file-set.ts";
 import { pathMatch, priorOf } from "./rank/files.ts";
 import { Scanner, SURE } from "./words/scanner.ts";
-import type { Term, Wording } from "./words/terms.ts";
+import type { Term } from "./words/terms.ts";
+import { isReport, mainNamesOf, mainTermsOf, type Wording } from "./words/wording.ts";
 
 export interface Shortlist {
   files: SourceFile[];
@@ -40,7 +41,8 @@ const LEAST_BYTES = 2 * 2 ** 20;
 const BYTES_A_FILE = 300;
 /** The text filter knows nothing of shorter text. */
 const FILTERABLE = 4;
-const MAX_NAMES = 6;
+/** A report has too many words to choose files by, so up to this much production source is all scanned. */
+const WHOLE_SOURCE = { files: 5_000, bytes: 32 * 2 ** 20 };
 const SAMPLED_HOLDERS = 12;
 /** The most files that are read for a term too short to filter by, and scanned for one that may only be part of a word. */
 const READ_UNFILTERED = 5_000;
@@ -60,6 +62,8 @@ export async function shortlist(
   const { files } = set;
   if (set.isSmall) return { files: [...files], isCut: false, rarities: [] };
   const pause = pacer(request.signal);
+  const source = isReport(wording) && !everyFile ? await wholeSource(set, wording, pause) : undefined;
+  if (source) return { files: source, isCut: source.length < files.length, rarities: [] };
   const clues = cluesOf(wording);
   const possible = new Int32Array(files.length);
   for (const [bit, clue] of clues.entries()) {
@@ -113,7 +117,7 @@ export async function shortlist(
   const chosen: SourceFile[] = [];
   /** Read, but some unread file may still beat them. The best is last. */
   const waiting: { index: number; priority: number }[] = [];
-  let room = Math.max(bytes, files.length * BYTES_A_FILE);
+  let room = Math.max(bytes, files.length * BYTES_A_FILE, (wording.length * WHOLE_SOURCE.bytes) / 4);
   for (let next = 0; next < order.length || waiting.length > 0; ) {
     const index = order[next];
     const best = waiting.at(-1);
@@ -133,6 +137,23 @@ export async function shortlist(
   return { files: chosen, isCut: false, rarities };
 }
 
+/** With the kinds of file that the title asks for. `undefined` if there is none, or too much. */
+async function wholeSource(
+  set: FileSet,
+  wording: Wording,
+  pause: () => Promise<void> | undefined,
+): Promise<SourceFile[] | undefined> {
+  const source = set.files.filter((file) => priorOf(file, wording) >= 1 || wording.wants.has(file.intent));
+  if (source.length === 0 || source.length > WHOLE_SOURCE.files) return undefined;
+  let room = WHOLE_SOURCE.bytes;
+  for (const file of source) {
+    room -= set.read(file)?.length ?? 0;
+    if (room < 0) return undefined;
+    await pause();
+  }
+  return source;
+}
+
 /**
  * A few files that surely hold a term, for one that the shortlist missed. `undefined` if none turned up but there
  * were too many to try them all.
@@ -142,7 +163,7 @@ export async function holdersOf(
   set: FileSet,
   term: Term,
 ): Promise<SourceFile[] | undefined> {
-  const { needles, pattern, length } = clueOf(spellingsOf(term), 1);
+  const { needles, pattern, length } = clueOf([term.needle], 1);
   const isFilterable = length >= FILTERABLE;
   if (!isFilterable && set.files.length > READ_UNFILTERED) return undefined;
   const possible = await set.mayHold(needles);
@@ -161,10 +182,6 @@ export async function holdersOf(
   return holders;
 }
 
-function spellingsOf({ needle, irregular }: Term): string[] {
-  return irregular ? [needle, irregular] : [needle];
-}
-
 function clueOf(texts: string[], weight: number): Clue {
   return {
     needles: anyOf(texts.map((text) => ({ text, ignoreCase: true }))),
@@ -175,17 +192,17 @@ function clueOf(texts: string[], weight: number): Clue {
   };
 }
 
-function cluesOf({ terms, keywords }: Wording): Clue[] {
-  const words = terms.map((one, term) => ({ ...clueOf(spellingsOf(one), one.weight), term }));
-  const names = keywords
-    .filter((keyword) => keyword.isName && keyword.words.length > 1)
-    .slice(0, MAX_NAMES)
-    .map((keyword) =>
-      clueOf(
-        ["", "_", "-"].map((joint) => keyword.words.join(joint)),
-        1,
-      ),
-    );
+function cluesOf(wording: Wording): Clue[] {
+  const words = mainTermsOf(wording).map((one) => ({
+    ...clueOf([one.needle], one.weight),
+    term: wording.terms.indexOf(one),
+  }));
+  const names = mainNamesOf(wording).map(({ words: parts }) =>
+    clueOf(
+      ["", "_", "-"].map((joint) => parts.join(joint)),
+      1,
+    ),
+  );
   const filterable = [...words, ...names].filter(
     ({ length, weight }) => length >= FILTERABLE && weight === 1,
   );

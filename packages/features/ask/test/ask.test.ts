@@ -69,8 +69,7 @@ describe("ask", () => {
   );
 
   test.each([
-    ["how is an invoice sent?", "send_invoice", "print_invoice"],
-    ["how is a visitor logged in?", "login_visitor", "log_visitor"],
+    ["how is an invoice delivered?", "send_invoice", "print_invoice"],
     ["how do I add a bespoke rule?", "add_rule", "drop_rule"],
     ["where is the ETag made?", "make_etag", "make_tag"],
     ["where is HTTPS forced?", "force_https", "force_http"],

@@ -5,7 +5,7 @@
 
 export { bracketed } from "./bracketed.ts";
 export { type Definition, definitionOf, definitionRank, isInDocument } from "./definition.ts";
-export { eachFacts, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
+export { eachFacts, eachSymbols, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
 export { looksDefined } from "./facts/likely-first.ts";
 export { FactsIndex, Loader, type LoadOptions, type Part } from "./facts/loader.ts";
 export { parsesFile, reportMissingPacks, selectCode } from "./facts/select-code.ts";
@@ -17,3 +17,4 @@ export { closeDefinitions } from "./lookup/suggest.ts";
 export { dottedName, editDistance, runsOf, wordsOf } from "./names.ts";
 export { lineRange } from "./symbol-fields.ts";
 export { enclosingSymbol, localIdsOf, qualifiedName, symbolId } from "./symbol-ids.ts";
+export { framesIn, placeFrames } from "./trace/frames.ts";

@@ -51,6 +51,25 @@ describe("read takes what tools print", () => {
     await expect(frames(printed)).rejects.toThrow("No frame is in this project");
   });
 
+  test.each([
+    ["7", "/srv/pkg/web.py in post(data)", "/srv/pkg/form.py in split_part(data)"],
+    ["8", "File /srv/pkg/web.py:3, in post(data)", "File /srv/pkg/form.py:3, in split_part(data)"],
+  ])("IPython %s's trace reads as Python's does", (_, outer, inner) => {
+    const input = `${outer}
+      2 def post(data):
+----> 3     return split_part(data)
+
+${inner}
+      1 def split_part(data):
+      2     head = data[0]
+----> 3     raise ValueError("bad")
+`;
+    expect(runCli(["read", "-"], { cwd: root, input }).stdout.match(/^src.*/gm)).toEqual([
+      "src/pkg/form.py#split_part 6",
+      "src/pkg/web.py#post 3",
+    ]);
+  });
+
   test("a trace gives its project frames innermost first, and follows a line that moved", () => {
     const input = `Traceback (most recent call last):
   File "/usr/lib/python3.11/runpy.py", line 88, in _run_code

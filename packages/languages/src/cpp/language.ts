@@ -17,7 +17,7 @@ export const cpp: Language = {
       /^[ \t]*(?:namespace(?: [\w:]+)?\s*\{|template ?<|class \w[\w ]*[:{;\n]|(?:public|private):|using namespace )/m,
   },
   mereMention: C_MERE_MENTION,
-  testFiles: ["*{_,-}{test,unittest}.{cc,cpp,cxx}", "test_*.{cc,cpp,cxx}"],
+  testFiles: ["*{_,-,.}{test,tests,unittest}.{cc,cpp,cxx}", "test_*.{cc,cpp,cxx}"],
   grammar: { package: "@ast-grep/lang-cpp" },
   patterns: {
     sigils: ["µ"],

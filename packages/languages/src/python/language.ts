@@ -26,6 +26,13 @@ export const python: Language = {
       generated: /.*<\w+>$/,
       outermostFirst: true,
     },
+    // IPython and Jupyter quote several lines, and point at one. Before version 8, only that arrow has its number.
+    {
+      pattern:
+        /^(?:File )?(?<path>\S+\.py)(?::\d+,)? in (?<name>[\w.<>]+).*\n(?:(?: .*)?\n){0,12}?-+> *(?<line>\d+) (?<code>.*)/gm,
+      generated: /.*<\w+>$/,
+      outermostFirst: true,
+    },
   ],
   grammar: { package: "@ast-grep/lang-python" },
   patterns: {

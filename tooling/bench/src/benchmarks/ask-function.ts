@@ -5,7 +5,7 @@ import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer";
-import { type Declaration, stripDocs } from "../documented.ts";
+import { type Declaration, evenlySpaced, stripDocs } from "../documented.ts";
 import { scratchFolder } from "../measure.ts";
 
 const BUDGET = 2_000;
@@ -62,7 +62,7 @@ function plainBm25(root: string, functions: Declaration[]): (question: string) =
   };
 }
 
-function shows(shown: Declaration[], { path, line, endLine }: Declaration): boolean {
+function shows(shown: Omit<Declaration, "id">[], { path, line, endLine }: Declaration): boolean {
   return shown.some((one) => one.path === path && one.line <= line && one.endLine >= endLine);
 }
 
@@ -83,8 +83,7 @@ for (const packages of groups.map((group) => group.split(",").map((folder) => re
     const baseline = plainBm25(root, functions);
     const server = await startServer([root], { env });
     const tally = { asked, ours: 0, plain: 0 };
-    for (let index = 0; index < asked; index++) {
-      const wanted = documented[Math.floor(((index + 0.5) * documented.length) / asked)] as Declaration;
+    for (const wanted of evenlySpaced(documented, asked)) {
       const question = wanted.sentence as string;
       const { text } = await server.call("ask", { question, budget: BUDGET });
       longest = Math.max(longest, countTokens(text));

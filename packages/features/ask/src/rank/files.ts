@@ -1,23 +1,78 @@
 // Scores whole files from their text alone, which decides the few that are worth parsing. Pure.
 import { posix } from "node:path";
-import { modulePathOf } from "@dowse/languages";
+import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { Intent, SourceFile } from "@dowse/sources";
-import { type Hit, type Scanner, SURE } from "../words/scanner.ts";
-import type { Wording } from "../words/terms.ts";
+import type { Quotes } from "../words/quotes.ts";
+import type { Hit, Scanner } from "../words/scanner.ts";
+import type { Wording } from "../words/wording.ts";
+import {
+  countsOf,
+  purityOf,
+  quotationOf,
+  saturated,
+  shareOfNames,
+  shareOfPairs,
+  strongestOf,
+  weighted,
+} from "./measures.ts";
+import { Model, scoreOf } from "./model.ts";
+import { BLOCK, type ScannedFile, type Statistics } from "./statistics.ts";
+import { FILE_WEIGHTS } from "./weights.ts";
 
-export interface ScannedFile {
-  file: SourceFile;
-  text: string;
-  hits: Hit[];
-  wordCount: number;
+/** What can be said for a file. Each signal lies between 0 and about 1. */
+export interface FileSignals {
+  /** BM25 of its whole text, for the title. */
+  title: number;
+  /** The most of the question that one stretch of its lines holds. */
+  densest: number;
+  /** How much of its name is in the question. */
+  namePurity: number;
+  /** Its name is all that the question says. */
+  nameFit: number;
+  folder: number;
+  /** It has the question's identifiers, its pairs of words, or a long run of them. */
+  names: number;
+  pairs: number;
+  quoted: number;
+  /** It seems to define the question's identifiers. */
+  defines: number;
+  /** The question gives its path, or its name as a module. */
+  named: number;
+  /** How near it is to the innermost frame of a stack trace. */
+  innermost: number;
+  /** Commits that sound like the question changed it. */
+  commits: number;
+  size: number;
+  isCode: number;
+  /** How much of the project is in its language. */
+  mainLanguage: number;
 }
 
 export interface ScoredFile extends ScannedFile {
-  /** BM25 of the whole text, from 0 to 1. */
-  content: number;
+  signals: FileSignals;
+  /** What the signals add up to. The score also has the prior. */
+  logOdds: number;
   path: PathMatch;
+  pointer: Pointer;
   prior: number;
   score: number;
+}
+
+/** How a question points at a file. */
+export interface Pointer {
+  /** How surely a path or a dotted name means this file. */
+  named: number;
+  /** `depth` is 0 for the innermost of the project's frames. A link to a line is no call. */
+  frames: { line: number; depth: number; isCall: boolean }[];
+}
+
+/** All that is known of a question before any file is scored. */
+export interface RankContext extends Statistics {
+  wording: Wording;
+  scanner: Scanner;
+  quotes: Quotes;
+  pointers: ReadonlyMap<string, Pointer>;
+  commitSimilarity: ReadonlyMap<string, number>;
 }
 
 /** `name` and `folder` add up the weights of the terms found there. `purity` is the share of the name that matched. */
@@ -29,13 +84,7 @@ interface PathMatch {
   strengths: readonly number[];
 }
 
-export interface TermStatistics {
-  /** By term, its share of the question, by rarity. They add up to 1. */
-  weights: number[];
-  /** By term, false if it occurs nowhere. */
-  found: boolean[];
-}
-
+/** These are not fitted, since the labels of reports and questions seldom name such files. */
 const PRIORS: Record<Intent, number> = {
   production: 1,
   docs: 0.65,
@@ -49,83 +98,79 @@ const PRIORS: Record<Intent, number> = {
 };
 const ASKED_FOR = 1.15;
 const GENERATED =
-  /@generated|\b(auto-?generated|generated (by|from|code|file))\b[\s\S]{0,200}\bdo not (edit|modify)\b|\bdo not (edit|modify)\b[\s\S]{0,200}generated\b/i;
+  /@generated|generated\b[\s\S]{0,200}\b(do|should) ?n[o']t (edit|modify)\b|\bdo not (edit|modify)\b[\s\S]{0,200}generated\b/i;
 /** Translations, data and styles repeat the words of the code without explaining it. */
 const DATA = /\.(po|pot|json|jsonl|csv|tsv|xml|txt|log|html?|s?css|less)$/;
 const DATA_PRIOR = 0.6;
-/** About the length of a function, in lines. Rarity is counted in blocks, since a small project has few files. */
-const BLOCK = 24;
-/** What a term loses for being in every file. */
-const UBIQUITY = 0.6;
 const NO_MATCH: PathMatch = { name: 0, folder: 0, purity: 0, strengths: [] };
+const NO_POINTER: Pointer = { named: 0, frames: [] };
 
-export function priorOf({ intent, path }: Pick<SourceFile, "intent" | "path">, { wants }: Wording): number {
-  if (intent === "production") return DATA.test(path) ? DATA_PRIOR : 1;
-  return wants.has(intent) ? ASKED_FOR : PRIORS[intent];
-}
-
-/** `rarities` are those in the whole tree, where the scanned files are only a part of it. */
-export function statisticsOf(
-  scanned: readonly ScannedFile[],
-  { terms }: Wording,
-  scanner: Scanner,
-  rarities: readonly (number | undefined)[],
-): TermStatistics {
-  const holding = terms.map(() => 0);
-  const found = terms.map(() => false);
-  const inFiles = terms.map(() => 0);
-  let blocks = 1;
-  for (const { file, hits, wordCount } of scanned) {
-    blocks += Math.ceil(wordCount / (BLOCK * 5));
-    const lastBlock = terms.map(() => -1);
-    for (const { term, strength, line } of hits) {
-      const block = Math.floor(line / BLOCK);
-      if (strength >= SURE) found[term] = true;
-      if (strength < 0.5 || lastBlock[term] === block) continue;
-      if (lastBlock[term] === -1) (inFiles[term] as number)++;
-      lastBlock[term] = block;
-      (holding[term] as number)++;
-    }
-    for (const { term, strength } of scanner.hitsIn(file.path)) if (strength >= SURE) found[term] = true;
-  }
-  const worths = terms.map(({ weight, isGuess }, term) => {
-    if (isGuess && (holding[term] as number) < 2) return 0;
-    // A word that occurs once or never is more likely the asker's own than the key to the answer.
-    const local = Math.log(1 + blocks / ((holding[term] as number) + 2 + blocks / 400));
-    // One that nearly every file has, such as the project's own name, tells none apart, however seldom each has it.
-    const spread = rarities.length > 0 ? 0 : (inFiles[term] as number) / (scanned.length + 2);
-    return ((weight * (local + Math.min(rarities[term] ?? local, 8))) / 2) * (1 - UBIQUITY * spread ** 2);
-  });
-  const total = worths.reduce((sum, worth) => sum + worth, 0) || 1;
-  return { weights: worths.map((worth) => worth / total), found };
+/** A report speaks of tests and docs in passing, and its samples look like them, so there they count for less still. */
+export function priorOf(
+  { intent, path }: Pick<SourceFile, "intent" | "path">,
+  { wants, length }: Wording,
+): number {
+  if (intent === "production") return DATA.test(path) ? DATA_PRIOR ** (1 + length) : 1;
+  return wants.has(intent) ? ASKED_FOR * PRIORS[intent] ** length : PRIORS[intent] ** (1 + length);
 }
 
 /** Best first. */
-export function scoreFiles(
-  scanned: readonly ScannedFile[],
-  wording: Wording,
-  scanner: Scanner,
-  { weights }: TermStatistics,
-): ScoredFile[] {
-  const averageWords = scanned.reduce((sum, { wordCount }) => sum + wordCount, 1) / scanned.length;
-  const definitions = wording.keywords
-    .filter(({ isName }) => isName)
-    .map((name) => ({ name, pattern: definitionPattern(name.text) }));
+export function scoreFiles(scanned: readonly ScannedFile[], context: RankContext): ScoredFile[] {
+  const { wording, scanner, weights, pointers } = context;
+  const model = new Model(FILE_WEIGHTS, wording.length);
   return scanned
     .map((one) => {
-      const { file, text, hits, wordCount } = one;
+      const { file, text } = one;
       const path = pathMatch(file.path, scanner, weights);
-      const counts = countsOf(hits, weights.length);
-      const content = saturated(counts, weights, 2 * (0.4 + (0.6 * wordCount) / averageWords));
-      const defines = definitions.some(
-        ({ name, pattern }) => name.terms.every((term) => counts[term]) && pattern.test(text),
-      );
+      const pointer = pointers.get(file.path) ?? NO_POINTER;
+      const signals = fileSignalsOf(one, path, pointer, context);
       const isGenerated = file.intent === "production" && GENERATED.test(text.slice(0, 1_000));
       const prior = priorOf(isGenerated ? { intent: "generated", path: file.path } : file, wording);
-      const sum = content + 1.5 * densestOf(hits, weights) + path.name + path.folder / 2 + (defines ? 1 : 0);
-      return { ...one, content, path, prior, score: sum * prior };
+      const logOdds = model.logOdds(signals);
+      return { ...one, signals, logOdds, path, pointer, prior, score: scoreOf(logOdds, prior) };
     })
     .sort((a, b) => b.score - a.score || (a.file.path < b.file.path ? -1 : 1));
+}
+
+function fileSignalsOf(
+  { file, hits, mentions, pairings, wordCount }: ScannedFile,
+  path: PathMatch,
+  { named, frames }: Pointer,
+  context: RankContext,
+): FileSignals {
+  const { weights, titleWeights, nameWeights, definers, languageSizes } = context;
+  const counts = countsOf(hits, weights.length);
+  const half = 2 * (0.4 + (0.6 * wordCount) / context.averageWords);
+  const defined = [...new Set(mentions.flatMap(({ name, defines }) => (defines ? name : [])))];
+  const definedShare = defined.reduce(
+    (sum, name) => sum + (nameWeights[name] ?? 0) / Math.sqrt(definers[name] || 1),
+    0,
+  );
+  const language = languageOfPath(file.path);
+  const isInTrace = frames.some(({ isCall }) => isCall);
+  return {
+    title: saturated(counts, titleWeights, half),
+    densest: densestOf(hits, weights),
+    namePurity: path.purity,
+    nameFit: Math.sqrt(path.name) * path.purity,
+    folder: path.folder,
+    names: shareOfNames(mentions, nameWeights, half / 2),
+    pairs: shareOfPairs(pairings, context.pairWeights),
+    quoted: quotationOf(pairings),
+    defines: Math.sqrt(definedShare),
+    // A trace gives the path of every file that it passes through.
+    named: isInTrace ? 0 : named,
+    innermost: innermostOf(frames),
+    commits: context.commitSimilarity.get(file.path) ?? 0,
+    size: Math.log2(1 + wordCount) / 16,
+    isCode: Number(language?.patterns !== undefined),
+    mainLanguage: Math.sqrt((languageSizes.get(language?.id) ?? 0) / Math.max(1, ...languageSizes.values())),
+  };
+}
+
+/** 1 for the innermost frame, and soon less. A line that is linked to counts as much. */
+export function innermostOf(frames: Pointer["frames"]): number {
+  return Math.max(0, ...frames.map(({ depth, isCall }) => (isCall ? 1 / (1 + depth) : 1)));
 }
 
 export function pathMatch(path: string, scanner: Scanner, weights: readonly number[]): PathMatch {
@@ -139,46 +184,6 @@ export function pathMatch(path: string, scanner: Scanner, weights: readonly numb
   const strengths = strongestOf(all, weights.length);
   const nameWeight = weighted(strongestOf(inName, weights.length), weights);
   return { name: nameWeight, folder: weighted(strengths, weights) - nameWeight, purity, strengths };
-}
-
-/** Matches a line that probably defines this name, in any language. Only a parse can tell for sure. */
-export function definitionPattern(written: string): RegExp {
-  const name = (written.match(/[\p{L}\p{N}_]+/gu)?.at(-1) ?? "").replaceAll("_", "_?");
-  const introduced = `\\b(?:class|struct|enum|union|interface|trait|type|module|def|define|fn|fun|func|function|const|let|var|val)\\*? ${name}\\b(?! [*\\w]+[;,)=])`;
-  const withBody = `[ \\t*&\\n]${name}(?:<[^>\\n]*>)?\\([^;{}]{0,400}\\)[^;{}()\\n]{0,80}\\s\\{`;
-  return new RegExp(`${introduced}|${withBody}`, "i");
-}
-
-export function countsOf(hits: readonly Hit[], termCount: number): number[] {
-  const counts = new Array<number>(termCount).fill(0);
-  for (const { term, strength } of hits) (counts[term] as number) += strength * strength;
-  return counts;
-}
-
-export function strongestOf(hits: readonly Hit[], termCount: number): number[] {
-  const strengths = new Array<number>(termCount).fill(0);
-  for (const { term, strength } of hits) strengths[term] = Math.max(strengths[term] as number, strength);
-  return strengths;
-}
-
-/** The share of a name's words that are terms. */
-export function purityOf(hits: readonly Hit[], wordCount: number): number {
-  const byWord = new Map<number, number>();
-  for (const { position, strength } of hits)
-    byWord.set(position, Math.max(byWord.get(position) ?? 0, strength));
-  return [...byWord.values()].reduce((sum, strength) => sum + strength, 0) / Math.max(1, wordCount);
-}
-
-export function weighted(values: readonly number[], weights: readonly number[]): number {
-  return weights.reduce((sum, weight, term) => sum + weight * (values[term] ?? 0), 0);
-}
-
-/** BM25, scaled to lie between 0 and 1. `half` is the count that earns half of a term's weight. */
-export function saturated(counts: readonly number[], weights: readonly number[], half: number): number {
-  return weighted(
-    counts.map((count) => count / (count + half)),
-    weights,
-  );
 }
 
 /** The most of the question that any function-sized stretch of lines holds. */

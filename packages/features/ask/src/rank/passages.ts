@@ -1,11 +1,9 @@
 // Divides a file into passages that follow its declarations or sections. Pure.
-import { addTo } from "@dowse/base";
-import { CALLABLE_KINDS, type FileFacts, type SymbolFact } from "@dowse/engine";
+import { addTo, partitionPoint } from "@dowse/base";
+import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { splitLines } from "@dowse/sources";
 import type { ScoredFile } from "./files.ts";
-
-const NO_FACTS: FileFacts = { symbols: [], heuristic: false };
 
 export interface LineRange {
   line: number;
@@ -130,17 +128,28 @@ export interface Document extends ScoredFile {
   shown: string;
   lines: string[];
   isProse: boolean;
-  facts: FileFacts;
+  symbols: readonly SymbolFact[];
   passages: Passage[];
 }
 
-/** Stored facts are shared for as long as the content is the same, and so can its passages be. */
-const divided = new WeakMap<FileFacts, Passage[]>();
+/** Stored symbols are shared for as long as the content is the same, and so can its passages be. */
+const divided = new WeakMap<readonly SymbolFact[], Passage[]>();
 
-export function documentOf(scored: ScoredFile, shown: string, facts: FileFacts | undefined): Document {
+export function documentOf(scored: ScoredFile, shown: string, symbols: readonly SymbolFact[] = []): Document {
   const lines = splitLines(scored.text);
   const isProse = languageOfPath(scored.file.path)?.prose === true;
-  const passages = (facts && divided.get(facts)) ?? passagesOf(lines, facts?.symbols ?? [], isProse);
-  if (facts) divided.set(facts, passages);
-  return { ...scored, shown, lines, isProse, facts: facts ?? NO_FACTS, passages };
+  const passages = divided.get(symbols) ?? passagesOf(lines, symbols, isProse);
+  divided.set(symbols, passages);
+  return { ...scored, shown, lines, isProse, symbols, passages };
+}
+
+/** Those on the range's lines. `spots` are in the order of their lines. */
+export function within<Spot extends { line: number }>(
+  spots: readonly Spot[],
+  { line, endLine }: LineRange,
+): Spot[] {
+  return spots.slice(
+    partitionPoint(spots, (spot) => spot.line < line),
+    partitionPoint(spots, (spot) => spot.line <= endLine),
+  );
 }

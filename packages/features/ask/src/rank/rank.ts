@@ -1,13 +1,19 @@
 // Orders passages by how well they answer. Pure.
+import { groupBy } from "@dowse/base";
 import type { Hit } from "../words/scanner.ts";
-import type { Document, Passage } from "./passages.ts";
-import { type RankContext, type Signals, signalsOf } from "./signals.ts";
+import type { RankContext } from "./files.ts";
+import { Model, SHARPNESS, scoreOf } from "./model.ts";
+import { type Document, type Passage, within } from "./passages.ts";
+import { type Signals, signalsOf } from "./signals.ts";
+import { PASSAGE_WEIGHTS } from "./weights.ts";
 
 export interface Candidate {
   document: Document;
   passage: Passage;
   hits: readonly Hit[];
   signals: Signals;
+  /** What its signals add up to. Unlike the score, nothing changes it later. */
+  logOdds: number;
   score: number;
   /** How a better passage leads to it, such as "calls Cart.add". */
   lead?: string;
@@ -15,71 +21,71 @@ export interface Candidate {
   verdict?: number;
 }
 
-/** Fitted to the question sets that are not kept aside, and to documented functions of their packages. */
-const WEIGHTS: Signals = {
-  body: 0.8,
-  coverage: 1.3,
-  phrase: 0.45,
-  name: 0.25,
-  namePurity: 0.5,
-  nameFit: 0.6,
-  nameLeads: 0.15,
-  signature: 0.45,
-  container: 0.85,
-  fullName: 0.4,
-  definition: 1.2,
-  fileName: 0.4,
-  fileNameFit: 0.8,
-  topic: 1.1,
-  folder: 0.8,
-  fileContent: 1.15,
-  referenced: 0.05,
-  behaviour: 0.7,
-  type: 0.1,
-  exported: 0.1,
-};
-const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
-/** The part of a file's second and third best scores that each of its passages gains. */
-const AGREEMENT = 0.2;
-const SAYS_LITTLE = 0.6;
 /** The least that a file's later passages keep of their scores, so that one file does not crowd out the rest. */
-const REPEAT = 0.88;
-const IMPORT =
-  /^\s*(import\b|from \S+ import\b|export (type )?[{*]|(pub )?use |#\s*include|using |require|.*\brequire\()/;
+export const REPEAT = 0.88;
+const FILE_SAY = 0.6;
 
-/** Best first. `keeps` decides which passages take part; by default, those with a hit. */
-export function rankPassages(
-  documents: readonly Document[],
-  question: Omit<RankContext, "usesOf">,
-  keeps: (document: Document, passage: Passage, hits: readonly Hit[]) => boolean = isMatched,
-): Candidate[] {
-  const context = contextOf(documents, question);
-  return documents
-    .flatMap((document) => {
-      let next = 0;
-      const candidates = document.passages.flatMap((passage) => {
-        const hits: Hit[] = [];
-        for (let hit = document.hits[next]; hit && hit.line <= passage.endLine; hit = document.hits[++next])
-          if (hit.line >= passage.line) hits.push(hit);
-        return keeps(document, passage, hits) ? candidateOf(document, passage, hits, context) : [];
-      });
-      const [, second = 0, third = 0] = candidates.map(({ score }) => score).sort((a, b) => b - a);
-      for (const candidate of candidates) candidate.score += (AGREEMENT * (second + third)) / 2;
-      return candidates;
-    })
-    .sort(byScore);
+export interface Ranking {
+  /** Best first. */
+  ranked: Candidate[];
+  /** By path as shown, the chance that the answer is in that file rather than in another. Best first. */
+  chances: Map<string, number>;
 }
 
-export function candidateOf(
-  document: Document,
-  passage: Passage,
-  hits: readonly Hit[],
+/** `keeps` decides which passages take part; by default, those with a hit. */
+export function rankPassages(
+  documents: readonly Document[],
   context: RankContext,
-): Candidate {
-  const signals = signalsOf(document, passage, hits, context);
-  const sum = SIGNALS.reduce((total, signal) => total + WEIGHTS[signal] * signals[signal], 0);
-  const score = sum * document.prior * (saysLittle(document, passage, signals) ? SAYS_LITTLE : 1);
-  return { document, passage, hits, signals, score };
+  keeps: (document: Document, passage: Passage, hits: readonly Hit[]) => boolean = isMatched,
+): Ranking {
+  const byFile = documents.map((document) => {
+    const kept = document.passages.filter((passage) =>
+      keeps(document, passage, within(document.hits, passage)),
+    );
+    return candidatesOf(document, kept, context);
+  });
+  const all = byFile.flat().sort(byScore);
+  const chances = chancesOfFiles(all);
+  const [topChance = 1] = chances.values();
+  const topScore = all[0]?.score ?? 1;
+  // A question is often about a whole file, so its best passage stands for all of it. A report is about one place.
+  for (const candidates of byFile) {
+    const best = candidates.reduce((most, { score }) => Math.max(most, score), 0);
+    const chance = chances.get(candidates[0]?.document.shown ?? "") ?? 0;
+    const gain = (topScore * (chance / topChance) ** (1 / SHARPNESS)) / best;
+    for (const candidate of candidates) candidate.score *= gain ** (1 - context.wording.length);
+  }
+  return { ranked: all.sort(byScore), chances };
+}
+
+export function candidatesOf(
+  document: Document,
+  passages: readonly Passage[],
+  context: RankContext,
+): Candidate[] {
+  const model = new Model(PASSAGE_WEIGHTS, context.wording.length);
+  return passages.map((passage) => {
+    const hits = within(document.hits, passage);
+    const signals = signalsOf(document, passage, hits, context);
+    const logOdds = model.logOdds(signals);
+    return { document, passage, hits, signals, logOdds, score: scoreOf(logOdds, document.prior) };
+  });
+}
+
+/** What the chances of files depend on. */
+export interface Scored {
+  document: { shown: string; score: number };
+  score: number;
+}
+
+/** The two stages err in different ways, so both have a say: the file's own odds, and the sum of its passages'. */
+export function chancesOfFiles(candidates: readonly Scored[]): Map<string, number> {
+  const odds = [...groupBy(candidates, ({ document }) => document)].map(([document, own]) => {
+    const ofPassages = own.reduce((sum, { score }) => sum + score ** SHARPNESS, 0);
+    return [document.shown, document.score ** (SHARPNESS * FILE_SAY) * ofPassages ** (1 - FILE_SAY)] as const;
+  });
+  const total = odds.reduce((sum, [, one]) => sum + one, 0);
+  return new Map(odds.sort(([, a], [, b]) => b - a).map(([path, one]) => [path, one / total]));
 }
 
 /** Lowers the later passages of each file, towards `kept` of their scores. `ranked` is best first, and so is the result. */
@@ -103,25 +109,11 @@ export function byScore(a: Candidate, b: Candidate): number {
       : 1;
 }
 
-function contextOf(documents: readonly Document[], question: Omit<RankContext, "usesOf">): RankContext {
-  const uses = new Map<string, number>();
-  for (const { facts } of documents)
-    for (const name of facts.references?.names ?? []) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return { ...question, usesOf: (name) => uses.get(name) ?? 0 };
-}
-
 /** A file whose name alone matches is represented by its declarations. */
 function isMatched(document: Document, passage: Passage, hits: readonly Hit[]): boolean {
-  return hits.length > 0 || (document.path.name > 0 && (passage.declares || document.passages.length === 1));
-}
-
-/** Imports, re-exports and the bare first line of a class name things without saying anything about them. */
-function saysLittle(
-  { lines, facts }: Document,
-  { symbol, line, endLine }: Passage,
-  signals: Signals,
-): boolean {
-  const owner = facts.symbols[symbol ?? -1];
-  if (!owner) return lines.slice(line - 1, endLine).some((text) => IMPORT.test(text));
-  return line === endLine && owner.endLine > owner.line && signals.definition === 0;
+  return (
+    hits.length > 0 ||
+    document.pointer.frames.length > 0 ||
+    (document.path.name > 0 && (passage.declares || document.passages.length === 1))
+  );
 }

@@ -15,7 +15,7 @@ import { compileFilters, type FileTest, type SourceFile } from "@dowse/sources";
 import { runsOf, wordsOf } from "@dowse/symbols";
 import type { Document, Passage } from "../rank/passages.ts";
 import { type Scanner, SURE } from "../words/scanner.ts";
-import { type Wording, wordingOf } from "../words/terms.ts";
+import { type Wording, wordingOf } from "../words/wording.ts";
 import { type Expression, evaluate, type Leaf, leavesOf } from "./query.ts";
 
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |#|$)|-- )/;
@@ -51,7 +51,7 @@ export class Criteria {
       // A search finds the words that were asked for, not their synonyms. An excluded word does not rank.
       terms: terms.map((term, index) => ({
         ...term,
-        related: new Map(),
+        synonyms: [],
         weight: Number(index < ranking.terms.length),
       })),
     };
@@ -76,7 +76,7 @@ export class Criteria {
   }
 
   admits(document: Document, passage: Passage, scanner: Scanner): boolean {
-    const { symbols } = document.facts;
+    const { symbols } = document;
     const own = symbols[passage.symbol ?? -1];
     const minor = passage.minor.map((index) => symbols[index] as SymbolFact);
     const declared = own && passage.declares ? [own, ...minor] : minor;

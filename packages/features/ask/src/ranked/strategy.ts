@@ -5,7 +5,7 @@ import { INTENTS, type SourceFile } from "@dowse/sources";
 import { FileSet } from "../file-set.ts";
 import { type Candidate, diversify, rankPassages } from "../rank/rank.ts";
 import { Retrieval } from "../retrieve.ts";
-import type { Wording } from "../words/terms.ts";
+import type { Wording } from "../words/wording.ts";
 import { Criteria } from "./criteria.ts";
 import { leavesOf, parseQuery } from "./query.ts";
 
@@ -81,11 +81,11 @@ async function rank(request: Request, query: Query, criteria: Criteria): Promise
       `Only the likeliest ${retrieval.cutAt} of ${holders.size} files were ranked. Add a word, or narrow it with path.`,
     );
   await retrieval.parseBest(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
-  const { documents, wording, scanner, statistics } = retrieval;
+  const { documents, context } = retrieval;
   return diversify(
-    rankPassages(documents, { wording, scanner, ...statistics }, (document, passage) =>
-      criteria.admits(document, passage, scanner),
-    ),
+    rankPassages(documents, context, (document, passage) =>
+      criteria.admits(document, passage, context.scanner),
+    ).ranked,
   );
 }
 
@@ -98,7 +98,7 @@ function matchOf(
   for (const { line, term } of hits)
     termsByLine.set(line, (termsByLine.get(line) ?? new Set<number>()).add(term));
   const [richest] = [...termsByLine].sort(([, a], [, b]) => b.size - a.size);
-  const head = passage.declares ? document.facts.symbols[passage.symbol ?? -1]?.nameLine : undefined;
+  const head = passage.declares ? document.symbols[passage.symbol ?? -1]?.nameLine : undefined;
   const isAboutName =
     head !== undefined &&
     (signals.definition > 0 || (termsByLine.get(head)?.size ?? 0) >= (richest?.[1].size ?? 0));

@@ -19,32 +19,6 @@ methods more need needs new no not one only other otherwise out over passed perf
 responsible return returned returns same several show specific specified support through true under up use used uses
 using value various way without work works`);
 
-/** By irregular form, its plain one, which no stemmer finds. Forms with a meaning of their own, such as "left", are not here. */
-export const PLAIN_FORMS: ReadonlyMap<string, string> = new Map(
-  `begin began begun|bind bound|break broke broken|bring brought|build built|rebuild rebuilt|catch caught|
-child children|choose chose chosen|draw drew drawn|feed fed|find found|forbid forbidden|forget forgot forgotten|
-freeze froze frozen|grow grew grown|hang hung|hide hid hidden|hold held|index indices|keep kept|know knew known|
-lose lost|matrix matrices|override overrode overridden|overwrite overwrote overwritten|pay paid|rewind rewound|
-rewrite rewrote rewritten|run ran|seek sought|sell sold|buy bought|send sent|resend resent|show shown|shrink shrank shrunk|
-sleep slept|spend spent|spin spun|steal stole stolen|sweep swept|take took taken|tear tore torn|tell told|
-throw threw thrown|undo undone|unwind unwound|vertex vertices|wake woke woken|write wrote written`
-    .split("|")
-    .map((group) => group.trim().split(" "))
-    .flatMap(([plain = "", ...forms]) => forms.map((form) => [form, plain])),
-);
-
-/** Short forms that are not simply the start of the word, which matches anyway. */
-export const ABBREVIATIONS: readonly string[][] =
-  `application app|argument arg args|attribute attr attrs|authentication auth|authorization auth|average avg|buffer buf|
-callback cb|channel ch chan|character char chars|command cmd|compare cmp|configuration cfg conf config|context ctx|
-copy cp|count cnt|database db|destination dst dest|directory dir dirs|environment env|equal eq|error err|exception exc|format fmt|
-function fn func|header hdr|identifier id|image img|index idx|initialize init|integer int|length len|library lib|maximum max|minimum min|manager mgr|
-message msg|number num|object obj|option opt opts|package pkg|packet pkt|parameter param params|password pwd passwd|
-pointer ptr|previous prev|receive recv|reference ref refs|request req|response res resp|source src|string str|
-synchronous sync|asynchronous async|temporary tmp temp|transaction tx txn|utility util utils|value val|variable var vars`
-    .split("|")
-    .map((group) => group.trim().split(" "));
-
 /** Words that code and prose use for one another. */
 export const SYNONYMS: readonly string[][] =
   `get fetch retrieve obtain|find lookup search locate discover detect|
@@ -56,3 +30,11 @@ error exception failure|throw raise|folder directory|setting option configuratio
 first front|last back|contain include|equal same|lock mutex|iterate loop|strip trim`
     .split("|")
     .map((group) => group.trim().split(" "));
+
+/** A line of a report that has no other words belongs to the form, and not to the fault. */
+export const FORM_WORDS =
+  setOf(`actual additional affected alternatives anything behavior behaviour browser bug call clear code concise
+considered context current d describe description details else environment example expect expected feature happened
+information installation instead issue last like log minimal most no operating os outcome output platform please
+possible problem proposed recent related relevant report reproduce reproduction request response result results
+screenshots see solution steps summary system traceback use using ve verifiable version versions`);

@@ -1,5 +1,6 @@
 // Finds a question's terms in text. Identifiers are split into words, and each distinct word is compared with the
 // terms only once, so a scan costs the same few nanoseconds a character however many terms there are.
+import { addTo } from "@dowse/base";
 import { stemOf, type Term } from "./terms.ts";
 
 /** One word of the text that stands for a term. */
@@ -17,6 +18,8 @@ export interface Hit {
 
 /** A hit at least this strong shows that the term itself is there. */
 export const SURE = 0.6;
+/** And one this strong is the same word, in some inflection. */
+export const SAME_WORD = 0.95;
 
 interface Meaning {
   term: number;
@@ -24,6 +27,8 @@ interface Meaning {
   /** The word only starts the term, and is all of it if this comes next, as in `fileName` for "filename". */
   rest?: string;
 }
+
+const SYNONYMOUS = 0.4;
 
 const OTHER = 0;
 const LOWER = 1;
@@ -48,7 +53,22 @@ export class Scanner {
   /** An open hash table. Each entry is two hashes of a word, then one more than its index in `vocabulary`. */
   private table = new Int32Array(3 << 14);
 
-  constructor(private readonly terms: readonly Term[]) {}
+  /** By two letters, the terms with a spelling that starts so. A word that lacks them cannot stand for those terms. */
+  private readonly byStart = new Map<number, number[]>();
+  /** The terms too short for that. */
+  private readonly short: number[] = [];
+  private readonly words: ReadonlySet<string>;
+  private readonly stems: ReadonlySet<string>;
+
+  constructor(private readonly terms: readonly Term[]) {
+    this.words = new Set(terms.map(({ word }) => word));
+    this.stems = new Set(terms.map(({ stem }) => stem));
+    for (const [index, { word, needle, synonyms }] of terms.entries()) {
+      if (needle.length < 2) this.short.push(index);
+      for (const spelling of [word, ...synonyms])
+        addTo(this.byStart, lettersAt(spelling, 0), index);
+    }
+  }
 
   /** In text order. */
   hitsIn(text: string): Hit[] {
@@ -125,7 +145,7 @@ export class Scanner {
 
   private meaningsOf(word: string): Meaning[] {
     let meanings = NO_MEANINGS;
-    for (let index = 0; index < this.terms.length; index++) {
+    for (const index of this.termsLike(word)) {
       const term = this.terms[index] as Term;
       const strength = this.strengthOf(word, index);
       const isStart =
@@ -137,27 +157,29 @@ export class Scanner {
     return meanings;
   }
 
+  private termsLike(word: string): Iterable<number> {
+    if (word.length < 2) return this.terms.keys();
+    const like = new Set(this.short);
+    for (let at = 0; at < word.length - 1; at++)
+      for (const index of this.byStart.get(lettersAt(word, at)) ?? [])
+        if (at === 0 || word.startsWith((this.terms[index] as Term).needle, at)) like.add(index);
+    return like;
+  }
+
   private strengthOf(word: string, index: number): number {
     const term = this.terms[index] as Term;
-    const { needle, related } = term;
-    if (word === term.word || word === term.irregular) return 1;
+    const { needle, synonyms } = term;
+    if (word === term.word) return 1;
     const isAlike =
       word.charCodeAt(0) === needle.charCodeAt(0) && word.charCodeAt(1) === needle.charCodeAt(1);
     // Stemming is the slow part, so it is kept for words that could pass.
-    if (isAlike && stemOf(word) === term.stem) return 0.95;
-    for (const [stem, strength] of related) {
-      if (
-        word.charCodeAt(0) === stem.charCodeAt(0) &&
-        word.charCodeAt(1) === stem.charCodeAt(1) &&
-        stemOf(word) === stem
-      )
-        return strength;
-    }
+    if (isAlike && stemOf(word) === term.stem) return SAME_WORD;
+    if (synonyms.some((stem) => lettersAt(stem, 0) === lettersAt(word, 0) && stemOf(word) === stem)) return SYNONYMOUS;
     if (isAlike && word.length >= 3 && term.word.startsWith(word.replace(/(?<=....)s$/, "")))
       return word.length === 3 ? 0.25 : 0.5;
     const at = word.indexOf(needle);
     if (at < 0) return 0;
-    if (this.joinsTerms(word, at, term)) return 0.95;
+    if (this.joinsTerms(word, at, term)) return SAME_WORD;
     // Scripts without spaces have no word boundaries to go by.
     if (needle.charCodeAt(0) >= 0x3040) return 1;
     if (needle.length < 3) return 0;
@@ -168,12 +190,14 @@ export class Scanner {
 
   /** Whether a word is this term and another run together, as `realip` is for "real IP". */
   private joinsTerms(word: string, at: number, term: Term): boolean {
-    return this.terms.some((other) =>
-      at === 0
-        ? other !== term && word.startsWith(term.word) && stemOf(word.slice(term.word.length)) === other.stem
-        : other !== term && word.slice(0, at) === other.word && stemOf(word.slice(at)) === term.stem,
-    );
+    return at === 0
+      ? word.startsWith(term.word) && this.stems.has(stemOf(word.slice(term.word.length)))
+      : this.words.has(word.slice(0, at)) && stemOf(word.slice(at)) === term.stem;
   }
+}
+
+function lettersAt(text: string, at: number): number {
+  return (text.charCodeAt(at) << 14) ^ text.charCodeAt(at + 1);
 }
 
 let scratch = new Uint16Array(0);

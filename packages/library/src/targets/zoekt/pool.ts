@@ -1,6 +1,6 @@
 // `ask` over Zoekt: the index tells which files hold each word, and the likeliest are downloaded and ranked as usual.
 
-import { priorOf, splitKeywords, wordingOf } from "@dowse/ask";
+import { mainNamesOf, mainTermsOf, priorOf, splitKeywords, wordingOf } from "@dowse/ask";
 import type { Arguments, Request } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import { compareFiles, isSecretPath, type SourceFile } from "@dowse/sources";
@@ -34,20 +34,19 @@ export async function poolFor(
   const place = request.access.locate(path);
   if (place.isFile) return undefined;
   const wording = wordingOf([question, ...subQuestions].join(" "), splitKeywords(keywords));
-  const indexed = wording.terms.filter(({ needle }) => needle.length >= INDEXED_LENGTH);
+  const terms = mainTermsOf(wording);
+  const indexed = terms.filter(({ needle }) => needle.length >= INDEXED_LENGTH);
   const spelt = (text: string): query.Filter => query.holding({ text, ignoreCase: true });
-  const words = (indexed.length > 0 ? indexed : wording.terms).map(({ needle, weight }) => ({
+  const words = (indexed.length > 0 ? indexed : terms).map(({ needle, weight }) => ({
     filter: query.or(spelt(needle), query.pathHolding({ text: needle, ignoreCase: true })),
     weight,
     inPath: needle,
   }));
-  const compounds = wording.keywords
-    .filter(({ isName, words: parts }) => isName && parts.length > 1)
-    .map(({ words: parts }) => ({
-      filter: query.or(...["", "_", "-"].map((joint) => spelt(parts.join(joint)))),
-      weight: 1,
-      inPath: parts.join(""),
-    }));
+  const compounds = mainNamesOf(wording).map(({ words: parts }) => ({
+    filter: query.or(...["", "_", "-"].map((joint) => spelt(parts.join(joint)))),
+    weight: 1,
+    inPath: parts.join(""),
+  }));
 
   const maxFiles = Math.min(COMMON, remote.endpoint.maxCandidates);
   const parses = parsesFile(request, { path });
