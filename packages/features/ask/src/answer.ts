@@ -1,28 +1,23 @@
 // Turns findings into the reply, and holds the whole of it, footer and warnings included, to the budget.
 
-import { counted, DowseError, uniqueBy } from "@dowse/base";
+import { counted, DowseError, groupBy, uniqueBy } from "@dowse/base";
 import { type Request, Style, tokensOf } from "@dowse/core";
 import { localIdsOf } from "@dowse/symbols";
+import { extentOf } from "./extent.ts";
 import { type Findings, RATED } from "./investigate.ts";
 import type { AskInput, AskOutput, Omission } from "./operation.ts";
 import { type Packed, pack } from "./pack.ts";
 import { shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
-import { renderAnswer, WEAK } from "./render.ts";
+import { renderAnswer } from "./render.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
 
 /** With less evidence than this, what matched is chance, and showing it would mislead. */
 const NOTHING = 0.1;
 const FILES = 10;
-const RUNNERS_UP = 8;
-/** With no `limit`, a reply has at most so many passages, and ends where scores fall under this share of the best. */
-const USUAL = { passages: 5, weakPassages: 8, fallOff: 0.8 };
-/** It also takes this share of the budget, or so many tokens if that is more. Each sub-question adds half as much. */
-const USUAL_ROOM = { share: 0.35, tokens: 1_400, least: 0.3 };
+const RUNNERS_UP = { places: 8, files: 4, ofAFile: 3 };
 /** A passage that scores under this share of the best is filler, even for the footer. */
 const WORTH_NAMING = 0.5;
-/** The footer may always take this share of the budget, and more if the passages leave it. */
-const FOOTER_SHARE = 0.04;
 const NEAR_MISSES = 3;
 const MAX_UNMATCHED = 8;
 
@@ -33,16 +28,9 @@ export function composeAnswer(
   request: Request,
 ): AskOutput {
   const [{ retrieval }] = findings;
-  const { length } = retrieval.context.wording;
   const lists = findings.map((one) => worthShowing(one, input.limit ?? 0));
   const { needed, others } = inOrderOfNeed(lists);
   const wanted = [...needed, ...others];
-  const bestEvidence = Math.max(
-    ...findings.map(({ rate }, index) => rate(lists[index]?.slice(0, RATED) ?? [])),
-  );
-  const isBrief = bestEvidence < WEAK;
-  const standsOut = ({ score, lead }: Candidate): boolean => score >= USUAL.fallOff || lead !== undefined;
-  const offered = input.limit === undefined && !isBrief ? others.filter(standsOut) : others;
   const unmatched = unmatchedOf(retrieval).slice(0, MAX_UNMATCHED);
   const nearest = unmatched
     .map((keyword) => [keyword.text, nearestNames(keyword, retrieval)] as const)
@@ -62,15 +50,14 @@ export function composeAnswer(
   // An answer is the best that was found, but "nothing" speaks for every file and word.
   if (wanted.length === 0 && searchCaps.length > 0)
     request.report.add("limit", "The search hit a cap, so the answer may be where it did not look.");
-  const limit = input.limit ?? (isBrief ? USUAL.weakPassages : USUAL.passages) + findings.length - 1;
   const budget = request.budget.inTokens;
-  const usualRoom = usualRoomOf(budget, findings.length, bestEvidence ** (2 * length));
-  const room = Math.min(budget * (1 - FOOTER_SHARE) - 40, input.limit === undefined ? usualRoom : budget);
+  const extent = extentOf(findings, budget, input.limit);
+  const offered = others.filter(extent.admits);
   const files = wanted.length > 0 ? likeliestFiles(findings[0], wanted) : [];
   const excess = (output: AskOutput): number => excessOf(output, input, request);
 
-  for (let tokens = room; ; ) {
-    const { packed, stoppedBy } = pack(needed, offered, { tokens, limit, length, isBrief });
+  for (let { tokens } = extent; ; ) {
+    const { packed, stoppedBy } = pack(needed, offered, { ...extent, tokens });
     if (packed.length === 0 && wanted.length > 0)
       throw new DowseError("bad_input", `No passage fits a budget of ${budget} tokens`, "Raise budget.");
     const covering = lists.map((list) =>
@@ -91,12 +78,12 @@ export function composeAnswer(
       }),
       files: [...files],
       evidence: Math.round((100 * ratings.reduce((sum, rating) => sum + rating, 0)) / ratings.length) / 100,
-      notShown: omissionsOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0])),
+      notShown: omissionsOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0]), files),
       unmatchedKeywords: unmatched.map(({ text }) => text.slice(0, 80)),
       ...(nearest.length > 0 ? { nearestNames: Object.fromEntries(nearest) } : {}),
       ...(unanswered.length > 0 ? { unanswered } : {}),
       caps: [
-        ...(stoppedBy ? [stoppedBy === "limit" ? `limit ${limit}` : `budget ${budget}`] : []),
+        ...(stoppedBy ? [stoppedBy === "limit" ? `limit ${extent.limit}` : `budget ${budget}`] : []),
         ...searchCaps,
       ],
       ...(judge ? { judge } : {}),
@@ -113,13 +100,6 @@ export function composeAnswer(
       );
     tokens -= Math.max(over, budget / 100);
   }
-}
-
-/** The right file is easier to find for a report than the right function, so there `sureness` falls with the evidence. */
-function usualRoomOf(budget: number, questions: number, sureness: number): number {
-  const forOne =
-    Math.max(USUAL_ROOM.tokens, USUAL_ROOM.share * budget) * Math.max(sureness, USUAL_ROOM.least);
-  return (forOne * (questions + 1)) / 2;
 }
 
 /** The first `asked` are kept whatever they score. */
@@ -189,20 +169,28 @@ function excessOf(output: AskOutput, input: AskInput, request: Request): number 
   return tokensOf(reply) - request.budget.inTokens;
 }
 
-/** Where to go next: the best that the answer left out. `ranked` is best first. */
-function omissionsOf(packed: readonly Packed[], ranked: readonly Candidate[]): Omission[] {
-  const omissions = ranked
-    .slice(0, packed.length + 3 * RUNNERS_UP)
-    // The lines between declarations are mostly imports.
-    .filter(
-      ({ document, passage }) =>
-        passage.symbol !== undefined || passage.minor.length > 0 || document.symbols.length === 0,
-    )
-    .filter((candidate) => !packed.some((one) => isShown(candidate, one)))
-    .map(({ document: { shown: path, symbols }, passage: { line, endLine, symbol, minor } }): Omission => {
-      const name = localIdsOf(symbols)[symbol ?? minor[0] ?? -1];
-      const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
-      return { path, line, endLine, symbols: name === undefined ? [] : [name], reason };
-    });
-  return uniqueBy(omissions, ({ path, symbols }) => `${path}#${symbols}`).slice(0, RUNNERS_UP);
+/** Where to go next: the best that the answer left out, with a place in each of the likeliest files. Both lists are best first. */
+function omissionsOf(
+  packed: readonly Packed[],
+  ranked: readonly Candidate[],
+  files: readonly string[],
+): Omission[] {
+  const unshown = ranked.filter((candidate) => !packed.some((one) => isShown(candidate, one)));
+  const all = uniqueBy(
+    unshown.flatMap(
+      ({ document: { shown: path, symbols }, passage: { line, endLine, symbol, minor } }): Omission[] => {
+        const name = localIdsOf(symbols)[symbol ?? minor[0] ?? -1];
+        // The lines between declarations are mostly imports.
+        if (name === undefined && symbols.length > 0) return [];
+        const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
+        return [{ path, line, endLine, symbols: name === undefined ? [] : [name], reason }];
+      },
+    ),
+    ({ path, symbols }) => `${path}#${symbols}`,
+  );
+  const byFile = groupBy(all, ({ path }) => path);
+  const firsts = files.slice(0, RUNNERS_UP.files).flatMap((path) => byFile.get(path)?.[0] ?? []);
+  const best = all.filter((one) => byFile.get(one.path)?.slice(0, RUNNERS_UP.ofAFile).includes(one));
+  const chosen = [...new Set([...firsts, ...best])].slice(0, RUNNERS_UP.places);
+  return all.filter((one) => chosen.includes(one));
 }

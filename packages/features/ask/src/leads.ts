@@ -62,7 +62,7 @@ export async function followLeads(
     if (!passage) return;
     const key = keyOf(document, passage);
     const own = byPassage.get(key) ?? (candidatesOf(document, [passage], retrieval.context)[0] as Candidate);
-    const ceiling = from.score * Math.min(1, document.prior);
+    const ceiling = from.score * Math.min(1, own.prior);
     if (own.lead !== undefined || own.score >= ceiling) return;
     const score = Math.max(own.score + (ceiling - own.score) * PULL, ceiling * FLOOR + own.score * 0.1);
     byPassage.set(key, { ...own, score, lead });

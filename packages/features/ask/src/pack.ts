@@ -79,7 +79,7 @@ export function pack(
       : fullestOf(candidate, {
           left,
           tokens,
-          limit,
+          isAlone: limit === 1 || wanted.length === 1,
           isBest: packed.length === 0,
           isFirstOfFile: inFile.length === 0,
         });
@@ -102,12 +102,12 @@ export function pack(
 /** The most of a passage, or of what lies around it, that its share of the room holds. */
 function fullestOf(
   candidate: Candidate,
-  turn: { left: number; tokens: number; limit: number; isBest: boolean; isFirstOfFile: boolean },
+  turn: { left: number; tokens: number; isAlone: boolean; isBest: boolean; isFirstOfFile: boolean },
 ): ShownPassage | undefined {
-  const { left, tokens, limit, isBest, isFirstOfFile } = turn;
+  const { left, tokens, isAlone, isBest, isFirstOfFile } = turn;
   const { document, passage } = candidate;
   const place = isBest ? "best" : "other";
-  const share = limit === 1 ? 1 : SHARE[place];
+  const share = isAlone ? 1 : SHARE[place];
   const allowed = Math.min(left, Math.max(LEAST_CUT, Math.min(tokens * share, LONGEST[place])));
   const small = Math.min(allowed, SMALL_FILE.tokens, isBest ? left : tokens * SMALL_FILE.share);
   const isSmall = isFirstOfFile && document.lines.length <= SMALL_FILE.lines;

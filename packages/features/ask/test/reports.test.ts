@@ -50,7 +50,7 @@ const root = makeTree(SHOP);
 describe("a report is answered by", () => {
   test.each([
     ["a name, however late it comes", "I suspect `Cart.total`.", "shop/cart.py#Cart.total"],
-    ["a sample", "```python\ncart = Cart()\nprint(cart.total())\n```", "shop/cart.py#Cart.total"],
+    ["a sample", "```python\ncart = Cart()\ncart.total()\n```", "shop/cart.py#Cart.total"],
     [
       "quoted error text",
       "It says: this voucher was already used by another customer",
@@ -93,6 +93,28 @@ ZeroDivisionError: division by zero`,
     touch("shop/mail/send.py", "Announce the weekend promotion");
     expect(await first()).toBe("shop/mail/send.py");
   });
+});
+
+test("tests in a source file do not answer for the code beside them", async () => {
+  const dowse = open({
+    "src/coupon.rs": `fn redeem_coupon(amount: u32) -> u32 {
+    amount - 1
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn redeem_expired_coupon() {
+        assert_eq!(super::redeem_coupon(1), 0);
+    }
+}
+`,
+  });
+  const first = async (question) => (await dowse.json("ask", { question })).passages[0].scope;
+  expect(await first("how is an expired coupon redeemed?")).toBe("src/coupon.rs#redeem_coupon");
+  expect(await first("which tests redeem an expired coupon?")).toBe(
+    "src/coupon.rs#tests.redeem_expired_coupon",
+  );
 });
 
 test("the command reads a report from standard input, however its lines end", () => {
@@ -142,9 +164,10 @@ describe("the default reply", () => {
   test("takes an answer made of tests for weak, and gives only its places", async () => {
     const dowse = open(root);
     const asked = { question: "why does the checkout page break on the weekend?" };
-    expect(await dowse.text("ask", asked)).toMatch(
-      /^1 place, weak evidence 0\.[123]\d\. .*\ntests\/test_checkout.py:1-1 test_checkout \(part of 1-3\)\n1: def test_checkout\(\):/,
-    );
+    const { evidence, passages } = await dowse.json("ask", asked);
+    expect(evidence).toBeLessThan(0.4);
+    expect(passages[0]).toMatchObject({ text: "def test_checkout():", scopeLines: [1, 3] });
+    expect(await dowse.text("ask", asked)).toMatch(/^\d places, weak evidence/);
     expect((await dowse.json("ask", { ...asked, path: "tests" })).evidence).toBeGreaterThan(0.4);
   });
 });

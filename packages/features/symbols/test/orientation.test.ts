@@ -70,6 +70,19 @@ ${inner}
     ]);
   });
 
+  test("a frame in compiled code is found in its source, by its function alone", () => {
+    const cwd = makeTree({
+      "src/types/resolve.ts": "type A = 1;\nexport function resolveType() {\n  return 1;\n}\n",
+    });
+    const input = `RangeError: too deep
+    at resolveType (/app/node_modules/shop/build/types/resolve.js:3:9)
+    at other (/app/node_modules/other/types/resolve.js:2:1)
+`;
+    expect(runCli(["read", "-"], { cwd, input }).stdout.match(/^src.*/gm)).toEqual([
+      "src/types/resolve.ts#resolveType 2",
+    ]);
+  });
+
   test("a trace gives its project frames innermost first, and follows a line that moved", () => {
     const input = `Traceback (most recent call last):
   File "/usr/lib/python3.11/runpy.py", line 88, in _run_code

@@ -13,7 +13,7 @@ import { Workspace } from "@dowse/library";
 import { symbolId } from "@dowse/symbols";
 import { type Example, isIn } from "./examples.ts";
 
-export type SeenFile = Rated["document"] & { signals: FileSignals };
+export type SeenFile = Rated["document"] & { signals: FileSignals; prior: number };
 
 export interface SeenPassage extends Rated {
   document: SeenFile;
@@ -42,13 +42,13 @@ export async function collect(example: Example, shared: Workspace): Promise<Seen
 
   const { ranked } = await round(retrieval);
   const represented = new Set<string>();
-  const passages = ranked.flatMap(({ document, passage, signals, logOdds }, index) => {
+  const passages = ranked.flatMap(({ document, passage, signals, logOdds, prior }, index) => {
     const { shown, symbols } = document;
     const id = passage.symbol === undefined ? undefined : symbolId(shown, symbols, passage.symbol);
     const isKept =
       index < KEPT.passages || !represented.has(shown) || example.functions.some((one) => isIn(id, one));
     represented.add(shown);
-    return isKept ? { document: byPath.get(shown) as SeenFile, id, signals, logOdds } : [];
+    return isKept ? { document: byPath.get(shown) as SeenFile, id, signals, logOdds, prior } : [];
   });
   return { example, asked: askedOf(retrieval.context, set.files), files, passages };
 }

@@ -1,7 +1,7 @@
 // The three things that ask's weights decide, each as a choice among rows of signals: which files to parse, which
 // passage answers, and whether any does.
 import { chancesOfFiles, evidenceSignalsOf, RATED, SHARPNESS, scoreOf } from "@dowse/ask/fitting";
-import type { Seen, SeenFile } from "./collect.ts";
+import type { Seen, SeenFile, SeenPassage } from "./collect.ts";
 import { isIn } from "./examples.ts";
 import { type Choice, type Fit, logOddsOf } from "./softmax.ts";
 
@@ -47,7 +47,7 @@ export function passageChoice({ example, asked, passages }: Seen, importance: nu
     length: asked.length,
     importance,
     rows: passages.map(({ signals }) => Float64Array.from(Object.values(signals))),
-    offsets: passages.map(({ document }) => offsetOf(document)),
+    offsets: passages.map(offsetOf),
     targets: [
       ...rowsOf(passages, example.files, ({ document }, path) => document.shown === path),
       ...rowsOf(passages, example.functions, ({ id }, wanted) => isIn(id, wanted)),
@@ -67,8 +67,8 @@ export function rankedBy(seen: Seen, fit: Fit): { passages: Seen["passages"]; ch
   const passages = seen.passages
     .map((passage, index) => {
       const document = documents.get(passage.document) as SeenFile & { score: number };
-      const logOdds = (withPriors[index] as number) - offsetOf(document);
-      return { ...passage, document, logOdds, score: scoreOf(logOdds, document.prior) };
+      const logOdds = (withPriors[index] as number) - offsetOf(passage);
+      return { ...passage, document, logOdds, score: scoreOf(logOdds, passage.prior) };
     })
     .sort((a, b) => b.score - a.score);
   return { passages, chances: chancesOfFiles(passages) };
@@ -78,7 +78,7 @@ export function rankedBy(seen: Seen, fit: Fit): { passages: Seen["passages"]; ch
 export function evidenceChoice(seen: Seen, importance: number, fit: Fit): Choice & { names: string[] } {
   const { passages, chances } = rankedBy(seen, fit);
   const best = passages.slice(0, RATED);
-  const signals = evidenceSignalsOf(best, chances, seen.asked);
+  const signals = evidenceSignalsOf(best[0] as SeenPassage, best, chances, seen.asked);
   const isRight = best.some(({ document }) => seen.example.files.includes(document.shown));
   const row = Object.values(signals);
   return {
@@ -91,7 +91,7 @@ export function evidenceChoice(seen: Seen, importance: number, fit: Fit): Choice
   };
 }
 
-function offsetOf({ prior }: SeenFile): number {
+function offsetOf({ prior }: { prior: number }): number {
   return SHARPNESS * Math.log(prior);
 }
 

@@ -20,9 +20,8 @@ export interface Asked {
 
 export interface EvidenceSignals {
   always: number;
-  /** The best passage's log odds, and the most of the question that one holds. */
+  /** The passage's log odds. */
   fit: number;
-  coverage: number;
   /** The chance that the answer is in these files, if it is anywhere. */
   share: number;
   known: number;
@@ -32,12 +31,14 @@ export interface EvidenceSignals {
 }
 
 /** What evidence depends on. */
-export interface Rated extends Pick<Candidate, "signals" | "logOdds"> {
-  document: Pick<Document, "shown" | "prior" | "isProse">;
+export interface Rated extends Pick<Candidate, "signals" | "logOdds" | "prior"> {
+  document: Pick<Document, "shown" | "isProse">;
 }
 
 /** With less of a question than this in the code's vocabulary, it is about something else, whatever matches. */
 const LEAST_KNOWN = 0.45;
+/** Large, so that its weight is small and the fit does not pull it towards 0. */
+const CONSTANT = 10;
 
 export function askedOf({ found, weights, wording }: RankContext, files: readonly SourceFile[]): Asked {
   return {
@@ -55,28 +56,27 @@ export function evidenceOf(
   chances: ReadonlyMap<string, number>,
   asked: Asked,
 ): number {
-  if (candidates.length === 0) return 0;
-  const logOdds = new Model(EVIDENCE_WEIGHTS, asked.length).logOdds(
-    evidenceSignalsOf(candidates, chances, asked),
-  );
-  const chance = Math.max(1 / (1 + Math.exp(-logOdds)), ...candidates.map(floorOf));
-  // Tests and examples repeat a question's words and seldom answer it, unless nothing else was there to search.
-  const standing = Math.max(
-    ...candidates.map(({ document }) => (document.isProse ? 1 : document.prior / asked.bestPrior)),
-  );
-  return chance * Math.min(1, standing) ** 2 * Math.min(1, asked.known / LEAST_KNOWN) ** 2;
+  const model = new Model(EVIDENCE_WEIGHTS, asked.length);
+  const ratings = candidates.map((candidate) => {
+    const logOdds = model.logOdds(evidenceSignalsOf(candidate, candidates, chances, asked));
+    // Tests and examples repeat a question's words and seldom answer it, unless nothing else was there to search.
+    const standing = candidate.document.isProse ? 1 : Math.min(1, candidate.prior / asked.bestPrior);
+    return Math.max(1 / (1 + Math.exp(-logOdds)), floorOf(candidate)) * standing ** 2;
+  });
+  return Math.max(0, ...ratings) * Math.min(1, asked.known / LEAST_KNOWN) ** 2;
 }
 
+/** For one of the passages that are shown together. */
 export function evidenceSignalsOf(
-  candidates: readonly Rated[],
+  { logOdds }: Rated,
+  together: readonly Rated[],
   chances: ReadonlyMap<string, number>,
   { known, termCount, fileCount }: Asked,
 ): EvidenceSignals {
-  const paths = new Set(candidates.map(({ document }) => document.shown));
+  const paths = new Set(together.map(({ document }) => document.shown));
   return {
-    always: 10,
-    fit: Math.max(...candidates.map(({ logOdds }) => logOdds)) / 5,
-    coverage: Math.max(...candidates.map(({ signals }) => signals.coverage)),
+    always: CONSTANT,
+    fit: logOdds,
     share: [...paths].reduce((sum, path) => sum + (chances.get(path) ?? 0), 0),
     known,
     terms: Math.log(termCount),

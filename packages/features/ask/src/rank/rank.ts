@@ -1,9 +1,11 @@
 // Orders passages by how well they answer. Pure.
 import { groupBy } from "@dowse/base";
+import { languageOfPath } from "@dowse/languages";
+import { resolutionOf } from "@dowse/languages/facts";
 import type { Hit } from "../words/scanner.ts";
-import type { RankContext } from "./files.ts";
+import { priorOf, type RankContext } from "./files.ts";
 import { Model, SHARPNESS, scoreOf } from "./model.ts";
-import { type Document, type Passage, within } from "./passages.ts";
+import { type Document, type Passage, shareALine, within } from "./passages.ts";
 import { type Signals, signalsOf } from "./signals.ts";
 import { PASSAGE_WEIGHTS } from "./weights.ts";
 
@@ -14,6 +16,8 @@ export interface Candidate {
   signals: Signals;
   /** What its signals add up to. Unlike the score, nothing changes it later. */
   logOdds: number;
+  /** Its file's, unless it is a test among production code. */
+  prior: number;
   score: number;
   /** How a better passage leads to it, such as "calls Cart.add". */
   lead?: string;
@@ -64,11 +68,16 @@ export function candidatesOf(
   context: RankContext,
 ): Candidate[] {
   const model = new Model(PASSAGE_WEIGHTS, context.wording.length);
+  const { path } = document.file;
+  const testModule = resolutionOf(languageOfPath(path)?.id ?? "").testModules?.name;
+  const tests = document.symbols.filter(({ kind, name }) => kind === "module" && testModule?.test(name));
   return passages.map((passage) => {
+    const isTest = tests.some((module) => shareALine(module, passage));
+    const prior = isTest ? priorOf({ intent: "test", path }, context.wording) : document.prior;
     const hits = within(document.hits, passage);
     const signals = signalsOf(document, passage, hits, context);
     const logOdds = model.logOdds(signals);
-    return { document, passage, hits, signals, logOdds, score: scoreOf(logOdds, document.prior) };
+    return { document, passage, hits, signals, logOdds, prior, score: scoreOf(logOdds, prior) };
   });
 }
 

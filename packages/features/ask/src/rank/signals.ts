@@ -64,7 +64,9 @@ export function signalsOf(
   const strengthsIn = (text: string = ""): number[] => strongestOf(scanner.hitsIn(text), weights.length);
   const own = symbols[passage.symbol ?? -1];
   const declared = passage.declares ? own : undefined;
-  const { namePurity, nameLeads, definition } = bestNameOf(document, passage, declared, context);
+  // Some languages name a constructor after its class, which already counts as its container.
+  const named = declared && declared.name !== declared.container?.split(".").at(-1) ? declared : undefined;
+  const { namePurity, nameLeads, definition } = bestNameOf(document, passage, named, context);
 
   let length = 0;
   for (let line = passage.line; line <= passage.endLine; line++)
@@ -91,12 +93,12 @@ export function signalsOf(
     ),
     namePurity,
     nameLeads,
-    signature: declared ? weighted(strengthsIn(declared.signature), weights) : 0,
+    signature: named ? weighted(strengthsIn(named.signature), weights) : 0,
     container: weighted(inContainer, weights),
     fullName: declared ? withSurroundings(strengthsIn(declared.name)) : 0,
     definition,
     owner: Math.sqrt(nameWeights[context.quotes.nameIndexes.get(ownerName ?? "") ?? -1] ?? 0),
-    behaviour: wording.isSentence && declared ? activityOf(declared, document) : 0,
+    behaviour: wording.isSentence && named ? activityOf(named, document) : 0,
     type: Number(declared !== undefined && TYPE_KINDS.has(declared.kind)),
     exported: Number(declared?.exported === true),
     length: Math.log2(1 + length) / 12,

@@ -46,11 +46,10 @@ export const PASSAGE_WEIGHTS: Weights<keyof Signals> = {
 };
 
 export const EVIDENCE_WEIGHTS: Weights<keyof EvidenceSignals> = {
-  always: [-0.81, -0.37],
-  fit: [2.15, 1.04],
-  coverage: [-0.31, -0.15],
-  share: [3.18, 3.36],
-  known: [1.35, 1.76],
-  terms: [1.26, 0.09],
-  files: [-0.2, -0.42],
+  always: [-0.81, -0.38],
+  fit: [0.42, 0.2],
+  share: [3.11, 3.37],
+  known: [1.2, 1.72],
+  terms: [1.31, 0.1],
+  files: [-0.21, -0.42],
 };

@@ -65,8 +65,7 @@ export class Scanner {
     this.stems = new Set(terms.map(({ stem }) => stem));
     for (const [index, { word, needle, synonyms }] of terms.entries()) {
       if (needle.length < 2) this.short.push(index);
-      for (const spelling of [word, ...synonyms])
-        addTo(this.byStart, lettersAt(spelling, 0), index);
+      for (const spelling of [word, ...synonyms]) addTo(this.byStart, lettersAt(spelling, 0), index);
     }
   }
 
@@ -174,7 +173,8 @@ export class Scanner {
       word.charCodeAt(0) === needle.charCodeAt(0) && word.charCodeAt(1) === needle.charCodeAt(1);
     // Stemming is the slow part, so it is kept for words that could pass.
     if (isAlike && stemOf(word) === term.stem) return SAME_WORD;
-    if (synonyms.some((stem) => lettersAt(stem, 0) === lettersAt(word, 0) && stemOf(word) === stem)) return SYNONYMOUS;
+    if (synonyms.some((stem) => lettersAt(stem, 0) === lettersAt(word, 0) && stemOf(word) === stem))
+      return SYNONYMOUS;
     if (isAlike && word.length >= 3 && term.word.startsWith(word.replace(/(?<=....)s$/, "")))
       return word.length === 3 ? 0.25 : 0.5;
     const at = word.indexOf(needle);

@@ -56,8 +56,6 @@ export function framesIn(output: string): Frame[] {
   return [...byPlace.values()];
 }
 
-// Finds frames in the project, though they were printed on another machine or for another version of the code.
-
 export interface PlacedFrame {
   frame: Frame;
   /** As results show them. There are none if the frame is not the project's, and several if it could be any of them. */
@@ -66,9 +64,10 @@ export interface PlacedFrame {
   line: number;
 }
 
+/** Finds frames in the project, though they were printed on another machine or for another version of the code. */
 export async function placeFrames(request: Request, frames: readonly Frame[]): Promise<PlacedFrame[]> {
-  const fileNames = new Set(frames.map(({ path }) => posix.basename(path)));
-  const only = ({ path }: SourceFile): boolean => fileNames.has(posix.basename(path));
+  const stems = new Set(frames.map(({ path }) => posix.parse(path).name));
+  const only = ({ path }: SourceFile): boolean => stems.has(posix.parse(path).name);
   const { source, files } = await selectFiles(request, { includeHidden: true }, { only });
   const byName = groupBy(files, ({ path }) => posix.basename(path));
 
@@ -79,8 +78,10 @@ export async function placeFrames(request: Request, frames: readonly Frame[]): P
     );
     const closest =
       exact.length > 0 ? exact : closestByEnding(frame.path, byName.get(posix.basename(frame.path)) ?? []);
+    // Compiled code has another extension than its source, and other lines, so only its function can place it.
+    const tried = closest.length > 0 ? closest : closestByEnding(frame.path, files);
     const functions = new Map<SourceFile, SymbolFact>();
-    for await (const batch of eachSymbols(request, source, frame.names.length > 0 ? closest : [])) {
+    for await (const batch of eachSymbols(request, source, frame.names.length > 0 ? tried : [])) {
       for (const { file, value } of batch) {
         const symbol = functionOf(frame, value.symbols);
         if (symbol) functions.set(file, symbol);
@@ -94,21 +95,28 @@ export async function placeFrames(request: Request, frames: readonly Frame[]): P
     const symbol = file && functions.get(file);
     const text = () =>
       readListedText(source.absolute(file?.path ?? ""), MAX_PARSED_BYTES, request.encoding) ?? "";
-    const line = symbol ? lineIn(symbol, frame, splitLines(text())) : frame.line;
+    const inSource = closest.length > 0 ? frame : { ...frame, line: 0 };
+    const line = symbol ? lineIn(symbol, inSource, splitLines(text())) : frame.line;
     placed.push({ frame, paths: matching.map(({ path }) => source.shown(path)), line });
   }
   return placed;
 }
 
+/** How many parts two paths end with alike, whatever their extensions. */
 function sharedEnding(a: string, b: string): number {
-  const [first, second] = [a.split("/").reverse(), b.split("/").reverse()];
+  const partsOf = (path: string): string[] =>
+    path
+      .replace(/\.\w+$/, "")
+      .split("/")
+      .reverse();
+  const [first, second] = [partsOf(a), partsOf(b)];
   const differs = first.findIndex((part, index) => part !== second[index]);
   return differs === -1 ? first.length : differs;
 }
 
 /** A file's name alone says too little, unless it is the whole of one of the two paths. */
 function closestByEnding(printed: string, files: readonly SourceFile[]): SourceFile[] {
-  const most = Math.max(0, ...files.map(({ path }) => sharedEnding(printed, path)));
+  const most = Math.max(1, ...files.map(({ path }) => sharedEnding(printed, path)));
   return files.filter(
     ({ path }) =>
       sharedEnding(printed, path) === most && (most > 1 || !path.includes("/") || !printed.includes("/")),
