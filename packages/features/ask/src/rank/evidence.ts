@@ -63,7 +63,9 @@ export function evidenceOf(
     const standing = candidate.document.isProse ? 1 : Math.min(1, candidate.prior / asked.bestPrior);
     return Math.max(1 / (1 + Math.exp(-logOdds)), floorOf(candidate)) * standing ** 2;
   });
-  return Math.max(0, ...ratings) * Math.min(1, asked.known / LEAST_KNOWN) ** 2;
+  // A report may be in any language, and still name the code.
+  const onTopic = Math.min(1, asked.known / LEAST_KNOWN) ** (2 * (1 - asked.length));
+  return Math.max(0, ...ratings) * onTopic;
 }
 
 /** For one of the passages that are shown together. */
@@ -84,7 +86,7 @@ export function evidenceSignalsOf(
   };
 }
 
-/** Worth showing whatever else was asked: a passage with every word, or one whose whole name the question spells out. */
-function floorOf({ signals: { coverage, pairs, namePurity } }: Rated): number {
-  return Math.max(0.5 * coverage ** 3, pairs > 0 && namePurity > 0.9 ? 0.3 : 0);
+/** Worth showing whatever else was asked: a passage with every word, one that is pointed at, or one whose name is spelled out. */
+function floorOf({ signals: { coverage, innermost, pairs, namePurity } }: Rated): number {
+  return Math.max(0.5 * coverage ** 3, 0.5 * innermost, pairs > 0 && namePurity > 0.9 ? 0.3 : 0);
 }
