@@ -183,7 +183,18 @@ function omissionsOf(
         // The lines between declarations are mostly imports.
         if (name === undefined && symbols.length > 0) return [];
         const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
-        return [{ path, line, endLine, symbols: name === undefined ? [] : [name], reason }];
+        const own = symbols[symbol ?? -1];
+        const isPart = own !== undefined && (own.line < line || own.endLine > endLine);
+        return [
+          {
+            path,
+            line,
+            endLine,
+            symbols: name === undefined ? [] : [name],
+            ...(isPart ? { isPart } : {}),
+            reason,
+          },
+        ];
       },
     ),
     ({ path, symbols }) => `${path}#${symbols}`,

@@ -38,6 +38,7 @@ function output() {
     line: z.int(),
     endLine: z.int(),
     symbols: z.array(z.string()).describe("The symbol that it declares or lies in, if there is one"),
+    isPart: z.boolean().optional().describe("That symbol has more lines than these"),
     reason: z.enum(["rest of file", "runner-up"]),
   });
   return z.object({

@@ -63,6 +63,8 @@ function footerOf(output: AskOutput, { subQuestions = [] }: AskInput, style: Sty
   ];
 }
 
-function placeOf({ symbols, line, endLine }: Omission): string {
-  return [...symbols, `${line}-${endLine}`].join(" ");
+/** A part leads with its lines, since reading its symbol would cost far more. */
+function placeOf({ symbols, line, endLine, isPart }: Omission): string {
+  const lines = `${line}-${endLine}`;
+  return isPart ? `${lines} in ${symbols}` : [...symbols, lines].join(" ");
 }
