@@ -98,6 +98,8 @@ export interface Resolution {
   fileClass?(path: string, text: string): string;
   /** What indexing a value of this type gives, as a chain read inside the type, if it has no `indexMethod`. */
   elementOf?(type: SymbolFact): Chain | undefined;
+  /** The type inside an iterator that says what it gives. What the iterator does not declare, it has as a collection would. */
+  itemType?: string;
   /** The method that indexing an instance runs. */
   indexMethod?: string;
   /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */

@@ -215,6 +215,11 @@ test.each([
     ["a.py:2 may be looked up by the name that is built at a.py:3"],
   ],
   [
+    "Bag.kiwi",
+    { "a.py": "from collections.abc import Mapping\nclass Bag(Mapping):\n  def kiwi(self): pass\n" },
+    [],
+  ],
+  [
     "Kiwi.Peel",
     {
       "go.mod": "module a\nrequire example.com/absent v1.0.0\n",

@@ -2,7 +2,7 @@
 import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
 import type { Project } from "./project.ts";
 import type { Evaluate, Types } from "./types.ts";
-import { type Declaration, isTypeAlias, type Unit } from "./unit.ts";
+import { type Declaration, enclosing, isTypeAlias, parentOf, type Unit } from "./unit.ts";
 import { either, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
 /** What following a chain needs to know about names and members. */
@@ -38,6 +38,7 @@ export class Steps {
         value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
       else value = this.resolver.member(value, step.slice(1));
       receiver = step.startsWith(".") ? this.resolver.contents(before) : undefined;
+      if (receiver && value.is === "unknown") receiver = this.asCollection(receiver) ?? receiver;
     }
     return value;
   }
@@ -147,6 +148,15 @@ export class Steps {
     return first && others.every(({ types }) => types[0] === first.types[0]) ? first : UNKNOWN;
   }
 
+  /** An iterator of the project's, as the collection of what it gives. */
+  private asCollection(value: Value): Value | undefined {
+    const name = value.is === "instance" && value.types[0]?.unit.resolution.itemType;
+    const [item, rival] = name ? symbolsOf(this.resolver.types.find(value.types, name)) : [];
+    return item && !rival && isTypeAlias(item)
+      ? { is: "collection", element: this.resolver.typeOf(item) }
+      : undefined;
+  }
+
   private element(value: Value): Value {
     // Square brackets after a function or a type hold type arguments.
     const isGeneric =
@@ -155,17 +165,30 @@ export class Steps {
     // What a pattern takes out of a variant.
     const [variant] = symbolsOf(value).filter(({ kind }) => kind === "variant");
     if (variant) return this.resolver.typeOf(variant);
-    const contents = this.resolver.contents(value);
+    const held = this.resolver.contents(value);
+    const contents = this.asCollection(held) ?? held;
     if (contents.is === "either") return either(contents.options.map((option) => this.element(option)));
     const [type] = contents.is === "instance" ? contents.types : [];
     if (type) {
       const { indexMethod = "", elementOf } = type.unit.resolution;
       const methods = indexMethod ? symbolsOf(this.resolver.types.find([type], indexMethod)) : [];
       if (methods.length > 0) return either(methods.map((method) => this.resolver.typeOf(method)));
-      return this.resolver.evaluate(type.unit, type, elementOf?.(type) ?? "?");
+      return this.resolver.evaluate(type.unit, type, withLocalHead(type, elementOf?.(type) ?? "?"));
     }
     return contents.is === "collection" ? contents.element : UNKNOWN;
   }
+}
+
+/** A chain that was read from a signature has not had the function's own types put in place of their names. */
+function withLocalHead(symbol: Declaration, chain: Chain): Chain {
+  const [head = "", ...steps] = chain.split(" ");
+  const around = enclosing(parentOf(symbol));
+  const local = symbol.unit
+    .named(head)
+    .findLast(
+      (one) => one.local && TYPE_KINDS.has(one.kind) && around.includes(parentOf(one) as Declaration),
+    );
+  return local ? [`@${local.index}`, ...steps].join(" ") : chain;
 }
 
 export function splitChain(chain: Chain): { head: string; alternatives?: Chain[]; steps: string[] } {

@@ -96,6 +96,22 @@ def f(a, b, c, d):
     },
   ],
   [
+    "the project's own iterator",
+    "Node.name",
+    {
+      "lib.rs": `struct Node;
+    struct Children;
+    impl Node { fn name(&self) {} fn children(&self) -> Children { Children } }
+    impl Iterator for Children { type Item = Node; fn next(&mut self) -> Option<Self::Item> { None } }
+    fn f(node: Node) {
+      for child in node.children() { child.name(); } // YES
+      node.children().skip(1).for_each(|child| child.name()); // YES
+      node.children().nth(1).unwrap().name(); // YES
+      node.children().map(other).last().unwrap().name(); // MAYBE
+    }`,
+    },
+  ],
+  [
     "a test crate of several files",
     "suite",
     {
@@ -132,6 +148,19 @@ test.each([
       for _, one := range cases { print(one.want) } // YES
     }
     func g(all chan struct{ want int }) { print((<-all).want) }`,
+    },
+  ],
+  [
+    "the element of a Go function's own map type",
+    "f.server.IP",
+    {
+      "a.go": `package a
+    func f() {
+      type server struct{ IP string }
+      type servers map[string]server
+      var all servers
+      print(all["a"].IP) // YES
+    }`,
     },
   ],
   [

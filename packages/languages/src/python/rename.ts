@@ -3,6 +3,11 @@ import type { RenameRules } from "../resolution.ts";
 
 const WHOLE = /^\w*["']…["']$/;
 const EXCEPTION = "args with_traceback add_note";
+const MAPPING = "get items keys values";
+const MUTABLE_MAPPING = `${MAPPING} clear pop popitem setdefault update`;
+const SEQUENCE = "count index";
+const MUTABLE_SEQUENCE = `${SEQUENCE} append clear extend insert pop remove reverse`;
+const NUMBER = "as_integer_ratio conjugate imag is_integer real";
 const ENUM = "name value _missing_ _generate_next_value_ _ignore_ _order_";
 
 /** From a string to the function that it is passed to, if that has one of these names. */
@@ -56,8 +61,7 @@ export const pythonRename: RenameRules = {
   usedFrom: /\.(pyx|pxd|j2|jinja2?|mako)$/,
   overrides: /^\s*@(?:\w+\.)?override\b/m,
   injected: /^\s*@(?:\w+\.)?fixture\b/m,
-  calledByName:
-    /^(?:(?:async )?def __\w+__\(|__(?:all|slots|match_args|hash|(?:deep)?copy|[ri]?(?:add|mul|or|and)|str|repr|bool|call|iter)__\b)/,
+  calledByName: /^(?:(?:async )?def __\w+__\(|__\w+__\b)/,
   protocolBase: "Protocol",
   stringKeyedBase: "TypedDict",
   outsideTypes: {
@@ -81,7 +85,16 @@ export const pythonRename: RenameRules = {
     Thread: "run start join is_alive name daemon",
     JSONEncoder: "default encode iterencode",
     TestCase: "setUp tearDown setUpClass tearDownClass run id shortDescription maxDiff longMessage",
-    dict: "clear copy fromkeys get items keys pop popitem setdefault update values",
-    list: "append clear copy count extend index insert pop remove reverse sort",
+    Iterable: "",
+    Iterator: "",
+    Mapping: MAPPING,
+    MutableMapping: MUTABLE_MAPPING,
+    dict: `${MUTABLE_MAPPING} copy fromkeys`,
+    tuple: SEQUENCE,
+    Sequence: SEQUENCE,
+    MutableSequence: MUTABLE_SEQUENCE,
+    list: `${MUTABLE_SEQUENCE} copy sort`,
+    int: `${NUMBER} bit_count bit_length denominator from_bytes numerator to_bytes`,
+    float: `${NUMBER} from_number fromhex hex`,
   },
 };

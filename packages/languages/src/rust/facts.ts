@@ -146,9 +146,11 @@ export const rustFacts: FactRules = {
     testModules: { name: /^tests?$/, declaration: /\bmod tests?\b/ },
     modules: (project) => new RustModules(project),
     importsAreExported: true,
-    visitingMethods: "all and_then any filter filter_map find flat_map for_each is_some_and map position",
+    visitingMethods:
+      "all and_then any filter filter_map find flat_map for_each is_some_and map position skip_while take_while",
     elementMethods: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut",
-    sameMethods:
-      "as_ref as_mut clone iter iter_mut into_iter map_err ok ok_or ok_or_else take context with_context",
+    sameMethods: `as_ref as_mut clone cloned copied iter iter_mut into_iter map_err ok ok_or ok_or_else take context with_context
+      filter find first last next next_back nth peek peekable pop rev skip skip_while take_while`,
+    itemType: "Item",
   },
 };

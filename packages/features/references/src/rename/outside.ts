@@ -52,7 +52,7 @@ export function headOf(
   { project }: RenameGroup,
   { unit, line, nameLine, nameColumn, signature }: Declaration,
 ): string {
-  const lines = (project.read(unit.path) ?? "").split("\n", nameLine).slice(line - 1);
+  const lines = project.lines(unit.path).slice(line - 1, nameLine);
   const beforeName = (lines.pop() ?? "").slice(0, nameColumn - 1).replace(/.*[{};]/, "");
   return [...lines, beforeName, signature].join("\n");
 }
