@@ -5,7 +5,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { startServer } from "@dowse/testkit";
+import { createDowse } from "@dowse/library";
 import { enableServers } from "../language-servers.ts";
 import { median, required, scratchFolder, timed } from "../measure.ts";
 import { type Callers, type Definition, isInFolder, type Oracle, type Place } from "../oracles/oracle.ts";
@@ -77,10 +77,10 @@ const cases = await sample();
 const root = values.servers ? realpathSync(scratchFolder()) : corpus;
 if (values.servers) cpSync(corpus, root, { recursive: true });
 const env = { DOWSE_CACHE_DIR: values.cache ?? scratchFolder(), ...(values.servers && enableServers(root)) };
-const server = await startServer([root], { env });
+// The library sets no deadline, so a busy machine changes no answer.
+const dowse = createDowse({ root, env: { ...process.env, ...env } });
 
-const ask = (input: Record<string, unknown>): Promise<Page> =>
-  server.json("find_references", input) as Promise<Page>;
+const ask = (input: Record<string, unknown>): Promise<Page> => dowse.findReferences(input) as Promise<Page>;
 
 async function callersOf(definition: Definition): Promise<Page["references"]> {
   const asked = { symbol: key(definition), relation: "callers", limit: 1000 };
@@ -164,7 +164,7 @@ for (const { definition, calls, ofRelatives = [], undecided = [] } of cases) {
 
   for (const place of truth) note("missed", place);
 }
-await server.close();
+await dowse.close();
 
 const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`;
 const { calls, own, ownRight, right, wrong, rightlyPossible, possible, unjudged, direct, directRight } =

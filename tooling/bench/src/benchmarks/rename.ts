@@ -7,7 +7,8 @@ import { createHash } from "node:crypto";
 import { cpSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { runCli, startServer } from "@dowse/testkit";
+import { createDowse } from "@dowse/library";
+import { runCli } from "@dowse/testkit";
 import { enableServers, includeFlags } from "../language-servers.ts";
 import { scratchFolder } from "../measure.ts";
 import { filesUnder } from "../oracles/oracle.ts";
@@ -141,13 +142,23 @@ async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]>
   const known = new Set(errorsOf(toolchain, root, out).map(placeOf));
   if (known.size > 0) console.log(`${basename(corpus)} has errors on ${known.size} lines before any rename`);
 
-  const server = await startServer([root], { env });
+  // The library sets no deadline, so a busy machine changes no outcome.
+  const dowse = createDowse({ root, env: { ...process.env, ...env } });
   const outcomes: Outcome[] = [];
   for (const { id, name, kind } of sample(symbols.filter(({ path }) => toolchain.sources.test(path)))) {
     const replacement = `${name}${name === name.toUpperCase() ? "_RENAMED" : "Renamed"}`;
     // The limit counts edits, and says nothing of whether they are right.
-    const input = { query: id, replacement, type: "symbol", dryRun: false, maxReplacements: 100_000 };
-    const { error } = (await server.json("replace", input)) as { error?: { code: string; message: string } };
+    const input = {
+      query: id,
+      replacement,
+      type: "symbol",
+      dryRun: false,
+      maxReplacements: 100_000,
+    } as const;
+    const error = await dowse.replace(input).then(
+      () => undefined,
+      (thrown: { code: string; message: string }) => thrown,
+    );
     const added = error ? [] : errorsOf(toolchain, root, out).filter((one) => !known.has(placeOf(one)));
     const refusal = error?.code === "undecided" ? "undecided" : "refused";
     const outcome = error ? refusal : added.length > 0 ? "breaks" : "compiles";
@@ -156,10 +167,9 @@ async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]>
       const detail = (error?.message.split("\n") ?? added).slice(0, 5).join("\n    ");
       console.log(`  ${outcome} ${kind} ${id}: ${detail}`);
     }
-    if (!error && (await server.call("replace", { undo: true, dryRun: false })).isError)
-      throw new Error(`${id} could not be undone`);
+    if (!error) await dowse.replace({ undo: true, dryRun: false });
   }
-  await server.close();
+  await dowse.close();
   return outcomes;
 }
 

@@ -16,7 +16,10 @@ export function rustcOracle(corpus: string): Oracle {
     symbol: `#${index}`,
   }));
   for (const path of paths) {
-    const lines = readFileSync(join(copy, path), "utf8").split("\n");
+    // A second such attribute would be an error, after which no test or example is checked.
+    const lines = readFileSync(join(copy, path), "utf8")
+      .replace(/#\[deprecated[^\]]*\]/g, (own) => own.replace(/[^\n]/g, " "))
+      .split("\n");
     for (const { line, symbol } of definitions.filter((one) => one.path === path))
       lines[line - 1] = `#[deprecated(note = "${symbol}")] ${lines[line - 1]}`;
     writeFileSync(join(copy, path), lines.join("\n"));
