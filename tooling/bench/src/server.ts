@@ -19,5 +19,7 @@ export async function startDefaultServer(root: string, cacheDir: string): Promis
 export async function untilFiltered(server: Server): Promise<void> {
   const pending = async (): Promise<number> =>
     ((await server.json("index_status")) as { roots: [{ pending: number }] }).roots[0].pending;
+  // A server answers its first call by itself, so that one says nothing of the background process.
+  await pending();
   while ((await pending()) > 0) await sleep(250);
 }
