@@ -11,6 +11,7 @@ import { shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
 import { renderAnswer } from "./render.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
+import { isReport } from "./words/wording.ts";
 
 /** With less evidence than this, what matched is chance, and showing it would mislead. */
 const NOTHING = 0.1;
@@ -28,7 +29,7 @@ export function composeAnswer(
   request: Request,
 ): AskOutput {
   const [{ retrieval }] = findings;
-  const lists = findings.map((one) => worthShowing(one, input.limit ?? 0));
+  const lists = findings.map((one) => worthShowing(one, input.limit === undefined ? WORTH_NAMING : 0));
   const { needed, others } = inOrderOfNeed(lists);
   const wanted = [...needed, ...others];
   const unmatched = unmatchedOf(retrieval).slice(0, MAX_UNMATCHED);
@@ -51,7 +52,9 @@ export function composeAnswer(
   if (wanted.length === 0 && searchCaps.length > 0)
     request.report.add("limit", "The search hit a cap, so the answer may be where it did not look.");
   const budget = request.budget.inTokens;
-  const extent = extentOf(findings, budget, input.limit);
+  const ratings = findings.map(({ rate }, index) => rate(lists[index]?.slice(0, RATED) ?? []));
+  const evidence = Math.round(100 * Math.max(...ratings)) / 100;
+  const extent = extentOf(findings, evidence, budget, input.limit);
   const offered = others.filter(extent.admits);
   const files = wanted.length > 0 ? likeliestFiles(findings[0], wanted) : [];
   const excess = (output: AskOutput): number => excessOf(output, input, request);
@@ -62,9 +65,6 @@ export function composeAnswer(
       throw new DowseError("bad_input", `No passage fits a budget of ${budget} tokens`, "Raise budget.");
     const covering = lists.map((list) =>
       packed.filter((one) => list.slice(0, RATED).some((candidate) => isShown(candidate, one))),
-    );
-    const ratings = findings.map(({ rate }, index) =>
-      rate((lists[index] ?? []).filter((candidate) => packed.some((one) => isShown(candidate, one)))),
     );
     const unanswered = covering.flatMap((passages, number) =>
       number > 0 && passages.length === 0 ? number : [],
@@ -77,7 +77,7 @@ export function composeAnswer(
         return subQuestions.length > 0 ? { ...one.shown, subQuestions } : one.shown;
       }),
       files: [...files],
-      evidence: Math.round((100 * ratings.reduce((sum, rating) => sum + rating, 0)) / ratings.length) / 100,
+      evidence,
       notShown: omissionsOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0]), files),
       unmatchedKeywords: unmatched.map(({ text }) => text.slice(0, 80)),
       ...(nearest.length > 0 ? { nearestNames: Object.fromEntries(nearest) } : {}),
@@ -102,11 +102,11 @@ export function composeAnswer(
   }
 }
 
-/** The first `asked` are kept whatever they score. */
-function worthShowing({ ranked, rate }: Findings, asked: number): Candidate[] {
+/** Those that score at least this share of the best. */
+function worthShowing({ ranked, rate }: Findings, share: number): Candidate[] {
   if (rate(ranked.slice(0, RATED)) < NOTHING) return [];
-  const floor = (ranked[0]?.score ?? 0) * WORTH_NAMING;
-  return ranked.filter(({ score }, index) => score >= floor || index < asked);
+  const floor = (ranked[0]?.score ?? 0) * share;
+  return ranked.filter(({ score }) => score >= floor);
 }
 
 function likeliestFiles({ chances, retrieval }: Findings, wanted: readonly Candidate[]): string[] {
@@ -146,10 +146,11 @@ function capsOf({ retrieval }: Findings, isAnswered: boolean): string[] {
   const { cutAt, set, unparsed, documents, context } = retrieval;
   const { wording } = context;
   const caps: string[] = [];
+  const advice = isReport(wording) ? "name a folder of tests or docs with path" : "narrow with path";
   if (wording.dropped > 0)
     caps.push(`the last ${counted(wording.dropped, "word")} of the question went unused`);
   if (cutAt !== undefined)
-    caps.push(`scanned the likeliest ${cutAt} of ${set.files.length} files (narrow with path)`);
+    caps.push(`scanned the likeliest ${cutAt} of ${set.files.length} files (${advice})`);
   else if (isAnswered && unparsed.length > 0)
     caps.push(`ranked the best ${documents.length} of ${documents.length + unparsed.length} matching files`);
   // In a larger set, which of them were tried depends on the index.

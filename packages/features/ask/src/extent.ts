@@ -1,10 +1,9 @@
 // How much an answer shows. A budget is a ceiling: unless `limit` asks for more, a reply ends where the scores fall
 // off, and quotes less the less sure it is. Pure.
-import { type Findings, RATED } from "./investigate.ts";
+import type { Findings } from "./investigate.ts";
 import type { Room } from "./pack.ts";
-import { SHARPNESS } from "./rank/model.ts";
+import { SHARPNESS, WEAK } from "./rank/model.ts";
 import type { Candidate } from "./rank/rank.ts";
-import { WEAK } from "./render.ts";
 
 export interface Extent extends Room {
   /** Whether a passage, scored as a share of the best, is good enough to show. */
@@ -24,12 +23,13 @@ const FRAME = { share: 0.04, tokens: 40 };
 
 export function extentOf(
   findings: readonly [Findings, ...Findings[]],
+  evidence: number,
   budget: number,
   limit: number | undefined,
 ): Extent {
   const [{ retrieval, ranked }] = findings;
   const { length } = retrieval.context.wording;
-  const isBrief = findings.every((one) => one.rate(one.ranked.slice(0, RATED)) < WEAK);
+  const isBrief = evidence < WEAK;
   const ceiling = budget * (1 - FRAME.share) - FRAME.tokens;
   if (limit !== undefined) return { tokens: ceiling, limit, length, isBrief, admits: () => true };
 

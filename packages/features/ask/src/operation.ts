@@ -46,7 +46,9 @@ function output() {
     files: z.array(z.string()).describe("The ten likeliest to hold the answer, best first"),
     evidence: z
       .number()
-      .describe("From 0 to 1. It rates only what is shown; the answer may also lie elsewhere"),
+      .describe(
+        "The chance that the right file is among the best three passages. The answer may also lie elsewhere",
+      ),
     notShown: z.array(omission),
     unmatchedKeywords: z.array(z.string()),
     nearestNames: z.record(z.string(), z.array(z.string())).optional().describe("By unmatched keyword"),

@@ -29,8 +29,6 @@ export interface Room {
   isBrief: boolean;
 }
 
-/** A lower limit gives the start of the answer that this one gives. */
-const USUAL_LIMIT = 20;
 /** One passage takes at most this share of the budget; the best may take more. */
 const SHARE = { best: 0.6, other: 0.35 };
 const LONGEST = { best: 1_400, other: 700 };
@@ -43,9 +41,7 @@ const SIGNATURE_LINES = 4;
 const MISSES = 12;
 /** What a line that a stack trace names is worth, in matches. */
 const POINTED_AT = 20;
-/** Once chosen, a file's second passage tells one who asks a question less than another file's first. */
-const FURTHER_OF_A_FILE = 0.45;
-/** What a passage loses, as a share of the best score, for taking the whole budget. */
+/** What a passage loses, as a share of its score, for taking the whole budget. */
 const PRICE = 0.3;
 const PLAIN = new Style("model");
 
@@ -55,21 +51,25 @@ export function pack(
   others: readonly Candidate[],
   { tokens, limit, length, isBrief }: Room,
 ): Packing {
-  // The fix for a report lies in one place, so there the order is that of the scores alone.
-  const kept = FURTHER_OF_A_FILE ** (1 - length);
-  const valued = others.slice(0, limit * 2 + 40).map((candidate) => {
+  const valued = others.map((candidate) => {
     const share = Math.min(SHARE.other, roughCostOf(candidate) / tokens);
-    return { candidate, value: candidate.score - PRICE * (1 - length) * share };
+    return { ...candidate, score: candidate.score * (1 - PRICE * (1 - length) * share) };
   });
-  const byValue = valued.sort((a, b) => b.value - a.value).map(({ candidate }) => candidate);
-  const wanted = [...needed, ...(limit < USUAL_LIMIT ? inReadingOrder(needed, byValue, kept) : byValue)];
+  // To one who asks a question, a file's second passage tells half as much as another file's first. The fix for a
+  // report lies in one place, so there the scores alone decide.
+  const varied = diversify([...needed, ...valued.sort(byScore)], length);
+  const isNeeded = ({ passage }: Candidate): boolean => needed.some((one) => one.passage === passage);
+  const wanted = [...varied.filter(isNeeded), ...varied.filter((one) => !isNeeded(one))];
   const packed: Packed[] = [];
   let [left, misses] = [tokens, 0];
   let stoppedBy: Packing["stoppedBy"];
   for (const candidate of wanted) {
     const { document, passage } = candidate;
     const inFile = packed.filter(({ shown }) => shown.path === document.shown);
-    if (inFile.some(({ shown }) => shareALine(shown, passage))) continue;
+    const isSameSymbol = (other: Candidate): boolean =>
+      passage.symbol !== undefined && other.passage.symbol === passage.symbol;
+    if (inFile.some((one) => shareALine(one.shown, passage) || (isBrief && isSameSymbol(one.candidate))))
+      continue;
     if (packed.length === limit) {
       stoppedBy = "limit";
       break;
@@ -91,12 +91,7 @@ export function pack(
       if (++misses === MISSES) break;
     }
   }
-  const chosen = packed.map(({ candidate, shown }) => ({ ...candidate, shown })).sort(byScore);
-  const ordered = diversify(chosen, kept).map(({ shown, ...candidate }) => ({
-    candidate,
-    shown: { ...shown, score: Math.round(candidate.score * 1000) / 1000 },
-  }));
-  return { packed: ordered, stoppedBy };
+  return { packed: packed.sort((a, b) => byScore(a.candidate, b.candidate)), stoppedBy };
 }
 
 /** The most of a passage, or of what lies around it, that its share of the room holds. */
@@ -124,20 +119,6 @@ function headOf({ document, passage, hits }: Candidate): LineRange {
   const symbol = passage.declares ? document.symbols[passage.symbol ?? -1] : undefined;
   const line = symbol?.nameLine ?? hits[0]?.line ?? passage.line;
   return { line, endLine: line };
-}
-
-/** So that a lower limit gives the start of the usual answer, rather than more of its best file. */
-function inReadingOrder(
-  needed: readonly Candidate[],
-  others: readonly Candidate[],
-  kept: number,
-): Candidate[] {
-  const usual = [...needed, ...others].slice(0, USUAL_LIMIT).sort(byScore);
-  const ordered = diversify(
-    usual.map((original) => ({ ...original, original })),
-    kept,
-  );
-  return [...ordered.map(({ original }) => original), ...others.slice(USUAL_LIMIT - needed.length)];
 }
 
 /** The passage, or as much of it around its matches as so many tokens hold. */

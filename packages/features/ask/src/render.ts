@@ -1,9 +1,7 @@
 import { counted, groupBy } from "@dowse/base";
 import type { Style } from "@dowse/core";
 import type { AskInput, AskOutput, Omission, ShownPassage } from "./operation.ts";
-
-/** An answer with less evidence than this shows only places. */
-export const WEAK = 0.4;
+import { WEAK } from "./rank/model.ts";
 
 export function renderAnswer(output: AskOutput, input: AskInput, style: Style): string {
   const { passages, evidence, judge } = output;

@@ -95,6 +95,45 @@ ZeroDivisionError: division by zero`,
   });
 });
 
+test.each([
+  ["Chinese", "结账时崩溃\n调用redeem()时出现错误", "shop/coupons.py#redeem"],
+  [
+    "German",
+    "Absturz an der Kasse\nDie Funktion `nearest` wirft einen Fehler, wenn ich speichere.",
+    "shop/rounding.py#nearest",
+  ],
+  [
+    "a link",
+    "https://code.invalid/acme/shop/blob/main/shop/coupons.py#L8\nthis is wrong",
+    "shop/coupons.py#issue",
+  ],
+])("a short report in %s gets the code that it names", async (_, question, scope) => {
+  const { passages, evidence } = await open(root).json("ask", { question });
+  expect(passages[0].scope).toBe(scope);
+  expect(evidence).toBeGreaterThan(0.4);
+});
+
+test.each([
+  "ValueError: coupon has expired",
+  "ValueError: invalid discount 1.5",
+  "format_price returns 2.50, not 2.49",
+  "- [ ] coupon discount is wrong",
+  "request context",
+  "GET /api/users/list/ returns 500",
+])("%s is no part of a form", (line) => {
+  for (const before of ["Checkout breaks", "Checkout breaks\n### Environment\nOS: Linux\n"])
+    expect(linesOf(`${before}\n${line}`).at(-1).text).toBe(line);
+});
+
+test("the title of a bare trace is its error", () => {
+  const lines = linesOf('Traceback (most recent call last):\n  File "a.py", line 1, in f\nValueError: bad');
+  expect(lines.map(({ part }) => part)).toEqual(["code", "title"]);
+});
+
+test.each(["![", "<!--", "<p ", "/-"])("a report full of %s is read in one pass", (opener) => {
+  expect(linesOf(`Checkout breaks\n${opener.repeat(45_000)}`)[0].text).toBe("Checkout breaks");
+});
+
 test("tests in a source file do not answer for the code beside them", async () => {
   const dowse = open({
     "src/coupon.rs": `fn redeem_coupon(amount: u32) -> u32 {
@@ -152,6 +191,7 @@ describe("the default reply", () => {
     const usual = await dowse.json("ask", { question, budget: 16_000 });
     expect(usual.passages.map(({ scope }) => scope)).toEqual(["app/tax.py#round_invoice_tax"]);
     expect(usual.files).toHaveLength(10);
+    expect((await dowse.json("ask", { question, limit: 1 })).evidence).toBe(usual.evidence);
     expect((await dowse.json("ask", { question, limit: 10, budget: 16_000 })).passages).toHaveLength(10);
   });
 

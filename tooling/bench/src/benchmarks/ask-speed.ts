@@ -1,5 +1,6 @@
 // The time of `ask` on a warm server against ripgrep: --corpus DIR --questions FILE [--cache DIR] [--verbose].
-// FILE has one question a line. For a large tree, run `dowse index` with that cache first.
+// FILE has one question a line, or a report as a JSON string.
+// For a large tree, run `dowse index` with that cache first.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,7 +18,10 @@ const { values } = parseArgs({
   },
 });
 const corpus = resolve(required(values.corpus, "--corpus"));
-const questions = readFileSync(required(values.questions, "--questions"), "utf8").trim().split("\n");
+const questions = readFileSync(required(values.questions, "--questions"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => (line.startsWith('"') ? (JSON.parse(line) as string) : line));
 const env = { DOWSE_CACHE_DIR: resolve(values.cache ?? scratchFolder()) };
 const SMALL_WORDS =
   /^(how|when|where|what|which|why|does|are|is|an?|the|to|of|for|in|on|and|from|with|by|it|its)$/i;

@@ -36,7 +36,7 @@ export interface Rated extends Pick<Candidate, "signals" | "logOdds" | "prior"> 
 }
 
 /** With less of a question than this in the code's vocabulary, it is about something else, whatever matches. */
-const LEAST_KNOWN = 0.45;
+const LEAST_KNOWN = 0.33;
 /** Large, so that its weight is small and the fit does not pull it towards 0. */
 const CONSTANT = 10;
 
@@ -57,15 +57,15 @@ export function evidenceOf(
   asked: Asked,
 ): number {
   const model = new Model(EVIDENCE_WEIGHTS, asked.length);
+  // A report may be in any language, and still name the code.
+  const onTopic = Math.min(1, asked.known / LEAST_KNOWN) ** (4 * (1 - asked.length));
   const ratings = candidates.map((candidate) => {
     const logOdds = model.logOdds(evidenceSignalsOf(candidate, candidates, chances, asked));
     // Tests and examples repeat a question's words and seldom answer it, unless nothing else was there to search.
     const standing = candidate.document.isProse ? 1 : Math.min(1, candidate.prior / asked.bestPrior);
-    return Math.max(1 / (1 + Math.exp(-logOdds)), floorOf(candidate)) * standing ** 2;
+    return Math.max(onTopic / (1 + Math.exp(-logOdds)), floorOf(candidate)) * standing ** 2;
   });
-  // A report may be in any language, and still name the code.
-  const onTopic = Math.min(1, asked.known / LEAST_KNOWN) ** (2 * (1 - asked.length));
-  return Math.max(0, ...ratings) * onTopic;
+  return Math.max(0, ...ratings);
 }
 
 /** For one of the passages that are shown together. */
@@ -86,7 +86,11 @@ export function evidenceSignalsOf(
   };
 }
 
-/** Worth showing whatever else was asked: a passage with every word, one that is pointed at, or one whose name is spelled out. */
-function floorOf({ signals: { coverage, innermost, pairs, namePurity } }: Rated): number {
-  return Math.max(0.5 * coverage ** 3, 0.5 * innermost, pairs > 0 && namePurity > 0.9 ? 0.3 : 0);
+/** Worth showing whatever else was asked: a passage with every word, one that is pointed at, or one that is named. */
+function floorOf({ signals: { coverage, innermost, definition, pairs, namePurity } }: Rated): number {
+  const isSpelledOut = pairs > 0 && namePurity > 0.9;
+  return Math.max(
+    0.5 * Math.max(coverage ** 3, innermost, definition > 0.75 ? 1 : 0),
+    isSpelledOut ? 0.3 : 0,
+  );
 }

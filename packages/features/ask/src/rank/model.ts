@@ -6,6 +6,9 @@ export type Weights<Signal extends string> = Record<Signal, readonly [question: 
 /** Odds are a score to this power. The odds themselves fall too steeply to compare passages by. */
 export const SHARPNESS = 8;
 
+/** An answer with less evidence than this shows only places. */
+export const WEAK = 0.4;
+
 export class Model<Signal extends string> {
   private readonly blended: [Signal, number][];
 

@@ -27,7 +27,7 @@ export interface Candidate {
 
 /** The least that a file's later passages keep of their scores, so that one file does not crowd out the rest. */
 export const REPEAT = 0.88;
-const FILE_SAY = 0.6;
+const FILE_SAY = 0.7;
 
 export interface Ranking {
   /** Best first. */

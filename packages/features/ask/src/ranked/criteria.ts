@@ -51,7 +51,7 @@ export class Criteria {
       // A search finds the words that were asked for, not their synonyms. An excluded word does not rank.
       terms: terms.map((term, index) => ({
         ...term,
-        synonyms: [],
+        related: new Map(),
         weight: Number(index < ranking.terms.length),
       })),
     };

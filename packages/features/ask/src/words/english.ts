@@ -19,6 +19,18 @@ methods more need needs new no not one only other otherwise out over passed perf
 responsible return returned returns same several show specific specified support through true under up use used uses
 using value various way without work works`);
 
+/** Short forms that are not simply the start of the word, which matches anyway. */
+export const ABBREVIATIONS: readonly string[][] =
+  `application app|argument arg args|attribute attr attrs|authentication auth|authorization auth|average avg|buffer buf|
+callback cb|channel ch chan|character char chars|command cmd|compare cmp|configuration cfg conf config|context ctx|
+copy cp|count cnt|database db|destination dst dest|directory dir dirs|environment env|equal eq|error err|exception exc|format fmt|
+function fn func|header hdr|identifier id|image img|index idx|initialize init|integer int|length len|library lib|maximum max|minimum min|manager mgr|
+message msg|number num|object obj|option opt opts|package pkg|packet pkt|parameter param params|password pwd passwd|
+pointer ptr|previous prev|receive recv|reference ref refs|request req|response res resp|source src|string str|
+synchronous sync|asynchronous async|temporary tmp temp|transaction tx txn|utility util utils|value val|variable var vars`
+    .split("|")
+    .map((group) => group.trim().split(" "));
+
 /** Words that code and prose use for one another. */
 export const SYNONYMS: readonly string[][] =
   `get fetch retrieve obtain|find lookup search locate discover detect|

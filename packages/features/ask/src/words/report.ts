@@ -11,26 +11,30 @@ export interface Line {
 }
 
 const LONGEST_TITLE = 240;
+/** No part may pass over the start of another, so that text full of unclosed markup is still read in one pass. */
 const MARKUP =
-  /<!--[\s\S]*?-->|!\[[^\]\n]*\]\([^)\n]*\)|<\/?(?:details|summary|img|br|p|b|pre|code)\b[^>\n]*>/g;
+  /<!--(?:(?!<!--)[\s\S])*?-->|!\[[^[\]\n]*\]\([^()\n]*\)|<\/?(?:details|summary|img|br|p|b|pre|code)\b[^<>\n]*>/g;
 const ADDRESS = /\bhttps?:\/\/[^\s)>\]]+/g;
 /** The folders of another machine say nothing of the fault. A frame's file is found by its whole path instead. */
-const FOLDERS = /(?<![\w.])(?:~|[A-Za-z]:|\.{1,2})?[\\/](?:[^\s\\/"':]+[\\/]){2,}/g;
+const FOLDERS = /(?<![\w.])(?:~|[A-Za-z]:|\.{1,2})?[\\/](?:[^\s\\/"':]{1,80}[\\/]){2,30}(?=[\w-]{1,80}\.\w)/g;
+/** Chinese, Japanese and Korean put no space around an identifier. */
+const CHANGE_OF_SCRIPT = /(?<=\w)(?=[\u3040-\ud7ff])|(?<=[\u3040-\ud7ff])(?=\w)/g;
 const FENCE = /^\s*(?:```|~~~)[^`]*$/;
-const CODE = /^(?: {4}|\t|>>>|\.\.\. |In ?\[\d+\]|\$ )/;
-const HEADING = /^\s*(?:#+ .*|\*\*[^*]+\*\*:?|[\w ]{3,40}:)\s*$/;
-const CHECKBOX = /^\s*[-*] \[[ xX]\]/;
+const CODE = /^(?: {4}|\t|>>>|\.\.\. |In ?\[\d+\]|\$ | +(?:File "|at ))/;
+const HEADING = /^\s*(?:#+ .*|\*\*[^*]+\*\*:?|[\w ()]{3,40}:)\s*$/;
+const PLEDGE = /^\s*[-*] \[[ xX]\] +I\b/;
 const ABOUT_THE_MACHINE = /\b(?:versions?|environment|platform|system|installation)\b/i;
-const VERSION = /^[^(=]{0,60}(?:[\s:@[-]|==)v?\d+\.\d+/;
-/** A line with more words than this says something, whatever else it holds. */
-const FEW_WORDS = 7;
+const VERSION = /^[^(=]{0,60}(?:[\s:@[-]|==)v?\d+\.\d+(\.\d)?/;
+const FAILURE = /error|exception|panic|fail|crash/i;
+/** The most words of an entry: in a list about the machine, before a full version, and before what may be any number. */
+const ENTRY_WORDS = { inList: 7, version: 4, number: 2 };
 
 /** Without the headings and checklists of an issue's form, and without lists of versions. */
 export function linesOf(question: string): Line[] {
-  const written = stripVTControlCharacters(question).trim();
+  const written = stripVTControlCharacters(question).replace(CHANGE_OF_SCRIPT, " ").trim();
   if (!/[\r\n]/.test(written) && written.length <= LONGEST_TITLE) return [{ text: written, part: "title" }];
   const lines: Line[] = [];
-  let [isFenced, isAboutMachine] = [false, false];
+  let [isFenced, isAboutMachine, hasTitle] = [false, false, false];
   for (const line of written.replace(MARKUP, " ").split(/\r\n?|\n/)) {
     if (FENCE.test(line)) {
       isFenced = !isFenced;
@@ -38,16 +42,28 @@ export function linesOf(question: string): Line[] {
     }
     const text = line.replace(ADDRESS, " ").replace(FOLDERS, " ");
     const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
-    const isForm = !isFenced && words.every((word) => FORM_WORDS.has(word) || STOP_WORDS.has(word));
-    if (!isFenced && lines.length > 0 && HEADING.test(line))
-      isAboutMachine =
-        (isForm && ABOUT_THE_MACHINE.test(line)) || (isAboutMachine && !isForm && /:\s*$/.test(line));
-    if (isForm || CHECKBOX.test(line)) continue;
+    const isHeading = !isFenced && HEADING.test(line);
+    const isForm =
+      (isHeading || words.length < 2) && words.every((word) => FORM_WORDS.has(word) || STOP_WORDS.has(word));
+    // A list about the machine may have short headings of its own.
+    if (isHeading)
+      isAboutMachine = isForm ? ABOUT_THE_MACHINE.test(line) : isAboutMachine && words.length <= 2;
+    if (isForm || PLEDGE.test(line)) continue;
     const part = isFenced || CODE.test(line) ? "code" : "prose";
-    if (lines.length === 0 && part === "prose") lines.push(...titleOf(text));
-    else if (words.length > FEW_WORDS || !(isAboutMachine || VERSION.test(text))) lines.push({ text, part });
+    if (!hasTitle && part === "prose") {
+      lines.push(...titleOf(text));
+      hasTitle = true;
+    } else if (!isEntry(text, words.length, isAboutMachine)) lines.push({ text, part });
   }
   return lines;
+}
+
+/** Whether a line only says what was installed. */
+function isEntry(text: string, wordCount: number, isAboutMachine: boolean): boolean {
+  if (FAILURE.test(text)) return false;
+  const version = VERSION.exec(text);
+  if (isAboutMachine) return wordCount <= ENTRY_WORDS.inList && (version !== null || /[:=]/.test(text));
+  return version !== null && wordCount <= (version[1] ? ENTRY_WORDS.version : ENTRY_WORDS.number);
 }
 
 /** A first line that runs on is a paragraph, whose first sentence stands for a title. */

@@ -28,8 +28,6 @@ interface Meaning {
   rest?: string;
 }
 
-const SYNONYMOUS = 0.4;
-
 const OTHER = 0;
 const LOWER = 1;
 const UPPER = 2;
@@ -63,9 +61,9 @@ export class Scanner {
   constructor(private readonly terms: readonly Term[]) {
     this.words = new Set(terms.map(({ word }) => word));
     this.stems = new Set(terms.map(({ stem }) => stem));
-    for (const [index, { word, needle, synonyms }] of terms.entries()) {
+    for (const [index, { word, needle, related }] of terms.entries()) {
       if (needle.length < 2) this.short.push(index);
-      for (const spelling of [word, ...synonyms]) addTo(this.byStart, lettersAt(spelling, 0), index);
+      for (const spelling of [word, ...related.keys()]) addTo(this.byStart, lettersAt(spelling, 0), index);
     }
   }
 
@@ -167,14 +165,14 @@ export class Scanner {
 
   private strengthOf(word: string, index: number): number {
     const term = this.terms[index] as Term;
-    const { needle, synonyms } = term;
+    const { needle, related } = term;
     if (word === term.word) return 1;
     const isAlike =
       word.charCodeAt(0) === needle.charCodeAt(0) && word.charCodeAt(1) === needle.charCodeAt(1);
     // Stemming is the slow part, so it is kept for words that could pass.
     if (isAlike && stemOf(word) === term.stem) return SAME_WORD;
-    if (synonyms.some((stem) => lettersAt(stem, 0) === lettersAt(word, 0) && stemOf(word) === stem))
-      return SYNONYMOUS;
+    for (const [stem, strength] of related)
+      if (lettersAt(stem, 0) === lettersAt(word, 0) && stemOf(word) === stem) return strength;
     if (isAlike && word.length >= 3 && term.word.startsWith(word.replace(/(?<=....)s$/, "")))
       return word.length === 3 ? 0.25 : 0.5;
     const at = word.indexOf(needle);

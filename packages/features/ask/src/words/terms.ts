@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { SYNONYMS } from "./english.ts";
+import { ABBREVIATIONS, SYNONYMS } from "./english.ts";
 
 /** One word to look for. */
 export interface Term {
@@ -11,8 +11,8 @@ export interface Term {
   weight: number;
   /** How often each part of the question has it. */
   counts: Counts;
-  /** The stems of other words that may stand for it. */
-  synonyms: readonly string[];
+  /** Other words that may stand for it, by stem, each with how surely. */
+  related: ReadonlyMap<string, number>;
 }
 
 export interface Counts {
@@ -20,6 +20,9 @@ export interface Counts {
   prose: number;
   code: number;
 }
+
+const ABBREVIATED = 0.85;
+const SYNONYMOUS = 0.4;
 
 /** What the question's own stress makes a word worth. Each repetition adds less. */
 export function emphasisOf({ title, prose, code }: Counts): number {
@@ -40,12 +43,16 @@ export function termOf(word: string, weight: number, stem: string = stemOf(word)
     0,
     shared > 3 && shared === stem.length && stem.endsWith("i") ? shared - 1 : shared,
   );
-  return { word, stem, needle, weight, counts: { title: 0, prose: 0, code: 0 }, synonyms: synonymsOf(stem) };
+  return { word, stem, needle, weight, counts: { title: 0, prose: 0, code: 0 }, related: relatedTo(stem) };
 }
 
-let synonymStems: string[][] | undefined;
+let groups: { stems: string[]; strength: number }[] | undefined;
 
-function synonymsOf(stem: string): string[] {
-  synonymStems ??= SYNONYMS.map((group) => group.map(stemOf));
-  return synonymStems.filter((stems) => stems.includes(stem)).flat();
+function relatedTo(stem: string): Map<string, number> {
+  groups ??= [
+    ...SYNONYMS.map((words) => ({ stems: words.map(stemOf), strength: SYNONYMOUS })),
+    ...ABBREVIATIONS.map((words) => ({ stems: words.map(stemOf), strength: ABBREVIATED })),
+  ];
+  const own = groups.filter(({ stems }) => stems.includes(stem));
+  return new Map(own.flatMap(({ stems, strength }) => stems.map((other) => [other, strength])));
 }
