@@ -10,10 +10,10 @@ export interface Extent extends Room {
   admits(candidate: Candidate): boolean;
 }
 
-const PASSAGES = 5;
+const PASSAGES = 8;
 const PLACES = 8;
 /** Several passages may answer a question together, but a second guess at a bug is seldom right. */
-const FALL_OFF = { question: 0.8, report: 0.93 };
+const FALL_OFF = { question: 0.72, report: 0.93 };
 /** A share of the budget, or so many tokens if that is more. Each sub-question adds half as much. */
 const ROOM = { share: 0.35, tokens: 1_400 };
 /** A passage with this chance of being the fix gets all of the room, and one with none still gets `least` of it. */
@@ -31,7 +31,8 @@ export function extentOf(
   const { length } = retrieval.context.wording;
   const isBrief = evidence < WEAK;
   const ceiling = budget * (1 - FRAME.share) - FRAME.tokens;
-  if (limit !== undefined) return { tokens: ceiling, limit, length, isBrief, admits: () => true };
+  if (limit !== undefined)
+    return { tokens: ceiling, limit, length, isBrief, isBroad: true, admits: () => true };
 
   const sureness = Math.min(1, Math.max(SURENESS.least, chanceOfBest(ranked) / SURENESS.full)) ** length;
   const room = (Math.max(ROOM.tokens, ROOM.share * budget) * sureness * (findings.length + 1)) / 2;
@@ -41,6 +42,7 @@ export function extentOf(
     limit: (isBrief ? PLACES : PASSAGES) + findings.length - 1,
     length,
     isBrief,
+    isBroad: isBrief,
     admits: ({ score, lead }) => isBrief || score >= fallOff || lead !== undefined,
   };
 }

@@ -1,5 +1,6 @@
 // Fits the best passages to a budget. Pure.
 
+import { uniqueBy } from "@dowse/base";
 import { excerpt, Style, tokensOf } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { symbolId } from "@dowse/symbols";
@@ -27,6 +28,8 @@ export interface Room {
   length: number;
   /** Show only where each passage is, and its signature. */
   isBrief: boolean;
+  /** Where not all fit, prefer more files to more of the best one. */
+  isBroad: boolean;
 }
 
 /** One passage takes at most this share of the budget; the best may take more. */
@@ -49,7 +52,7 @@ const PLAIN = new Style("model");
 export function pack(
   needed: readonly Candidate[],
   others: readonly Candidate[],
-  { tokens, limit, length, isBrief }: Room,
+  { tokens, limit, length, isBrief, isBroad }: Room,
 ): Packing {
   const valued = others.map((candidate) => {
     const share = Math.min(SHARE.other, roughCostOf(candidate) / tokens);
@@ -57,9 +60,15 @@ export function pack(
   });
   // To one who asks a question, a file's second passage tells half as much as another file's first. The fix for a
   // report lies in one place, so there the scores alone decide.
-  const varied = diversify([...needed, ...valued.sort(byScore)], length);
-  const isNeeded = ({ passage }: Candidate): boolean => needed.some((one) => one.passage === passage);
-  const wanted = [...varied.filter(isNeeded), ...varied.filter((one) => !isNeeded(one))];
+  const byValue = [...needed, ...valued.sort(byScore)];
+  const varied = new Map(
+    diversify(
+      uniqueBy(byValue, ({ passage }) => passage),
+      length,
+    ).map((candidate) => [candidate.passage, candidate]),
+  );
+  const order = isBroad ? [...needed, ...varied.values()] : byValue;
+  const wanted = new Set(order.map(({ passage }) => varied.get(passage) as Candidate));
   const packed: Packed[] = [];
   let [left, misses] = [tokens, 0];
   let stoppedBy: Packing["stoppedBy"];
@@ -79,7 +88,7 @@ export function pack(
       : fullestOf(candidate, {
           left,
           tokens,
-          isAlone: limit === 1 || wanted.length === 1,
+          isAlone: limit === 1 || wanted.size === 1,
           isBest: packed.length === 0,
           isFirstOfFile: inFile.length === 0,
         });

@@ -71,6 +71,7 @@ describe("ask", () => {
   test.each([
     ["how is an invoice delivered?", "send_invoice", "print_invoice"],
     ["how do I add a bespoke rule?", "add_rule", "drop_rule"],
+    ["store creation", "create_store", "clear_store"],
     ["where is the ETag made?", "make_etag", "make_tag"],
     ["where is HTTPS forced?", "force_https", "force_http"],
   ])("%s prefers %s to %s", async (question, right, wrong) => {

@@ -1,18 +1,22 @@
 // How often `ask` shows a function when given the first sentence of its stripped doc comment, beside plain BM25:
-// [--count 300] [--verbose] GROUP..., where a group is one language's packages, as folders joined by commas.
+// [--count 300] [--limit N] [--verbose] GROUP..., where a group is one language's packages, as folders joined by commas.
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer";
 import { type Declaration, evenlySpaced, stripDocs } from "../documented.ts";
-import { scratchFolder } from "../measure.ts";
+import { median, scratchFolder } from "../measure.ts";
 
 const BUDGET = 2_000;
 const CHARACTERS_PER_TOKEN = 3.6;
 
 const { values, positionals: groups } = parseArgs({
-  options: { count: { type: "string", default: "300" }, verbose: { type: "boolean" } },
+  options: {
+    count: { type: "string", default: "300" },
+    limit: { type: "string" },
+    verbose: { type: "boolean" },
+  },
   allowPositionals: true,
 });
 const env = { DOWSE_CACHE_DIR: process.env.DOWSE_CACHE_DIR ?? scratchFolder() };
@@ -66,7 +70,7 @@ function shows(shown: Omit<Declaration, "id">[], { path, line, endLine }: Declar
   return shown.some((one) => one.path === path && one.line <= line && one.endLine >= endLine);
 }
 
-let longest = 0;
+const lengths: number[] = [];
 const total = { asked: 0, ours: 0, plain: 0 };
 const summary = ({ asked, ours, plain }: typeof total): string =>
   `${((100 * ours) / asked).toFixed(1)}% of ${asked}; plain BM25 ${((100 * plain) / asked).toFixed(1)}%`;
@@ -85,8 +89,12 @@ for (const packages of groups.map((group) => group.split(",").map((folder) => re
     const tally = { asked, ours: 0, plain: 0 };
     for (const wanted of evenlySpaced(documented, asked)) {
       const question = wanted.sentence as string;
-      const { text } = await server.call("ask", { question, budget: BUDGET });
-      longest = Math.max(longest, countTokens(text));
+      const { text } = await server.call("ask", {
+        question,
+        budget: BUDGET,
+        limit: values.limit && Number(values.limit),
+      });
+      lengths.push(countTokens(text));
       const passages = [...text.matchAll(/^([^\s:]+):(\d+)-(\d+)/gm)].map(([, path = "", line, endLine]) => ({
         path,
         line: Number(line),
@@ -102,5 +110,8 @@ for (const packages of groups.map((group) => group.split(",").map((folder) => re
   }
 }
 console.log(`All: ${summary(total)}`);
-console.log(`The longest answer took ${longest} of ${BUDGET} tokens (o200k_base)`);
+const longest = Math.max(...lengths);
+console.log(
+  `The median answer took ${median(lengths)} and the longest ${longest} of ${BUDGET} tokens (o200k_base)`,
+);
 if (longest > BUDGET) process.exitCode = 1;

@@ -61,8 +61,8 @@ export function linesOf(question: string): Line[] {
 /** Whether a line only says what was installed. */
 function isEntry(text: string, wordCount: number, isAboutMachine: boolean): boolean {
   if (FAILURE.test(text)) return false;
+  if (isAboutMachine && wordCount <= ENTRY_WORDS.inList && /[:=]/.test(text)) return true;
   const version = VERSION.exec(text);
-  if (isAboutMachine) return wordCount <= ENTRY_WORDS.inList && (version !== null || /[:=]/.test(text));
   return version !== null && wordCount <= (version[1] ? ENTRY_WORDS.version : ENTRY_WORDS.number);
 }
 

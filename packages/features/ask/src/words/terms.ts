@@ -31,8 +31,9 @@ export function emphasisOf({ title, prose, code }: Counts): number {
 }
 
 export function stemOf(word: string): string {
-  // The stemmer knows only the American ending.
-  return word.length > 3 ? stemmer(word.replace(/(?<=..[^aeiou])is(?=e[drs]?$|ation|ing$)/, "iz")) : word;
+  if (word.length <= 3) return word;
+  // The stemmer knows only the American ending, and leaves "-ion" on a short word such as "creation".
+  return stemmer(word.replace(/(?<=..[^aeiou])is(?=e[drs]?$|ation|ing$)/, "iz")).replace(/(?<=...t)ion$/, "");
 }
 
 export function termOf(word: string, weight: number, stem: string = stemOf(word)): Term {
