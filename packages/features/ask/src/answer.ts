@@ -1,22 +1,20 @@
 // Turns findings into the reply, and holds the whole of it, footer and warnings included, to the budget.
 
-import { counted, DowseError, groupBy, uniqueBy } from "@dowse/base";
+import { counted, DowseError } from "@dowse/base";
 import { type Request, Style, tokensOf } from "@dowse/core";
-import { localIdsOf } from "@dowse/symbols";
 import { extentOf } from "./extent.ts";
 import { type Findings, RATED } from "./investigate.ts";
-import type { AskInput, AskOutput, Omission } from "./operation.ts";
-import { type Packed, pack } from "./pack.ts";
-import { shareALine } from "./rank/passages.ts";
+import type { AskInput, AskOutput } from "./operation.ts";
+import { isShown, pack } from "./pack.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
 import { renderAnswer } from "./render.ts";
+import { runnersUpOf } from "./runners-up.ts";
 import { nearestNames, unmatchedOf } from "./unmatched.ts";
 import { isReport } from "./words/wording.ts";
 
 /** With less evidence than this, what matched is chance, and showing it would mislead. */
 const NOTHING = 0.1;
 const FILES = 10;
-const RUNNERS_UP = { places: 8, files: 4, ofAFile: 3 };
 /** A passage that scores under this share of the best is filler, even for the footer. */
 const WORTH_NAMING = 0.5;
 const NEAR_MISSES = 3;
@@ -61,6 +59,9 @@ export function composeAnswer(
 
   for (let { tokens } = extent; ; ) {
     const { packed, stoppedBy } = pack(needed, offered, { ...extent, tokens });
+    // One long line can be more than the usual room holds.
+    if (packed.length === 0 && wanted.length > 0 && input.limit === undefined)
+      return composeAnswer({ ...input, limit: 1 }, findings, judge, request);
     if (packed.length === 0 && wanted.length > 0)
       throw new DowseError("bad_input", `No passage fits a budget of ${budget} tokens`, "Raise budget.");
     const covering = lists.map((list) =>
@@ -78,14 +79,11 @@ export function composeAnswer(
       }),
       files: [...files],
       evidence,
-      notShown: omissionsOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0]), files),
+      notShown: runnersUpOf(packed, wanted.length > 0 ? wanted : nearMisses(findings[0]), files),
       unmatchedKeywords: unmatched.map(({ text }) => text.slice(0, 80)),
       ...(nearest.length > 0 ? { nearestNames: Object.fromEntries(nearest) } : {}),
       ...(unanswered.length > 0 ? { unanswered } : {}),
-      caps: [
-        ...(stoppedBy ? [stoppedBy === "limit" ? `limit ${extent.limit}` : `budget ${budget}`] : []),
-        ...searchCaps,
-      ],
+      caps: [...(stoppedBy ? [extent.caps[stoppedBy]] : []), ...searchCaps],
       ...(judge ? { judge } : {}),
     };
     while (output.notShown.length > 0 && excess(output) > 0) output.notShown.pop();
@@ -138,10 +136,6 @@ function inOrderOfNeed(lists: readonly Candidate[][]): { needed: Candidate[]; ot
   };
 }
 
-function isShown({ document, passage }: Candidate, { shown }: Packed): boolean {
-  return shown.path === document.shown && shareALine(shown, passage);
-}
-
 function capsOf({ retrieval }: Findings, isAnswered: boolean): string[] {
   const { cutAt, set, unparsed, documents, context } = retrieval;
   const { wording } = context;
@@ -168,41 +162,4 @@ function excessOf(output: AskOutput, input: AskInput, request: Request): number 
       ? JSON.stringify({ ...output, complete, warnings, notices })
       : style.finish([renderAnswer(output, input, style), ...warnings].join("\nIncomplete: "));
   return tokensOf(reply) - request.budget.inTokens;
-}
-
-/** Where to go next: the best that the answer left out, with a place in each of the likeliest files. Both lists are best first. */
-function omissionsOf(
-  packed: readonly Packed[],
-  ranked: readonly Candidate[],
-  files: readonly string[],
-): Omission[] {
-  const unshown = ranked.filter((candidate) => !packed.some((one) => isShown(candidate, one)));
-  const all = uniqueBy(
-    unshown.flatMap(
-      ({ document: { shown: path, symbols }, passage: { line, endLine, symbol, minor } }): Omission[] => {
-        const name = localIdsOf(symbols)[symbol ?? minor[0] ?? -1];
-        // The lines between declarations are mostly imports.
-        if (name === undefined && symbols.length > 0) return [];
-        const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
-        const own = symbols[symbol ?? -1];
-        const isPart = own !== undefined && (own.line < line || own.endLine > endLine);
-        return [
-          {
-            path,
-            line,
-            endLine,
-            symbols: name === undefined ? [] : [name],
-            ...(isPart ? { isPart } : {}),
-            reason,
-          },
-        ];
-      },
-    ),
-    ({ path, symbols }) => `${path}#${symbols}`,
-  );
-  const byFile = groupBy(all, ({ path }) => path);
-  const firsts = files.slice(0, RUNNERS_UP.files).flatMap((path) => byFile.get(path)?.[0] ?? []);
-  const best = all.filter((one) => byFile.get(one.path)?.slice(0, RUNNERS_UP.ofAFile).includes(one));
-  const chosen = [...new Set([...firsts, ...best])].slice(0, RUNNERS_UP.places);
-  return all.filter((one) => chosen.includes(one));
 }

@@ -8,10 +8,12 @@ import type { Candidate } from "./rank/rank.ts";
 export interface Extent extends Room {
   /** Whether a passage, scored as a share of the best, is good enough to show. */
   admits(candidate: Candidate): boolean;
+  /** What to say if the count or the tokens keep a passage out. */
+  caps: { limit: string; budget: string };
 }
 
+const USUAL = "the usual length (limit shows more)";
 const PASSAGES = 8;
-const PLACES = 8;
 /** Several passages may answer a question together, but a second guess at a bug is seldom right. */
 const FALL_OFF = { question: 0.72, report: 0.93 };
 /** A share of the budget, or so many tokens if that is more. Each sub-question adds half as much. */
@@ -31,19 +33,22 @@ export function extentOf(
   const { length } = retrieval.context.wording;
   const isBrief = evidence < WEAK;
   const ceiling = budget * (1 - FRAME.share) - FRAME.tokens;
-  if (limit !== undefined)
-    return { tokens: ceiling, limit, length, isBrief, isBroad: true, admits: () => true };
+  if (limit !== undefined) {
+    const caps = { limit: `limit ${limit}`, budget: `budget ${budget}` };
+    return { tokens: ceiling, limit, length, isBrief, isBroad: true, admits: () => true, caps };
+  }
 
   const sureness = Math.min(1, Math.max(SURENESS.least, chanceOfBest(ranked) / SURENESS.full)) ** length;
   const room = (Math.max(ROOM.tokens, ROOM.share * budget) * sureness * (findings.length + 1)) / 2;
   const fallOff = FALL_OFF.question * (1 - length) + FALL_OFF.report * length;
   return {
     tokens: Math.min(ceiling, room),
-    limit: (isBrief ? PLACES : PASSAGES) + findings.length - 1,
+    limit: PASSAGES + findings.length - 1,
     length,
     isBrief,
     isBroad: isBrief,
     admits: ({ score, lead }) => isBrief || score >= fallOff || lead !== undefined,
+    caps: { limit: USUAL, budget: room < ceiling ? USUAL : `budget ${budget}` },
   };
 }
 

@@ -103,6 +103,10 @@ export function pack(
   return { packed: packed.sort((a, b) => byScore(a.candidate, b.candidate)), stoppedBy };
 }
 
+export function isShown({ document, passage }: Candidate, { shown }: Packed): boolean {
+  return shown.path === document.shown && shareALine(shown, passage);
+}
+
 /** The most of a passage, or of what lies around it, that its share of the room holds. */
 function fullestOf(
   candidate: Candidate,
