@@ -3,6 +3,7 @@ import { commit, git, makeRepository, makeTree, runCli } from "@dowse/testkit";
 import { open } from "@dowse/testkit/dowse";
 import { describe, expect, test } from "vitest";
 import { linesOf } from "../src/words/report.ts";
+import { wordingOf } from "../src/words/wording.ts";
 
 const SHOP = {
   "shop/cart.py": `class Cart:
@@ -123,6 +124,11 @@ test.each([
 ])("%s is no part of a form", (line) => {
   for (const before of ["Checkout breaks", "Checkout breaks\n### Environment\nOS: Linux\n"])
     expect(linesOf(`${before}\n${line}`).at(-1).text).toBe(line);
+});
+
+test("keywords do not make a report of a question", () => {
+  expect(wordingOf("how is a coupon redeemed?", STORY.split(/\W+/)).length).toBe(0);
+  expect(wordingOf(STORY).length).toBe(1);
 });
 
 test("the title of a bare trace is its error", () => {

@@ -85,12 +85,14 @@ export function wordingOf(question: string, given: readonly string[] = []): Word
   const title = written.flatMap(({ text, part }) => (part === "title" ? text : [])).join(" ");
   for (const keyword of given) reader.add(keyword, "title", true);
   for (const keyword of reader.keywords.values()) keyword.isGiven = true;
+  const givenTerms = reader.terms.length;
   // If there is no room for all the words, it is a long log that loses some, and not what the writer says after it.
   const lines = [
     ...written.filter(({ part }) => part !== "code"),
     ...written.filter(({ part }) => part === "code"),
   ].map(({ text, part }) => ({ terms: reader.addLine(text, part, written.length === 1), part }));
-  const length = Math.log(reader.terms.length / QUESTION_LENGTH) / Math.log(REPORT_LENGTH / QUESTION_LENGTH);
+  const ownTerms = reader.terms.length - givenTerms;
+  const length = Math.log(ownTerms / QUESTION_LENGTH) / Math.log(REPORT_LENGTH / QUESTION_LENGTH);
   const wants = ASKS_FOR.filter(([, pattern]) => pattern.test([title, ...given].join(" ")));
   return {
     text: question,
