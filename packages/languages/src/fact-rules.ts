@@ -179,8 +179,8 @@ export interface PatternRule {
   into?: Path;
   /** It takes this member of the value. */
   key?: Path;
-  /** What the inner patterns get: by default, something unknown. */
-  gets?: "same" | "element";
+  /** What the inner patterns get: by default, something unknown. With `place`, each gets its own part of a tuple. */
+  gets?: "same" | "element" | "place";
   /** The type that it matches, which replaces the value's. */
   type?: Path;
   /** An expression that takes the place of the value, as the variant that a pattern names does. */
@@ -290,6 +290,12 @@ export interface Syntax {
   transparentTypes?: string;
   /** Types that hold elements of their last argument (`List`, `Map`), or of their first (`Result`). */
   collections?: { last: string; first?: string };
+  /** The types whose arguments are the places of a tuple. `(` stands for a list of types in brackets. */
+  tuples?: string;
+  /** Built-in functions that give the elements of their first argument again, or each in a pair after its number. */
+  iterators?: { same: string; numbered: string };
+  /** In a type, a quote starts a lifetime and never a string. */
+  lifetimes?: boolean;
   /** Types that say nothing about a value. */
   unknownTypes?: string;
   /** Values and types that mean "nothing", and are left out of unions. */

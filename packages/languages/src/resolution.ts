@@ -11,6 +11,12 @@ export interface Resolution {
   sees?: "nothing" | "folder" | "namespace" | "everything";
   /** A signature that keeps a top-level symbol to its own file. */
   filePrivate?: RegExp;
+  /** Text that makes a file a module, which keeps to itself the top-level names that it does not export. */
+  moduleMark?: RegExp;
+  /** The names that every file has with no import. */
+  builtIns?: string;
+  /** Text with which a file takes in the code of another, so that each sees the other's names. */
+  pastesFile?: RegExp;
   /** Names that no file outside their own folder can use. */
   folderPrivate?: RegExp;
   /** The import through which a file reaches another language, whose members go by no such rule. */
@@ -65,6 +71,8 @@ export interface Resolution {
   /** Methods of built-in collections and wrappers that give an element, or the same elements again. */
   elementMethods?: string;
   sameMethods?: string;
+  /** Those that pair each element with its number, which comes first. */
+  numberingMethods?: string;
   /** Those whose callback takes an element first. */
   visitingMethods?: string;
   modules?: ModuleSystem;
@@ -133,6 +141,8 @@ export interface RenameRules {
   usedFrom?: RegExp;
   /** A top-level type and the file that bears its name must keep one name. */
   typeNamesFile?: boolean;
+  /** A `declaration` of a module with no body, whose group is the name, finds its file by that name unless its head has `ownPath`. */
+  moduleFiles?: { declaration: RegExp; ownPath: RegExp };
   /** Tested on a declaration's head, from its decorators to its body: it says that it overrides something. */
   overrides?: RegExp;
   /** Tested likewise: a parameter of its name asks for it, as with a pytest fixture. */

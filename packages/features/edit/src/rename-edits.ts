@@ -19,7 +19,7 @@ export async function planRename(
   request: Request,
 ): Promise<void> {
   const analysis = { ...aside(request), progress: request.progress };
-  const { source, oldName, files } = await analyseRename(analysis, input.query, newName, input.path);
+  const { source, oldName, files, moves } = await analyseRename(analysis, input.query, newName, input.path);
   const passesFilters = compileFilters(input, "") ?? (() => true);
   // A file that the filters leave out need not be readable, nor need one whose every occurrence is undecided.
   const askedAbout = new Set(files.filter(({ obstacle }) => obstacle).map(({ path }) => source.shown(path)));
@@ -39,13 +39,25 @@ export async function planRename(
   const agreed = new Set<Occurrence>(Array.from(chosen, ({ occurrence }) => occurrence));
 
   const renamed = new Set<Occurrence>();
+  const edited = new Set<string>();
   for (const file of included) {
     const sites = file.occurrences.filter((one) => one.is === "symbol" || agreed.has(one));
     if (sites.length === 0) continue;
     const opened = open(plan, source, file);
     plan.add(opened, editable(opened, "code").place(sites.map((site) => editAt(site, oldName, newName))));
-    if (file.movesTo) plan.move(opened, file.movesTo);
+    edited.add(file.path);
     for (const site of sites) renamed.add(site);
+  }
+  for (const { from, to } of moves.filter(({ declaredIn }) => edited.has(declaredIn))) {
+    if (!passesFilters(sourceFile(from)))
+      throw new DowseError(
+        "refused",
+        `Nothing was written: ${source.shown(from)} must take the new name, but the filters leave it out`,
+        "Let the filters include it.",
+      );
+    const opened = plan.open(source, from);
+    if (!opened) throw changedMeanwhile(source.shown(from));
+    plan.move(opened, to);
   }
   const reasons = new Map<Occurrence, string>(
     undecided.map(({ occurrence, reason }) => [occurrence, reason]),

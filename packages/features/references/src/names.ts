@@ -277,7 +277,7 @@ function hasMembers({ kind }: Declaration): boolean {
   return NAMESPACE_KINDS.has(kind) || TYPE_KINDS.has(kind);
 }
 
-function inlineModules(scope: Declaration | undefined): string[] {
+export function inlineModules(scope: Declaration | undefined): string[] {
   return enclosing(scope)
     .filter(({ kind }) => NAMESPACE_KINDS.has(kind))
     .map(({ name }) => name)

@@ -23,6 +23,7 @@ import {
   merge,
   symbolsOf,
   symbolValue,
+  tuple,
   UNKNOWN,
   type Value,
 } from "./values.ts";
@@ -102,9 +103,9 @@ export class Resolver implements Members {
 
   evaluate(unit: Unit, scope: Declaration | undefined, chain: Chain, isReceiver = false): Value {
     const { head, alternatives, steps } = splitChain(chain);
-    let value = alternatives
-      ? either(alternatives.map((one) => this.contents(this.evaluate(unit, scope, one))))
-      : this.start(unit, scope, head);
+    const parts = alternatives?.map((one) => this.contents(this.evaluate(unit, scope, one)));
+    if (parts && steps[0] === ",") return this.steps.follow(unit, tuple(parts), steps.slice(1));
+    let value = parts ? either(parts) : this.start(unit, scope, head);
     if (value.is === "unbound" && unit.resolution.qualifiedNames && (steps[0]?.startsWith(".") ?? isReceiver))
       value = this.names.locate(unit, scope, head) ?? value;
     return this.steps.follow(unit, value, steps);

@@ -3,7 +3,7 @@ import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
 import type { Project } from "./project.ts";
 import type { Evaluate, Types } from "./types.ts";
 import { type Declaration, enclosing, isTypeAlias, parentOf, type Unit } from "./unit.ts";
-import { either, symbolsOf, UNKNOWN, type Value } from "./values.ts";
+import { either, symbolsOf, tuple, UNKNOWN, type Value } from "./values.ts";
 
 /** What following a chain needs to know about names and members. */
 interface Meanings {
@@ -34,6 +34,7 @@ export class Steps {
       else if (step === "<>") value = this.withTypeArguments(value);
       else if (step === "*") value = { is: "collection", element: value };
       else if (step === "[]") value = this.element(value);
+      else if (step.startsWith("[")) value = this.place(value, Number(step.slice(1, -1)));
       else if (step.startsWith("%"))
         value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
       else value = this.resolver.member(value, step.slice(1));
@@ -77,6 +78,8 @@ export class Steps {
       return either(receiver.options.map((option) => this.call(unit, callee, option, method)));
     if (receiver?.is === "collection") {
       if (isListed(unit.resolution.elementMethods, method)) return receiver.element;
+      if (isListed(unit.resolution.numberingMethods, method))
+        return { is: "collection", element: tuple([UNKNOWN, receiver.element]) };
       return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
     }
     const called = this.resolver.defaultOf(callee);
@@ -155,6 +158,12 @@ export class Steps {
     return item && !rival && isTypeAlias(item)
       ? { is: "collection", element: this.resolver.typeOf(item) }
       : undefined;
+  }
+
+  private place(value: Value, index: number): Value {
+    const held = this.resolver.contents(value);
+    if (held.is === "either") return either(held.options.map((option) => this.place(option, index)));
+    return (held.is === "collection" && held.places?.[index]) || UNKNOWN;
   }
 
   private element(value: Value): Value {

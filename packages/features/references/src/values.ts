@@ -8,7 +8,8 @@ export type Value =
   /** `inherited` is `super`: the members of the types themselves are passed over. If it is `nameless`, `types` hold the real one. */
   | { is: "instance"; types: readonly Declaration[]; inherited?: boolean; nameless?: boolean }
   | { is: "module"; location: ModuleLocation; from: Unit }
-  | { is: "collection"; element: Value }
+  /** A tuple has `places`. */
+  | { is: "collection"; element: Value; places?: readonly Value[] }
   /** A union, or a variable that is given several kinds of value. No option is itself one. */
   | { is: "either"; options: readonly Value[] }
   /** From outside the project, or built in. `type` is the name of the type that it is an instance of, and `owner` that of
@@ -46,6 +47,10 @@ export function merge(values: readonly (Value | undefined)[]): Value | undefined
   if (symbols.length === 0)
     return known.find(({ is }) => is === "module") ?? known.find(({ is }) => is === "lost") ?? known[0];
   return { is: "symbol", symbols, unsure: known.some((value) => value.is === "symbol" && value.unsure) };
+}
+
+export function tuple(places: readonly Value[]): Value {
+  return { is: "collection", element: UNKNOWN, places };
 }
 
 const MAX_OPTIONS = 24;

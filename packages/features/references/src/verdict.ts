@@ -1,6 +1,7 @@
 import { CALLABLE_KINDS, type ImportFact, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
+import { meansOtherGlobal } from "./globals.ts";
 import { type Kinship, kinship } from "./kinship.ts";
 import { isFilePrivate } from "./names.ts";
 import { parametersOf } from "./narrowing.ts";
@@ -77,6 +78,11 @@ export class Classifier {
     } else if (site === "shorthand" && verdict !== "resolved")
       verdict = this.isMember ? "object key" : reference.receiver === "?" ? "namesake" : verdict;
     if (verdict === "unknown receiver" && this.isOnlyMemberInReach(unit)) verdict = "resolved";
+    if (
+      verdict === "undeclared name" &&
+      meansOtherGlobal(this.resolver.project, unit, reference, this.targets)
+    )
+      verdict = "namesake";
     if (verdict === "namesake" && value.is !== "symbol" && this.isRebound(unit, reference))
       return "several definitions";
     const isUnsure = uncertain && verdict === "resolved" && !this.isTypeInMacroBody(unit, reference);

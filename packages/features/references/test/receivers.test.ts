@@ -4,6 +4,53 @@ import { expectMarked } from "./marked.ts";
 
 test.each([
   [
+    "Python's tuples",
+    "Cart.add",
+    {
+      "a.py": `class Cart:
+  def add(self): pass
+class Bag:
+  def add(self): pass
+def pair() -> tuple[Cart | None, Bag]: ...
+def f(rows: list[tuple[Bag, Cart]], carts: tuple[Cart, ...], three: tuple[Bag, Bag, Cart], other):
+  a, b = pair()
+  a.add() # YES
+  b.add()
+  for i, (c, d) in enumerate(rows):
+    c.add()
+    d.add() # YES
+  for e in sorted(carts, key=id):
+    e.add() # YES
+  g, *rest, h = three
+  g.add()
+  h.add() # MAYBE
+  for j, k in enumerate(other):
+    k.add() # MAYBE`,
+    },
+  ],
+  [
+    "Rust's lifetimes, tuples and match",
+    "Cart.add",
+    {
+      "src/lib.rs": `struct Cart<'a>(&'a u8);
+impl Cart<'_> { fn add(&self) {} }
+struct Bag;
+impl Bag { fn add(&self) {} }
+fn load<'a>() -> Result<Cart<'a>, Bag> { todo!() }
+fn f<'a, 'b>(cart: &'a Cart<'b>, rows: Vec<(Bag, Cart<'a>)>, three: (Bag, Bag, Cart<'a>)) {
+  cart.add(); // YES
+  for (_, (bag, mut one)) in rows.iter().enumerate() {
+    bag.add();
+    one.add(); // YES
+  }
+  let (.., last) = three;
+  last.add(); // MAYBE
+  let loaded = match load() { Ok(v) => v, Err(_) => return };
+  loaded.add(); // YES
+}`,
+    },
+  ],
+  [
     "a Python type parameter",
     "Cart.add",
     {

@@ -7,7 +7,7 @@ export { bracketed } from "./bracketed.ts";
 export { type Definition, definitionOf, definitionRank, isInDocument } from "./definition.ts";
 export { eachFacts, eachSymbols, factsOf, factsOfText, symbolsOfText } from "./facts/facts.ts";
 export { looksDefined } from "./facts/likely-first.ts";
-export { FactsIndex, Loader, type LoadOptions, type Part } from "./facts/loader.ts";
+export { FactsIndex, forgetParseFailures, Loader, type LoadOptions, type Part } from "./facts/loader.ts";
 export { parsesFile, reportMissingPacks, selectCode } from "./facts/select-code.ts";
 export { type Locator, parseLocator } from "./lookup/locator.ts";
 export { followNameInProject, whereImported } from "./lookup/name-at.ts";

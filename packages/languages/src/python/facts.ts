@@ -3,6 +3,7 @@ import { pythonApi } from "./api.ts";
 import { pythonLayout } from "./layout.ts";
 import { PythonModules } from "./modules.ts";
 import { pythonQuoted, pythonRename } from "./rename.ts";
+import { pythonBuiltIns } from "./standard-library.ts";
 
 const DOCSTRING = "body 0:expression_statement 0:string";
 
@@ -118,8 +119,8 @@ export const pythonFacts: FactRules = {
     default_parameter: { into: "name" },
     list_splat_pattern: { into: "*" },
     dictionary_splat_pattern: { into: "*" },
-    pattern_list: { into: "*" },
-    tuple_pattern: { into: "*" },
+    pattern_list: { into: "*", gets: "place" },
+    tuple_pattern: { into: "*", gets: "place" },
     list_pattern: { into: "*" },
     as_pattern_target: { into: "*" },
     tuple: { into: "*" },
@@ -145,13 +146,18 @@ export const pythonFacts: FactRules = {
     newlineEndsCall: true,
     transparent: "await",
     transparentTypes: "Optional Union Final ClassVar Type type Awaitable",
-    collections: { last: "list List set Set frozenset Sequence Iterable Iterator Collection deque" },
+    collections: {
+      last: "list List set Set frozenset Sequence Iterable Iterator Collection deque tuple Tuple",
+    },
+    tuples: "tuple Tuple",
+    iterators: { same: "reversed sorted", numbered: "enumerate" },
     unknownTypes: "Any object Annotated Callable",
     nulls: "None",
   },
   api: pythonApi,
   resolution: {
     sees: "nothing",
+    builtIns: pythonBuiltIns,
     rootType: "object",
     // A class's body sees its members, but its methods do not. In `name = name`, the value is the one from outside.
     isInScope: (member, type, scope, { symbols }) =>

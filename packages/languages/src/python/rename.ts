@@ -1,14 +1,8 @@
 import type { QuotedRule } from "../fact-rules.ts";
 import type { RenameRules } from "../resolution.ts";
+import { pythonTypes } from "./standard-library.ts";
 
 const WHOLE = /^\w*["']…["']$/;
-const EXCEPTION = "args with_traceback add_note";
-const MAPPING = "get items keys values";
-const MUTABLE_MAPPING = `${MAPPING} clear pop popitem setdefault update`;
-const SEQUENCE = "count index";
-const MUTABLE_SEQUENCE = `${SEQUENCE} append clear extend insert pop remove reverse`;
-const NUMBER = "as_integer_ratio conjugate imag is_integer real";
-const ENUM = "name value _missing_ _generate_next_value_ _ignore_ _order_";
 
 /** From a string to the function that it is passed to, if that has one of these names. */
 const passedTo = (names: string): string => `..:argument_list .. function=([\\w.]+\\.)?(${names})`;
@@ -64,37 +58,5 @@ export const pythonRename: RenameRules = {
   calledByName: /^(?:(?:async )?def __\w+__\(|__\w+__\b)/,
   protocolBase: "Protocol",
   stringKeyedBase: "TypedDict",
-  outsideTypes: {
-    object: "",
-    ABC: "",
-    Generic: "",
-    Protocol: "",
-    TypedDict: "",
-    NamedTuple: "",
-    Enum: ENUM,
-    IntEnum: ENUM,
-    StrEnum: ENUM,
-    Flag: ENUM,
-    BaseException: EXCEPTION,
-    Exception: EXCEPTION,
-    RuntimeError: EXCEPTION,
-    ValueError: EXCEPTION,
-    TypeError: EXCEPTION,
-    KeyError: EXCEPTION,
-    LookupError: EXCEPTION,
-    Thread: "run start join is_alive name daemon",
-    JSONEncoder: "default encode iterencode",
-    TestCase: "setUp tearDown setUpClass tearDownClass run id shortDescription maxDiff longMessage",
-    Iterable: "",
-    Iterator: "",
-    Mapping: MAPPING,
-    MutableMapping: MUTABLE_MAPPING,
-    dict: `${MUTABLE_MAPPING} copy fromkeys`,
-    tuple: SEQUENCE,
-    Sequence: SEQUENCE,
-    MutableSequence: MUTABLE_SEQUENCE,
-    list: `${MUTABLE_SEQUENCE} copy sort`,
-    int: `${NUMBER} bit_count bit_length denominator from_bytes numerator to_bytes`,
-    float: `${NUMBER} from_number fromhex hex`,
-  },
+  outsideTypes: pythonTypes,
 };

@@ -8,6 +8,9 @@ import { RustModules } from "./modules.ts";
 const PREFIX = "^:scoped_use_list path";
 const PATH = "identifier|scoped_identifier|self|crate|super";
 
+/** All the arms of a `match` have one type. In `Ok(v) => v`, the arm is a variable that the pattern binds. */
+const LET_VALUE = ["value:match_expression body 0:match_arm value:identifier", "value"];
+
 const uses: ImportRule[] = [
   { node: "use_declaration", each: `argument:${PATH}`, module: ".", name: { last: true } },
   {
@@ -70,7 +73,7 @@ export const rustFacts: FactRules = {
   bindings: [
     { node: "parameter", names: "pattern", type: "type" },
     { node: "closure_parameters", names: "*:!parameter", isParameter: true },
-    { node: "let_declaration|let_condition", names: "pattern", type: "type", value: "value" },
+    { node: "let_declaration|let_condition", names: "pattern", type: "type", value: LET_VALUE },
     { node: "for_expression", names: "pattern", value: "value", element: "first" },
     // A capitalised name in a pattern is a constant or a variant.
     { node: "match_arm", names: "pattern 0=(?![A-Z]\\w*$).*", value: ".. .. value" },
@@ -86,7 +89,7 @@ export const rustFacts: FactRules = {
     },
     struct_pattern: { into: "*:field_pattern", type: "type" },
     field_pattern: { key: "name", into: "pattern" },
-    tuple_pattern: { into: "*=(?![A-Z]\\w*$).*" },
+    tuple_pattern: { into: "*=(?![A-Z]\\w*$).*", gets: "place" },
     slice_pattern: { into: "*", gets: "element" },
     or_pattern: { into: "*=(?![A-Z]\\w*$).*", gets: "same" },
     captured_pattern: { into: "0", gets: "same" },
@@ -134,13 +137,23 @@ export const rustFacts: FactRules = {
     transparent: "await mut dyn impl const",
     transparentTypes: "Box Rc Arc Pin Ref RefMut MutexGuard Cow",
     collections: { last: "Vec VecDeque HashSet BTreeSet Option RefCell", first: "Result" },
+    tuples: "(",
+    lifetimes: true,
   },
   api: rustApi,
   resolution: {
     sees: "nothing",
     openTypes: true,
     fieldsAreNotCalled: true,
-    rename: { calledByName: /^(?:pub )?(?:async )?fn main\(/, usedFrom: /\.(lalrpop|udl)$/ },
+    builtIns: `AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
+      FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync
+      ToOwned ToString TryFrom TryInto Unpin Vec drop`,
+    pastesFile: /\binclude!/,
+    rename: {
+      calledByName: /^(?:pub )?(?:async )?fn main\(/,
+      usedFrom: /\.(lalrpop|udl)$/,
+      moduleFiles: { declaration: /\bmod\s+(?:r#)?(\$?\w+)\s*;/, ownPath: /#\[\s*path\s*=/ },
+    },
     qualifiedNames: "relative",
     pathRoots: rust.pathRoots,
     testModules: { name: /^tests?$/, declaration: /\bmod tests?\b/ },
@@ -151,6 +164,7 @@ export const rustFacts: FactRules = {
     elementMethods: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut",
     sameMethods: `as_ref as_mut clone cloned copied iter iter_mut into_iter map_err ok ok_or ok_or_else take context with_context
       filter find first last next next_back nth peek peekable pop rev skip skip_while take_while`,
+    numberingMethods: "enumerate",
     itemType: "Item",
   },
 };

@@ -277,6 +277,7 @@ export const typescriptFacts: FactRules = {
     family: "javascript",
     sees: "nothing",
     explicitExports: true,
+    moduleMark: /^import\s[^=;()]*["']/m,
     structural: "all",
     rootType: "Object",
     modules: (project) => new NodeModules(project),

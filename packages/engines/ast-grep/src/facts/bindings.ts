@@ -5,6 +5,7 @@ import type { Binding } from "./frames.ts";
 import type { Node, Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
 import { select } from "./select.ts";
+import type { Tokens } from "./tokens.ts";
 
 type LazyChain = () => Chain | undefined;
 
@@ -12,6 +13,7 @@ type LazyChain = () => Chain | undefined;
 type Visit = (token: number, chain: LazyChain, isMember: boolean) => void;
 
 const UNKNOWN: LazyChain = () => "?";
+const REST = new Set(["*", ".."]);
 const MAX_PATTERN_DEPTH = 20;
 const MAX_COMMENT_LENGTH = 2_000;
 
@@ -144,5 +146,21 @@ export function visitPattern(
     if (parts.length === 0) visit(keyToken, inner, true);
     visitInner = (token, chain, isMember) => visit(token, chain, isMember || chain === inner);
   }
-  for (const part of parts) visitPattern(reading, part, part.span(), inner, visitInner, depth + 1);
+  const places = rule.gets === "place" ? placesIn(tokens, first, last) : [];
+  for (const part of parts) {
+    const partSpan = part.span();
+    const place = places.indexOf(tokens.from(partSpan.start));
+    visitPattern(reading, part, partSpan, place < 0 ? inner : then(`[${place}]`), visitInner, depth + 1);
+  }
+}
+
+/** The first token of each part of a tuple's pattern, up to one that stands for any number of them. */
+function placesIn(tokens: Tokens, first: number, last: number): number[] {
+  const inset = tokens.mate(first) === last ? 1 : 0;
+  const end = last + 1 - inset;
+  const starts: number[] = [];
+  for (let at = first + inset; at < end && !REST.has(tokens.text(at)); at = tokens.endOfItem(at, end) + 2)
+    starts.push(at);
+  // With no comma, the brackets only group.
+  return tokens.endOfItem(first + inset, end) + 1 < end ? starts : [];
 }

@@ -2,7 +2,7 @@ import type { Chain } from "@dowse/engine";
 import type { Binding, Frames } from "./frames.ts";
 import type { Span } from "./node.ts";
 import { LITERAL, type Tokens } from "./tokens.ts";
-import { eitherChain, IN_PLACE, typeChain } from "./type-chains.ts";
+import { eitherChain, IN_PLACE, tupleOf, typeChain } from "./type-chains.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** Past these a chain is unknown, which bounds the work on long fluent calls and on cyclic assignments. */
@@ -319,20 +319,28 @@ export class Chains {
     // Go's `x.(T)`, and its `new(T)`.
     if (before === ".") return [this.typeBetween(opener + 1, closer - 1), this.endingAt(opener - 2)[1]];
     if (before === words.syntax.new) return [this.typeBetween(opener + 1, closer - 1), opener - 1];
-    if (before === words.syntax.make && !words.members.has(tokens.text(opener - 2))) {
-      let end = opener + 1;
-      while (end < closer && tokens.text(end) !== ",") end = Math.max(end, tokens.mate(end)) + 1;
-      return [this.typeBetween(opener + 1, end - 1), opener - 1];
-    }
+    if (before === words.syntax.make && !words.members.has(tokens.text(opener - 2)))
+      return [this.typeBetween(opener + 1, tokens.endOfItem(opener + 1, closer)), opener - 1];
     if (!this.endsCallee(opener - 1) || this.standsApart(opener))
       return [this.between(opener + 1, closer - 1), opener];
     const [callee, first] = this.endingAt(opener - 1);
     if (callee === "super") return [callee, first];
+    if (words.iterators.has(callee)) return [this.iterated(callee, opener, closer), first];
     if (before === ">" && tokens.text(first - 1) === words.syntax.new)
       return [this.typeBetween(first, opener - 1), first - 1];
     if (tokens.text(first - 1) === words.syntax.new && !callee.endsWith("!"))
       return [extendChain(callee, "!"), first - 1];
     return [extendChain(callee, "()"), first];
+  }
+
+  /** `sorted(carts)` or `enumerate(carts)`. */
+  private iterated(callee: string, opener: number, closer: number): Chain {
+    const { tokens, words } = this;
+    const last = tokens.endOfItem(opener + 1, closer);
+    const isPlain = last > opener && !PREFIXES.has(tokens.text(opener + 1));
+    const element = isPlain ? extendChain(this.between(opener + 1, last), "[]") : "?";
+    if (element === "?") return extendChain(callee, "()");
+    return `${callee === words.syntax.iterators?.numbered ? tupleOf(["?", element]) : element} *`;
   }
 
   /** `Cart{…}`, `[]Cart{…}`, `Stack[int]{…}` or `[]struct{…}{…}`. */

@@ -101,6 +101,13 @@ export class Tokens {
     return [-1, commas];
   }
 
+  /** The last token of the item that starts at `first`, in a list that ends before `end`. */
+  endOfItem(first: number, end: number): number {
+    let at = first;
+    while (at < end && this.text(at) !== ",") at = Math.max(at, this.mate(at)) + 1;
+    return at - 1;
+  }
+
   private add(text: string, start: number, isName: boolean): void {
     this.texts.push(text);
     this.starts.push(start);

@@ -17,7 +17,8 @@ export function typeChain(text: string, words: Vocabulary): Chain {
   const head = body < 0 ? text : text.slice(0, body);
   if (head.length > MAX_TYPE_LENGTH) return "?";
   // Quotes mark a forward reference in Python. A lifetime or an annotation says nothing about members.
-  const bare = head.replace(/(["'])([^"']*)\1/g, "$2").replace(/'\w+\s*,?|@\w+/g, "");
+  const unquoted = words.syntax.lifetimes ? head : head.replace(/(["'])([^"']*)\1/g, "$2");
+  const bare = unquoted.replace(/'\w+\s*,?|@\w+/g, "");
   const tokens = new Tokens(bare, words);
   return readUnion(tokens, split(tokens, 0, tokens.texts.length - 1, "|"), words);
 }
@@ -29,6 +30,10 @@ export function eitherChain(alternatives: Iterable<Chain | undefined>): Chain | 
   const isVague = distinct.length > MAX_ALTERNATIVES || distinct.includes("?") || distinct.includes("#");
   const chain = `( ${distinct.join(" | ")} )`;
   return isVague || chain.length > MAX_TYPE_LENGTH ? "?" : chain;
+}
+
+export function tupleOf(places: readonly Chain[]): Chain {
+  return `( ${places.join(" | ")} ) ,`;
 }
 
 type Range = [first: number, last: number];
@@ -52,7 +57,11 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
   while (first < last && TRAILING.has(tokens.text(last))) last--;
   const inner = (from: number, to: number): Chain => readUnion(tokens, split(tokens, from, to, "|"), words);
   const mate = tokens.mate(first);
-  if (tokens.text(first) === "(" && mate === last) return inner(first + 1, last - 1);
+  const tuple = (places: Range[]): Chain => tupleOf(places.map((place) => inner(...place)));
+  if (tokens.text(first) === "(" && mate === last) {
+    const places = split(tokens, first + 1, last - 1, ",");
+    return places.length > 1 && words.tuples.has("(") ? tuple(places) : inner(first + 1, last - 1);
+  }
   if (tokens.text(first) === "[" && mate > 0) {
     if (mate < last) return collectionOf(inner(mate + 1, last));
     return collectionOf(inner(first + 1, split(tokens, first + 1, last - 1, ";")[0]?.[1] ?? last));
@@ -91,6 +100,12 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
       typeArguments.flatMap((range) => split(tokens, ...range, "|")),
       words,
     );
+  // `tuple[Cart, ...]` has any number of one type, and `*Ts` stands for any number of places.
+  if (words.tuples.has(name)) {
+    if (tokens.text(last - 1) === "...") return collectionOf(argument(0));
+    const isOpen = typeArguments.some(([start]) => ["*", "Unpack"].includes(tokens.text(start)));
+    return isOpen ? collectionOf("?") : tuple(typeArguments);
+  }
   if (words.holdsFirst.has(name)) return collectionOf(argument(0));
   return words.holdsLast.has(name) ? collectionOf(argument(-1)) : `${chain} <> !`;
 }

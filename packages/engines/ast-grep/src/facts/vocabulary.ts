@@ -10,13 +10,14 @@ const WORD_LISTS = [
   "moduleCalls",
   "transparent",
   "transparentTypes",
+  "tuples",
   "unknownTypes",
   "nulls",
 ] as const;
 
 /** A language's `Syntax`, made quick to consult. */
 export type Vocabulary = Record<
-  (typeof WORD_LISTS)[number] | "holdsFirst" | "holdsLast",
+  (typeof WORD_LISTS)[number] | "holdsFirst" | "holdsLast" | "iterators",
   ReadonlySet<string>
 > & {
   syntax: Syntax;
@@ -39,6 +40,7 @@ export function vocabularyOf(syntax: Syntax): Vocabulary {
     ...(lists as Record<(typeof WORD_LISTS)[number], Set<string>>),
     holdsFirst: words(syntax.collections?.first),
     holdsLast: words(syntax.collections?.last),
+    iterators: words(Object.values(syntax.iterators ?? {}).join(" ")),
     syntax,
     identifier: new RegExp(syntax.identifier?.source ?? "[\\p{ID_Start}_$][\\p{ID_Continue}$]*", "uy"),
     punctuation: new RegExp(`\\d\\w*|${operators.join("|")}|[^]`, "y"),

@@ -5,10 +5,10 @@
 import { posix } from "node:path";
 import { DowseError, groupBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
-import { TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { DATA, DOCUMENT, hasFileType, type Source, sourceFile } from "@dowse/sources";
-import { findSubject, idOf } from "../subject.ts";
+import { forgetParseFailures } from "@dowse/symbols";
+import { findSubject } from "../subject.ts";
 import { familyOf, staysInFolder } from "../unit.ts";
 import { isNested } from "../uses.ts";
 import { findWords, isInText, type Place, type Word } from "../words.ts";
@@ -16,6 +16,7 @@ import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./col
 import { askAboutNamesakes } from "./doubts.ts";
 import { type Holder, RenameFiles } from "./files.ts";
 import { findGroup, type RenameGroup } from "./group.ts";
+import { findMoves, type Move } from "./moves.ts";
 import { checkOutsideTies } from "./outside.ts";
 import { type SiteDecision, Sites, SOMETHING_ELSE } from "./sites.ts";
 
@@ -25,6 +26,7 @@ export interface Rename {
   source: Source;
   oldName: string;
   files: RenamedFile[];
+  moves: Move[];
 }
 
 /** How a file stands to the symbol: its code can name it, it may be code that can, or it is neither. */
@@ -37,6 +39,8 @@ export async function analyseRename(
   newName: string,
   path?: string,
 ): Promise<Rename> {
+  // One file that was not parsed stops a rename, and the machine may only have been busy.
+  forgetParseFailures(request.store);
   let everything!: RenameFiles;
   const subject = await findSubject(request, symbol, path, async (project) => {
     everything = await RenameFiles.open(request, project.source);
@@ -48,7 +52,6 @@ export async function analyseRename(
     throw new DowseError("bad_input", `It is already called ${name}`, "Give a different name.");
   refuseInvalidName(group, newName);
   refuseChangedMeaning(group, newName);
-  await refuseFileModule(group);
   const outsideDoubts = await checkOutsideTies(group);
   await askAboutNamesakes(group);
   await refuseCollisions(request, group, newName);
@@ -96,12 +99,18 @@ export async function analyseRename(
         text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
       };
     });
-    return { ...holder, occurrences, movesTo: newPathOf(group, path, newName) };
+    return { ...holder, occurrences };
   });
-  noteEponym(request, group, newName);
+  const moves = await findMoves(
+    group,
+    newName,
+    texts.filter((holder) => bearings.get(holder) !== "docs"),
+  );
+  noteEponym(request, group, moves);
   return {
     source: project.source,
     oldName: name,
+    moves,
     files: withOtherSpellings(group, newName, files).filter(({ occurrences }) => occurrences.length > 0),
   };
 }
@@ -135,41 +144,14 @@ function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): 
     : { is: "undecided", reason: obstacle ?? "code that dowse cannot read" };
 }
 
-function newPathOf({ declarations, name }: RenameGroup, path: string, newName: string): string | undefined {
-  const { dir, name: stem, ext } = posix.parse(path);
-  const namesFile = declarations.some(
-    ({ unit, kind, parent }) =>
-      unit.path === path &&
-      unit.resolution.rename?.typeNamesFile &&
-      parent === undefined &&
-      TYPE_KINDS.has(kind),
-  );
-  return namesFile && stem === name ? posix.join(dir, newName + ext) : undefined;
-}
-
-function noteEponym(request: Request, group: RenameGroup, newName: string): void {
+function noteEponym(request: Request, group: RenameGroup, moves: readonly Move[]): void {
   const eponym = group.declarations.find(
     ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === group.name,
   );
-  if (eponym && !newPathOf(group, eponym.unit.path, newName))
+  if (eponym && !moves.some(({ from }) => from === eponym.unit.path))
     request.report.add(
       "not_changed",
       `The file ${group.project.source.shown(eponym.unit.path)} keeps its name.`,
-    );
-}
-
-/** A module that is declared with no body finds its file by its name. */
-async function refuseFileModule({ project, declarations: [first], name }: RenameGroup): Promise<void> {
-  const { kind, unit } = first;
-  if (kind !== "module") return;
-  const file = await project.resolve(() =>
-    project.finderFor(unit)?.child?.({ files: [unit.path], inside: [] }, name),
-  );
-  if (file && !file.files.includes(first.unit.path))
-    throw new DowseError(
-      "refused",
-      `${idOf(project, first)} takes its name from ${file.files[0]}, and dowse does not move modules`,
-      "Move the file, then use type text with wordMatch.",
     );
 }
 
@@ -224,6 +206,4 @@ export type Occurrence = SiteDecision &
 export interface RenamedFile extends Holder {
   /** All but those that are shown to be something else. */
   occurrences: Occurrence[];
-  /** The path that it must take along with the symbol. */
-  movesTo?: string | undefined;
 }

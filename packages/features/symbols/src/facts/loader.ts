@@ -315,6 +315,11 @@ export class Loader<Value> {
   }
 }
 
+/** Lets the next calls try the files that the parser gave up on. */
+export function forgetParseFailures(store: Store): void {
+  store.open(FactsIndex).failures.clear();
+}
+
 /** What a store keeps of parsed files between calls. */
 export class FactsIndex {
   static readonly isShared = true;

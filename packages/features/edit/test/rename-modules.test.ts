@@ -1,0 +1,94 @@
+// Names that files bear, and names that the language has too.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { dowse, expectFiles, lay, rename, root, undecidedIn } from "./renaming.ts";
+
+const apply = (query: string, replacement: string, more = {}): Promise<unknown> =>
+  dowse.replace({ query, replacement, type: "symbol", dryRun: false, ...more });
+
+test("a Rust module takes its file along, and undo brings it back", async () => {
+  const others = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs":
+      "pub mod «kiwi»;\nmod b;\npub use self::«kiwi»::*;\nfn f(kiwi: u8) { «kiwi»::peel(kiwi) }\n",
+    "src/b.rs":
+      "use crate::{«kiwi»::{self, peel}};\nuse super::«kiwi» as k;\nfn g() { «kiwi»::peel(1); crate::«kiwi»::peel(2) }\n",
+    "tests/t.rs": "use shop::«kiwi»::peel;\nfn t() { shop::«kiwi»::peel(3) }\n",
+  };
+  const own = "pub fn peel(_: u8) {}\n";
+  lay({ ...others, "src/kiwi.rs": own });
+  await apply("src/lib.rs#kiwi", "fig");
+  expectFiles({ ...others, "src/fig.rs": own }, "fig");
+  expect(existsSync(join(root, "src/kiwi.rs"))).toBe(false);
+  await dowse.undo({});
+  expectFiles({ ...others, "src/kiwi.rs": own });
+  expect(existsSync(join(root, "src/fig.rs"))).toBe(false);
+});
+
+test("a module inside another finds its file in that one's folder", async () => {
+  const lib = "mod a {\n  mod «kiwi»;\n}\n";
+  lay({ "src/lib.rs": lib, "src/a/kiwi.rs": "// inner\n", "src/kiwi.rs": "// other\n" });
+  await apply("src/lib.rs#a.kiwi", "fig");
+  expectFiles({ "src/lib.rs": lib, "src/a/fig.rs": "// inner\n", "src/kiwi.rs": "// other\n" }, "fig");
+});
+
+test("a module that is given its path leaves the file alone", async () => {
+  const files = { "src/lib.rs": '#[path = "kiwi.rs"]\nmod «kiwi»;\n', "src/kiwi.rs": "" };
+  await rename(files, "src/lib.rs#kiwi", "fig");
+});
+
+test.each([
+  ["does not move folders", "fig", { "src/kiwi/mod.rs": "" }],
+  ["does not move folders", "fig", { "src/kiwi.rs": "mod a;\n", "src/kiwi/a.rs": "" }],
+  ["does not move folders", "fig", { "src/lib.rs": "mod kiwi { mod a; }\n", "src/kiwi/a.rs": "" }],
+  ["its file was not found", "fig", {}],
+  ["has a meaning of its own", "main", { "src/kiwi.rs": "" }],
+  ["src/fig/mod.rs already exists", "fig", { "src/kiwi.rs": "", "src/fig/mod.rs": "" }],
+  ["also the file of src/main.rs#kiwi", "fig", { "src/kiwi.rs": "", "src/main.rs": "mod kiwi;\n" }],
+  ["build.rs may name", "fig", { "src/kiwi.rs": "", "build.rs": 'include!("src/kiwi.rs");\n' }],
+])("a module whose file cannot follow is refused: %s", async (reason, newName, more) => {
+  const files = { "src/lib.rs": "mod kiwi;\n", ...more };
+  lay(files);
+  await expect(apply("src/lib.rs#kiwi", newName)).rejects.toThrow(reason);
+  expectFiles(files);
+});
+
+test("a module is not renamed without a file that the filters leave out", async () => {
+  const files = { "src/lib.rs": "mod kiwi;\n", "src/kiwi.rs": "" };
+  lay(files);
+  await expect(apply("src/lib.rs#kiwi", "fig", { excludePattern: "kiwi.rs" })).rejects.toThrow("filters");
+  expectFiles(files);
+});
+
+const OWN_RESULT = {
+  "src/lib.rs": "mod a;\nmod b;\n",
+  "src/a.rs": "pub type «Result» = u8;\nfn f() -> «Result» { 1 }\n",
+};
+const USES_RESULT = "fn g() -> Result<(), ()> { Ok(()) }\n";
+
+test.each([
+  ["src/a.rs#Result", { ...OWN_RESULT, "src/b.rs": USES_RESULT }],
+  ["a.py#open", { "a.py": "def «open»(): pass\n«open»()\n", "b.py": 'open("x")\n' }],
+  ["a.ts#top", { "a.ts": 'import "./b";\nconst «top» = 1;\n«top»;\n', "b.ts": "top;\n" }],
+])("a global is not %s, which its file does not import", async (query, files) => {
+  await rename(files, query, "fig");
+});
+
+test.each([
+  ["src/a.rs#Result", { ...OWN_RESULT, "src/b.rs": `${USES_RESULT}use other::*;\n` }, "src/b.rs"],
+  ["src/a.rs#Result", { ...OWN_RESULT, "src/b.rs": `${USES_RESULT}include!("a.rs");\n` }, "src/b.rs"],
+  ["a.ts#top", { "a.ts": "const top = 1;\n", "b.ts": "top;\n" }, "b.ts"],
+  ["a.ts#top", { "a.ts": 'import "./b";\nconst top = 1;\nexport { top };\n', "b.ts": "top;\n" }, "b.ts"],
+])("a name that may reach %s with no import is undecided", async (query, files, path) => {
+  expect(await undecidedIn(files, query)).toEqual([`${path}:1 undeclared name`]);
+});
+
+test("a member of a class with a standard Python base is renamed unless the base has it", async () => {
+  const files = {
+    "a.py":
+      "from datetime import date\nclass Day(date):\n  def «label»(self): pass\n  def weekday(self): pass\n",
+  };
+  await rename(files, "Day.label", "fig");
+  await expect(apply("Day.weekday", "fig2")).rejects.toThrow("overrides a member of date");
+});
