@@ -292,6 +292,10 @@ export interface Syntax {
   collections?: { last: string; first?: string };
   /** The types whose arguments are the places of a tuple. `(` stands for a list of types in brackets. */
   tuples?: string;
+  /** Types whose arguments are those of their keys and their values. A loop over one gives the keys. */
+  mappings?: string;
+  /** The operators that make an index a slice. */
+  slices?: string;
   /** Built-in functions that give the elements of their first argument again, or each in a pair after its number. */
   iterators?: { same: string; numbered: string };
   /** In a type, a quote starts a lifetime and never a string. */

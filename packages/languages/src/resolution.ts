@@ -110,6 +110,10 @@ export interface Resolution {
   itemType?: string;
   /** The method that indexing an instance runs. */
   indexMethod?: string;
+  /** The method that a loop over an instance runs. */
+  loopMethod?: string;
+  /** The methods of a built-in mapping that give its keys, its values, and pairs of both. */
+  mappingMethods?: { keys: string; values: string; pairs: string };
   /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */
   returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
   /** A generic type may pass on the members of what it wraps, as a smart pointer does. */

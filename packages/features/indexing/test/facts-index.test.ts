@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { selectFiles } from "@dowse/core/planner";
-import { factsOf } from "@dowse/symbols";
+import { contentKey } from "@dowse/index/facts";
+import { FactsIndex, factsOf } from "@dowse/symbols";
 import {
   DOWSE_BIN,
   git,
@@ -49,6 +50,17 @@ function databaseIn(cache: string): string {
     readdirSync(join(cache, "facts")).find((name) => name.endsWith(".db")) as string,
   );
 }
+
+test("a query passes over a file that the parser gave up on, and a rename tries it again", async () => {
+  const workspace = open(makeTree(FILES), { DOWSE_CACHE_DIR: makeTree() });
+  const failure = { reason: "the parser gave no answer in 10 s", until: Number.POSITIVE_INFINITY };
+  workspace.store.open(FactsIndex).failures.set(contentKey("python", FILES["b.py"]), failure);
+  const listed = await invoke(workspace, operations.findSymbols as Operation, {});
+  expect(listed.output).toMatchObject({ complete: false });
+  const input = { query: "b.py#pear", replacement: "fig", type: "symbol", dryRun: false };
+  await invoke(workspace, operations.replace as Operation, input);
+  expect((await list(workspace)).ids).toEqual(["a.ts#kiwi", "b.py#fig", "c.go#plum"]);
+});
 
 test("the index, updated edit by edit, equals one built from nothing", async () => {
   const path = fc.constantFrom("a.ts", "b.ts", "sub/a.ts", "a.js", "c.py");

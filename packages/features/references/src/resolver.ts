@@ -20,6 +20,7 @@ import {
   either,
   LOST,
   Memo,
+  mapping,
   merge,
   symbolsOf,
   symbolValue,
@@ -105,6 +106,7 @@ export class Resolver implements Members {
     const { head, alternatives, steps } = splitChain(chain);
     const parts = alternatives?.map((one) => this.contents(this.evaluate(unit, scope, one)));
     if (parts && steps[0] === ",") return this.steps.follow(unit, tuple(parts), steps.slice(1));
+    if (parts && steps[0] === ":") return this.steps.follow(unit, mapping(parts), steps.slice(1));
     let value = parts ? either(parts) : this.start(unit, scope, head);
     if (value.is === "unbound" && unit.resolution.qualifiedNames && (steps[0]?.startsWith(".") ?? isReceiver))
       value = this.names.locate(unit, scope, head) ?? value;
@@ -188,7 +190,9 @@ export class Resolver implements Members {
     if (head.startsWith('"')) return this.names.module(unit, scope, decodeURIComponent(head.slice(1)));
     if (/^@\d+$/.test(head)) return symbolValue([unit.at(Number(head.slice(1))) as Declaration]) ?? UNKNOWN;
     if (head.startsWith("this@")) return this.start(unit, unit.at(Number(head.slice(5))), "this");
-    if (head !== "this" && head !== "super") return this.names.lookUp(unit, scope, head);
+    // Where `super` starts a path, it is the module above.
+    const isInstance = head === "this" || (head === "super" && !unit.resolution.pathRoots?.includes(head));
+    if (!isInstance) return this.names.lookUp(unit, scope, head);
     const inner = enclosing(scope).find(
       (one) =>
         TYPE_KINDS.has(one.kind) || (isMember(one) && !unit.resolution.keepsOuterThis?.(one, parentOf(one))),

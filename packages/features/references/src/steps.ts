@@ -34,6 +34,8 @@ export class Steps {
       else if (step === "<>") value = this.withTypeArguments(value);
       else if (step === "*") value = { is: "collection", element: value };
       else if (step === "[]") value = this.element(value);
+      else if (step === "[*]") value = this.loopedOver(value);
+      else if (step === "[:]") value = this.slice(value);
       else if (step.startsWith("[")) value = this.place(value, Number(step.slice(1, -1)));
       else if (step.startsWith("%"))
         value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
@@ -76,6 +78,14 @@ export class Steps {
   private call(unit: Unit, callee: Value, receiver: Value | undefined, method: string | undefined): Value {
     if (receiver?.is === "either" && receiver.options.every(({ is }) => is === "collection"))
       return either(receiver.options.map((option) => this.call(unit, callee, option, method)));
+    if (receiver?.is === "collection" && receiver.key) {
+      const { keys, values, pairs } = unit.resolution.mappingMethods ?? {};
+      if (method === keys) return { is: "collection", element: receiver.key };
+      if (method === values) return { is: "collection", element: receiver.element };
+      if (method === pairs) return { is: "collection", element: tuple([receiver.key, receiver.element]) };
+      // A method that gives one element may give its default instead, which can be of any type.
+      return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
+    }
     if (receiver?.is === "collection") {
       if (isListed(unit.resolution.elementMethods, method)) return receiver.element;
       if (isListed(unit.resolution.numberingMethods, method))
@@ -158,6 +168,24 @@ export class Steps {
     return item && !rival && isTypeAlias(item)
       ? { is: "collection", element: this.resolver.typeOf(item) }
       : undefined;
+  }
+
+  /** A class that can be indexed gives a loop the same only if it has no other way to be looped over. */
+  private loopedOver(value: Value): Value {
+    const { types } = this.resolver;
+    const held = this.resolver.contents(value);
+    if (held.is === "either") return either(held.options.map((option) => this.loopedOver(option)));
+    if (held.is === "collection") return held.key ?? held.element;
+    if (held.is !== "instance") return this.element(value);
+    const name = held.types[0]?.unit.resolution.loopMethod ?? "";
+    if (types.lacks(held.types, name)) return this.element(held);
+    const iterators = symbolsOf(types.find(held.types, name)).map((method) => this.resolver.typeOf(method));
+    return either(iterators.map((one) => (one.is === "collection" ? one.element : UNKNOWN)));
+  }
+
+  private slice(value: Value): Value {
+    const held = this.resolver.contents(value);
+    return held.is === "collection" ? { is: "collection", element: held.element } : UNKNOWN;
   }
 
   private place(value: Value, index: number): Value {

@@ -8,8 +8,8 @@ export type Value =
   /** `inherited` is `super`: the members of the types themselves are passed over. If it is `nameless`, `types` hold the real one. */
   | { is: "instance"; types: readonly Declaration[]; inherited?: boolean; nameless?: boolean }
   | { is: "module"; location: ModuleLocation; from: Unit }
-  /** A tuple has `places`. */
-  | { is: "collection"; element: Value; places?: readonly Value[] }
+  /** A tuple has `places`, and a mapping has a `key` for each element. */
+  | { is: "collection"; element: Value; places?: readonly Value[]; key?: Value }
   /** A union, or a variable that is given several kinds of value. No option is itself one. */
   | { is: "either"; options: readonly Value[] }
   /** From outside the project, or built in. `type` is the name of the type that it is an instance of, and `owner` that of
@@ -51,6 +51,10 @@ export function merge(values: readonly (Value | undefined)[]): Value | undefined
 
 export function tuple(places: readonly Value[]): Value {
   return { is: "collection", element: UNKNOWN, places };
+}
+
+export function mapping([key = UNKNOWN, element = UNKNOWN]: readonly Value[]): Value {
+  return { is: "collection", element, key };
 }
 
 const MAX_OPTIONS = 24;

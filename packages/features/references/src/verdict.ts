@@ -33,6 +33,13 @@ export function doubtOfUncertain({ path }: Unit): Doubt {
   return languageOfPath(path)?.embeds ? "text match" : "macro argument";
 }
 
+/** The names that the type of a value may have been written with, if it is a collection. */
+function collectionNames({ language }: Unit, value: Value): string[] {
+  if (value.is !== "collection") return [];
+  const { mappings, tuples, collections } = factRules[language]?.syntax ?? {};
+  return (value.key ? [mappings] : [collections?.last, tuples]).flatMap((list) => list?.split(/\s+/) ?? []);
+}
+
 interface Parameter {
   callee: Declaration;
   text: string;
@@ -337,9 +344,9 @@ export class Classifier {
         receiver.mayHold === true && (receiver.type === undefined || unit.resolution.wrappersForward === true)
       );
     // The project's own `Entry<K, V>` is taken for the collection of that name.
-    const collections = factRules[unit.language]?.syntax?.collections?.last.split(/\s+/) ?? [];
+    const collections = collectionNames(unit, receiver);
     const { types } = this.resolver.types.ancestryOfMember(this.first);
-    return receiver.is === "collection" && [...types].some(({ name }) => collections.includes(name));
+    return [...types].some(({ name }) => collections.includes(name));
   }
 
   /** Whether a value of a type from outside the project can be one of the symbol's owner. */
@@ -351,8 +358,8 @@ export class Classifier {
     if (owners.length === 0 || owners.some(({ kind }) => kind === "impl" || kind === "trait"))
       return receiver.is !== "unbound";
     const { outside } = types.ancestryOfMember(this.first);
-    const collections = factRules[this.first.unit.language]?.syntax?.collections?.last.split(/\s+/) ?? [];
-    if (receiver.is === "collection") return collections.some((name) => outside.has(name));
+    if (receiver.is === "collection")
+      return collectionNames(this.first.unit, receiver).some((name) => outside.has(name));
     if (receiver.is !== "external" || receiver.type === undefined) return false;
     const { structural, rename } = this.first.unit.resolution;
     const isRequired = (signature: string): boolean =>

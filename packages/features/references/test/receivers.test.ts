@@ -29,6 +29,60 @@ def f(rows: list[tuple[Bag, Cart]], carts: tuple[Cart, ...], three: tuple[Bag, B
     },
   ],
   [
+    "Python's dicts, slices and loops over a class",
+    "Cart.add",
+    {
+      "a.py": `from collections.abc import Iterator, Mapping
+class Cart:
+  def add(self): pass
+class Bag:
+  def add(self): pass
+class Shop:
+  def __getitem__(self, key) -> Bag: ...
+  def __iter__(self) -> Iterator[Cart]: ...
+class Lookup(Mapping):
+  def __getitem__(self, key) -> Bag: ...
+class Row:
+  def __getitem__(self, at) -> Cart: ...
+def f(owners: dict[Bag, Cart], carts: list[Cart], shop: Shop, lookup: Lookup, row: Row):
+  owners[0].add() # YES
+  owners.pop(0, f).add() # MAYBE
+  for a in owners:
+    a.add()
+  for b in owners.values():
+    b.add() # YES
+  for c, d in owners.items():
+    c.add()
+    d.add() # YES
+  for e in carts[1:]:
+    e.add() # YES
+  shop[0].add()
+  for g in shop:
+    g.add() # YES
+  for h in sorted(lookup):
+    h.add() # MAYBE
+  for i in row:
+    i.add() # YES`,
+    },
+  ],
+  [
+    "Rust's super",
+    "src/lib.rs#add",
+    {
+      "src/lib.rs": "mod a;\nfn add() {}",
+      "src/a.rs": `fn add() {}
+struct Cart;
+impl Cart {
+  fn f(&self) { super::add() } // YES
+}
+fn g() { super::add() } // YES
+mod inner {
+  fn h() { super::add() }
+  fn i() { super::super::add() } // YES
+}`,
+    },
+  ],
+  [
     "Rust's lifetimes, tuples and match",
     "Cart.add",
     {
@@ -42,6 +96,9 @@ fn f<'a, 'b>(cart: &'a Cart<'b>, rows: Vec<(Bag, Cart<'a>)>, three: (Bag, Bag, C
   for (_, (bag, mut one)) in rows.iter().enumerate() {
     bag.add();
     one.add(); // YES
+  }
+  for (_, rest) in &rows[1..] {
+    rest.add(); // YES
   }
   let (.., last) = three;
   last.add(); // MAYBE

@@ -138,6 +138,7 @@ export const rustFacts: FactRules = {
     transparentTypes: "Box Rc Arc Pin Ref RefMut MutexGuard Cow",
     collections: { last: "Vec VecDeque HashSet BTreeSet Option RefCell", first: "Result" },
     tuples: "(",
+    slices: ".. ..=",
     lifetimes: true,
   },
   api: rustApi,

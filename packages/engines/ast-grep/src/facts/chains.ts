@@ -20,7 +20,7 @@ const QUOTES = new Set([LITERAL, "'", "`"]);
 const PREFIXES = new Set(["&", "*"]);
 
 export function extendChain(chain: Chain, step: string): Chain {
-  if (step === "[]" && chain.endsWith(" *")) return chain.slice(0, -2);
+  if ((step === "[]" || step === "[*]") && chain.endsWith(" *")) return chain.slice(0, -2);
   return chain === "?" || chain.length > MAX_CHAIN_LENGTH ? "?" : `${chain} ${step}`;
 }
 
@@ -272,8 +272,10 @@ export class Chains {
     const opener = tokens.mate(last);
     if (opener < 0 || opener > last) return /^\d/.test(token) ? this.readNumber(last) : ["?", last];
     if (token === ")") return this.readParentheses(opener, last);
-    if (token === "]")
-      return this.endsOperand(opener - 1) ? this.extended(opener - 1, "[]") : this.readList(opener, last);
+    if (token === "]") {
+      if (!this.endsOperand(opener - 1)) return this.readList(opener, last);
+      return this.extended(opener - 1, tokens.holdsAny(opener, words.slices) ? "[:]" : "[]");
+    }
     return words.syntax.braceConstructs
       ? this.readLiteral(opener)
       : [words.syntax.braceIsBuiltIn ? "#" : "?", opener];
@@ -338,7 +340,7 @@ export class Chains {
     const { tokens, words } = this;
     const last = tokens.endOfItem(opener + 1, closer);
     const isPlain = last > opener && !PREFIXES.has(tokens.text(opener + 1));
-    const element = isPlain ? extendChain(this.between(opener + 1, last), "[]") : "?";
+    const element = isPlain ? extendChain(this.between(opener + 1, last), "[*]") : "?";
     if (element === "?") return extendChain(callee, "()");
     return `${callee === words.syntax.iterators?.numbered ? tupleOf(["?", element]) : element} *`;
   }

@@ -101,6 +101,14 @@ export class Tokens {
     return [-1, commas];
   }
 
+  /** Whether one of `sought` stands directly inside the brackets at `opener`. */
+  holdsAny(opener: number, sought: ReadonlySet<string>): boolean {
+    const closer = sought.size > 0 ? this.mate(opener) : -1;
+    for (let at = opener + 1; at < closer; at = Math.max(at, this.mate(at)) + 1)
+      if (sought.has(this.text(at))) return true;
+    return false;
+  }
+
   /** The last token of the item that starts at `first`, in a list that ends before `end`. */
   endOfItem(first: number, end: number): number {
     let at = first;

@@ -106,6 +106,7 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
     const isOpen = typeArguments.some(([start]) => ["*", "Unpack"].includes(tokens.text(start)));
     return isOpen ? collectionOf("?") : tuple(typeArguments);
   }
+  if (words.mappings.has(name) && typeArguments.length === 2) return `( ${argument(0)} | ${argument(1)} ) :`;
   if (words.holdsFirst.has(name)) return collectionOf(argument(0));
   return words.holdsLast.has(name) ? collectionOf(argument(-1)) : `${chain} <> !`;
 }

@@ -11,6 +11,8 @@ const WORD_LISTS = [
   "transparent",
   "transparentTypes",
   "tuples",
+  "mappings",
+  "slices",
   "unknownTypes",
   "nulls",
 ] as const;
