@@ -90,10 +90,8 @@ export async function noteWithheld(request: Request, filters: Filters): Promise<
   await quietly(request, async (quiet) => {
     const count = await request.files.countWithheld?.(quiet, place, filters);
     if (!count) return;
-    request.report.add(
-      "left_out",
-      `Left out ${counted(count, "file")} that may hold secrets. --allow-secrets includes such files.`,
-    );
+    const hint = request.access.neverSecrets ? "" : " --allow-secrets includes such files.";
+    request.report.add("left_out", `Left out ${counted(count, "file")} that may hold secrets.${hint}`);
   });
 }
 

@@ -7,6 +7,8 @@ export interface Rights extends Pick<RootOptions, "rootsMayBeFiles" | "base"> {
   confined?: boolean | undefined;
   /** By default, only when not confined. */
   allowSecrets?: boolean | undefined;
+  /** The operation itself withholds them, so no option would bring them in. */
+  neverSecrets?: boolean | undefined;
   readOnly?: boolean | undefined;
   /** Targets come only from this machine and the cache. */
   offline?: boolean | undefined;
@@ -66,7 +68,11 @@ export class Access extends Roots {
   }
 
   withoutSecrets(): Access {
-    return new Access(this.paths, { ...this.rights, allowSecrets: false }, this.target);
+    return new Access(this.paths, { ...this.rights, allowSecrets: false, neverSecrets: true }, this.target);
+  }
+
+  get neverSecrets(): boolean {
+    return this.rights.neverSecrets === true;
   }
 
   /** The same rights, confined to a target. */

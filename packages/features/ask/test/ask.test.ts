@@ -174,6 +174,9 @@ describe("ask", () => {
     expect(JSON.stringify(await dowse.ask({ question: "zebra password credentials" }))).not.toMatch(
       /hunter2|prod\.env|credentials\.json/,
     );
+    expect((await dowse.ask({ question: "zebra" })).warnings).toContain(
+      "Left out 2 files that may hold secrets.",
+    );
     for (const path of ["prod.env", "src/notes.txt", "config/credentials.json"]) {
       await expect(dowse.ask({ question: "zebra", path })).rejects.toMatchObject({ code: "secret_file" });
       await expect(dowse.ask({ question: "zebra", lookFirst: [path] })).rejects.toMatchObject({
