@@ -176,7 +176,7 @@ export class SymbolSearch {
             mayDefine: query.mayDefine,
             worthParsing: (text, path) =>
               query.worthParsing(text) &&
-              !possibleDeclarations(languageOfPath(path), text, names).next().done,
+              !possibleDeclarations(languageOfPath(path, text), text, names).next().done,
             focus: () => ({ names }),
           });
     for await (const batch of batches) {
