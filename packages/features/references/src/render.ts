@@ -128,10 +128,10 @@ function doubtNote({ doubt }: Reference, style: Style): string {
 
 function renderTree(references: readonly Reference[], style: Style): string[] {
   return references.map((one) => {
-    const { scope, scopeLine, scopeEndLine, outside, doubt, depth = 1 } = one;
+    const { scope, scopeLine, scopeEndLine, text, outside, doubt, depth = 1 } = one;
     const indent = "  ".repeat(depth);
     if (outside) return `${indent}${outside} (not in the project${doubt ? "; it may have this member" : ""})`;
-    return `${indent}${style.path(scope ?? one.path)} ${scopeLine}-${scopeEndLine}${doubtNote(one, style)}`;
+    return `${indent}${style.path(scope ?? one.path)} ${scopeLine}-${scopeEndLine}: ${text.trim()}${doubtNote(one, style)}`;
   });
 }
 

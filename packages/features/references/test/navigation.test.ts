@@ -156,16 +156,16 @@ test("supertypes and implementations are trees", async () => {
   const tree = async (symbol, relation) =>
     (await text("find_references", { symbol, relation })).split("\n").slice(1);
   expect(await tree("Base", "implementations")).toEqual([
-    "  a.py#Mid 4-4",
-    "    b.py#Leaf 2-3",
-    "  a.py#Other 5-5",
+    "  a.py#Mid 4-4: class Mid(Base): pass",
+    "    b.py#Leaf 2-3: class Leaf(Mid):",
+    "  a.py#Other 5-5: class Other(Base): pass",
   ]);
   expect(await tree("Leaf", "supertypes")).toEqual([
-    "  a.py#Mid 4-4",
-    "    a.py#Base 2-3",
+    "  a.py#Mid 4-4: class Mid(Base): pass",
+    "    a.py#Base 2-3: class Base(ABC):",
     "      ABC (not in the project)",
   ]);
-  expect((await tree("Leaf.run", "supertypes"))[0]).toBe("  a.py#Base.run 3-3");
+  expect((await tree("Leaf.run", "supertypes"))[0]).toBe("  a.py#Base.run 3-3: def run(self): pass");
 });
 
 test("a Go type's supertypes are the interfaces that it fits", async () => {
