@@ -57,6 +57,10 @@ export function toDowseError(error: unknown): DowseError {
   return new DowseError("internal", messageOf(error), hint, { cause: error });
 }
 
+export function hasCode(error: unknown, code: ErrorCode): error is DowseError {
+  return error instanceof DowseError && error.code === code;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

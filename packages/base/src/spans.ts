@@ -9,3 +9,7 @@ export interface LineRange {
   line: number;
   endLine: number;
 }
+
+export function holdsLine({ line, endLine }: LineRange, sought: number): boolean {
+  return line <= sought && sought <= endLine;
+}
