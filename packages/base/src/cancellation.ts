@@ -6,11 +6,11 @@ const SLICE_MS = 8;
  * For long synchronous loops: awaiting the returned function on each turn lets other requests, timers and
  * cancellation through every few milliseconds, and throws once `signal` is aborted.
  */
-export function pacer(signal: AbortSignal): () => Promise<void> | undefined {
+export function pacer(signal?: AbortSignal): () => Promise<void> | undefined {
   let sliceEnd = performance.now() + SLICE_MS;
   const rest = async (): Promise<void> => {
     await setImmediate();
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     sliceEnd = performance.now() + SLICE_MS;
   };
   return () => (performance.now() < sliceEnd ? undefined : rest());

@@ -59,3 +59,8 @@ export function partitionPoint<Item>(items: readonly Item[], isBefore: (item: It
   }
   return low;
 }
+
+/** How many of the sorted numbers are at most `limit`. */
+export function countUpTo(sorted: readonly number[], limit: number): number {
+  return partitionPoint(sorted, (one) => one <= limit);
+}

@@ -1,6 +1,6 @@
 import type { Span } from "@dowse/base";
-import type { StructureMatch } from "@dowse/engine";
-import { countUpTo } from "./lines.ts";
+import type { Position, StructureMatch } from "@dowse/engine";
+import { Lines } from "@dowse/sources";
 
 /** A match by its place in the file's text, in UTF-16 units. */
 export interface MatchSpan extends Span {
@@ -17,38 +17,29 @@ export function locateSpans(text: string, spans: MatchSpan[]): StructureMatch[] 
   if (spans.reduce((sum, { start, end }) => sum + end - start, 0) > MAX_MATCHED_CHARACTERS) {
     throw new Error("its matches hold more than 64 MB of text");
   }
-  const lineStarts = [0];
-  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) lineStarts.push(at + 1);
-  // Looked up rather than counted for each match, since one line may hold megabytes.
-  const pairEnds = Array.from(text.matchAll(/[\u{10000}-\u{10ffff}]/gu), ({ index }) => index + 2);
-  const position = (offset: number): [number, number] => {
-    const line = countUpTo(lineStarts, offset);
-    const lineStart = lineStarts[line - 1] as number;
-    return [line, offset - lineStart + 1 - (countUpTo(pairEnds, offset) - countUpTo(pairEnds, lineStart))];
-  };
+  const lines = new Lines(text);
   return spans
     .sort((a, b) => a.start - b.start || b.end - a.end)
     .map(({ start, end, captures }) => {
-      const [line, column] = position(start);
-      const [endLine, endColumn] = position(end);
-      const leading = text.slice(Math.max(lineStarts[line - 1] as number, start - MAX_BESIDE), start);
-      const trailing = text.slice(
-        end,
-        Math.min((lineStarts[endLine] ?? text.length + 1) - 1, end + MAX_BESIDE),
-      );
-      return { line, column, endLine, endColumn, text: text.slice(start, end), leading, trailing, captures };
+      const [line, endLine] = [lines.lineOf(start), lines.lineOf(end)];
+      return {
+        line,
+        column: lines.columnOf(start, line),
+        endLine,
+        endColumn: lines.columnOf(end, endLine),
+        text: text.slice(start, end),
+        leading: text.slice(Math.max(lines.startOf(line), start - MAX_BESIDE), start),
+        trailing: text.slice(end, Math.min(lines.endOf(endLine), end + MAX_BESIDE)),
+        captures,
+      };
     });
 }
 
 /** In source order, each with the line and column at which it starts. */
-export function withPlaces<Item extends { start: number }>(
-  text: string,
-  items: readonly Item[],
-): (Item & { line: number; column: number })[] {
-  const sorted = items.toSorted((a, b) => a.start - b.start);
-  const places = locateSpans(
-    text,
-    sorted.map(({ start }) => ({ start, end: start, captures: {} })),
-  );
-  return places?.map(({ line, column }, index) => ({ line, column, ...(sorted[index] as Item) })) ?? [];
+export function withPlaces<Item extends { start: number }>(text: string, items: Item[]): (Item & Position)[] {
+  if (items.length === 0) return [];
+  const lines = new Lines(text);
+  return items
+    .toSorted((a, b) => a.start - b.start)
+    .map((item) => ({ line: lines.lineOf(item.start), column: lines.columnOf(item.start), ...item }));
 }

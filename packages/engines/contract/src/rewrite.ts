@@ -61,3 +61,8 @@ export function trimEdit({ start, end, text }: Edit, source: string): Edit {
 function startsInPair(text: string, offset: number): boolean {
   return (text.charCodeAt(offset) & 0xfc00) === 0xdc00;
 }
+
+/** Why a file is named as skipped, though the rest of it was searched. */
+export function unreadableLine(line: number): string {
+  return `the parser cannot read line ${line}, which may hold a match`;
+}

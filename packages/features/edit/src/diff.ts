@@ -1,11 +1,11 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { linesWithEnds, pacer, quoteForGit } from "@dowse/base";
+import { linesWithEnds, pacer, quoteForGit, shifted } from "@dowse/base";
 import type { Budget, Request } from "@dowse/core";
 import type { Edit } from "@dowse/engine";
-import { keepsAscii } from "@dowse/sources";
+import { keepsAscii, Lines } from "@dowse/sources";
 import { diffArrays } from "diff";
 import { type FilePlan, reopen } from "./plan.ts";
-import { applyEdits, lineCounter, type SavedText } from "./saved-text.ts";
+import { applyEdits, type SavedText } from "./saved-text.ts";
 
 /** The least with which `git apply` takes a patch. */
 const CONTEXT_LINES = 1;
@@ -25,11 +25,7 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
   const mark = saved.encoding === "utf-8" && saved.hasMark ? "\ufeff" : "";
   const lined = saved.inLines(planned);
   const text = mark + lined.text;
-  const edits = lined.edits.map((edit) => ({
-    ...edit,
-    start: edit.start + mark.length,
-    end: edit.end + mark.length,
-  }));
+  const edits = lined.edits.map((edit) => shifted(edit, mark.length));
   const lines = linesWithEnds(text);
   const groups: Change[][] = [];
   for (const change of changesOf(text, edits)) {
@@ -80,14 +76,14 @@ function changesOf(text: string, edits: readonly Edit[]): Change[] {
     last.edits.push(edit);
   }
 
-  const lineAt = lineCounter(text);
+  const lines = new Lines(text);
   const changes: Change[] = [];
   for (const { from, to, edits } of stretches) {
     const [before, after] = [
       linesWithEnds(text.slice(from, to)),
       linesWithEnds(applyEdits(text, edits, from, to)),
     ];
-    let at = lineAt(from) - 1;
+    let at = lines.lineOf(from) - 1;
     const steps = diffArrays(before, after, { maxEditLength: MAX_ALIGNED_LINES }) ?? [
       { value: before, removed: true, added: false },
       { value: after, removed: false, added: true },
@@ -129,7 +125,7 @@ interface Preview {
 /** The diff of the first `limit` edits, in whole hunks and within the budget. */
 export async function diffOf(files: readonly FilePlan[], limit: number, budget: Budget): Promise<Preview> {
   // What was found by the deadline is still shown.
-  const pause = pacer(new AbortController().signal);
+  const pause = pacer();
   let [diff, editsLeft, roomLeft] = ["", limit, budget];
   let cutAt: string | undefined;
   let recoded: string | undefined;

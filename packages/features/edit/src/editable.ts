@@ -1,8 +1,8 @@
 import { DowseError } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
-import { isNotebook, NOT_A_NOTEBOOK, Notebook, type View } from "@dowse/sources";
+import { isNotebook, Lines, NOT_A_NOTEBOOK, Notebook, type View } from "@dowse/sources";
 import type { OpenFile } from "./plan.ts";
-import { applyEdits, lineCounter } from "./saved-text.ts";
+import { applyEdits } from "./saved-text.ts";
 
 export interface Editable {
   /** As reading operations see it. */
@@ -35,7 +35,7 @@ export function editable({ source, path, saved }: OpenFile, view: View): Editabl
       const placed = edits.map((edit) => {
         const inFile = notebook.place(view, edit);
         if (inFile) return inFile;
-        const line = lineCounter(notebook[view])(edit.start);
+        const line = new Lines(notebook[view]).lineOf(edit.start);
         throw refusal(`:${line} would be edited across the edge of a cell or a magic command`);
       });
       if (!Notebook.parse(applyEdits(saved.text, placed)))

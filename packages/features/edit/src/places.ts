@@ -1,9 +1,9 @@
 // The places that a replacement is restricted to: the lines of a symbol, or the uses of one.
 
-import { groupBy } from "@dowse/base";
+import { contains, groupBy, type LineRange } from "@dowse/base";
 import type { Edit, Restriction } from "@dowse/engine";
 import type { UsePlace } from "@dowse/references";
-import { offsetOfColumn } from "@dowse/sources";
+import { Lines, offsetOfColumn } from "@dowse/sources";
 import { changedMeanwhile, type OpenFile } from "./plan.ts";
 
 export interface Places {
@@ -17,15 +17,12 @@ export interface Places {
   readonly hasMatched: boolean;
 }
 
-export function linesAsPlaces({ line, endLine }: { line: number; endLine: number }): Places {
+export function linesAsPlaces({ line, endLine }: LineRange): Places {
   return {
     includes: () => true,
     restrictionOf(_, text) {
-      const starts = lineStarts(text);
-      return {
-        rule: "inside",
-        spans: [{ start: starts[line - 1] ?? text.length, end: starts[endLine] ?? text.length }],
-      };
+      const lines = new Lines(text);
+      return { rule: "inside", spans: [{ start: lines.startOf(line), end: lines.startOf(endLine + 1) }] };
     },
     noteMatched() {},
     hasMatched: false,
@@ -42,9 +39,9 @@ export function usesAsPlaces(
   return {
     includes: (path) => byPath.has(path),
     restrictionOf({ source, path }, text) {
-      const starts = lineStarts(text);
+      const lines = new Lines(text);
       const spans = (byPath.get(path) ?? []).map(({ line, column, name }) => {
-        const lineStart = starts[line - 1] ?? text.length;
+        const lineStart = lines.startOf(line);
         const start = lineStart + offsetOfColumn(text.slice(lineStart), column);
         const end = start + name.length;
         if (text.slice(start, end).toLowerCase() === name.toLowerCase()) return { start, end };
@@ -64,16 +61,11 @@ export function usesAsPlaces(
 /** For text, which has no structure: a match belongs to each use whose name it overlaps. */
 export function textEditsAt(places: Places, file: OpenFile, text: string, edits: readonly Edit[]): Edit[] {
   const { rule, spans } = places.restrictionOf(file, text);
-  if (rule === "inside")
-    return edits.filter((edit) => spans.some(({ start, end }) => start <= edit.start && edit.end <= end));
+  if (rule === "inside") return edits.filter((edit) => spans.some((span) => contains(span, edit)));
   const owners = spans.map(({ start, end }) => edits.find((edit) => edit.start < end && start < edit.end));
   places.noteMatched(
     file,
     owners.flatMap((owner, index) => (owner ? index : [])),
   );
   return edits.filter((edit) => owners.includes(edit));
-}
-
-function lineStarts(text: string): number[] {
-  return [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
 }

@@ -7,6 +7,7 @@ import {
   decode,
   type Encoding,
   hasByteOrderMark,
+  Lines,
   pieceDecoder,
   REPLACEMENT_CHARACTER,
   readListedFile,
@@ -15,7 +16,7 @@ import {
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import type { Leftover } from "./replace-operation.ts";
-import { applyEdits, lineCounter, SavedText } from "./saved-text.ts";
+import { applyEdits, SavedText } from "./saved-text.ts";
 import type { Undecided } from "./undecided.ts";
 import { isTaken } from "./writer/put.ts";
 
@@ -144,7 +145,7 @@ export function editedBytes({ shown, edits }: FilePlan, saved: SavedText): Buffe
   for (const edit of edits) {
     const { problem, hint } = obstacleTo(edit, saved) ?? {};
     if (problem === undefined) continue;
-    const line = lineCounter(saved.inLines([]).text)(edit.start);
+    const line = new Lines(saved.inLines([]).text).lineOf(edit.start);
     throw new DowseError("refused", `${shown}:${line} ${problem}`, `Nothing was written. ${hint}`);
   }
   const edited = splice(bytes, encoding, edits);

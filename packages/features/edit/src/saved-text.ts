@@ -93,15 +93,6 @@ export function applyEdits(text: string, edits: readonly Edit[], from = 0, to: n
   return result + text.slice(copied, to);
 }
 
-/** Counts lines for offsets that never go backwards. */
-export function lineCounter(text: string): (offset: number) => number {
-  let [line, lineEnd] = [1, text.indexOf("\n")];
-  return (offset) => {
-    for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
-    return line;
-  };
-}
-
 /** Opens files a few megabytes at a time: enough to keep every parser busy, and no more in memory. */
 export function* inBatches<Item, Opened extends { saved: SavedText }>(
   items: readonly Item[],

@@ -1,7 +1,7 @@
 import { counted, DowseError, pacer } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { planStructure, reportMisparsed } from "@dowse/core/planner";
-import type { Rewrite, RewriteRequest, StructureQuery } from "@dowse/engine";
+import { type Rewrite, type RewriteRequest, type StructureQuery, unreadableLine } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import { editable } from "./editable.ts";
 import type { Places } from "./places.ts";
@@ -70,7 +70,7 @@ export async function planStructureEdits(
         if (hasError) faults.push(`${source.shown(file.path)}:${line}:${column}: ${reason}`);
       const [unreadable] = input.undecided ? [] : result.unreadable;
       if (unreadable) {
-        const reason = `the parser cannot read line ${unreadable.line}, which may hold a match`;
+        const reason = unreadableLine(unreadable.line);
         if (!request.report.hasSkipped(source.shown(file.path)))
           request.report.skip(source, [{ path: file.path, reason }]);
         request.report.add("hint", HOW_TO_SKIP);

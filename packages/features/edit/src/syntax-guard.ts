@@ -1,11 +1,11 @@
 import { basename, dirname } from "node:path";
-import { counted, DowseError } from "@dowse/base";
+import { contains, counted, DowseError, type LineRange } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
-import { codeView, languageOfFile, withLineFeeds } from "@dowse/sources";
+import { codeView, Lines, languageOfFile, withLineFeeds } from "@dowse/sources";
 import { type FilePlan, reopen } from "./plan.ts";
-import { applyEdits, inBatches, lineCounter } from "./saved-text.ts";
+import { applyEdits, inBatches } from "./saved-text.ts";
 
 const PLACES_NAMED = 5;
 
@@ -69,44 +69,48 @@ export function addsSyntaxErrors(places: readonly string[], unit: string, units:
   );
 }
 
-type Lines = [first: number, last: number];
-
-function lineRanges(faults: readonly SyntaxFault[], text: string): Lines[] {
-  return faults.map(({ line, start, end }) => [line, line + lineEnds(text.slice(start, end))]);
+function lineRanges(faults: readonly SyntaxFault[], text: string): LineRange[] {
+  return faults.map(({ line, start, end }) => ({ line, endLine: line + lineEnds(text.slice(start, end)) }));
 }
 
 /** Where lines of the old text are in the new. Lines that an edit touches grow to take in all of its text. */
-function moveWith({ text: whole, edits }: { text: string; edits: readonly Edit[] }): (lines: Lines) => Lines {
-  const lineAt = lineCounter(whole);
+function moveWith({
+  text: whole,
+  edits,
+}: {
+  text: string;
+  edits: readonly Edit[];
+}): (lines: LineRange) => LineRange {
+  const lines = new Lines(whole);
   const moves = edits.map(({ start, end, text }) => {
-    const [first, last] = [lineAt(start), lineAt(end)];
+    const [first, last] = [lines.lineOf(start), lines.lineOf(end)];
     return { first, last, added: lineEnds(text) - (last - first) };
   });
-  return ([first, last]) => {
+  return ({ line: first, endLine: last }) => {
     let [from, to] = [first, last];
     for (const move of moves) {
       if (move.last < first) from += move.added;
       else if (move.first < first) from -= first - move.first;
       if (move.first <= last) to += move.added + Math.max(0, move.last - last);
     }
-    return [from, to];
+    return { line: from, endLine: to };
   };
 }
 
 /** A parser's recovery from an old error may shift a little, so one on the same lines counts as that error. */
-function addedFault(faults: SyntaxFault[], text: string, old: Lines[]): SyntaxFault | undefined {
+function addedFault(faults: SyntaxFault[], text: string, old: LineRange[]): SyntaxFault | undefined {
   const unclaimed = new Set(old);
   const ranges = lineRanges(faults, text);
   const added = faults.filter((_, index) => {
-    const [first, last] = ranges[index] as Lines;
-    const same = [...unclaimed].find(([from, to]) => from <= last && first <= to);
+    const { line, endLine } = ranges[index] as LineRange;
+    const same = [...unclaimed].find((other) => other.line <= endLine && line <= other.endLine);
     return !(same && unclaimed.delete(same));
   });
   // An error that holds another is usually only the parser giving up on what surrounds it.
   const [outer] = added;
-  return added.findLast(({ start, end }) => outer && start >= outer.start && end <= outer.end);
+  return added.findLast((fault) => outer && contains(outer, fault));
 }
 
 function lineEnds(text: string): number {
-  return lineCounter(text)(text.length) - 1;
+  return text.split("\n").length - 1;
 }

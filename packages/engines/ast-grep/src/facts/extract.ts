@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/napi";
 import { type FileFacts, type ImportFact, packReferences, type Region } from "@dowse/engine";
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
-import type { Lines } from "../lines.ts";
+import type { Lines } from "@dowse/sources";
 import { lastStartingBy, spanOf } from "../syntax/tree.ts";
 import { readBindings, readNarrowing } from "./bindings.ts";
 import { extendChain } from "./chains.ts";

@@ -1,5 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
-import { type Span, spanOf } from "../syntax/tree.ts";
+import type { Span } from "@dowse/base";
+import { spanOf } from "../syntax/tree.ts";
 
 export type { Span };
 

@@ -1,6 +1,6 @@
 import type { Chain, ReferenceKind, ReferenceSite } from "@dowse/engine";
 import type { FactRules } from "@dowse/languages/facts";
-import { Lines } from "../lines.ts";
+import { Lines } from "@dowse/sources";
 import { Chains } from "./chains.ts";
 import { type Binding, Frames } from "./frames.ts";
 import type { Tokens } from "./tokens.ts";

@@ -1,7 +1,7 @@
 import { packReferences, readReferences } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
-import { Lines } from "../lines.ts";
+import { Lines } from "@dowse/sources";
 import { embeddedRegions } from "../source-text.ts";
 import { type Extraction, readFacts } from "./extract.ts";
 

@@ -1,4 +1,4 @@
-import { countUpTo } from "../lines.ts";
+import { countUpTo } from "@dowse/base";
 import type { Span } from "./node.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 

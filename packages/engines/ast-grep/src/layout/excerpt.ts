@@ -1,5 +1,4 @@
-import { countUpTo } from "../lines.ts";
-import type { Span } from "../syntax/tree.ts";
+import { countUpTo, type Span } from "@dowse/base";
 
 /** Some whole lines of a file, joined up, and the way back to where they came from. */
 export class Excerpt {

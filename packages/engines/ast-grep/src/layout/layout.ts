@@ -1,9 +1,8 @@
 // Parsing costs a hundred times as much as pairing brackets. So a file is first divided by its brackets and lines into
 // blocks of items (declarations, statements, or the elements of a list), and the parser is given only the items that
 // matter, inside the heads and closing lines of the blocks around them. That is still valid code, and means the same.
+import { countUpTo, type Span } from "@dowse/base";
 import type { LayoutRules } from "@dowse/languages/facts";
-import { countUpTo } from "../lines.ts";
-import type { Span } from "../syntax/tree.ts";
 import { Excerpt } from "./excerpt.ts";
 import { codeStart, type LineTable, lineTableOf, matchesAt, UNCUTTABLE } from "./line-table.ts";
 

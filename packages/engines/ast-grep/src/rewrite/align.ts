@@ -1,6 +1,7 @@
 // ast-grep says that a node matches, but not how. It passes over keywords, comments and whatever follows the pattern's
 // last child at any level, so a matched node can hold much that its pattern never named. This finds what.
-import { type Span, TreeNode } from "../syntax/tree.ts";
+import type { Span } from "@dowse/base";
+import { TreeNode } from "../syntax/tree.ts";
 
 /** A pattern's tree, without the tokens that a parser invented for it. Offsets are into the pattern. */
 export interface PatternShape extends Span {

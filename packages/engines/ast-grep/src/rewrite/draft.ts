@@ -1,6 +1,7 @@
+import type { Span } from "@dowse/base";
 import type { Literal } from "@dowse/engine";
 import { literalsIn } from "../syntax/literals.ts";
-import type { Span, TreeNode } from "../syntax/tree.ts";
+import type { TreeNode } from "../syntax/tree.ts";
 import { IndentLevels, indentAt, shiftIndent } from "./indent.ts";
 import type { Additions, CopiedSpan } from "./layout.ts";
 import type { PatternMatch } from "./match.ts";

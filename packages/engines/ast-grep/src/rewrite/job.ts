@@ -3,7 +3,7 @@
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import { DowseError, messageOf } from "@dowse/base";
+import { contains, DowseError, messageOf, type Span } from "@dowse/base";
 import { type Edit, type Restriction, type Rewrite, type RewriteRequest, trimEdit } from "@dowse/engine";
 import { findLanguage, isNotebook, type Language } from "@dowse/languages";
 import type { Matcher } from "../backend.ts";
@@ -12,7 +12,7 @@ import { regionsHolding } from "../source-text.ts";
 import { findMatches, type ParseView } from "../syntax/find.ts";
 import { faultNodes, quote } from "../syntax/job.ts";
 import type { Parsed } from "../syntax/repair.ts";
-import { contains, outermost, type Span, spanOf, TreeNode } from "../syntax/tree.ts";
+import { outermost, spanOf, TreeNode } from "../syntax/tree.ts";
 import { type Choice, choose } from "./choose.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";

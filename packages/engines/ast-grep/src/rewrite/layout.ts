@@ -1,7 +1,8 @@
 // Decides where in the replacement each gap of a match goes. Where the replacement repeats two neighbouring tokens of
 // the pattern, the source between them is copied whole. Elsewhere what it holds follows the token on one side.
 
-import type { Span, TreeNode } from "../syntax/tree.ts";
+import type { Span } from "@dowse/base";
+import type { TreeNode } from "../syntax/tree.ts";
 import type { MatchGap, PatternMatch } from "./match.ts";
 import { isCloser, isOpener, type Token } from "./template.ts";
 

@@ -1,5 +1,5 @@
-import { DowseError } from "@dowse/base";
-import { type Span, TreeNode } from "../syntax/tree.ts";
+import { DowseError, type Span } from "@dowse/base";
+import { TreeNode } from "../syntax/tree.ts";
 import { type AlignedPart, align, type PatternShape } from "./align.ts";
 import type { Rewriter } from "./prepare.ts";
 import { bracketPartners, isCloser, isOpener, type Token, tokenize, withoutEmptyLists } from "./template.ts";

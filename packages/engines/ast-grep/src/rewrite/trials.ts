@@ -1,6 +1,7 @@
+import { type Span, touches } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
-import { lastStartingBy, type Span, type TreeNode, touches } from "../syntax/tree.ts";
+import { lastStartingBy, type TreeNode } from "../syntax/tree.ts";
 import type { Attempt, Choice, Chooser } from "./choose.ts";
 import type { PatternMatch } from "./match.ts";
 import { isSound, type Trial, verify } from "./verify.ts";

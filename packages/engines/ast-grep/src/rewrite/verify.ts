@@ -1,8 +1,9 @@
 // No table of precedence is needed: the file is parsed with the draft in it, and the tree shows whether each capture
 // is still one node, whether the result is, and whether what was carried over still has its old role.
+import { contains, type Span, shifted, touches } from "@dowse/base";
 import type { Language } from "@dowse/languages";
 import { BLOCK_KIND } from "../syntax/find.ts";
-import { contains, type Span, type TreeNode, touches } from "../syntax/tree.ts";
+import type { TreeNode } from "../syntax/tree.ts";
 import { type Draft, RESULT } from "./draft.ts";
 import { isOptional } from "./layout.ts";
 import type { PatternMatch } from "./match.ts";
@@ -52,7 +53,7 @@ export function verify(
   language: Language,
 ): Verification {
   const { root } = trial;
-  const placed = ({ start, end }: Span): Span => ({ start: offset + start, end: offset + end });
+  const placed = (span: Span): Span => shifted(span, offset);
   const split: Verification["split"] = new Map();
   const misbracketed: number[] = [];
   for (const [index, piece] of draft.pieces) {

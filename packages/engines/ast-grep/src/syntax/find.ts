@@ -4,7 +4,6 @@ import { findLanguage } from "@dowse/languages";
 import { annotations, blank, macros } from "@dowse/languages/repairs";
 import { escapeRegex } from "@dowse/regex";
 import type { Matcher } from "../backend.ts";
-import { withPlaces } from "../locate.ts";
 import { parse } from "../native.ts";
 import { mayMatch } from "../source-text.ts";
 import { findPastComments } from "./comments.ts";
@@ -157,15 +156,6 @@ function unreadablePlaces(
     return suspects.length > 0 ? suspects.map(({ index }) => lineStart + index) : spanOf(error).start;
   });
   return [...new Set(places)];
-}
-
-/** Why the matches in `text` may not be all, given the offsets of errors that could hide one. */
-export function doubtAt(text: string, unreadable: readonly number[]): string | undefined {
-  const [first] = withPlaces(
-    text,
-    unreadable.map((start) => ({ start })),
-  );
-  return first && `the parser cannot read line ${first.line}, which may hold a match`;
 }
 
 /** In `int __init setup(void)` the macro is an error, but `setup(void)` is read well, and is no call. */

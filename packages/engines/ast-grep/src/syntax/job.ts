@@ -1,4 +1,5 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { shifted } from "@dowse/base";
 import type { SyntaxFault } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { withPlaces } from "../locate.ts";
@@ -28,8 +29,7 @@ export function syntaxFaults({
   const regions = regionsOf(path, text, languages);
   const spans: Unplaced[] = [];
   for (const { language, start, end } of regions.filter((region) => grammars.has(region.language))) {
-    for (const fault of faultsOf(language, text.slice(start, end)))
-      spans.push({ ...fault, start: start + fault.start, end: start + fault.end });
+    for (const fault of faultsOf(language, text.slice(start, end))) spans.push(shifted(fault, start));
   }
   return spans.length > 0 ? withPlaces(text, spans) : undefined;
 }

@@ -1,7 +1,8 @@
 import type { SgNode } from "@ast-grep/napi";
+import { contains, type Span, touches } from "@dowse/base";
 import { applyPatches, blank, type Patch, type Respelling, repairs } from "@dowse/languages/repairs";
 import { parse } from "../native.ts";
-import { contains, type Span, spanOf, TreeNode, touches } from "./tree.ts";
+import { spanOf, TreeNode } from "./tree.ts";
 
 export interface Parsed {
   root: SgNode;

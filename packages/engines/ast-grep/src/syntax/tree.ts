@@ -2,8 +2,6 @@ import type { SgNode } from "@ast-grep/napi";
 import { partitionPoint, type Span } from "@dowse/base";
 import type { CodeNode } from "@dowse/languages";
 
-export type { Span };
-
 /** A node without the white space at its ends, which some grammars count in, and without children that are only that. */
 export class TreeNode implements CodeNode, Span {
   readonly start: number;
@@ -98,14 +96,6 @@ export function outermost<Item extends Span>(spans: readonly Item[]): Item[] {
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end))
     if (span.start >= (kept.at(-1)?.end ?? 0)) kept.push(span);
   return kept;
-}
-
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-export function touches(one: Span, other: Span): boolean {
-  return one.start <= other.end && other.start <= one.end;
 }
 
 function withoutSpace(text: string, { start, end }: Span): Span {

@@ -1,9 +1,9 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import { messageOf } from "@dowse/base";
-import type { Needles, StructureMatch } from "@dowse/engine";
+import { messageOf, type Span, shifted } from "@dowse/base";
+import { type Needles, type StructureMatch, unreadableLine } from "@dowse/engine";
 import { factRules, type LayoutRules } from "@dowse/languages/facts";
 import { macros } from "@dowse/languages/repairs";
-import { loadDecoder } from "@dowse/sources";
+import { Lines, loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
 import { possibleCalls } from "../call-shapes.ts";
 import type { Excerpt } from "../layout/excerpt.ts";
@@ -11,8 +11,8 @@ import { Layout } from "../layout/layout.ts";
 import { locateSpans, type MatchSpan } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
-import { BLOCK_KIND, doubtAt, findMatches, type SyntaxFindings } from "../syntax/find.ts";
-import { type Span, spanOf } from "../syntax/tree.ts";
+import { BLOCK_KIND, findMatches, type SyntaxFindings } from "../syntax/find.ts";
+import { spanOf } from "../syntax/tree.ts";
 
 const LOOKS_OUTSIDE = /"(?:inside|follows|precedes|nthChild|range)":|"kind":"\w*[^\w"]/;
 const fileKinds = new Map<string, string>();
@@ -30,16 +30,15 @@ export async function matchFile(
     const { excerpt, findings } = matchInExcerpt(language, code, factRules[language]?.layout, matcher) ?? {
       findings: findMatches(language, code, matcher),
     };
-    const inFile = (span: Span): Span => {
-      const inCode = excerpt?.spanInFile(span) ?? span;
-      return { start: start + inCode.start, end: start + inCode.end };
-    };
+    const inFile = (span: Span): Span => shifted(excerpt?.spanInFile(span) ?? span, start);
     for (const at of findings.unreadable) unreadable.push(inFile({ start: at, end: at }).start);
     return findings.views.flatMap(({ found }) =>
       found.map((node) => withCaptures(node, text, inFile, matcher)),
     );
   });
-  const result = { matches: locateSpans(text, spans), doubt: doubtAt(text, unreadable) };
+  const [first] = unreadable.sort((a, b) => a - b);
+  const doubt = first === undefined ? undefined : unreadableLine(new Lines(text).lineOf(first));
+  const result = { matches: locateSpans(text, spans), doubt };
   return result.matches || result.doubt ? result : undefined;
 }
 

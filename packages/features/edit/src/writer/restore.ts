@@ -74,7 +74,7 @@ export async function rollBack(
   const restored: JournalFile[] = [];
   const changedSince: JournalFile[] = [];
   const failures: string[] = [];
-  const pause = pacer(new AbortController().signal);
+  const pause = pacer();
   for (const file of journal.files.filter(({ index }) => journal.log.mayHaveWritten(index))) {
     await pause();
     request.progress("Restoring", file.index, journal.files.length);

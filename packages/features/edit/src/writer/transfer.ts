@@ -67,7 +67,7 @@ export async function transfer(
   }
   request.signal.throwIfAborted();
 
-  const pause = pacer(new AbortController().signal);
+  const pause = pacer();
   for (const [done, file] of files.entries()) {
     await pause();
     request.progress("Writing", done, files.length);

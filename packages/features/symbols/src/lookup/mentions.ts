@@ -2,7 +2,7 @@
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
-import { mayBeUnknownCode, readListedText, type SourceFile } from "@dowse/sources";
+import { Lines, mayBeUnknownCode, readListedText, type SourceFile } from "@dowse/sources";
 import type { CodeSelection } from "../facts/select-code.ts";
 import { holdsAll, patternOf } from "../names.ts";
 
@@ -25,8 +25,7 @@ export async function reportMentions(
     for (const { path } of some.slice(0, FILES_INSPECTED)) {
       await pause();
       const text = readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding) ?? "";
-      if (holdsWords(text))
-        return `${source.shown(path)}:${text.slice(0, text.search(word)).split("\n").length}`;
+      if (holdsWords(text)) return `${source.shown(path)}:${new Lines(text).lineOf(text.search(word))}`;
     }
     return undefined;
   };
