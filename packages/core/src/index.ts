@@ -13,7 +13,7 @@ export { restoreTarget } from "./operation/resume.ts";
 export { kebabCase, renderPatch, Style } from "./operation/style.ts";
 export { takesTarget } from "./operation/target-argument.ts";
 export { PageStore } from "./paging/page-store.ts";
-export { type Pager, paginate } from "./paging/paginate.ts";
+export { type PageInfo, type Pager, paginate } from "./paging/paginate.ts";
 export { DiskFiles, withheldFrom } from "./planner/disk-files.ts";
 export { GAP_CODES, gapLines, isGap, NOTE_CODES, type Notice, Report } from "./report.ts";
 export { Access, type Rights } from "./request/access.ts";

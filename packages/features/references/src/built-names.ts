@@ -1,8 +1,8 @@
 // A member that is looked up by a name put together at run time, as `getattr(self, f"visit_{kind}")` does.
-import { anyOf } from "@dowse/engine";
 import { escapeRegex } from "@dowse/regex";
 import type { Project } from "./project.ts";
-import { type Declaration, familyOf } from "./unit.ts";
+import type { Declaration } from "./unit.ts";
+import { anyText } from "./words.ts";
 
 /** What follows the fixed part of such a name: an interpolation, a format, or the end of a string that is added to. */
 const GOES_ON = String.raw`(?:[$#]?\{|%s|["']\s*\+)`;
@@ -20,11 +20,11 @@ export async function whereNameIsBuilt(
   if (!computedMember || !shortest) return undefined;
   const built = new RegExp(`["'\`](?:${prefixes.map(escapeRegex).join("|")})${GOES_ON}`);
   const [builder] = await project.search(
-    anyOf(['"', "'", "`"].map((quote) => ({ text: quote + shortest }))),
+    anyText(['"', "'", "`"].map((quote) => quote + shortest)),
     (text) => built.test(text) && computedMember.test(text),
-    familyOf(unit.language),
+    unit.family,
   );
   if (!builder) return undefined;
   const line = project.lines(builder.path).findIndex((text) => built.test(text)) + 1;
-  return `${project.source.shown(builder.path)}:${line}`;
+  return project.place(builder, line);
 }

@@ -3,14 +3,13 @@ import { type Needle, type ReferenceFact, readReferences } from "@dowse/engine";
 import { frontMatterOf, type Language, languageOfPath, languages, type Spelling } from "@dowse/languages";
 import { factRules } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
-import { columnAt } from "@dowse/sources";
+import { columnAt, compareFiles } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
 import type { Project } from "./project.ts";
 import type { Ruling } from "./rulings.ts";
-import { type Declaration, familyOf, type Unit } from "./unit.ts";
+import { type Declaration, isInFamily, type Unit } from "./unit.ts";
 import type { Doubt } from "./verdict.ts";
-import { hasWord, wordOffsets } from "./whole-words.ts";
-import { findWords } from "./words.ts";
+import { findWords, hasWord, wordOffsets } from "./words.ts";
 
 const IN_COMMENT = /^\s*(\*|# )|\/[/*]/;
 /** A longer line is minified, and has no comments. */
@@ -29,6 +28,17 @@ export interface Use extends ReferenceFact {
   ruling?: Ruling | undefined;
   /** Set if `name` is another spelling of the symbol's own. */
   spelling?: Spelling | undefined;
+}
+
+type Place = Pick<Use, "unit" | "line" | "column">;
+
+/** In result order. */
+export function comparePlaces(a: Place, b: Place): number {
+  return compareFiles(a.unit.file, b.unit.file) || a.line - b.line || a.column - b.column;
+}
+
+export function placeKey({ unit, line, column }: Place): string {
+  return `${line}:${column}:${unit.path}`;
 }
 
 export function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
@@ -128,10 +138,9 @@ interface OtherSpelling extends Needle {
 export function otherSpellingsOf({ name, kind, unit }: Declaration): OtherSpelling[] {
   return languages.flatMap((language) =>
     (language.spellings ?? []).flatMap((spelling) => {
-      const isRelated = [language.id, ...(language.embeds ?? [])].some(
-        (id) => familyOf(id) === familyOf(unit.language),
-      );
-      const text = isRelated ? spelling.spell({ name, kind, language: unit.language }) : undefined;
+      const text = isInFamily(language, unit.family)
+        ? spelling.spell({ name, kind, language: unit.language })
+        : undefined;
       const { ignoreCase } = spelling;
       return text && (text !== name || ignoreCase)
         ? { text, ...(ignoreCase && { ignoreCase }), language, spelling }
@@ -153,11 +162,11 @@ export function spelledCandidates(project: Project, units: readonly Unit[], symb
             (one) => one !== symbol.name && one.toLowerCase() === text.toLowerCase(),
           )
         : [text];
-    const fits = ({ unit, line, column, doubt }: Use): boolean => {
-      const characters = [...project.line(unit.path, line)];
+    const fits = (use: Use): boolean => {
+      const { before, after } = project.around(use);
       // As text, `$name` has been found under `name`, and `price-tag` is not `price-tag-list`.
-      if (doubt && (hasWord(text, symbol.name) || characters[column - 1 + text.length] === "-")) return false;
-      return spelling.after?.test(characters.slice(0, column - 1).join("")) ?? true;
+      if (use.doubt && (hasWord(text, symbol.name) || after.startsWith("-"))) return false;
+      return spelling.after?.test(before) ?? true;
     };
     return units
       .filter(({ path }) => languageOfPath(path) === language)

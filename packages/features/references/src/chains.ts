@@ -2,12 +2,12 @@
 // come to it through a base or an alias.
 import { addTo, uniqueBy } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { TYPE_KINDS } from "@dowse/engine";
+import type { Use } from "./candidates.ts";
 import { usesAmong } from "./impact/snapshot.ts";
 import { type Findings, type Hit, holdersOf, isCall, mayReach } from "./relations.ts";
 import type { Subject } from "./subject.ts";
-import { type Declaration, enclosing } from "./unit.ts";
-import { filesMentioning, type Sought, type Use } from "./uses.ts";
+import { type Declaration, enclosing, isType } from "./unit.ts";
+import { filesMentioning, type Sought } from "./uses.ts";
 
 const MAX_CHAINS = 5;
 
@@ -17,12 +17,7 @@ interface Hop extends Hit {
 }
 
 /** Finds the shortest chains from `caller` to `subject`. Each has its hops in the order that they run. */
-export async function findChains(
-  request: Request,
-  subject: Subject,
-  caller: Subject,
-  findings: Findings,
-): Promise<void> {
+export async function findChains(subject: Subject, caller: Subject, findings: Findings): Promise<void> {
   const { project } = subject;
   // Each subject has its own project, and so its own objects for the same declarations.
   await project.include(caller.declarations.map(({ unit }) => unit.path));
@@ -41,11 +36,11 @@ export async function findChains(
     hops.sort((a, b) => weightOf(a) - weightOf(b) || a.line - b.line);
     const arrivals = hops.filter((hop) => around(hop).some((one) => starts.has(one)));
     if (arrivals.some(mayReach)) {
-      findings.hits = firstChains(request, arrivals.filter(mayReach), onward);
+      findings.hits = firstChains(project.request, arrivals.filter(mayReach), onward);
       return;
     }
     // A guess from the name alone stands only until a better chain is found, however long.
-    if (findings.hits.length === 0) findings.hits = firstChains(request, arrivals, onward);
+    if (findings.hits.length === 0) findings.hits = firstChains(project.request, arrivals, onward);
 
     const followed = hops.filter(mayReach);
     findings.others += hops.length - followed.length - arrivals.length;
@@ -61,7 +56,7 @@ export async function findChains(
 
 /** Whoever takes a function as a value, or reads a variable that holds one, may call it. */
 function leadsTo(use: Use, { declarations }: Sought): boolean {
-  return isCall(use) || (use.kind === "read" && !declarations.some(({ kind }) => TYPE_KINDS.has(kind)));
+  return isCall(use) || (use.kind === "read" && !declarations.some(isType));
 }
 
 function around({ unit, scope }: Hop): Declaration[] {

@@ -1,8 +1,14 @@
 import { counted, DowseError, isWithin, uniqueBy } from "@dowse/base";
-import { excerpt, type NameAt, OutsideProject, paginate, type Request, Style } from "@dowse/core";
+import {
+  excerpt,
+  type NameAt,
+  OutsideProject,
+  type PageInfo,
+  paginate,
+  type Request,
+  Style,
+} from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
-import { TYPE_KINDS } from "@dowse/engine";
-import { compareFiles, sourceFile } from "@dowse/sources";
 import {
   closeDefinitions,
   parseLocator,
@@ -10,23 +16,17 @@ import {
   symbolNotFound,
   whereImported,
 } from "@dowse/symbols";
+import { comparePlaces, placeKey } from "./candidates.ts";
 import { findChains } from "./chains.ts";
 import { findDefinition } from "./definition/find-definition.ts";
-import { asTree, findSupertypes } from "./hierarchy.ts";
+import { asTree, findImplementations, findSupertypes } from "./hierarchy.ts";
 import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 import { Project } from "./project.ts";
-import {
-  type Findings,
-  findCallees,
-  findImplementations,
-  findUpward,
-  type Hit,
-  isInTest,
-} from "./relations.ts";
+import { type Findings, findCallees, findUses, type Hit, isInTest, mayReach } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
 import { TimeLimit } from "./time-limit.ts";
-import { familyOf } from "./unit.ts";
+import { isType } from "./unit.ts";
 
 const MAX_LINE = 160;
 const MAX_DEFINITIONS = 20;
@@ -34,21 +34,7 @@ const MAX_FILES_NAMED = 50;
 const MAX_TESTS = 50;
 const BY_CLOSENESS = [undefined, "base", "override"];
 
-type Summary = Pick<
-  ReferencesOutput,
-  | "definitions"
-  | "file"
-  | "resolved"
-  | "viaRelatives"
-  | "namesakes"
-  | "namesakeFiles"
-  | "otherUses"
-  | "tests"
-  | "testCount"
-  | "direct"
-  | "unreadFiles"
-  | "unreadFileCount"
->;
+type Summary = Omit<ReferencesOutput, "references" | "fileCount" | keyof PageInfo>;
 
 export async function runFindReferences(input: ReferencesInput, request: Request): Promise<ReferencesOutput> {
   const summary: Summary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
@@ -107,14 +93,14 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   if (declarations.length === 0 && needsDefinition) throw await symbolNotFound(request, locator);
   const caller = from === undefined ? undefined : await findSubject(request, from);
   if (caller?.declarations.length === 0) throw await symbolNotFound(request, { symbol: caller.name });
-  const findings: Findings = { hits: [], namesakes: 0, others: 0, unread: [] };
+  const findings: Findings = { hits: [], namesakes: 0, others: 0, unread: [], namesakeFiles: [] };
   await request.report.untilDeadline(async () => {
-    if (caller) return findChains(request, subject, caller, findings);
+    if (caller) return findChains(subject, caller, findings);
     if (relation === "supertypes")
       return void findings.hits.push(...(await findSupertypes(project, subject)));
-    if (relation === "callees") return findCallees(request, project, subject, depth, findings);
-    if (relation === "implementations") return findImplementations(request, project, subject, findings);
-    return findUpward(request, project, [subject], relation === "callers", depth, findings);
+    if (relation === "callees") return findCallees(project, subject, depth, findings);
+    if (relation === "implementations") return findImplementations(project, subject, findings);
+    return findUses(project, subject, relation === "callers", depth, findings);
   });
   if (declarations.length === 0 && !isOutside && !request.report.timedOut) {
     const close = findings.hits.length === 0 ? await closeDefinitions(request, name, {}) : [];
@@ -126,11 +112,11 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     if (imported) request.report.add("hint", imported);
   }
   const guessed = relation === "callees" ? declarations.map(({ unit }) => unit) : project.searchedUnits;
-  const family = declarations[0] && familyOf(declarations[0].unit.language);
+  const family = declarations[0]?.unit.family;
   await reportMissingPacks(
     request,
     project.source,
-    guessed.filter(({ facts, language }) => facts.heuristic && (!family || familyOf(language) === family)),
+    guessed.filter((unit) => unit.facts.heuristic && (!family || unit.family === family)),
   );
   if (project.passedOver.size > 0) {
     const [example = ""] = project.passedOver;
@@ -160,7 +146,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   summary.resolved = hits.filter(isResolved).length;
   summary.viaRelatives = hits.filter(({ via }) => via).length;
   summary.namesakes = findings.namesakes;
-  const { unread = [], namesakeFiles = [] } = findings;
+  const { unread, namesakeFiles } = findings;
   const named = (paths: string[]): string[] =>
     paths.slice(0, MAX_FILES_NAMED).map((path) => project.source.shown(path));
   if (namesakeFiles.length > 0) summary.namesakeFiles = named(namesakeFiles);
@@ -177,7 +163,14 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
     };
   }
   if (depth > 1 && relation !== "callees") {
-    const tests = [...new Set(hits.filter(isInTest).map(({ unit }) => project.source.shown(unit.path)))];
+    const tests = [
+      ...new Set(
+        hits
+          .filter(mayReach)
+          .filter(isInTest)
+          .map(({ unit }) => project.source.shown(unit.path)),
+      ),
+    ];
     summary.tests = tests.slice(0, MAX_TESTS);
     summary.testCount = tests.length;
   }
@@ -203,7 +196,7 @@ async function gatherImporters(
     );
   summary.file = project.source.shown(file.path);
   const hits = inOrder(
-    (await findImporters(request, project, file)).filter(({ unit }) => isWithin(unit.path, within)),
+    (await findImporters(project, file)).filter(({ unit }) => isWithin(unit.path, within)),
   );
   summary.resolved = hits.filter(isResolved).length;
   return hits.map((hit) => describe(project, hit, subject, false));
@@ -216,18 +209,14 @@ function undeclared(request: Request, name: string, path: string | undefined): S
 
 /** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */
 function inOrder(hits: Hit[]): Hit[] {
-  const files = new Map(hits.map(({ unit }) => [unit, sourceFile(unit.path)]));
-  const fileOf = ({ unit }: Hit) => files.get(unit) ?? sourceFile(unit.path);
   const sorted = hits.sort(
     (a, b) =>
       Number(isResolved(b)) - Number(isResolved(a)) ||
       a.depth - b.depth ||
       BY_CLOSENESS.indexOf(a.via) - BY_CLOSENESS.indexOf(b.via) ||
-      compareFiles(fileOf(a), fileOf(b)) ||
-      a.line - b.line ||
-      a.column - b.column,
+      comparePlaces(a, b),
   );
-  return uniqueBy(sorted, ({ unit, line, column }) => `${unit.path}:${line}:${column}`);
+  return uniqueBy(sorted, placeKey);
 }
 
 function isResolved({ doubt, via }: Hit): boolean {
@@ -238,15 +227,13 @@ function describe(project: Project, hit: Hit, { declarations }: Subject, isCalle
   const { unit, line, column, doubt, via, depth, names, chain, outside, target = declarations[0] } = hit;
   const text = project.line(unit.path, line);
   const scope = unit.at(hit.scope);
-  const isType =
-    hit.kind === "read" &&
-    (depth === 1 ? declarations : [target]).every((one) => one && TYPE_KINDS.has(one.kind));
+  const namesType = hit.kind === "read" && (depth === 1 ? declarations : [target]).every(isType);
   return {
     path: project.source.shown(unit.path),
     line,
     column,
     text: excerpt(text, MAX_LINE, column),
-    kind: isType && target ? "type" : hit.kind,
+    kind: namesType && target ? "type" : hit.kind,
     ...(scope && { scope: idOf(project, scope), scopeLine: scope.line, scopeEndLine: scope.endLine }),
     confidence: isResolved(hit) ? "resolved" : "possible",
     ...(via ? { via } : doubt && { doubt }),

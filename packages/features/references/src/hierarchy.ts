@@ -1,14 +1,16 @@
 // Supertypes and implementations, as trees: each hit is followed by those one `depth` further from the symbol.
 import { groupBy } from "@dowse/base";
-import { anyOf, TYPE_KINDS } from "@dowse/engine";
 import { escapeRegex } from "@dowse/regex";
+import { inherits } from "./kinship.ts";
 import type { Project } from "./project.ts";
 import type { Hit } from "./relations.ts";
+import { type Findings, limited, type Step } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
-import { isInterface, lastName } from "./types.ts";
-import { type Declaration, familyOf, ownerName } from "./unit.ts";
+import { isImplicitInterface, isInterface, lastName } from "./types.ts";
+import { type Declaration, isType, ownerName } from "./unit.ts";
 import type { Sought } from "./uses.ts";
-import { hasWord } from "./whole-words.ts";
+import { filesMentioning, usesOf } from "./uses.ts";
+import type { Doubt } from "./verdict.ts";
 
 interface Supertypes {
   types: Declaration[];
@@ -18,11 +20,11 @@ interface Supertypes {
 
 /** What a type extends or implements, or the members that a member overrides. */
 export async function findSupertypes(project: Project, { name, declarations }: Sought): Promise<Hit[]> {
-  const ownTypes = declarations.filter(({ kind }) => TYPE_KINDS.has(kind));
+  const ownTypes = declarations.filter(isType);
   const isMember = ownTypes.length === 0;
   const { types } = new Resolver(project);
-  const owners = await project.resolveEach(isMember ? declarations : [], (one) => types.ownersOf(one));
-  const roots = [...new Set([...ownTypes, ...owners.flat()])];
+  const owners = await project.resolveAll(isMember ? declarations : [], (one) => types.ownersOf(one));
+  const roots = [...new Set([...ownTypes, ...owners])];
   const seen = new Set(roots);
   const hits: Hit[] = [];
   const visit = async (type: Declaration, heir: Declaration | undefined, depth: number): Promise<void> => {
@@ -31,19 +33,20 @@ export async function findSupertypes(project: Project, { name, declarations }: S
       if (seen.has(base)) continue;
       seen.add(base);
       const [shown] = isMember ? await project.resolve(() => types.ownMembers(base, name)) : [base];
-      if (shown) hits.push({ ...hitAt(shown), depth, target: heir });
+      if (shown) hits.push({ ...hitAt(shown, "supertype"), depth, target: heir });
       await visit(base, shown ?? heir, shown ? depth + 1 : depth);
     }
     const doubt = isMember ? "undeclared name" : undefined;
     for (const outside of direct.outside)
-      hits.push({ ...hitAt(type), scope: undefined, outside, depth, target: heir, doubt });
+      hits.push({ ...hitAt(type, "supertype", doubt), scope: undefined, outside, depth, target: heir });
   };
   for (const root of roots) await visit(root, declarations[0], 1);
   return hits;
 }
 
-function hitAt({ unit, name, nameLine: line, nameColumn: column, index: scope }: Declaration): Hit {
-  return { unit, name, line, column, scope, kind: "supertype", site: "plain", depth: 1 };
+function hitAt(symbol: Declaration, kind: Hit["kind"], doubt?: Doubt): Hit {
+  const { unit, name, nameLine: line, nameColumn: column, index: scope } = symbol;
+  return { unit, name, line, column, scope, kind, site: "plain", depth: 1, doubt };
 }
 
 async function directSupertypes(project: Project, type: Declaration): Promise<Supertypes> {
@@ -53,12 +56,7 @@ async function directSupertypes(project: Project, type: Declaration): Promise<Su
     ...(modules ? [] : (type.supertypes ?? []).map(lastName)),
     ...(openTypes ? [type.name] : []),
   ];
-  if (names.length > 0)
-    await project.search(
-      anyOf(names.map((text) => ({ text }))),
-      (text) => names.some((one) => hasWord(text, one)),
-      familyOf(type.unit.language),
-    );
+  await project.mentioning(names, type.unit.family);
   const fitted = await interfacesFittedBy(project, type);
   const { types } = new Resolver(project);
   return project.resolve(() => {
@@ -85,18 +83,83 @@ async function interfacesFittedBy(project: Project, type: Declaration): Promise<
     .map((one) => one.name);
   if (methods.length === 0) return [];
   const asksForOne = new RegExp(`(?:^|[{;])\\s*(?:${methods.map(escapeRegex).join("|")})\\(`, "m");
-  const units = await project.search(
-    { text: "interface" },
-    (text) => asksForOne.test(text),
-    familyOf(unit.language),
-  );
+  const units = await project.search({ text: "interface" }, (text) => asksForOne.test(text), unit.family);
   const { types } = new Resolver(project);
-  const fitted = await project.resolveEach(
+  return project.resolveWhere(
     units.flatMap(({ symbols }) => symbols.filter(isInterface)),
-    (contract) =>
-      types.methodsOf(contract).length > 0 && types.plainlySatisfies([type], contract) ? [contract] : [],
+    (contract) => types.methodsOf(contract).length > 0 && types.plainlySatisfies([type], contract),
   );
-  return fitted.flat();
+}
+
+/** What overrides or implements a member, or descends from a type, however indirectly. */
+export async function findImplementations(
+  project: Project,
+  start: Sought,
+  { hits }: Findings,
+): Promise<void> {
+  const roots = start.declarations.filter(isType);
+  if (roots.length === 0) return void hits.push(...(await overridesOf(project, start)));
+  const visited = new Set(roots);
+  for (let level: Step[] = [{ ...start, declarations: roots }]; level.length > 0; ) {
+    const mentioning = await filesMentioning(project, level);
+    const next: Step[] = [];
+    for (const step of level) {
+      for (const { kind, unit, scope, doubt = step.doubt } of (await usesOf(project, step, mentioning))
+        .uses) {
+        const subtype = kind === "extends" || kind === "implements" ? unit.at(scope) : undefined;
+        if (!subtype || !isType(subtype) || visited.has(subtype)) continue;
+        visited.add(subtype);
+        hits.push(hitAt(subtype, "implementation", doubt));
+        if (subtype.kind !== "impl" && !subtype.local)
+          next.push({ name: subtype.name, declarations: [subtype], doubt });
+      }
+    }
+    level = limited(project, next, 2);
+  }
+  for (const contract of roots.filter(isImplicitInterface)) {
+    const fitting = (await satisfying(project, contract)).filter((type) => !visited.has(type));
+    const { types } = new Resolver(project);
+    const plain = await project.resolveWhere(fitting, (type) => types.plainlySatisfies([type], contract));
+    for (const type of fitting)
+      hits.push(hitAt(type, "implementation", plain.includes(type) ? undefined : "same shape"));
+  }
+}
+
+async function overridesOf(project: Project, member: Sought): Promise<Hit[]> {
+  const { declarations } = member;
+  const { relatives } = await usesOf(project, member);
+  const overriding = relatives
+    .filter(({ relation }) => relation === "through a subtype")
+    .map(({ symbol }) => symbol);
+  const { types } = new Resolver(project);
+  return project.resolveAll([...declarations, ...overriding], (symbol) => {
+    if (declarations.some((one) => inherits(types, symbol, one))) return [hitAt(symbol, "implementation")];
+    const owners = types.ownersOf(symbol);
+    const isRoot =
+      declarations.every((one) => one.container === symbol.container) || owners.some(isInterface);
+    if (isRoot && declarations.includes(symbol)) return [];
+    const isPlain =
+      symbol.unit.resolution.structural === "interfaces" &&
+      declarations
+        .flatMap((one) => types.ownersOf(one))
+        .some((contract) => types.plainlySatisfies(owners, contract));
+    return [hitAt(symbol, "implementation", isPlain ? undefined : "same shape")];
+  });
+}
+
+/** The types that have an interface's methods without naming it. */
+async function satisfying(project: Project, contract: Declaration): Promise<Declaration[]> {
+  const methods = await project.resolve(() => new Resolver(project).types.methodsOf(contract));
+  const [name] = methods.map((method) => method.name).sort((a, b) => b.length - a.length);
+  if (name === undefined) return [];
+  const units = await project.mentioning([name], contract.unit.family);
+  const { types } = new Resolver(project);
+  const owners = await project.resolveAll(
+    units.flatMap((unit) => unit.named(name)).filter(({ kind }) => kind === "method"),
+    (method) =>
+      types.ownersOf(method).filter((owner) => !isInterface(owner) && types.satisfies([owner], contract)),
+  );
+  return [...new Set(owners)];
 }
 
 /** Puts each implementation under the nearest one that it descends from. Possible ones keep to trees of their own. */
@@ -104,7 +167,7 @@ export async function asTree(project: Project, hits: readonly Hit[]): Promise<Hi
   const { types } = new Resolver(project);
   const nodes = await project.resolveEach(hits, (hit) => {
     const symbol = hit.unit.at(hit.scope) as Declaration;
-    const owners = TYPE_KINDS.has(symbol.kind) ? [symbol] : types.ownersOf(symbol);
+    const owners = isType(symbol) ? [symbol] : types.ownersOf(symbol);
     return { hit, symbol, owners, ancestry: types.ancestry(owners).types };
   });
   type Node = (typeof nodes)[number];

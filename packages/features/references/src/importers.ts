@@ -1,20 +1,20 @@
 // Who imports a file, and which of its names they take.
 import { posix } from "node:path";
 import { groupBy, isWithin } from "@dowse/base";
-import type { Request } from "@dowse/core";
-import { anyOf, type ImportFact, readReferences } from "@dowse/engine";
+import { type ImportFact, NO_NEEDLES, readReferences } from "@dowse/engine";
 import { modulePathOf } from "@dowse/languages";
 import type { Project } from "./project.ts";
 import type { Hit } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
-import { familyOf, type Unit } from "./unit.ts";
+import type { Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
+import { anyText } from "./words.ts";
 
 /** One hit for each module that a file imports. */
-export async function findImporters(request: Request, project: Project, file: Unit): Promise<Hit[]> {
-  const { modules, sees = "everything" } = file.resolution;
-  if (sees !== "nothing")
-    request.report.add(
+export async function findImporters(project: Project, file: Unit): Promise<Hit[]> {
+  const { modules } = file.resolution;
+  if (file.sees !== "nothing")
+    project.request.report.add(
       "hint",
       "In this language a file can be used with no import. Ask about a symbol for every use.",
     );
@@ -23,12 +23,10 @@ export async function findImporters(request: Request, project: Project, file: Un
   const imports = units.flatMap((unit) =>
     unit === file ? [] : unit.imports.map((fact) => ({ unit, fact })),
   );
-  const taken = await project.resolveEach(imports, ({ unit, fact }) =>
-    modules ? namesTaken(resolver, unit, fact, file) : spellsPath(fact, file) ? [] : undefined,
-  );
-  const found = imports.flatMap((one, index) => {
-    const names = taken[index];
-    return names ? { ...one, names } : [];
+  const found = await project.resolveAll(imports, ({ unit, fact }) => {
+    if (!modules) return spellsPath(fact, file) ? [{ unit, fact, names: [] }] : [];
+    const names = namesTaken(resolver, unit, fact, file);
+    return names ? [{ unit, fact, names }] : [];
   });
   const statements = groupBy(found, ({ unit, fact }) => `${unit.path}\0${fact.module}\0${fact.scope}`);
   return Array.from(statements.values(), (parts): Hit => {
@@ -54,24 +52,20 @@ export async function findImporters(request: Request, project: Project, file: Un
 async function candidates(project: Project, file: Unit): Promise<Unit[]> {
   const module = modulePathOf(file.path);
   const spelled = await project.resolve(() => project.finderFor(file)?.spellings?.(file.path));
-  const isPackage = file.resolution.sees === "folder" || file.resolution.sees === "namespace";
+  const isPackage = file.sees === "folder" || file.sees === "namespace";
   const packageNames = isPackage
     ? [file.facts.namespace ?? "", posix.basename(posix.dirname(file.path))]
     : [];
   const words = (spelled ?? [posix.basename(module), ...packageNames]).filter((word) => word !== "");
-  const family = familyOf(file.language);
+  const family = file.family;
   const named = await project.search(
-    anyOf(words.map((text) => ({ text }))),
+    anyText(words),
     (text) => words.some((word) => text.includes(word)),
     family,
   );
   if (spelled || module === withoutExtension(file.path)) return named;
-  return [
-    ...new Set([
-      ...named,
-      ...(await project.search({ all: [] }, (_, path) => isWithin(path, module), family)),
-    ]),
-  ];
+  const inFolder = await project.search(NO_NEEDLES, (_, path) => isWithin(path, module), family);
+  return [...new Set([...named, ...inFolder])];
 }
 
 /** `undefined` if the import does not lead to the file. */

@@ -4,7 +4,7 @@
 // it brings every language's rules with it.
 
 export { findDefinition, findExport, findImport } from "./definition/find-definition.ts";
-export type { Snapshot, SymbolAt } from "./impact/snapshot.ts";
+export type { Snapshot } from "./impact/snapshot.ts";
 export { findStaleUses } from "./impact/stale-uses.ts";
 export { findTestsReaching } from "./impact/tests.ts";
 export type { Origin } from "./origins.ts";
@@ -12,4 +12,4 @@ export type { Occurrence, RenamedFile } from "./rename/index.ts";
 export { analyseRename } from "./rename/index.ts";
 export { findUnused } from "./unused.ts";
 export { findUsePlaces, type UsePlace } from "./use-places.ts";
-export { hasWord } from "./whole-words.ts";
+export { hasWord } from "./words.ts";

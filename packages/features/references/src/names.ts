@@ -1,25 +1,21 @@
-import { type ImportFact, NAMESPACE_KINDS, TYPE_KINDS } from "@dowse/engine";
-import { factRules, type ModuleLocation } from "@dowse/languages/facts";
+import type { ImportFact } from "@dowse/engine";
+import type { ModuleLocation } from "@dowse/languages/facts";
 import { qualifiedName } from "@dowse/symbols";
 import type { Project } from "./project.ts";
+import type { Resolver } from "./resolver.ts";
 import {
   type Declaration,
   enclosing,
   extendsNamesake,
-  familyOf,
+  isFilePrivate,
   isMember,
+  isNamespace,
+  isType,
   isUnscoped,
   parentOf,
   type Unit,
 } from "./unit.ts";
 import { EXTERNAL, LOST, Memo, merge, symbolsOf, symbolValue, type Value } from "./values.ts";
-
-/** What looking up a name needs to know about types. */
-export interface Members {
-  member(value: Value, name: string): Value;
-  /** The member that a bare name means inside `scope`, in a language with an implicit `this`. */
-  implicitMember(scope: Declaration, name: string): Value | undefined;
-}
 
 /** Follows names through scopes, imports and modules. */
 export class Names {
@@ -27,9 +23,9 @@ export class Names {
 
   constructor(
     private readonly project: Project,
-    private readonly members: Members,
+    private readonly resolver: Resolver,
   ) {
-    this.lookups = new Memo<string, Value | undefined>(project, undefined);
+    this.lookups = new Memo(project, undefined);
   }
 
   /** What a bare name means inside `scope`. */
@@ -47,13 +43,15 @@ export class Names {
   /** The module that `path` names in an import. */
   module(unit: Unit, scope: Declaration | undefined, path: string): Value {
     if (!unit.resolution.qualifiedNames) return this.locate(unit, scope, path) ?? LOST;
-    const separator = factRules[unit.language]?.syntax?.moduleSeparator ?? ".";
+    const separator = unit.syntax.moduleSeparator ?? ".";
     const [head = "", ...rest] = path.split(separator).filter(Boolean);
     const inSight =
       unit.resolution.qualifiedNames === "relative" ? this.lookUp(unit, scope, head) : undefined;
-    const isPath = inSight?.is === "module" || (inSight?.is === "symbol" && inSight.symbols.some(hasMembers));
+    const isPath =
+      inSight?.is === "module" ||
+      (inSight?.is === "symbol" && inSight.symbols.some((one) => isNamespace(one) || isType(one)));
     const start = inSight && isPath ? inSight : (this.locate(unit, scope, head) ?? LOST);
-    const value = rest.reduce((outer, name) => this.members.member(outer, name), start);
+    const value = rest.reduce((outer, name) => this.resolver.member(outer, name), start);
     return value.is === "unknown" ? LOST : value;
   }
 
@@ -77,7 +75,7 @@ export class Names {
     // Importing the default of a CommonJS module that has none gives the module.
     if (fact.name === "default" && module.is === "module")
       return this.exportOf(module.from, module.location, "default") ?? module;
-    const value = this.members.member(module, fact.name);
+    const value = this.resolver.member(module, fact.name);
     return value.is === "unknown" ? LOST : value;
   }
 
@@ -86,12 +84,11 @@ export class Names {
     const { files, inside = [] } = location;
     return this.lookups.get(`of\0${location.name ?? files.join("\0")}\0${inside.join(".")}\0${name}`, () => {
       const likely = this.project.finderFor(from)?.filesFor?.(location, name) ?? files;
-      const isPackage = from.resolution.sees === "folder";
+      const isPackage = from.sees === "folder";
       const units = isPackage ? this.project.unitsMentioning(likely, name) : this.project.units(likely);
       const found = units.map((unit) => {
         let parent: Declaration | undefined;
-        for (const part of inside)
-          parent = unit.declaredIn(parent, part).find(({ kind }) => NAMESPACE_KINDS.has(kind));
+        for (const part of inside) parent = unit.declaredIn(parent, part).find(isNamespace);
         return inside.length > 0 && !parent ? undefined : this.exportedFrom(unit, parent, name);
       });
       const value = merge([
@@ -123,28 +120,28 @@ export class Names {
       if (found) return found;
     }
     const own = this.boundIn(unit, undefined, name);
-    const { sees = "everything" } = unit.resolution;
-    if (own && (sees === "nothing" || own.is !== "symbol" || own.symbols.some(isFilePrivate))) return own;
+    if (own && (unit.sees === "nothing" || own.is !== "symbol" || own.symbols.some(isFilePrivate)))
+      return own;
     return merge([own, this.inOtherFiles(unit, name)]) ?? this.throughWildcards(unit, undefined, name, false);
   }
 
   private inScope(unit: Unit, scope: Declaration, name: string): Value | undefined {
-    if (TYPE_KINDS.has(scope.kind)) return undefined;
+    if (isType(scope)) return undefined;
     const own = merge([this.boundIn(unit, scope, name), this.inOtherParts(scope, name)]);
     return own ?? this.throughWildcards(unit, scope, name, false);
   }
 
   /** Where there are no modules, any file can add to a namespace. */
   private inOtherParts(scope: Declaration, name: string): Value | undefined {
-    if (!NAMESPACE_KINDS.has(scope.kind) || scope.unit.resolution.modules) return undefined;
+    if (!isNamespace(scope) || scope.unit.resolution.modules) return undefined;
     const symbols = symbolsOf(this.inNamespace(scope.unit, qualifiedName(scope), name));
     return symbolValue(symbols.filter((one) => !isFilePrivate(one)));
   }
 
   private inType(outer: Declaration, scope: Declaration | undefined, name: string): Value | undefined {
     const { resolution } = outer.unit;
-    if (resolution.implicitSelf) return this.members.implicitMember(outer, name);
-    if (!scope || !TYPE_KINDS.has(outer.kind)) return undefined;
+    if (resolution.implicitSelf) return this.resolver.implicitMember(outer, name);
+    if (!scope || !isType(outer)) return undefined;
     const members = outer.unit.named(name).filter(({ parent }) => parent === outer.index);
     return symbolValue(members.filter((member) => resolution.isInScope?.(member, outer, scope, outer.unit)));
   }
@@ -163,7 +160,8 @@ export class Names {
     ]);
   }
 
-  private localName(unit: Unit, { as, name, module }: ImportFact): string | undefined {
+  /** The name that an import binds. */
+  localName(unit: Unit, { as, name, module }: ImportFact): string | undefined {
     return as ?? (name === undefined ? this.project.finderFor(unit)?.nameOf?.(module, unit.path) : undefined);
   }
 
@@ -207,7 +205,7 @@ export class Names {
     const found = sources.map((source) =>
       source.is === "module"
         ? this.exportOf(source.from, source.location, name)
-        : this.members.member(source, name),
+        : this.resolver.member(source, name),
     );
     // Every name is a subpackage of a Java package, so one is no sign that the wildcard has it.
     const isReal = (value: Value | undefined): boolean =>
@@ -216,17 +214,18 @@ export class Names {
   }
 
   private inOtherFiles(unit: Unit, name: string): Value | undefined {
-    const { sees = "everything" } = unit.resolution;
     const { namespace } = unit.facts;
-    if (sees === "nothing") return undefined;
+    if (unit.sees === "nothing") return undefined;
     const near =
-      sees === "everything" ? [] : this.project.unitsMentioning(this.project.neighboursOf(unit, name), name);
-    const far = sees === "folder" ? [] : this.project.declaring(name);
+      unit.sees === "everything"
+        ? []
+        : this.project.unitsMentioning(this.project.neighboursOf(unit, name), name);
+    const far = unit.sees === "folder" ? [] : this.project.declaring(name);
     const symbols = [...new Set([...near, ...far])]
-      .filter((other) => other !== unit && familyOf(other.language) === familyOf(unit.language))
-      .filter((other) => sees === "everything" || other.facts.namespace === namespace)
+      .filter((other) => other !== unit && other.family === unit.family)
+      .filter((other) => unit.sees === "everything" || other.facts.namespace === namespace)
       .flatMap((other) =>
-        sees === "everything" ? globalsOf(other, name) : other.declaredIn(undefined, name),
+        unit.sees === "everything" ? globalsOf(other, name) : other.declaredIn(undefined, name),
       );
     return symbolValue(symbols.filter((symbol) => !isFilePrivate(symbol)));
   }
@@ -239,7 +238,7 @@ export class Names {
     name: string,
   ): Value | undefined {
     const type = this.lookUp(unit, scope, path.split(/::|[.\\]/).at(-1) as string);
-    const member = type.is === "symbol" ? this.members.member(type, name) : undefined;
+    const member = type.is === "symbol" ? this.resolver.member(type, name) : undefined;
     return member?.is === "symbol" ? member : undefined;
   }
 
@@ -247,7 +246,7 @@ export class Names {
     const dotted = (text = ""): string => text.replace(/::|\\/g, ".");
     const symbols = this.project
       .declaring(name)
-      .filter((unit) => familyOf(unit.language) === familyOf(from.language))
+      .filter((unit) => unit.family === from.family)
       .flatMap((unit) => globalsOf(unit, name))
       .filter(({ container, unit }) => dotted(container ?? unit.facts.namespace) === dotted(namespace));
     return symbolValue(symbols);
@@ -258,28 +257,14 @@ export class Names {
 function globalsOf(unit: Unit, name: string): Declaration[] {
   return unit.named(name).filter((symbol) => {
     if (isUnscoped(symbol)) return true;
-    const outer = enclosing(parentOf(symbol));
-    return (
-      !symbol.local &&
-      !extendsNamesake(symbol) &&
-      !isMember(symbol) &&
-      outer.every(({ kind }) => NAMESPACE_KINDS.has(kind))
-    );
+    if (symbol.local || extendsNamesake(symbol) || isMember(symbol)) return false;
+    return enclosing(parentOf(symbol)).every(isNamespace);
   });
-}
-
-export function isFilePrivate({ unit, signature }: Declaration): boolean {
-  const { filePrivate, sharedFiles } = unit.resolution;
-  return filePrivate?.test(signature) === true && !sharedFiles?.test(unit.path);
-}
-
-function hasMembers({ kind }: Declaration): boolean {
-  return NAMESPACE_KINDS.has(kind) || TYPE_KINDS.has(kind);
 }
 
 export function inlineModules(scope: Declaration | undefined): string[] {
   return enclosing(scope)
-    .filter(({ kind }) => NAMESPACE_KINDS.has(kind))
+    .filter(isNamespace)
     .map(({ name }) => name)
     .reverse();
 }

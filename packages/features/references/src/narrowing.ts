@@ -1,9 +1,9 @@
 // Where a name stands for several symbols, how it is used can tell which is meant.
-import { CALLABLE_KINDS, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
+import { CALLABLE_KINDS, type ReferenceFact } from "@dowse/engine";
 import { headAfterName, parametersIn } from "@dowse/languages/facts";
 import type { Project } from "./project.ts";
 import type { Types } from "./types.ts";
-import { type Declaration, parentOf, type Unit } from "./unit.ts";
+import { type Declaration, isNamespace, isType, parentOf, type Unit } from "./unit.ts";
 import { EXTERNAL, UNKNOWN, type Value } from "./values.ts";
 
 /** A type, a field and a method of one name are each used in their own way. */
@@ -20,10 +20,7 @@ export function narrowByUse(unit: Unit, { kind, site }: ReferenceFact, value: Va
   // A record's fields are also its accessors.
   const isField = (symbol: Declaration): boolean =>
     symbol.kind === "field" && parentOf(symbol)?.kind !== "record";
-  return without(
-    (symbol) => isField(symbol) || (kind === "call" && NAMESPACE_KINDS.has(symbol.kind)),
-    UNKNOWN,
-  );
+  return without((symbol) => isField(symbol) || (kind === "call" && isNamespace(symbol)), UNKNOWN);
 }
 
 /** If none of a type's own overloads takes that many arguments, an inherited one may. */
@@ -49,7 +46,7 @@ export function narrowByArguments(
  */
 export function parametersOf(project: Project, symbol: Declaration): string[] {
   const head = headAfterName(project.read(symbol.unit.path) ?? "", symbol);
-  return TYPE_KINDS.has(symbol.kind) && !/^[^:{]*\(/.test(head) ? [] : parametersIn(head);
+  return isType(symbol) && !/^[^:{]*\(/.test(head) ? [] : parametersIn(head);
 }
 
 function isFunction({ kind, prototype, signature }: Declaration): boolean {

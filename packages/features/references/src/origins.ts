@@ -1,7 +1,5 @@
 // The resolver says only that a name is from outside the project. This finds the import that it came in by.
 import type { Chain, ImportFact, ReferenceFact } from "@dowse/engine";
-import { factRules } from "@dowse/languages/facts";
-import type { Project } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import { type Declaration, enclosing, type Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
@@ -28,10 +26,7 @@ export function isOwnModule(value: Value): value is Value & { is: "module" } {
 
 /** Call it inside `Project.resolve`. There are several origins only if wildcard imports leave a choice. */
 export class Origins {
-  constructor(
-    private readonly project: Project,
-    private readonly resolver: Resolver,
-  ) {}
+  constructor(private readonly resolver: Resolver) {}
 
   ofReference(unit: Unit, { name, line, kind, site, receiver, scope }: ReferenceFact): Origin[] {
     const isListed = kind === "import" || kind === "export";
@@ -48,15 +43,15 @@ export class Origins {
     if (isOwnModule(value)) {
       // One of the project's own modules passes it on.
       const chain = steps.join(" ").slice(1);
-      const files = chain ? this.project.units(value.location.files) : [];
+      const files = chain ? this.resolver.project.units(value.location.files) : [];
       return files.flatMap((file) => this.ofChain(file, undefined, chain, hops + 1));
     }
     if (value.is === "symbol" || module === "") return [];
-    const separator = factRules[unit.language]?.syntax?.moduleSeparator ?? ".";
+    const separator = unit.syntax.moduleSeparator ?? ".";
     const [first = ""] = steps;
     const isPath = unit.resolution.qualifiedNames && first.startsWith(".");
     const specifier = isPath ? module + separator + first.slice(1) : module;
-    return [{ module, specifier, importer: this.project.source.absolute(unit.path), steps }];
+    return [{ module, specifier, importer: this.resolver.project.source.absolute(unit.path), steps }];
   }
 
   ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): Origin[] {
@@ -76,7 +71,7 @@ export class Origins {
 
     const scopes = [...enclosing(scope).map(({ index }) => index), undefined];
     const inSight = scopes.flatMap((index) => unit.imports.filter((fact) => fact.scope === index));
-    const binding = inSight.find((fact) => this.bindingOf(unit, fact) === head);
+    const binding = inSight.find((fact) => this.resolver.names.localName(unit, fact) === head);
     if (binding) return this.ofImport(unit, binding, steps, hops);
     const wildcards = inSight.filter(({ name }) => name === "*");
     const isPath = unit.resolution.qualifiedNames && steps[0]?.startsWith(".");
@@ -84,9 +79,5 @@ export class Origins {
       ...wildcards.flatMap((fact) => this.ofImport(unit, fact, [`.${head}`, ...steps], hops)),
       ...(isPath ? this.ofImport(unit, { module: head }, steps, hops) : []),
     ];
-  }
-
-  bindingOf(unit: Unit, { as, name, module }: ImportFact): string | undefined {
-    return as ?? (name === undefined ? this.project.finderFor(unit)?.nameOf?.(module, unit.path) : undefined);
   }
 }

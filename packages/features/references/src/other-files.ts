@@ -2,13 +2,12 @@
 
 import { posix } from "node:path";
 import { pacer } from "@dowse/base";
-import type { Request } from "@dowse/core";
 import { mayBeUnknownCode, type SourceFile } from "@dowse/sources";
-import { textMatches } from "./candidates.ts";
+import { textMatches, type Use } from "./candidates.ts";
 import type { Project } from "./project.ts";
-import { staysInFolder, Unit } from "./unit.ts";
-import { isConfined, type Sought, type Use } from "./uses.ts";
-import { hasWord } from "./whole-words.ts";
+import { isConfined, staysInFolder, Unit } from "./unit.ts";
+import type { Sought } from "./uses.ts";
+import { hasWord } from "./words.ts";
 
 /** Prose with code in it. */
 const LITERATE = /\.(mdx|svx|rmd|qmd)$/i;
@@ -22,7 +21,6 @@ export interface OtherFiles {
 
 /** `resolved` are the files whose uses of the name have been judged. */
 export async function inOtherFiles(
-  request: Request,
   project: Project,
   sought: Sought,
   resolved: readonly Unit[],
@@ -32,7 +30,7 @@ export async function inOtherFiles(
   const found: OtherFiles = { uses: [], unread: [] };
   // Files that there was no time for would pass for ones that cannot use it.
   if (project.timeLimit?.isSpent) return found;
-  const pause = pacer(request.signal);
+  const pause = pacer(project.request.signal);
   for (const file of await project.filesHolding({ text: name })) {
     const { path } = file;
     if (done.has(path)) continue;

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
+import { getOrInsert } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Language, languageOfPath, languages } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
@@ -7,11 +8,14 @@ import {
   codeView,
   isSecretPath,
   languageOfFile,
+  offsetOfColumn,
   readListedText,
   type Source,
   type SourceFile,
   sourceFile,
 } from "@dowse/sources";
+import type { Use } from "./candidates.ts";
+import type { Declaration, Unit } from "./unit.ts";
 
 const MAX_READ_BYTES = 64 * 2 ** 20;
 
@@ -46,32 +50,40 @@ export class ProjectText {
       const text = this.overlay.get(path);
       return text && (codeView(path, text) ?? text);
     }
-    if (!this.texts.has(path)) {
-      const text = this.isFile(path)
-        ? readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding)
-        : undefined;
-      this.texts.set(path, text);
-    }
-    return this.texts.get(path);
+    return getOrInsert(this.texts, path, () => (this.isFile(path) ? this.onDisk(path) : undefined));
   }
 
   /** The files whose text here is not what is on disk. */
   unsaved(): { path: string; text: string }[] {
-    const onDisk = (path: string): string | undefined =>
-      readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding);
     return [...this.overlay].flatMap(([path, text]) =>
-      text === undefined || text === onDisk(path) ? [] : { path, text },
+      text === undefined || text === this.onDisk(path) ? [] : { path, text },
     );
   }
 
   lines(path: string): readonly string[] {
-    const lines = this.linesByPath.get(path) ?? (this.read(path) ?? "").split("\n");
-    this.linesByPath.set(path, lines);
-    return lines;
+    return getOrInsert(this.linesByPath, path, () => (this.read(path) ?? "").split("\n"));
   }
 
   line(path: string, line: number): string {
     return this.lines(path)[line - 1] ?? "";
+  }
+
+  /** What stands on its line on either side of a name. */
+  around({ unit, line, column, name }: Use): { before: string; after: string } {
+    const text = this.line(unit.path, line);
+    const start = offsetOfColumn(text, column);
+    return { before: text.slice(0, start), after: text.slice(start + name.length) };
+  }
+
+  textOf({ unit, line, endLine }: Declaration, from: number = line): string {
+    return this.lines(unit.path)
+      .slice(from - 1, endLine)
+      .join("\n");
+  }
+
+  /** As a message names it. */
+  place({ path }: Unit, line: number): string {
+    return `${this.source.shown(path)}:${line}`;
   }
 
   /** `read`, for a file that is seldom wanted again. Empty if it has no text. */
@@ -110,6 +122,10 @@ export class ProjectText {
       text === undefined ? [] : sourceFile(path),
     );
     return [...onDisk.filter(({ path }) => !this.overlay.has(path)), ...replacements.filter(only)];
+  }
+
+  private onDisk(path: string): string | undefined {
+    return readListedText(this.source.absolute(path), MAX_READ_BYTES, this.request.encoding);
   }
 
   /** Every path that an import or a config names comes through here, so none leaves the root, by `..` or by a link. */

@@ -1,16 +1,16 @@
 import { posix } from "node:path";
-import { addTo, isWithin, pacer } from "@dowse/base";
+import { addTo, getOrInsert, isWithin, pacer } from "@dowse/base";
 import type { Candidates, Request } from "@dowse/core";
 import { listCandidates, selectFiles, TypeCheckers } from "@dowse/core/planner";
-import { anyOf, type Needles } from "@dowse/engine";
+import type { Needles } from "@dowse/engine";
 import type { ModuleFinder, ProjectFiles } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
 import { type FileTest, type Source, type SourceFile, sourceFile } from "@dowse/sources";
 import { factsOf, factsOfText, isInDocument, looksDefined, parsesFile } from "@dowse/symbols";
 import { type Overlay, ProjectText } from "./project-text.ts";
 import type { TimeLimit } from "./time-limit.ts";
-import { familyOf, Unit } from "./unit.ts";
-import { hasWord } from "./whole-words.ts";
+import { isInFamily, Unit } from "./unit.ts";
+import { anyText, hasWord } from "./words.ts";
 
 const MAX_SOUGHT_TYPES = 300;
 
@@ -31,7 +31,7 @@ export class Project extends ProjectText implements ProjectFiles {
   private readonly loaded = new Map<string, Unit | undefined>();
   private readonly wanted = new Set<string>();
   private readonly finders = new Map<unknown, ModuleFinder>();
-  private readonly selections = new Map<string, Candidates>();
+  private readonly selections = new Map<string, Promise<Candidates>>();
   private readonly searched = new Set<Unit>();
   private declarers: Map<string, Unit[]> | undefined;
   private unlisted: readonly SourceFile[] | undefined;
@@ -78,8 +78,7 @@ export class Project extends ProjectText implements ProjectFiles {
       for (const file of files) {
         await this.pause();
         const { path } = file;
-        const { id = "", embeds = [] } = this.languageOfFile(file) ?? {};
-        if (family !== undefined && ![id, ...embeds].some((one) => familyOf(one) === family)) continue;
+        if (family !== undefined && !isInFamily(this.languageOfFile(file), family)) continue;
         const text = this.read(path);
         // One that cannot be read goes on to the parser, which names it as skipped.
         if (text !== undefined && !accept(text, path)) this.forget(path);
@@ -90,6 +89,12 @@ export class Project extends ProjectText implements ProjectFiles {
     }
     for (const path of paths) this.passedOver.delete(path);
     return this.include(await this.loadInTime([...paths]));
+  }
+
+  /** Parses the files of a family of languages that hold any of these words. */
+  async mentioning(words: readonly string[], family: string): Promise<Unit[]> {
+    if (words.length === 0) return [];
+    return this.search(anyText(words), (text) => words.some((word) => hasWord(text, word)), family);
   }
 
   get searchedUnits(): Unit[] {
@@ -117,6 +122,19 @@ export class Project extends ProjectText implements ProjectFiles {
 
   async resolve<Answer>(work: () => Answer): Promise<Answer> {
     return (await this.resolveEach([work], work))[0] as Answer;
+  }
+
+  /** As `flatMap`, over `resolveEach`. */
+  async resolveAll<Item, Answer>(
+    items: readonly Item[],
+    work: (item: Item) => readonly Answer[],
+  ): Promise<Answer[]> {
+    return (await this.resolveEach(items, work)).flat();
+  }
+
+  /** As `filter`, over `resolveEach`. */
+  resolveWhere<Item>(items: readonly Item[], test: (item: Item) => boolean): Promise<Item[]> {
+    return this.resolveAll(items, (item) => (test(item) ? [item] : []));
   }
 
   /**
@@ -209,8 +227,7 @@ export class Project extends ProjectText implements ProjectFiles {
     // Until the listing is in, a finder that has asked for it gives wrong answers without asking again.
     if (this.listing === "wanted" && this.attempt) this.block();
     if (this.isBlocked) return undefined;
-    if (modules && !this.finders.has(modules)) this.finders.set(modules, modules(this));
-    return this.finders.get(modules);
+    return modules && getOrInsert(this.finders, modules, () => modules(this));
   }
 
   paths(): readonly string[] {
@@ -238,7 +255,7 @@ export class Project extends ProjectText implements ProjectFiles {
     this.wantedTypes.clear();
     for (const name of names) this.soughtTypes.add(name);
     const declares = typeDeclarationOf(names);
-    await this.search(anyOf(names.map((text) => ({ text }))), (text) => declares.test(text));
+    await this.search(anyText(names), (text) => declares.test(text));
     this.generation++;
   }
 
@@ -246,9 +263,9 @@ export class Project extends ProjectText implements ProjectFiles {
   private async select(folder: string, containing: Needles, only: FileTest): Promise<readonly SourceFile[]> {
     const key = JSON.stringify([folder, containing]);
     const filters = { path: this.source.shown(folder) || ".", includeHidden: true };
-    const candidates =
-      this.selections.get(key) ?? (await listCandidates(this.request, filters, { containing }));
-    this.selections.set(key, candidates);
+    const candidates = await getOrInsert(this.selections, key, () =>
+      listCandidates(this.request, filters, { containing }),
+    );
     const files = await candidates.read(candidates.names.filter(only));
     return this.overlaid([...files, ...(this.unlisted ?? []).filter(only)], only);
   }

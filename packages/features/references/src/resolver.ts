@@ -1,7 +1,6 @@
-import { CALLABLE_KINDS, type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { factRules } from "@dowse/languages/facts";
+import { type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { addedMember } from "./added-members.ts";
-import { type Members, Names } from "./names.ts";
+import { Names } from "./names.ts";
 import { narrowByArguments, narrowByUse } from "./narrowing.ts";
 import type { Project } from "./project.ts";
 import { isListed, Steps, splitChain } from "./steps.ts";
@@ -9,8 +8,11 @@ import { isInterface, Types } from "./types.ts";
 import {
   type Declaration,
   enclosing,
+  isCallable,
   isConstructor,
   isMember,
+  isNamespace,
+  isType,
   isTypeAlias,
   parentOf,
   type Unit,
@@ -35,7 +37,7 @@ interface Resolved {
 }
 
 /** Works out what chains and references mean. Call it inside `Project.resolve`, which loads the files that it needs. */
-export class Resolver implements Members {
+export class Resolver {
   readonly names: Names;
   readonly types: Types;
   private readonly steps = new Steps(this);
@@ -91,10 +93,9 @@ export class Resolver implements Members {
 
   /** The type whose constructor `super(…)` or `this(…)` calls, if `word` is one of those. */
   private constructed(unit: Unit, scope: Declaration | undefined, word: string): Value | undefined {
-    const syntax = factRules[unit.language]?.syntax;
-    if (!isListed(syntax?.constructorCalls, word)) return undefined;
-    const type = enclosing(scope).find(({ kind }) => TYPE_KINDS.has(kind));
-    if (!type || word !== syntax?.super) return symbolValue(type ? [type] : []) ?? UNKNOWN;
+    if (!isListed(unit.syntax.constructorCalls, word)) return undefined;
+    const type = enclosing(scope).find(isType);
+    if (!type || word !== unit.syntax.super) return symbolValue(type ? [type] : []) ?? UNKNOWN;
     const bases = this.types
       .supertypesOf(type)
       .filter((base) => base.is !== "instance" || !base.types.some(isInterface));
@@ -145,9 +146,10 @@ export class Resolver implements Members {
     }
   }
 
+  /** The member that a bare name means inside `scope`, in a language with an implicit `this`. */
   implicitMember(scope: Declaration, name: string): Value | undefined {
-    const isOwner = TYPE_KINDS.has(scope.kind);
-    if (!isOwner && (!isMember(scope) || TYPE_KINDS.has(parentOf(scope)?.kind ?? ""))) return undefined;
+    const isOwner = isType(scope);
+    if (!isOwner && (!isMember(scope) || isType(parentOf(scope)))) return undefined;
     const found = this.types.find(isOwner ? [scope] : this.types.ownersOf(scope), name);
     // A constructor has its type's name, and the name means the type.
     return found?.is === "symbol" && found.symbols.every(isConstructor) ? undefined : found;
@@ -161,7 +163,7 @@ export class Resolver implements Members {
       const variant = holder?.kind === "variant" && parentOf(holder);
       if (variant) return { is: "instance", types: [variant] };
       // A method that is not called is read as a property.
-      if (!holder || (CALLABLE_KINDS.has(holder.kind) && holder.kind !== "method")) break;
+      if (!holder || (isCallable(holder) && holder.kind !== "method")) break;
       if (holder.type === undefined && this.hasLiteralMembers(holder)) break;
       current = this.typeOf(holder);
     }
@@ -171,7 +173,7 @@ export class Resolver implements Members {
   /** The functions that take the arguments from which `made` comes: the one that was called, or its constructors. */
   calleesOf(made: Value): readonly Declaration[] {
     if (made.is !== "instance" || made.nameless) return [];
-    const functions = made.types.filter(({ kind }) => CALLABLE_KINDS.has(kind));
+    const functions = made.types.filter(isCallable);
     const [type] = made.types;
     if (functions.length > 0 || !type) return functions;
     return symbolsOf(this.types.find(made.types, type.unit.resolution.constructorName ?? type.name)).filter(
@@ -194,8 +196,7 @@ export class Resolver implements Members {
     const isInstance = head === "this" || (head === "super" && !unit.resolution.pathRoots?.includes(head));
     if (!isInstance) return this.names.lookUp(unit, scope, head);
     const inner = enclosing(scope).find(
-      (one) =>
-        TYPE_KINDS.has(one.kind) || (isMember(one) && !unit.resolution.keepsOuterThis?.(one, parentOf(one))),
+      (one) => isType(one) || (isMember(one) && !unit.resolution.keepsOuterThis?.(one, parentOf(one))),
     );
     if (!inner) return (unit.resolution.qualifiedNames && this.names.locate(unit, scope, "self")) || UNKNOWN;
     const types =
@@ -213,18 +214,16 @@ export class Resolver implements Members {
   }
 
   private memberOfSymbol(symbol: Declaration, name: string): Value | undefined {
-    if (NAMESPACE_KINDS.has(symbol.kind))
+    if (isNamespace(symbol))
       return this.names.insideNamespace(symbol, name) ?? symbolValue(this.types.ownMembers(symbol, name));
     if (isTypeAlias(symbol)) {
       const aliased = this.typeOf(symbol);
       return aliased.is === "instance" ? this.types.find(aliased.types, name) : undefined;
     }
-    if (TYPE_KINDS.has(symbol.kind)) return this.types.find([symbol], name);
+    if (isType(symbol)) return this.types.find([symbol], name);
     // A literal's own member comes before that of the type it is declared to have.
     const own = this.types.ownMembers(symbol, name);
-    return symbolValue(
-      CALLABLE_KINDS.has(symbol.kind) ? own.filter(({ parent }) => parent !== symbol.index) : own,
-    );
+    return symbolValue(isCallable(symbol) ? own.filter(({ parent }) => parent !== symbol.index) : own);
   }
 
   /** Code that asks a union for what only some of its types have has ruled out the others. */

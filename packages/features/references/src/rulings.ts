@@ -2,19 +2,29 @@
 // that is the symbol, a relative or a namesake is judged here, and a definition that is not understood changes nothing.
 
 import { basename, posix } from "node:path";
-import { counted, groupBy, wayTo } from "@dowse/base";
+import { counted, getOrInsert, groupBy, wayTo } from "@dowse/base";
 import { aside, type Report } from "@dowse/core";
-import { type DefinitionSite, MAX_PARSED_BYTES, NAMESPACE_KINDS, TYPE_KINDS } from "@dowse/engine";
+import { type DefinitionSite, MAX_PARSED_BYTES } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { columnAt, readListedText } from "@dowse/sources";
 import { factsOfText } from "@dowse/symbols";
-import { kinship } from "./kinship.ts";
+import { placeKey, type Use } from "./candidates.ts";
+import { kinship, relationTo } from "./kinship.ts";
 import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { isInterface, lastName, type Types } from "./types.ts";
-import { type Declaration, isConstructor, isMember, ownerName, parentOf, Unit } from "./unit.ts";
-import type { Use, Uses } from "./uses.ts";
-import { Classifier, type Doubt, type Verdict } from "./verdict.ts";
+import {
+  type Declaration,
+  isConstructor,
+  isMember,
+  isNamespace,
+  isType,
+  ownerName,
+  parentOf,
+  Unit,
+} from "./unit.ts";
+import type { Uses } from "./uses.ts";
+import type { Doubt, Verdict } from "./verdict.ts";
 
 /** For the other doubts the definition is known already, or depends on the build, of which a server sees only one. */
 const OPEN_DOUBTS: ReadonlySet<Doubt | undefined> = new Set<Doubt>([
@@ -57,14 +67,14 @@ export async function applyRulings(
   const rulings = [...(await rulingsOn(project, open, units))];
 
   const resolver = new Resolver(project);
-  const classifier = new Classifier(resolver, declarations);
+
   const verdictOn = (other: Declaration): Verdict | undefined => {
     const own = isConstructor(other) ? [other, parentOf(other)] : [other];
     if (declarations.some((one) => own.includes(one))) return "resolved";
     if (other.name !== first?.name) return undefined;
     const isListed = units.has(other.unit);
     if (hasOverloads && isListed && other.container === first.container) return "namesake";
-    const relation = isListed ? classifier.relationTo(other) : undefined;
+    const relation = isListed ? relationTo(resolver.types, declarations, other) : undefined;
     return (
       relation ?? (!escapes && isUnrelated(resolver, declarations, other, isListed) ? "namesake" : undefined)
     );
@@ -141,8 +151,7 @@ class DeclarationFinder {
   }
 
   async at({ path, line, offset }: DefinitionSite): Promise<Declaration | undefined> {
-    if (!this.files.has(path)) this.files.set(path, this.open(path));
-    const file = await this.files.get(path);
+    const file = await getOrInsert(this.files, path, () => this.open(path));
     const column = columnAt(file?.lines[line - 1] ?? "", 0, offset);
     return file?.unit.symbols.find(({ nameLine, nameColumn }) => nameLine === line && nameColumn === column);
   }
@@ -164,14 +173,9 @@ class DeclarationFinder {
   }
 }
 
-function noteDecision(
-  { request: { report } }: Project,
-  { unit, line, column }: Use,
-  { engine }: Ruling,
-): void {
-  const byEngine = decided.get(report) ?? new Map<string, Set<string>>();
-  const places = (byEngine.get(engine) ?? new Set()).add(`${line}:${column}:${unit.path}`);
-  decided.set(report, byEngine.set(engine, places));
+function noteDecision({ request: { report } }: Project, use: Use, { engine }: Ruling): void {
+  const byEngine = getOrInsert(decided, report, () => new Map());
+  const places = getOrInsert(byEngine, engine, () => new Set()).add(placeKey(use));
   report.add("engine", `${engine} decided ${counted(places.size, "use")} that syntax left possible.`, {
     topic: engine,
   });
@@ -209,16 +213,16 @@ function isUnrelated(
 
 function standsFree(symbol: Declaration): boolean {
   const parent = parentOf(symbol);
-  return !isMember(symbol) && (!parent || NAMESPACE_KINDS.has(parent.kind));
+  return !isMember(symbol) && (!parent || isNamespace(parent));
 }
 
 function areTypes(owners: readonly Declaration[]): boolean {
-  return owners.length > 0 && owners.every(({ kind }) => TYPE_KINDS.has(kind));
+  return owners.length > 0 && owners.every(isType);
 }
 
 function ownersInFile(member: Declaration): Declaration[] {
   const parent = parentOf(member);
-  return parent ? [parent] : member.unit.named(ownerName(member)).filter(({ kind }) => TYPE_KINDS.has(kind));
+  return parent ? [parent] : member.unit.named(ownerName(member)).filter(isType);
 }
 
 /** A stub, a built or installed copy, or a variant for another system. */
@@ -226,7 +230,7 @@ function mayBeSameType(own: Declaration, other: Declaration, isListed: boolean):
   if (ownerName(own) !== ownerName(other)) return false;
   const [here, there] = [posix.parse(own.unit.path), posix.parse(other.unit.path)];
   // Then a package is a folder, and its types are its own.
-  if (isListed && own.unit.resolution.sees === "folder") return here.dir === there.dir;
+  if (isListed && own.unit.sees === "folder") return here.dir === there.dir;
   return true;
 }
 

@@ -1,23 +1,11 @@
 // What each step of a `Chain` does to a value: calling it, indexing it, or making an instance of it.
-import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
-import type { Project } from "./project.ts";
-import type { Evaluate, Types } from "./types.ts";
-import { type Declaration, enclosing, isTypeAlias, parentOf, type Unit } from "./unit.ts";
+import { type Chain, TYPE_KINDS } from "@dowse/engine";
+import type { Resolver } from "./resolver.ts";
+import { type Declaration, enclosing, isCallable, isType, isTypeAlias, parentOf, type Unit } from "./unit.ts";
 import { either, symbolsOf, tuple, UNKNOWN, type Value } from "./values.ts";
 
-/** What following a chain needs to know about names and members. */
-interface Meanings {
-  readonly project: Project;
-  readonly types: Types;
-  evaluate: Evaluate;
-  member(value: Value, name: string): Value;
-  contents(value: Value): Value;
-  defaultOf(value: Value): Value;
-  typeOf(symbol: Declaration): Value;
-}
-
 export class Steps {
-  constructor(private readonly resolver: Meanings) {}
+  constructor(private readonly resolver: Resolver) {}
 
   /** What `start` leads to. */
   follow(unit: Unit, start: Value, steps: readonly string[]): Value {
@@ -62,13 +50,13 @@ export class Steps {
     if (type.is === "module") return { is: "external", type: type.location.name?.split(".").at(-1) ?? "" };
     if (type.is === "instance") return type;
     if (type.is !== "symbol" || type.unsure) return UNKNOWN;
-    const types = type.symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
+    const types = type.symbols.filter(isType);
     const alias = types.find((one) => isTypeAlias(one) && !one.prototype);
     if (alias) return this.resolver.typeOf(alias);
     if (types.length > 0) return { is: "instance", types };
     // A variant may have fields of its own.
     if (type.symbols.every(({ kind }) => kind === "variant")) return { is: "instance", types: type.symbols };
-    const isFunction = type.symbols.every(({ kind }) => CALLABLE_KINDS.has(kind));
+    const isFunction = type.symbols.every(isCallable);
     const contents = isFunction ? type : this.resolver.contents(type);
     if (contents.is !== "symbol") return UNKNOWN;
     // A function that is used as a constructor, or is given arguments by name.
@@ -106,7 +94,7 @@ export class Steps {
         : UNKNOWN;
     }
     if (called.is !== "symbol" || called.unsure) return UNKNOWN;
-    const functions = called.symbols.filter(({ kind }) => CALLABLE_KINDS.has(kind));
+    const functions = called.symbols.filter(isCallable);
     const [first] = functions;
     if (first) {
       // Overloads, or the methods of a union's types.
@@ -116,7 +104,7 @@ export class Steps {
       const isFluent = first.type === "this" && receiver?.is === "instance" && !receiver.inherited;
       return isFluent ? receiver : this.resolver.typeOf(first);
     }
-    if (called.symbols.every(({ kind }) => TYPE_KINDS.has(kind))) return this.instance(called);
+    if (called.symbols.every(isType)) return this.instance(called);
     const contents = this.resolver.contents(called);
     if (called.symbols.every(({ kind }) => kind === "variant")) return contents;
     const holdsOther =
@@ -222,9 +210,7 @@ function withLocalHead(symbol: Declaration, chain: Chain): Chain {
   const around = enclosing(parentOf(symbol));
   const local = symbol.unit
     .named(head)
-    .findLast(
-      (one) => one.local && TYPE_KINDS.has(one.kind) && around.includes(parentOf(one) as Declaration),
-    );
+    .findLast((one) => one.local && isType(one) && around.includes(parentOf(one) as Declaration));
   return local ? [`@${local.index}`, ...steps].join(" ") : chain;
 }
 

@@ -1,6 +1,6 @@
 import { DowseError, isWithin } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { TYPE_KINDS } from "@dowse/engine";
+import { NO_NEEDLES } from "@dowse/engine";
 import { sourceFile } from "@dowse/sources";
 import {
   ambiguousSymbol,
@@ -15,14 +15,20 @@ import {
   symbolId,
   symbolNotFound,
 } from "@dowse/symbols";
-import { isFilePrivate } from "./names.ts";
+import { relationTo } from "./kinship.ts";
 import { isSameOverload } from "./narrowing.ts";
 import { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
-import { type Declaration, extendsNamesake, familyOf, isConstructor, isMember, parentOf } from "./unit.ts";
+import {
+  type Declaration,
+  extendsNamesake,
+  isConstructor,
+  isFilePrivate,
+  isMember,
+  isType,
+  parentOf,
+} from "./unit.ts";
 import { symbolsOf } from "./values.ts";
-import { Classifier } from "./verdict.ts";
-import { hasWord } from "./whole-words.ts";
 
 /** More symbols of one name than this are not one method and its overrides. */
 const MAX_OVERRIDES = 50;
@@ -79,9 +85,8 @@ export async function findSubject(
 
   const { name, unit } = declarationOf(best[0] as Definition);
   // The other parts of a global symbol can be anywhere.
-  const { sees = "everything", mergeKey } = unit.resolution;
-  if (home?.isFile && (sees === "everything" || mergeKey))
-    await project.search({ text: name }, (text) => hasWord(text, name), familyOf(unit.language));
+  if (home?.isFile && (unit.sees === "everything" || unit.resolution.mergeKey))
+    await project.mentioning([name], unit.family);
   const resolver = new Resolver(project);
   const picksOverload = unit.resolution.overloads && /~\d+$/.test(written);
   const groupsOf = (found: Declaration[]): Promise<Declaration[][]> =>
@@ -121,7 +126,7 @@ async function definitionsIn(
   const word = query.words.at(-1);
   const units = home?.isFile
     ? await project.include([home.path])
-    : await project.search(word === undefined ? { all: [] } : { text: word }, query.isMentionedIn);
+    : await project.search(word === undefined ? NO_NEEDLES : { text: word }, query.isMentionedIn);
   return units
     .filter(({ path, facts }) => isWithin(path, home?.path ?? "") && (facts.references || facts.heuristic))
     .flatMap((unit) =>
@@ -138,7 +143,7 @@ export function definitionFor({ source }: Project, { unit, index }: Declaration)
 /** All the declarations that make up one symbol. */
 export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] {
   const { unit, name, parent, container } = symbol;
-  const { sees = "everything" } = unit.resolution;
+  const { sees } = unit;
   const beside = unit
     .named(name)
     .filter(
@@ -150,13 +155,13 @@ export function partsOf(resolver: Resolver, symbol: Declaration): Declaration[] 
     );
   const merged = resolver.types.merged(symbol);
   // Local functions of one name, and the methods of different object literals, only share their enclosing symbol.
-  const isLoose = symbol.local && !TYPE_KINDS.has(parentOf(symbol)?.kind ?? "");
+  const isLoose = symbol.local && !isType(parentOf(symbol));
   const isOverloaded = beside.some(({ stub }) => stub) && beside.filter(({ stub }) => !stub).length === 1;
   if (isLoose && isOverloaded && symbol.kind === "function") return beside;
   if (isLoose || (parent === undefined && container === undefined && isMember(symbol))) return [symbol];
   if (sees === "nothing" || isFilePrivate(symbol))
     return [...new Set([...(beside.includes(symbol) ? beside : []), ...merged])];
-  const owners = resolver.types.ownersOf(symbol).filter(({ kind }) => TYPE_KINDS.has(kind));
+  const owners = resolver.types.ownersOf(symbol).filter(isType);
   const seen =
     owners.length > 0
       ? owners.flatMap((owner) => resolver.types.ownMembers(owner, name))
@@ -193,12 +198,12 @@ function distinct(groups: Declaration[][]): Declaration[][] {
 /** A method and those that override it are asked about together. */
 function areOverrides(resolver: Resolver, groups: readonly Declaration[][]): boolean {
   if (groups.length > MAX_OVERRIDES) return false;
-  return groups.some((root) => {
-    const classifier = new Classifier(resolver, root);
-    return groups.every(
-      (group) => group === root || classifier.relationTo(group[0] as Declaration) === "through a subtype",
-    );
-  });
+  return groups.some((root) =>
+    groups.every(
+      (group) =>
+        group === root || relationTo(resolver.types, root, group[0] as Declaration) === "through a subtype",
+    ),
+  );
 }
 
 export function idOf({ source }: Project, symbol: Declaration): string {

@@ -1,15 +1,29 @@
-import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
+import type { Chain } from "@dowse/engine";
 import { parameterCount } from "@dowse/languages/facts";
 import type { Project } from "./project.ts";
-import { type Declaration, familyOf, isUnscoped, outsideOwner, parentOf, type Unit } from "./unit.ts";
+import {
+  type Declaration,
+  isCallable,
+  isType,
+  isUnscoped,
+  outsideOwner,
+  ownerName,
+  parentOf,
+  type Unit,
+} from "./unit.ts";
 import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
 
-export type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
+type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
 
 const INTERFACE_KINDS = new Set(["interface", "trait", "protocol"]);
 
 export function isInterface({ kind, unit }: Declaration): boolean {
   return INTERFACE_KINDS.has(kind) || (kind === "type" && unit.resolution.structural === "all");
+}
+
+/** One that a type implements just by having its methods. */
+export function isImplicitInterface(type: Declaration): boolean {
+  return isInterface(type) && type.unit.resolution.structural === "interfaces";
 }
 
 /** Whether a method spells the same parameter and result types as another. */
@@ -41,7 +55,7 @@ export class Types {
       const written = outsideOwner(member);
       if (written) return this.typesNamed(member.unit, parent, written.replaceAll(".", " ."));
       if (parent?.kind === "impl") return this.implemented(parent);
-      return parent && !CALLABLE_KINDS.has(parent.kind) ? this.merged(parent) : [];
+      return parent && !isCallable(parent) ? this.merged(parent) : [];
     });
   }
 
@@ -51,7 +65,7 @@ export class Types {
       one.local ? undefined : one.unit.resolution.mergeKey?.(one, one.unit.path, one.unit.facts);
     const key = keyOf(symbol);
     const others = (key === undefined ? [] : this.project.declaring(symbol.name))
-      .filter((unit) => unit !== symbol.unit && familyOf(unit.language) === familyOf(symbol.unit.language))
+      .filter((unit) => unit !== symbol.unit && unit.family === symbol.unit.family)
       .flatMap((unit) => unit.named(symbol.name));
     return [symbol, ...others.filter((one) => keyOf(one) === key)];
   }
@@ -111,16 +125,16 @@ export class Types {
           (!one.local || part.local || part.kind === "object" || one.kind === "field"),
       ),
     );
-    const { sees = "everything", openTypes } = unit.resolution;
+
     const elsewhere =
-      sees === "folder" && inside.length === 0
+      unit.sees === "folder" && inside.length === 0
         ? this.project.unitsMentioning(this.project.neighboursOf(unit, name), name, type.name)
-        : openTypes || sees === "everything"
+        : unit.resolution.openTypes || unit.sees === "everything"
           ? this.project.declaring(name)
           : [];
     const outside = [...new Set([unit, ...elsewhere])]
       .flatMap((other) => other.named(name))
-      .filter((one) => one.container?.split(".").at(-1) === type.name && !inside.includes(one))
+      .filter((one) => ownerName(one) === type.name && !inside.includes(one))
       .filter((one) => this.ownersOf(one).includes(type));
     return [...inside, ...outside];
   }
@@ -203,7 +217,7 @@ export class Types {
 
   private typesNamed(unit: Unit, scope: Declaration | undefined, chain: Chain): Declaration[] {
     const symbols = symbolsOf(this.evaluate(unit, scope, chain));
-    const types = symbols.filter(({ kind }) => TYPE_KINDS.has(kind));
+    const types = symbols.filter(isType);
     return types.length > 0 ? types : [...symbols];
   }
 }

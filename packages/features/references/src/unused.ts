@@ -1,8 +1,9 @@
 // What nothing uses. It is a list of things to delete, so a symbol is left out on any sign that something may need it.
 import { pacer } from "@dowse/base";
 import type { Request, SymbolAt, Unused } from "@dowse/core";
-import { anyOf, CALLABLE_KINDS, NAMESPACE_KINDS } from "@dowse/engine";
+import { NAMESPACE_KINDS, NO_NEEDLES } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
+import type { Use } from "./candidates.ts";
 import { declarationsAt, usesAmong } from "./impact/snapshot.ts";
 import { mayUse } from "./other-files.ts";
 import { Project } from "./project.ts";
@@ -11,9 +12,9 @@ import { hasOwner, type RenameGroup } from "./rename/group.ts";
 import { doubtFromOtherFiles, headOf, tieOf } from "./rename/outside.ts";
 import { Resolver } from "./resolver.ts";
 import { isListed } from "./steps.ts";
-import { type Declaration, enclosing, isConstructor, type Unit } from "./unit.ts";
-import { filesMentioning, type Sought, type Use, usesOf } from "./uses.ts";
-import { hasWord } from "./whole-words.ts";
+import { type Declaration, enclosing, isCallable, isConstructor, type Unit } from "./unit.ts";
+import { filesMentioning, type Sought, usesOf } from "./uses.ts";
+import { anyText, hasWord } from "./words.ts";
 
 /** With more names than this, nearly every file holds one, and looking for them saves nothing. */
 const MAX_NAMES_SOUGHT = 200;
@@ -33,7 +34,7 @@ export async function findUnused<At extends SymbolAt>(
   project.typeCheckers = undefined;
   const files =
     symbols.length > MAX_NAMES_SOUGHT
-      ? await project.search({ all: [] }, () => true)
+      ? await project.search(NO_NEEDLES, () => true)
       : await filesMentioning(
           project,
           symbols.map(({ name }) => ({ name, declarations: [] })),
@@ -49,12 +50,12 @@ export async function findUnused<At extends SymbolAt>(
   for await (const [sought, all] of usesAmong(project, asked, files)) {
     request.progress("Looking for uses", ++done, asked.length);
     const uses = all.filter((use) => !isImportOrExport(use) && !isInside(use, sought));
-    if (!uses.every(isInTests) || (await mayBeCalledUnseen(project, sought, files))) continue;
+    if (!uses.every(isInTest) || (await mayBeCalledUnseen(project, sought, files))) continue;
     const exported =
       sought.declarations.some((one) => one.exported) || all.some(({ kind }) => kind === "export");
     found.push({ ...sought, usedBy: uses.length > 0 ? "tests" : "nothing", exported });
   }
-  const named = await namedElsewhere(request, project, found);
+  const named = await namedElsewhere(project, found);
   const left = found.filter((one) => !named.has(one));
   // A member goes with its unused owner.
   const usedBy = new Map(left.flatMap((one) => one.declarations.map((part) => [part, one.usedBy])));
@@ -74,11 +75,7 @@ function isCandidate(symbol: Declaration): boolean {
   // An operator, a destructor or a default export is used without its name.
   const isNamed =
     /^[\p{ID_Start}_$#][\p{ID_Continue}$?!]*$/u.test(name) && name !== "default" && name !== "_";
-  return isNamed && !isInTests({ unit, scope: index });
-}
-
-function isInTests({ unit, scope }: Pick<Use, "unit" | "scope">): boolean {
-  return isInTest({ unit, scope, name: "", line: 1, column: 1, kind: "read", site: "plain", depth: 1 });
+  return isNamed && !isInTest({ unit, scope: index });
 }
 
 /** Recursion is no use, and neither is the name of a type in the blocks that add to it. */
@@ -99,24 +96,20 @@ async function mayBeCalledUnseen(project: Project, sought: Sought, files: readon
   const resolver = new Resolver(project);
   const group = { ...uses, project, resolver, name, declarations, isMember: hasOwner(declarations[0]) };
   const isRegistered = (one: Declaration): boolean =>
-    (CALLABLE_KINDS.has(one.kind) || one.kind === "class") && DECORATED.test(headOf(group, one));
+    (isCallable(one) || one.kind === "class") && DECORATED.test(headOf(group, one));
   if (await project.resolve(() => declarations.some((one) => isRegistered(one) || tieOf(group, one))))
     return true;
   return (await doubtFromOtherFiles(group, declarations[0])) !== undefined;
 }
 
 /** Those that a template may use, or that a string names, as for reflection or in a manifest. */
-async function namedElsewhere(
-  request: Request,
-  project: Project,
-  all: readonly Sought[],
-): Promise<Set<Sought>> {
+async function namedElsewhere(project: Project, all: readonly Sought[]): Promise<Set<Sought>> {
   const named = new Set<Sought>();
   if (all.length === 0) return named;
+  const { request } = project;
   const whole = new Project(request, project.source, "");
   const pause = pacer(request.signal);
-  const needles =
-    all.length > MAX_NAMES_SOUGHT ? { all: [] } : anyOf(all.map(({ name }) => ({ text: name })));
+  const needles = all.length > MAX_NAMES_SOUGHT ? NO_NEEDLES : anyText(all.map(({ name }) => name));
   for (const file of await whole.filesHolding(needles)) {
     await pause();
     const text = whole.peek(file.path);

@@ -1,7 +1,8 @@
 import { isWithin, uniqueBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
-import { compareFiles, type Source, sourceFile } from "@dowse/sources";
+import type { Source } from "@dowse/sources";
 import { reportMissingPacks, symbolNotFound } from "@dowse/symbols";
+import { comparePlaces, placeKey } from "./candidates.ts";
 import { inOtherFiles } from "./other-files.ts";
 import { isImportOrExport } from "./relations.ts";
 import { findSubject, idOf } from "./subject.ts";
@@ -40,29 +41,24 @@ export async function findUsePlaces(
     project.source,
     units.filter(({ facts }) => facts.heuristic),
   );
-  const inTemplates = (await inOtherFiles(request, project, subject, units)).uses;
-  const places = [...uses, ...inTemplates]
-    .filter(({ unit }) => isWithin(unit.path, within))
-    .map(
-      (use): UsePlace => ({
-        path: use.unit.path,
-        line: use.line,
-        column: use.column,
-        name: use.name,
-        text: excerpt(project.line(use.unit.path, use.line), LINE_LENGTH, use.column).trim(),
-        isImport: isImportOrExport(use),
-        isUnparsed: use.doubt === "text match",
-        doubt: use.via ? undefined : use.doubt,
-      }),
-    )
-    .sort(
-      (a, b) =>
-        compareFiles(sourceFile(a.path), sourceFile(b.path)) || a.line - b.line || a.column - b.column,
-    );
+  const inTemplates = (await inOtherFiles(project, subject, units)).uses;
+  const all = [...uses, ...inTemplates].filter(({ unit }) => isWithin(unit.path, within));
+  const places = uniqueBy(all.sort(comparePlaces), placeKey).map(
+    (use): UsePlace => ({
+      path: use.unit.path,
+      line: use.line,
+      column: use.column,
+      name: use.name,
+      text: excerpt(project.line(use.unit.path, use.line), LINE_LENGTH, use.column).trim(),
+      isImport: isImportOrExport(use),
+      isUnparsed: use.doubt === "text match",
+      doubt: use.via ? undefined : use.doubt,
+    }),
+  );
   return {
     source: project.source,
     name,
-    uses: uniqueBy(places, ({ path, line, column }) => `${line}:${column}:${path}`),
+    uses: places,
     relatives: relatives.map((relative) => idOf(project, relative.symbol)),
   };
 }

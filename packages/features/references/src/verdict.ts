@@ -1,17 +1,22 @@
 import { CALLABLE_KINDS, type ImportFact, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
-import { factRules } from "@dowse/languages/facts";
 import { meansOtherGlobal } from "./globals.ts";
-import { type Kinship, kinship } from "./kinship.ts";
-import { isFilePrivate } from "./names.ts";
-import { parametersOf } from "./narrowing.ts";
+import { type Kinship, kinship, mayDispatchTo, type Relation, relationTo } from "./kinship.ts";
+import { declaresField, mayBeSetByArgument, parameterNamed } from "./named-arguments.ts";
 import type { Resolver } from "./resolver.ts";
-import { haveSameTypes, isInterface, isOnlyAssigned } from "./types.ts";
-import { type Declaration, enclosing, isMember, parentOf, staysInFolder, type Unit } from "./unit.ts";
+import { haveSameTypes } from "./types.ts";
+import {
+  type Declaration,
+  enclosing,
+  isFilePrivate,
+  isInType,
+  isMember,
+  isType,
+  parentOf,
+  staysInFolder,
+  type Unit,
+} from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
-
-/** Siblings override or implement one member. */
-export type Relation = "through a supertype" | "through a subtype" | "through a sibling";
 
 /** Why a use may or may not be the symbol. */
 export type Doubt =
@@ -34,22 +39,10 @@ export function doubtOfUncertain({ path }: Unit): Doubt {
 }
 
 /** The names that the type of a value may have been written with, if it is a collection. */
-function collectionNames({ language }: Unit, value: Value): string[] {
+function collectionNames({ syntax }: Unit, value: Value): string[] {
   if (value.is !== "collection") return [];
-  const { mappings, tuples, collections } = factRules[language]?.syntax ?? {};
+  const { mappings, tuples, collections } = syntax;
   return (value.key ? [mappings] : [collections?.last, tuples]).flatMap((list) => list?.split(/\s+/) ?? []);
-}
-
-interface Parameter {
-  callee: Declaration;
-  text: string;
-}
-
-/** Whether the parameter is itself the field, as one of a record or a primary constructor is. */
-function declaresField({ callee, text }: Parameter, field: Declaration): boolean {
-  const { unit, nameLine, signature } = field;
-  const isInside = unit === callee.unit && callee.nameLine <= nameLine && nameLine <= callee.endLine;
-  return isInside && !isOnlyAssigned(field) && text.replace(/\s+/g, " ").includes(signature);
 }
 
 /** Decides whether references mean one symbol, given as all of its declarations. */
@@ -64,7 +57,7 @@ export class Classifier {
     private readonly targets: readonly Declaration[],
   ) {
     this.first = targets[0] as Declaration;
-    this.isMember = isMember(this.first) || TYPE_KINDS.has(parentOf(this.first)?.kind ?? "");
+    this.isMember = isInType(this.first);
   }
 
   verdict(unit: Unit, reference: ReferenceFact): Verdict {
@@ -74,10 +67,8 @@ export class Classifier {
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
     if (site === "key" && reference.kind === "write") {
       const callees = receiver ? this.resolver.calleesOf(receiver) : [];
-      const named = this.parameterNamed(reference.name, [
-        ...callees,
-        ...(receiver?.is === "instance" ? receiver.types : []),
-      ]);
+      const types = receiver?.is === "instance" ? receiver.types : [];
+      const named = parameterNamed(this.resolver.project, reference.name, [...callees, ...types]);
       // An argument that names no parameter sets a field only where no constructor is written out.
       if (named)
         verdict = symbolsOf(value).some((field) => declaresField(named, field)) ? verdict : "namesake";
@@ -111,16 +102,14 @@ export class Classifier {
     // A type of that name would be a field wherever it is embedded.
     return units
       .flatMap((other) => other.named(name))
-      .every((one) => this.targets.includes(one) || !(isMember(one) || TYPE_KINDS.has(one.kind)));
+      .every((one) => this.targets.includes(one) || !(isMember(one) || isType(one)));
   }
 
   /** A macro's body is read where the macro is used, but no variable there hides a type, nor does a rival if it has none. */
   private isTypeInMacroBody(unit: Unit, { name, scope }: ReferenceFact): boolean {
-    if (!factRules[unit.language]?.syntax?.placeholder || unit.at(scope)?.kind !== "macro") return false;
+    if (!unit.syntax.placeholder || unit.at(scope)?.kind !== "macro") return false;
     const all = this.resolver.project.declaring(name).flatMap((other) => other.named(name));
-    return (
-      TYPE_KINDS.has(this.first.kind) && all.every((one) => one.kind === "impl" || this.targets.includes(one))
-    );
+    return isType(this.first) && all.every((one) => one.kind === "impl" || this.targets.includes(one));
   }
 
   /** Whether the symbol is a field that only the function around it can name, and the reference lies elsewhere. */
@@ -148,17 +137,6 @@ export class Classifier {
     return home !== undefined && enclosing(unit.at(scope)).includes(home);
   }
 
-  private parameterNamed(name: string, callees: readonly Declaration[]): Parameter | undefined {
-    for (const callee of callees) {
-      const { parameterName } = callee.unit.resolution;
-      const text =
-        parameterName &&
-        parametersOf(this.resolver.project, callee).find((one) => parameterName(one) === name);
-      if (text) return { callee, text };
-    }
-    return undefined;
-  }
-
   /** Set if the reference is shown to name another declaration of the same member. */
   via(unit: Unit, reference: ReferenceFact): Kinship | undefined {
     const { value, receiver } = this.resolver.resolve(unit, reference);
@@ -169,24 +147,10 @@ export class Classifier {
     if (ties.includes("override")) return "override";
     if (!ties.includes("base")) return undefined;
     const holder = receiver ?? this.resolver.evaluate(unit, unit.at(reference.scope), "this");
-    return this.mayBeOwner(this.resolver.contents(holder)) ? "base" : undefined;
-  }
-
-  /** `super.add()` never comes down to an override, nor does a call on another subclass that inherits `add`. */
-  private mayBeOwner(receiver: Value): boolean {
-    if (receiver.is === "either") return receiver.options.some((option) => this.mayBeOwner(option));
-    if (receiver.is !== "instance" || receiver.inherited) return false;
-    const { types } = this.resolver;
-    return this.targets.some((target) => {
-      const ancestry = types.ancestryOfMember(target).types;
-      return receiver.types.some(
-        (type) =>
-          ancestry.has(type) ||
-          (target.unit.resolution.structural === "interfaces" &&
-            isInterface(type) &&
-            types.plainlySatisfies(types.ownersOf(target), type)),
-      );
-    });
+    const held = this.resolver.contents(holder);
+    return this.targets.some((target) => mayDispatchTo(this.resolver.types, held, target))
+      ? "base"
+      : undefined;
   }
 
   ofImport(unit: Unit, fact: ImportFact): Verdict {
@@ -216,55 +180,20 @@ export class Classifier {
     }
   }
 
-  /** How another member of the same name is tied to this one by inheritance. */
-  relationTo(other: Declaration): Relation | undefined {
-    if (!this.isMember || !(isMember(other) || other.parent !== undefined) || other.kind === "constructor")
-      return undefined;
-    const { types } = this.resolver;
-    const theirs = types.ownersOf(other);
-    const theirAncestry = types.ancestryOfMember(other).types;
-    for (const target of this.targets) {
-      const ours = types.ownersOf(target);
-      const ourAncestry = types.ancestryOfMember(target).types;
-      if (theirs.some((owner) => ourAncestry.has(owner) && !ours.includes(owner)))
-        return "through a supertype";
-      if (ours.some((owner) => theirAncestry.has(owner) && !theirs.includes(owner)))
-        return "through a subtype";
-      const { structural } = target.unit.resolution;
-      if (!structural) continue;
-      const fits = (members: readonly Declaration[], contract: Declaration): boolean =>
-        isInterface(contract) && (this.isLiteral(members) || types.satisfies(members, contract));
-      if (theirs.some((contract) => fits(ours, contract))) return "through a supertype";
-      if (ours.some((contract) => fits(theirs, contract))) return "through a subtype";
-      // Where even classes are compared by shape, either may stand in for the other behind a shared contract.
-      const shared = [...theirAncestry].filter((type) => ourAncestry.has(type) || fits(ours, type));
-      if (structural === "all" && shared.some((type) => types.ownMembers(type, other.name).length > 0))
-        return "through a sibling";
-    }
-    return undefined;
-  }
-
-  private isLiteral(owners: readonly Declaration[]): boolean {
-    return !owners.some(({ kind }) => TYPE_KINDS.has(kind));
-  }
-
   private ofSymbols(symbols: readonly Declaration[], unsure: boolean): Verdict {
+    const { types } = this.resolver;
     const rivals = symbols.filter((symbol) => !this.targets.includes(symbol));
     if (rivals.length < symbols.length) {
-      const isContested = rivals.some(
-        (rival) => !rival.prototype && this.competes(rival) && !this.isKin(rival),
-      );
+      const isKin = (rival: Declaration): boolean =>
+        this.targets.some((target) => kinship(types, target, rival));
+      const isContested = rivals.some((rival) => !rival.prototype && this.competes(rival) && !isKin(rival));
       return unsure ? "unknown receiver" : isContested ? "several definitions" : "resolved";
     }
     for (const rival of rivals) {
-      const relation = rival.name === this.first.name ? this.relationTo(rival) : undefined;
+      const relation = rival.name === this.first.name ? relationTo(types, this.targets, rival) : undefined;
       if (relation) return relation;
     }
     return unsure && this.isMember ? "unknown receiver" : "namesake";
-  }
-
-  private isKin(other: Declaration): boolean {
-    return this.targets.some((target) => kinship(this.resolver.types, target, other));
   }
 
   /** A type and a value of one name do not compete, nor do a field and a method. */
@@ -279,7 +208,7 @@ export class Classifier {
       // A library's function can set a field that is declared in a class's body, as `dataclasses.replace` does.
       const isForeign = receiver?.is === "external" && !receiver.mayHold && kind !== "variable";
       return isForeign ||
-        !this.mayBeSetByArgument() ||
+        !mayBeSetByArgument(this.resolver, this.targets) ||
         (kind === "method" && !unit.resolution.explicitExports)
         ? "namesake"
         : "object key";
@@ -288,24 +217,6 @@ export class Classifier {
     if (!unit.resolution.keysAreValues) return "namesake";
     const { value } = this.resolver.resolve(unit, { ...reference, receiver: undefined });
     return this.ofValue(value, unit) === "resolved" ? "object key" : "namesake";
-  }
-
-  /** In a plain class, only the constructor's own code sets a field, so a named argument is a parameter's. */
-  private mayBeSetByArgument(): boolean {
-    const { project, types } = this.resolver;
-    const { setsFieldsFromArguments } = this.first.unit.resolution;
-    // What a call declares may be a framework's column or option, in a class that is mixed into one of the framework's.
-    if (!setsFieldsFromArguments || (this.first.kind === "variable" && this.first.signature.includes("(")))
-      return true;
-    return this.targets
-      .flatMap((target) => [...types.ancestryOfMember(target).types])
-      .some((type) => {
-        const text = project
-          .lines(type.unit.path)
-          .slice(type.line - 1, type.endLine)
-          .join("\n");
-        return setsFieldsFromArguments(text, types.unseenSupertypes(type));
-      });
   }
 
   private mayBeInSight(unit: Unit): boolean {

@@ -1,23 +1,36 @@
+// Where a name stands in a text, and what the grammar takes it for there.
 import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { MAX_PARSED_BYTES, type Mention } from "@dowse/engine";
+import { anyOf, MAX_PARSED_BYTES, type Mention, type Needles, type Position } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { columnAt } from "@dowse/sources";
-import { wordOffsets } from "./whole-words.ts";
 
-export interface Place {
-  line: number;
-  column: number;
+const WORD_CHARACTER = /[\p{ID_Continue}]/u;
+
+/** The offsets at which `word` stands in `text` on its own. */
+export function* wordOffsets(text: string, word: string): Generator<number> {
+  for (let at = text.indexOf(word); at >= 0 && word !== ""; at = text.indexOf(word, at + 1)) {
+    if (!WORD_CHARACTER.test(text[at - 1] ?? "") && !WORD_CHARACTER.test(text[at + word.length] ?? ""))
+      yield at;
+  }
+}
+
+export function hasWord(text: string, word: string): boolean {
+  return !wordOffsets(text, word).next().done;
+}
+
+export function anyText(texts: readonly string[]): Needles {
+  return anyOf(texts.map((text) => ({ text })));
 }
 
 /** One place where a name stands in a file's text. */
-export interface Word extends Place {
+export interface Word extends Position {
   offset: number;
   /** What the file's grammar says it is, where that is more than code. */
   mention: Mention | undefined;
 }
 
-export function keyOf({ line, column }: Place): string {
+export function keyOf({ line, column }: Position): string {
   return `${line}:${column}`;
 }
 

@@ -11,9 +11,9 @@ import { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { rulingsOn } from "../rulings.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
-import { type Declaration, familyOf, isMember, type Unit } from "../unit.ts";
+import { type Declaration, isMember, type Unit } from "../unit.ts";
 import { symbolsOf, UNKNOWN, type Value } from "../values.ts";
-import { hasWord } from "../whole-words.ts";
+import { hasWord } from "../words.ts";
 
 const CANDIDATES_SHOWN = 10;
 /** A name that is imported at all is imported by one of the first files that mention it. */
@@ -37,7 +37,7 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
   const uses = usesOnLine(project, unit, name, line).filter((use) => isHere(use.column));
   const interpret = (): Promise<{ value: Value; origins: Origin[] }[]> => {
     const resolver = new Resolver(project);
-    const origins = new Origins(project, resolver);
+    const origins = new Origins(resolver);
     return project.resolve(() => {
       if (uses.length > 0)
         return uses.map((use) => {
@@ -46,7 +46,7 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
         });
       // An import's own name for something is no reference.
       return unit.imports
-        .filter((fact) => fact.line === line && origins.bindingOf(unit, fact) === name)
+        .filter((fact) => fact.line === line && resolver.names.localName(unit, fact) === name)
         .map((fact) => ({
           value: resolver.names.imported(unit, fact),
           origins: origins.ofImport(unit, fact, [], 0),
@@ -57,7 +57,7 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
   let meanings = modules ? await interpret() : [];
   // Where no import says which file defines a name, any file that holds it may.
   if (!modules || meanings.some(({ value, origins }) => !isKnown(value) && origins.length === 0)) {
-    await project.search({ text: name }, (text) => hasWord(text, name), familyOf(unit.language));
+    await project.mentioning([name], unit.family);
     meanings = await interpret();
   }
 
@@ -130,12 +130,12 @@ export async function findExport(
   };
   let value = await follow();
   if (!isKnown(value)) {
-    const origins = new Origins(project, new Resolver(project));
+    const origins = new Origins(new Resolver(project));
     const onward = isFile
       ? await project.resolve(() => origins.ofChain(from, undefined, steps.join(" ").slice(1), 0))
       : [];
     if (onward.length > 0 && from.imports.some((fact) => fact.as === head)) return onward;
-    await project.search({ text: last }, (text) => hasWord(text, last), familyOf(from.language));
+    await project.mentioning([last], from.family);
     value = await follow();
   }
   if (value.is === "symbol") return placeOf(project, likeliest(value.symbols));
@@ -164,13 +164,13 @@ export async function findImport(
     (text, file) => isWithin(file, path) && hasWord(text, name) && ++asked <= MAX_FILES_ASKED,
   );
   const resolver = new Resolver(project);
-  const origins = new Origins(project, resolver);
+  const origins = new Origins(resolver);
   const uses = units.flatMap((unit) =>
     readReferences(unit.facts.references, name)
       .slice(0, 1)
       .map((use) => ({ unit, use })),
   );
-  const found = await project.resolveEach(uses, ({ unit, use }) => {
+  const [first] = await project.resolveAll(uses, ({ unit, use }) => {
     // A wildcard may give any name at all, so it is no evidence.
     const { value } = resolver.resolve(unit, use);
     const isGuess = isKnown(value) || value.is === "unbound";
@@ -179,7 +179,7 @@ export async function findImport(
       ? [{ path: source.shown(unit.path), line: use.line, name, module: origin.module }]
       : [];
   });
-  return found.flat()[0];
+  return first;
 }
 
 /** A bare name is none of an instance's members, and a qualified one must agree with where it comes from. */
@@ -199,10 +199,10 @@ function usesOnLine(project: Project, unit: Unit, name: string, line: number): R
   const { references } = unit.facts;
   const uses = readReferences(references, name).filter((use) => use.line === line);
   if (uses.length > 0 || (references && !languageOfPath(unit.path)?.embeds)) return uses;
-  const characters = [...project.line(unit.path, line)];
+
   return textMatches(project, unit, name)
     .filter((use) => use.line === line)
-    .map((use) => (characters[use.column - 2] === "." ? { ...use, receiver: "?" } : use));
+    .map((use) => (project.around(use).before.endsWith(".") ? { ...use, receiver: "?" } : use));
 }
 
 async function placeOfValue(project: Project, given: Value, where: string): Promise<Found | undefined> {

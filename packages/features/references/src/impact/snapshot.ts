@@ -1,13 +1,13 @@
 import type { Request, SymbolAt } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import type { Source } from "@dowse/sources";
-import { otherSpellingsOf } from "../candidates.ts";
+import { otherSpellingsOf, type Use } from "../candidates.ts";
 import { Project } from "../project.ts";
 import type { Overlay } from "../project-text.ts";
 import { Resolver } from "../resolver.ts";
 import { partsOf } from "../subject.ts";
 import type { Unit } from "../unit.ts";
-import { type Sought, type Use, usesOf } from "../uses.ts";
+import { type Sought, usesOf } from "../uses.ts";
 
 /** One version of a project, as a folder on disk and the files that differ from it. */
 export interface Snapshot {
@@ -16,8 +16,6 @@ export interface Snapshot {
   folder: string;
   overlay: Overlay;
 }
-
-export type { SymbolAt };
 
 export function openSnapshot(request: Request, { source, folder, overlay }: Snapshot): Project {
   return new Project(request, source, folder, overlay);
@@ -31,12 +29,11 @@ export async function declarationsAt<At extends SymbolAt>(
   const pathOf = ({ path }: At): string => project.source.unshown(path);
   await project.include([...new Set(symbols.map(pathOf))]);
   const resolver = new Resolver(project);
-  const found = await project.resolveEach(symbols, (at) => {
+  return project.resolveAll(symbols, (at) => {
     const [unit] = project.units([pathOf(at)]);
     const declaration = unit?.named(at.name).find(({ line, kind }) => line === at.line && kind !== "impl");
     return declaration ? [{ at, name: at.name, declarations: partsOf(resolver, declaration) }] : [];
   });
-  return found.flat();
 }
 
 /** The uses of many symbols in some files. Each is looked for only in those that hold its name. */

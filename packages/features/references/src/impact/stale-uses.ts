@@ -1,14 +1,14 @@
 import { uniqueBy } from "@dowse/base";
-import { excerpt, type Request } from "@dowse/core";
+import { excerpt, type Request, type SymbolAt } from "@dowse/core";
 import { readReferences } from "@dowse/engine";
-import { compareFiles, sourceFile } from "@dowse/sources";
 import { bracketed } from "@dowse/symbols";
+import { comparePlaces, type Use } from "../candidates.ts";
 import type { Project } from "../project.ts";
 import { isCall } from "../relations.ts";
 import { Resolver } from "../resolver.ts";
 import { isConstructor } from "../unit.ts";
-import { filesMentioning, type Use } from "../uses.ts";
-import { declarationsAt, openSnapshot, type Snapshot, type SymbolAt, usesAmong } from "./snapshot.ts";
+import { filesMentioning } from "../uses.ts";
+import { declarationsAt, openSnapshot, type Snapshot, usesAmong } from "./snapshot.ts";
 
 const LINE_LENGTH = 100;
 
@@ -89,20 +89,16 @@ async function dangling(
     return all.filter((now) => keys.has(lineKey(now)));
   });
   const resolver = new Resolver(after);
-  const values = await after.resolveEach(left, (use) => resolver.resolve(use.unit, use).value);
-  return left.filter((use, index) => {
-    const value = values[index];
-    const isImported = value?.is === "external" && use.kind !== "import" && use.receiver === undefined;
-    return !(value?.is === "symbol" && !value.unsure) && !isImported;
+  return after.resolveWhere(left, (use) => {
+    const { value } = resolver.resolve(use.unit, use);
+    const isImported = value.is === "external" && use.kind !== "import" && use.receiver === undefined;
+    return !(value.is === "symbol" && !value.unsure) && !isImported;
   });
 }
 
 function describe(project: Project, uses: readonly Use[]): StaleUse[] {
   const sorted = uses.toSorted(
-    (a, b) =>
-      Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)) ||
-      compareFiles(sourceFile(a.unit.path), sourceFile(b.unit.path)) ||
-      a.line - b.line,
+    (a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)) || comparePlaces(a, b),
   );
   return uniqueBy(sorted, ({ unit, line }) => `${unit.path}:${line}`).map(({ unit, line, doubt }) => ({
     path: project.source.shown(unit.path),

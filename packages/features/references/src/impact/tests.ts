@@ -1,14 +1,13 @@
-import type { Request } from "@dowse/core";
-import { anyOf } from "@dowse/engine";
+import type { Request, SymbolAt } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
 import { sourceFile } from "@dowse/sources";
 import type { Project } from "../project.ts";
-import { type Hit, holdersOf, isImportOrExport, isInTest, mayReach, type Step } from "../relations.ts";
-import { familyOf, isConstructor, parentOf, type Unit } from "../unit.ts";
-import { filesMentioning, type Sought } from "../uses.ts";
-import { wordOffsets } from "../whole-words.ts";
-import { declarationsAt, openSnapshot, type Snapshot, type SymbolAt, usesAmong } from "./snapshot.ts";
+import { type Hit, hitOf, holdersOf, isImportOrExport, isInTest, mayReach, type Step } from "../relations.ts";
+import { isConstructor, parentOf, type Unit } from "../unit.ts";
+import { commonFamily, filesMentioning, type Sought } from "../uses.ts";
+import { anyText, wordOffsets } from "../words.ts";
+import { declarationsAt, openSnapshot, type Snapshot, usesAmong } from "./snapshot.ts";
 
 /** With more callers than this to follow, a further step would reach most tests and take most of the time. */
 const MAX_FOLLOWED = 150;
@@ -40,7 +39,7 @@ export async function findTestsReaching(
     for (;;) {
       const hits = await hitsOf(project, level, await testsMentioning(project, level), depth + 1);
       depth++;
-      for (const { unit, doubt } of hits.filter(isInTest))
+      for (const { unit, doubt } of hits.filter(mayReach).filter(isInTest))
         closeness.set(unit.path, (closeness.get(unit.path) ?? 0) + (doubt ? 0.1 : 1) / 100 ** depth);
       if (depth === maxDepth || closeness.size >= enough || level.length > MAX_FOLLOWED) return;
       const uses = await hitsOf(project, level, await filesMentioning(project, level), depth);
@@ -73,9 +72,9 @@ async function hitsOf(
   depth: number,
 ): Promise<Hit[]> {
   const hits: Hit[] = [];
-  for await (const [{ doubt }, uses] of usesAmong(project, level, files)) {
+  for await (const [step, uses] of usesAmong(project, level, files)) {
     for (const use of uses.filter((one) => depth === 1 || !isImportOrExport(one)))
-      hits.push({ ...use, doubt: use.doubt ?? doubt, via: doubt ? undefined : use.via, depth });
+      hits.push(hitOf(use, step, depth));
   }
   return hits;
 }
@@ -83,10 +82,9 @@ async function hitsOf(
 /** The tests that name any of these symbols, and the files that may pass one on under another name. */
 async function testsMentioning(project: Project, all: readonly Sought[]): Promise<Unit[]> {
   const names = [...new Set(all.map(({ name }) => name))];
-  const families = new Set(all.map(({ declarations: [one] }) => one && familyOf(one.unit.language)));
   if (names.length === 0) return [];
   return project.search(
-    anyOf(names.map((text) => ({ text }))),
+    anyText(names),
     (text, path) => {
       const isTest = sourceFile(path).intent === "test" || testModuleIn(path)?.test(text);
       return names.some((name) => {
@@ -95,6 +93,6 @@ async function testsMentioning(project: Project, all: readonly Sought[]): Promis
         return false;
       });
     },
-    families.size === 1 ? [...families][0] : undefined,
+    commonFamily(all),
   );
 }

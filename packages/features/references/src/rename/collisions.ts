@@ -1,15 +1,13 @@
 import { posix } from "node:path";
 import { DowseError } from "@dowse/base";
-import type { Request } from "@dowse/core";
-import { NAMESPACE_KINDS, readReferences, TYPE_KINDS } from "@dowse/engine";
+import { readReferences } from "@dowse/engine";
 import { factRules } from "@dowse/languages/facts";
+import type { Use } from "../candidates.ts";
 import { isCall } from "../relations.ts";
 import { idOf } from "../subject.ts";
-import { type Declaration, enclosing, familyOf, parentOf, type Unit } from "../unit.ts";
-import { isNested, type Use } from "../uses.ts";
+import { type Declaration, enclosing, isNamespace, isNested, isType, parentOf, type Unit } from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
-import { hasWord } from "../whole-words.ts";
-import { findWords, keyOf } from "../words.ts";
+import { findWords, hasWord, keyOf } from "../words.ts";
 import type { RenameGroup } from "./group.ts";
 import { isAlias } from "./sites.ts";
 
@@ -24,11 +22,12 @@ export function refuseInvalidName(
   { declarations: [first], isMember, name, uses }: RenameGroup,
   fresh: string,
 ): void {
-  const { syntax, exported } = factRules[first.unit.language] ?? {};
-  const reserved = [syntax?.keywords, syntax?.self, syntax?.super, syntax?.nulls].join(" ").split(/\s+/);
+  const { syntax } = first.unit;
+  const { exported } = factRules[first.unit.language] ?? {};
+  const reserved = [syntax.keywords, syntax.self, syntax.super, syntax.nulls].join(" ").split(/\s+/);
   // Whether a keyword may name a member is left to the syntax check.
   if (
-    (syntax?.identifier ?? /[\p{ID_Start}_$][\p{ID_Continue}$]*/u).exec(fresh)?.[0] !== fresh ||
+    (syntax.identifier ?? /[\p{ID_Start}_$][\p{ID_Continue}$]*/u).exec(fresh)?.[0] !== fresh ||
     (!isMember && reserved.includes(fresh))
   ) {
     const hint = "Give only the new name: one identifier that is not a keyword.";
@@ -42,7 +41,7 @@ export function refuseInvalidName(
   const outsider = uses.find(
     ({ unit, doubt }) => !doubt && posix.dirname(unit.path) !== posix.dirname(first.unit.path),
   );
-  if (hides && outsider && first.unit.resolution.sees === "folder")
+  if (hides && outsider && first.unit.sees === "folder")
     throw new DowseError(
       "refused",
       `${fresh} would not be exported, but ${outsider.unit.path}:${outsider.line} uses it`,
@@ -53,31 +52,20 @@ export function refuseInvalidName(
 /** Throws if the language would read a call differently under the new name. */
 export function refuseChangedMeaning({ project, uses, name }: RenameGroup, fresh: string): void {
   for (const use of uses) {
-    const { unit, line, column } = use;
+    const { unit, line } = use;
     const { changesMeaning } = unit.resolution.rename ?? {};
     if (!changesMeaning || use.doubt || use.name !== name || use.receiver !== undefined || !isCall(use))
       continue;
-    const text = [...project.line(unit.path, line)];
-    const before = text.slice(0, column - 1).join("");
-    const after = text.slice(column - 1 + [...name].length).join("");
-    const refusal = changesMeaning({ path: unit.path, before, after }, name, fresh);
+    const refusal = changesMeaning({ path: unit.path, ...project.around(use) }, name, fresh);
     if (refusal)
-      throw new DowseError(
-        "refused",
-        `${refusal.message}, at ${project.source.shown(unit.path)}:${line}`,
-        refusal.hint,
-      );
+      throw new DowseError("refused", `${refusal.message}, at ${project.place(unit, line)}`, refusal.hint);
   }
 }
 
 /** Throws if the new name would clash with a declaration, be hidden by one, or take over another name's uses. */
-export async function refuseCollisions(request: Request, group: RenameGroup, fresh: string): Promise<void> {
+export async function refuseCollisions(group: RenameGroup, fresh: string): Promise<void> {
   const { project, declarations, name } = group;
-  const holders = await project.search(
-    { text: fresh },
-    (text) => hasWord(text, fresh),
-    familyOf(declarations[0].unit.language),
-  );
+  const holders = await project.mentioning([fresh], declarations[0].unit.family);
   const uses = group.uses.filter((use) => !use.doubt && use.name === name && !isAlias(use));
   const bare: Bare[] = [
     ...(group.isMember ? [] : declarations).map((one) => ({
@@ -98,7 +86,7 @@ export async function refuseCollisions(request: Request, group: RenameGroup, fre
     () => (group.isMember ? inHierarchy(group, holders, fresh) : undefined),
   ];
   const found = await project.resolveEach(checks, (check) => check());
-  const clash = found.find(Boolean) ?? (await localNamesake(request, group, bare, fresh));
+  const clash = found.find(Boolean) ?? (await localNamesake(group, bare, fresh));
   if (clash)
     throw new DowseError(
       "refused",
@@ -109,7 +97,7 @@ export async function refuseCollisions(request: Request, group: RenameGroup, fre
 
 function seenFrom(group: RenameGroup, { unit, scope }: Bare, fresh: string): string | undefined {
   const imported = unit.imports.find(({ as, exported }) => as === fresh && exported !== "only");
-  if (imported) return `the import at ${placeOf(group, unit, imported.line)}`;
+  if (imported) return `the import at ${group.project.place(unit, imported.line)}`;
   return symbolIn(group, group.resolver.names.lookUp(unit, scope, fresh));
 }
 
@@ -121,7 +109,7 @@ function besideTarget(group: RenameGroup, use: Use, fresh: string): string | und
     const other = unit.imports.find(({ as, exported }) => as === fresh && exported);
     const own = unit.declaredIn(undefined, fresh).find(({ exported }) => exported);
     if (other || own)
-      return `the export at ${placeOf(group, unit, other?.line ?? (own as Declaration).line)}`;
+      return `the export at ${group.project.place(unit, other?.line ?? (own as Declaration).line)}`;
   }
   const fact = unit.imports.find((one) => one.line === line && one.name === use.name && one.module !== "");
   if (fact) return symbolIn(group, resolver.names.imported(unit, { ...fact, name: fresh }));
@@ -139,7 +127,7 @@ function takenOver(group: RenameGroup, unit: Unit, fresh: string): string | unde
     const seen = symbolsOf(group.resolver.names.lookUp(unit, unit.at(scope), group.name));
     return seen.some((one) => group.declarations.includes(one));
   });
-  return use && `the ${fresh} used at ${placeOf(group, unit, use.line)}`;
+  return use && `the ${fresh} used at ${group.project.place(unit, use.line)}`;
 }
 
 function inHierarchy(
@@ -158,7 +146,6 @@ function inHierarchy(
 
 /** A word in code that nothing explains is taken for a local variable too. */
 async function localNamesake(
-  request: Request,
   group: RenameGroup,
   places: readonly Bare[],
   fresh: string,
@@ -166,7 +153,7 @@ async function localNamesake(
   const units = [...new Set(places.map(({ unit }) => unit))];
   const files = units.map(({ path }) => ({ path, text: group.project.read(path) ?? "" }));
   const words = await findWords(
-    request,
+    group.project.request,
     files.filter(({ text }) => hasWord(text, fresh)),
     fresh,
   );
@@ -185,16 +172,14 @@ async function localNamesake(
           !explained.has(keyOf({ line, column })) &&
           spans.some(([first, last]) => first <= line && line <= last),
       );
-    if (local) return `the local ${fresh} at ${placeOf(group, unit, local.line)}`;
+    if (local) return `the local ${fresh} at ${group.project.place(unit, local.line)}`;
   }
   return undefined;
 }
 
 /** The outermost function or statement around a place, whose variables may all be in sight of it. */
 function linesAround({ unit, scope, line }: Bare): [number, number] {
-  const outer = enclosing(scope).findLast(
-    ({ kind }) => !TYPE_KINDS.has(kind) && !NAMESPACE_KINDS.has(kind) && kind !== "impl",
-  );
+  const outer = enclosing(scope).findLast((one) => !isType(one) && !isNamespace(one));
   if (outer) return [outer.line, outer.endLine];
   const [first = line, last = line] =
     (scope ? [] : unit.facts.regions?.find(([from, to]) => from <= line && line <= to)) ?? [];
@@ -204,8 +189,4 @@ function linesAround({ unit, scope, line }: Bare): [number, number] {
 function symbolIn({ project, declarations }: RenameGroup, value: Value): string | undefined {
   const other = symbolsOf(value).find((one) => !declarations.includes(one));
   return other && idOf(project, other);
-}
-
-function placeOf({ project }: RenameGroup, unit: Unit, line: number): string {
-  return `${project.source.shown(unit.path)}:${line}`;
 }

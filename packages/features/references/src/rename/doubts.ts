@@ -1,10 +1,18 @@
 // The resolver gives the likeliest answer to a question. An edit needs proof, so these take a second look at its verdicts.
 import { posix } from "node:path";
-import { CALLABLE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
-import { factRules, parameterCount } from "@dowse/languages/facts";
+import type { ReferenceFact } from "@dowse/engine";
+import { parameterCount } from "@dowse/languages/facts";
 import { applyRulings, type Ruling } from "../rulings.ts";
 import { isInterface, lastName } from "../types.ts";
-import { type Declaration, enclosing, isConstructor, parentOf, type Unit } from "../unit.ts";
+import {
+  type Declaration,
+  enclosing,
+  isCallable,
+  isConstructor,
+  isType,
+  parentOf,
+  type Unit,
+} from "../unit.ts";
 import { symbolsOf, type Value } from "../values.ts";
 import type { Doubt } from "../verdict.ts";
 import { hasOwner, type RenameGroup } from "./group.ts";
@@ -51,9 +59,7 @@ export function doubtOfDeclaration(group: RenameGroup, other: Declaration): Doub
   if (other.unit.resolution.modules || other.local) return undefined;
   const inSight = symbolsOf(resolver.names.lookUp(other.unit, parentOf(other), name));
   const isRival = (one: Declaration): boolean =>
-    inSight.includes(one) &&
-    one.container === other.container &&
-    TYPE_KINDS.has(one.kind) === TYPE_KINDS.has(other.kind);
+    inSight.includes(one) && one.container === other.container && isType(one) === isType(other);
   return declarations.some(isRival) ? "several definitions" : undefined;
 }
 
@@ -65,11 +71,10 @@ function mayFit(group: RenameGroup, member: Declaration, required: Declaration):
   if (rename?.protocolBase)
     return contracts.some((type) => types.unseenSupertypes(type).includes(rename.protocolBase as string));
   // An object literal, or a type that is written in place.
-  const isAnonymous = !contracts.some(({ kind }) => TYPE_KINDS.has(kind));
+  const isAnonymous = !contracts.some(isType);
   if (structural !== "interfaces") return structural === "all" && isAnonymous;
   const areAlike =
-    [member, required].every(({ kind }) => CALLABLE_KINDS.has(kind)) &&
-    parameterCount(member) === parameterCount(required);
+    [member, required].every(isCallable) && parameterCount(member) === parameterCount(required);
   // The rest of an interface's methods may come from an embedded type that is out of sight.
   const isOpen = [...types.ancestryOfMember(member).types].some(
     (type) => types.unseenSupertypes(type).length > 0,
@@ -94,7 +99,6 @@ function mayBeHiddenType(
   use: ReferenceFact,
   symbols: readonly Declaration[],
 ): boolean {
-  const isType = ({ kind }: Declaration): boolean => TYPE_KINDS.has(kind);
   const member = symbols.find(
     (one) => one.unit.resolution.implicitSelf && hasOwner(one) && !isType(one) && !isConstructor(one),
   );
@@ -112,8 +116,7 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
   if (use.site === "key" || use.site === "shorthand") return undefined;
   switch (value.is) {
     case "symbol":
-      if (TYPE_KINDS.has(declarations[0].kind) && mayBeHiddenType(group, use, value.symbols))
-        return "several definitions";
+      if (isType(declarations[0]) && mayBeHiddenType(group, use, value.symbols)) return "several definitions";
       return (
         value.symbols.map((one) => one.name === group.name && doubtOfDeclaration(group, one)).find(Boolean) ||
         undefined
@@ -124,12 +127,12 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
       const isInOwner = enclosing(unit.at(use.scope)).some((outer) =>
         declarations.some((one) => parentOf(one) === outer),
       );
-      const hasMacros = factRules[unit.language]?.syntax?.macroCalls === true;
+      const hasMacros = unit.syntax.macroCalls === true;
       const mayBeMember = use.uncertain || (use.kind !== "call" && (value.partial || isInOwner || hasMacros));
       return mayBeMember ? "undeclared name" : undefined;
     }
     case "unknown":
-      return use.site === "qualified" && !isType(receiver) ? "unknown receiver" : undefined;
+      return use.site === "qualified" && !isOfKnownType(receiver) ? "unknown receiver" : undefined;
     case "external":
       if (!isMember) return isImportedFromNamesake(group, unit) ? "unresolved import" : undefined;
       return mayHoldOwner(group, unit, use) ? "unknown receiver" : undefined;
@@ -138,8 +141,8 @@ export function doubtOfNamesake(group: RenameGroup, unit: Unit, use: ReferenceFa
   }
 }
 
-function isType(value: Value | undefined): boolean {
-  return value?.is === "instance" || symbolsOf(value).some(({ kind }) => TYPE_KINDS.has(kind));
+function isOfKnownType(value: Value | undefined): boolean {
+  return value?.is === "instance" || symbolsOf(value).some(isType);
 }
 
 /** A module that was taken for a library's may be the symbol's own, reached by a search path that dowse does not know. */

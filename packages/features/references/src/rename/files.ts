@@ -9,7 +9,7 @@ import { type Checkout, openAround } from "@dowse/core/git";
 import { selectFiles } from "@dowse/core/planner";
 import { readBlobs } from "@dowse/git";
 import { codeView, decodeText, readListedFile, type Source } from "@dowse/sources";
-import { hasWord } from "../whole-words.ts";
+import { hasWord } from "../words.ts";
 
 /** Why git may not be usable here: it is not installed, this is no repository, or the repository is out of bounds. */
 const NO_GIT = new Set(["setup", "bad_path", "outside_roots"]);

@@ -1,27 +1,24 @@
 import { DowseError, isWithin } from "@dowse/base";
-import type { Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
-import { anyOf, CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
-import { factRules } from "@dowse/languages/facts";
+import { TYPE_KINDS } from "@dowse/engine";
 import { sourceFile, Tier } from "@dowse/sources";
 import { ambiguousSymbol } from "@dowse/symbols";
 import { canOverride, inherits } from "../kinship.ts";
 import type { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf, type Subject } from "../subject.ts";
-import { isInterface, lastName } from "../types.ts";
+import { isImplicitInterface, lastName } from "../types.ts";
 import {
   type Declaration,
-  familyOf,
+  isCallable,
   isConstructor,
   isMember,
+  isType,
   isUnscoped,
   ownerName,
   parentOf,
-  type Unit,
 } from "../unit.ts";
 import { filesMentioning, type Uses, usesOf } from "../uses.ts";
-import { hasWord } from "../whole-words.ts";
 
 /** A symbol with all the declarations that must keep one name with it, and their uses. */
 export interface RenameGroup extends Uses {
@@ -33,9 +30,9 @@ export interface RenameGroup extends Uses {
   isMember: boolean;
 }
 
-export async function findGroup(request: Request, subject: Subject, written: string): Promise<RenameGroup> {
+export async function findGroup(subject: Subject, written: string): Promise<RenameGroup> {
   const { project, name, unchosen, within } = subject;
-  const first = await renamable(request, subject, written);
+  const first = await renamable(subject, written);
   const isOwned = hasOwner(first);
   const units = [first.unit, ...(await filesMentioning(project, [{ name, declarations: [first] }]))];
   const namesakes = [...new Set(units)].flatMap((unit) => unit.named(name));
@@ -48,7 +45,7 @@ export async function findGroup(request: Request, subject: Subject, written: str
     uses = await usesOf(project, { name, declarations });
     const relatives = uses.relatives.map(({ symbol }) => symbol);
     const others = [...new Set([...relatives, ...namesakes])].filter((one) => !declarations.includes(one));
-    const found = await project.resolveEach(others, (other) => {
+    const found = await project.resolveAll(others, (other) => {
       if (isConstructor(other))
         return resolver.types.ownersOf(other).some((type) => declarations.includes(type)) ? [other] : [];
       if (declarations.some((one) => mayShareTemplate(one, other))) return [other];
@@ -57,7 +54,7 @@ export async function findGroup(request: Request, subject: Subject, written: str
       const isTied = isOwned && (fits || declarations.some((one) => overrides(resolver, one, other, heirs)));
       return isTied ? partsOf(resolver, other) : [];
     });
-    const tied = [...new Set(found.flat())].filter((one) => !declarations.includes(one));
+    const tied = [...new Set(found)].filter((one) => !declarations.includes(one));
     if (tied.length === 0) break;
     declarations.push(...tied);
   }
@@ -81,12 +78,11 @@ export async function findGroup(request: Request, subject: Subject, written: str
 export function hasOwner(symbol: Declaration): boolean {
   const { kind = "" } = parentOf(symbol) ?? {};
   // A nested type is found by scope, but one in a trait is a member like any other.
-  const isNestedType = TYPE_KINDS.has(symbol.kind) && kind !== "impl" && kind !== "trait";
+  const isNestedType = isType(symbol) && kind !== "impl" && kind !== "trait";
   return isMember(symbol) || (TYPE_KINDS.has(kind) && !isNestedType && !isUnscoped(symbol));
 }
 
 async function renamable(
-  request: Request,
   { project, name, declarations: [first] }: Subject,
   written: string,
 ): Promise<Declaration> {
@@ -96,12 +92,10 @@ async function renamable(
     throw new DowseError("not_found", `No symbol ${written} was found`, hint);
   }
   const { unit } = first;
-  if (!unit.facts.references || !factRules[unit.language]?.syntax) {
+  const hasRules = unit.syntax.keywords !== undefined;
+  if (!unit.facts.references || !hasRules) {
     const path = project.source.shown(unit.path);
-    const { skipped } = await checkSyntax(
-      factRules[unit.language]?.syntax ? [{ path, text: "" }] : [],
-      request,
-    );
+    const { skipped } = await checkSyntax(hasRules ? [{ path, text: "" }] : [], project.request);
     const cause = skipped[0]?.reason ?? `dowse does not follow them in ${unit.language}`;
     const hint = "Use type text with wordMatch, and read the preview.";
     throw new DowseError("refused", `References cannot be resolved in ${path}: ${cause}`, hint);
@@ -127,17 +121,11 @@ function overrides(
   const owners = [one, other].map((member) => types.ownersOf(member));
   if (!canOverride(one) || !canOverride(other) || owners[0]?.some((owner) => owners[1]?.includes(owner)))
     return false;
-  if (
-    CALLABLE_KINDS.has(one.kind) !== CALLABLE_KINDS.has(other.kind) &&
-    one.unit.resolution.structural === "interfaces"
-  )
-    return false;
+  if (isCallable(one) !== isCallable(other) && one.unit.resolution.structural === "interfaces") return false;
   return heirs.some((heir) => {
     const ancestry = types.ancestry([heir]).types;
     const fits = (owner: Declaration): boolean =>
-      owner.unit.resolution.structural === "interfaces" &&
-      isInterface(owner) &&
-      types.satisfies([heir], owner);
+      isImplicitInterface(owner) && types.satisfies([heir], owner);
     return owners.every((some) => some.some((owner) => ancestry.has(owner) || fits(owner)));
   });
 }
@@ -167,7 +155,7 @@ async function possibleHeirs(
   const known = first.unit.resolution.structural === "interfaces" ? owners : new Set([ownerName(first)]);
   const heirs = new Set<Declaration>();
   for (let names = [...known].filter(Boolean); names.length > 0; ) {
-    const found = (await searchFor(project, names, first))
+    const found = (await project.mentioning(names, first.unit.family))
       .flatMap((unit) => unit.symbols)
       .filter(({ supertypes = [] }) => supertypes.some((chain) => names.includes(lastName(chain))));
     names = [...new Set(found.map(({ name }) => name))].filter((name) => !known.has(name));
@@ -177,9 +165,4 @@ async function possibleHeirs(
     }
   }
   return [...heirs];
-}
-
-function searchFor(project: Project, names: readonly string[], { unit }: Declaration): Promise<Unit[]> {
-  const accept = (text: string): boolean => names.some((name) => hasWord(text, name));
-  return project.search(anyOf(names.map((text) => ({ text }))), accept, familyOf(unit.language));
 }

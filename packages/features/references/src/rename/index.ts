@@ -5,13 +5,13 @@
 import { posix } from "node:path";
 import { DowseError, groupBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
+import type { Position } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { DATA, DOCUMENT, hasFileType, type Source, sourceFile } from "@dowse/sources";
 import { forgetParseFailures } from "@dowse/symbols";
 import { findSubject } from "../subject.ts";
-import { familyOf, staysInFolder } from "../unit.ts";
-import { isNested } from "../uses.ts";
-import { findWords, isInText, type Place, type Word } from "../words.ts";
+import { isInFamily, isNested, staysInFolder } from "../unit.ts";
+import { findWords, isInText, type Word } from "../words.ts";
 import { refuseChangedMeaning, refuseCollisions, refuseInvalidName } from "./collisions.ts";
 import { askAboutNamesakes } from "./doubts.ts";
 import { type Holder, RenameFiles } from "./files.ts";
@@ -46,7 +46,7 @@ export async function analyseRename(
     everything = await RenameFiles.open(request, project.source);
     project.coverEverything(everything.unlisted);
   });
-  const group = await findGroup(request, subject, symbol);
+  const group = await findGroup(subject, symbol);
   const { project, name } = group;
   if (newName === name)
     throw new DowseError("bad_input", `It is already called ${name}`, "Give a different name.");
@@ -54,7 +54,7 @@ export async function analyseRename(
   refuseChangedMeaning(group, newName);
   const outsideDoubts = await checkOutsideTies(group);
   await askAboutNamesakes(group);
-  await refuseCollisions(request, group, newName);
+  await refuseCollisions(group, newName);
 
   const holders = await everything.holding(name, (path) =>
     ["code", "unknown"].includes(bearingOf(group, path)),
@@ -66,11 +66,9 @@ export async function analyseRename(
   const units = await project.include(resolvable.map(({ path }) => path));
   const wordsByPath = await findWords(request, texts, name);
 
-  const home = familyOf(group.declarations[0].unit.language);
+  const home = group.declarations[0].unit.family;
   const unitsByPath = new Map(
-    units
-      .filter((unit) => unit.facts.references && familyOf(unit.language) === home)
-      .map((unit) => [unit.path, unit]),
+    units.filter((unit) => unit.facts.references && unit.family === home).map((unit) => [unit.path, unit]),
   );
   const usesByUnit = groupBy(group.uses, ({ unit }) => unit);
   const files = await project.resolveEach(texts, (holder): RenamedFile => {
@@ -106,7 +104,7 @@ export async function analyseRename(
     newName,
     texts.filter((holder) => bearings.get(holder) !== "docs"),
   );
-  noteEponym(request, group, moves);
+  noteEponym(group, moves);
   return {
     source: project.source,
     oldName: name,
@@ -118,10 +116,8 @@ export async function analyseRename(
 function bearingOf({ declarations }: RenameGroup, path: string, text?: string): Bearing {
   const [first] = declarations;
   const language = languageOfPath(path, text);
-  const ids = language ? [language.id, ...(language.embeds ?? [])] : [];
   const isRelated =
-    ids.some((id) => familyOf(id) === familyOf(first.unit.language)) ||
-    first.unit.resolution.rename?.usedFrom?.test(path);
+    isInFamily(language, first.unit.family) || first.unit.resolution.rename?.usedFrom?.test(path);
   const isInReach = declarations.some((one) =>
     isNested(one)
       ? one.unit.path === path
@@ -144,12 +140,12 @@ function unresolvedVerdict({ obstacle }: Holder, bearing: Bearing, word: Word): 
     : { is: "undecided", reason: obstacle ?? "code that dowse cannot read" };
 }
 
-function noteEponym(request: Request, group: RenameGroup, moves: readonly Move[]): void {
+function noteEponym(group: RenameGroup, moves: readonly Move[]): void {
   const eponym = group.declarations.find(
     ({ unit, parent }) => parent === undefined && posix.parse(unit.path).name === group.name,
   );
   if (eponym && !moves.some(({ from }) => from === eponym.unit.path))
-    request.report.add(
+    group.project.request.report.add(
       "not_changed",
       `The file ${group.project.source.shown(eponym.unit.path)} keeps its name.`,
     );
@@ -195,7 +191,7 @@ function withOtherSpellings(
 }
 
 export type Occurrence = SiteDecision &
-  Place & {
+  Position & {
     offset: number;
     /** The line around it. */
     text: string;

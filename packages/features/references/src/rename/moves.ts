@@ -57,16 +57,9 @@ function fileOfModule(group: RenameGroup, module: Declaration, name = module.nam
 
 function findsFileByName(group: RenameGroup, module: Declaration): boolean {
   const rules = module.kind === "module" ? module.unit.resolution.rename?.moduleFiles : undefined;
-  return rules?.declaration.exec(textOf(group, module))?.[1] === module.name
+  return rules?.declaration.exec(group.project.textOf(module, module.nameLine))?.[1] === module.name
     ? !rules.ownPath.test(headOf(group, module))
     : false;
-}
-
-function textOf({ project }: RenameGroup, { unit, nameLine, endLine }: Declaration): string {
-  return project
-    .lines(unit.path)
-    .slice(nameLine - 1, endLine)
-    .join("\n");
 }
 
 function obstacleToModule(
@@ -82,7 +75,7 @@ function obstacleToModule(
   const file = fileOfModule(group, module);
   if (!file) {
     if (rules.ownPath.test(headOf(group, module))) return undefined;
-    const [, declared] = rules.declaration.exec(textOf(group, module)) ?? [];
+    const [, declared] = rules.declaration.exec(group.project.textOf(module, module.nameLine)) ?? [];
     return declared && (declared === name ? "its file was not found" : hasFolder);
   }
   const { dir, name: stem, base } = posix.parse(file);

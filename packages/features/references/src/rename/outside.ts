@@ -1,11 +1,11 @@
 // Names that are not the project's to change, because something outside it calls them.
-import { DowseError } from "@dowse/base";
-import { CALLABLE_KINDS, TYPE_KINDS } from "@dowse/engine";
+import { DowseError, getOrInsert } from "@dowse/base";
+import { TYPE_KINDS } from "@dowse/engine";
 import { whereNameIsBuilt } from "../built-names.ts";
 import { canOverride, inherits } from "../kinship.ts";
 import { idOf } from "../subject.ts";
 import { haveSameTypes } from "../types.ts";
-import { type Declaration, parentOf, staysInFolder, type Unit } from "../unit.ts";
+import { type Declaration, isCallable, parentOf, staysInFolder, type Unit } from "../unit.ts";
 import { symbolsOf } from "../values.ts";
 import { doubtFromDependencies } from "./dependency-interfaces.ts";
 import type { RenameGroup } from "./group.ts";
@@ -128,10 +128,10 @@ function isFallback(
   const { conditionalLines } = unit.resolution.rename ?? {};
   if (!conditionalLines) return false;
   const stretches = new Map<Unit, [number, number][]>();
-  const isConditional = ({ unit, line }: { unit: Unit; line: number }): boolean => {
-    if (!stretches.has(unit)) stretches.set(unit, conditionalLines(project.read(unit.path) ?? "", name));
-    return stretches.get(unit)?.some(([first, last]) => first <= line && line <= last) === true;
-  };
+  const isConditional = ({ unit, line }: { unit: Unit; line: number }): boolean =>
+    getOrInsert(stretches, unit, () => conditionalLines(project.read(unit.path) ?? "", name)).some(
+      ([first, last]) => first <= line && line <= last,
+    );
   return declarations.every((one) => one.prototype || isConditional(one)) && !uses.every(isConditional);
 }
 
@@ -140,7 +140,7 @@ function mayOverride(member: Declaration): boolean {
   if (openTypes || member.kind === "variant" || !canOverride(member) || staysInFolder(member)) return false;
   // Only where objects are bags of properties does a field take the place of its base's.
   const fieldsOverride = !implicitSelf && structural !== "interfaces";
-  return fieldsOverride || member.kind === "property" || member.prototype || CALLABLE_KINDS.has(member.kind);
+  return fieldsOverride || member.kind === "property" || member.prototype || isCallable(member);
 }
 
 function callsSuper({ uses }: RenameGroup, { unit, index }: Declaration): boolean {

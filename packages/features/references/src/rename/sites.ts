@@ -1,9 +1,8 @@
 // The verdict on each word of a file whose references are known. What nothing here explains is undecided.
 import { type ImportFact, type ReferenceFact, readReferences, type VariableMention } from "@dowse/engine";
-import { factRules } from "@dowse/languages/facts";
+import type { Use } from "../candidates.ts";
 import type { Ruling } from "../rulings.ts";
 import type { Declaration, Unit } from "../unit.ts";
-import type { Use } from "../uses.ts";
 import { Classifier } from "../verdict.ts";
 import { isInText, keyOf, type Word } from "../words.ts";
 import { doubtOfDeclaration, doubtOfNamesake, doubtOfRuling, doubtOfUse } from "./doubts.ts";
@@ -148,12 +147,12 @@ export class Sites {
   /** `Type { name }` sets a field of that type. In a literal with no type, there is no telling whose it is. */
   private ofShorthandKey(reference: ReferenceFact, { offset }: Word): SiteDecision {
     const { group, unit, text } = this;
-    const syntax = factRules[unit.language]?.syntax;
-    let at = syntax?.braceConstructs ? offset : 0;
+
+    let at = unit.syntax.braceConstructs ? offset : 0;
     for (let depth = 1; depth > 0 && at > 0; ) depth += { "{": -1, "}": 1 }[text[--at] as string] ?? 0;
     const [, type] = /(\w+(?:::\w+)*)\s*$/.exec(text.slice(Math.max(0, at - 200), at)) ?? [];
     const owner =
-      type && (syntax?.self?.split(" ").includes(type) ? "this" : `${type.replaceAll("::", " .")} !`);
+      type && (unit.syntax.self?.split(" ").includes(type) ? "this" : `${type.replaceAll("::", " .")} !`);
     const field = group.resolver.evaluate(unit, unit.at(reference.scope), `${owner ?? "?"} .${group.name}`);
     if (field.is !== "symbol") return { is: "undecided", reason: "object key", keeps: "value" };
     const isOurs = field.symbols.some((one) => one.kind === "field" && group.declarations.includes(one));

@@ -1,7 +1,7 @@
 // What a change reaches beyond its own lines.
-import type { Request } from "@dowse/core";
+import type { Request, SymbolAt } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
-import { findStaleUses, findTestsReaching, type Snapshot, type SymbolAt } from "@dowse/references";
+import { findStaleUses, findTestsReaching, type Snapshot } from "@dowse/references";
 import { sourceFile, Tier } from "@dowse/sources";
 import { isInDocument } from "@dowse/symbols";
 import { outermost } from "./compare-symbols.ts";
