@@ -27,6 +27,9 @@ catalogs:
     commander:
       specifier: 14.0.3
       version: 14.0.3
+    lru-cache:
+      specifier: 11.6.8
+      version: 11.6.8
     p-limit:
       specifier: 7.3.3
       version: 7.3.3
@@ -281,6 +284,9 @@ importers:
       env-paths:
         specifier: 4.0.0
         version: 4.0.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -469,6 +475,9 @@ importers:
       '@dowse/symbols':
         specifier: workspace:*
         version: link:../symbols
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       stemmer:
         specifier: 2.0.1
         version: 2.0.1
@@ -782,6 +791,9 @@ importers:
       '@dowse/sources':
         specifier: workspace:*
         version: link:../sources
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
     devDependencies:
       '@dowse/testkit':
         specifier: workspace:*
@@ -852,6 +864,9 @@ importers:
       '@dowse/zoekt':
         specifier: workspace:*
         version: link:../engines/zoekt
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -3244,6 +3259,10 @@ packages:
 
   lodash.startcase@4.4.0:
     resolution: {integrity: sha512-+WKqsK294HMSc2jEbNgpHpd0JfIBhp7rEV4aqXWqFr6AlXov+SlcgB1Fv01y2kGe3Gc8nMW7VA0SrGuSkRfIEg==}
+
+  lru-cache@11.6.8:
+    resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
+    engines: {node: 20 || >=22}
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
@@ -5707,6 +5726,8 @@ snapshots:
       p-locate: 4.1.0
 
   lodash.startcase@4.4.0: {}
+
+  lru-cache@11.6.8: {}
 
   magic-string@0.30.21:
     dependencies:

@@ -13,6 +13,7 @@ catalog:
   "@modelcontextprotocol/server": 2.6.0
   "@vscode/ripgrep": 1.18.0
   commander: 14.0.3
+  lru-cache: 11.6.8
   p-limit: 7.3.3
   yaml: 2.9.1
   zod: 4.6.7

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, parse, resolve } from "node:path";
+import { pathsUpFrom } from "@dowse/base";
 import { type Identity, inodesOf, SCRIPT } from "./identity.ts";
 
 /** How long a caller's claim that it is starting a process keeps others from starting one too. */
@@ -54,7 +55,5 @@ function claimPath({ recordPath }: Identity): string {
 /** Commands are often run in the home folder, above it or in the temporary one, which are no projects. */
 function isWorthIndexing(root: string): boolean {
   const [inode] = inodesOf([root]);
-  const withParents = (path: string): string[] =>
-    dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];
-  return !inodesOf([tmpdir(), ...withParents(resolve(homedir()))]).includes(inode);
+  return !inodesOf([tmpdir(), ...pathsUpFrom(resolve(homedir()))]).includes(inode);
 }

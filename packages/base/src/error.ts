@@ -69,3 +69,8 @@ export function messageOf(error: unknown): string {
 export function errnoOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
+
+/** Whether a system error says that nothing is at the path. */
+export function isMissing(error: unknown): boolean {
+  return errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
+}

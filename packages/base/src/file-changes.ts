@@ -10,7 +10,7 @@ import {
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { errnoOf } from "./error.ts";
+import { errnoOf, isMissing } from "./error.ts";
 
 const HELD_OPEN = ["EPERM", "EACCES", "EBUSY"];
 const RENAME_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640];
@@ -39,7 +39,7 @@ export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch (error) {
-    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
+    if (isMissing(error)) return [];
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import nativePath, { basename, dirname, join, type PlatformPath, relative, resolve } from "node:path";
+import { uniqueBy } from "./collections.ts";
 import { errnoOf, messageOf } from "./error.ts";
 import { isInside, realPath, repositoryAround } from "./paths.ts";
 import { type ProbeResult, recallVerdict, rememberVerdict } from "./probe-memory.ts";
@@ -62,9 +63,9 @@ export async function findProgram(spec: ProgramSpec, host: Host): Promise<Progra
 /** Lazy, so that PATH is not read when the bundled binary works. */
 function* candidates(bundled: string[], names: readonly string[], host: Host): Generator<string> {
   yield* bundled;
-  const found = names.flatMap((name) => programsOnPath(name, host));
-  yield* found.filter(
-    (path, index) => found.findIndex((other) => realPath(other) === realPath(path)) === index,
+  yield* uniqueBy(
+    names.flatMap((name) => programsOnPath(name, host)),
+    realPath,
   );
 }
 

@@ -1,6 +1,8 @@
 // How large a reply may be, and the one way to fit results to that. An operation says what each result looks like as
 // text, and which detail it would give up first. The budget measures it, in whichever format the caller asked for.
 
+import { sumBy } from "@dowse/base";
+
 /** Clients cut a longer reply, or move it to a file. */
 export const MAX_REPLY_CHARACTERS = 36_000;
 /** The most that results may take. The rest is for warnings and the paging line. */
@@ -75,7 +77,7 @@ export class Budget {
 
   /** What is left once these are in the reply. */
   after<Item>(items: readonly Item[], asText: AsText<Item> = String): Budget {
-    const spent = items.reduce((sum, item) => sum + this.costOf(item, asText), 0);
+    const spent = sumBy(items, (item) => this.costOf(item, asText));
     return new Budget(this.limit - spent, this.unit, this.isJson);
   }
 
@@ -115,7 +117,7 @@ export class Budget {
   ): { items: Item[]; taken: Set<TruncationStep<Item>> } {
     const items = [...whole];
     const costs = items.map((item) => this.costOf(item, asText));
-    let total = costs.reduce((sum, cost) => sum + cost, 0);
+    let total = sumBy(costs, (cost) => cost);
     const taken = new Set<TruncationStep<Item>>();
     for (const step of steps) {
       if (total <= this.limit) break;

@@ -1,4 +1,4 @@
-import { counted, DowseError, groupBy } from "@dowse/base";
+import { counted, groupBy, hasCode } from "@dowse/base";
 import type { Skipped } from "@dowse/engine";
 import type { Source } from "@dowse/sources";
 
@@ -148,7 +148,7 @@ export class Report {
       await work();
       return "finished";
     } catch (error) {
-      if (!(error instanceof DowseError && error.code === "timeout")) throw error;
+      if (!hasCode(error, "timeout")) throw error;
       this.add("deadline", `${error.message}, so this is only what was found by then. ${error.hint}`, {
         topic: "call",
       });

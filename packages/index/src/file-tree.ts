@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, statsOf } from "@dowse/base";
+import { errnoOf, isMissing, statsOf } from "@dowse/base";
 import { areAscii, asciiNeedles, type Needles, type Skipped } from "@dowse/engine";
 import {
   affectsIgnoreRules,
@@ -237,7 +237,7 @@ export class FileTree {
     } catch (error) {
       // Its parent hears when such a folder comes back or its permissions change.
       if (errnoOf(error) === "EACCES") return "permission denied";
-      if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;
+      if (isMissing(error)) return undefined;
       throw error;
     } finally {
       previous?.();

@@ -1,10 +1,10 @@
 // The text filter on disk: a 12-byte header (format, CRC-32 of the rest, length of the table), a JSON table of
 // files padded to whole words, then the words of the gram table.
 import { createHash } from "node:crypto";
-import { open, utimes } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { DowseError, messageOf, writeAtomically } from "@dowse/base";
+import { DowseError, messageOf, touch, writeAtomically } from "@dowse/base";
 import type { TextForm } from "@dowse/sources";
 import type { FileTree } from "./file-tree.ts";
 import type { Reading } from "./indexed-file.ts";
@@ -49,7 +49,7 @@ export async function loadFilter(path: string): Promise<StoredFilter | undefined
     readings.set(file, { stamp, size, form: form ?? undefined, grams });
   }
   // Eviction goes by this time.
-  await utimes(path, new Date(), new Date()).catch(() => {});
+  touch(path);
   return { readings, words, used: bytes.length / 4 };
 }
 

@@ -55,11 +55,7 @@ export class GramTable {
 
   claim(): number {
     if (this.slotCount === this.starts.length)
-      [this.starts, this.masks, this.shifts] = [
-        doubled(this.starts),
-        doubled(this.masks),
-        doubled(this.shifts),
-      ];
+      for (const column of ["starts", "masks", "shifts"] as const) this[column] = doubled(this[column]);
     return this.freeSlots.pop() ?? this.slotCount++;
   }
 

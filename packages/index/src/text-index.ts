@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, pacer } from "@dowse/base";
+import { messageOf, pacer, sumBy } from "@dowse/base";
 import type { Needles, Skipped } from "@dowse/engine";
 import { isSecretPath, type PassedBy, type SourceFile } from "@dowse/sources";
 import { trimCache } from "./cache-size.ts";
@@ -104,14 +104,8 @@ export class TextIndex {
   }
 
   /** The files that may match, as of now and in result order; or why the caller must list them itself. */
-  async select({
-    folder,
-    includeHidden,
-    includeSecrets,
-    containing,
-    since,
-    signal,
-  }: IndexQuery): Promise<IndexSelection | string> {
+  async select(query: IndexQuery): Promise<IndexSelection | string> {
+    const { folder, includeHidden, includeSecrets, containing, since, signal } = query;
     this.misses = this.isUnfinished ? this.misses + 1 : 0;
     if (this.misses > MISSES_BEFORE_HELPING) await this.helpToFinish(signal);
     if (this.stopped) return this.stopped;
@@ -185,8 +179,8 @@ export class TextIndex {
     return {
       files: files.length,
       pending: files.filter((file) => file.stamp === undefined).length,
-      sourceBytes: files.reduce((sum, file) => sum + (file.size ?? 0), 0),
-      filterBytes: files.reduce((sum, file) => sum + 4 * (file.grams?.length ?? 0), 0),
+      sourceBytes: sumBy(files, ({ size = 0 }) => size),
+      filterBytes: 4 * sumBy(files, ({ grams }) => grams?.length ?? 0),
       watchedFolders: monitor.mode === "stamps" ? 0 : folderCount,
       watchMode: monitor.mode,
       watchFault: this.watchFault,

@@ -1,6 +1,6 @@
 // The `root` argument, which every operation takes and none sees, and the notes that say which tree answered.
 import { join, relative, resolve } from "node:path";
-import { DowseError, isInside, listed, realPath, repositoryAround } from "@dowse/base";
+import { DowseError, hasCode, isInside, listed, realPath, repositoryAround } from "@dowse/base";
 import {
   type Access,
   type Answer,
@@ -101,7 +101,7 @@ export async function answerFromGuessedRoot(
     request.report.add("hint", note);
     return answerOf(request.report, operation, found.input, found.output);
   } catch (error) {
-    if (!(error instanceof DowseError && error.code === "not_found")) throw error;
+    if (!hasCode(error, "not_found")) throw error;
     throw new DowseError(error.code, error.message, `${error.hint} ${note}`);
   }
 }

@@ -1,53 +1,21 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, getOrInsert } from "@dowse/base";
 import {
   Access,
   Budget,
   DiskFiles,
   Idleness,
-  type Meaning,
-  type NameAt,
-  type NameResolver,
   type Operation,
   Report,
   type Request,
   type RequestOptions,
   type Rights,
-  type SearchModes,
   Store,
   type StoreOptions,
 } from "@dowse/core";
 import { BackgroundFill } from "@dowse/indexing";
-import type { Origin } from "@dowse/references";
-
-const MAX_MODULES = 20;
-
-const references = () => import("@dowse/references");
-
-const NAME_RESOLVER: NameResolver = {
-  async meaningOf(request, at) {
-    const found = await (await references()).findDefinition(request, at);
-    return Array.isArray(found) ? inDependency(request, at, found) : { request, ...found };
-  },
-  moduleOf: installedModule,
-  importOf: async (request, name, filters) => (await references()).findImport(request, name, filters),
-  unusedAmong: async (request, path, symbols) => (await references()).findUnused(request, path, symbols),
-};
-
-const text: SearchModes["text"] = async (query, request) =>
-  (await import("@dowse/search/text")).textStrategy(query, request);
-
-const structure: SearchModes["ast"] = async (query, request) =>
-  (await import("@dowse/search/structure")).structureStrategy(query, request);
-
-const SEARCH_MODES: SearchModes = {
-  regex: text,
-  text,
-  ast: structure,
-  ast_rule: structure,
-  hybrid: structure,
-  ranked: async (query, request) => (await import("@dowse/ask/search")).rankedStrategy(query, request),
-  symbol: async (query, request) => (await import("@dowse/symbols/search")).symbolStrategy(query, request),
-};
+import { LRUCache } from "lru-cache";
+import { NAME_RESOLVER } from "./name-resolver.ts";
+import { SEARCH_MODES } from "./search-modes.ts";
 
 export interface WorkspaceOptions extends Rights, StoreOptions {
   /** Paths are relative to the first. */
@@ -63,8 +31,7 @@ const MAX_WORKTREES = 4;
 export class Workspace {
   readonly access: Access;
   readonly store: Store;
-  /** By root, the last used last. */
-  private readonly worktrees = new Map<string, Store>();
+  private readonly worktrees = new LRUCache<string, Store>({ max: MAX_WORKTREES, dispose: closeWhenIdle });
 
   /** With `shared`, it uses that store, and leaves it open for its other callers. */
   constructor(
@@ -86,13 +53,11 @@ export class Workspace {
   inWorktree(root: string): Workspace {
     this.access.needsCaller();
     // The store knows of these roots too, so that it takes no program from them.
-    const store = this.worktrees.get(root) ?? new Store([root, ...this.store.roots], this.options);
-    this.worktrees.delete(root);
-    this.worktrees.set(root, store);
-    for (const [old, oldStore] of [...this.worktrees].slice(0, -MAX_WORKTREES)) {
-      this.worktrees.delete(old);
-      void closeWhenIdle(oldStore);
-    }
+    const store = getOrInsert(
+      this.worktrees,
+      root,
+      () => new Store([root, ...this.store.roots], this.options),
+    );
     return new Workspace({ ...this.options, roots: [root] }, store);
   }
 
@@ -135,52 +100,6 @@ async function closeWhenIdle(store: Store): Promise<void> {
   await store.open(Idleness).untilQuiet();
   await store.close();
 }
-
-// The feature behind each `type` of search. Each is loaded when it is first used.
-
-// Joins the resolver, which stops at the edge of a project, to the targets, which know what lies beyond it.
-
-async function installedModule(
-  request: Request,
-  specifier: string,
-  importer: string,
-): Promise<(Meaning & { modulesBelow: readonly string[] }) | undefined> {
-  const { access, store, signal } = request;
-  access.needsCaller();
-  const { locateImport } = await import("@dowse/targets");
-  const module = await locateImport(specifier, importer, { host: store.host, roots: access, signal });
-  if (!module) return undefined;
-  const { target, path, modulesBelow } = module;
-  return {
-    request: { ...request, access: access.within({ ...target, isPackage: true }) },
-    path,
-    modulesBelow,
-  };
-}
-
-async function inDependency(request: Request, at: NameAt, origins: readonly Origin[]): Promise<Meaning> {
-  let hint =
-    "No installed copy of it was found. Install it, or name its package as a target, such as npm:NAME or pypi:NAME.";
-  // A dependency may in turn have the name from another.
-  const pending = [...origins];
-  for (const [tried, { specifier, importer, steps }] of pending.entries()) {
-    if (tried === MAX_MODULES) break;
-    const module = await installedModule(request, specifier, importer);
-    if (!module) continue;
-    const { request: inside, path, modulesBelow } = module;
-    const found = await (await references()).findExport(inside, path, [
-      ...modulesBelow.map((name) => `.${name}`),
-      ...steps,
-    ]);
-    if (!Array.isArray(found)) return { request: inside, ...found };
-    pending.push(...found);
-    hint = `That is ${path} in the target ${inside.access.target?.name}, where the trail ends. Try find_symbols (dowse symbols) with that target.`;
-  }
-  const modules = [...new Set(origins.map(({ module }) => module))].join(" or ");
-  throw new DowseError("not_found", `${at.name} at ${at.path}:${at.line} comes from ${modules}`, hint);
-}
-
-// What a process needs in order to answer for others.
 
 /** Whether it may run outside its caller's process. Its arguments can still say no: see `Access.needsCaller`. */
 export function isShareable({ effect, toolset }: Operation): boolean {

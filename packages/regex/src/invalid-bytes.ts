@@ -1,5 +1,6 @@
 import { asciiNeedles, holdsNeedles } from "@dowse/engine";
 import { REPLACEMENT_CHARACTER } from "@dowse/sources";
+import { setsOf } from "./analysis.ts";
 import { Matcher } from "./matcher.ts";
 import type { Regex } from "./regex.ts";
 import { type CharSet, nodesOf, type RegexNode } from "./syntax.ts";
@@ -31,18 +32,9 @@ function namesNonAscii(node: RegexNode): boolean {
 
 /** Whether the set is written with some characters beyond ASCII, as opposed to all of them or none. */
 function splitsNonAscii(set: CharSet): boolean {
-  switch (set.type) {
-    case "range":
-      return set.from > 0x80 || (set.to > 0x7f && set.to < 0x10ffff);
-    case "named":
-      return false;
-    case "property":
-      return true;
-    case "union":
-      return set.items.some(splitsNonAscii);
-    case "both":
-      return splitsNonAscii(set.left) || splitsNonAscii(set.right);
-    case "not":
-      return splitsNonAscii(set.set);
-  }
+  return setsOf(set).some((part) =>
+    part.type === "range"
+      ? part.from > 0x80 || (part.to > 0x7f && part.to < 0x10ffff)
+      : part.type === "property",
+  );
 }

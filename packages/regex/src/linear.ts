@@ -1,8 +1,9 @@
 // A Pike machine: it follows every path at once, so its time is the text's length times the pattern's.
 // RE2's ports cannot stand in, since their word boundaries are ASCII and they lack the half boundaries of -w.
+import { getOrInsert } from "@dowse/base";
 import { canMatchEmpty } from "./analysis.ts";
 import type { Regex } from "./regex.ts";
-import type { RegexNode } from "./syntax.ts";
+import { nodesOf, type RegexNode } from "./syntax.ts";
 import { JAVASCRIPT, translate } from "./translate.ts";
 import { RegexTooSlow } from "./watchdog.ts";
 
@@ -35,7 +36,8 @@ export class LinearPattern {
 
   constructor(private readonly regex: Regex) {
     const whole: RegexNode = { type: "capture", body: regex.root };
-    this.numberGroups(whole);
+    for (const node of nodesOf(whole))
+      if (node.type === "capture") this.groupNumbers.set(node, this.groupNumbers.size);
     this.start = this.compile(whole, { op: "done", seen: 0 });
   }
 
@@ -86,12 +88,6 @@ export class LinearPattern {
     }
   }
 
-  private numberGroups(node: RegexNode): void {
-    if (node.type === "capture") this.groupNumbers.set(node, this.groupNumbers.size);
-    if ("body" in node) this.numberGroups(node.body);
-    if ("items" in node) for (const item of node.items) this.numberGroups(item);
-  }
-
   private compile(node: RegexNode, next: Step): Step {
     if (++this.size > MAX_STEPS) throw new RegexTooSlow();
     switch (node.type) {
@@ -108,8 +104,10 @@ export class LinearPattern {
       }
       case "repeat":
         return this.compileRepeat(node, next);
-      default:
-        return { op: node.type === "anchor" ? "assert" : "take", test: this.testOf(node), next, seen: 0 };
+      default: {
+        const test = getOrInsert(this.tests, node, () => this.testOf(node));
+        return { op: node.type === "anchor" ? "assert" : "take", test, next, seen: 0 };
+      }
     }
   }
 
@@ -135,8 +133,6 @@ export class LinearPattern {
 
   /** One character or anchor cannot backtrack, so JavaScript's own engine judges it. */
   private testOf(node: RegexNode): Test {
-    const known = this.tests.get(node);
-    if (known) return known;
     const { source, ignoreCase } = translate(node, JAVASCRIPT, this.regex.query.multiline);
     const pattern = new RegExp(source, ignoreCase ? "iuy" : "uy");
     const ask: Test = (text, index) => {
@@ -144,9 +140,8 @@ export class LinearPattern {
       return pattern.test(text);
     };
     const forAscii = Array.from({ length: 128 }, (_, code) => ask(String.fromCharCode(code), 0));
-    const test: Test =
-      node.type === "anchor" ? ask : (text, index) => forAscii[text.charCodeAt(index)] ?? ask(text, index);
-    this.tests.set(node, test);
-    return test;
+    return node.type === "anchor"
+      ? ask
+      : (text, index) => forAscii[text.charCodeAt(index)] ?? ask(text, index);
   }
 }

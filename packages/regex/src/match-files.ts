@@ -2,8 +2,7 @@
 // line numbers can be trusted but whose columns and counts cannot.
 
 import { isAscii } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { pacer, splitRecords } from "@dowse/base";
+import { getOrInsert, pacer, splitRecords } from "@dowse/base";
 import {
   asciiNeedles,
   type CountRequest,
@@ -14,85 +13,24 @@ import {
 } from "@dowse/engine";
 import {
   decode,
-  decodePieces,
   encodingOf,
   isNotebook,
   keepsAscii,
+  MAX_WHOLE_BYTES,
   readListedFile,
+  readPieces,
   textView,
   withLineFeeds,
 } from "@dowse/sources";
-import { mostLineEnds } from "./analysis.ts";
 import { Matcher, type MatchOptions } from "./matcher.ts";
 import { type Regex, regexOf } from "./regex.ts";
 import { RegexTooSlow } from "./watchdog.ts";
-
-// A file too large to hold is matched a window at a time. Each window ends with lines that the next one starts with,
-// so that a match is seen whole, and the result is that of matching all the text at once.
-
-const OVERLAP_LINES = 1_000;
-const WINDOW_CHARACTERS = 8 * 2 ** 20;
-const MAX_WINDOW_CHARACTERS = 256 * 2 ** 20;
-
-export class LinesTooLong extends Error {
-  constructor() {
-    super("its lines are too long to search");
-  }
-}
-
-export interface Window {
-  text: string;
-  /** How many lines of the file come before `text`. */
-  linesBefore: number;
-  /** Where in `text` a match may start. Matching moves `from` on to the end of each match. */
-  range: NonNullable<MatchOptions["range"]>;
-}
-
-/** Whether a match could be longer than the overlap, and so be missed. */
-export function mayOutgrowWindow({ root, query }: Regex): boolean {
-  return query.multiline && mostLineEnds(root) >= OVERLAP_LINES;
-}
-
-export async function* windowsOf(
-  pieces: AsyncIterable<string>,
-  size: number = WINDOW_CHARACTERS,
-): AsyncGenerator<Window> {
-  let [text, linesBefore, from, enough] = ["", 0, 0, size];
-  for await (const piece of pieces) {
-    text += piece;
-    if (text.length < enough) continue;
-    const end = text.lastIndexOf("\n") + 1;
-    const before = startOfLineAbove(text, end, OVERLAP_LINES);
-    if (before > from) {
-      const range = { from, before };
-      yield { text: text.slice(0, end), linesBefore, range };
-      // A line is kept in front, for look-behind and so that no match takes the window's start for the file's.
-      const kept = startOfLineAbove(text, before, 1);
-      for (let at = text.indexOf("\n"); at !== -1 && at < kept; at = text.indexOf("\n", at + 1))
-        linesBefore++;
-      from = Math.max(before, range.from) - kept;
-      text = text.slice(kept);
-    } else if (text.length > MAX_WINDOW_CHARACTERS) throw new LinesTooLong();
-    enough = text.length + size;
-  }
-  yield { text, linesBefore, range: { from, before: Number.POSITIVE_INFINITY } };
-}
-
-function startOfLineAbove(text: string, lineStart: number, lines: number): number {
-  let start = lineStart;
-  for (let left = lines; left > 0 && start > 0; left--)
-    start = start === 1 ? 0 : text.lastIndexOf("\n", start - 2) + 1;
-  return start;
-}
+import { LinesTooLong, mayOutgrowWindow, OVERLAP_LINES, windowsOf, withoutCrs } from "./windows.ts";
 
 /** By path, the rising numbers of the lines that may match. No other line does. */
 export type Leads = Map<string, number[]>;
 
 const matchers = new WeakMap<Regex, Matcher>();
-
-/** A larger file is never held in memory whole. */
-export const MAX_WHOLE_BYTES: number = 128 * 2 ** 20;
-const PIECE_BYTES = 2 ** 20;
 
 /** What is made of a text, which may be the next window of a file that has given `earlier`. */
 type Inspect<Result> = (
@@ -136,8 +74,7 @@ export function collectLeads(
       const path = pathOf(pending + record.slice(0, split));
       const line = Number.parseInt(record.slice(split + 1, split + 16), 10);
       if (!(line > 0)) throw new Error("its output has no line number where one should be");
-      const lines = leads.get(path) ?? [];
-      leads.set(path, lines);
+      const lines = getOrInsert(leads, path, () => []);
       if (lines.at(-1) !== line) lines.push(line);
     }
     pending = split === -1 ? `${pending}${record}\n` : "";
@@ -152,8 +89,7 @@ async function scanFiles<Result>(
   isEnough: (result: Result) => boolean = () => false,
 ): Promise<Scan<Result>> {
   const regex = regexOf(query);
-  const matcher = matchers.get(regex) ?? new Matcher(regex);
-  matchers.set(regex, matcher);
+  const matcher = getOrInsert(matchers, regex, () => new Matcher(regex));
   const needles = asciiNeedles(regex.needles);
   const scan: Scan<Result> = { results: new Map(), skipped: [] };
   const pause = pacer(signal);
@@ -175,10 +111,9 @@ async function scanFiles<Result>(
   };
 
   const scanWindows = async (path: string): Promise<void> => {
-    const pieces = decodePieces(createReadStream(`${root}/${path}`, { highWaterMark: PIECE_BYTES }), named);
-    for await (const { text, linesBefore, range } of windowsOf(
-      regex.seeksCarriageReturn ? pieces : withoutCrs(pieces),
-    )) {
+    const saved = readPieces(`${root}/${path}`, named);
+    const pieces = regex.seeksCarriageReturn ? saved : withoutCrs(saved);
+    for await (const { text, linesBefore, range } of windowsOf(pieces)) {
       signal.throwIfAborted();
       const result = inspect(matcher, text, { range }, { earlier: scan.results.get(path), linesBefore });
       if (result !== undefined) scan.results.set(path, result);
@@ -204,15 +139,4 @@ async function scanFiles<Result>(
     }
   }
   return scan;
-}
-
-/** A piece may end between the CR and the LF of a line end. */
-async function* withoutCrs(pieces: AsyncIterable<string>): AsyncGenerator<string> {
-  let held = "";
-  for await (const piece of pieces) {
-    const text = (held + piece).replaceAll("\r\n", "\n");
-    held = text.endsWith("\r") ? "\r" : "";
-    yield held ? text.slice(0, -1) : text;
-  }
-  yield held;
 }

@@ -1,3 +1,4 @@
+import { getOrInsert, type Span, sumBy } from "@dowse/base";
 import type { TextMatch } from "@dowse/engine";
 import { hasIdleLoop, waysToMatch } from "./analysis.ts";
 import { LinearPattern } from "./linear.ts";
@@ -20,8 +21,6 @@ const MAX_PATIENCE_MS = 4_000;
 const SHORT_TEXT = 8_192;
 
 type Pattern = Pick<RegExp, "exec" | "lastIndex">;
-/** Whole lines of a text, as a start and an end. */
-type Span = readonly [number, number];
 /** Calls back with each occurrence until told to stop. */
 type Visit = (onMatch: (match: RegExpExecArray) => boolean) => void;
 
@@ -115,8 +114,8 @@ export class Matcher {
     { ascii, among, range }: MatchOptions,
     gather: (visit: Visit) => Result,
   ): Result {
-    const { root, needsBacktracking } = this.regex;
-    const whole: Span[] = [[0, text.length]];
+    const { root, query, needsBacktracking } = this.regex;
+    const whole: Span[] = [{ start: 0, end: text.length }];
     const spans = among ? numberedLines(text, among) : this.hint ? linesHolding(text, this.hint) : whole;
     const from = range?.from ?? 0;
     const using = (pattern: Pattern): Result =>
@@ -128,14 +127,13 @@ export class Matcher {
           return onMatch(match);
         }),
       );
-    const [size, longest] = spans.reduce(
-      ([sum, most], [start, end]) => [sum + end - start, Math.max(most, end - start)],
-      [0, 0],
-    );
+    const size = sumBy(spans, ({ start, end }) => end - start);
+    const longest = spans.reduce((most, { start, end }) => Math.max(most, end - start), 0);
 
     if (!this.onlyLinear && !(this.ranAway && size < SHORT_TEXT)) {
       try {
-        const pattern = this.compile(ascii ? JAVASCRIPT_FOR_ASCII : JAVASCRIPT);
+        const flavor = ascii ? JAVASCRIPT_FOR_ASCII : JAVASCRIPT;
+        const pattern = getOrInsert(this.compiled, flavor, () => regExpOf(root, flavor, query.multiline));
         if (this.harmless || size * waysToMatch(root, longest) <= HARMLESS_STEPS) return using(pattern);
         const patienceMs = this.ranAway ? LATER_PATIENCE_MS : this.patienceMs;
         return withWatchdog(() => using(pattern), Math.min(patienceMs + size / 10_000, MAX_PATIENCE_MS));
@@ -151,13 +149,6 @@ export class Matcher {
     const { linear } = this;
     return withWatchdog(() => using(linear), MAX_PATIENCE_MS);
   }
-
-  private compile(flavor: Flavor): RegExp {
-    const pattern =
-      this.compiled.get(flavor) ?? regExpOf(this.regex.root, flavor, this.regex.query.multiline);
-    this.compiled.set(flavor, pattern);
-    return pattern;
-  }
 }
 
 function visitSpans(
@@ -167,7 +158,7 @@ function visitSpans(
   from: number,
   onMatch: Parameters<Visit>[0],
 ): void {
-  for (const [offset, stop] of spans) {
+  for (const { start: offset, end: stop } of spans) {
     if (from > 0 && stop <= from) continue;
     const part = text.slice(offset, stop);
     // No line starts after the final line end.
@@ -208,7 +199,7 @@ function linesHolding(text: string, hint: RegExp): Span[] {
   hint.lastIndex = 0;
   for (let found = hint.exec(text); found; found = hint.exec(text)) {
     hint.lastIndex = Math.min(endOfLine(text, found.index) + 1, text.length);
-    spans.push([text.lastIndexOf("\n", found.index) + 1, hint.lastIndex]);
+    spans.push({ start: text.lastIndexOf("\n", found.index) + 1, end: hint.lastIndex });
   }
   return spans;
 }
@@ -217,7 +208,7 @@ function numberedLines(text: string, numbers: readonly number[]): Span[] {
   let [line, start] = [1, 0];
   return numbers.map((wanted) => {
     for (; line < wanted && start < text.length; line++) start = endOfLine(text, start) + 1;
-    return [start, endOfLine(text, start) + 1];
+    return { start, end: endOfLine(text, start) + 1 };
   });
 }
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mayOutgrowWindow, windowsOf } from "../src/match-files.ts";
 import { Matcher } from "../src/matcher.ts";
 import { compileRegex } from "../src/regex.ts";
+import { mayOutgrowWindow, windowsOf } from "../src/windows.ts";
 
 const multiline = (pattern) => compileRegex(pattern, { multiline: true });
 

@@ -1,7 +1,9 @@
 // The one place where a file's bytes become text: by its byte-order mark, else in the encoding that the caller named,
 // else as UTF-8. Nothing is detected, because detectors misread about half of all mostly-ASCII files. Bytes that are
 // not valid in the encoding become U+FFFD, and the ASCII around them is unharmed.
+
 import { isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
 import {
   getBOMEncoding,
   legacyHookDecode,
@@ -24,6 +26,10 @@ export const BINARY_SNIFF_BYTES = 65_536;
 
 /** What invalid bytes read as. */
 export const REPLACEMENT_CHARACTER = "\ufffd";
+
+/** A larger file is never held in memory whole, but read in pieces. */
+export const MAX_WHOLE_BYTES: number = 128 * 2 ** 20;
+const PIECE_BYTES = 2 ** 20;
 
 const CR = 13;
 const LONE_CR = /\r(?!\n)/g;
@@ -92,7 +98,12 @@ export function pieceDecoder(encoding: Encoding): (piece: Buffer) => string {
   return (piece) => decoder.decode(piece, { stream: true });
 }
 
-/** Decodes a file that is too large to hold, judging it by its start. Its lines end in LF or CRLF. */
+/** The text of a file that is too large to hold. */
+export function readPieces(path: string, named: Encoding | undefined): AsyncIterable<string> {
+  return decodePieces(createReadStream(path, { highWaterMark: PIECE_BYTES }), named);
+}
+
+/** The first piece decides the encoding. Lines end in LF or CRLF afterwards. */
 export async function* decodePieces(
   pieces: AsyncIterable<Buffer>,
   named: Encoding | undefined,

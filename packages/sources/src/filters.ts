@@ -19,49 +19,40 @@ export type FileTest = (file: SourceFile) => boolean;
 
 /** `undefined` if no filter is set. A glob with a slash may start from the root or from `folder`. With `root`, a script counts as in its language. */
 export function compileFilters(filters: FileFilters, folder: string, root?: string): FileTest | undefined {
-  const { fileType, language, intent } = filters;
-  const patterns = (filters.filePattern ?? []).flatMap(splitGlobs);
-  const includes = patterns.filter((glob) => !glob.startsWith("!"));
-  const excludes = [
-    ...patterns.filter((glob) => glob.startsWith("!")),
-    ...(filters.excludePattern ?? []).flatMap(splitGlobs),
-  ];
-
+  const { language, intent } = filters;
+  const { globs, types } = listsOf(filters);
   const tests: FileTest[] = [];
+  const reject = (test: FileTest): number => tests.push((file) => !test(file));
   if (intent) tests.push((file) => intent.includes(file.intent));
   if (language) tests.push(languageTest(language, root));
-  const types = (fileType ?? []).flatMap((names) => names.split(","));
-  const [wantedTypes, unwantedTypes] = [
-    types.filter((name) => !name.startsWith("!")),
-    types.filter((name) => name.startsWith("!")),
-  ];
-  if (wantedTypes.length > 0) tests.push(fileTypeTest(wantedTypes));
-  if (unwantedTypes.length > 0) {
-    const isUnwanted = fileTypeTest(unwantedTypes.map((name) => name.slice(1)));
-    tests.push((file) => !isUnwanted(file));
-  }
-  if (includes.length > 0) tests.push(globTest(includes, folder, false));
-  if (excludes.length > 0) {
-    const excluded = globTest(
-      excludes.map((glob) => glob.replace(/^!/, "")),
-      folder,
-      true,
-    );
-    tests.push((file) => !excluded(file));
-  }
+  if (types.wanted.length > 0) tests.push(fileTypeTest(types.wanted));
+  if (types.unwanted.length > 0) reject(fileTypeTest(types.unwanted));
+  if (globs.wanted.length > 0) tests.push(globTest(globs.wanted, folder, false));
+  if (globs.unwanted.length > 0) reject(globTest(globs.unwanted, folder, true));
   return tests.length === 0 ? undefined : (file) => tests.every((test) => test(file));
 }
 
+/** The globs and the types, parted by whether they start with `!`. */
+function listsOf({ filePattern = [], excludePattern = [], fileType = [] }: FileFilters) {
+  const bySign = (names: string[]): { wanted: string[]; unwanted: string[] } => ({
+    wanted: names.filter((name) => !name.startsWith("!")),
+    unwanted: names.flatMap((name) => (name.startsWith("!") ? name.slice(1) : [])),
+  });
+  const excluded = excludePattern.flatMap(splitGlobs).map((glob) => glob.replace(/^!?/, "!"));
+  return {
+    globs: bySign([...filePattern.flatMap(splitGlobs), ...excluded]),
+    types: bySign(fileType.flatMap((names) => names.split(","))),
+  };
+}
+
 /** For a remote index: a file passes these filters only if it matches a glob of each list. It may still fail them. */
-export function requiredGlobs({ filePattern = [], fileType, language }: FileFilters): string[][] {
-  const asked = language ? findLanguage(language) : undefined;
+export function requiredGlobs(filters: FileFilters): string[][] {
+  const asked = filters.language ? findLanguage(filters.language) : undefined;
   const kin = languages.filter((one) => one === asked || asked?.dialects?.includes(one.id));
-  const types: Record<string, string> = fileTypes;
+  const { globs, types } = listsOf(filters);
   return [
-    filePattern.flatMap(splitGlobs).filter((glob) => !glob.startsWith("!")),
-    (fileType ?? [])
-      .flatMap((names) => names.split(","))
-      .flatMap((name) => types[name.trim().toLowerCase()]?.split(" ") ?? []),
+    globs.wanted,
+    types.wanted.flatMap(globsOfType),
     kin.flatMap(({ extensions, borrows, fileNames = [] }) => [
       ...[...extensions, ...(borrows ? [borrows.extension] : [])].map((extension) => `*.${extension}`),
       ...fileNames,
@@ -91,24 +82,21 @@ function globTest(globs: string[], folder: string, withContents: boolean): FileT
 }
 
 function fileTypeTest(names: string[]): FileTest {
-  const regex = globsToRegex(
-    names.flatMap((written) => {
-      const name = written.trim().toLowerCase();
-      if (Object.hasOwn(fileTypes, name)) return fileTypes[name as keyof typeof fileTypes].split(" ");
-      const close = Object.entries(fileTypes).filter(
-        ([type, globs]) => type.startsWith(name) || globs.split(" ").includes(`*.${name}`),
-      );
-      const hint =
-        close.length > 0
-          ? `Try ${close
-              .slice(0, 5)
-              .map(([type]) => type)
-              .join(" or ")}.`
-          : `Use one of ripgrep's names, such as ts, py, go, rust or cpp, or filePattern "*.${name.replace(/^\*?\./, "")}".`;
-      throw new DowseError("bad_input", `Unknown fileType "${written}"`, hint);
-    }),
-  );
+  const regex = globsToRegex(names.flatMap(globsOfType));
   return ({ path }) => regex.test(path.slice(path.lastIndexOf("/") + 1));
+}
+
+function globsOfType(written: string): string[] {
+  const name = written.trim().toLowerCase();
+  if (Object.hasOwn(fileTypes, name)) return fileTypes[name as keyof typeof fileTypes].split(" ");
+  const close = Object.entries(fileTypes).flatMap(([type, globs]) =>
+    type.startsWith(name) || globs.split(" ").includes(`*.${name}`) ? type : [],
+  );
+  const hint =
+    close.length > 0
+      ? `Try ${close.slice(0, 5).join(" or ")}.`
+      : `Use one of ripgrep's names, such as ts, py, go, rust or cpp, or filePattern "*.${name.replace(/^\*?\./, "")}".`;
+  throw new DowseError("bad_input", `Unknown fileType "${written}"`, hint);
 }
 
 let anyType: RegExp | undefined;

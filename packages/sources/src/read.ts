@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
-import { errnoOf, messageOf, statsOf } from "@dowse/base";
+import { errnoOf, isMissing, messageOf, statsOf } from "@dowse/base";
 import { BINARY_SNIFF_BYTES, decodeText, type Encoding, encodingOf } from "./decode.ts";
 import { codeView } from "./notebook.ts";
 
@@ -46,33 +46,36 @@ export function currentStamp(path: string): Stamp | undefined {
   return stats && stampOf(stats);
 }
 
-/**
- * Reads a listed file, which may have become anything since: it neither follows a symlink nor waits on a FIFO.
- * With `borrow`, the bytes last only until the next such read, which spares the page faults of a new buffer.
- */
+/** With `borrow`, the bytes last only until the next such read, which spares the page faults of a new buffer. */
 export function readListedFile(path: string, maxBytes: number, { borrow = false } = {}): FileRead {
-  let descriptor: number | undefined;
   try {
     // Windows has no flag for it.
     if (!constants.O_NOFOLLOW && lstatSync(path).isSymbolicLink()) return { gone: true };
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) return { gone: true };
-    if (stats.size > maxBytes) return { tooLarge: stats.size, stats };
-    const bytes = borrow && stats.size <= SHARED_BYTES ? sharedBuffer() : Buffer.allocUnsafe(stats.size);
-    let length = 0;
-    while (length < stats.size) {
-      const count = readSync(descriptor, bytes, length, stats.size - length, length);
-      if (count === 0) break;
-      length += count;
-    }
-    return { bytes: bytes.subarray(0, length), stats };
+    return withListedFile(path, (descriptor): FileRead => {
+      const stats = fstatSync(descriptor);
+      if (!stats.isFile()) return { gone: true };
+      if (stats.size > maxBytes) return { tooLarge: stats.size, stats };
+      const bytes = borrow && stats.size <= SHARED_BYTES ? sharedBuffer() : Buffer.allocUnsafe(stats.size);
+      let length = 0;
+      while (length < stats.size) {
+        const count = readSync(descriptor, bytes, length, stats.size - length, length);
+        if (count === 0) break;
+        length += count;
+      }
+      return { bytes: bytes.subarray(0, length), stats };
+    });
   } catch (error) {
-    const code = errnoOf(error);
-    if (code === "ENOENT" || code === "ENOTDIR" || code === "ELOOP") return { gone: true };
-    return { unreadable: reasonOf(error) };
+    return isMissing(error) || errnoOf(error) === "ELOOP" ? { gone: true } : { unreadable: reasonOf(error) };
+  }
+}
+
+/** Opens a listed file, which may have become anything since: it neither follows a symlink nor waits on a FIFO. */
+export function withListedFile<Result>(path: string, use: (descriptor: number) => Result): Result {
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  try {
+    return use(descriptor);
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 
@@ -92,15 +95,11 @@ export function readListedText(
 
 /** The first bytes of a listed file, or none if it cannot be read. */
 export function readStart(path: string, length: number): Buffer {
-  let descriptor: number | undefined;
+  const start = Buffer.allocUnsafe(length);
   try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const start = Buffer.allocUnsafe(length);
-    return start.subarray(0, readSync(descriptor, start, 0, length, 0));
+    return withListedFile(path, (descriptor) => start.subarray(0, readSync(descriptor, start, 0, length, 0)));
   } catch {
     return Buffer.alloc(0);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import nativePath, { basename, dirname, join, type PlatformPath, resolve } from "node:path";
-import { DowseError, errnoOf, isInside, realPath, statsOf, wayTo } from "@dowse/base";
+import { DowseError, isInside, isMissing, realPath, statsOf, wayTo } from "@dowse/base";
 import { reasonOf } from "./read.ts";
 import { isSecretPath } from "./secrets.ts";
 import { type Place, Source, SourceSeenFromInside } from "./source.ts";
@@ -147,8 +147,7 @@ function resolveLinks(path: string): { real: string; problem?: string } {
   try {
     return { real: realpathSync.native(path) };
   } catch (error) {
-    const missing = errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
-    const problem = missing ? "does not exist" : `cannot be opened: ${reasonOf(error)}`;
+    const problem = isMissing(error) ? "does not exist" : `cannot be opened: ${reasonOf(error)}`;
     if (dirname(path) === path || path.length > 4096) return { real: path, problem };
     const parent = resolveLinks(dirname(path)).real;
     for (const form of ["NFC", "NFD"]) {

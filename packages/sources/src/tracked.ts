@@ -1,7 +1,7 @@
 // A file that git tracks is part of the project, whatever an ignore rule says and whatever its folder is called.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin, repositoryAround, wayTo } from "@dowse/base";
+import { getOrInsert, isWithin, repositoryAround, wayTo } from "@dowse/base";
 import { type GitIndex, gitIndexOf } from "./git-index.ts";
 import { childPath, parentPath, readFolder, rulesByFolder } from "./walk.ts";
 
@@ -65,17 +65,17 @@ export class TrackedFiles {
   }
 
   private repositoryOf(folder: string): Repository | undefined {
-    if (this.repositories.has(folder)) return this.repositories.get(folder);
-    const absolute = join(this.root, folder);
-    let repository: Repository | undefined;
-    if (folder === "") {
+    return getOrInsert(this.repositories, folder, () => {
+      const absolute = join(this.root, folder);
+      if (folder !== "") {
+        const isTop = existsSync(`${absolute}/.git`);
+        return isTop
+          ? { index: gitIndexOf(absolute), below: folder, above: "" }
+          : this.repositoryOf(parentPath(folder));
+      }
       const top = repositoryAround(absolute);
-      if (top) repository = { index: gitIndexOf(top), below: "", above: wayTo(top, absolute) };
-    } else if (existsSync(`${absolute}/.git`))
-      repository = { index: gitIndexOf(absolute), below: folder, above: "" };
-    else repository = this.repositoryOf(parentPath(folder));
-    this.repositories.set(folder, repository);
-    return repository;
+      return top ? { index: gitIndexOf(top), below: "", above: wayTo(top, absolute) } : undefined;
+    });
   }
 
   /**
@@ -85,14 +85,12 @@ export class TrackedFiles {
   private isOnDisk(path: string, isFolder: boolean): boolean {
     if (path === "") return isFolder;
     const parent = parentPath(path);
-    let names = this.contents.get(parent);
-    if (!names) {
+    const names = getOrInsert(this.contents, parent, () => {
       const entries = this.isOnDisk(parent, true)
         ? readFolder(join(this.root, parent), undefined).entries
         : [];
-      names = new Map(entries.map((entry) => [childPath(parent, entry.name), entry.isFolder]));
-      this.contents.set(parent, names);
-    }
+      return new Map(entries.map((entry) => [childPath(parent, entry.name), entry.isFolder]));
+    });
     return names.get(path) === isFolder;
   }
 }

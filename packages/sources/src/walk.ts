@@ -2,7 +2,7 @@
 // is that, and whatever else git tracks.
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf, pacer } from "@dowse/base";
+import { errnoOf, getOrInsert, isMissing, pacer } from "@dowse/base";
 import type { Listing, ListRequest } from "@dowse/engine";
 import { IGNORE_FILES, IgnoreRules, REPOSITORY_MARKS } from "./ignore-rules.ts";
 import { reasonOf } from "./read.ts";
@@ -40,8 +40,7 @@ export function readFolder(folder: string, inherited: IgnoreRules | undefined): 
     // Node could not spell the name that it listed, so the folder only seems to be gone.
     if (errnoOf(error) === "ENOENT" && folder.includes("\ufffd"))
       return { ...contents, unreadable: "its name is not valid UTF-8" };
-    const gone = errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
-    return gone ? contents : { ...contents, unreadable: reasonOf(error) };
+    return isMissing(error) ? contents : { ...contents, unreadable: reasonOf(error) };
   }
   const rules = inherited?.enter(folder, (wanted) => found.some(({ name }) => name === wanted));
   for (const entry of found) {
@@ -110,13 +109,10 @@ export function childPath(folder: string, name: string): string {
 /** Tells apart the hidden paths in a listing of `folder` that was made with `includeHidden`. */
 export function hiddenTest(root: string, folder: string, noIgnore: boolean): (path: string) => boolean {
   const known = new Map<string, IgnoreRules>();
-  const rulesIn = (path: string): IgnoreRules => {
-    const rules =
-      known.get(path) ??
-      (path === "" ? IgnoreRules.above(root) : rulesIn(parentPath(path))).enter(join(root, path));
-    known.set(path, rules);
-    return rules;
-  };
+  const rulesIn = (path: string): IgnoreRules =>
+    getOrInsert(known, path, () =>
+      (path === "" ? IgnoreRules.above(root) : rulesIn(parentPath(path))).enter(join(root, path)),
+    );
   return (path) =>
     (path.startsWith(".") || path.includes("/.")) &&
     [...path.matchAll(/(?<=^|\/)\.[^/]+/g)].some(({ 0: name, index }) => {

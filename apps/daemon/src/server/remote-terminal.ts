@@ -29,13 +29,11 @@ export class RemoteTerminal implements Terminal {
     private readonly ending: AbortController,
     readonly openWorkspace: (options: WorkspaceOptions) => Workspace,
   ) {
-    ({
-      cwd: this.cwd,
-      env: this.env,
-      stdin: this.stdin,
-      stdout: this.stdout,
-      stderr: this.stderr,
-    } = surroundings);
+    this.cwd = surroundings.cwd;
+    this.env = surroundings.env;
+    this.stdin = surroundings.stdin;
+    this.stdout = surroundings.stdout;
+    this.stderr = surroundings.stderr;
     ending.signal.addEventListener("abort", () => {
       this.written?.resolve();
       this.input?.resolve(Buffer.alloc(0));

@@ -1,4 +1,4 @@
-import { DowseError, type Host, messageOf, unlessAborted } from "@dowse/base";
+import { DowseError, getOrInsert, type Host, hasCode, messageOf, unlessAborted } from "@dowse/base";
 import {
   type Declined,
   type Engine,
@@ -131,13 +131,23 @@ export class Engines {
         }
       } catch (error) {
         signal.throwIfAborted();
-        if (error instanceof DowseError && error.code === "bad_pattern") throw error;
+        if (hasCode(error, "bad_pattern")) throw error;
         if (error instanceof DowseError) hint = error.hint;
         faults.push(`${name} failed (${messageOf(error)})`);
       }
     }
     const why = [...faults, ...reasons].join("; ") || "none is enabled";
     throw new DowseError("no_engine", `No ${job} engine can do this: ${why}`, hint);
+  }
+
+  /** The same, for work that can go on without an answer. */
+  async tryAsk<Answer extends object>(
+    ...job: Parameters<typeof this.ask<Answer>>
+  ): Promise<{ answer: Answer; engine: string } | undefined> {
+    return this.ask(...job).catch((error: unknown) => {
+      if (!hasCode(error, "no_engine")) throw error;
+      return undefined;
+    });
   }
 
   /** For a job that no answer depends on, so that a missing engine is no fault. */
@@ -156,9 +166,7 @@ export class Engines {
   }
 
   private start(entry: EngineEntry): Promise<{ engine: Engine; probe: Probe }> {
-    const started = this.started.get(entry) ?? this.loadAndProbe(entry);
-    this.started.set(entry, started);
-    return started;
+    return getOrInsert(this.started, entry, () => this.loadAndProbe(entry));
   }
 
   private async loadAndProbe(entry: EngineEntry): Promise<{ engine: Engine; probe: Probe }> {

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, hasCode } from "@dowse/base";
 import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
 import { Budget } from "../budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
@@ -65,7 +65,7 @@ function usablePaths({ access, report }: Request, paths: readonly string[]): str
     try {
       return access.locate(path);
     } catch (error) {
-      if (!(error instanceof DowseError && error.code === "bad_path")) throw error;
+      if (!hasCode(error, "bad_path")) throw error;
       problems.push(error);
       return false;
     }
@@ -77,7 +77,7 @@ function usablePaths({ access, report }: Request, paths: readonly string[]): str
 
 /** That something does not exist is an answer too, and holds only for what was looked at. */
 function withGaps(error: unknown, report: Report): unknown {
-  if (!(error instanceof DowseError && error.code === "not_found") || report.complete) return error;
+  if (!hasCode(error, "not_found") || report.complete) return error;
   const gaps = gapLines(report.notices).map((line) => `Incomplete: ${line}`);
   return new DowseError(
     report.timedOut ? "timeout" : error.code,

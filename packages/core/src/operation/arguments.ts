@@ -6,14 +6,14 @@ import { type ArgumentSchema, inputSchemaOf, type Operation } from "./operation.
 export type Arguments = Record<string, unknown>;
 
 /** Names that models bring from other tools, and the first of ours that each may mean. */
-const ALIASES: Record<string, string[]> = {
-  pattern: ["query", "filePattern"],
-  query: ["name", "symbol"],
-  symbol: ["name"],
-  name: ["symbol"],
-  glob: ["filePattern"],
-  head_limit: ["limit"],
-};
+const ALIASES = new Map([
+  ["pattern", ["query", "filePattern"]],
+  ["query", ["name", "symbol"]],
+  ["symbol", ["name"]],
+  ["name", ["symbol"]],
+  ["glob", ["filePattern"]],
+  ["head_limit", ["limit"]],
+]);
 
 const ZERO_MEANS_UNSET = ["limit", "offset", "maxResults", "budget", "maxLineLength"];
 
@@ -27,11 +27,7 @@ export function normalizeArguments(operation: Operation, given: Arguments, reque
     (one) => one.keepEmpty ?? [],
   );
   for (const [written, raw] of Object.entries(given)) {
-    const name = isKnown(written)
-      ? written
-      : Object.hasOwn(ALIASES, written)
-        ? ALIASES[written]?.find(isKnown)
-        : undefined;
+    const name = [written, ...(ALIASES.get(written) ?? [])].find(isKnown);
     const blanks = keepEmpty.includes(name ?? written) ? [null, undefined] : [null, undefined, ""];
     const value = name === undefined ? raw : coerce(raw, properties[name] as ArgumentSchema, blanks);
     if (isBlank(value, name ?? written, blanks)) continue;

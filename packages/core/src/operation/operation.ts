@@ -1,3 +1,4 @@
+import { getOrInsert } from "@dowse/base";
 import * as z from "zod";
 import type { Notice } from "../report.ts";
 import type { Request } from "../request/request.ts";
@@ -148,24 +149,21 @@ const schemas = new WeakMap<Operation, InputSchema>();
 
 /** The input as the plainest JSON Schema, which every client accepts. Limits are enforced whether or not they show. */
 export function inputSchemaOf(operation: Operation): InputSchema {
-  const known = schemas.get(operation);
-  if (known) return known;
-  const { properties = {}, required } = z.toJSONSchema(operation.input, { io: "input" });
-  const plain = (schema: object): ArgumentSchema =>
-    Object.fromEntries(
-      Object.entries(schema)
-        .filter(([key, value]) => KEPT_KEYWORDS.includes(key) && value !== Number.MAX_SAFE_INTEGER)
-        .map(([key, value]) => [key, key === "items" ? plain(value) : value]),
-    ) as unknown as ArgumentSchema;
-  const schema: InputSchema = {
-    type: "object",
-    properties: Object.fromEntries(
-      Object.entries(properties).map(([name, property]) => [name, plain(property as object)]),
-    ),
-    ...(required ? { required } : {}),
-  };
-  schemas.set(operation, schema);
-  return schema;
+  return getOrInsert(schemas, operation, () => {
+    const { properties = {}, required } = z.toJSONSchema(operation.input, { io: "input" });
+    const plain = Object.entries(properties).map(([name, property]) => [
+      name,
+      plainSchema(property as object),
+    ]);
+    return { type: "object", properties: Object.fromEntries(plain), ...(required && { required }) };
+  });
+}
+
+function plainSchema(schema: object): ArgumentSchema {
+  const kept = Object.entries(schema)
+    .filter(([key, value]) => KEPT_KEYWORDS.includes(key) && value !== Number.MAX_SAFE_INTEGER)
+    .map(([key, value]) => [key, key === "items" ? plainSchema(value) : value]);
+  return Object.fromEntries(kept);
 }
 
 /** Runs an operation with the rights of the client that asked for the prompt. */

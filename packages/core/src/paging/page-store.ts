@@ -2,8 +2,9 @@ import { randomInt } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { errnoOf, statsOf, writeAtomically } from "@dowse/base";
+import { errnoOf, statsOf, sumBy, writeAtomically } from "@dowse/base";
 import { readListedFile, type Stamp, stampOf } from "@dowse/sources";
+import { LRUCache } from "lru-cache";
 import type { Snapshot } from "../request/request.ts";
 import { PROJECT_PAGES, type Store } from "../request/store.ts";
 
@@ -16,7 +17,9 @@ const PAGE_FILE = /^[a-z\d]{6}\.page(\.\d+)?$/;
 
 /** Result pages on disk, shared by every dowse process that has the same roots. */
 export class PageStore {
-  private readonly recent = new Map<string, { stamp: Stamp; snapshot: Snapshot }>();
+  private readonly recent = new LRUCache<string, { stamp: Stamp; snapshot: Snapshot }>({
+    max: KEPT_IN_MEMORY,
+  });
   private bytesSincePrune = PRUNE_AFTER_BYTES;
 
   constructor(private readonly store: Store) {}
@@ -39,7 +42,7 @@ export class PageStore {
         try {
           this.prepare(folder, content.length);
           writeAtomically(path, content, { ownerOnly: true, flush: false });
-          this.remember(path, stampOf(lstatSync(path)), snapshot);
+          this.recent.set(path, { stamp: stampOf(lstatSync(path)), snapshot });
           return true;
         } catch {
           return false;
@@ -60,7 +63,7 @@ export class PageStore {
 
   /** Removes every stored page, and returns the bytes freed. */
   clear(): number {
-    return this.folders().reduce((freed, folder) => freed + prune(folder, 0), 0);
+    return sumBy(this.folders(), (folder) => prune(folder, 0));
   }
 
   private get projectFolder(): string {
@@ -101,14 +104,8 @@ export class PageStore {
     const json = file.bytes.subarray(split + 1);
     if (file.bytes.toString("latin1", 0, split) !== headerOf(json)) return undefined;
     const snapshot = JSON.parse(json.toString()) as Snapshot;
-    this.remember(path, stampOf(file.stats), snapshot);
+    this.recent.set(path, { stamp: stampOf(file.stats), snapshot });
     return snapshot;
-  }
-
-  private remember(path: string, stamp: Stamp, snapshot: Snapshot): void {
-    this.recent.delete(path);
-    this.recent.set(path, { stamp, snapshot });
-    for (const old of [...this.recent.keys()].slice(0, -KEPT_IN_MEMORY)) this.recent.delete(old);
   }
 }
 

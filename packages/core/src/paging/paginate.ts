@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { counted, listed } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
-import type { AsText, TruncationStep } from "../budget.ts";
+import type { AsText, PagePosition, TruncationStep } from "../budget.ts";
 import type { NoticeCode } from "../report.ts";
 import { noteInvalidBytes, pathsShowingReplacements } from "../request/invalid-bytes.ts";
 import type { Request, Snapshot } from "../request/request.ts";
@@ -49,12 +49,8 @@ export interface Pager<Item extends { path: string }, Summary> {
   lines?(items: Item[]): string;
 }
 
-export interface PageInfo {
-  total: number;
-  totalExact: boolean;
-  offset: number;
+export interface PageInfo extends PagePosition {
   searchId?: string;
-  nextOffset?: number;
 }
 
 export interface Page<Item, Summary> {

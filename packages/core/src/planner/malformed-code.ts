@@ -1,8 +1,9 @@
 // Finds the source files whose invalid bytes could change what a parse gives.
-import { DowseError, pacer } from "@dowse/base";
+import { pacer } from "@dowse/base";
 import {
   areAscii,
   asciiNeedles,
+  type FileText,
   holdsNeedles,
   MAX_PARSED_BYTES,
   type Needles,
@@ -47,7 +48,7 @@ export async function reportMisparsed(
 /** The paths of the texts that have U+FFFD outside their strings and comments, where it can change the parse. */
 export async function withInvalidBytesInCode(
   request: Request,
-  texts: readonly { path: string; text: string }[],
+  texts: readonly FileText[],
 ): Promise<Set<string>> {
   const files = texts.flatMap(({ path, text }) => {
     const language = languageOfPath(path, text);
@@ -55,11 +56,7 @@ export async function withInvalidBytesInCode(
   });
   if (files.length === 0) return new Set();
   const job = { files, name: REPLACEMENT_CHARACTER, signal: request.signal };
-  const asked = await request.store.engines
-    .ask(request, "structure", (one) => one.findMentions?.(job))
-    .catch((error) => {
-      if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
-    });
+  const asked = await request.store.engines.tryAsk(request, "structure", (one) => one.findMentions?.(job));
   const misread = files.filter(({ path, text }) => {
     const mentions = asked?.answer.results.get(path) ?? [];
     return [...text.matchAll(/\ufffd+/g)].some(({ index }) => {
@@ -75,7 +72,7 @@ async function* malformedAmong(
   source: Source,
   files: readonly SourceFile[],
   sought: Needles,
-): AsyncGenerator<{ path: string; text: string }> {
+): AsyncGenerator<FileText> {
   if (encoding !== undefined) return;
   const pause = pacer(signal);
   for (const { path, form } of files) {
@@ -88,25 +85,14 @@ async function* malformedAmong(
 }
 
 /** With no parser each file is skipped, so that a replacement of text still works. */
-export async function checkSyntax(
-  texts: { path: string; text: string }[],
-  request: Request,
-): Promise<Scan<SyntaxFault[]>> {
+export async function checkSyntax(texts: FileText[], request: Request): Promise<Scan<SyntaxFault[]>> {
   if (texts.length === 0) return { results: new Map(), skipped: [] };
-  const files = texts
-    .map((file) => ({
-      ...file,
-      language: languageOfPath(file.path, file.text)?.id as string,
-    }))
-    .filter(({ language }) => language !== undefined);
+  const files = texts.flatMap((file) => {
+    const language = languageOfPath(file.path, file.text)?.id;
+    return language ? { ...file, language } : [];
+  });
   const job = { files, signal: request.signal };
-  try {
-    return (await request.store.engines.ask(request, "structure", (one) => one.checkSyntax?.(job))).answer;
-  } catch (error) {
-    if (!(error instanceof DowseError && error.code === "no_engine")) throw error;
-    return {
-      results: new Map(),
-      skipped: files.map(({ path }) => ({ path, reason: "no parser is available" })),
-    };
-  }
+  const asked = await request.store.engines.tryAsk(request, "structure", (one) => one.checkSyntax?.(job));
+  const skipped = files.map(({ path }) => ({ path, reason: "no parser is available" }));
+  return asked?.answer ?? { results: new Map(), skipped };
 }

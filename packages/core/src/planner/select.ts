@@ -30,7 +30,12 @@ export async function listCandidates(
   filters: FileScope,
   narrowing: Narrowing = {},
 ): Promise<Candidates> {
-  if (filters.paths) return joined(await eachCandidates(request, filters, narrowing));
+  if (filters.paths) {
+    const { paths, ...others } = filters;
+    const parts: Candidates[] = [];
+    for (const path of paths) parts.push(await listCandidates(request, { ...others, path }, narrowing));
+    return joined(parts);
+  }
   const { encoding } = request;
   const { containing, regex, only } = narrowing;
   if (containing && encoding !== undefined && encoding !== "utf-8") {
@@ -42,16 +47,6 @@ export async function listCandidates(
   const candidates = await select(request, filters, narrowing);
   if (containing && !regex) await reportHiddenText(request, candidates.source, candidates.names, containing);
   return candidates;
-}
-
-async function eachCandidates(
-  request: Request,
-  { paths = [], ...filters }: FileScope,
-  narrowing: Narrowing,
-): Promise<Candidates[]> {
-  const parts: Candidates[] = [];
-  for (const path of paths) parts.push(await listCandidates(request, { ...filters, path }, narrowing));
-  return parts;
 }
 
 /** Each file once, named from the first part's source. */

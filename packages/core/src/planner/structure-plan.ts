@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, tallyBy } from "@dowse/base";
 import {
   anyOf,
   areAscii,
@@ -82,14 +82,8 @@ export async function planStructure(
     const spot = doubt || unavailable ? undefined : findLanguage(language)?.patterns?.blindSpot;
     return spot && "pattern" in query && spot.when.test(query.pattern.trim()) ? spot.message : [];
   });
-  return {
-    candidates,
-    languagesOf,
-    searched,
-    blindSpots,
-    containing,
-    fault: parsesSomewhere ? undefined : problem,
-  };
+  const fault = parsesSomewhere ? undefined : problem;
+  return { candidates, languagesOf, searched, blindSpots, containing, fault };
 }
 
 /** Only narrows the files early. The engine reads the rule properly, and answers for no other language. */
@@ -121,7 +115,5 @@ function ownLanguages(path: string, own: Language): string[] {
 
 /** An error then speaks of the language that the user most likely meant. */
 function commonestFirst(ids: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a).map(([id]) => id);
+  return [...tallyBy(ids, (id) => id)].sort(([, a], [, b]) => b - a).map(([id]) => id);
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { getOrInsert } from "@dowse/base";
 import { filterPath, TextIndex } from "@dowse/index";
 import type { Source } from "@dowse/sources";
 import type { Store } from "../request/store.ts";
@@ -11,9 +12,7 @@ export class TextIndexes {
   constructor(private readonly store: Store) {}
 
   of({ root }: Source): TextIndex {
-    const index = this.byRoot.get(root) ?? indexOf(this.store, root);
-    this.byRoot.set(root, index);
-    return index;
+    return getOrInsert(this.byRoot, root, () => indexOf(this.store, root));
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,5 @@
 import { constants } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { counted, pacer } from "@dowse/base";
+import { counted, pacer, sumBy } from "@dowse/base";
 import {
   areAscii,
   BINARY_SOURCE,
@@ -13,22 +12,16 @@ import {
   type TextRequest,
 } from "@dowse/engine";
 import { isNotebook, languageOfPath } from "@dowse/languages";
-import {
-  invalidBytesMatter,
-  isBacktrackSafe,
-  MAX_WHOLE_BYTES,
-  Matcher,
-  type Regex,
-  RegexTooSlow,
-} from "@dowse/regex";
+import { invalidBytesMatter, isBacktrackSafe, Matcher, type Regex, RegexTooSlow } from "@dowse/regex";
 import {
   BINARY_SNIFF_BYTES,
   decode,
-  decodePieces,
   encodingOf,
   formOf,
+  MAX_WHOLE_BYTES,
   REPLACEMENT_CHARACTER,
   readListedFile,
+  readPieces,
   readStart,
   type SourceFile,
   sampleOf,
@@ -40,7 +33,7 @@ import { WINDOW } from "../paging/paginate.ts";
 import { skipInvalidBytes } from "../request/invalid-bytes.ts";
 import type { Candidates, Request } from "../request/request.ts";
 
-type Job<Result> = (
+type TextJob<Result> = (
   engine: Pick<Engine, "name" | "matchText" | "countText">,
   request: TextRequest,
 ) => Promise<Scan<Result> | Declined> | undefined;
@@ -83,7 +76,7 @@ export class TextScan {
     files: readonly SourceFile[],
     maxPerFile?: number,
   ): AsyncGenerator<[SourceFile, TextMatch[]]> {
-    const job: Job<TextMatch[]> = (engine, request) => engine.matchText?.({ ...request, maxPerFile });
+    const job: TextJob<TextMatch[]> = (engine, request) => engine.matchText?.({ ...request, maxPerFile });
     const goal = Math.max(WINDOW + 1, maxPerFile ?? Number.POSITIVE_INFINITY);
     let found = 0;
     for (
@@ -130,7 +123,7 @@ export class TextScan {
 
   private async scanBatch<Result>(
     files: readonly SourceFile[],
-    job: Job<Result>,
+    job: TextJob<Result>,
   ): Promise<Map<string, Result>> {
     const { request } = this;
     const { source } = this.candidates;
@@ -215,10 +208,7 @@ export class TextScan {
     const paths = this.sampled.splice(0);
     if (request.encoding || areAscii(regex.needles)) return;
     for (const path of paths) {
-      for await (const piece of decodePieces(
-        createReadStream(source.absolute(path), { highWaterMark: 2 ** 20 }),
-        undefined,
-      )) {
+      for await (const piece of readPieces(source.absolute(path), undefined)) {
         request.signal.throwIfAborted();
         if (!piece.includes(REPLACEMENT_CHARACTER)) continue;
         skipInvalidBytes(request, source, path);
@@ -239,9 +229,9 @@ export class TextScan {
   }
 }
 
-function countJob(unit: "lines" | "occurrences"): Job<number> {
+function countJob(unit: "lines" | "occurrences"): TextJob<number> {
   const sum = (matches: TextMatch[]): number =>
-    matches.reduce((total, match) => total + (unit === "lines" ? 1 : match.occurrences), 0);
+    unit === "lines" ? matches.length : sumBy(matches, ({ occurrences }) => occurrences);
   return async (engine, request) => {
     // Programs disagree on how to count a match that spans lines.
     if (engine.countText && (!request.query.multiline || engine.name === "builtin"))

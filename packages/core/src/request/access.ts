@@ -30,17 +30,11 @@ export class Access extends Roots {
     /** Set if the root is a target's folder. */
     readonly target?: Target,
   ) {
-    const {
-      confined = false,
-      allowSecrets = !confined,
-      readOnly = false,
-      offline = false,
-      allowedHosts = [],
-    } = rights;
+    const { confined = false, allowSecrets = !confined } = rights;
     super(paths, { ...rights, confined, allowSecrets }, target?.name);
-    this.readOnly = readOnly;
-    this.offline = offline;
-    this.allowedHosts = allowedHosts;
+    this.readOnly = rights.readOnly ?? false;
+    this.offline = rights.offline ?? false;
+    this.allowedHosts = rights.allowedHosts ?? [];
   }
 
   /** The base and then every other root. A stored result is valid only for a caller that has the same. */

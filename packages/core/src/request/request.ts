@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { DowseError } from "@dowse/base";
+import { DowseError, hasCode } from "@dowse/base";
 import type { Needles } from "@dowse/engine";
 import type { Regex } from "@dowse/regex";
 import type { Encoding, FileTest, Place, Source, SourceFile, Stamp, Unentered } from "@dowse/sources";
@@ -165,7 +165,7 @@ export class Deadline {
 
 /** The error for a caller's abort. Work done on behalf of another request runs out of time along with it. */
 export function cancelled(reason: unknown): DowseError {
-  return reason instanceof DowseError && reason.code === "timeout"
+  return hasCode(reason, "timeout")
     ? reason
     : new DowseError("cancelled", "The call was cancelled", "Run it again to get the answer.");
 }

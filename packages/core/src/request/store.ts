@@ -1,4 +1,4 @@
-import { DowseError, type Host, realPath, wayTo } from "@dowse/base";
+import { DowseError, getOrInsert, type Host, realPath, wayTo } from "@dowse/base";
 import type { Engine } from "@dowse/engine";
 import type { WatchMode } from "@dowse/index";
 import { Engines } from "../engines/engines.ts";
@@ -64,8 +64,7 @@ export class Store {
    */
   open<Instance extends object>(Kind: { new (store: Store): Instance; isShared?: boolean }): Instance {
     if (this.parent && Kind.isShared) return this.parent.open(Kind);
-    if (!this.resources.has(Kind)) this.resources.set(Kind, new Kind(this));
-    return this.resources.get(Kind) as Instance;
+    return getOrInsert(this.resources, Kind, () => new Kind(this)) as Instance;
   }
 
   async close(): Promise<void> {

@@ -15,8 +15,8 @@ export function createBuiltin(): Builtin {
     name: "builtin",
     probe: async () => ({ available: true, version: process.versions.node }),
     listFiles: walk,
-    matchText: (request) => matchFiles(request),
-    countText: (request) => countInFiles(request),
+    matchText: matchFiles,
+    countText: countInFiles,
     extractFacts: async (request) => (await import("./symbols.ts")).guessSymbols(request),
   };
 }

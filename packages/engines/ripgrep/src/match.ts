@@ -1,4 +1,4 @@
-import { pathArguments, splitRecords } from "@dowse/base";
+import { getOrInsert, pathArguments, splitRecords } from "@dowse/base";
 import {
   type CountRequest,
   type Declined,
@@ -48,8 +48,7 @@ export async function matchText(
       if (!line.startsWith('{"type":"match"')) return;
       const record = (JSON.parse(line) as { data: MatchRecord }).data;
       const path = relativePath(textOf(record.path));
-      const matches = results.get(path) ?? [];
-      results.set(path, matches);
+      const matches = getOrInsert(results, path, () => []);
       addMatches(record, matches);
     }),
   });

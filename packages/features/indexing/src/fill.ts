@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { DowseError, statsOf } from "@dowse/base";
+import { DowseError, hasCode, statsOf } from "@dowse/base";
 import { aside, type Idleness, type Request, type Store } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
 import type { Entry } from "@dowse/index/facts";
@@ -55,7 +55,7 @@ export async function fill(request: Request, afresh: boolean): Promise<void> {
     for (const source of access.sources)
       await tally(work, source, await parsedFiles(work, source), { afresh });
   } catch (error) {
-    if (!(error instanceof DowseError && error.code === "timeout")) throw error;
+    if (!hasCode(error, "timeout")) throw error;
     request.report.add(
       "deadline",
       "Parsing ran out of time. Repeat without rebuild to go on, or run `dowse index` in a terminal.",

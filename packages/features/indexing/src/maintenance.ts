@@ -29,17 +29,8 @@ export async function statusOf(request: Request): Promise<IndexStatus> {
 async function enginesInUse(request: Request): Promise<IndexStatus["engines"]> {
   const quiet = aside(request);
   const inUse: IndexStatus["engines"] = {};
-  for (const job of ["listing", "text", "structure", "symbols"] as const) {
-    inUse[job] = await request.store.engines
-      .ask(quiet, job, async () => ({}))
-      .then(
-        ({ engine }) => engine,
-        (error: unknown) => {
-          if (error instanceof DowseError && error.code === "no_engine") return "none";
-          throw error;
-        },
-      );
-  }
+  for (const job of ["listing", "text", "structure", "symbols"] as const)
+    inUse[job] = (await request.store.engines.tryAsk(quiet, job, async () => ({})))?.engine ?? "none";
   return inUse;
 }
 

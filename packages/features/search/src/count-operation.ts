@@ -68,11 +68,7 @@ export const count = defineOperation({
     when: ({ plain, nullAfterPath, withoutMatch }) =>
       plain || nullAfterPath ? "always" : withoutMatch ? "piped" : undefined,
     lines({ files = [], total }, given) {
-      if (given.withoutMatch)
-        return pathLines(
-          files.map(({ path }) => path),
-          given,
-        );
+      if (given.withoutMatch) return pathLines(files, given);
       if (!given.perFile) return String(total);
       const isOneFile =
         files.length === 1 && given.path !== undefined && posix.normalize(given.path) === files[0]?.path;

@@ -1,4 +1,4 @@
-import { pacer } from "@dowse/base";
+import { pacer, sumBy } from "@dowse/base";
 import type { Request, Strategy } from "@dowse/core";
 import { explainEmptySearch, listCandidates, noteMoreHiddenMatches, noteWithheld } from "@dowse/core/planner";
 import { isBinaryFile } from "@dowse/sources";
@@ -18,7 +18,7 @@ export async function runCount(given: CountInput, request: Request): Promise<Cou
     await noteMoreHiddenMatches(request, input);
     await noteWithheld(request, { ...input, includeHidden: true });
   });
-  const total = files.reduce((sum, { count }) => sum + count, 0);
+  const total = sumBy(files, ({ count }) => count);
   const listed = input.withoutMatch ? await filesWithout(files, input, request) : input.perFile && files;
   return {
     total,

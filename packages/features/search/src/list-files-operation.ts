@@ -54,11 +54,7 @@ export const listFiles = defineOperation({
     ].join("\n"),
   list: {
     when: ({ nullAfterPath }) => (nullAfterPath ? "always" : "piped"),
-    lines: ({ files }, given) =>
-      pathLines(
-        files.map(({ path }) => path),
-        given,
-      ),
+    lines: ({ files }, given) => pathLines(files, given),
   },
   found: ({ total }) => total > 0,
 });

@@ -39,11 +39,7 @@ export async function runListFiles(input: ListFilesInput, request: Request): Pro
     },
     summary: () => null,
     asText: ({ path }) => path,
-    lines: (files) =>
-      pathLines(
-        files.map(({ path }) => path),
-        input,
-      ),
+    lines: (files) => pathLines(files, input),
   });
   return { files: items, ...info };
 }

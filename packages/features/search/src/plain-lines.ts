@@ -19,7 +19,8 @@ export interface LineLayout extends PathLayout {
 const style = new Style("terminal");
 
 /** With `nullAfterPath` the names are exact, whatever characters they hold. */
-export function pathLines(paths: readonly string[], { nullAfterPath }: PathLayout): string {
+export function pathLines(results: readonly { path: string }[], { nullAfterPath }: PathLayout): string {
+  const paths = [...new Set(results.map(({ path }) => path))];
   return nullAfterPath
     ? paths.map((path) => `${path}\0`).join("")
     : style.finish(paths.map((path) => style.path(path)).join("\n"));

@@ -27,8 +27,7 @@ export function renderSearch(
 
 /** For `--all` on a pipe, the lines are `path:line:column:text`, as editors read them, unless flags ask for others. */
 export function searchLines(matches: readonly Match[], input: SearchInput): string {
-  if (input.outputFormat === "files_only")
-    return pathLines([...new Set(matches.map(({ path }) => path))], input);
+  if (input.outputFormat === "files_only") return pathLines(matches, input);
   if (input.outputFormat === "compact")
     return matches.map(({ path, line }) => pathPrefix(path, ":", input) + line).join("\n");
   return matchLines(matches, input.plain ? input : { ...input, lineNumbers: true, columns: true });

@@ -42,24 +42,13 @@ export async function structureStrategy(given: Query, request: Request): Promise
   let engine = "ast-grep";
   let reached: string | undefined;
 
-  const { engines } = request.store;
-
   const ask = async (batch: SourceFile[], signal: AbortSignal) => {
     const readable = await plan.candidates.read(batch);
-    const files = readable.map((file) => ({
-      path: file.path,
-      languages: plan.languagesOf(file),
-    }));
-    const asked = await engines.ask(request, "structure", (one) => {
-      if (signal.aborted) return undefined;
-      return one.matchStructure?.({
-        root: source.root,
-        encoding: request.encoding,
-        files,
-        query,
-        signal,
-      });
-    });
+    const files = readable.map((file) => ({ path: file.path, languages: plan.languagesOf(file) }));
+    const job = { root: source.root, encoding: request.encoding, files, query, signal };
+    const asked = await request.store.engines.ask(request, "structure", (one) =>
+      signal.aborted ? undefined : one.matchStructure?.(job),
+    );
     if (!signal.aborted) await reportMisparsed(request, source, readable, plan.containing);
     return { batch, ...asked };
   };

@@ -22,7 +22,7 @@ export async function searchWithin(
   const { maxCount, ...unlimited } = query;
   const whole = await startSearch(request, unlimited);
   const inside = async (strategy: Strategy, maxLineLength: number): Promise<Match[]> => {
-    const options = { earlier: [], wanted: Number.POSITIVE_INFINITY, maxLineLength, scopesWanted: 0 };
+    const options = { earlier: [], wanted: Number.POSITIVE_INFINITY, maxLineLength };
     const found: Match[][] = [];
     for await (const matches of strategy.matches(options)) found.push(matches);
     const kept = found.flat().filter(({ line, endLine }) => lines.line <= line && endLine <= lines.endLine);

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { blockFor, messageOf, statsOf } from "@dowse/base";
+import { blockFor, getOrInsert, messageOf, statsOf } from "@dowse/base";
 import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
 
 export type Prepare = (sql: string) => StatementSyncInstance;
@@ -125,10 +125,7 @@ export class Connection {
       throw error;
     }
     const statements = new Map<string, StatementSyncInstance>();
-    const prepare: Prepare = (sql) => {
-      if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
-      return statements.get(sql) as StatementSyncInstance;
-    };
+    const prepare: Prepare = (sql) => getOrInsert(statements, sql, () => database.prepare(sql));
     return { database, prepare };
   }
 

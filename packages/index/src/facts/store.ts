@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { countReferences, type FileFacts } from "@dowse/engine";
 import type { Stamp } from "@dowse/sources";
+import { LRUCache } from "lru-cache";
 import { type Blobs, decodeRest, decodeSymbols, encodeFacts, type FileSymbols, symbolsIn } from "./codec.ts";
 import { sketchOf } from "./sketch.ts";
 import { type Changes, type Entry, Tables } from "./tables.ts";
@@ -27,9 +28,10 @@ export function contentKey(language: string, text: string): string {
 export class FactStore {
   private tables: Tables | undefined;
   private readonly files = new Map<string, { stamp: Stamp; entry: Entry }>();
-  /** Least recently used first. */
-  private readonly decoded = new Map<string, Decoded>();
-  private decodedBytes = 0;
+  private readonly decoded = new LRUCache<string, Decoded>({
+    maxSize: MAX_DECODED_BYTES,
+    sizeCalculation: weightOf,
+  });
   private changes: Changes = { added: [], seen: [], used: [] };
   private hour = 0;
 
@@ -48,7 +50,9 @@ export class FactStore {
   /** Call before a run of lookups. If the database has gone, all is forgotten, so that it is filled again. */
   begin(): void {
     this.hour = Math.floor(Date.now() / 3_600_000);
-    if (this.tables?.connection.dropIfReplaced()) this.forget();
+    if (!this.tables?.connection.dropIfReplaced()) return;
+    this.files.clear();
+    this.decoded.clear();
   }
 
   /** The entry of the file at an absolute path, if it had this stamp when it was last hashed. */
@@ -66,7 +70,7 @@ export class FactStore {
   }
 
   entryOf(key: string): Entry | undefined {
-    const entry = this.decoded.get(key)?.entry ?? this.tables?.entryOf(key);
+    const entry = this.decoded.peek(key)?.entry ?? this.tables?.entryOf(key);
     return entry && this.use(entry);
   }
 
@@ -102,7 +106,7 @@ export class FactStore {
       used: this.hour,
     };
     if (wanted) this.keep(facts.limitedTo ? { entry, symbols } : { entry, symbols, facts });
-    else this.release(entry.key);
+    else this.decoded.delete(entry.key);
     if (this.tables) this.changes.added.push([entry, encodeFacts(facts, entry.key)]);
     return entry;
   }
@@ -132,7 +136,7 @@ export class FactStore {
 
   private load(entry: Entry): Decoded | undefined {
     const known = this.decoded.get(entry.key);
-    if (known?.entry.setup === entry.setup) return this.keep(known);
+    if (known?.entry.setup === entry.setup) return known;
     const symbols = this.read(entry, "symbols", decodeSymbols);
     return symbols && this.keep({ entry, symbols });
   }
@@ -151,32 +155,13 @@ export class FactStore {
   }
 
   private keep(decoded: Decoded): Decoded {
-    this.release(decoded.entry.key);
     this.decoded.set(decoded.entry.key, decoded);
-    this.decodedBytes += weightOf(decoded);
-    if (this.decodedBytes <= MAX_DECODED_BYTES) return decoded;
-    for (const key of this.decoded.keys()) {
-      if (this.decodedBytes < MAX_DECODED_BYTES * 0.9) break;
-      this.release(key);
-    }
     return decoded;
-  }
-
-  private release(key: string): void {
-    const known = this.decoded.get(key);
-    if (known) this.decodedBytes -= weightOf(known);
-    this.decoded.delete(key);
   }
 
   private rememberFile(path: string, stamp: Stamp, entry: Entry): void {
     if (this.files.size >= MAX_REMEMBERED_FILES) this.files.clear();
     this.files.set(path, { stamp, entry });
-  }
-
-  private forget(): void {
-    this.files.clear();
-    this.decoded.clear();
-    this.decodedBytes = 0;
   }
 }
 

@@ -1,5 +1,5 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, type Stats } from "node:fs";
-import { stampOf } from "@dowse/sources";
+import { fstatSync, lstatSync, type Stats } from "node:fs";
+import { stampOf, withListedFile } from "@dowse/sources";
 
 export interface StampBatch {
   root: string;
@@ -22,15 +22,12 @@ export function checkStamps({ root, isRemote, paths, stamps }: StampBatch): numb
 }
 
 function statsOf(path: string, isRemote: boolean): Stats | undefined {
-  let descriptor: number | undefined;
   try {
-    if (!isRemote) return lstatSync(path, { throwIfNoEntry: false });
     // NFS answers `lstat` from a cache that may be a minute old, but asks the server when a file is opened.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    return fstatSync(descriptor);
+    return isRemote
+      ? withListedFile(path, (descriptor) => fstatSync(descriptor))
+      : lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

@@ -1,4 +1,4 @@
-import { DowseError, toDowseError } from "@dowse/base";
+import { type DowseError, hasCode, toDowseError } from "@dowse/base";
 import type { Progress, Request, Store } from "@dowse/core";
 import { GitProgram, openAround } from "@dowse/core/git";
 import { trimCache } from "@dowse/index";
@@ -75,7 +75,7 @@ export async function prepare(request: Request, spec: TargetSpec, published = fa
   });
   clearTimeout(timer);
   isWaiting = false;
-  if (signal.reason instanceof DowseError && signal.reason.code === "cancelled") throw signal.reason;
+  if (hasCode(signal.reason, "cancelled")) throw signal.reason;
   return outcome;
 }
 

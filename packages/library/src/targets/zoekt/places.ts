@@ -2,7 +2,7 @@
 // time, so that a file which was once downloaded is never served after they have dropped it.
 
 import { posix } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, hasCode } from "@dowse/base";
 import { type Arguments, aside, type Request } from "@dowse/core";
 import { sourceFile } from "@dowse/sources";
 import { explainOmission, folderOf, query, type Revision, splitPath } from "@dowse/zoekt";
@@ -66,7 +66,7 @@ async function each(
 }
 
 function isAbsence(error: unknown): boolean {
-  return error instanceof DowseError && error.code === "bad_path";
+  return hasCode(error, "bad_path");
 }
 
 class Places {
