@@ -5,7 +5,7 @@ import { type Request, Style, tokensOf } from "@dowse/core";
 import { extentOf } from "./extent.ts";
 import { type Findings, RATED } from "./investigate.ts";
 import type { AskInput, AskOutput } from "./operation.ts";
-import { isShown, pack } from "./pack.ts";
+import { isShown, type Packed, pack } from "./pack.ts";
 import { byScore, type Candidate } from "./rank/rank.ts";
 import { renderAnswer } from "./render.ts";
 import { runnersUpOf } from "./runners-up.ts";
@@ -67,14 +67,12 @@ export function composeAnswer(
     const covering = lists.map((list) =>
       packed.filter((one) => list.slice(0, RATED).some((candidate) => isShown(candidate, one))),
     );
-    const unanswered = covering.flatMap((passages, number) =>
-      number > 0 && passages.length === 0 ? number : [],
-    );
+    const subQuestionsWhere = (test: (passages: Packed[]) => boolean): number[] =>
+      covering.flatMap((passages, number) => (number > 0 && test(passages) ? number : []));
+    const unanswered = subQuestionsWhere((passages) => passages.length === 0);
     const output: AskOutput = {
       passages: packed.map((one) => {
-        const subQuestions = covering.flatMap((passages, number) =>
-          number > 0 && passages.includes(one) ? number : [],
-        );
+        const subQuestions = subQuestionsWhere((passages) => passages.includes(one));
         return subQuestions.length > 0 ? { ...one.shown, subQuestions } : one.shown;
       }),
       files: [...files],

@@ -1,4 +1,4 @@
-import { counted, DowseError, isWithin } from "@dowse/base";
+import { counted, DowseError, hasCode, isWithin } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
@@ -95,7 +95,7 @@ function placesTest(
       const place = locateOpenly(request, one);
       return place.source.root === source.root ? [place.path] : [];
     } catch (error) {
-      if (!(error instanceof DowseError && error.code === "bad_path")) throw error;
+      if (!hasCode(error, "bad_path")) throw error;
       request.report.add("interpretation", `lookFirst: ${error.message}.`);
       return [];
     }

@@ -1,5 +1,6 @@
 // How much an answer shows. A budget is a ceiling: unless `limit` asks for more, a reply ends where the scores fall
 // off, and quotes less the less sure it is. Pure.
+import { sumBy } from "@dowse/base";
 import type { Findings } from "./investigate.ts";
 import type { Room } from "./pack.ts";
 import { SHARPNESS, WEAK } from "./rank/model.ts";
@@ -54,5 +55,5 @@ export function extentOf(
 
 function chanceOfBest(ranked: readonly Candidate[]): number {
   const best = ranked[0]?.score ?? 1;
-  return 1 / ranked.reduce((sum, { score }) => sum + (score / best) ** SHARPNESS, 0);
+  return 1 / sumBy(ranked, ({ score }) => (score / best) ** SHARPNESS);
 }

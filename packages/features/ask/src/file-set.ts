@@ -1,7 +1,7 @@
 // Which files a question may draw on. Everything that `ask` shows or sends is read through here.
 
 import { basename } from "node:path";
-import { DowseError, withSlashes } from "@dowse/base";
+import { DowseError, getOrInsert, withSlashes } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
 import { areAscii, MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
@@ -78,10 +78,7 @@ export class FileSet {
    * a caller may use it only to save reading.
    */
   mayHold(containing: Needles): Promise<Uint8Array> {
-    const key = JSON.stringify(containing);
-    const known = this.holders.get(key) ?? this.narrow(containing);
-    this.holders.set(key, known);
-    return known;
+    return getOrInsert(this.holders, JSON.stringify(containing), () => this.narrow(containing));
   }
 
   /** `undefined` for a file that is gone, binary, minified, too large or unreadable. */
@@ -103,14 +100,10 @@ export class FileSet {
   }
 
   private async narrow(containing: Needles): Promise<Uint8Array> {
-    const { files } = this;
-    const flags = new Uint8Array(files.length);
-    if (this.isSmall && areAscii(containing)) return flags.fill(1);
-    const selected = (await selectFiles(this.request, this.filters, { containing })).files;
-    const paths = new Set(selected.map(({ path }) => path));
-    for (let index = 0; index < files.length; index++)
-      if (paths.has((files[index] as SourceFile).path)) flags[index] = 1;
-    return flags;
+    if (this.isSmall && areAscii(containing)) return new Uint8Array(this.files.length).fill(1);
+    const { files } = await selectFiles(this.request, this.filters, { containing });
+    const paths = new Set(files.map(({ path }) => path));
+    return new Uint8Array(this.files.map(({ path }) => Number(paths.has(path))));
   }
 }
 

@@ -1,18 +1,21 @@
 // The latest commits of the repository, whose subjects say in the project's own words what each file is for.
+
 import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { openAround } from "@dowse/core/git";
 import { type Change, readChanges, resolveCommit } from "@dowse/git";
 import type { Source } from "@dowse/sources";
+import { LRUCache } from "lru-cache";
 
 const COMMITS = 2_000;
 /** A commit that changes more files than this is a sweep, and is about none of them. */
 const MOST_FILES = 20;
+const WORK_TREES = 8;
 
 /** By work tree, the changes that lead to the commit that it was last seen at. */
 class Histories {
   static readonly isShared = true;
-  readonly known = new Map<string, { head: string; changes: Change[] }>();
+  readonly known = new LRUCache<string, { head: string; changes: Change[] }>({ max: WORK_TREES });
 }
 
 /** With paths in `source`. There are none where there is no history to read, since ranking can do without. */

@@ -2,7 +2,7 @@
 // Leads go by name, and only by a name that has a single definition in sight, so that they stay cheap in any tree.
 
 import { posix } from "node:path";
-import { pacer } from "@dowse/base";
+import { holdsLine, pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { CALLABLE_KINDS, type FileFacts, readReferences, type SymbolFact } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
@@ -47,7 +47,9 @@ export async function followLeads(
     factsOf(request, retrieval.set.source, [...new Set(documents.map(({ file }) => file))]);
   const best = ranked.slice(0, SEEDS);
   const ownFacts = await factsFor(best.map(({ document }) => document));
-  const seeds = best.flatMap((candidate) => seedOf(candidate, ownFacts.get(candidate.document.file.path)));
+  const seeds = best.flatMap(
+    (candidate) => seedOf(candidate, ownFacts.get(candidate.document.file.path)) ?? [],
+  );
   if (seeds.length === 0) return [...ranked];
   const documents = [
     ...retrieval.documents,
@@ -58,7 +60,7 @@ export async function followLeads(
   );
 
   const raise = (from: Candidate, document: Document, line: number, lead: string): void => {
-    const passage = document.passages.find((one) => one.line <= line && line <= one.endLine);
+    const passage = document.passages.find((one) => holdsLine(one, line));
     if (!passage) return;
     const key = keyOf(document, passage);
     const own = byPassage.get(key) ?? (candidatesOf(document, [passage], retrieval.context)[0] as Candidate);
@@ -98,10 +100,10 @@ export async function followLeads(
   return [...byPassage.values()].sort(byScore);
 }
 
-function seedOf(candidate: Candidate, facts: FileFacts | undefined): Seed[] {
+function seedOf(candidate: Candidate, facts: FileFacts | undefined): Seed | undefined {
   const { document, passage, hits } = candidate;
   const symbol = document.symbols[passage.symbol ?? -1];
-  if (!symbol || !facts?.references) return [];
+  if (!symbol || !facts?.references) return undefined;
   const distance = (line: number): number =>
     Math.min(...hits.slice(0, 200).map((hit) => Math.abs(hit.line - line)), 99);
   const text = candidate.document.lines.slice(passage.line - 1, passage.endLine).join("\n");
@@ -111,22 +113,15 @@ function seedOf(candidate: Candidate, facts: FileFacts | undefined): Seed[] {
     .flatMap((name) => readReferences(facts.references, name))
     .filter(
       ({ line, kind, receiver }) =>
-        line >= passage.line && line <= passage.endLine && USE_KINDS.has(kind) && !receiver?.startsWith("#"),
+        holdsLine(passage, line) && USE_KINDS.has(kind) && !receiver?.startsWith("#"),
     )
     .sort((a, b) => distance(a.line) - distance(b.line) || a.line - b.line);
   const names = [...new Set(uses.map(({ name }) => name))].slice(0, USED_NAMES);
   // A short name that is not imported, such as `get` or `len`, is more often the language's than the project's.
   const isImported = (used: string): boolean =>
     (facts.imports ?? []).some(({ name, as }) => (as ?? name) === used);
-  return [
-    {
-      candidate,
-      symbol,
-      facts,
-      uses: names,
-      distinct: names.filter((name) => name.length > 4 || isImported(name)),
-    },
-  ];
+  const distinct = names.filter((name) => name.length > 4 || isImported(name));
+  return { candidate, symbol, facts, uses: names, distinct };
 }
 
 function definitionsOf(

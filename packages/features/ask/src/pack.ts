@@ -1,11 +1,11 @@
 // Fits the best passages to a budget. Pure.
 
-import { uniqueBy } from "@dowse/base";
+import { holdsLine, type LineRange, sumBy, tallyBy, uniqueBy } from "@dowse/base";
 import { excerpt, Style, tokensOf } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { symbolId } from "@dowse/symbols";
 import type { ShownPassage } from "./operation.ts";
-import { type LineRange, shareALine } from "./rank/passages.ts";
+import { declaredIn, shareALine } from "./rank/passages.ts";
 import { byScore, type Candidate, diversify } from "./rank/rank.ts";
 import { renderPassage } from "./render.ts";
 
@@ -129,7 +129,7 @@ function fullestOf(
 
 /** The line that declares its symbol, or else its first match. */
 function headOf({ document, passage, hits }: Candidate): LineRange {
-  const symbol = passage.declares ? document.symbols[passage.symbol ?? -1] : undefined;
+  const symbol = declaredIn(document, passage);
   const line = symbol?.nameLine ?? hits[0]?.line ?? passage.line;
   return { line, endLine: line };
 }
@@ -142,7 +142,7 @@ export function excerptOf(candidate: Candidate, tokens: number): ShownPassage | 
 /** For a passage that only starts its symbol, such as the head of a class. */
 function wholeSymbol(candidate: Candidate, tokens: number): ShownPassage | undefined {
   const { document, passage } = candidate;
-  const endLine = passage.declares ? document.symbols[passage.symbol ?? -1]?.endLine : undefined;
+  const endLine = declaredIn(document, passage)?.endLine;
   if (endLine === undefined || endLine <= passage.endLine || endLine - passage.line > tokens / 3)
     return undefined;
   return fitting(show(candidate, { line: passage.line, endLine }), tokens);
@@ -151,7 +151,7 @@ function wholeSymbol(candidate: Candidate, tokens: number): ShownPassage | undef
 /** Matches crowd in a doc comment, but where there is no room for both, the function under it is the answer. */
 function withoutPreamble(candidate: Candidate): Candidate {
   const { document, passage, hits } = candidate;
-  const symbol = passage.declares ? document.symbols[passage.symbol ?? -1] : undefined;
+  const symbol = declaredIn(document, passage);
   if (!symbol || !CALLABLE_KINDS.has(symbol.kind) || symbol.line <= passage.line) return candidate;
   const { line } = symbol;
   // Without a body, the comment is all that there is to show.
@@ -165,19 +165,17 @@ function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
   const { document, passage, hits } = candidate;
   const bare = candidate === whole ? undefined : fitting(show(candidate, passage), tokens);
   if (bare) return bare;
-  const head = passage.declares ? document.symbols[passage.symbol ?? -1]?.nameLine : undefined;
+  const head = declaredIn(document, passage)?.nameLine;
   const costs = document.lines
     .slice(passage.line - 1, passage.endLine)
     .map((text, index) => tokensOf(lineOf(candidate, passage.line + index, text)) + 3);
-  const frequency = new Map<number, number>();
-  for (const { term } of hits) frequency.set(term, (frequency.get(term) ?? 0) + 1);
+  const frequency = tallyBy(hits, ({ term }) => term);
   const worths = costs.map(() => 0);
   // A term that is all over the passage does little to show where to look.
   for (const { line, term, strength } of hits)
     (worths[line - passage.line] as number) += strength / Math.sqrt(frequency.get(term) ?? 1);
   for (const { line } of document.pointer.frames)
-    if (line >= passage.line && line <= passage.endLine)
-      (worths[line - passage.line] as number) += POINTED_AT;
+    if (holdsLine(passage, line)) (worths[line - passage.line] as number) += POINTED_AT;
   if (head !== undefined) (worths[head - passage.line] as number) += 0.5;
 
   for (let room = tokens - 30; room > 0; room = Math.floor(room * 0.85) - 5) {
@@ -248,10 +246,7 @@ function show(candidate: Candidate, { line, endLine }: LineRange): ShownPassage 
 
 function roughCostOf({ document, passage }: Candidate): number {
   const lines = document.lines.slice(passage.line - 1, passage.endLine);
-  return Math.min(
-    LONGEST.other,
-    lines.reduce((sum, text) => sum + 2 + text.length / 3.6, 15),
-  );
+  return Math.min(LONGEST.other, 15 + sumBy(lines, (text) => 2 + text.length / 3.6));
 }
 
 function fitting(shown: ShownPassage, tokens: number): ShownPassage | undefined {

@@ -1,6 +1,6 @@
 // The files and lines that a question points at: by a stack frame, a link, a path or a dotted name.
 import { posix } from "node:path";
-import { addTo } from "@dowse/base";
+import { addTo, getOrInsert } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { modulePathOf } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
@@ -24,11 +24,7 @@ export async function pointersIn(
   text: string,
 ): Promise<Map<string, Pointer>> {
   const pointers = new Map<string, Pointer>();
-  const pointerTo = (path: string): Pointer => {
-    const pointer = pointers.get(path) ?? { named: 0, frames: [] };
-    pointers.set(path, pointer);
-    return pointer;
-  };
+  const pointerTo = (path: string): Pointer => getOrInsert(pointers, path, () => ({ named: 0, frames: [] }));
 
   const frames = framesIn(text.replace(SCHEME, "").replace(LINKED_LINE, ":")).slice(0, MAX_FRAMES);
   const placed = frames.length > 0 ? await placeFrames(request, frames) : [];

@@ -105,12 +105,9 @@ export class Retrieval {
     const { source } = this.set;
     const symbols = new Map<string, readonly SymbolFact[]>();
     // Past the deadline, the rest are still ranked, as plain text.
+    const wanted = files.map(({ file }) => file);
     await this.request.report.untilDeadline(async () => {
-      for await (const batch of eachSymbols(
-        this.request,
-        source,
-        files.map(({ file }) => file),
-      ))
+      for await (const batch of eachSymbols(this.request, source, wanted))
         for (const { file, value } of batch) symbols.set(file.path, value.symbols);
     });
     return files.map((one) => documentOf(one, source.shown(one.file.path), symbols.get(one.file.path)));

@@ -197,12 +197,7 @@ function cluesOf(wording: Wording): Clue[] {
     ...clueOf([one.needle], one.weight),
     term: wording.terms.indexOf(one),
   }));
-  const names = mainNamesOf(wording).map(({ words: parts }) =>
-    clueOf(
-      ["", "_", "-"].map((joint) => parts.join(joint)),
-      1,
-    ),
-  );
+  const names = mainNamesOf(wording).map((spellings) => clueOf(spellings, 1));
   const filterable = [...words, ...names].filter(
     ({ length, weight }) => length >= FILTERABLE && weight === 1,
   );

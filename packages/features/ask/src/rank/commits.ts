@@ -1,4 +1,5 @@
 // Compares a report with the subjects of commits, and credits the files that they changed. Pure.
+import { sumBy } from "@dowse/base";
 import type { Change } from "@dowse/git";
 import { SAME_WORD, type Scanner } from "../words/scanner.ts";
 import { emphasisOf, type Term } from "../words/terms.ts";
@@ -32,10 +33,7 @@ export function commitSimilarityOf(
 
   const sums = new Map<string, number>();
   for (const { paths, held, wordCount } of commits) {
-    const shared = [...held].reduce(
-      (sum, term) => sum + (worths[term] as number) * (rarities[term] as number),
-      0,
-    );
+    const shared = sumBy(held, (term) => (worths[term] as number) * (rarities[term] as number));
     const cosine = shared / (norm * USUAL_RARITY * Math.sqrt(wordCount + PADDING));
     for (const path of paths)
       sums.set(path, (sums.get(path) ?? 0) + cosine ** POWER / Math.sqrt(paths.length));

@@ -1,4 +1,5 @@
 // Estimates the chance that some passages answer a question, rather than being the best of a bad lot. Pure.
+import { sumBy } from "@dowse/base";
 import type { SourceFile } from "@dowse/sources";
 import { priorOf, type RankContext } from "./files.ts";
 import { weighted } from "./measures.ts";
@@ -79,7 +80,7 @@ export function evidenceSignalsOf(
   return {
     always: CONSTANT,
     fit: logOdds,
-    share: [...paths].reduce((sum, path) => sum + (chances.get(path) ?? 0), 0),
+    share: sumBy(paths, (path) => chances.get(path) ?? 0),
     known,
     terms: Math.log(termCount),
     files: Math.log10(Math.min(Math.max(fileCount, 10), 10_000)),

@@ -1,5 +1,7 @@
 // Scores whole files from their text alone, which decides the few that are worth parsing. Pure.
+
 import { posix } from "node:path";
+import { sumBy } from "@dowse/base";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { Intent, SourceFile } from "@dowse/sources";
 import type { Quotes } from "../words/quotes.ts";
@@ -141,11 +143,8 @@ function fileSignalsOf(
   const { weights, titleWeights, nameWeights, definers, languageSizes } = context;
   const counts = countsOf(hits, weights.length);
   const half = 2 * (0.4 + (0.6 * wordCount) / context.averageWords);
-  const defined = [...new Set(mentions.flatMap(({ name, defines }) => (defines ? name : [])))];
-  const definedShare = defined.reduce(
-    (sum, name) => sum + (nameWeights[name] ?? 0) / Math.sqrt(definers[name] || 1),
-    0,
-  );
+  const defined = new Set(mentions.flatMap(({ name, defines }) => (defines ? name : [])));
+  const definedShare = sumBy(defined, (name) => (nameWeights[name] ?? 0) / Math.sqrt(definers[name] || 1));
   const language = languageOfPath(file.path);
   const isInTrace = frames.some(({ isCall }) => isCall);
   return {

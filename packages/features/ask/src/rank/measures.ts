@@ -1,4 +1,5 @@
 // How much of a question some hits hold, measured in the same ways for files and for passages. Pure.
+import { sumBy } from "@dowse/base";
 import type { Mention, Pairing } from "../words/quotes.ts";
 import type { Hit } from "../words/scanner.ts";
 
@@ -22,7 +23,7 @@ export function purityOf(hits: readonly Hit[], wordCount: number): number {
   const byWord = new Map<number, number>();
   for (const { position, strength } of hits)
     byWord.set(position, Math.max(byWord.get(position) ?? 0, strength));
-  return [...byWord.values()].reduce((sum, strength) => sum + strength, 0) / Math.max(1, wordCount);
+  return sumBy(byWord.values(), (strength) => strength) / Math.max(1, wordCount);
 }
 
 export function weighted(values: readonly number[], weights: readonly number[]): number {
@@ -46,7 +47,7 @@ export function shareOfNames(mentions: readonly Mention[], weights: readonly num
 
 export function shareOfPairs(pairings: readonly Pairing[], weights: readonly number[]): number {
   const pairs = new Set(pairings.map(({ pair }) => pair));
-  return Math.sqrt([...pairs].reduce((sum, pair) => sum + (weights[pair] ?? 0), 0));
+  return Math.sqrt(sumBy(pairs, (pair) => weights[pair] ?? 0));
 }
 
 /** From 0 to 1: how surely the question quotes this text. */

@@ -1,14 +1,9 @@
 // Divides a file into passages that follow its declarations or sections. Pure.
-import { addTo, partitionPoint } from "@dowse/base";
+import { addTo, getOrInsert, type LineRange, partitionPoint } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { splitLines } from "@dowse/sources";
 import type { ScoredFile } from "./files.ts";
-
-export interface LineRange {
-  line: number;
-  endLine: number;
-}
 
 export function shareALine(a: LineRange, b: LineRange): boolean {
   return a.line <= b.endLine && b.line <= a.endLine;
@@ -138,9 +133,13 @@ const divided = new WeakMap<readonly SymbolFact[], Passage[]>();
 export function documentOf(scored: ScoredFile, shown: string, symbols: readonly SymbolFact[] = []): Document {
   const lines = splitLines(scored.text);
   const isProse = languageOfPath(scored.file.path)?.prose === true;
-  const passages = divided.get(symbols) ?? passagesOf(lines, symbols, isProse);
-  divided.set(symbols, passages);
+  const passages = getOrInsert(divided, symbols, () => passagesOf(lines, symbols, isProse));
   return { ...scored, shown, lines, isProse, symbols, passages };
+}
+
+/** The symbol whose start a passage holds. */
+export function declaredIn({ symbols }: Document, { symbol, declares }: Passage): SymbolFact | undefined {
+  return declares ? symbols[symbol ?? -1] : undefined;
 }
 
 /** Those on the range's lines. `spots` are in the order of their lines. */

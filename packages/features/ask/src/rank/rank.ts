@@ -1,5 +1,5 @@
 // Orders passages by how well they answer. Pure.
-import { groupBy } from "@dowse/base";
+import { groupBy, sumBy } from "@dowse/base";
 import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
 import type { Hit } from "../words/scanner.ts";
@@ -40,12 +40,10 @@ export interface Ranking {
 export function rankPassages(
   documents: readonly Document[],
   context: RankContext,
-  keeps: (document: Document, passage: Passage, hits: readonly Hit[]) => boolean = isMatched,
+  keeps: (document: Document, passage: Passage) => boolean = isMatched,
 ): Ranking {
   const byFile = documents.map((document) => {
-    const kept = document.passages.filter((passage) =>
-      keeps(document, passage, within(document.hits, passage)),
-    );
+    const kept = document.passages.filter((passage) => keeps(document, passage));
     return candidatesOf(document, kept, context);
   });
   const all = byFile.flat().sort(byScore);
@@ -90,10 +88,10 @@ export interface Scored {
 /** The two stages err in different ways, so both have a say: the file's own odds, and the sum of its passages'. */
 export function chancesOfFiles(candidates: readonly Scored[]): Map<string, number> {
   const odds = [...groupBy(candidates, ({ document }) => document)].map(([document, own]) => {
-    const ofPassages = own.reduce((sum, { score }) => sum + score ** SHARPNESS, 0);
+    const ofPassages = sumBy(own, ({ score }) => score ** SHARPNESS);
     return [document.shown, document.score ** (SHARPNESS * FILE_SAY) * ofPassages ** (1 - FILE_SAY)] as const;
   });
-  const total = odds.reduce((sum, [, one]) => sum + one, 0);
+  const total = sumBy(odds, ([, one]) => one);
   return new Map(odds.sort(([, a], [, b]) => b - a).map(([path, one]) => [path, one / total]));
 }
 
@@ -111,17 +109,14 @@ export function diversify<One extends Candidate>(ranked: readonly One[], kept: n
 
 export function byScore(a: Candidate, b: Candidate): number {
   if (a.score !== b.score) return b.score - a.score;
-  return a.document === b.document
-    ? a.passage.line - b.passage.line
-    : a.document.shown < b.document.shown
-      ? -1
-      : 1;
+  if (a.document === b.document) return a.passage.line - b.passage.line;
+  return a.document.shown < b.document.shown ? -1 : 1;
 }
 
 /** A file whose name alone matches is represented by its declarations. */
-function isMatched(document: Document, passage: Passage, hits: readonly Hit[]): boolean {
+function isMatched(document: Document, passage: Passage): boolean {
   return (
-    hits.length > 0 ||
+    within(document.hits, passage).length > 0 ||
     document.pointer.frames.length > 0 ||
     (document.path.name > 0 && (passage.declares || document.passages.length === 1))
   );

@@ -1,4 +1,5 @@
 // What can be said for a passage as an answer. Each signal lies between 0 and 1. Pure.
+import { holdsLine } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { definitionRank, qualifiedName, wordsOf } from "@dowse/symbols";
 import type { Hit } from "../words/scanner.ts";
@@ -76,10 +77,11 @@ export function signalsOf(
   const pairings = within(document.pairings, passage);
   const inContainer = strengthsIn(declared ? declared.container : own && qualifiedName(own));
   const withSurroundings = (strengths: readonly number[]): number =>
-    weights.reduce(
-      (sum, weight, term) =>
-        sum + weight * Math.max(strengths[term] ?? 0, inContainer[term] ?? 0, path.strengths[term] ?? 0),
-      0,
+    weighted(
+      strengths.map((strength, term) =>
+        Math.max(strength, inContainer[term] ?? 0, path.strengths[term] ?? 0),
+      ),
+      weights,
     );
   const ownerName = own && !TYPE_KINDS.has(own.kind) ? own.container?.split(".").at(-1) : own?.name;
   return {
@@ -88,9 +90,7 @@ export function signalsOf(
     names: shareOfNames(within(document.mentions, passage), nameWeights, half / 2),
     pairs: shareOfPairs(pairings, context.pairWeights),
     quoted: quotationOf(pairings),
-    innermost: innermostOf(
-      document.pointer.frames.filter(({ line }) => line >= passage.line && line <= passage.endLine),
-    ),
+    innermost: innermostOf(document.pointer.frames.filter(({ line }) => holdsLine(passage, line))),
     namePurity,
     nameLeads,
     signature: named ? weighted(strengthsIn(named.signature), weights) : 0,

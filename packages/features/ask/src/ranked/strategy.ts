@@ -1,8 +1,9 @@
-import { pacer } from "@dowse/base";
+import { pacer, tallyBy } from "@dowse/base";
 import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
 import { satisfies, TOO_LARGE_TO_PARSE } from "@dowse/engine";
-import { INTENTS, type SourceFile } from "@dowse/sources";
+import { columnAt, INTENTS, type SourceFile } from "@dowse/sources";
 import { FileSet } from "../file-set.ts";
+import { declaredIn } from "../rank/passages.ts";
 import { type Candidate, diversify, rankPassages } from "../rank/rank.ts";
 import { Retrieval } from "../retrieve.ts";
 import type { Wording } from "../words/wording.ts";
@@ -35,10 +36,7 @@ export function rankedStrategy(query: Query, request: Request): Strategy {
       }
     },
     async *counts() {
-      const counts = new Map<string, number>();
-      for (const { document } of await rank(request, query, criteria))
-        counts.set(document.shown, (counts.get(document.shown) ?? 0) + 1);
-      yield* counts;
+      yield* tallyBy(await rank(request, query, criteria), ({ document }) => document.shown);
     },
     hintAtEmptiness() {
       request.report.add(
@@ -98,7 +96,7 @@ function matchOf(
   for (const { line, term } of hits)
     termsByLine.set(line, (termsByLine.get(line) ?? new Set<number>()).add(term));
   const [richest] = [...termsByLine].sort(([, a], [, b]) => b.size - a.size);
-  const head = passage.declares ? document.symbols[passage.symbol ?? -1]?.nameLine : undefined;
+  const head = declaredIn(document, passage)?.nameLine;
   const isAboutName =
     head !== undefined &&
     (signals.definition > 0 || (termsByLine.get(head)?.size ?? 0) >= (richest?.[1].size ?? 0));
@@ -107,14 +105,8 @@ function matchOf(
   const needles = terms.flatMap(({ needle, weight }) => (weight > 0 ? needle : []));
   const found = needles.length > 0 ? new RegExp(needles.join("|"), "i").exec(text) : null;
   const start = found?.index ?? Math.max(0, text.search(/\S/));
-  const column = [...text.slice(0, start)].length + 1;
-  const endColumn = column + [...(found?.[0] ?? text.slice(start))].length;
-  return {
-    path: document.shown,
-    line,
-    column,
-    endLine: line,
-    endColumn,
-    text: excerpt(text, maxLineLength, start),
-  };
+  const column = columnAt(text, 0, start);
+  const endColumn = columnAt(text, 0, found ? start + found[0].length : text.length);
+  const shown = excerpt(text, maxLineLength, start);
+  return { path: document.shown, line, column, endLine: line, endColumn, text: shown };
 }

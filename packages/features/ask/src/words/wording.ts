@@ -119,9 +119,10 @@ export function mainTermsOf({ terms }: Wording): Term[] {
   return terms.toSorted((a, b) => stressOf(b) - stressOf(a)).slice(0, MAIN_TERMS);
 }
 
-/** The same for the names of several words. */
-export function mainNamesOf({ keywords }: Wording): Keyword[] {
-  return keywords.filter(({ isName, words }) => isName && words.length > 1).slice(0, MAIN_NAMES);
+/** The same for the names of several words, each as the ways in which code joins those. */
+export function mainNamesOf({ keywords }: Wording): string[][] {
+  const names = keywords.filter(({ isName, words }) => isName && words.length > 1).slice(0, MAIN_NAMES);
+  return names.map(({ words }) => ["", "_", "-"].map((joint) => words.join(joint)));
 }
 
 class Reader {

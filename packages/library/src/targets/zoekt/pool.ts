@@ -42,10 +42,10 @@ export async function poolFor(
     weight,
     inPath: needle,
   }));
-  const compounds = mainNamesOf(wording).map(({ words: parts }) => ({
-    filter: query.or(...["", "_", "-"].map((joint) => spelt(parts.join(joint)))),
+  const compounds = mainNamesOf(wording).map((spellings) => ({
+    filter: query.or(...spellings.map(spelt)),
     weight: 1,
-    inPath: parts.join(""),
+    inPath: spellings[0] as string,
   }));
 
   const maxFiles = Math.min(COMMON, remote.endpoint.maxCandidates);
