@@ -4,6 +4,7 @@
 
 export * from "./atomic-write.ts";
 export * from "./batch-file.ts";
+export * from "./bytes.ts";
 export * from "./cancellation.ts";
 export * from "./collections.ts";
 export * from "./error.ts";

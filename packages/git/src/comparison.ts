@@ -95,20 +95,15 @@ export class Comparison {
   }
 
   private diff(flags: string[], paths: string[] = []): Promise<Buffer> {
-    const { from, to } = this.sides;
-    const operands =
-      from === INDEX
-        ? ["--ours"]
-        : to === INDEX
-          ? ["--cached", from]
-          : to === WORK_TREE
-            ? [from]
-            : [from, to];
-    return this.repository.bytes(
-      ["diff", ...DIFF_FLAGS, ...flags, ...operands, "--", ...paths],
-      this.options,
-    );
+    const args = ["diff", ...DIFF_FLAGS, ...flags, ...operandsOf(this.sides), "--", ...paths];
+    return this.repository.bytes(args, this.options);
   }
+}
+
+function operandsOf({ from, to }: Sides): string[] {
+  if (from === INDEX) return ["--ours"];
+  if (to === INDEX) return ["--cached", from];
+  return to === WORK_TREE ? [from] : [from, to];
 }
 
 function copyIndex({ layout }: Repository, folder: string): string {

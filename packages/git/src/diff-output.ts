@@ -41,29 +41,10 @@ export function parseChanges(output: string): FileChange[] {
   for (let index = 0; index < records.length; index++) {
     const record = records[index] as string;
     const next = (): string => records[++index] as string;
-    if (/^\n?::/.test(record)) {
-      const change = mergedFile(record, next());
-      changes.set(change.path, change);
-      continue;
-    }
-    const raw = /^\n?:(\d+) (\d+) (\w+) (\w+) ([ACDMTRU])/.exec(record);
-    if (raw) {
-      const [, oldMode = "", newMode = "", oldHash = "", newHash = "", letter] = raw;
-      const oldPath = letter === "R" || letter === "C" ? next() : undefined;
-      const path = next();
-      const [before, after] = [entryOf(oldMode, oldHash), entryOf(newMode, newHash)];
+    if (/^\n?:/.test(record)) {
+      const change = rawChange(record, next);
       // A file in conflict may come twice, and the second time says more.
-      changes.set(path, {
-        path,
-        ...(oldPath ? { oldPath } : {}),
-        status: STATUSES[letter as keyof typeof STATUSES],
-        ...(letter === "C" ? { copied: true } : {}),
-        ...(before ? { before } : {}),
-        ...(after ? { after } : {}),
-        added: 0,
-        removed: 0,
-        binary: false,
-      });
+      changes.set(change.path, change);
       continue;
     }
     const [, added, removed, named] = /^(\d+|-)\t(\d+|-)\t(.*)$/s.exec(record) ?? [];
@@ -76,24 +57,27 @@ export function parseChanges(output: string): FileChange[] {
   return [...changes.values()];
 }
 
-/** A colon for each parent, then all the modes, all the hashes and the letters. The merge's own come last. */
-function mergedFile(record: string, path: string): FileChange {
+/** A colon for each parent, then all the modes, all the hashes and the letters. The commit's own come last. */
+function rawChange(record: string, nextPath: () => string): FileChange {
   const fields = record.replace(/^\n?:+/, "").split(" ");
-  const sides = (fields.length - 1) / 2;
+  const letter = (fields.pop() as string)[0] as keyof typeof STATUSES;
+  const sides = fields.length / 2;
   const parents = fields.slice(0, sides).map((mode, side) => entryOf(mode, fields[sides + side] as string));
   const after = parents.pop();
   const before = parents.find(Boolean);
-  const status = !after ? "deleted" : before ? "modified" : "added";
-  return {
-    path,
-    status,
-    ...(before && { before }),
-    ...(after && { after }),
-    parents,
-    added: 0,
-    removed: 0,
-    binary: false,
+  const common = { ...(before && { before }), ...(after && { after }), added: 0, removed: 0, binary: false };
+  if (parents.length > 1)
+    return {
+      path: nextPath(),
+      status: !after ? "deleted" : before ? "modified" : "added",
+      parents,
+      ...common,
+    };
+  const moved = STATUSES[letter] === "renamed" && {
+    oldPath: nextPath(),
+    ...(letter === "C" && { copied: true as const }),
   };
+  return { path: nextPath(), status: STATUSES[letter], ...moved, ...common };
 }
 
 function entryOf(mode: string, hash: string): FileVersion | undefined {

@@ -30,22 +30,17 @@ export async function judgeFiltered(
   if (paths.length === 0) return verdicts;
   const input = paths.map((path) => `${path}\0`).join("");
   const attributes = await repository.records(["check-attr", "-z", "--stdin", "filter"], { input });
-  for (const batch of pathArguments(
-    paths.filter((_, index) => filters.has(attributes[index * 3 + 2] ?? "")),
-  )) {
+  const filtered = paths.filter((_, index) => filters.has(attributes[index * 3 + 2] ?? ""));
+  for (const batch of pathArguments(filtered)) {
     const listing = await repository.text(["ls-files", "-z", "--stage", "--debug", "--", ...batch]);
     const entries = Array.from(listing.matchAll(INDEX_ENTRY), ([, hash = "", path = "", size]) => ({
       hash,
       path,
       size: Number(size),
     }));
-    const sizes = await blobSizes(
-      repository,
-      entries.map(({ hash }) => hash),
-    );
-    const small = entries
-      .filter((_, index) => (sizes[index] ?? 0) <= MAX_POINTER_BYTES)
-      .map(({ hash }) => hash);
+    const hashes = entries.map(({ hash }) => hash);
+    const sizes = await blobSizes(repository, hashes);
+    const small = hashes.filter((_, index) => (sizes[index] ?? 0) <= MAX_POINTER_BYTES);
     const blobs = new Map((await readBlobs(repository, small)).map((bytes, index) => [small[index], bytes]));
     for (const { hash, path, size } of entries) {
       const absolute = join(repository.layout.workTree, path);

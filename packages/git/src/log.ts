@@ -14,7 +14,7 @@ export interface Commit {
   message: string;
 }
 
-export const LOG = ["log", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap"];
+const LOG = ["log", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap"];
 
 /** `selection` holds options, then hashes: never a caller's words, except as the value of an `--option=`. */
 export async function readLog(
@@ -26,17 +26,10 @@ export async function readLog(
   const fields = await repository.records([...LOG, "-z", format, ...selection, "--"], { input });
   const commits: Commit[] = [];
   for (let at = 0; at < fields.length; at += 7) {
-    const [hash = "", parents = "", author = "", email = "", date = "", subject = "", message = ""] =
+    const [hash = "", ancestry = "", author = "", email = "", date = "", subject = "", message = ""] =
       fields.slice(at, at + 7);
-    commits.push({
-      hash,
-      parents: parents.split(" ").filter(Boolean),
-      author,
-      email,
-      date,
-      subject,
-      message: message.trimEnd(),
-    });
+    const parents = ancestry.split(" ").filter(Boolean);
+    commits.push({ hash, parents, author, email, date, subject, message: message.trimEnd() });
   }
   return commits;
 }

@@ -5,6 +5,7 @@ import { type GitOptions, gitFailure, runGit } from "./runner.ts";
 
 export type CommandOptions = Omit<GitOptions, "cwd" | "signal">;
 
+const NO_FILTER = { clean: "", smudge: "", process: "", required: "false" };
 const CLEAR_UP_MS = 60_000;
 /** git warns of a folder or file that it may not look at, and then succeeds without it. */
 const DENIED =
@@ -35,11 +36,7 @@ export async function findRepository(
   const paths = result.stdout.toString().split("\n").slice(0, -1);
   if (paths.length !== 3)
     throw new DowseError("bad_path", "The repository's path holds a line end", "Rename the folder.");
-  const [workTree, gitDir, commonDir] = paths.map((path) => realpathSync.native(path)) as [
-    string,
-    string,
-    string,
-  ];
+  const [workTree = "", gitDir = "", commonDir = ""] = paths.map((path) => realpathSync.native(path));
   return new Repository(program, { workTree, gitDir, commonDir }, signal);
 }
 
@@ -47,7 +44,7 @@ export async function findRepository(
 export class Repository {
   /** Hears of each path in the work tree that git could not read, and so may have said nothing true about. */
   onDenied: (path: string) => void = () => {};
-  private filtersOff: Promise<Record<string, string>> | undefined;
+  private filters: Promise<Set<string>> | undefined;
 
   constructor(
     private readonly program: string,
@@ -63,11 +60,12 @@ export class Repository {
   /** Any exit code resolves. */
   async attempt(args: readonly string[], options: CommandOptions = {}): Promise<RunResult> {
     if (options.writes) return this.spawn(args, options);
-    this.filtersOff ??= this.findFilters();
-    const result = await this.spawn(args, {
-      ...options,
-      config: { ...(await this.filtersOff), ...options.config },
-    });
+    // No flag turns filters off, so each is emptied by name.
+    const filtersOff = [...(await this.filterNames())].flatMap((name) =>
+      Object.entries(NO_FILTER).map(([key, value]) => [`filter.${name}.${key}`, value]),
+    );
+    const config = { ...Object.fromEntries(filtersOff), ...options.config };
+    const result = await this.spawn(args, { ...options, config });
     for (const [, folder, file = ""] of result.stderr.matchAll(DENIED)) this.onDenied(folder ?? file);
     return result;
   }
@@ -99,11 +97,9 @@ export class Repository {
   }
 
   /** The filters that git's config defines. */
-  async filterNames(): Promise<Set<string>> {
-    this.filtersOff ??= this.findFilters();
-    return new Set(
-      Object.keys(await this.filtersOff).map((key) => key.slice("filter.".length, key.lastIndexOf("."))),
-    );
+  filterNames(): Promise<Set<string>> {
+    this.filters ??= this.findFilters();
+    return this.filters;
   }
 
   private spawn(args: readonly string[], options: CommandOptions): Promise<RunResult> {
@@ -113,8 +109,7 @@ export class Repository {
     return runGit(this.program, args, { ...options, env, cwd: workTree, signal: this.signal });
   }
 
-  /** No flag turns filters off, so each driver is emptied by name. */
-  private async findFilters(): Promise<Record<string, string>> {
+  private async findFilters(): Promise<Set<string>> {
     const result = await this.spawn(["config", "-z", "--name-only", "--get-regexp", "^filter\\."], {});
     if (result.exitCode !== 0 && result.exitCode !== 1) throw gitFailure("config", result);
     const keys = result.stdout.toString();
@@ -122,14 +117,6 @@ export class Repository {
       const hint = "Remove that filter from git's config.";
       throw new DowseError("refused", "A git filter's name is not UTF-8, so it cannot be turned off", hint);
     }
-    const drivers = keys.split("\0").flatMap((key) => /^(filter\..*)\.[^.]+$/s.exec(key)?.[1] ?? []);
-    return Object.fromEntries(
-      drivers.flatMap((driver) => [
-        [`${driver}.clean`, ""],
-        [`${driver}.smudge`, ""],
-        [`${driver}.process`, ""],
-        [`${driver}.required`, "false"],
-      ]),
-    );
+    return new Set(keys.split("\0").flatMap((key) => /^filter\.(.*)\.[^.]+$/s.exec(key)?.[1] ?? []));
   }
 }

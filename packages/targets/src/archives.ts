@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { promisify } from "node:util";
 import { DowseError, messageOf } from "@dowse/base";
-import type { Entry, Options, ZipFile } from "yauzl";
+import type { Entry, ZipFile } from "yauzl";
 import type { TreeWriter } from "./tree-writer.ts";
 
 /** An entry's path in the target, or undefined to leave it out. */
@@ -58,31 +57,25 @@ export async function unpackZip(
   writer: TreeWriter,
   signal: AbortSignal,
 ): Promise<void> {
-  const { open } = (await import("yauzl")).default;
+  const { openPromise } = (await import("yauzl")).default;
   let zip: ZipFile | undefined;
   try {
     // Undecoded, so that the writer is the one judge of names.
-    zip = await promisify<string, Options, ZipFile>(open)(archive, {
-      autoClose: false,
-      decodeStrings: false,
-    });
-    const entries: { entry: Entry; name: string }[] = [];
-    await new Promise((resolve, reject) => {
-      zip?.on("entry", (entry: Entry) => entries.push({ entry, name: String(entry.fileName) }));
-      zip?.on("error", reject).on("end", resolve);
-    });
-    const files = entries.filter(({ name }) => !name.endsWith("/"));
-    // yauzl fails an entry that holds more than it declares.
-    for (const { entry, name } of files) {
+    zip = await openPromise(archive, { autoClose: false, decodeStrings: false });
+    const files: Entry[] = [];
+    for await (const entry of zip.eachEntry()) {
+      const name = String(entry.fileName);
+      if (name.endsWith("/")) continue;
       writer.checkPath(name);
+      // yauzl fails an entry that holds more than it declares.
       writer.reserve(name, entry.uncompressedSize);
+      files.push(entry);
     }
-    const read = promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip));
-    for (const { entry, name } of files) {
+    for (const entry of files) {
       signal.throwIfAborted();
-      const path = place(name);
+      const path = place(String(entry.fileName));
       if (!path) continue;
-      const content = await buffer(await read(entry));
+      const content = await buffer(await zip.openReadStreamPromise(entry));
       if (((entry.externalFileAttributes >>> 16) & FILE_TYPE) === LINK)
         writer.checkLink(path, String(content));
       else writer.write(path, content);

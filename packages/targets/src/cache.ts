@@ -1,7 +1,4 @@
-// Entries appear whole, by one rename, and never change. Each is `targets/HASH/{entry.json,files/}`.
-
-import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,20 +8,17 @@ import {
   type Host,
   isInside,
   isRunning,
+  namesIn,
   readJson,
   realPath,
   renameWhenFree,
+  sha256,
   touch,
 } from "@dowse/base";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Context, TargetReport } from "./target.ts";
+import { type Fingerprint, fingerprintOf, isIntact } from "./fingerprint.ts";
+import type { TargetContext, TargetReport } from "./target.ts";
 import { MAX_BYTES, TreeWriter, tooLarge } from "./tree-writer.ts";
-
-/** A check is not repeated until this many times its own duration has passed, so a large tree stays quick to search. */
-const REST_FACTOR = 20;
-const ALWAYS_CHECKED_MS = 5;
-
-const trustedUntil = new Map<string, number>();
 
 /** Part of every key. Raise it with any change to what an entry holds. */
 const FORMAT = 1;
@@ -40,7 +34,7 @@ export interface CacheEntry {
   bytes: number;
   notes: string[];
   gaps?: string[];
-  seal?: Seal;
+  seal?: Fingerprint;
 }
 
 /** One fetch. It outlives the call that began it. */
@@ -86,7 +80,7 @@ interface Running {
 export class TargetCache {
   private readonly running = new Map<string, Running>();
   private readonly closing = new AbortController();
-  private readonly inTurn: LimitFunction = pLimit(MAX_FETCHES);
+  private readonly limit: LimitFunction = pLimit(MAX_FETCHES);
   private readonly work: string;
 
   /** `onGrowth` runs after each new entry. */
@@ -99,7 +93,7 @@ export class TargetCache {
 
   async obtain(
     request: FetchRequest,
-    { offline, report }: Pick<Context, "offline" | "report">,
+    { offline, report }: Pick<TargetContext, "offline" | "report">,
   ): Promise<CacheEntry> {
     const known = this.lookUp(request, offline);
     if (known) return known;
@@ -142,7 +136,7 @@ export class TargetCache {
       for (const watcher of watchers) watcher(...progress);
     };
     const fetch = (): Promise<CacheEntry> => this.fetchOnce(request, report);
-    const entry = (request.local ? fetch() : this.inTurn(fetch)).finally(() =>
+    const entry = (request.local ? fetch() : this.limit(fetch)).finally(() =>
       this.running.delete(request.key),
     );
     this.running.set(request.key, { entry, watchers });
@@ -210,7 +204,7 @@ export class TargetCache {
       const writer = new TreeWriter(name, join(staging, "files"));
       await fill(writer);
       const { files, bytes, notes, gaps } = writer;
-      const seal = sealOf(join(staging, "files"));
+      const seal = fingerprintOf(join(staging, "files"));
       // "r+" fails if `dowse clean` took the folder meanwhile, and with it the files written until then.
       writeFileSync(record, JSON.stringify({ name, files, bytes, notes, gaps, seal }), { flag: "r+" });
       if (!intactEntry(path)) {
@@ -228,14 +222,13 @@ export class TargetCache {
   }
 
   private pathOf(folder: string, key: string): string {
-    const hash = createHash("sha256").update(`${FORMAT} ${key}`).digest("hex").slice(0, 32);
-    return join(this.host.cacheDir, folder, hash);
+    return join(this.host.cacheDir, folder, sha256(`${FORMAT} ${key}`).slice(0, 32));
   }
 }
 
 export function listCached(cacheDir: string): CacheEntry[] {
   const folder = join(cacheDir, "targets");
-  return (existsSync(folder) ? readdirSync(folder) : [])
+  return namesIn(folder)
     .flatMap((name) => readEntry(join(folder, name)) ?? [])
     .sort((a, b) => a.name.localeCompare(b.name));
 }
@@ -264,42 +257,4 @@ async function sizeOf(folder: string): Promise<number> {
   for (const name of await readdir(folder, { recursive: true }).catch(() => []))
     bytes += (await lstat(join(folder, name)).catch(() => undefined))?.size ?? 0;
   return bytes;
-}
-
-// Tells whether a cached tree is still as it was written: a power cut can truncate files, and people edit them.
-
-export interface Seal {
-  files: number;
-  bytes: number;
-  lastWrite: number;
-}
-
-function sealOf(folder: string, seal: Seal = { files: 0, bytes: 0, lastWrite: 0 }): Seal {
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const path = `${folder}/${entry.name}`;
-    if (entry.isDirectory()) sealOf(path, seal);
-    else {
-      const { size, mtimeMs } = lstatSync(path);
-      seal.files++;
-      seal.bytes += size;
-      seal.lastWrite = Math.max(seal.lastWrite, mtimeMs);
-    }
-  }
-  return seal;
-}
-
-function isIntact(folder: string, seal: Seal | undefined): boolean {
-  const start = performance.now();
-  if (start < (trustedUntil.get(folder) ?? 0)) return true;
-  trustedUntil.delete(folder);
-  try {
-    const { files, bytes, lastWrite } = sealOf(folder);
-    // An archive of the cache may have rounded the times down.
-    if (files !== seal?.files || bytes !== seal.bytes || !(lastWrite <= seal.lastWrite)) return false;
-  } catch {
-    return false;
-  }
-  const tookMs = performance.now() - start;
-  if (tookMs > ALWAYS_CHECKED_MS) trustedUntil.set(folder, start + tookMs * REST_FACTOR);
-  return true;
 }

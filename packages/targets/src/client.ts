@@ -14,7 +14,7 @@ export interface Tool {
 }
 
 /** An ecosystem's own program. It knows the user's mirrors, logins and checksums, so dowse need not. */
-export interface Client extends Tool {
+export interface RegistryClient extends Tool {
   /** What it says when the registry answered that there is no such package or version. */
   missing: RegExp;
   /** What to make of that, if more than a wrong name or version. */
@@ -31,7 +31,7 @@ const UNREACHABLE =
   /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|connection (refused|reset|broken)|could(n't| not) (resolve (host|proxy)|connect)|timed out|no such host|unknown host|name resolution|certificate|Could not transfer/i;
 
 /** Runs the client in the job's empty folder, and turns a failure into an error that names `wanted`. */
-export async function openClient<Found extends Client>(
+export async function openClient<Found extends RegistryClient>(
   clients: readonly [Found, ...Found[]],
   wanted: string,
   host: Host,
@@ -50,10 +50,18 @@ export async function openClient<Found extends Client>(
     const said = `${stderr}\n${stdout}`;
     if (!UNREACHABLE.test(said) && missing.test(said)) {
       const hint = `Check the name and the version. ${missingMeans}`.trim();
-      throw new DowseError("bad_input", `${names[0]} did not find ${wanted}: ${gist(said, missing)}`, hint);
+      throw new DowseError(
+        "bad_input",
+        `${names[0]} did not find ${wanted}: ${errorSummary(said, missing)}`,
+        hint,
+      );
     }
     const hint = `Check that ${names[0]} reaches its registry, and try again. --offline uses what is cached.`;
-    throw new DowseError("remote", `${names[0]} could not fetch ${wanted}: ${gist(said, UNREACHABLE)}`, hint);
+    throw new DowseError(
+      "remote",
+      `${names[0]} could not fetch ${wanted}: ${errorSummary(said, UNREACHABLE)}`,
+      hint,
+    );
   };
   return { client, run: runClient };
 }
@@ -75,7 +83,7 @@ export async function askTool(
   if (exitCode === 0) return `${stdout}${stderr}`;
   throw new DowseError(
     "setup",
-    `${path} failed: ${gist(stderr)}`,
+    `${path} failed: ${errorSummary(stderr)}`,
     `Name one that works in ${tool.variable}.`,
   );
 }
@@ -112,12 +120,12 @@ async function findTool<Found extends Tool>(
 }
 
 /** The lines of a program's complaint that say most, without any credentials. */
-export function gist(said: string, telling?: RegExp): string {
+export function errorSummary(said: string, relevant?: RegExp): string {
   const lines = said
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-  const chosen = lines.filter((line) => telling?.test(line) || line.startsWith('"Error":'));
+  const chosen = lines.filter((line) => relevant?.test(line) || line.startsWith('"Error":'));
   return (chosen.length > 0 ? chosen.slice(0, 2) : lines.slice(0, 5))
     .map((line) => line.replace(/^(npm error( notarget)?|error:|\[ERROR\]|"Error":) /i, ""))
     .join("; ")

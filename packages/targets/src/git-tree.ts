@@ -1,4 +1,4 @@
-import { DowseError, pacer } from "@dowse/base";
+import { DowseError, listed, pacer } from "@dowse/base";
 import { PARTIAL_CLONE_HINT, type Repository, readBlobs } from "@dowse/git";
 import type { FetchJob } from "./cache.ts";
 import type { TreeWriter } from "./tree-writer.ts";
@@ -8,7 +8,6 @@ const BATCH_BYTES = 32 * 2 ** 20;
 interface Blob {
   path: string;
   hash: string;
-  size: number;
 }
 
 /** Writes every file as it was committed. `git archive` and `checkout` would let attributes drop or rewrite some. */
@@ -32,12 +31,9 @@ export async function writeTree(
       room = BATCH_BYTES;
     }
     room -= size;
-    batches.at(-1)?.push({ path, hash, size });
+    batches.at(-1)?.push({ path, hash });
   }
-  if (submodules.length > 0)
-    writer.notes.push(
-      `Submodules are not included: ${submodules.slice(0, 5).join(", ")}${submodules.length > 5 ? " and more" : ""}.`,
-    );
+  if (submodules.length > 0) writer.notes.push(`Submodules are not included: ${listed(submodules, 5)}.`);
 
   const pause = pacer(signal);
   let written = 0;

@@ -7,4 +7,4 @@ export { type ImportedModule, locateImport } from "./locate-import.ts";
 export { PackageFiles } from "./package-files.ts";
 export { prepareTarget } from "./prepare.ts";
 export { atVersion, languagesOf, parseTarget, splitTargets, type TargetSpec } from "./spec.ts";
-export type { Context, Target } from "./target.ts";
+export type { Target, TargetContext } from "./target.ts";

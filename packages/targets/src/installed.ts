@@ -1,7 +1,5 @@
-// A copy that is already on this machine, as a target's folder: a package, or a module of a standard library.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { DowseError, readableNamesIn } from "@dowse/base";
+import { DowseError, hasCode, readableNamesIn, sha256 } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
 import { unpackZip } from "./archives.ts";
 import type { FetchJob, Resolved } from "./cache.ts";
@@ -16,9 +14,8 @@ import { copyFiles } from "./tree-writer.ts";
 export async function openInstalled(copy: Installed, name: string, context: LocalContext): Promise<Target> {
   const target = { name, origin: "installed", isPackage: true, notes: [] };
   const cache = async (paths: string[], fill: (job: FetchJob) => Resolved["fill"]): Promise<Target> => {
-    const hash = createHash("sha256");
-    for (const path of paths) hash.update(`${path}\0${currentStamp(path)}\0`);
-    const key = `installed ${name} ${hash.digest("hex")}`;
+    const stamps = paths.map((path) => `${path}\0${currentStamp(path)}\0`);
+    const key = `installed ${name} ${sha256(stamps.join(""))}`;
     const resolve = async (job: FetchJob): Promise<Resolved> => ({
       key,
       name: `${name} (installed)`,
@@ -64,6 +61,6 @@ export async function openStandardLibrary(
 
 /** For a caller to whom a toolchain that is not installed is no error. */
 export function unlessNotInstalled(error: unknown): undefined {
-  if (error instanceof DowseError && error.code === "setup") return undefined;
+  if (hasCode(error, "setup")) return undefined;
   throw error;
 }

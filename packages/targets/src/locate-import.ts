@@ -7,7 +7,7 @@ import { ECOSYSTEMS, SCHEMES } from "./ecosystems/list.ts";
 import { openStandardLibrary, unlessNotInstalled } from "./installed.ts";
 import { openPackageInUse } from "./package.ts";
 import { Project } from "./project.ts";
-import type { Context, Target } from "./target.ts";
+import type { Target, TargetContext } from "./target.ts";
 
 export interface ImportedModule {
   /** Its name, passed as a target, gives the same folder. */
@@ -25,7 +25,7 @@ export interface ImportedModule {
 export async function locateImport(
   specifier: string,
   file: string,
-  { host, roots, signal }: Pick<Context, "host" | "roots" | "signal">,
+  { host, roots, signal }: Pick<TargetContext, "host" | "roots" | "signal">,
 ): Promise<ImportedModule | undefined> {
   const language = languageOfPath(file)?.id ?? "";
   const scheme = SCHEMES.find((one) => ECOSYSTEMS[one].languages.includes(language));

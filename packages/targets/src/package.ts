@@ -8,11 +8,10 @@ import type { Dependency, Ecosystem, PackageSource } from "./ecosystems/ecosyste
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { openInstalled, openStandardLibrary, unlessNotInstalled } from "./installed.ts";
 import { Project } from "./project.ts";
-import { prepareRemote } from "./remote.ts";
-import { prepareLocalRepository } from "./revision.ts";
+import { prepareRepository } from "./remote.ts";
 import { withDocsSite } from "./site/of-package.ts";
 import { type PackageSpec, parseRepository } from "./spec.ts";
-import { type Context, type LocalContext, mayUseHost, type Target } from "./target.ts";
+import { type LocalContext, mayUseHost, type Target, type TargetContext } from "./target.ts";
 
 const ROLES = ["direct", "indirect", "self"];
 
@@ -24,7 +23,7 @@ interface Choice extends PackageSpec {
   isInUse: boolean;
 }
 
-export async function preparePackage(spec: PackageSpec, context: Context): Promise<Target> {
+export async function preparePackage(spec: PackageSpec, context: TargetContext): Promise<Target> {
   const project = new Project(context.roots, context.host, context.signal);
   const choice = await choose(spec, project);
   const { scheme, name, version, use } = choice;
@@ -100,19 +99,14 @@ function openFolder(choice: Choice, use: Use, path: string, project: Project): T
   return { name, folder, origin, isPackage: false, excluded: ["node_modules"], notes: [] };
 }
 
-async function fetchPackage(choice: Choice, project: Project, context: Context): Promise<Target> {
+async function fetchPackage(choice: Choice, project: Project, context: TargetContext): Promise<Target> {
   const { scheme, name, version = "latest", use, isInUse } = choice;
   const ecosystem = ECOSYSTEMS[scheme];
   const source = use?.source;
   const origin =
     use && isInUse && choice.version ? project.shown(use.origin).replace(/^(\.\.\/)+/, "") : undefined;
-  if (source?.kind === "git" && isInUse) {
-    const spec = parseRepository(source.at);
-    const target = await (spec.host
-      ? prepareRemote(spec, spec.host, context)
-      : prepareLocalRepository(spec, context));
-    return { ...target, origin };
-  }
+  if (source?.kind === "git" && isInUse)
+    return { ...(await prepareRepository(parseRepository(source.at), context)), origin };
   if (source && source.kind !== "registry") throw privateName(choice, source, project);
   if (!isValid(choice)) {
     const problem = `${origin} gives "${`${name}@${version}`.slice(0, 120)}", which is no version in a registry`;
@@ -143,15 +137,7 @@ async function fetchPackage(choice: Choice, project: Project, context: Context):
   const entry = await context.cache.obtain(request, context).catch((error: unknown) => {
     throw source && context.offline ? privateName(choice, source, project) : error;
   });
-  const { folder, notes, gaps } = entry;
-  return {
-    name: entry.name,
-    folder,
-    origin: version === "latest" ? version : origin,
-    isPackage: true,
-    notes,
-    gaps,
-  };
+  return { ...entry, origin: version === "latest" ? version : origin, isPackage: true };
 }
 
 function privateName(choice: Choice, { kind, at }: PackageSource, project: Project): DowseError {
@@ -195,7 +181,7 @@ function isServedBy(address: string, registry: string): boolean {
 
 // Which version of a package the project uses, and where it gets it from.
 
-export interface Use extends Dependency {
+interface Use extends Dependency {
   /** The folder of the member that has it. */
   member: string;
 }

@@ -1,6 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, isInside, pacer, readableNamesIn, realPath, repositoryAround, wayTo } from "@dowse/base";
+import {
+  getOrInsert,
+  type Host,
+  isInside,
+  pacer,
+  readableNamesIn,
+  realPath,
+  repositoryAround,
+  wayTo,
+} from "@dowse/base";
 import { type Roots, readFolder, readListedText, rulesAbove, sourceFile, Tier } from "@dowse/sources";
 
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
@@ -42,10 +51,8 @@ export class Project {
 
   /** A file's content, parsed once. Undefined if it is absent or cannot be parsed, which is noted. */
   read<Value>(path: string, parse: Parser<Value>): Promise<Value | undefined> {
-    const known = this.parsed.get(parse) ?? new Map<string, Promise<unknown>>();
-    this.parsed.set(parse, known);
-    if (!known.has(path)) known.set(path, this.parse(path, parse));
-    return known.get(path) as Promise<Value | undefined>;
+    const known = getOrInsert(this.parsed, parse, () => new Map());
+    return getOrInsert(known, path, () => this.parse(path, parse)) as Promise<Value | undefined>;
   }
 
   /** The nearest file of this name, in `folder` or above it. */

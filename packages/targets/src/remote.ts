@@ -1,15 +1,18 @@
 import { DowseError } from "@dowse/base";
 import { type GitOptions, lookUp, NO_FILE, Repository, runGit } from "@dowse/git";
 import type { FetchJob, Resolved } from "./cache.ts";
-import { FETCH_TIMEOUT_MS, gist } from "./client.ts";
+import { errorSummary, FETCH_TIMEOUT_MS } from "./client.ts";
 import { writeTree } from "./git-tree.ts";
+import { prepareLocalRepository } from "./revision.ts";
 import type { RepositorySpec } from "./spec.ts";
-import { type Context, mayUseHost, type Target } from "./target.ts";
+import { mayUseHost, type Target, type TargetContext } from "./target.ts";
 
 const FULL_HASH = /^([\da-f]{40}|[\da-f]{64})$/;
 const SHA256_DIGITS = 64;
 /** What a fetch without credentials keeps of the user's git settings: how to reach the network. */
 const NETWORK_SETTING = /^(http\.(?:proxy|sslcainfo|sslcapath|sslbackend)) (.*)$/gm;
+const MISSING_OR_PRIVATE =
+  /not found|does not appear to be a git|could not read Username|Authentication failed|denied/i;
 const NO_PROMPTS = {
   GIT_ASKPASS: "",
   GCM_INTERACTIVE: "never",
@@ -17,8 +20,9 @@ const NO_PROMPTS = {
   SSH_ASKPASS_REQUIRE: "force",
 };
 
-export async function prepareRemote(spec: RepositorySpec, host: string, context: Context): Promise<Target> {
-  const { address, url, ref = "HEAD" } = spec;
+export async function prepareRepository(spec: RepositorySpec, context: TargetContext): Promise<Target> {
+  const { address, url, host, ref = "HEAD" } = spec;
+  if (!host) return prepareLocalRepository(spec, context);
   const anonymous = !mayUseHost(context, host);
   if (anonymous && !url.startsWith("https://github.com/")) {
     const hint = `If you trust it with your git credentials, start the server with --allow-host ${host}.`;
@@ -38,8 +42,7 @@ export async function prepareRemote(spec: RepositorySpec, host: string, context:
     };
   };
   const request = { key: keyOf(ref), name: `${address}#${ref}`, moving: !FULL_HASH.test(ref), resolve };
-  const { name, folder, notes, gaps } = await context.cache.obtain(request, context);
-  return { name, folder, notes, gaps, isPackage: false };
+  return { ...(await context.cache.obtain(request, context)), isPackage: false };
 }
 
 /** One remote, reached from an empty bare repository. */
@@ -50,7 +53,7 @@ class Remote {
     private readonly git: string,
     private readonly spec: RepositorySpec,
     private readonly anonymous: boolean,
-    { roots }: Context,
+    { roots }: TargetContext,
     private readonly job: FetchJob,
   ) {
     this.options = {
@@ -127,17 +130,17 @@ class Remote {
     const { address, host } = this.spec;
     if (/not our ref|couldn't find remote ref|unadvertised object/.test(stderr))
       throw new DowseError("bad_input", `${address} has no commit ${args.at(-1)}`, "Check the hash.");
-    if (
-      /not found|does not appear to be a git|could not read Username|Authentication failed|denied/i.test(
-        stderr,
-      )
-    ) {
+    if (MISSING_OR_PRIVATE.test(stderr)) {
       const hint = this.anonymous
         ? `Check the name. For a private repository, start the server with --allow-host ${host}.`
         : "Check the name, and that `git ls-remote` reaches it without a prompt.";
-      throw new DowseError("bad_input", `${address} does not exist, or needs a login: ${gist(stderr)}`, hint);
+      throw new DowseError(
+        "bad_input",
+        `${address} does not exist, or needs a login: ${errorSummary(stderr)}`,
+        hint,
+      );
     }
     const hint = "Check the network and try again. --offline uses what is cached.";
-    throw new DowseError("remote", `${address} could not be reached: ${gist(stderr)}`, hint);
+    throw new DowseError("remote", `${address} could not be reached: ${errorSummary(stderr)}`, hint);
   }
 }

@@ -1,17 +1,19 @@
 // Revisions of repositories on this machine. They are read in place, so a ref is always current.
+
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DowseError, isInside } from "@dowse/base";
 import { lookUp, Repository, resolveCommit, runGit, storageOf } from "@dowse/git";
+import type { FetchJob, Resolved } from "./cache.ts";
 import { writeTree } from "./git-tree.ts";
 import type { RepositorySpec } from "./spec.ts";
-import type { Context, Target } from "./target.ts";
+import type { Target, TargetContext } from "./target.ts";
 
 const SHOWN_DIGITS = 12;
 
 /** It holds the project's folder alone, so that paths mean what they do in the working tree. */
-export async function prepareRevision(revision: string, context: Context): Promise<Target> {
+export async function prepareRevision(revision: string, context: TargetContext): Promise<Target> {
   const { repository, path } = await context.repository();
   const commit = await resolveCommit(repository, revision);
   const tree = await lookUp(repository, `${commit}:${path && `${path}/`}`);
@@ -24,7 +26,7 @@ export async function prepareRevision(revision: string, context: Context): Promi
 
 export async function prepareLocalRepository(
   { address, ref = "HEAD" }: RepositorySpec,
-  context: Context,
+  context: TargetContext,
 ): Promise<Target> {
   const { roots, signal } = context;
   const path = pathOf(address);
@@ -57,24 +59,21 @@ async function prepareTree(
   { layout }: Repository,
   tree: string,
   name: string,
-  context: Context,
+  context: TargetContext,
 ): Promise<Target> {
   const key = `tree ${tree}`;
   const git = await context.git();
-  const { folder, notes, gaps } = await context.cache.obtain(
-    {
-      key,
-      name,
-      local: true,
-      resolve: async (job) => ({
-        key,
-        name,
-        fill: (writer) => writeTree(new Repository(git, layout, job.signal), tree, writer, job),
-      }),
-    },
-    context,
-  );
-  return { name, folder, notes, gaps, isPackage: false };
+  const resolve = async (job: FetchJob): Promise<Resolved> => ({
+    key,
+    name,
+    fill: (writer) => writeTree(new Repository(git, layout, job.signal), tree, writer, job),
+  });
+  // Other commits may have the same tree, so the entry may have another's name.
+  return {
+    ...(await context.cache.obtain({ key, name, local: true, resolve }, context)),
+    name,
+    isPackage: false,
+  };
 }
 
 function pathOf(address: string): string {

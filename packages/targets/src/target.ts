@@ -28,7 +28,7 @@ export interface Target {
 export type TargetReport = (message: string, done: number, total?: number) => void;
 
 /** Who asks for a target, and what they may reach. */
-export interface Context {
+export interface TargetContext {
   host: Host;
   roots: Roots;
   cache: TargetCache;
@@ -46,8 +46,8 @@ export interface Context {
 }
 
 /** Enough to open what is already on this machine. */
-export type LocalContext = Omit<Context, "allowedHosts" | "git" | "repository">;
+export type LocalContext = Omit<TargetContext, "allowedHosts" | "git" | "repository">;
 
-export function mayUseHost({ roots, allowedHosts }: Context, host: string): boolean {
+export function mayUseHost({ roots, allowedHosts }: TargetContext, host: string): boolean {
   return !roots.confined || allowedHosts.some((one) => one.toLowerCase() === host.toLowerCase());
 }

@@ -16,7 +16,7 @@ async function read(
 ) {
   const job = { signal, report() {} };
   const site = await fetchSite(new URL(url), { cacheDir, env }, job, { ...LIMITS, backOffMs: 1, ...limits });
-  const gaps = [...site.crawl.gaps].map(([address, problem]) => [new URL(address).pathname, problem]);
+  const gaps = [...site.crawl.gaps].map(([address, { problem }]) => [new URL(address).pathname, problem]);
   return { ...site, paths: [...site.crawl.pages.keys()].sort(), gaps: Object.fromEntries(gaps) };
 }
 

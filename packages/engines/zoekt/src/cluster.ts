@@ -1,12 +1,10 @@
 // The servers behind one name, for the length of one call. One that fails is not asked again.
-import { DowseError } from "@dowse/base";
+import { DowseError, groupBy, uniqueBy } from "@dowse/base";
 import type { Endpoint } from "./endpoint.ts";
 import { abbreviate, folderOf, type Revision } from "./paths.ts";
 import * as query from "./query.ts";
 import { type FileMatch, type Gap, type SearchOptions, Server, ServerFailure } from "./server.ts";
 import { MARKER, type Omission, omissionOf } from "./unindexed.ts";
-
-export type { Revision };
 
 export interface RemoteFile extends Revision {
   /** Within its repository. */
@@ -72,18 +70,15 @@ export class Cluster {
       return this.place(server, files);
     });
     // Servers may overlap.
-    listing.files = [...new Map(found.toReversed().map((file) => [file.path, file])).values()].reverse();
+    listing.files = uniqueBy(found, ({ path }) => path);
     return listing;
   }
 
   /** For each of these files, all of one server, its content or the reason that it cannot be had. */
   async contents(files: readonly RemoteFile[]): Promise<(Buffer | string)[]> {
     const { server } = files[0] as RemoteFile;
-    const wanted = [...new Set(files.map(({ repository }) => repository))].map((repository) =>
-      query.and(
-        query.repositories([repository]),
-        query.files(files.filter((file) => file.repository === repository).map(({ name }) => name)),
-      ),
+    const wanted = [...groupBy(files, ({ repository }) => repository)].map(([repository, own]) =>
+      query.and(query.repositories([repository]), query.files(own.map(({ name }) => name))),
     );
     const whole = `type:file case:yes ${query.and(query.MAIN_BRANCH, query.or(...wanted))}`;
     const options = { maxFiles: files.length * 2, withContent: true };

@@ -1,5 +1,5 @@
 // One entry under `zoekt` in the user's config. It is checked only when used, so a bad one breaks nothing else.
-import { DowseError, type Host, isLoopback } from "@dowse/base";
+import { DowseError, type Host, isLoopback, uniqueBy } from "@dowse/base";
 import * as z from "zod";
 
 export interface Endpoint {
@@ -82,6 +82,5 @@ export function endpointOf(name: string, entries: unknown, configPath: string, e
       );
     return { url: url.href.replace(/\/+$/, ""), token, env };
   });
-  const distinct = [...new Map(listed.map((server) => [server.url, server])).values()];
-  return { name: `zoekt:${name}`, servers: distinct, ...settings };
+  return { name: `zoekt:${name}`, servers: uniqueBy(listed, ({ url }) => url), ...settings };
 }

@@ -1,17 +1,14 @@
-// The files downloaded so far, as an ordinary folder. It only saves downloads: which files exist is always asked.
-import { createHash } from "node:crypto";
 import {
   appendFileSync,
   existsSync,
   mkdirSync,
-  readdirSync,
   realpathSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { errnoOf, messageOf, touch, writeAtomically } from "@dowse/base";
+import { errnoOf, groupBy, messageOf, namesIn, sha256, touch, writeAtomically } from "@dowse/base";
 import type { Skipped } from "@dowse/engine";
 import type { Cluster, RemoteFile } from "./cluster.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -40,9 +37,9 @@ export class Mirror {
   private room: { files: number; bytes: number };
 
   constructor(cacheDir: string, { servers, maxDownloads }: Endpoint) {
-    const key = createHash("sha256").update(servers.map(({ url }) => url).join(" "));
+    const key = sha256(servers.map(({ url }) => url).join(" "));
     // Among the targets, so that it is evicted and cleaned as they are. The code may be private.
-    this.entry = join(cacheDir, "targets", `zoekt-1-${key.digest("hex").slice(0, 24)}`);
+    this.entry = join(cacheDir, "targets", `zoekt-1-${key.slice(0, 24)}`);
     this.root = join(this.entry, "files");
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
     appendFileSync(join(this.entry, "made"), "");
@@ -90,12 +87,11 @@ export class Mirror {
     const taken = missing.slice(0, this.room.files);
     this.room.files -= taken.length;
     const overLimit = missing.slice(taken.length);
-    const batches = [...new Set(taken.map(({ server }) => server))].flatMap((server) => {
-      const own = taken.filter((file) => file.server === server);
-      return Array.from({ length: Math.ceil(own.length / BATCH) }, (_, at) =>
+    const batches = [...groupBy(taken, ({ server }) => server).values()].flatMap((own) =>
+      Array.from({ length: Math.ceil(own.length / BATCH) }, (_, at) =>
         own.slice(at * BATCH, (at + 1) * BATCH),
-      );
-    });
+      ),
+    );
 
     const work = async (): Promise<void> => {
       while (batches.length > 0 && this.room.bytes > 0) {
@@ -145,8 +141,8 @@ export class Mirror {
     if (this.used.has(folder)) return;
     this.used.add(folder);
     const path = join(this.root, folder);
-    if (touch(path) || !existsSync(dirname(path))) return;
-    for (const name of readdirSync(dirname(path))) {
+    if (touch(path)) return;
+    for (const name of namesIn(dirname(path))) {
       const other = join(dirname(path), name);
       if (splitPath(name)?.repository === basename(revision.repository) && ageOf(other) > OUTDATED_MS)
         rmSync(other, { recursive: true, force: true });

@@ -11,7 +11,7 @@ import {
 } from "@dowse/engine";
 import type { Regex } from "@dowse/regex";
 import { escapeRe2, toRe2 } from "./re2.ts";
-import { SENTENCES } from "./unindexed.ts";
+import { type Omission, SENTENCES } from "./unindexed.ts";
 
 /** Letters whose other forms are in everyday use, or which are too rare to be worth looking up. */
 const IRREGULAR = /[μσβθφπκρειṡꙋ\u0390\u1fd3\u03b0\u1fe3\ufb05\ufb06]/iu;
@@ -87,7 +87,7 @@ export function pathHolding(needle: Needle): Filter {
   return spelled(findable(needle), "file");
 }
 
-export function unindexed(omission: keyof typeof SENTENCES): Filter {
+export function unindexed(omission: Omission): Filter {
   return atom("content", escapeRe2(SENTENCES[omission]));
 }
 

@@ -95,17 +95,13 @@ function bracket(set: CharSet, fold: boolean, multiline: boolean): string {
   const reachesBeyond =
     mayLeaveAscii(set) ||
     (fold && Object.keys(FOREIGN_CASES).some((one) => members.includes(one.charCodeAt(0))));
-  const ranges = String.fromCharCode(...ASCII.map((one) => (members.includes(one) ? 49 : 48))).matchAll(
-    /1+/g,
-  );
-  const inside =
-    [...ranges]
-      .map(({ index, 0: { length } }) =>
-        (length === 1 ? [index] : [index, index + length - 1])
-          .map((one) => escapeRe2(String.fromCharCode(one)))
-          .join("-"),
-      )
-      .join("") + (reachesBeyond ? BEYOND_ASCII : "");
+  const write = (codePoint: number): string => escapeRe2(String.fromCharCode(codePoint));
+  // A run of neighbours is written as its two ends.
+  const ranges = members.map((one) => {
+    if (!members.includes(one - 1)) return write(one);
+    return members.includes(one + 1) ? "" : `-${write(one)}`;
+  });
+  const inside = ranges.join("") + (reachesBeyond ? BEYOND_ASCII : "");
   if (inside === "") return ".";
   return members.includes(10) ? `(?:[${inside}]|\\r\\n)` : `[${inside}]`;
 }

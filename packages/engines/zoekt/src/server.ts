@@ -1,5 +1,5 @@
 // The JSON API of `zoekt-webserver -rpc`. The names are those of Zoekt's api.go; Go writes an empty list as null.
-import { DowseError, errnoOf, type Host, proxiedFetch } from "@dowse/base";
+import { DowseError, errnoOf, type Host, proxiedFetch, readAtMost } from "@dowse/base";
 import * as z from "zod";
 import type { ServerSettings } from "./endpoint.ts";
 
@@ -178,15 +178,10 @@ function causeOf(error: unknown): string {
 }
 
 async function jsonOf(body: HttpReply["body"]): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_BYTES) throw new ServerFailure("sent a reply of over 400 MB");
-    chunks.push(chunk);
-  }
+  const bytes = await readAtMost(body, MAX_REPLY_BYTES);
+  if (!bytes) throw new ServerFailure("sent a reply of over 400 MB");
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
+    return JSON.parse(bytes.toString());
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import type { FetchJob } from "../cache.ts";
-import type { Client, RunClient } from "../client.ts";
+import type { RegistryClient, RunClient } from "../client.ts";
 import type { Project } from "../project.ts";
 import type { TreeWriter } from "../tree-writer.ts";
 
@@ -84,7 +85,7 @@ export interface StandardLibrary {
   find(module: string, project: Project): Promise<{ toolchain: string; copy: Installed } | undefined>;
 }
 
-export interface Fetcher extends Client {
+export interface Fetcher extends RegistryClient {
   /** The addresses of the registries that the user's own settings give for this name. */
   registries(name: string, job: DownloadJob): Promise<string[]>;
   /** `version` may be "latest". None of the package's code may run. */
@@ -104,6 +105,13 @@ export interface Download {
   /** Why this is not, or may not be, the latest version, if that was asked for. */
   note?: string | undefined;
   unpack(writer: TreeWriter): Promise<void>;
+}
+
+/** No registry has a member of a workspace, though its folder is not known yet. */
+export const IN_WORKSPACE: PackageSource = { kind: "registry", at: "its workspace" };
+
+export function folderAt(...path: string[]): PackageSource {
+  return { kind: "folder", at: resolve(...path) };
 }
 
 /** Undefined if `address` is one of the public registry's. */

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { DowseError } from "@dowse/base";
+import { DowseError, sha256, tallyBy } from "@dowse/base";
 import { siteName } from "../site-spec.ts";
 import type { TargetReport } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
@@ -8,7 +7,7 @@ import type { SiteListing } from "./listings.ts";
 import type { Page } from "./page.ts";
 import type { SitePageStore, StoredPage } from "./page-store.ts";
 import { type Failure, type Limits, textOf } from "./request.ts";
-import type { Scope } from "./scope.ts";
+import { formsOf, type Scope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
 
 /** Broken links and redirects are no pages, but a site may have no end of them. */
@@ -27,13 +26,11 @@ export class Crawl {
   /** Paths whose address redirects to, or repeats, another page. */
   readonly aliases: Map<string, string> = new Map();
   /** For each address that could not be read, why not. */
-  readonly gaps: Map<string, string> = new Map();
+  readonly gaps: Map<string, Failure> = new Map();
   /** Under llms.txt, the pages that are linked to but were not asked for. */
   readonly unlisted: Map<string, URL> = new Map();
   /** The first link that was followed without its query string. */
   queried: string | undefined;
-  /** A gap may close by itself. */
-  hasPassingGaps = false;
   private readonly seen = new Set<string>();
   private readonly pathsByContent = new Map<string, string>();
   private queue: URL[] = [];
@@ -42,10 +39,14 @@ export class Crawl {
 
   constructor(
     private readonly scope: Scope,
-    private readonly reader: Reader,
+    private readonly reader: PageReader,
     private readonly limits: Limits,
     private readonly report: TargetReport,
   ) {}
+
+  get hasTransientGaps(): boolean {
+    return [...this.gaps.values()].some(({ isTransient }) => isTransient);
+  }
 
   /** llms.txt is the authors' choice of pages. A sitemap is often only a start, so links add to it. */
   async run({ origin, urls }: SiteListing, start: { url: URL; reading: PageResult }): Promise<void> {
@@ -65,8 +66,7 @@ export class Crawl {
       await this.readInOrder(round, (url, reading) => this.take(url, reading, followsLinks));
     }
     for (const path of this.unlisted.keys()) {
-      const forms = [path, path.replace(/\/index\.md$/, ".md"), path.replace(/\.md$/, "/index.md")];
-      if (forms.some((form) => listed.has(form) || this.pages.has(form))) this.unlisted.delete(path);
+      if (formsOf(path).some((form) => listed.has(form) || this.pages.has(form))) this.unlisted.delete(path);
     }
   }
 
@@ -107,10 +107,7 @@ export class Crawl {
   }
 
   private take(asked: URL, reading: PageResult, followsLinks: boolean): void {
-    if ("problem" in reading) {
-      this.gaps.set(asked.href, reading.problem);
-      this.hasPassingGaps ||= reading.isPassing;
-    }
+    if ("problem" in reading) this.gaps.set(asked.href, reading);
     if (!("page" in reading)) return;
     const { url, page } = reading;
     const path = this.pathOf(url);
@@ -121,13 +118,13 @@ export class Crawl {
       else this.unlisted.set(this.pathOf(link), link);
     }
     if (page.refresh) this.takeRefresh(url, new URL(page.refresh));
-    else if (page.needsScripts) this.gaps.set(url.href, "has no text without JavaScript");
+    else if (page.needsScripts) this.gaps.set(url.href, { problem: "has no text without JavaScript" });
     else if (page.markdown && !this.pages.has(path)) this.keep(path, url, page);
   }
 
   private takeRefresh(from: URL, to: URL): void {
     const url = this.scope.onHost(to.href);
-    if (!url) this.gaps.set(from.href, `redirects to ${to.protocol}//${to.host}`);
+    if (!url) this.gaps.set(from.href, { problem: `redirects to ${to.protocol}//${to.host}` });
     if (!url || !this.scope.mayBePage(url)) return;
     this.aliases.set(this.pathOf(from), this.pathOf(url));
     this.add(url);
@@ -135,10 +132,7 @@ export class Crawl {
 
   private keep(path: string, url: URL, { markdown, anchors }: Page): void {
     // `guide` and `guide/` are two pages only if they differ.
-    const content = createHash("sha256")
-      .update(path.replace(/(\/index)?\.md$/, ""))
-      .update(markdown.slice(markdown.indexOf("\n")))
-      .digest("hex");
+    const content = sha256(path.replace(/(\/index)?\.md$/, "") + markdown.slice(markdown.indexOf("\n")));
     const twin = this.pathsByContent.get(content);
     if (twin) {
       this.aliases.set(path, twin);
@@ -158,18 +152,7 @@ export class Crawl {
 
   private tooMany(paths: string[]): DowseError {
     const { root } = this.scope;
-    const counts = new Map<string, number>();
-    let depth = 0;
-    // A folder that holds nearly everything is no narrower, so look inside it.
-    do {
-      depth++;
-      counts.clear();
-      for (const names of paths.map((path) => path.split("/")).filter(({ length }) => length > depth)) {
-        const folder = `${names.slice(0, depth).join("/")}/`;
-        counts.set(folder, (counts.get(folder) ?? 0) + 1);
-      }
-    } while (Math.max(...counts.values()) > paths.length * 0.9);
-    const largest = [...counts].sort(([, a], [, b]) => b - a).slice(0, 5);
+    const largest = [...countsByFolder(paths)].sort(([, a], [, b]) => b - a).slice(0, 5);
     const hint =
       largest.length > 0
         ? `Name a part of it, such as ${largest.map(([folder]) => siteName(root).replace(/\/?$/, "/") + folder).join(", ")}.`
@@ -177,6 +160,13 @@ export class Crawl {
     const limit = this.limits.pages.toLocaleString("en");
     return new DowseError("over_limit", `${siteName(root)} is over the limit of ${limit} pages`, hint);
   }
+}
+
+/** A folder that holds nearly everything is no narrower, so those inside it are counted instead. */
+function countsByFolder(paths: readonly string[], depth: number = 1): Map<string, number> {
+  const deepEnough = paths.map((path) => path.split("/")).filter(({ length }) => length > depth);
+  const counts = tallyBy(deepEnough, (names) => `${names.slice(0, depth).join("/")}/`);
+  return Math.max(...counts.values()) > paths.length * 0.9 ? countsByFolder(paths, depth + 1) : counts;
 }
 
 const PAGE_TYPES = /html|markdown|^text\/plain|^$/i;
@@ -188,10 +178,10 @@ export type PageResult =
   | { leavesFor: URL }
   /** There is no page, and so nothing is missed. It completes "the page …". */
   | { absent: string }
-  | (Failure & { movedTo?: URL });
+  | Failure;
 
 /** Reads the pages of one scope: from the site if they changed, and otherwise from the store. */
-export class Reader {
+export class PageReader {
   constructor(
     private readonly scope: Scope,
     private readonly visitor: Visitor,
@@ -215,7 +205,7 @@ export class Reader {
     if (status === 304 && stored) return { url, page: stored.page };
     if (status === 302) return { leavesFor: url };
     if (status === 404 || status === 410) return { absent: `does not exist (HTTP ${status})` };
-    if (status >= 300) return { problem: `answers with HTTP ${status}`, isPassing: status === 408 };
+    if (status >= 300) return { problem: `answers with HTTP ${status}`, isTransient: status === 408 };
     const type = headers.get("content-type") ?? "";
     const text = body && (await textOf(body, type));
     if (text === undefined || (!type && text.includes("\0"))) return { absent: "is not HTML or Markdown" };

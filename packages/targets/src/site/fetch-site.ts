@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { DowseError, type Host, proxiedFetch } from "@dowse/base";
+import { DowseError, type Host, hasCode, proxiedFetch } from "@dowse/base";
 import type { FetchJob } from "../cache.ts";
 import { siteName } from "../site-spec.ts";
 import { Converter } from "./convert/converter.ts";
-import { Crawl, type PageResult, Reader } from "./crawl.ts";
+import { Crawl, PageReader, type PageResult } from "./crawl.ts";
 import { findListing, type SiteListing } from "./listings.ts";
 import { SitePageStore } from "./page-store.ts";
 import { LIMITS, type Limits } from "./request.ts";
@@ -37,7 +37,7 @@ export async function fetchSite(
       passed.add(url.href);
       const scope = new Scope(url);
       store = new SitePageStore(cacheDir, scope.root);
-      const reader = new Reader(scope, visitor, store, converter);
+      const reader = new PageReader(scope, visitor, store, converter);
       const reading = await reader.read(url);
       const moved = movedTo(reading, scope);
       if (moved) {
@@ -47,10 +47,9 @@ export async function fetchSite(
       }
       if ("movedTo" in reading && reading.movedTo) throw elsewhere(url, reading.movedTo);
       const crawl = new Crawl(scope, reader, limits, job.report);
-      const listing = await findListing(visitor, scope, ({ href }, problem) => {
-        crawl.gaps.set(href, problem);
-        crawl.hasPassingGaps = true;
-      });
+      const listing = await findListing(visitor, scope, ({ href }, problem) =>
+        crawl.gaps.set(href, { problem, isTransient: true }),
+      );
       await crawl.run(listing, { url, reading });
       if (crawl.pages.size === 0) throw noPages(url, reading, crawl);
       return { scope, origin: listing.origin, crawl };
@@ -58,7 +57,7 @@ export async function fetchSite(
     throw new DowseError("remote", `${start} redirects in a loop`, "Check that it opens without cookies.");
   } catch (error) {
     stop.abort();
-    if (error instanceof DowseError && error.code === "over_limit") store?.discard();
+    if (hasCode(error, "over_limit")) store?.discard();
     throw error;
   } finally {
     stop.abort();
@@ -80,13 +79,15 @@ function elsewhere(url: URL, to: URL): DowseError {
   return new DowseError("refused", `${url} redirects off its host, to ${to.protocol}//${to.host}`, hint);
 }
 
-function noPages(start: URL, reading: PageResult, { gaps, hasPassingGaps }: Crawl): DowseError {
-  const [url, problem] = [...gaps].find(([address]) => address === start.href) ?? [...gaps][0] ?? [];
-  if (problem === undefined) {
+function noPages(start: URL, reading: PageResult, { gaps, hasTransientGaps }: Crawl): DowseError {
+  const [url, failure] = [...gaps].find(([address]) => address === start.href) ?? [...gaps][0] ?? [];
+  if (!failure) {
     const why = "absent" in reading ? reading.absent : "leads to no page with text";
     const hint = "Give the address of the documentation's first page. Its folder is what is read.";
     return new DowseError("bad_input", `${start} ${why}`, hint);
   }
-  const hint = hasPassingGaps ? NETWORK_HINT : "Search the repository that the documentation is built from.";
-  return new DowseError(/robots/.test(problem) ? "refused" : "remote", `${url} ${problem}`, hint);
+  const hint = hasTransientGaps
+    ? NETWORK_HINT
+    : "Search the repository that the documentation is built from.";
+  return new DowseError(failure.isForbidden ? "refused" : "remote", `${url} ${failure.problem}`, hint);
 }

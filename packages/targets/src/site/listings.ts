@@ -69,7 +69,7 @@ async function readLists(
     // Many sites answer any unknown address with their front page.
     const visit = await visitor.visit(url, { request: () => ({ types: /^(?!.*html)/i }) });
     if ("problem" in visit) {
-      if (visit.isPassing || !first.includes(url)) onGap(url, visit.problem);
+      if (visit.isTransient || !first.includes(url)) onGap(url, visit.problem);
     } else if (visit.body) {
       const entries = await entriesOf(visit.body, visit.url);
       pages.push(entries.pages);

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, touch, writeAtomically } from "@dowse/base";
+import { readJson, sha256, touch, writeAtomically } from "@dowse/base";
 import type { Page } from "./page.ts";
 
 /** Part of every key. Raise it with any change to how pages are converted. */
@@ -31,8 +30,8 @@ export class SitePageStore {
     const file = join(this.folder, hashOf(url.href));
     const [etag, modified] = [headers.get("etag"), headers.get("last-modified")];
     // A date has whole seconds, so it says nothing of a page that changed in the second it was served.
-    const isSettled = modified && modified !== headers.get("date");
-    const conditions = etag ? { "if-none-match": etag } : isSettled && { "if-modified-since": modified };
+    const isReliable = modified && modified !== headers.get("date");
+    const conditions = etag ? { "if-none-match": etag } : isReliable && { "if-modified-since": modified };
     if (conditions)
       writeAtomically(file, JSON.stringify({ conditions, page }), { ownerOnly: true, flush: false });
     else rmSync(file, { force: true });
@@ -44,5 +43,5 @@ export class SitePageStore {
 }
 
 function hashOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
+  return sha256(text).slice(0, 32);
 }

@@ -1,6 +1,6 @@
 // One HTTP exchange, bounded in time and size. It follows no redirect, and sends no cookie or credential.
 
-import { errnoOf, messageOf } from "@dowse/base";
+import { errnoOf, messageOf, readAtMost } from "@dowse/base";
 import { decode, loadDecoder } from "@dowse/sources";
 import sniffEncoding from "html-encoding-sniffer";
 
@@ -43,10 +43,14 @@ export interface Failure {
   /** Completes "the page …". */
   problem: string;
   /** Asking again may help. */
-  isPassing: boolean;
+  isTransient?: boolean;
+  /** robots.txt does not allow it. */
+  isForbidden?: boolean;
+  /** Where it redirects to, off the host. */
+  movedTo?: URL;
 }
 
-export interface HttpOptions {
+export interface FetchOptions {
   headers?: Record<string, string> | undefined;
   /** The content types whose bodies are read. By default, all. */
   types?: RegExp | undefined;
@@ -61,42 +65,30 @@ export interface SiteConnection {
 
 export async function request(
   url: URL,
-  { headers, types }: HttpOptions,
+  { headers, types }: FetchOptions,
   { fetch, limits: { requestMs, pageBytes }, signal: cancel }: SiteConnection,
 ): Promise<Reply | Failure> {
-  const ending = new AbortController();
-  const end = (): void => ending.abort();
-  const timer = setTimeout(end, requestMs);
-  cancel.addEventListener("abort", end);
+  const timeout = AbortSignal.timeout(requestMs);
   try {
     const response = await fetch(url, {
       headers: { "user-agent": USER_AGENT, ...headers },
       redirect: "manual",
-      signal: ending.signal,
+      signal: AbortSignal.any([cancel, timeout]),
     });
     const reply = { status: response.status, headers: response.headers };
     if (!response.ok || types?.test(response.headers.get("content-type") ?? "") === false) {
       await response.body?.cancel();
       return reply;
     }
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > pageBytes) return { problem: `is over ${pageBytes / 2 ** 20} MB`, isPassing: false };
-      chunks.push(chunk);
-    }
-    return { ...reply, body: Buffer.concat(chunks) };
+    const body = await readAtMost(response.body, pageBytes);
+    return body ? { ...reply, body } : { problem: `is over ${pageBytes / 2 ** 20} MB` };
   } catch (error) {
     cancel.throwIfAborted();
-    if (ending.signal.aborted) return { problem: `took over ${requestMs / 1_000} s`, isPassing: true };
+    if (timeout.aborted) return { problem: `took over ${requestMs / 1_000} s`, isTransient: true };
     // fetch itself says only "fetch failed".
     const cause = (error as Error).cause ?? error;
     const reason = messageOf(cause).trim().slice(0, 160) || errnoOf(cause);
-    return { problem: `could not be fetched (${reason})`, isPassing: true };
-  } finally {
-    clearTimeout(timer);
-    cancel.removeEventListener("abort", end);
+    return { problem: `could not be fetched (${reason})`, isTransient: true };
   }
 }
 

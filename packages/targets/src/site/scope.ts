@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@dowse/base";
 
 const PAGE_ENDING = /(\.(x?html?|php|aspx?))?(\.(mdx?|markdown|txt))?$/i;
 /** What is not worth a request: media, downloads and program files. Anything else is judged by its content type. */
@@ -47,6 +47,11 @@ export class Scope {
   }
 }
 
+/** `guide` and `guide/` usually mean the same page. */
+export function formsOf(path: string): string[] {
+  return [path, path.replace(/\.md$/, "/index.md"), path.replace(/\/index\.md$/, ".md")];
+}
+
 export function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
@@ -62,5 +67,5 @@ function safeName(name: string): string {
     (character) => Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );
   if (Buffer.byteLength(safe) <= MAX_NAME_BYTES) return safe;
-  return `${[...safe].slice(0, 40).join("")}-${createHash("sha256").update(name).digest("hex").slice(0, 8)}`;
+  return `${[...safe].slice(0, 40).join("")}-${sha256(name).slice(0, 8)}`;
 }

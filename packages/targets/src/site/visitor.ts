@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError } from "@dowse/base";
+import pLimit, { type LimitFunction } from "p-limit";
 import robotsModule from "robots-parser";
 import { siteName } from "../site-spec.ts";
-import type { Limits } from "./request.ts";
 import {
   type Failure,
-  type HttpOptions,
+  type FetchOptions,
+  type Limits,
   type Reply,
   request,
   type SiteConnection,
@@ -13,43 +14,36 @@ import {
 } from "./request.ts";
 
 /** When requests to one site may start. */
-export class Pace {
-  private active = 0;
+class Throttle {
   private notBefore = 0;
   private gapMs = 0;
-  private readonly waiting: (() => void)[] = [];
 
   constructor(
-    private width: number,
+    private readonly limit: LimitFunction,
     private readonly signal: AbortSignal,
   ) {}
 
   /** From now on, one request at a time, and this far apart. */
   keepApart(gapMs: number): void {
-    this.width = 1;
+    this.limit.concurrency = 1;
     this.gapMs = gapMs;
     this.notBefore = performance.now() + gapMs;
   }
 
   /** Holds back every request, not only the one that was turned away, and halves how many run at once. */
   backOff(waitMs: number): void {
-    this.width = Math.ceil(this.width / 2);
+    this.limit.concurrency = Math.ceil(this.limit.concurrency / 2);
     this.notBefore = Math.max(this.notBefore, performance.now() + waitMs);
   }
 
-  async run<Result>(request: () => Promise<Result>): Promise<Result> {
-    while (this.active >= this.width) await new Promise<void>((resolve) => this.waiting.push(resolve));
-    this.active++;
-    try {
+  run<Result>(request: () => Promise<Result>): Promise<Result> {
+    return this.limit(async () => {
       while (performance.now() < this.notBefore && !this.signal.aborted)
         await sleep(this.notBefore - performance.now(), undefined, { signal: this.signal }).catch(() => {});
       this.signal.throwIfAborted();
       this.notBefore = performance.now() + this.gapMs;
-      return await request();
-    } finally {
-      this.active--;
-      this.waiting.shift()?.();
-    }
+      return request();
+    });
   }
 }
 
@@ -64,11 +58,11 @@ const MAX_FAILURES = 12;
 export const NETWORK_HINT =
   "Check the address and the network, and try again. --offline uses what is cached.";
 
-export type Visit = (Reply & { url: URL }) | (Failure & { movedTo?: URL });
+export type Visit = (Reply & { url: URL }) | Failure;
 
 interface VisitOptions {
   /** For each address on the way. */
-  request?(url: URL): HttpOptions;
+  request?(url: URL): FetchOptions;
   /** A redirect to an address that fails this is given back, not followed. */
   follows?(url: URL): boolean;
 }
@@ -78,14 +72,14 @@ export class Visitor {
   private robots: ReturnType<typeof robotsParser> | undefined;
   private failures = 0;
   private readonly limits: Limits;
-  private readonly pace: Pace;
+  private readonly throttle: Throttle;
 
   private constructor(
     private readonly home: URL,
     private readonly connection: SiteConnection,
   ) {
     this.limits = connection.limits;
-    this.pace = new Pace(this.limits.concurrency, connection.signal);
+    this.throttle = new Throttle(pLimit(this.limits.concurrency), connection.signal);
   }
 
   static async open(home: URL, connection: SiteConnection): Promise<Visitor> {
@@ -103,21 +97,20 @@ export class Visitor {
     const passed = new Set<string>();
     while (!passed.has(url.href) && passed.size <= this.limits.redirects) {
       passed.add(url.href);
-      if (!this.isOnHost(url))
-        return { problem: `redirects to ${url.protocol}//${url.host}`, isPassing: false, movedTo: url };
+      if (!this.isOnHost(url)) return { problem: `redirects to ${url.protocol}//${url.host}`, movedTo: url };
       if (url !== first && options.follows?.(url) === false)
         return { status: 302, headers: new Headers(), url };
       if (this.robots?.isDisallowed(this.home.origin + url.pathname + url.search, USER_AGENT))
-        return { problem: "is forbidden by robots.txt", isPassing: false };
+        return { problem: "is forbidden by robots.txt", isForbidden: true };
       const reply = await this.ask(url, options.request?.(url) ?? {});
       if ("problem" in reply) return reply;
       if (!REDIRECTS.has(reply.status)) return { ...reply, url };
       const location = reply.headers.get("location");
       const next = location && URL.parse(location, url.href);
-      if (!next) return { problem: "redirects to no valid address", isPassing: false };
+      if (!next) return { problem: "redirects to no valid address" };
       url = Object.assign(next, { hash: "", username: "", password: "" });
     }
-    return { problem: "redirects in a loop", isPassing: false };
+    return { problem: "redirects in a loop" };
   }
 
   /** The same name and port. The scheme may change only from http to https. */
@@ -129,22 +122,22 @@ export class Visitor {
   private async readRobots(): Promise<void> {
     const url = new URL("/robots.txt", this.home);
     const visit = await this.visit(url);
-    if ("problem" in visit && visit.isPassing)
+    if ("problem" in visit && visit.isTransient)
       throw new DowseError("remote", `${url} ${visit.problem}, so no page may be read`, NETWORK_HINT);
     if ("problem" in visit || !visit.body) return;
     this.robots = robotsParser(url.href, visit.body.toString());
     const delayMs = (this.robots.getCrawlDelay(USER_AGENT) ?? 0) * 1_000;
     if (delayMs > this.limits.waitMs) throw this.tooSlow(`asks for ${delayMs / 1_000} s between requests`);
-    if (delayMs > 0) this.pace.keepApart(delayMs);
+    if (delayMs > 0) this.throttle.keepApart(delayMs);
   }
 
-  private async ask(url: URL, options: HttpOptions): Promise<Reply | Failure> {
+  private async ask(url: URL, options: FetchOptions): Promise<Reply | Failure> {
     const reply = await this.askUntilServed(url, options);
     const outcome =
       "status" in reply && reply.status >= 500
-        ? { problem: `answers with HTTP ${reply.status}`, isPassing: true }
+        ? { problem: `answers with HTTP ${reply.status}`, isTransient: true }
         : reply;
-    if (!("problem" in outcome && outcome.isPassing)) this.failures = 0;
+    if (!("problem" in outcome && outcome.isTransient)) this.failures = 0;
     else if (++this.failures >= MAX_FAILURES) {
       const problem = `${this.home.host} failed ${MAX_FAILURES} requests in a row; ${url} ${outcome.problem}`;
       throw new DowseError("remote", problem, NETWORK_HINT);
@@ -152,13 +145,13 @@ export class Visitor {
     return outcome;
   }
 
-  private async askUntilServed(url: URL, options: HttpOptions): Promise<Reply | Failure> {
+  private async askUntilServed(url: URL, options: FetchOptions): Promise<Reply | Failure> {
     for (let retries = 0; ; retries++) {
-      const reply = await this.pace.run(async () => {
+      const reply = await this.throttle.run(async () => {
         const reply = await request(url, options, this.connection);
         // Within its turn, so that the next request already waits.
         if ("status" in reply && BUSY.has(reply.status) && retries < RETRIES_WHEN_BUSY)
-          this.pace.backOff(this.waitAfter(reply, retries));
+          this.throttle.backOff(this.waitAfter(reply, retries));
         return reply;
       });
       if ("status" in reply && BUSY.has(reply.status)) {
@@ -166,8 +159,8 @@ export class Visitor {
         if (reply.status === 429) throw this.tooSlow(`still answers HTTP 429 after ${retries} waits`);
       }
       // Once more, since a server may close a kept connection just as it is used.
-      const mayHaveSlipped = "problem" in reply ? reply.isPassing : reply.status >= 500;
-      if (!mayHaveSlipped || retries > 0) return reply;
+      const mayPassNextTime = "problem" in reply ? reply.isTransient : reply.status >= 500;
+      if (!mayPassNextTime || retries > 0) return reply;
     }
   }
 

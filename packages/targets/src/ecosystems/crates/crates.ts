@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, posix } from "node:path";
-import { DowseError, readableNamesIn } from "@dowse/base";
+import { DowseError, hasCode, readableNamesIn } from "@dowse/base";
 import { filesOfModule } from "@dowse/languages";
 import { askTool, type Tool } from "../../client.ts";
 import { readText } from "../../project.ts";
@@ -44,7 +44,7 @@ const cargo: Fetcher = {
   download(name, version, job) {
     const respelled = name.includes("_") ? name.replaceAll("_", "-") : name.replaceAll("-", "_");
     return downloadCrate(name, version, job).catch((error: unknown) => {
-      if (respelled === name || !(error instanceof DowseError && error.code === "bad_input")) throw error;
+      if (respelled === name || !hasCode(error, "bad_input")) throw error;
       return downloadCrate(respelled, version, job).catch(() => Promise.reject(error));
     });
   },

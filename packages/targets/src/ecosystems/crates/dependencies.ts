@@ -1,6 +1,6 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
+import { type Dependency, folderAt, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 
 const CRATES_IO = /^https:\/\/(github\.com\/rust-lang\/crates\.io-index|index\.crates\.io)/;
 const SECTIONS = ["dependencies", "dev-dependencies", "build-dependencies"] as const;
@@ -115,19 +115,11 @@ export async function crateDependencies(
       ...(locked.length > 0 ? locked : shared.filter(isWanted).map((one) => dependencyOf("indirect", one))),
     );
   }
-  const { name: own, version } = manifest.package ?? {};
-  if (!own || !isSame(own, name)) return found;
-  const source = { kind: "folder", at: folder } as const;
-  return [
-    ...found,
-    {
-      name: own,
-      version: typeof version === "string" ? version : member?.version,
-      role: "self",
-      origin,
-      source,
-    },
-  ];
+  const { name: own, version: written } = manifest.package ?? {};
+  const version = typeof written === "string" ? written : member?.version;
+  if (own && isSame(own, name))
+    found.push({ name: own, version, role: "self", origin, source: folderAt(folder) });
+  return found;
 }
 
 async function workspaceOf(
@@ -153,16 +145,9 @@ function rangeOf(declaration: Declared | undefined): string | undefined {
   return declaration?.version?.replace(/^(?=\d[^*]*$)/, "^").replace(/^= *(?=\d+\.\d+\.\d[^,]*$)/, "");
 }
 
-function declaredSource({
-  path,
-  folder,
-  git,
-  rev,
-  tag,
-  branch,
-  registry,
-}: Declaration): PackageSource | undefined {
-  if (path) return { kind: "folder", at: resolve(folder, path) };
+function declaredSource(declaration: Declaration): PackageSource | undefined {
+  const { path, folder, git, rev, tag, branch, registry } = declaration;
+  if (path) return folderAt(folder, path);
   if (git) return gitAt(git, rev ?? tag ?? branch);
   return registry && registry !== "crates-io"
     ? { kind: "registry", at: `the registry "${registry}"` }

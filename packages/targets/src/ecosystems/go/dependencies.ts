@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Project, readText } from "../../project.ts";
-import type { Dependency, Installed } from "../ecosystem.ts";
+import { type Dependency, folderAt, type Installed } from "../ecosystem.ts";
 
 /** One line of go.mod or go.work, such as `require` and what follows it. */
 interface Directive {
@@ -42,7 +42,7 @@ export async function goDependencies(name: string, folder: string, project: Proj
   const role = required(own).some(({ isIndirect }) => !isIndirect) ? "direct" : "indirect";
   const local = modules.find((module) => holds(module, name));
   if (local) {
-    const source = { kind: "folder", at: local.folder } as const;
+    const source = folderAt(local.folder);
     return [
       { name: pathOf(local), role: local.path === own.path ? "self" : role, origin: local.path, source },
     ];
@@ -84,7 +84,7 @@ async function belowLocalModule(
   // Another major version is another module.
   if (module.source?.kind !== "folder") return /^\/v\d+(\/|$)/.test(rest) ? [] : [module];
   const at = join(module.source.at, rest);
-  return [isPackageFolder(at) ? module : { ...module, name, source: { kind: "folder", at } }];
+  return [isPackageFolder(at) ? module : { ...module, name, source: folderAt(at) }];
 }
 
 /** The paths of the modules that the nearest go.mod requires or replaces. */
@@ -145,7 +145,7 @@ function replacementIn(
     named.find(({ words }) => words[1] === required) ?? named.find(({ words }) => words[1] === "=>");
   if (!chosen) return undefined;
   const [other = "", version] = chosen.words.slice(chosen.words.indexOf("=>") + 1);
-  if (!version) return { origin: file.path, source: { kind: "folder", at: resolve(file.folder, other) } };
+  if (!version) return { origin: file.path, source: folderAt(file.folder, other) };
   return { origin: file.path, name: other, alias: other === name ? undefined : name, version };
 }
 

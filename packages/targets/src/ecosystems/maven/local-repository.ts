@@ -3,8 +3,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Host } from "@dowse/base";
-import { readableNamesIn } from "@dowse/base";
+import { type Host, readableNamesIn } from "@dowse/base";
 import { readText } from "../../project.ts";
 
 const SAFE_PART = /^(?!.*\.\.)\w[\w.+-]*$/;

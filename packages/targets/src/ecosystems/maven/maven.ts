@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, readableNamesIn } from "@dowse/base";
+import { DowseError, readableNamesIn, sha256 } from "@dowse/base";
 import { unpackZip } from "../../archives.ts";
 import { askTool, type Tool } from "../../client.ts";
 import { foldersUp, type Project, readText } from "../../project.ts";
@@ -10,6 +9,7 @@ import {
   type Dependency,
   type Ecosystem,
   type Fetcher,
+  folderAt,
   type PackageSource,
   registryAt,
   type StandardLibrary,
@@ -72,11 +72,7 @@ const mvn: Fetcher = {
     const jar = readableNamesIn(scratch).find((file) => file.endsWith("-sources.jar")) ?? "";
     return {
       version: jar.slice(`${name.split(":")[1]}-`.length, -"-sources.jar".length),
-      build: jar.includes("-SNAPSHOT-")
-        ? createHash("sha256")
-            .update(readFileSync(join(scratch, jar)))
-            .digest("hex")
-        : undefined,
+      build: jar.includes("-SNAPSHOT-") ? sha256(readFileSync(join(scratch, jar))) : undefined,
       unpack: (writer) => unpackZip(join(scratch, jar), (path) => path, writer, signal),
     };
   },
@@ -151,8 +147,7 @@ export const maven: Ecosystem = {
 async function mavenDependencies(name: string, folder: string, project: Project): Promise<Dependency[]> {
   const build = await buildIn(folder, project);
   const locked = (await readGradleLock(folder, project)).find((one) => one.name === name);
-  if (build?.own?.name === name)
-    return [{ ...build.own, role: "self", source: { kind: "folder", at: folder } }];
+  if (build?.own?.name === name) return [{ ...build.own, role: "self", source: folderAt(folder) }];
   const declared = build?.dependencies.filter((one) => one.name === name) ?? [];
   const chosen =
     locked ??

@@ -122,12 +122,8 @@ async function withParents(path: string, project: Project, depth: number): Promi
   const localName = textsAt((await project.read(local, parsePom)) ?? "", "artifactId")[0];
   if (local !== path && localName === textsAt(parent, "artifactId")[0])
     return [{ path, xml }, ...(await withParents(local, project, depth - 1))];
-  const downloaded = downloadedFile(
-    nameOf(parent),
-    textsAt(parent, "version")[0] ?? "",
-    ".pom",
-    project.host.env,
-  );
+  const [version = ""] = textsAt(parent, "version");
+  const downloaded = downloadedFile(nameOf(parent), version, ".pom", project.host.env);
   // What comes from outside the project is credited to the POM that inherits it.
   const inherited = downloaded ? await withParents(downloaded, project, depth - 1) : [];
   return [{ path, xml }, ...inherited.map((pom) => ({ ...pom, path }))];

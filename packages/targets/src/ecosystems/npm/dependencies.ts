@@ -2,7 +2,15 @@ import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { readableNamesIn, realPath } from "@dowse/base";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, type Installed, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
+import {
+  type Dependency,
+  folderAt,
+  IN_WORKSPACE,
+  type Installed,
+  type PackageSource,
+  parseToml,
+  registryAt,
+} from "../ecosystem.ts";
 import { findLocked, PUBLIC_REGISTRY, parseSpecifier, SECTIONS, type Sections } from "./lockfiles.ts";
 
 interface Catalogs {
@@ -51,13 +59,7 @@ export async function npmDependencies(name: string, folder: string, project: Pro
   for (const key of [name, ...aliases.map(([alias]) => alias)])
     found.push(...(await dependenciesAt(key, specifiers.get(key), folder, project)));
   if (manifest.name === name)
-    found.push({
-      name,
-      version: manifest.version,
-      role: "self",
-      origin,
-      source: { kind: "folder", at: folder },
-    });
+    found.push({ name, version: manifest.version, role: "self", origin, source: folderAt(folder) });
   return found;
 }
 
@@ -101,9 +103,7 @@ async function dependenciesAt(
     }));
   }
   if (locked) return [{ ...common, version: locked.version, isResolved: true }];
-  // No registry has it, though its folder is not known yet.
-  if (specifier?.startsWith("workspace:") && !declared?.source)
-    return [{ ...common, source: { kind: "registry", at: "its workspace" } }];
+  if (specifier?.startsWith("workspace:") && !declared?.source) return [{ ...common, source: IN_WORKSPACE }];
   return declared || source ? [{ ...common, version: declared?.version }] : [];
 }
 
@@ -120,7 +120,7 @@ function linkedFolder({ folder }: Copy): PackageSource | undefined {
   const real = realPath(folder);
   const isStored =
     real.split(sep).includes("node_modules") || real.startsWith(realPath(resolve(folder, "..")) + sep);
-  return isStored ? undefined : { kind: "folder", at: real };
+  return isStored ? undefined : folderAt(real);
 }
 
 export async function copiesIn(folders: string[], project: Project): Promise<Copy[]> {

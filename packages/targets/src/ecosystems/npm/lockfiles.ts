@@ -1,8 +1,8 @@
 // What the lockfiles of npm, pnpm, Yarn and Bun say of one package, as one member of the workspace sees it.
-import { join, posix, resolve } from "node:path";
+import { join, posix } from "node:path";
 import { wayTo } from "@dowse/base";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, type PackageSource, registryAt } from "../ecosystem.ts";
+import { type Dependency, folderAt, gitAt, type PackageSource, registryAt } from "../ecosystem.ts";
 
 export const PUBLIC_REGISTRY: RegExp =
   /^https?:\/\/registry\.(npmjs\.(org|com)|yarnpkg\.com|npmmirror\.com)(\/|$)/;
@@ -68,7 +68,7 @@ function sourceOf(specifier: string, folder: string): PackageSource | undefined 
   const path = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.{0,2}\/))([^#]*?)(?:#.*|::.*)?$/.exec(
     specifier,
   )?.[1];
-  if (path !== undefined) return { kind: "folder", at: resolve(folder, path) };
+  if (path !== undefined) return folderAt(folder, path);
   const [, owned, commit] = /^https:\/\/codeload\.github\.com\/(.+)\/tar\.gz\/(\w+)/.exec(specifier) ?? [];
   if (owned) return gitAt(`github:${owned}`, commit);
   if (/^(git[+:@]|ssh:|github:|gitlab:|bitbucket:)|\.git($|#)/.test(specifier))
@@ -101,8 +101,7 @@ function npmLock(text: string): Lockfile {
       [...visible, ...nested].map((path) => packages[path]).find(Boolean) ?? lock.dependencies?.[key];
     if (!entry) return undefined;
     const { name, version = "", resolved = "", link } = entry;
-    if (link)
-      return { version: packages[resolved]?.version, source: { kind: "folder", at: resolve(top, resolved) } };
+    if (link) return { version: packages[resolved]?.version, source: folderAt(top, resolved) };
     // The first format keeps an alias or a source in `version`.
     return { name, source: sourceOf(resolved, top), ...parseSpecifier(version, top) };
   };
@@ -175,7 +174,7 @@ async function yarnLock(text: string): Promise<Lockfile> {
     }
     const [name, reference] = splitName(resolution);
     if (reference.startsWith("workspace:"))
-      return { name, source: { kind: "folder", at: resolve(top, reference.slice("workspace:".length)) } };
+      return { name, source: folderAt(top, reference.slice("workspace:".length)) };
     const archive = /__archiveUrl=([^&]+)/.exec(reference)?.[1];
     const address = /^(npm|patch):/.test(reference) ? decodeURIComponent(archive ?? "") : reference;
     return { name, version, source: sourceOf(address, join(top, member)) };

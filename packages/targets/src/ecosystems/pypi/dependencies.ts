@@ -1,6 +1,6 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { byNewest, foldersUp, type Project } from "../../project.ts";
-import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
+import { type Dependency, folderAt, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
 import { copyOf, type Distribution, directSource, distributionsFor, pythonFor } from "./environment.ts";
 import { mayHold } from "./markers.ts";
 import {
@@ -49,7 +49,7 @@ export async function pypiDependencies(
   // PDM's lockfile alone does not record which index each package came from.
   const isIndexUnknown = lockfile !== undefined && basename(lockfile) === "pdm.lock";
   const source = asked[0]?.source ?? (isIndexUnknown ? declared.find(isFromIndex)?.source : undefined);
-  const found: Dependency[] = asked.map((one) => ({
+  let found: Dependency[] = asked.map((one) => ({
     ...one,
     role,
     source: one.source ?? source,
@@ -76,16 +76,10 @@ export async function pypiDependencies(
         (asked.length > 0 ? source : await privateIndexOf(folder, project)),
       installed: () => copyOf(copy, project),
     };
-    found.splice(
-      0,
-      found.length,
-      installed,
-      ...found.filter(({ condition }) => condition && found.length > 1),
-    );
+    found = [installed, ...found.filter(({ condition }) => condition && found.length > 1)];
   }
   const own = await packageIn(folder, project);
-  if (own?.name === name)
-    found.push({ ...own, role: "self", origin: folder, source: { kind: "folder", at: folder } });
+  if (own?.name === name) found.push({ ...own, role: "self", origin: folder, source: folderAt(folder) });
   return found;
 }
 
@@ -124,7 +118,7 @@ function lockedSource(entry: Entry, top: string): PackageSource | undefined {
   if (vcs) return gitAt(vcs.url, vcs["commit-id"]);
   // Poetry gives every kind of place as `url`.
   if (source?.type === "git") return gitAt(source.url ?? "", source.resolved_reference);
-  if (source?.type === "directory") return { kind: "folder", at: resolve(top, source.url ?? "") };
+  if (source?.type === "directory") return folderAt(top, source.url ?? "");
   return sourceOf(source ?? directory ?? archive ?? pdm, top) ?? registryAt(index, PUBLIC_INDEX);
 }
 

@@ -9,7 +9,7 @@ import { filesOfModule, languageOfPath } from "@dowse/languages";
 import { askTool, type Tool } from "../../client.ts";
 import { foldersUp, type Project, readText } from "../../project.ts";
 import { filesIn, inPlace } from "../../tree-writer.ts";
-import { gitAt, type Installed, type PackageSource, type StandardLibrary } from "../ecosystem.ts";
+import { folderAt, gitAt, type Installed, type PackageSource, type StandardLibrary } from "../ecosystem.ts";
 import { normalName } from "./requirements.ts";
 
 const VIRTUALENVS = [".venv", "venv", "env"];
@@ -73,7 +73,7 @@ export async function directSource(
   const record = await project.read<DirectUrl>(join(sitePackages, info, "direct_url.json"), JSON.parse);
   if (!record) return undefined;
   if (record.vcs_info) return gitAt(record.url, record.vcs_info.commit_id);
-  if (record.dir_info?.editable) return { kind: "folder", at: fileURLToPath(record.url) };
+  if (record.dir_info?.editable) return folderAt(fileURLToPath(record.url));
   // Conda builds its packages from a folder too, and they are the public ones.
   const isConda = readText(join(sitePackages, info, "INSTALLER"))?.trim() === "conda";
   return isConda ? undefined : { kind: "registry", at: record.url };

@@ -3,7 +3,15 @@
 import { dirname, join, resolve } from "node:path";
 import { readableNamesIn } from "@dowse/base";
 import { foldersUp, type Project, readText } from "../../project.ts";
-import { type Dependency, gitAt, type PackageSource, parseToml, registryAt } from "../ecosystem.ts";
+import {
+  type Dependency,
+  folderAt,
+  gitAt,
+  IN_WORKSPACE,
+  type PackageSource,
+  parseToml,
+  registryAt,
+} from "../ecosystem.ts";
 import { inSetupScript, inSetupSettings } from "./setuptools.ts";
 
 /** PyPI and its public mirrors. */
@@ -68,12 +76,16 @@ export function normalName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, "-");
 }
 
+function pyprojectIn(folder: string, project: Project): Promise<Pyproject | undefined> {
+  return project.read(join(folder, "pyproject.toml"), parseToml<Pyproject>);
+}
+
 /** The name and version of the package whose source is in `folder`. */
 export async function packageIn(
   folder: string,
   project: Project,
 ): Promise<{ name: string; version?: string | undefined } | undefined> {
-  const manifest = await project.read(join(folder, "pyproject.toml"), parseToml<Pyproject>);
+  const manifest = await pyprojectIn(folder, project);
   const { name, version } = { ...manifest?.tool?.poetry, ...manifest?.project };
   const setup = (): string =>
     `${readText(join(folder, "setup.cfg")) ?? ""}${readText(join(folder, "setup.py")) ?? ""}`;
@@ -178,7 +190,7 @@ async function parseRequirement(
   const [, name, url, range = ""] =
     /^([\w.-]+)\s*(?:\[.*?\])?\s*(?:@\s*(\S+)|\(?([^)]*))/.exec(written) ?? [];
   if (!name) return undefined;
-  const version = range.replace(/\s/g, "").replace(/^===?(?=[^,*]+$)/, "") || undefined;
+  const version = withoutEquals(range) || undefined;
   return { name: normalName(name), version, condition, source: url ? sourceAt(url, folder) : undefined };
 }
 
@@ -186,10 +198,7 @@ function sourceAt(address: string, folder: string): PackageSource {
   const [, url, ref] = /^git\+(\w+:\/\/[^/]*\/[^@#]*)(?:@([^#]*))?/.exec(address) ?? [];
   if (url) return gitAt(url, ref);
   if (/^(?!file:)[\w+]{2,}:|\.(whl|zip|tar\.gz)$/.test(address)) return { kind: "registry", at: address };
-  return {
-    kind: "folder",
-    at: resolve(folder, address.replace(/^file:(\/\/)?(\/\$\{PROJECT_ROOT\}\/)?|#.*/g, "")),
-  };
+  return folderAt(folder, address.replace(/^file:(\/\/)?(\/\$\{PROJECT_ROOT\}\/)?|#.*/g, ""));
 }
 
 export function sourceOf(location: Location, folder: string): PackageSource | undefined {
@@ -203,14 +212,14 @@ export function sourceOf(location: Location, folder: string): PackageSource | un
 
 async function inPyproject(name: string, folder: string, project: Project): Promise<Requirement[]> {
   const origin = join(folder, "pyproject.toml");
-  const manifest = (await project.read(origin, parseToml<Pyproject>)) ?? {};
+  const manifest = (await pyprojectIn(folder, project)) ?? {};
   const { uv, pdm, poetry } = manifest.tool ?? {};
   const indexes = await indexesOf(folder, project);
   const found: Requirement[] = [];
   const [given] = entriesIn<UvSource>(name, uv?.sources);
-  // No index has a workspace's member, though its folder is not known yet.
-  const inWorkspace = given?.workspace ? ({ kind: "registry", at: "its workspace" } as const) : undefined;
-  const source = inWorkspace ?? (given && sourceOf(given, folder)) ?? indexAmong(indexes, given?.index);
+  const source = given?.workspace
+    ? IN_WORKSPACE
+    : ((given && sourceOf(given, folder)) ?? indexAmong(indexes, given?.index));
   const groups = [
     manifest.project?.["optional-dependencies"],
     manifest["dependency-groups"],
@@ -254,10 +263,10 @@ function indexAmong(indexes: Index[], wanted: string | undefined): PackageSource
 
 /** Those of the member, and of uv's workspace above it. */
 async function indexesOf(folder: string, project: Project): Promise<Index[]> {
-  const own = (await project.read(join(folder, "pyproject.toml"), parseToml<Pyproject>))?.tool;
+  const own = (await pyprojectIn(folder, project))?.tool;
   const indexes = [...(own?.pdm?.source ?? []), ...(own?.poetry?.source ?? [])];
   for (const above of foldersUp(folder)) {
-    const inManifest = (await project.read(join(above, "pyproject.toml"), parseToml<Pyproject>))?.tool?.uv;
+    const inManifest = (await pyprojectIn(above, project))?.tool?.uv;
     if (above !== folder && !inManifest?.workspace) continue;
     const settings = (await project.read(join(above, "uv.toml"), parseToml<UvSettings>)) ?? {};
     for (const one of [settings, inManifest ?? {}]) {
@@ -306,19 +315,17 @@ function entriesIn<Entry>(name: string, table: Record<string, Entry | Entry[]> =
 
 /** Poetry's `^1.2` and `~1.2` as pip writes them. */
 function fromPoetry(range: string): string | undefined {
+  if (range === "*") return undefined;
   const [, operator, version = ""] = /^(\^|~(?!=))\s*([\d.]+)$/.exec(range) ?? [];
-  if (!operator)
-    return range === "*"
-      ? undefined
-      : range
-          .replace(/\s/g, "")
-          .replace(/^(?=[\d.]+\*)/, "==")
-          .replace(/^==(?=[^,*]+$)/, "");
+  if (!operator) return withoutEquals(range.replace(/^\s*(?=[\d.]+\*)/, "=="));
   const parts = version.split(".").map(Number);
-  const firstNonZero = parts.findIndex((part) => part > 0);
-  const fixed = Math.min(
-    operator === "~" ? 1 : firstNonZero < 0 ? parts.length : firstNonZero,
-    parts.length - 1,
-  );
+  // The upper bound raises the second part for a tilde, and the first that is not zero for a caret.
+  const wanted = operator === "~" ? 1 : parts.findIndex((part) => part > 0);
+  const fixed = wanted in parts ? wanted : parts.length - 1;
   return `>=${version},<${[...parts.slice(0, fixed), (parts[fixed] ?? 0) + 1].join(".")}`;
+}
+
+/** A range that pins one version becomes that version. */
+function withoutEquals(range: string): string {
+  return range.replace(/\s/g, "").replace(/^===?(?=[^,*]+$)/, "");
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { builtFile, DowseError, errnoOf, messageOf } from "@dowse/base";
+import pLimit from "p-limit";
 import type { Page, PageSource } from "../page.ts";
 import type { Failure } from "../request.ts";
 
@@ -10,7 +11,7 @@ const MAX_HEAP_MB = 1_024;
 /** Converts one page at a time on another thread: a server goes on answering, and a hang or a crash costs one page. */
 export class Converter {
   private worker: Worker | undefined;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly timeoutMs: number,
@@ -18,9 +19,7 @@ export class Converter {
   ) {}
 
   convert(source: PageSource): Promise<Page | Failure> {
-    const result = this.last.then(() => this.convertNow(source));
-    this.last = result.catch(() => {});
-    return result;
+    return this.oneAtATime(() => this.convertNow(source));
   }
 
   async close(): Promise<void> {
@@ -32,20 +31,17 @@ export class Converter {
   private async convertNow(source: PageSource): Promise<Page | Failure> {
     this.signal.throwIfAborted();
     const worker = this.worker ?? (await this.start());
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), this.timeoutMs);
+    const timeout = AbortSignal.timeout(this.timeoutMs);
     try {
       worker.postMessage(source);
-      const [page] = await once(worker, "message", { signal: AbortSignal.any([this.signal, late.signal]) });
+      const [page] = await once(worker, "message", { signal: AbortSignal.any([this.signal, timeout]) });
       return page as Page;
     } catch (error) {
       await this.close();
       this.signal.throwIfAborted();
       const isHeavy = errnoOf(error) === "ERR_WORKER_OUT_OF_MEMORY" || error instanceof RangeError;
-      const why = late.signal.aborted || isHeavy ? "is too complex" : `has a fault (${messageOf(error)})`;
-      return { problem: `${why} and could not be converted`, isPassing: false };
-    } finally {
-      clearTimeout(timer);
+      const why = timeout.aborted || isHeavy ? "is too complex" : `has a fault (${messageOf(error)})`;
+      return { problem: `${why} and could not be converted` };
     }
   }
 

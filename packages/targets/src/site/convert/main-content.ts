@@ -9,8 +9,8 @@ const NEVER_TEXT = new Set(
   ),
 );
 const ROLES = new Set(["navigation", "search", "banner", "contentinfo", "tooltip"]);
-/** Classes and ids that generators give to permalinks, line numbers and other trimmings. */
-const TRIMMINGS = new Set(
+/** Classes and ids that generators give to permalinks, line numbers and other decorations. */
+const DECORATIONS = new Set(
   `headerlink header-anchor hash-link anchorjs-link doc-anchor viewcode-link linenos lineno line-numbers-wrapper
    linenodiv sr-only visually-hidden screen-reader-text skip-link copybtn copy-button md-source-file katex-html
    navheader navfooter sphinxsidebar theme-edit-this-page logo tagline indexdiv`.split(/\s+/),
@@ -30,16 +30,16 @@ export function mainContent(document: Document, body: Element): Element {
     const holdsTitle = Boolean(outer.querySelector("h1") || !main.querySelector("h1"));
     if (isDeclared || (holdsTitle && proseIn(outer) > proseIn(main) * 0.8)) main = outer;
   }
-  for (const element of descendants(main)) if (isFurniture(element, main === body)) element.remove();
+  for (const element of descendants(main)) if (isBoilerplate(element, main === body)) element.remove();
   addTitle(document, main);
   return main;
 }
 
-function isFurniture(element: Element, isWholePage: boolean): boolean {
+function isBoilerplate(element: Element, isWholePage: boolean): boolean {
   const { nodeName } = element;
   const role = element.getAttribute("role") ?? "";
   const classes = classesOf(element);
-  if (classes.some((name) => TRIMMINGS.has(name))) return true;
+  if (classes.some((name) => DECORATIONS.has(name))) return true;
   // Tabs and accordions keep their titles in buttons.
   if (nodeName === "BUTTON") return role !== "tab" && !element.closest("h1, h2, h3, h4, h5, h6");
   if (nodeName === "A") return isPermalink(element);
@@ -53,8 +53,7 @@ function isFurniture(element: Element, isWholePage: boolean): boolean {
 
 function isPageEdge(element: Element): boolean {
   const isEdge =
-    /^(HEADER|FOOTER)$/.test(element.nodeName) ||
-    (/^(DIV)$/.test(element.nodeName) && element.id === "footer");
+    /^(HEADER|FOOTER)$/.test(element.nodeName) || (element.nodeName === "DIV" && element.id === "footer");
   return isEdge && !element.closest("article, section");
 }
 

@@ -37,13 +37,13 @@ export function anchorsOf(main: Element, headings: readonly Element[]): Record<s
   const anchors = new Map<string, number>();
   let waiting: string[] = [];
   let current = -1;
-  const settle = (): void => {
+  const assign = (): void => {
     for (const id of waiting) if (!anchors.has(id)) anchors.set(id, Math.max(0, current));
     waiting = [];
   };
   const visit = (node: Element): void => {
     if (node.nodeName.startsWith("#")) {
-      if (waiting.length > 0 && node.nodeName === "#text" && node.textContent.trim()) settle();
+      if (waiting.length > 0 && node.nodeName === "#text" && node.textContent.trim()) assign();
       return;
     }
     const id = node.getAttribute("id") || (node.nodeName === "A" && node.getAttribute("name"));
@@ -52,7 +52,7 @@ export function anchorsOf(main: Element, headings: readonly Element[]): Record<s
     for (let child = node.firstChild; child; child = child.nextSibling) visit(child);
   };
   visit(main);
-  settle();
+  assign();
   return Object.fromEntries(anchors);
 }
 
