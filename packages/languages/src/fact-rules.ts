@@ -18,7 +18,7 @@ import type { Resolution } from "./resolution.ts";
  * Of a list of paths, the first that leads anywhere is used. Every step is a call into native code, and
  * `*`, `^` and `..` are the dearest: prefer fields.
  */
-export type Path = string | readonly string[];
+export type NodePath = string | readonly string[];
 
 /**
  * How one language's facts are read. Declarations come from the syntax tree. References come from the
@@ -38,7 +38,7 @@ export interface FactRules {
   /** Tested on the declaration's text up to the end of its name, or on the name alone. */
   exported?: { head: RegExp } | { name: RegExp };
   /** The node that names the file's package. */
-  namespace?: Rule & { name: Path };
+  namespace?: NodeRule & { name: NodePath };
   imports?: readonly ImportRule[];
   /** Kinds of block in which local variables live. A function that is a symbol always is a scope. */
   scopes?: readonly string[];
@@ -76,37 +76,37 @@ export interface Repair {
   spans: { start: number; end: number }[];
 }
 
-export interface Rule {
+export interface NodeRule {
   /** Node kinds, separated by `|`. Kinds that the grammar lacks are passed over, so dialects can share rules. */
   node: string;
   /** The rule applies only if this leads somewhere. */
-  when?: Path;
-  unless?: Path;
+  when?: NodePath;
+  unless?: NodePath;
 }
 
-export interface SymbolRule extends Rule {
+export interface SymbolRule extends NodeRule {
   /** A `function` directly inside a type becomes a `method`. `@dowse/engine` lists the kinds that carry meaning. */
   kind: string;
   /** Each node it leads to is a symbol. Quotes are removed, and `A::b` or `A.b` is `b` in the container `A`. Default: `name`. */
-  name?: Path;
+  name?: NodePath;
   /** Keep the name as written, separators included: a JSON key, a CSS selector. */
   verbatim?: boolean;
   /** A type that it belongs to without lying inside it, such as a Go receiver. */
-  container?: Path;
+  container?: NodePath;
   /** The signature ends where this starts. Default: `body`. With none, it is the first line. */
-  body?: Path;
+  body?: NodePath;
   /** A later sibling that is the rest of the declaration, where the grammar has no node for the whole. */
-  until?: Path;
+  until?: NodePath;
   /** A docstring. */
-  doc?: Path;
+  doc?: NodePath;
   /** The declared type of a variable, or of what a function returns. */
-  type?: Path;
+  type?: NodePath;
   /** An expression that gives the type away when none is declared. */
-  value?: Path;
+  value?: NodePath;
   /** Every returned expression, however deep. It is dear, so it is read only where `value` misses a `return`. */
-  returned?: Path;
-  extends?: Path;
-  implements?: Path;
+  returned?: NodePath;
+  extends?: NodePath;
+  implements?: NodePath;
   /** Not inside a function or block, where the node is left to `bindings`. */
   outer?: boolean;
   /** It belongs to the nearest enclosing type, though it is written in a method: `self.x = 1`. */
@@ -114,42 +114,42 @@ export interface SymbolRule extends Rule {
   /** With `hoist`, outside any type: it belongs to the function around it, which may be a constructor. */
   inFunctions?: boolean;
   /** If this leads anywhere, what the value declares is beside the symbol and not inside it, as in `a = b = 1`. */
-  chained?: Path;
+  chained?: NodePath;
   /** With `hoist`: the node is a list, and these are its declarations. The other paths start from each. */
-  each?: Path;
+  each?: NodePath;
   /** Later nodes with this name in the same parent are assignments, not symbols. Implied by `hoist`. */
   once?: boolean;
   /** The name refers to a symbol declared elsewhere, as that of a Rust `impl` does. */
   refers?: boolean;
   /** If this leads anywhere, the node is only a signature, and another of its name has the body. */
-  stub?: Path;
+  stub?: NodePath;
 }
 
-export interface ImportRule extends Rule {
+export interface ImportRule extends NodeRule {
   /** The items of a statement that imports several. The other paths start from each. */
-  each?: Path;
+  each?: NodePath;
   /** Joined with the language's module separator, after all that `prefix` leads to. None means this file. */
-  module?: Path;
-  prefix?: Path;
+  module?: NodePath;
+  prefix?: NodePath;
   /** What is taken. `last` is the last part of the module path; none means the module itself. */
-  name?: Path | { is: string } | { last: true };
+  name?: NodePath | { is: string } | { last: true };
   /** By default the name, if there is one. `first` binds the first part of the module path, as `import a.b` does. */
-  as?: Path | { is: string } | { first: true };
+  as?: NodePath | { is: string } | { first: true };
   exported?: "also" | "only";
   /** From the statement: if this leads anywhere, it holds only in some builds. */
-  conditional?: Path;
+  conditional?: NodePath;
   /** The node also holds ordinary code, as `export default class {…}` does. */
   inCode?: boolean;
   /** The first part of the module path is a name like any other, as in Rust's `use Color::Red`. */
   startsInScope?: boolean;
 }
 
-export interface BindingRule extends Rule {
+export interface BindingRule extends NodeRule {
   /** Names or patterns. */
-  names: Path;
-  type?: Path;
+  names: NodePath;
+  type?: NodePath;
   /** Several values are paired with several names; a single one goes to the first. */
-  value?: Path;
+  value?: NodePath;
   /** The names take the elements of the value, as in a loop. `last` gives them to the second of two names. */
   element?: "first" | "last";
   /** The steps of a chain that lead from the value to what the names take. */
@@ -164,32 +164,32 @@ export interface BindingRule extends Rule {
   reach?: "function" | "outer";
 }
 
-export interface NarrowingRule extends Rule {
+export interface NarrowingRule extends NodeRule {
   /** From the rule's node to the test. The next two paths start there. */
-  test: Path;
-  variable: Path;
-  type: Path;
+  test: NodePath;
+  variable: NodePath;
+  type: NodePath;
   /** The node in which the test is known to hold. With `isGuard`, it holds from the rule's node to the end of that one. */
-  within: Path;
+  within: NodePath;
   isGuard?: boolean;
 }
 
 export interface PatternRule {
   /** The patterns inside it. */
-  into?: Path;
+  into?: NodePath;
   /** It takes this member of the value. */
-  key?: Path;
+  key?: NodePath;
   /** What the inner patterns get: by default, something unknown. With `place`, each gets its own part of a tuple. */
   gets?: "same" | "element" | "place";
   /** The type that it matches, which replaces the value's. */
-  type?: Path;
+  type?: NodePath;
   /** An expression that takes the place of the value, as the variant that a pattern names does. */
-  from?: Path;
+  from?: NodePath;
 }
 
-export interface MarkRule extends Rule {
+export interface MarkRule extends NodeRule {
   /** The last name in this node is marked. Default: the node itself. */
-  at?: Path;
+  at?: NodePath;
   /**
    * `ignore` is for a name that refers to nothing, such as a label. `looseKey` names a member or a parameter of no
    * known owner, and is no reference either. A `key` may name a parameter or a member of what `of` leads to, a `member`
@@ -212,16 +212,16 @@ export interface MarkRule extends Rule {
     | "notMember"
     | "uncertain";
   /** For a key: the type or callee whose member it names. */
-  of?: Path;
+  of?: NodePath;
   /** `of` leads to a whole type, and the key's owner is what these steps make of a value of it. */
   through?: Chain;
 }
 
-export interface QuotedRule extends Rule {
+export interface QuotedRule extends NodeRule {
   /** A `symbol` is looked up as a dotted name in code would be. `anything` cannot be looked up. */
   names: "symbol" | "member" | "own member" | "anything";
   /** For a `member`: the value that it is taken from. */
-  of?: Path;
+  of?: NodePath;
   /** Tested on the node's text, with `…` in the place of the name. */
   shape?: RegExp;
 }

@@ -5,7 +5,7 @@ import { languages } from "./index.ts";
 import type { OutlineRules } from "./outline/rules.ts";
 
 export { OutlineBuilder, type Sighting } from "./outline/builder.ts";
-export { Layout } from "./outline/layout.ts";
+export { MaskedLines } from "./outline/layout.ts";
 export type { OutlineRules } from "./outline/rules.ts";
 export { scanOutline } from "./outline/scan.ts";
 

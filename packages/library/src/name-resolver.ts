@@ -1,7 +1,7 @@
 // Joins the resolver, which stops at the edge of a project, to the targets, which know what lies beyond it.
 import { DowseError } from "@dowse/base";
 import type { Meaning, NameAt, NameResolver, Request } from "@dowse/core";
-import type { Origin } from "@dowse/references";
+import type { ImportOrigin } from "@dowse/references";
 
 const MAX_MODULES = 20;
 
@@ -35,7 +35,11 @@ async function installedModule(
   };
 }
 
-async function inDependency(request: Request, at: NameAt, origins: readonly Origin[]): Promise<Meaning> {
+async function inDependency(
+  request: Request,
+  at: NameAt,
+  origins: readonly ImportOrigin[],
+): Promise<Meaning> {
   let hint =
     "No installed copy of it was found. Install it, or name its package as a target, such as npm:NAME or pypi:NAME.";
   // A dependency may in turn have the name from another.

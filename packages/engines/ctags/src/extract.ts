@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { addTo, inScratchFolder, pacer, run, runFailure, splitRecords } from "@dowse/base";
 import { CALLABLE_KINDS, type FactsRequest, type FileFacts, type Scan, type SymbolFact } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import { Layout, OutlineBuilder, type OutlineRules, outlineRules } from "@dowse/languages/outlines";
+import { MaskedLines, OutlineBuilder, type OutlineRules, outlineRules } from "@dowse/languages/outlines";
 import { NO_CONFIG } from "./program.ts";
 
 /** Each parser has words of its own. One listed with a language is that language's only; any other is kept. */
@@ -87,7 +87,7 @@ export interface Tag {
 /** Ranges, nesting and signatures are read from the text, since ctags gives them for few languages. */
 function symbolsOf(tags: Tag[], language: string, text: string): SymbolFact[] {
   const rules = outlineRules[language] ?? UNKNOWN_SYNTAX;
-  const layout = new Layout(text, rules);
+  const layout = new MaskedLines(text, rules);
   const builder = new OutlineBuilder(layout);
   for (const { name, line: number, end, scope, scopeKind, kind: word } of tags.sort(
     (a, b) => a.line - b.line,

@@ -18,7 +18,7 @@ import {
   StreamMessageWriter,
 } from "vscode-jsonrpc/node";
 import type { DiskChange } from "./disk-state.ts";
-import type { Launch, Server } from "./server.ts";
+import type { Launch, ServerSpec } from "./server.ts";
 
 /** From 0, in UTF-16 units. */
 export interface Point {
@@ -32,7 +32,7 @@ export interface Diagnostic {
   message: string;
 }
 
-interface Location {
+interface DocumentRange {
   uri: string;
   range: { start: Point };
 }
@@ -54,7 +54,7 @@ const CAPABILITIES = {
   textDocument: { diagnostic: {}, publishDiagnostics: { versionSupport: true } },
 };
 
-export class Connection {
+export class LspConnection {
   /** Every question waits for it. */
   readonly ready: Promise<void>;
   isRunning = true;
@@ -67,7 +67,7 @@ export class Connection {
   private versions = 0;
 
   constructor(
-    private readonly server: Server,
+    private readonly server: ServerSpec,
     program: string,
     root: string,
     host: Host,
@@ -152,7 +152,7 @@ export class Connection {
       });
       return [answer ?? []].flat() as Item[];
     };
-    const locations = await ask<Location>(definitionMethod);
+    const locations = await ask<DocumentRange>(definitionMethod);
     if (locations.length === 0 || !locations.every(({ uri }) => uri.startsWith("file:"))) return [];
     if (confirmation && !confirmation.accepts(await ask(confirmation.method))) return [];
     return locations.map(({ uri, range: { start } }) => ({

@@ -15,9 +15,9 @@ import type {
   TypesRequest,
 } from "@dowse/engine";
 import { columnAt, offsetOfColumn } from "@dowse/sources";
-import { Connection } from "./connection.ts";
+import { LspConnection } from "./connection.ts";
 import { readDiskState } from "./disk-state.ts";
-import type { Server } from "./server.ts";
+import type { ServerSpec } from "./server.ts";
 import { type Question, Session } from "./session.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
@@ -29,7 +29,7 @@ export class LanguageServer implements Engine {
   constructor(
     readonly name: string,
     private readonly reads: (path: string) => boolean,
-    private readonly server: Server,
+    private readonly server: ServerSpec,
     private readonly host: Host,
   ) {}
 
@@ -109,7 +109,7 @@ export class LanguageServer implements Engine {
     const session =
       this.sessions.get(root) ??
       new Session(
-        () => new Connection(server, this.program, root, host),
+        () => new LspConnection(server, this.program, root, host),
         (signal) => readDiskState(tops, { isSource: reads, settings: server.settingsFiles }, signal),
       );
     this.sessions.set(root, session);
@@ -117,7 +117,10 @@ export class LanguageServer implements Engine {
   }
 }
 
-async function examine({ program, env, version: spec }: Server, path: string): Promise<{ version: string }> {
+async function examine(
+  { program, env, version: spec }: ServerSpec,
+  path: string,
+): Promise<{ version: string }> {
   const { args, banner, leastMajor = 0 } = spec;
   const result = await run(path, args, { timeoutMs: VERSION_TIMEOUT_MS, env });
   if (result.exitCode !== 0) throw runFailure("it", result);

@@ -2,12 +2,12 @@
 
 import type { EngineAbout, EngineEntry } from "@dowse/engine";
 import { languageOfPath, serverIdOf } from "@dowse/languages";
-import type { Server } from "./server.ts";
+import type { ServerSpec } from "./server.ts";
 
 function entry(
   name: string,
   languages: string[],
-  load: () => Promise<Server>,
+  load: () => Promise<ServerSpec>,
   about: EngineAbout,
 ): EngineEntry {
   const reads = (path: string): boolean =>

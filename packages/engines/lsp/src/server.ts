@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathsUpFrom } from "@dowse/base";
 
 /** All that is particular to one language server. */
-export interface Server {
+export interface ServerSpec {
   program: string;
   /** The variable with which the user names the binary. */
   variable: string;

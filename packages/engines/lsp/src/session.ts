@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { unlessAborted } from "@dowse/base";
 import type { FileText, TypesRequest } from "@dowse/engine";
-import type { Connection } from "./connection.ts";
+import type { LspConnection } from "./connection.ts";
 import { changesBetween, type DiskState } from "./disk-state.ts";
 
 const IDLE_MS = 5 * 60_000;
@@ -12,12 +12,12 @@ export interface Question<One extends FileText, Answer> {
   /** With the file's path and text, all that the answer depends on. */
   keyOf(file: One): string;
   /** The file is open, under this absolute path. */
-  answer(connection: Connection, path: string, file: One): Promise<Answer>;
+  answer(connection: LspConnection, path: string, file: One): Promise<Answer>;
 }
 
 /** One server's life for one root. Requests take turns, since the files that one opens would be seen by another. */
 export class Session {
-  private connection: Connection | undefined;
+  private connection: LspConnection | undefined;
   private disk: { state: DiskState; readAt: number } | undefined;
   private failure: { error: unknown; until: number } | undefined;
   /** Valid until anything changes on disk. A call that ran out of time leaves them for the next, which gets further. */
@@ -26,7 +26,7 @@ export class Session {
   private idle: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly connect: () => Connection,
+    private readonly connect: () => LspConnection,
     private readonly readDisk: (signal: AbortSignal) => Promise<DiskState>,
   ) {}
 
@@ -104,7 +104,7 @@ export class Session {
     }
   }
 
-  private async started(signal: AbortSignal): Promise<Connection> {
+  private async started(signal: AbortSignal): Promise<LspConnection> {
     try {
       if (!this.connection?.isRunning) this.connection = this.connect();
       await unlessAborted(this.connection.ready, signal);

@@ -6,7 +6,7 @@ import type { Project } from "./project.ts";
 import type { Unit } from "./unit.ts";
 import type { Uses } from "./uses.ts";
 import type { Classifier } from "./verdict.ts";
-import { doubtOfUncertain, type Verdict } from "./verdict.ts";
+import { doubtOfUncertain, type UseVerdict } from "./verdict.ts";
 import { anyText, hasWord } from "./words.ts";
 
 /** Classifies the uses of a name, then those of each other name that the symbol turns out to go by. */
@@ -54,10 +54,10 @@ export class AliasSearch {
   private async classifyAll(candidates: Use[]): Promise<Use[]> {
     const verdicts = await this.project.resolveEach(
       candidates,
-      (use): Verdict => use.doubt ?? this.classifier.verdict(use.unit, use),
+      (use): UseVerdict => use.doubt ?? this.classifier.verdict(use.unit, use),
     );
     return candidates.filter((use, index) => {
-      const verdict = verdicts[index] as Verdict;
+      const verdict = verdicts[index] as UseVerdict;
       // Under another name, only a use that leads to the symbol, or along a broken import of it, counts.
       const isLead =
         verdict === "resolved" ||

@@ -30,14 +30,14 @@ export interface Use extends ReferenceFact {
   spelling?: Spelling | undefined;
 }
 
-type Place = Pick<Use, "unit" | "line" | "column">;
+type PlaceInUnit = Pick<Use, "unit" | "line" | "column">;
 
 /** In result order. */
-export function comparePlaces(a: Place, b: Place): number {
+export function comparePlaces(a: PlaceInUnit, b: PlaceInUnit): number {
   return compareFiles(a.unit.file, b.unit.file) || a.line - b.line || a.column - b.column;
 }
 
-export function placeKey({ unit, line, column }: Place): string {
+export function placeKey({ unit, line, column }: PlaceInUnit): string {
   return `${line}:${column}:${unit.path}`;
 }
 

@@ -4,20 +4,20 @@ import { addTo, uniqueBy } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import type { Use } from "./candidates.ts";
 import { usesAmong } from "./impact/snapshot.ts";
-import { type Findings, type Hit, holdersOf, isCall, mayReach } from "./relations.ts";
+import { type HitList, holdersOf, isCall, mayReach, type UseHit } from "./relations.ts";
 import type { Subject } from "./subject.ts";
 import { type Declaration, enclosing, isType } from "./unit.ts";
-import { filesMentioning, type Sought } from "./uses.ts";
+import type { Sought } from "./uses.ts";
 
 const MAX_CHAINS = 5;
 
 /** A use of `callee`. */
-interface Hop extends Hit {
+interface Hop extends UseHit {
   callee: Sought;
 }
 
 /** Finds the shortest chains from `caller` to `subject`. Each has its hops in the order that they run. */
-export async function findChains(subject: Subject, caller: Subject, findings: Findings): Promise<void> {
+export async function findChains(subject: Subject, caller: Subject, findings: HitList): Promise<void> {
   const { project } = subject;
   // Each subject has its own project, and so its own objects for the same declarations.
   await project.include(caller.declarations.map(({ unit }) => unit.path));
@@ -29,7 +29,7 @@ export async function findChains(subject: Subject, caller: Subject, findings: Fi
   let level: readonly Sought[] = [subject];
   while (level.length > 0) {
     const hops: Hop[] = [];
-    for await (const [callee, uses] of usesAmong(project, level, await filesMentioning(project, level))) {
+    for await (const [callee, uses] of usesAmong(project, level)) {
       for (const use of uses.filter((one) => leadsTo(one, callee)))
         hops.push({ ...use, callee, depth: 1, target: callee.declarations[0] });
     }
@@ -68,7 +68,11 @@ function weightOf(hop: Hop): number {
   return (hop.doubt && !hop.via ? 2 : 0) + Number(!isCall(hop));
 }
 
-function firstChains(request: Request, arrivals: readonly Hop[], onward: ReadonlyMap<Sought, Hop[]>): Hit[] {
+function firstChains(
+  request: Request,
+  arrivals: readonly Hop[],
+  onward: ReadonlyMap<Sought, Hop[]>,
+): UseHit[] {
   function* chainsFrom(hops: readonly Hop[]): Generator<Hop[]> {
     for (const hop of uniqueBy(hops, ({ callee }) => callee)) {
       const next = onward.get(hop.callee);

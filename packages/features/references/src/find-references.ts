@@ -23,7 +23,7 @@ import { asTree, findImplementations, findSupertypes } from "./hierarchy.ts";
 import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
 import { Project } from "./project.ts";
-import { type Findings, findCallees, findUses, type Hit, isInTest, mayReach } from "./relations.ts";
+import { findCallees, findUses, type HitList, isInTest, mayReach, type UseHit } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
 import { TimeLimit } from "./time-limit.ts";
 import { isType } from "./unit.ts";
@@ -34,11 +34,11 @@ const MAX_FILES_NAMED = 50;
 const MAX_TESTS = 50;
 const BY_CLOSENESS = [undefined, "base", "override"];
 
-type Summary = Omit<ReferencesOutput, "references" | "fileCount" | keyof PageInfo>;
+type UsesSummary = Omit<ReferencesOutput, "references" | "fileCount" | keyof PageInfo>;
 
 export async function runFindReferences(input: ReferencesInput, request: Request): Promise<ReferencesOutput> {
-  const summary: Summary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
-  const page = await paginate<Reference, Summary>(request, input, {
+  const summary: UsesSummary = { definitions: [], resolved: 0, viaRelatives: 0, namesakes: 0, otherUses: 0 };
+  const page = await paginate<Reference, UsesSummary>(request, input, {
     defaultLimit: 50,
     ranked: true,
     async produce(earlier) {
@@ -64,7 +64,7 @@ export async function runFindReferences(input: ReferencesInput, request: Request
   return { references: page.items, ...page.summary, ...page.info, fileCount: page.fileCount };
 }
 
-async function gather(input: ReferencesInput, request: Request, summary: Summary): Promise<Reference[]> {
+async function gather(input: ReferencesInput, request: Request, summary: UsesSummary): Promise<Reference[]> {
   const { symbol, from, relation } = input;
   if (symbol === undefined)
     throw new DowseError("bad_input", "symbol is missing", "Give a name, Type.name, or path#Type.name.");
@@ -93,7 +93,7 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   if (declarations.length === 0 && needsDefinition) throw await symbolNotFound(request, locator);
   const caller = from === undefined ? undefined : await findSubject(request, from);
   if (caller?.declarations.length === 0) throw await symbolNotFound(request, { symbol: caller.name });
-  const findings: Findings = { hits: [], namesakes: 0, others: 0, unread: [], namesakeFiles: [] };
+  const findings: HitList = { hits: [], namesakes: 0, others: 0, unread: [], namesakeFiles: [] };
   await request.report.untilDeadline(async () => {
     if (caller) return findChains(subject, caller, findings);
     if (relation === "supertypes")
@@ -133,15 +133,8 @@ async function gather(input: ReferencesInput, request: Request, summary: Summary
   if (hits.length === 0 && !needsDefinition && !request.report.timedOut)
     await noteUnseen(request, { path: project.source.shown(within) || "." });
   summary.definitions = declarations.slice(0, MAX_DEFINITIONS).map((one) => {
-    const { kind, line, endLine, signature } = one;
-    return {
-      id: idOf(project, one),
-      kind,
-      path: project.source.shown(one.unit.path),
-      line,
-      endLine,
-      signature,
-    };
+    const { unit, kind, line, endLine, signature } = one;
+    return { id: idOf(project, one), kind, path: project.source.shown(unit.path), line, endLine, signature };
   });
   summary.resolved = hits.filter(isResolved).length;
   summary.viaRelatives = hits.filter(({ via }) => via).length;
@@ -181,7 +174,7 @@ async function gatherImporters(
   request: Request,
   written: string,
   path: string | undefined,
-  summary: Summary,
+  summary: UsesSummary,
 ): Promise<Reference[]> {
   const place = request.access.locate(written);
   const subject = undeclared(request, written, path ?? (place.source.shown("") || "."));
@@ -208,7 +201,7 @@ function undeclared(request: Request, name: string, path: string | undefined): S
 }
 
 /** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */
-function inOrder(hits: Hit[]): Hit[] {
+function inOrder(hits: UseHit[]): UseHit[] {
   const sorted = hits.sort(
     (a, b) =>
       Number(isResolved(b)) - Number(isResolved(a)) ||
@@ -219,11 +212,11 @@ function inOrder(hits: Hit[]): Hit[] {
   return uniqueBy(sorted, placeKey);
 }
 
-function isResolved({ doubt, via }: Hit): boolean {
+function isResolved({ doubt, via }: UseHit): boolean {
   return !doubt || via !== undefined;
 }
 
-function describe(project: Project, hit: Hit, { declarations }: Subject, isCallee: boolean): Reference {
+function describe(project: Project, hit: UseHit, { declarations }: Subject, isCallee: boolean): Reference {
   const { unit, line, column, doubt, via, depth, names, chain, outside, target = declarations[0] } = hit;
   const text = project.line(unit.path, line);
   const scope = unit.at(hit.scope);

@@ -3,8 +3,8 @@ import { groupBy } from "@dowse/base";
 import { escapeRegex } from "@dowse/regex";
 import { inherits } from "./kinship.ts";
 import type { Project } from "./project.ts";
-import type { Hit } from "./relations.ts";
-import { type Findings, limited, type Step } from "./relations.ts";
+import type { UseHit } from "./relations.ts";
+import { type HitList, limited, type Reached } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
 import { isImplicitInterface, isInterface, lastName } from "./types.ts";
 import { type Declaration, isType, ownerName } from "./unit.ts";
@@ -19,14 +19,14 @@ interface Supertypes {
 }
 
 /** What a type extends or implements, or the members that a member overrides. */
-export async function findSupertypes(project: Project, { name, declarations }: Sought): Promise<Hit[]> {
+export async function findSupertypes(project: Project, { name, declarations }: Sought): Promise<UseHit[]> {
   const ownTypes = declarations.filter(isType);
   const isMember = ownTypes.length === 0;
   const { types } = new Resolver(project);
   const owners = await project.resolveAll(isMember ? declarations : [], (one) => types.ownersOf(one));
   const roots = [...new Set([...ownTypes, ...owners])];
   const seen = new Set(roots);
-  const hits: Hit[] = [];
+  const hits: UseHit[] = [];
   const visit = async (type: Declaration, heir: Declaration | undefined, depth: number): Promise<void> => {
     const direct = await directSupertypes(project, type);
     for (const base of direct.types) {
@@ -44,7 +44,7 @@ export async function findSupertypes(project: Project, { name, declarations }: S
   return hits;
 }
 
-function hitAt(symbol: Declaration, kind: Hit["kind"], doubt?: Doubt): Hit {
+function hitAt(symbol: Declaration, kind: UseHit["kind"], doubt?: Doubt): UseHit {
   const { unit, name, nameLine: line, nameColumn: column, index: scope } = symbol;
   return { unit, name, line, column, scope, kind, site: "plain", depth: 1, doubt };
 }
@@ -92,17 +92,13 @@ async function interfacesFittedBy(project: Project, type: Declaration): Promise<
 }
 
 /** What overrides or implements a member, or descends from a type, however indirectly. */
-export async function findImplementations(
-  project: Project,
-  start: Sought,
-  { hits }: Findings,
-): Promise<void> {
+export async function findImplementations(project: Project, start: Sought, { hits }: HitList): Promise<void> {
   const roots = start.declarations.filter(isType);
   if (roots.length === 0) return void hits.push(...(await overridesOf(project, start)));
   const visited = new Set(roots);
-  for (let level: Step[] = [{ ...start, declarations: roots }]; level.length > 0; ) {
+  for (let level: Reached[] = [{ ...start, declarations: roots }]; level.length > 0; ) {
     const mentioning = await filesMentioning(project, level);
-    const next: Step[] = [];
+    const next: Reached[] = [];
     for (const step of level) {
       for (const { kind, unit, scope, doubt = step.doubt } of (await usesOf(project, step, mentioning))
         .uses) {
@@ -125,7 +121,7 @@ export async function findImplementations(
   }
 }
 
-async function overridesOf(project: Project, member: Sought): Promise<Hit[]> {
+async function overridesOf(project: Project, member: Sought): Promise<UseHit[]> {
   const { declarations } = member;
   const { relatives } = await usesOf(project, member);
   const overriding = relatives
@@ -163,7 +159,7 @@ async function satisfying(project: Project, contract: Declaration): Promise<Decl
 }
 
 /** Puts each implementation under the nearest one that it descends from. Possible ones keep to trees of their own. */
-export async function asTree(project: Project, hits: readonly Hit[]): Promise<Hit[]> {
+export async function asTree(project: Project, hits: readonly UseHit[]): Promise<UseHit[]> {
   const { types } = new Resolver(project);
   const nodes = await project.resolveEach(hits, (hit) => {
     const symbol = hit.unit.at(hit.scope) as Declaration;
@@ -178,7 +174,7 @@ export async function asTree(project: Project, hits: readonly Hit[]): Promise<Hi
       .filter((other) => other.ancestry.size < ancestry.size && !other.hit.doubt === !hit.doubt)
       .sort((a, b) => b.ancestry.size - a.ancestry.size)[0];
   const children = groupBy(nodes, parentOf);
-  const below = (parent: Node | undefined, depth: number): Hit[] =>
+  const below = (parent: Node | undefined, depth: number): UseHit[] =>
     (children.get(parent) ?? []).flatMap((node) => [
       { ...node.hit, depth, target: parent?.symbol },
       ...below(node, depth + 1),

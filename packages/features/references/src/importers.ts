@@ -4,14 +4,14 @@ import { groupBy, isWithin } from "@dowse/base";
 import { type ImportFact, NO_NEEDLES, readReferences } from "@dowse/engine";
 import { modulePathOf } from "@dowse/languages";
 import type { Project } from "./project.ts";
-import type { Hit } from "./relations.ts";
+import type { UseHit } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
 import type { Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
 import { anyText } from "./words.ts";
 
 /** One hit for each module that a file imports. */
-export async function findImporters(project: Project, file: Unit): Promise<Hit[]> {
+export async function findImporters(project: Project, file: Unit): Promise<UseHit[]> {
   const { modules } = file.resolution;
   if (file.sees !== "nothing")
     project.request.report.add(
@@ -29,7 +29,7 @@ export async function findImporters(project: Project, file: Unit): Promise<Hit[]
     return names ? [{ unit, fact, names }] : [];
   });
   const statements = groupBy(found, ({ unit, fact }) => `${unit.path}\0${fact.module}\0${fact.scope}`);
-  return Array.from(statements.values(), (parts): Hit => {
+  return Array.from(statements.values(), (parts): UseHit => {
     const { unit, fact } = parts[0] as (typeof found)[number];
     const isBeside =
       withoutExtension(posix.join(posix.dirname(unit.path), fact.module)) === withoutExtension(file.path);

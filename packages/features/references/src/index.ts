@@ -4,10 +4,10 @@
 // it brings every language's rules with it.
 
 export { findDefinition, findExport, findImport } from "./definition/find-definition.ts";
-export type { Snapshot } from "./impact/snapshot.ts";
+export type { ProjectVersion } from "./impact/snapshot.ts";
 export { findStaleUses } from "./impact/stale-uses.ts";
 export { findTestsReaching } from "./impact/tests.ts";
-export type { Origin } from "./origins.ts";
+export type { ImportOrigin } from "./origins.ts";
 export type { Occurrence, RenamedFile } from "./rename/index.ts";
 export { analyseRename } from "./rename/index.ts";
 export { findUnused } from "./unused.ts";

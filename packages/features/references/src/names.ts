@@ -31,13 +31,8 @@ export class Names {
   /** What a bare name means inside `scope`. */
   lookUp(unit: Unit, scope: Declaration | undefined, name: string): Value {
     const key = `in\0${unit.path}\0${scope?.index}\0${name}`;
-    return (
-      this.lookups.get(key, () => this.search(unit, scope, name)) ?? {
-        is: "unbound",
-        name,
-        partial: !unit.resolution.modules,
-      }
-    );
+    const found = this.lookups.get(key, () => this.search(unit, scope, name));
+    return found ?? { is: "unbound", name, partial: !unit.resolution.modules };
   }
 
   /** The module that `path` names in an import. */

@@ -8,7 +8,7 @@ import { symbolsOf, type Value } from "./values.ts";
 const MAX_HOPS = 8;
 
 /** A module outside the project, and the way from it to a name. */
-export interface Origin {
+export interface ImportOrigin {
   /** As the import spells it. */
   module: string;
   /** The same, with the name that is taken from it where that is one more step of a path, as in `java.util.List`. */
@@ -28,7 +28,7 @@ export function isOwnModule(value: Value): value is Value & { is: "module" } {
 export class Origins {
   constructor(private readonly resolver: Resolver) {}
 
-  ofReference(unit: Unit, { name, line, kind, site, receiver, scope }: ReferenceFact): Origin[] {
+  ofReference(unit: Unit, { name, line, kind, site, receiver, scope }: ReferenceFact): ImportOrigin[] {
     const isListed = kind === "import" || kind === "export";
     const fact = isListed && unit.imports.find((one) => one.line === line && one.name === name);
     if (fact) return this.ofImport(unit, fact, [], 0);
@@ -36,7 +36,7 @@ export class Origins {
     return this.ofChain(unit, unit.at(scope), chain, 0);
   }
 
-  ofImport(unit: Unit, fact: Omit<ImportFact, "line">, rest: string[], hops: number): Origin[] {
+  ofImport(unit: Unit, fact: Omit<ImportFact, "line">, rest: string[], hops: number): ImportOrigin[] {
     const { module, name, scope } = fact;
     const steps = name === undefined || name === "*" ? rest : [`.${name}`, ...rest];
     const value = this.resolver.names.module(unit, unit.at(scope), module);
@@ -54,7 +54,7 @@ export class Origins {
     return [{ module, specifier, importer: this.resolver.project.source.absolute(unit.path), steps }];
   }
 
-  ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): Origin[] {
+  ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): ImportOrigin[] {
     const [head = "", ...steps] = chain.split(" ");
     if (hops > MAX_HOPS || head === "(") return [];
     // In `this.session.get`, the way out is through the type that `session` is declared to have.

@@ -20,7 +20,7 @@ const DOUBT_OF_VALUE: Partial<Record<Value["is"], Doubt>> = {
   unbound: "undeclared name",
 };
 
-export interface Hit extends Omit<Use, "kind"> {
+export interface UseHit extends Omit<Use, "kind"> {
   kind: Use["kind"] | "implementation" | "supertype";
   depth: number;
   /** The symbol used there. */
@@ -32,8 +32,8 @@ export interface Hit extends Omit<Use, "kind"> {
 }
 
 /** Filled as the search goes, so that running out of time leaves a partial answer. */
-export interface Findings {
-  hits: Hit[];
+export interface HitList {
+  hits: UseHit[];
   namesakes: number;
   /** Uses that are not calls, calls that leave the project, or guesses that no chain was followed through. */
   others: number;
@@ -47,7 +47,7 @@ export function isCall({ kind }: { kind: string }): boolean {
 }
 
 /** Whether the use is worth following: a guess from the name alone would soon lead everywhere. */
-export function mayReach({ doubt }: Hit): boolean {
+export function mayReach({ doubt }: UseHit): boolean {
   return doubt !== "unknown receiver" && doubt !== "object key";
 }
 
@@ -61,13 +61,13 @@ export function isInTest({ unit, scope }: Pick<Use, "unit" | "scope">): boolean 
   );
 }
 
-export interface Step extends Sought {
+export interface Reached extends Sought {
   /** Set if the way here already went through a use that is only possible. */
   doubt?: Doubt | undefined;
 }
 
 /** A use that is reached through a doubtful one is in doubt too. */
-export function hitOf(use: Use, { doubt, declarations: [target] }: Step, depth: number): Hit {
+export function hitOf(use: Use, { doubt, declarations: [target] }: Reached, depth: number): UseHit {
   return { ...use, doubt: use.doubt ?? doubt, via: doubt ? undefined : use.via, depth, target };
 }
 
@@ -77,13 +77,13 @@ export async function findUses(
   start: Sought,
   callsOnly: boolean,
   depth: number,
-  findings: Findings,
+  findings: HitList,
 ): Promise<void> {
   const visited = new Set(start.declarations);
-  let level: Step[] = [start];
+  let level: Reached[] = [start];
   for (let distance = 1; distance <= depth && level.length > 0; distance++) {
     const mentioning = await filesMentioning(project, level);
-    const next: Hit[] = [];
+    const next: UseHit[] = [];
     for (const step of level) {
       const { units, uses, namesakes } = await usesOf(project, step, mentioning);
       const elsewhere = distance === 1 ? await inOtherFiles(project, step, units) : undefined;
@@ -118,9 +118,9 @@ export async function findUses(
 /** The symbols that hold these uses and are not yet among the `visited`, which they join. The surest come first. */
 export async function holdersOf(
   project: Project,
-  hits: readonly Hit[],
+  hits: readonly UseHit[],
   visited: Set<Declaration>,
-): Promise<Step[]> {
+): Promise<Reached[]> {
   const leads = hits.toSorted((a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)));
   const resolver = new Resolver(project);
   const holders = await project.resolveEach(leads, ({ unit, scope }) => {
@@ -152,7 +152,7 @@ export async function findCallees(
   project: Project,
   start: Sought,
   depth: number,
-  findings: Findings,
+  findings: HitList,
 ): Promise<void> {
   const visited = new Set(start.declarations);
   let level = start.declarations;

@@ -34,12 +34,8 @@ export function renderReferences(output: ReferencesOutput, input: ReferencesInpu
       ? ""
       : ` in ${counted(fileCount, "file")}`;
   const indirect = viaRelatives > 0 ? ` (${viaRelatives} through relatives)` : "";
-  const split =
-    resolved === total
-      ? total > 0
-        ? `, all resolved${indirect}`
-        : ""
-      : `: ${resolved} resolved${indirect}, ${total - resolved} possible`;
+  let split = `: ${resolved} resolved${indirect}, ${total - resolved} possible`;
+  if (resolved === total) split = total > 0 ? `, all resolved${indirect}` : "";
   const heading = `${count} ${PREPOSITIONS[relation]} ${subject}${more}${where}${split}${further}`;
   const isTree = relation === "implementations" || relation === "supertypes";
   return [
@@ -84,19 +80,12 @@ function noteOn({ target, doubt, path }: Reference): string {
 }
 
 function renderEnding(
-  {
-    namesakes,
-    otherUses,
-    tests,
-    testCount = 0,
-    unreadFiles = [],
-    unreadFileCount = 0,
-    offset,
-  }: ReferencesOutput,
+  output: ReferencesOutput,
   { relation, depth }: ReferencesInput,
   style: Style,
 ): string[] {
-  if (offset > 1) return [];
+  const { namesakes, otherUses, tests, testCount = 0, unreadFiles = [], unreadFileCount = 0 } = output;
+  if (output.offset > 1) return [];
   const others =
     relation === "callees"
       ? counted(otherUses, "call out of the project", "calls out of the project")

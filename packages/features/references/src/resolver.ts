@@ -31,7 +31,7 @@ import {
   type Value,
 } from "./values.ts";
 
-interface Resolved {
+interface Referent {
   value: Value;
   receiver?: Value;
 }
@@ -50,13 +50,13 @@ export class Resolver {
   }
 
   /** What the name at a reference stands for, and what it was taken from. */
-  resolve(unit: Unit, reference: ReferenceFact): Resolved {
+  resolve(unit: Unit, reference: ReferenceFact): Referent {
     const found = this.lookUp(unit, reference);
     const value = narrowByUse(unit, reference, found.value);
     return { ...found, value: narrowByArguments(this.project, this.types, reference, value) };
   }
 
-  private lookUp(unit: Unit, reference: ReferenceFact): Resolved {
+  private lookUp(unit: Unit, reference: ReferenceFact): Referent {
     const { name, site, line, receiver: chain } = reference;
     let scope = unit.at(reference.scope);
     // A decorator is evaluated outside what it decorates.
@@ -199,12 +199,8 @@ export class Resolver {
       (one) => isType(one) || (isMember(one) && !unit.resolution.keepsOuterThis?.(one, parentOf(one))),
     );
     if (!inner) return (unit.resolution.qualifiedNames && this.names.locate(unit, scope, "self")) || UNKNOWN;
-    const types =
-      inner.kind === "impl"
-        ? this.types.implemented(inner)
-        : isMember(inner)
-          ? this.types.ownersOf(inner)
-          : [inner];
+    const owners = isMember(inner) ? this.types.ownersOf(inner) : [inner];
+    const types = inner.kind === "impl" ? this.types.implemented(inner) : owners;
     return types.length > 0 ? { is: "instance", types, inherited: head === "super" } : UNKNOWN;
   }
 

@@ -24,7 +24,7 @@ import {
   Unit,
 } from "./unit.ts";
 import type { Uses } from "./uses.ts";
-import type { Doubt, Verdict } from "./verdict.ts";
+import type { Doubt, UseVerdict } from "./verdict.ts";
 
 /** For the other doubts the definition is known already, or depends on the build, of which a server sees only one. */
 const OPEN_DOUBTS: ReadonlySet<Doubt | undefined> = new Set<Doubt>([
@@ -68,7 +68,7 @@ export async function applyRulings(
 
   const resolver = new Resolver(project);
 
-  const verdictOn = (other: Declaration): Verdict | undefined => {
+  const verdictOn = (other: Declaration): UseVerdict | undefined => {
     const own = isConstructor(other) ? [other, parentOf(other)] : [other];
     if (declarations.some((one) => own.includes(one))) return "resolved";
     if (other.name !== first?.name) return undefined;

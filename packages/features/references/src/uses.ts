@@ -4,7 +4,7 @@ import { candidatesIn, holdsSpelling, otherSpellingsOf, spelledCandidates, type 
 import { callsThroughKeys } from "./keys.ts";
 import type { Relation } from "./kinship.ts";
 import { relationTo } from "./kinship.ts";
-import { type Origin, Origins } from "./origins.ts";
+import { type ImportOrigin, Origins } from "./origins.ts";
 import type { Project } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { applyRulings } from "./rulings.ts";
@@ -19,7 +19,7 @@ import {
   type Unit,
 } from "./unit.ts";
 import { symbolsOf } from "./values.ts";
-import { Classifier, type Verdict } from "./verdict.ts";
+import { Classifier, type UseVerdict } from "./verdict.ts";
 import { hasWord } from "./words.ts";
 
 export interface Uses {
@@ -38,7 +38,7 @@ export interface Sought {
   name: string;
   declarations: readonly Declaration[];
   /** For a dependency's symbol: where one use of it comes from. Those that come the same way are resolved. */
-  origin?: Origin | undefined;
+  origin?: ImportOrigin | undefined;
 }
 
 /** Parses the files that mention any of these symbols, in one search. `usesOf` takes the result. */
@@ -114,12 +114,12 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
 async function byOrigin(
   project: Project,
   all: readonly Use[],
-  origin: Origin | undefined,
+  origin: ImportOrigin | undefined,
 ): Promise<Pick<Uses, "uses" | "namesakes">> {
   const resolver = new Resolver(project);
   const origins = new Origins(resolver);
-  const wayOf = ({ module, steps }: Origin): string => [module, ...steps].join(" ");
-  const verdicts = await project.resolveEach(all, (use): Verdict => {
+  const wayOf = ({ module, steps }: ImportOrigin): string => [module, ...steps].join(" ");
+  const verdicts = await project.resolveEach(all, (use): UseVerdict => {
     if (use.doubt || !origin) return use.doubt ?? "undeclared name";
     const { value } = resolver.resolve(use.unit, use);
     if (value.is === "symbol" && !value.unsure && !value.symbols.some(isMember)) return "namesake";

@@ -31,7 +31,7 @@ export type Doubt =
   | "text match"
   | "other spelling";
 
-export type Verdict = "resolved" | "namesake" | Doubt;
+export type UseVerdict = "resolved" | "namesake" | Doubt;
 
 /** What makes a reference in this file uncertain: a component's markup, or else a macro. */
 export function doubtOfUncertain({ path }: Unit): Doubt {
@@ -60,7 +60,7 @@ export class Classifier {
     this.isMember = isInType(this.first);
   }
 
-  verdict(unit: Unit, reference: ReferenceFact): Verdict {
+  verdict(unit: Unit, reference: ReferenceFact): UseVerdict {
     const { site, uncertain } = reference;
     if (this.isRuledOut(unit, reference) || this.isOutOfReach(unit, reference)) return "namesake";
     const { value, receiver } = this.resolver.resolve(unit, reference);
@@ -89,10 +89,8 @@ export class Classifier {
 
   /** A name that is private to its package needs no receiver to be told apart, if nothing else there declares it. */
   private isOnlyMemberInReach(unit: Unit): boolean {
-    const {
-      first,
-      resolver: { project },
-    } = this;
+    const { first } = this;
+    const { project } = this.resolver;
     const { name } = first;
     if (!this.isMember || !staysInFolder(first) || unit.facts.namespace !== first.unit.facts.namespace)
       return false;
@@ -153,11 +151,11 @@ export class Classifier {
       : undefined;
   }
 
-  ofImport(unit: Unit, fact: ImportFact): Verdict {
+  ofImport(unit: Unit, fact: ImportFact): UseVerdict {
     return this.ofValue(this.resolver.defaultOf(this.resolver.names.imported(unit, fact)), unit);
   }
 
-  private ofValue(value: Value, unit: Unit, receiver?: Value): Verdict {
+  private ofValue(value: Value, unit: Unit, receiver?: Value): UseVerdict {
     switch (value.is) {
       case "symbol":
         return this.ofSymbols(value.symbols, value.unsure === true);
@@ -180,7 +178,7 @@ export class Classifier {
     }
   }
 
-  private ofSymbols(symbols: readonly Declaration[], unsure: boolean): Verdict {
+  private ofSymbols(symbols: readonly Declaration[], unsure: boolean): UseVerdict {
     const { types } = this.resolver;
     const rivals = symbols.filter((symbol) => !this.targets.includes(symbol));
     if (rivals.length < symbols.length) {
@@ -202,7 +200,7 @@ export class Classifier {
     return this.targets.some((target) => sort(target.kind) === sort(kind));
   }
 
-  private ofKey(unit: Unit, reference: ReferenceFact, receiver: Value | undefined): Verdict {
+  private ofKey(unit: Unit, reference: ReferenceFact, receiver: Value | undefined): UseVerdict {
     if (this.isMember) {
       const { kind } = this.first;
       // A library's function can set a field that is declared in a class's body, as `dataclasses.replace` does.
@@ -272,17 +270,12 @@ export class Classifier {
     if (receiver.is === "collection")
       return collectionNames(this.first.unit, receiver).some((name) => outside.has(name));
     if (receiver.is !== "external" || receiver.type === undefined) return false;
-    const { structural, rename } = this.first.unit.resolution;
+    const { rename } = this.first.unit.resolution;
     const isRequired = (signature: string): boolean =>
       signature.startsWith(`${this.first.name}(`) &&
       haveSameTypes(this.first, { name: this.first.name, signature });
-    if (
-      structural === "interfaces" &&
-      Object.values(rename?.outsideInterfaces ?? {})
-        .flat()
-        .some(isRequired)
-    )
-      return receiver.type !== "";
+    const required = Object.values(rename?.outsideInterfaces ?? {}).flat();
+    if (required.some(isRequired)) return receiver.type !== "";
     return outside.has(receiver.type);
   }
 }

@@ -1,7 +1,7 @@
 import type { Patch } from "../patch.ts";
 
 /** A word at the top level of a declaration's head, and the brackets that follow it. */
-interface Word {
+interface HeadWord {
   text: string;
   at: number;
   end: number;
@@ -48,8 +48,8 @@ export function patchHead(head: string, hasBody: boolean): Patch[] {
     ({ inside, text }) => inside === undefined && !isKeyword(text) && text !== "final",
   );
   if (isBody && tag >= 0) {
-    const own = plain.findLast(({ at }) => at > (all[tag] as Word).at);
-    const isNoise = (word: Word): boolean => word !== own && MACRO.test(word.text);
+    const own = plain.findLast(({ at }) => at > (all[tag] as HeadWord).at);
+    const isNoise = (word: HeadWord): boolean => word !== own && MACRO.test(word.text);
     return all.filter(isNoise).map(blank);
   }
   const macro = callable.at(-1);
@@ -59,14 +59,14 @@ export function patchHead(head: string, hasBody: boolean): Patch[] {
     const isBare = macro.inside?.includes(",") && all.every(({ text }) => !BUILT_IN.has(text));
     return isBare ? [{ at, text: "x".padEnd(macro.end - 1 - at) }] : [];
   }
-  const isNamed = (word: Word): boolean =>
+  const isNamed = (word: HeadWord): boolean =>
     all.slice(0, all.indexOf(word)).some(({ text }) => !SPECIFIERS.has(text));
   const candidates = plain.filter((word) => isNamed(word) && word !== all[tag + 1 || -1]);
   const variable = candidates.findLast(({ text }) => !text.startsWith("__")) ?? candidates[0];
   return variable ? patchAround(head, all, all.indexOf(variable)) : [];
 }
 
-function patchAround(head: string, all: Word[], name: number, isUntyped = false): Patch[] {
+function patchAround(head: string, all: HeadWord[], name: number, isUntyped = false): Patch[] {
   const before = all.slice(0, name);
   const others = before.filter(
     ({ text }, index) => !isKeyword(text) && !TAGS.has(before[index - 1]?.text ?? ""),
@@ -81,7 +81,7 @@ function patchAround(head: string, all: Word[], name: number, isUntyped = false)
         plain.at(-1) ??
         others.at(-1));
   // A qualifier in place of the first word keeps the declaration's start, and so its doc comment.
-  const hide = (word: Word): Patch =>
+  const hide = (word: HeadWord): Patch =>
     word === all[0] && word.end - word.at >= 5 && head[word.end] === " "
       ? { at: word.at, text: "const".padEnd(word.end - word.at) }
       : blank(word);
@@ -90,8 +90,8 @@ function patchAround(head: string, all: Word[], name: number, isUntyped = false)
 }
 
 /** The words up to an initialiser, a second declarator or a list of bases, and the character that ended them. */
-function readWords(head: string): { all: Word[]; stop: string | undefined } {
-  const all: Word[] = [];
+function readWords(head: string): { all: HeadWord[]; stop: string | undefined } {
+  const all: HeadWord[] = [];
   const token = /(?:::\s*)?~?[A-Za-z_]\w*(?:::~?\w+)*|->|[(<[=,:]/g;
   for (let found = token.exec(head); found; found = token.exec(head)) {
     const [text] = found;
@@ -131,6 +131,6 @@ function isKeyword(word: string): boolean {
   return SPECIFIERS.has(word) || BUILT_IN.has(word) || TAGS.has(word);
 }
 
-function blank({ at, end }: Word): Patch {
+function blank({ at, end }: HeadWord): Patch {
   return { at, text: " ".repeat(end - at) };
 }

@@ -8,7 +8,7 @@ export const C_ANNOTATION: RegExp = new RegExp(
   "g",
 );
 
-export const cRepairs: Respelling[] = [
+export const cRespellings: Respelling[] = [
   // The upper end of a range of cases.
   { find: /\.\.\.(?<=\bcase [^:\n]+ \.\.\.)\s*(?:'[^'\n]+'|[^:\n']+)(?=:)/g },
   // A type as the argument of `va_arg`.
@@ -16,8 +16,8 @@ export const cRepairs: Respelling[] = [
   { find: /\b_BitInt\(\w+\)/g, as: "int" },
 ];
 
-export const cppRepairs: Respelling[] = [
-  ...cRepairs,
+export const cppRespellings: Respelling[] = [
+  ...cRespellings,
   // Modules.
   { find: /^(?:export )?(?:module|import)\b[ \t]*(?:[\w.:]*|<[^>\n]+>|"[^"\n]+");|^export(?=\s)/gm },
   // An explicit object parameter.

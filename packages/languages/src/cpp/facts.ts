@@ -125,14 +125,11 @@ export const cppFacts: FactRules = {
     unscopedKinds: ["constant", "macro"],
     implicitSelf: true,
     overloads: true,
-    arityOf: (parameter) =>
-      parameter === "void"
-        ? "none"
-        : parameter.includes("...")
-          ? "any"
-          : parameter.includes("=")
-            ? "optional"
-            : undefined,
+    arityOf(parameter) {
+      if (parameter === "void") return "none";
+      if (parameter.includes("...")) return "any";
+      return parameter.includes("=") ? "optional" : undefined;
+    },
     indexMethod: "operator[]",
     wrappersForward: true,
     outsideNamespaces: ["std"],

@@ -1,6 +1,6 @@
 import { blank, closingBracket, type Respelling } from "../patch.ts";
 
-export const csharpRepairs: Respelling[] = [
+export const csharpRespellings: Respelling[] = [
   // The members of an extension block are read as those of the class around it, by whose name they can be called.
   {
     find: /\bextension(?<=(?:^|[{};])\s*extension)\s*(?:<[^(){};]*>\s*)?\([^{};]*\)\s*(?:where\b[^{};]*)?\{/gm,

@@ -1,5 +1,9 @@
 import type { CodeNode, Language } from "../language.ts";
 
+/** Nodes that put no brackets around what they hold. */
+const OPEN_IN_HEAD =
+  /^(?:(?:binary|unary|selector|call)_expression|expression_list|short_var_declaration|range_clause)$/;
+
 export const go: Language = {
   id: "go",
   title: "Go",
@@ -39,12 +43,6 @@ export const go: Language = {
 function needsBrackets(node: CodeNode): boolean {
   if (node.kind !== "composite_literal" || !/^[\w.]+\{/.test(node.text)) return false;
   let outer = node.parent;
-  while (
-    outer &&
-    /^(?:(?:binary|unary|selector|call)_expression|expression_list|short_var_declaration|range_clause)$/.test(
-      outer.kind,
-    )
-  )
-    outer = outer.parent;
+  while (outer && OPEN_IN_HEAD.test(outer.kind)) outer = outer.parent;
   return /^(?:if|for|expression_switch)_statement$/.test(outer?.kind ?? "");
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { getOrInsert } from "@dowse/base";
 import { foldersAbove } from "../module-paths.ts";
 import type { ModuleAnswer, ModuleFinder, ProjectFiles } from "../resolution.ts";
 
@@ -43,18 +44,14 @@ export class GoModules implements ModuleFinder {
   }
 
   nameOf(module: string, from: string): string {
-    let name = this.packageNames.get(module);
-    if (name === undefined) {
+    return getOrInsert(this.packageNames, module, () => {
       const found = this.find(module, from);
       const declared = (typeof found === "object" ? found.files : [])
         .filter((path) => !path.endsWith("_test.go"))
         .slice(0, 3)
         .map((path) => /^package (\w+)/m.exec(this.project.read(path) ?? "")?.[1]);
-      name =
-        declared.find((one) => one && one !== "main") ??
-        posix.basename(module.replace(/[/.]v\d+$/, "")).replace(/^go-|[-.]go$/, "");
-      this.packageNames.set(module, name);
-    }
-    return name;
+      const guessed = posix.basename(module.replace(/[/.]v\d+$/, "")).replace(/^go-|[-.]go$/, "");
+      return declared.find((one) => one && one !== "main") ?? guessed;
+    });
   }
 }

@@ -3,7 +3,7 @@ import { closingBracket, type Respelling } from "../patch.ts";
 const NAMED_TYPE = /^\**[A-Za-z_][\w.]*$/;
 const TYPE_LITERAL = /^\**(?:\[|map\[|(?:chan|func|struct|interface)\b)/;
 
-export const goRepairs: Respelling[] = [
+export const goRespellings: Respelling[] = [
   // Since Go 1.26 `new` also takes an expression.
   {
     find: /(?<![\w.])new(?=\()/g,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { addTo } from "@dowse/base";
+import { groupBy } from "@dowse/base";
 import type { ModuleFinder, ModuleLocation, ProjectFiles } from "../resolution.ts";
 
 /** A package is every folder whose path ends in its name, under any source root. Any dotted name may be one. */
@@ -9,14 +9,10 @@ export class JavaModules implements ModuleFinder {
   constructor(private readonly project: ProjectFiles) {}
 
   find(name: string): ModuleLocation {
-    if (!this.byFolder) {
-      const byFolder = new Map<string, string[]>();
-      for (const path of this.project.paths().filter((one) => one.endsWith(".java"))) {
-        const folder = `/${posix.dirname(path)}`;
-        addTo(byFolder, folder, path);
-      }
-      this.byFolder = byFolder;
-    }
+    this.byFolder ??= groupBy(
+      this.project.paths().filter((path) => path.endsWith(".java")),
+      (path) => `/${posix.dirname(path)}`,
+    );
     const ending = `/${name.replaceAll(".", "/")}`;
     return {
       name,

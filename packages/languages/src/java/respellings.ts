@@ -1,6 +1,6 @@
 import { asName, type Respelling } from "../patch.ts";
 
-export const javaRepairs: Respelling[] = [
+export const javaRespellings: Respelling[] = [
   { find: /\bmodule(?<=\bimport\s+module)(?=\s+\w)/g },
   // A record pattern whose type has a qualifier.
   { find: /\b(?:\w+\.)+(?=[A-Z]\w*\((?:\)|[\w.<>?[\]]+[ (]))(?<=\b(?:case|instanceof)\s[^;:{}=]*)/g },

@@ -1,4 +1,4 @@
 import type { Respelling } from "../patch.ts";
-import { jsxRepairs, scriptRepairs } from "../typescript/respellings.ts";
+import { jsxRespellings, scriptRespellings } from "../typescript/respellings.ts";
 
-export const javascriptRepairs: Respelling[] = [...scriptRepairs, ...jsxRepairs];
+export const javascriptRespellings: Respelling[] = [...scriptRespellings, ...jsxRespellings];

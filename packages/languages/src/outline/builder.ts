@@ -1,5 +1,5 @@
 import { CALLABLE_KINDS, type SymbolFact, shorten, summarise, TYPE_KINDS } from "@dowse/engine";
-import type { Layout } from "./layout.ts";
+import type { MaskedLines } from "./layout.ts";
 
 /** A definition as a regex or ctags sees it. Lines and offsets count from 0. */
 export interface Sighting {
@@ -19,7 +19,7 @@ export class OutlineBuilder {
   readonly symbols: SymbolFact[] = [];
   private readonly open: number[] = [];
 
-  constructor(private readonly layout: Layout) {}
+  constructor(private readonly layout: MaskedLines) {}
 
   /** The innermost symbol that reaches `line`. */
   around(line: number): SymbolFact | undefined {

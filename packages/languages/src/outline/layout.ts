@@ -8,7 +8,7 @@ const PROSE = /^\s*(?!<|#(?:!|if|el|endif|include|pragma))\S/;
 const MAX_HEAD_LINES = 30;
 
 /** A file's lines, and what their brackets and indentation say of its structure. Lines count from 0 here. */
-export class Layout {
+export class MaskedLines {
   readonly lines: string[];
   /** The same without comments or the contents of strings. */
   readonly code: string[];

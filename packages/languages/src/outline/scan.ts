@@ -1,11 +1,11 @@
 import { NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { OutlineBuilder } from "./builder.ts";
-import { Layout } from "./layout.ts";
+import { MaskedLines } from "./layout.ts";
 import type { DefinitionRule, OutlineRules } from "./rules.ts";
 
 /** The definitions that the rules' regexes find. */
 export function scanOutline(text: string, rules: OutlineRules): SymbolFact[] {
-  const layout = new Layout(text, rules);
+  const layout = new MaskedLines(text, rules);
   const builder = new OutlineBuilder(layout);
   const definitions = rules.definitions.map((rule) => ({
     ...rule,

@@ -1,6 +1,6 @@
 import { asName, type Respelling } from "../patch.ts";
 
-export const phpRepairs: Respelling[] = [
+export const phpRespellings: Respelling[] = [
   { find: /\bclone(?=\s*\()/g, as: asName },
   { find: /\(void\)(?=\s*[\w$\\])/g },
   // On a promoted property.

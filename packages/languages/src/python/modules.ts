@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import { groupBy } from "@dowse/base";
 import { foldersAbove } from "../module-paths.ts";
 import type { ModuleAnswer, ModuleFinder, ModuleLocation, ProjectFiles } from "../resolution.ts";
 
 /** With no `sys.path` to go by, any folder that is not itself a package may be on it, the nearest first. */
 export class PythonModules implements ModuleFinder {
-  private homes: Map<string, Set<string>> | undefined;
+  private modulesByName: Map<string, string[]> | undefined;
 
   constructor(private readonly project: ProjectFiles) {}
 
@@ -24,7 +25,7 @@ export class PythonModules implements ModuleFinder {
       if (found && first === this.project.rootName) return found;
       if (found) return undefined;
     }
-    const homes = [...this.homesOf(first)];
+    const homes = this.homesOf(first);
     const found = homes.map(under).filter((location) => location !== undefined);
     return found.length === 1 ? found[0] : homes.length === 0 ? "external" : undefined;
   }
@@ -50,16 +51,12 @@ export class PythonModules implements ModuleFinder {
   }
 
   /** The folders, none of them a package, that hold a module or package of this name. */
-  private homesOf(name: string): Set<string> {
-    if (!this.homes) {
-      const homes = new Map<string, Set<string>>();
-      for (const path of this.project.paths().filter((one) => one.endsWith(".py"))) {
-        const module = path.replace(/\/__init__\.py$|\.py$/, "");
-        const [home, own] = [posix.dirname(module), posix.basename(module)];
-        if (!this.isPackage(home)) homes.set(own, (homes.get(own) ?? new Set<string>()).add(home));
-      }
-      this.homes = homes;
-    }
-    return this.homes.get(name) ?? new Set();
+  private homesOf(name: string): string[] {
+    this.modulesByName ??= groupBy(
+      this.project.paths().flatMap((path) => /^(.*?)(?:\/__init__)?\.py$/s.exec(path)?.[1] ?? []),
+      (module) => posix.basename(module),
+    );
+    const homes = new Set(this.modulesByName.get(name)?.map(posix.dirname));
+    return [...homes].filter((home) => !this.isPackage(home));
   }
 }

@@ -1,6 +1,6 @@
 import type { Respelling } from "../patch.ts";
 
-export const pythonRepairs: Respelling[] = [
+export const pythonRespellings: Respelling[] = [
   // The default of a type parameter is read as one more parameter.
   {
     find: /\[(?<=\b(?:type|class|def) \w+\[)(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/g,

@@ -3,6 +3,8 @@ import { applyPatches, blank, C_LIKE_LITERAL, closingBracket, type Macros, type 
 
 const NAME = String.raw`(?<![\w$:])(?:\$?\w*::)*\w+!`;
 const tokensWith = (more: string): RegExp => new RegExp(`${C_LIKE_LITERAL.source}|${more}`, "g");
+const MACRO_SYNTAX = tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}(?=\s*[([{])|\$\(`);
+const MACRO_HEADS = tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}\s*(?=[([])`);
 const isLiteral = (token: string): boolean => /^(?:["'/@]|r#*")/.test(token);
 
 export const rustMacros: Macros = { kind: "token_tree", mention: /macro|token_tree/, open: openMacros };
@@ -12,21 +14,16 @@ function openMacros(text: string): string {
   const patches: Patch[] = [];
   const hide = (start: number, end: number): void =>
     void patches.push({ at: start, text: blank(text.slice(start, end)) });
-  for (const { 0: token, index } of text.matchAll(
-    tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}(?=\s*[([{])|\$\(`),
-  )) {
+  for (const { 0: token, index } of text.matchAll(MACRO_SYNTAX)) {
     if (isLiteral(token)) continue;
     const end = index + token.length;
     hide(index, end);
     if (token.startsWith("macro_rules!"))
       for (const [start, stop] of matchersOf(text, end)) hide(start, stop);
     const repetition = token === "$(" ? closingBracket(text, index + 1) : undefined;
-    if (repetition)
-      hide(
-        repetition,
-        repetition +
-          (/^\)\s*[^\w\s]{0,2}?\s*[*+?]/.exec(text.slice(repetition, repetition + 8))?.[0].length ?? 1),
-      );
+    if (!repetition) continue;
+    const [closer = ")"] = /^\)\s*[^\w\s]{0,2}?\s*[*+?]/.exec(text.slice(repetition, repetition + 8)) ?? [];
+    hide(repetition, repetition + closer.length);
   }
   return applyPatches(text, patches);
 }
@@ -52,16 +49,10 @@ export function repairMacros(text: string, { uses }: { uses: boolean }): Repair 
   const patches: Patch[] = [];
   const usesOnly: Repair["spans"][number][] = [];
   let done = 0;
-  for (const { 0: token, index } of text.matchAll(
-    tokensWith(String.raw`\bmacro_rules!\s*\w+\s*|${NAME}\s*(?=[([])`),
-  )) {
+  for (const { 0: token, index } of text.matchAll(MACRO_HEADS)) {
     const start = index + token.length;
-    if (
-      isLiteral(token) ||
-      index < done ||
-      items?.spans.some((span) => span.start <= start && start < span.end)
-    )
-      continue;
+    if (isLiteral(token) || index < done) continue;
+    if (items?.spans.some((span) => span.start <= start && start < span.end)) continue;
     const close = closingBracket(text, start);
     if (close === undefined) break;
     done = close + 1;

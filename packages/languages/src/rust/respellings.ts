@@ -1,6 +1,6 @@
 import { asName, type Respelling } from "../patch.ts";
 
-export const rustRepairs: Respelling[] = [
+export const rustRespellings: Respelling[] = [
   // In an `unsafe extern` block.
   { find: /\bsafe(?=\s+(?:fn|static)\s)|\bunsafe(?=\s+static\s)/g },
   { find: /\bunsafe(?=\s+extern\s*(?:"[\w-]+"\s*)?\{)/g },

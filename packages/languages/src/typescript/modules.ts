@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import { getOrInsert } from "@dowse/base";
 import stripJsonComments from "strip-json-comments";
 import { foldersAbove } from "../module-paths.ts";
 import type { ModuleAnswer, ModuleFinder, ProjectFiles } from "../resolution.ts";
@@ -107,15 +108,8 @@ export class NodeModules implements ModuleFinder {
       (own !== undefined && this.json(posix.join(own, "package.json"))?.name === name);
     const folder = isOwn ? own : isBuiltin(module) ? undefined : this.packageFolder(name);
     if (folder === undefined) return undefined;
-    const {
-      exports,
-      imports,
-      source,
-      module: esm,
-      main,
-      types,
-      typings,
-    } = this.json(posix.join(folder, "package.json")) ?? {};
+    const manifest = this.json(posix.join(folder, "package.json")) ?? {};
+    const { exports, imports, source, module: esm, main, types, typings } = manifest;
     const subpaths = objectOf(exports);
     const hasSubpaths = subpaths && Object.keys(subpaths).some((key) => key.startsWith("."));
     const declared = module.startsWith("#")
@@ -154,8 +148,7 @@ export class NodeModules implements ModuleFinder {
   }
 
   private json(path: string): Json | undefined {
-    if (!this.documents.has(path)) this.documents.set(path, manifestAt(path, this.project));
-    return this.documents.get(path);
+    return getOrInsert(this.documents, path, () => manifestAt(path, this.project));
   }
 }
 

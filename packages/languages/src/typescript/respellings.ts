@@ -7,7 +7,7 @@ const ENDS_A_TYPE = /(?<!\b(?:return|async|new|yield|await|extends))(?<!=>)(?<=[
 const RESERVED =
   /^(?:null|void|function|instanceof|typeof|in|new|delete|catch|class|true|false|if|for|while|do|try|return|switch|throw|with)$/;
 
-export const scriptRepairs: Respelling[] = [
+export const scriptRespellings: Respelling[] = [
   { find: /\b(?:defer(?=\s*\*)|source(?=\s+[\w$]+\s+from\b))(?<=\bimport\s+\w+)/g },
   { find: /\b(?:with|assert)(?<=\bfrom\s*(?:"[^"\n]*"|'[^'\n]*')[ \t]*\w+)\s*\{[^{}]*\}/g },
   { find: /\busing(?<=\bfor\s*(?:await\s*)?\(\s*using)(?=\s+[\w$]+\s+of\b)/g, as: "const" },
@@ -21,12 +21,12 @@ export const scriptRepairs: Respelling[] = [
 ];
 
 /** The grammar takes every `&` in an element's text or attribute for the start of an entity. `@` is no more valid in code. */
-export const jsxRepairs: Respelling[] = [
+export const jsxRespellings: Respelling[] = [
   { find: /&[^<>{}"\n]*/g, as: (run) => run.replaceAll("&", "@"), atError: true },
 ];
 
-const typeRepairs: Respelling[] = [
-  ...scriptRepairs,
+const typeRespellings: Respelling[] = [
+  ...scriptRespellings,
   { find: /\btype(?<=\bexport\s+type)(?=\s*\*)/g },
   // The grammar takes an `import()` type only where nothing is done with it.
   {
@@ -53,8 +53,8 @@ const typeRepairs: Respelling[] = [
   { find: /\bglobal(?=\s*\{)(?<!\bdeclare\s+global)/g, as: "_:", atError: true },
 ];
 
-export const typescriptRepairs: Respelling[] = [
-  ...typeRepairs,
+export const typescriptRespellings: Respelling[] = [
+  ...typeRespellings,
   // A generic call signature is read as type arguments to the line before, unless a semicolon parts them.
   {
     find: /^[ \t]+<(?=[A-Z_\n]|const )/gm,
@@ -63,7 +63,7 @@ export const typescriptRepairs: Respelling[] = [
 ];
 
 /** Here a line that starts with `<` is an element. */
-export const tsxRepairs: Respelling[] = [...typeRepairs, ...jsxRepairs];
+export const tsxRespellings: Respelling[] = [...typeRespellings, ...jsxRespellings];
 
 /** Gives a body to a function that is only declared, which the grammar allows only if it has a name. */
 function emptyBody(text: string, from: number): Patch[] {

@@ -10,7 +10,7 @@ import type { Tokens } from "./tokens.ts";
 type LazyChain = () => Chain | undefined;
 
 /** A name that a pattern binds. `isMember` if it is a member of the value, under its own name or another. */
-type Visit = (token: number, chain: LazyChain, isMember: boolean) => void;
+type NameVisitor = (token: number, chain: LazyChain, isMember: boolean) => void;
 
 const UNKNOWN: LazyChain = () => "?";
 const REST = new Set(["*", ".."]);
@@ -47,11 +47,11 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
         ? endOfValue(rule, node, patternSpan)
         : span.end;
     const from = words.syntax.headIsOutside && !rule.isType ? Math.max(start, frame.body ?? 0) : start;
-    const bind: Visit = (token, chain, isAlias) => {
+    const bind: NameVisitor = (token, chain, isAlias) => {
       const name = tokens.text(token);
       const isOuter = rule.reach === "outer" || frame.bindings?.get(name)?.[0]?.isOuter;
       const binding: Binding = {
-        at: tokens.starts[token] as number,
+        at: tokens.start(token),
         from,
         chain,
         isAlias: isAlias || rule.isAlias,
@@ -111,7 +111,7 @@ export function visitPattern(
   node: Node,
   span: Span,
   value: LazyChain,
-  visit: Visit,
+  visit: NameVisitor,
   depth = 0,
 ): void {
   const { tokens, rules, marks, chains, words } = reading;

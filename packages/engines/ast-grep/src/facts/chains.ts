@@ -1,3 +1,4 @@
+import { getOrInsert } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
 import type { Binding, Frames } from "./frames.ts";
 import type { Span } from "./node.ts";
@@ -29,7 +30,7 @@ export function moduleChain(module: string): Chain {
 }
 
 /** An expression's chain, and the index of its first token. */
-type Reading = [chain: Chain, first: number];
+type Expression = [chain: Chain, first: number];
 
 /** Reads expressions backwards from their last token, putting what each local variable holds in its place. */
 export class Chains {
@@ -45,33 +46,16 @@ export class Chains {
     private readonly words: Vocabulary,
   ) {}
 
-  /** Whether the name at `at` is taken from what precedes it. C++'s `::name` is not: it is global. */
-  isMember(at: number): boolean {
-    const operator = this.tokens.text(at - 1);
-    return this.words.members.has(operator) && (!this.isQualified(at) || this.endsCallee(at - 2));
-  }
-
-  isQualified(at: number): boolean {
-    return this.tokens.text(at - 1) === this.words.syntax.moduleSeparator;
-  }
-
-  /** Whether a path goes on from the name at `at`, which is then a module or a type. */
-  isQualifier(at: number): boolean {
-    const { tokens } = this;
-    const isAdjacent = tokens.starts[at + 1] === (tokens.starts[at] as number) + tokens.text(at).length;
-    return isAdjacent && this.isQualified(at + 2) && tokens.text(at + 2) !== "<";
-  }
-
   /** The local variable or type that the bare name at `at` means, if it can mean one. */
   bindingsAt(at: number, typesOnly = false): Binding[] | undefined {
     const { tokens } = this;
     const { callsSkipLocals, macroCalls } = this.words.syntax;
     const next = tokens.text(at + 1);
     const isCall = next === "(" && tokens.text(at - 1) !== this.words.syntax.new;
-    if (this.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
+    if (tokens.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
     const isMacro = macroCalls === true && next === "!";
-    const [name, offset] = [tokens.text(at), tokens.starts[at] as number];
-    const bindings = this.frames.lookUp(name, offset, typesOnly || isMacro || this.isQualifier(at));
+    const [name, offset] = [tokens.text(at), tokens.start(at)];
+    const bindings = this.frames.lookUp(name, offset, typesOnly || isMacro || tokens.isQualifier(at));
     // A class has a `this` of its own, whatever that of the function around it is.
     const isHidden =
       bindings?.[0] &&
@@ -92,8 +76,7 @@ export class Chains {
 
   /** A value of the type written as `text` at `offset`. */
   type(text: string, offset: number): Chain {
-    const chain = this.types.get(text) ?? typeChain(text, this.words);
-    this.types.set(text, chain);
+    const chain = getOrInsert(this.types, text, () => typeChain(text, this.words));
     return chain.replace(HEADS, (written, head: string, instance = "") => {
       if (head === IN_PLACE) {
         const { symbol } = this.frames.at(offset);
@@ -124,7 +107,7 @@ export class Chains {
     const [opener, argument] = tokens.placeInList(first);
     const isArgument =
       tokens.text(opener) === "(" && (first === opener + 1 || tokens.text(first - 1) === ",");
-    if (!isArgument || !this.endsCallee(opener - 1)) return "?";
+    if (!isArgument || !tokens.endsCallee(opener - 1)) return "?";
     const [, parameter] = tokens.placeInList(tokens.from(offset), first);
     return extendChain(this.endingAt(opener - 1)[0], `%${argument}.${parameter}`);
   }
@@ -135,14 +118,14 @@ export class Chains {
     // A declared type holds whatever is assigned later. In `a = a.next`, the second `a` is what the others gave it.
     const declared = inForce.length > 1 ? inForce.filter(({ isDeclared }) => isDeclared?.()) : [];
     const candidates = (declared.length > 0 ? declared : inForce).filter((one) => !this.open.has(one));
-    const chains = candidates.map((binding) => {
-      if (!this.held.has(binding)) {
+    const chains = candidates.map((binding) =>
+      getOrInsert(this.held, binding, () => {
         this.open.add(binding);
-        this.held.set(binding, this.deeper(binding.chain, "?"));
+        const chain = this.deeper(binding.chain, "?");
         this.open.delete(binding);
-      }
-      return this.held.get(binding);
-    });
+        return chain;
+      }),
+    );
     return (chains.length === 1 ? chains[0] : eitherChain(chains)) ?? "?";
   }
 
@@ -200,7 +183,7 @@ export class Chains {
     const opening = word === ":" ? "?" : word === "else" ? "if" : undefined;
     if (!opening && !FALLBACKS.has(word)) return "?";
     let other: [number, number] | undefined = opening ? undefined : [first, operator - 1];
-    for (let at = first; at < operator; at = Math.max(at, tokens.mate(at)) + 1) {
+    for (let at = first; at < operator; at = tokens.after(at)) {
       const token = tokens.text(at);
       if (token === opening && !other) other = word === ":" ? [at + 1, operator - 1] : [first, at - 1];
       // A function or a second condition binds more loosely, so these would not be the whole's alternatives.
@@ -212,14 +195,13 @@ export class Chains {
   }
 
   /** `[a, b]`. */
-  private readList(opener: number, closer: number): Reading {
+  private readList(opener: number, closer: number): Expression {
     const { tokens } = this;
     const elements: (Chain | undefined)[] = [];
     if (closer - opener > MAX_CAST_TOKENS) return ["? *", opener];
-    for (let at = opener + 1, start = at; at <= closer; at = Math.max(at, tokens.mate(at)) + 1) {
-      if (at < closer && tokens.text(at) !== ",") continue;
-      if (start < at) elements.push(tokens.text(start) === "*" ? "?" : this.valueBetween(start, at - 1));
-      start = at + 1;
+    for (let at = opener + 1; at < closer; at = tokens.endOfItem(at, closer) + 2) {
+      const last = tokens.endOfItem(at, closer);
+      if (at <= last) elements.push(tokens.text(at) === "*" ? "?" : this.valueBetween(at, last));
     }
     // A list of mixed elements is mostly a tuple, of which each place has its own type.
     const [only, ...others] = new Set(elements);
@@ -230,7 +212,7 @@ export class Chains {
   private lastCast(first: number, last: number): number {
     const { tokens } = this;
     let cast = -1;
-    for (let at = first; at <= last && at < first + MAX_CAST_TOKENS; at = Math.max(at, tokens.mate(at)) + 1) {
+    for (let at = first; at <= last && at < first + MAX_CAST_TOKENS; at = tokens.after(at)) {
       if (tokens.text(at) === "as") cast = at;
       else if (CHOICES.has(tokens.text(at))) return -1;
     }
@@ -238,21 +220,21 @@ export class Chains {
   }
 
   private typeBetween(first: number, last: number): Chain {
-    const start = this.tokens.starts[first] ?? 0;
-    const end = (this.tokens.starts[last] ?? 0) + this.tokens.text(last).length;
+    const start = this.tokens.start(first);
+    const end = this.tokens.start(last) + this.tokens.text(last).length;
     return this.type(this.text.slice(start, end), start);
   }
 
-  private endingAt(last: number): Reading {
+  private endingAt(last: number): Expression {
     return this.deeper(() => this.read(last), ["?", last]);
   }
 
-  private extended(last: number, step: string): Reading {
+  private extended(last: number, step: string): Expression {
     const [chain, first] = this.endingAt(last);
     return [extendChain(chain, step), first];
   }
 
-  private read(last: number): Reading {
+  private read(last: number): Expression {
     const { tokens, words } = this;
     const token = tokens.text(last);
     if (tokens.isName[last]) return this.readName(last);
@@ -260,7 +242,7 @@ export class Chains {
       let first = last;
       while (QUOTES.has(tokens.text(first - 1))) first--;
       // A tagged template gives whatever its tag does.
-      return [token === "`" && this.endsOperand(first - 1) ? "?" : "#", first];
+      return [token === "`" && tokens.endsOperand(first - 1) ? "?" : "#", first];
     }
     if (token === "!") return this.endingAt(last - 1);
     if (token === "?") return this.extended(last - 1, "[]");
@@ -273,7 +255,7 @@ export class Chains {
     if (opener < 0 || opener > last) return /^\d/.test(token) ? this.readNumber(last) : ["?", last];
     if (token === ")") return this.readParentheses(opener, last);
     if (token === "]") {
-      if (!this.endsOperand(opener - 1)) return this.readList(opener, last);
+      if (!tokens.endsOperand(opener - 1)) return this.readList(opener, last);
       return this.extended(opener - 1, tokens.holdsAny(opener, words.slices) ? "[:]" : "[]");
     }
     return words.syntax.braceConstructs
@@ -282,40 +264,37 @@ export class Chains {
   }
 
   /** `1`, `1.5`, or the field of a tuple in `pair.0`. */
-  private readNumber(at: number): Reading {
+  private readNumber(at: number): Expression {
     const { tokens } = this;
     if (tokens.text(at - 1) !== ".") return ["#", at];
     const [chain, first] = this.endingAt(at - 2);
-    return chain === "#"
-      ? [chain, first]
-      : this.endsOperand(at - 2) || chain === "?"
-        ? ["?", first]
-        : ["#", at];
+    if (chain === "#") return [chain, first];
+    return tokens.endsOperand(at - 2) || chain === "?" ? ["?", first] : ["#", at];
   }
 
-  private readName(at: number): Reading {
+  private readName(at: number): Expression {
     const { tokens, words } = this;
     const name = tokens.text(at);
-    if (this.isMember(at))
+    if (tokens.isMember(at))
       return words.transparent.has(name) && words.keywords.has(name)
         ? this.endingAt(at - 2)
         : this.extended(at - 2, `.${name}`);
     const bindings = this.bindingsAt(at);
-    const offset = tokens.starts[at] as number;
+    const offset = tokens.start(at);
     if (bindings) return [this.narrowedAt(name, bindings, offset) ?? this.heldAt(bindings, offset), at];
     const { placeholder } = words.syntax;
     if (placeholder && name.startsWith(placeholder.prefix)) return [placeholder.known[name] ?? "?", at];
-    if (name === words.syntax.selfModule && this.isQualifier(at)) return [name, at];
+    if (name === words.syntax.selfModule && tokens.isQualifier(at)) return [name, at];
     if (words.self.has(name)) return ["this", at];
     if (words.super.has(name)) return ["super", at];
     return [words.keywords.has(name) ? "?" : name, at];
   }
 
-  private readParentheses(opener: number, closer: number): Reading {
+  private readParentheses(opener: number, closer: number): Expression {
     const { tokens, words } = this;
     const before = tokens.text(opener - 1);
     if (words.moduleCalls.has(before)) {
-      const module = this.moduleArgument(opener);
+      const module = tokens.moduleArgument(opener);
       if (module !== undefined) return [moduleChain(module), this.endingAt(opener - 1)[1]];
     }
     // Go's `x.(T)`, and its `new(T)`.
@@ -323,7 +302,7 @@ export class Chains {
     if (before === words.syntax.new) return [this.typeBetween(opener + 1, closer - 1), opener - 1];
     if (before === words.syntax.make && !words.members.has(tokens.text(opener - 2)))
       return [this.typeBetween(opener + 1, tokens.endOfItem(opener + 1, closer)), opener - 1];
-    if (!this.endsCallee(opener - 1) || this.standsApart(opener))
+    if (!tokens.endsCallee(opener - 1) || tokens.standsApart(opener))
       return [this.between(opener + 1, closer - 1), opener];
     const [callee, first] = this.endingAt(opener - 1);
     if (callee === "super") return [callee, first];
@@ -346,47 +325,17 @@ export class Chains {
   }
 
   /** `Cart{…}`, `[]Cart{…}`, `Stack[int]{…}` or `[]struct{…}{…}`. */
-  private readLiteral(opener: number): Reading {
+  private readLiteral(opener: number): Expression {
     const { tokens } = this;
     const closer = tokens.text(opener - 1);
     const name = closer === "]" || closer === "}" ? tokens.mate(opener - 1) - 1 : opener - 1;
     const isType =
-      closer === "}" ? tokens.text(name) === this.words.syntax.inPlaceType : this.endsOperand(name);
+      closer === "}" ? tokens.text(name) === this.words.syntax.inPlaceType : tokens.endsOperand(name);
     if (!tokens.isName[name] || !isType) return ["?", opener];
     let [, first] = this.endingAt(name);
     while (tokens.text(first - 1) === "*" && tokens.text(first - 2) === "]") first--;
     if (tokens.text(first - 1) === "]") first = tokens.mate(first - 1);
     if (this.words.holdsLast.has(tokens.text(first - 1))) first--;
     return [this.typeBetween(first, opener - 1), first];
-  }
-
-  /** The string that is the only argument in the brackets at `opener`. */
-  moduleArgument(opener: number): string | undefined {
-    const { starts } = this.tokens;
-    const inside = this.text.slice((starts[opener] as number) + 1, starts[this.tokens.mate(opener)] ?? 0);
-    return /^\s*(["'`])([^"'`$\n]+)\1\s*$/.exec(inside)?.[2];
-  }
-
-  /** Whether the bracket at `opener` is cut off from what precedes it by a line end. */
-  standsApart(opener: number): boolean {
-    if (!this.words.syntax.newlineEndsCall) return false;
-    let at = (this.tokens.starts[opener] as number) - 1;
-    while (this.text[at] === " " || this.text[at] === "\t") at--;
-    return this.text[at] === "\n";
-  }
-
-  private endsCallee(at: number): boolean {
-    return this.tokens.text(at) === ">" ? this.tokens.angleMate(at) > 0 : this.endsOperand(at);
-  }
-
-  private endsOperand(at: number): boolean {
-    const { tokens, words } = this;
-    const token = tokens.text(at);
-    if (!tokens.isName[at]) return token === ")" || token === "]";
-    if (words.members.has(tokens.text(at - 1))) return true;
-    // After a name, `of` is a keyword.
-    const isSoft =
-      words.softKeywords.has(token) && tokens.isName[at - 1] && !words.keywords.has(tokens.text(at - 1));
-    return !words.keywords.has(token) && !isSoft;
   }
 }

@@ -1,6 +1,7 @@
 import { shorten } from "@dowse/engine";
 import type { Node, Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
+import type { Survey } from "./survey.ts";
 
 const MAX_SIGNATURE = 200;
 
@@ -20,10 +21,9 @@ export class Declarations {
 
   constructor(
     private readonly reading: Reading,
-    comments: readonly Span[],
-    decorators: readonly Span[],
+    { opaque, decorators }: Survey,
   ) {
-    for (const { start, end } of comments) {
+    for (const { start, end } of opaque.filter(({ comment }) => comment)) {
       if (!this.commentStarts.has(this.skipBack(end))) this.commentStarts.set(this.skipBack(end), start);
     }
     for (const { start, end } of decorators) {

@@ -9,11 +9,10 @@ import { Declarations } from "./declarations.ts";
 import { readImports } from "./imports.ts";
 import type { Span } from "./node.ts";
 import { planFor } from "./plan.ts";
-import { withRepairs } from "./read.ts";
 import { IGNORE, type Reading, startReading } from "./reading.ts";
 import { readUses } from "./references.ts";
 import { applies, select } from "./select.ts";
-import { type Found, type Survey, surveyOf, type Trees } from "./survey.ts";
+import { type FoundNode, type Survey, surveyOf, type Trees, withRepairs } from "./survey.ts";
 import { Symbols } from "./symbols.ts";
 import { Tokens } from "./tokens.ts";
 
@@ -40,13 +39,13 @@ export function readFacts(language: string, text: string, rules: FactRules, code
  */
 function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction {
   const { matcher, words } = planFor(rules, trees.root);
-  const { found, opaque, decorators, errors } = surveyOf(trees, text, rules, matcher);
+  const survey = surveyOf(trees, text, rules, matcher);
+  const { found, opaque, errors } = survey;
 
   const tokens = new Tokens(rules.syntax ? text : "", words, rules.syntax ? opaque : []);
   const reading = startReading(text, rules, words, tokens);
   const { frames } = reading;
-  const comments = opaque.filter(({ comment }) => comment);
-  const symbols = new Symbols(reading, new Declarations(reading, comments, decorators));
+  const symbols = new Symbols(reading, new Declarations(reading, survey));
   const facts: FileFacts = { symbols: symbols.all, heuristic: false };
   const imports: ImportFact[] = [];
   const uncertain: Span[] = [];
@@ -104,7 +103,7 @@ function regionsOf(root: SgNode, lines: Lines, errors: readonly Span[]): Region[
   return regions;
 }
 
-function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: Found): void {
+function mark({ tokens, marks, chains }: Reading, rule: MarkRule, found: FoundNode): void {
   for (const span of rule.at ? select(found.node, rule.at).map((node) => node.span()) : [found]) {
     let [first, token] = tokens.within(span);
     while (token >= first && !tokens.isName[token]) token--;

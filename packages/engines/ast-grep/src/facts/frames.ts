@@ -33,7 +33,7 @@ export interface Frame extends Span {
 }
 
 /** A stretch of text in which a test has shown a variable's type. */
-export interface Narrowing extends Span {
+export interface TypeGuard extends Span {
   chain: () => Chain;
 }
 
@@ -41,7 +41,7 @@ export interface Narrowing extends Span {
 export class Frames {
   private readonly all: Frame[];
   private readonly bound = new Set<string>();
-  private readonly narrowings = new Map<string, Narrowing[]>();
+  private readonly narrowings = new Map<string, TypeGuard[]>();
   current: Frame;
 
   constructor(length: number) {
@@ -60,9 +60,9 @@ export class Frames {
     this.all.push(this.current);
   }
 
-  /** The innermost open frame that passes the test, or else the file's. */
-  nearest(test: (frame: Frame) => boolean): Frame {
-    let frame = this.current;
+  /** The innermost frame that passes the test, or else the file's. */
+  nearest(test: (frame: Frame) => boolean, from: Frame = this.current): Frame {
+    let frame = from;
     while (frame.parent && !test(frame)) frame = frame.parent;
     return frame;
   }
@@ -79,12 +79,12 @@ export class Frames {
     this.bound.add(name);
   }
 
-  narrow(name: string, narrowing: Narrowing): void {
+  narrow(name: string, narrowing: TypeGuard): void {
     addTo(this.narrowings, name, narrowing);
   }
 
   /** The innermost. None reaches into a function, which may run later or have a variable of its own. */
-  narrowingAt(name: string, offset: number): Narrowing | undefined {
+  narrowingAt(name: string, offset: number): TypeGuard | undefined {
     return this.narrowings
       .get(name)
       ?.findLast(
@@ -94,9 +94,7 @@ export class Frames {
 
   at(offset: number): Frame {
     const started = partitionPoint(this.all, ({ start }) => start <= offset);
-    let frame = this.all[Math.max(started - 1, 0)] as Frame;
-    while (frame.parent && frame.end <= offset) frame = frame.parent;
-    return frame;
+    return this.nearest(({ end }) => offset < end, this.all[Math.max(started - 1, 0)]);
   }
 
   functionAt(offset: number): Frame {
@@ -105,9 +103,7 @@ export class Frames {
 
   /** The innermost frame with this role, or else the file's. */
   around(offset: number, role: Frame["role"]): Frame {
-    let frame = this.at(offset);
-    while (frame.parent && frame.role !== role) frame = frame.parent;
-    return frame;
+    return this.nearest((frame) => frame.role === role, this.at(offset));
   }
 
   /** The bindings of the innermost scope in which `name` is local at `offset`, in source order. */

@@ -1,12 +1,12 @@
 import type { ImportFact } from "@dowse/engine";
-import type { ImportRule, Path } from "@dowse/languages/facts";
+import type { ImportRule, NodePath } from "@dowse/languages/facts";
 import { moduleChain } from "./chains.ts";
 import type { Node, Span } from "./node.ts";
 import { IGNORE, type Reading } from "./reading.ts";
 import { select, unquote } from "./select.ts";
 
 /** A part of a module path, and its token unless it is in a string. */
-interface Part {
+interface PathPart {
   text: string;
   token: number;
 }
@@ -27,16 +27,16 @@ export function readImports(reading: Reading, rule: ImportRule, node: Node, span
 function readItem(reading: Reading, rule: ImportRule, item: Node): ImportFact {
   const { tokens, marks, words, lines, frames } = reading;
   const separator = words.syntax.moduleSeparator ?? ".";
-  const partAt = (path: Path): Part | undefined =>
+  const partAt = (path: NodePath): PathPart | undefined =>
     select(item, path).flatMap((node) => partsOf(reading, node))[0];
-  const join = (parts: Part[]): string => parts.map(({ text }) => text).join(separator);
+  const join = (parts: PathPart[]): string => parts.map(({ text }) => text).join(separator);
 
   let parts = [...select(item, rule.prefix), ...select(item, rule.module).slice(0, 1)].flatMap((node) =>
     partsOf(reading, node, separator),
   );
   // Rust's `use a::{self}` means `use a`.
   if (parts.length > 1 && words.self.has(parts.at(-1)?.text ?? "")) parts.pop();
-  let name: Part | undefined;
+  let name: PathPart | undefined;
   if (isPath(rule.name)) name = partAt(rule.name);
   else if (rule.name && "is" in rule.name) name = { text: rule.name.is, token: -1 };
   else if (rule.name && parts.length > 1) name = parts.pop();
@@ -71,11 +71,11 @@ function readItem(reading: Reading, rule: ImportRule, item: Node): ImportFact {
   return fact;
 }
 
-function isPath(value: ImportRule["name"] | ImportRule["as"]): value is Path {
+function isPath(value: ImportRule["name"] | ImportRule["as"]): value is NodePath {
   return typeof value === "string" || Array.isArray(value);
 }
 
-function partsOf({ text, tokens }: Reading, node: Node, separator?: string): Part[] {
+function partsOf({ text, tokens }: Reading, node: Node, separator?: string): PathPart[] {
   const { start, end } = node.span();
   const written = text.slice(start, end);
   if (unquote(written) !== written) return [{ text: unquote(written), token: -1 }];

@@ -5,7 +5,7 @@ import { literals } from "../syntax/literals.ts";
 import { type Extraction, readFacts } from "./extract.ts";
 import { outlineOf, symbolsAround, symbolsNamed } from "./outline.ts";
 
-interface File {
+interface FactsFile {
   path: string;
   /** Without one, the text is markup whose scripts are to be read. */
   language: string | undefined;
@@ -13,7 +13,7 @@ interface File {
 }
 
 export async function facts(
-  file: File & { focus?: Focus | undefined },
+  file: FactsFile & { focus?: Focus | undefined },
   isOutline = false,
 ): Promise<FileFacts | undefined> {
   const { language = "", text, focus } = file;
@@ -41,14 +41,14 @@ function describe(symbols: readonly SymbolFact[]): string {
   );
 }
 
-export async function mentions(file: File & { languages: string[] }, name: string): Promise<Mention[]> {
+export async function mentions(file: FactsFile & { languages: string[] }, name: string): Promise<Mention[]> {
   const isMarkup = file.languages.length > 1;
   const extraction = await extract(isMarkup ? { ...file, language: undefined } : file);
   const { mentionsIn } = await import("./mentions.ts");
   return [...literals(file, name), ...(extraction ? mentionsIn(extraction, name) : [])];
 }
 
-async function extract({ path, language, text }: File): Promise<Extraction | undefined> {
+async function extract({ path, language, text }: FactsFile): Promise<Extraction | undefined> {
   if (language === undefined)
     return (await import("./scripts.ts")).extractFromScripts(languageOfPath(path) as Language, text);
   const rules = factRules[language];

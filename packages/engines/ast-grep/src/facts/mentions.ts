@@ -33,9 +33,9 @@ export function mentionsIn({ trees, reading, opaque, uncertain }: Extraction, na
 }
 
 function mentionAt(reading: Reading, at: number, uncertain: readonly Span[]): Mention | undefined {
-  const { tokens, marks, chains, frames, words } = reading;
+  const { tokens, marks, frames, words } = reading;
   const name = tokens.text(at);
-  const start = tokens.starts[at] as number;
+  const start = tokens.start(at);
   const span = { start, end: start + name.length };
   const mark = marks.get(at);
   if (mark?.ignore) {
@@ -47,21 +47,18 @@ function mentionAt(reading: Reading, at: number, uncertain: readonly Span[]): Me
     return { ...span, kind: mark.site === "key" ? "key" : "inert" };
   }
   if (!tokens.isName[at]) return { ...span, kind: "inert" };
-  if (chains.isMember(at) || mark?.receiver?.() !== undefined) return undefined;
+  if (tokens.isMember(at) || mark?.receiver?.() !== undefined) return undefined;
   const bindings = localAt(reading, at);
   const isUnparsed = uncertain.some((code) => code.start <= start && start < code.end);
   if (bindings && isUnparsed && mayBeField(reading, at)) return { ...span, kind: "key" };
   if (bindings) return variable(reading, span, words.syntax.hoisted ? bindings : bindings.slice(-1));
-  const { keywords, softKeywords, self, nulls } = words;
-  return [keywords, softKeywords, self, words.super, nulls].some((list) => list.has(name))
-    ? { ...span, kind: "inert" }
-    : undefined;
+  return words.reserved.has(name) || words.softKeywords.has(name) ? { ...span, kind: "inert" } : undefined;
 }
 
 /** `#name` is another name. But a sigil may be a way to spell this one, as Svelte's `$name` and Ruby's `@name` are. */
 function longerName(reading: Reading, at: number, name: string): Mention | undefined {
   const { tokens, marks } = reading;
-  const [token, start] = [tokens.text(at), tokens.starts[at] as number];
+  const [token, start] = [tokens.text(at), tokens.start(at)];
   const mark = marks.get(at);
   const isSpelling =
     token.replace(/^[$@]+|=$/g, "") === name && (!mark?.ignore || mark.startsSymbol) && !localAt(reading, at);

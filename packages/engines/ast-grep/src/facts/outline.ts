@@ -7,10 +7,9 @@ import { Layout } from "../layout/layout.ts";
 import { Declarations } from "./declarations.ts";
 import type { Span } from "./node.ts";
 import { planFor } from "./plan.ts";
-import { withRepairs } from "./read.ts";
 import { type Reading, startReading } from "./reading.ts";
 import { findRuns, withRuns } from "./runs.ts";
-import { type Survey, surveyOf } from "./survey.ts";
+import { type Survey, surveyOf, withRepairs } from "./survey.ts";
 import { Symbols } from "./symbols.ts";
 import { Tokens } from "./tokens.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -177,12 +176,7 @@ function readOutline(language: string, text: string, rules: FactRules): Outline 
   });
 }
 
-function symbolsIn(
-  { found, opaque, decorators }: Survey,
-  text: string,
-  rules: FactRules,
-  words: Vocabulary,
-): SymbolFact[] {
+function symbolsIn(survey: Survey, text: string, rules: FactRules, words: Vocabulary): SymbolFact[] {
   const reading = startReading(text, rules, words, new Tokens("", words));
   // Only the names in a destructuring pattern are read from tokens, so all else is passed over as a comment.
   const readingOf = ({ start, end }: Span): Reading => ({
@@ -192,8 +186,7 @@ function symbolsIn(
       { start: end, end: text.length, comment: true },
     ]),
   });
-  const comments = opaque.filter(({ comment }) => comment);
-  const symbols = new Symbols(reading, new Declarations(reading, comments, decorators), readingOf);
-  for (const one of found) symbols.enter(one);
+  const symbols = new Symbols(reading, new Declarations(reading, survey), readingOf);
+  for (const one of survey.found) symbols.enter(one);
   return symbols.all;
 }

@@ -1,11 +1,12 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { getOrInsert } from "@dowse/base";
 import type {
   BindingRule,
   FactRules,
   ImportRule,
   MarkRule,
   NarrowingRule,
-  Rule,
+  NodeRule,
   SymbolRule,
 } from "@dowse/languages/facts";
 import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
@@ -31,7 +32,7 @@ export interface Duties {
 }
 
 /** A language's rules arranged by node kind, so that one pass over the tree finds every node they need. */
-export interface Plan {
+export interface RulePlan {
   duties: Map<string, Duties>;
   matcher: NapiConfig;
   /** Finds only the nodes that bear on symbols. */
@@ -41,30 +42,25 @@ export interface Plan {
 
 const OUTLINE_ROLES = ["comment", "decorator", "scope", "error"] as const;
 
-const plans = new WeakMap<FactRules, Plan>();
+const plans = new WeakMap<FactRules, RulePlan>();
 
 /** `root` is any tree of the language: it tells which kinds the grammar has. */
-export function planFor(rules: FactRules, root: SgNode): Plan {
-  const plan = plans.get(rules) ?? makePlan(rules, root);
-  plans.set(rules, plan);
-  return plan;
+export function planFor(rules: FactRules, root: SgNode): RulePlan {
+  return getOrInsert(plans, rules, () => makePlan(rules, root));
 }
 
-function makePlan(rules: FactRules, root: SgNode): Plan {
+function makePlan(rules: FactRules, root: SgNode): RulePlan {
   const duties = new Map<string, Duties>();
-  const of = (kind: string): Duties => {
-    const known = duties.get(kind) ?? {
+  const of = (kind: string): Duties =>
+    getOrInsert(duties, kind, () => ({
       symbols: [],
       imports: [],
       bindings: [],
       narrowings: [],
       marks: [],
       roles: new Set(),
-    };
-    duties.set(kind, known);
-    return known;
-  };
-  const each = (rule: Rule): Duties[] => rule.node.split("|").map(of);
+    }));
+  const each = (rule: NodeRule): Duties[] => rule.node.split("|").map(of);
   for (const rule of rules.symbols) for (const { symbols } of each(rule)) symbols.push(rule);
   for (const rule of rules.imports ?? []) for (const { imports } of each(rule)) imports.push(rule);
   for (const rule of rules.bindings ?? []) for (const { bindings } of each(rule)) bindings.push(rule);

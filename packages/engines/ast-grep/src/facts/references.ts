@@ -22,7 +22,7 @@ export function readUses(
     words.softKeywords.has(name) && (!declared.has(name) || startsOperand(at + 1, at));
   const startsOperand = (at: number, previous: number): boolean =>
     (tokens.isName[at] || tokens.text(at) === LITERAL) &&
-    lines.lineOf(tokens.starts[at] as number) === lines.lineOf(tokens.starts[previous] as number);
+    lines.lineOf(tokens.start(at)) === lines.lineOf(tokens.start(previous));
   const countsArguments = reading.rules.resolution?.overloads === true;
   let nextUncertain = 0;
   for (let at = 0; at < tokens.texts.length; at++) {
@@ -30,18 +30,17 @@ export function readUses(
     const mark = marks.get(at);
     if (mark?.ignore) continue;
     const name = tokens.text(at);
-    const offset = tokens.starts[at] as number;
-    const isMember = chains.isMember(at);
+    const offset = tokens.start(at);
+    const isMember = tokens.isMember(at);
     let receiver = mark?.receiver?.();
     let site =
-      mark?.site ?? (receiver === undefined && isMember && chains.isQualified(at) ? "qualified" : "plain");
+      mark?.site ?? (receiver === undefined && isMember && tokens.isQualified(at) ? "qualified" : "plain");
     if (receiver === undefined && isMember) receiver = chains.receiver(at - 1);
     if (receiver === undefined) {
-      const module = words.moduleCalls.has(name) ? chains.moduleArgument(at + 1) : undefined;
+      const module = words.moduleCalls.has(name) ? tokens.moduleArgument(at + 1) : undefined;
       if (module !== undefined) imports.push({ module, line: lines.lineOf(offset) });
-      const isReserved =
-        words.keywords.has(name) || words.self.has(name) || words.super.has(name) || words.nulls.has(name);
-      if (isReserved && !(words.constructorCalls.has(name) && tokens.text(at + 1) === "(")) continue;
+      if (words.reserved.has(name) && !(words.constructorCalls.has(name) && tokens.text(at + 1) === "("))
+        continue;
     }
     const kind = mark?.kind ?? kindAt(reading, at);
     if (receiver === undefined) {
@@ -93,11 +92,11 @@ function argumentCountAt({ tokens }: Reading, name: number): number | undefined 
   return closer === opener + 1 ? 0 : tokens.placeInList(closer, opener)[1] + 1;
 }
 
-function kindAt({ tokens, words, chains }: Reading, at: number): ReferenceKind {
+function kindAt({ tokens, words }: Reading, at: number): ReferenceKind {
   const { syntax, members } = words;
   let next = at + 1;
   if (ASSIGNMENTS.has(tokens.text(next))) return "write";
-  if (chains.isQualifier(at)) return "type";
+  if (tokens.isQualifier(at)) return "type";
   // Rust's `f::<T>()`, and JavaScript's `f?.()` and `f!()`.
   if (members.has(tokens.text(next))) {
     if (tokens.isName[next + 1] || tokens.text(next) === ".") return "read";
@@ -111,10 +110,9 @@ function kindAt({ tokens, words, chains }: Reading, at: number): ReferenceKind {
     if (closer > 0) next = closer + 1;
   }
   const after = tokens.text(next);
-  const isTagged =
-    after === "`" && tokens.starts[next] === (tokens.starts[at] as number) + tokens.text(at).length;
+  const isTagged = tokens.text(at + 1) === "`" && tokens.touchesNext(at);
   let first = at;
   while (members.has(tokens.text(first - 1)) && tokens.isName[first - 2]) first -= 2;
   if (tokens.text(first - 1) === syntax.new) return "new";
-  return (after === "(" && !chains.standsApart(next)) || isTagged ? "call" : "read";
+  return (after === "(" && !tokens.standsApart(next)) || isTagged ? "call" : "read";
 }

@@ -1,5 +1,6 @@
 // A header of hardware registers is thousands of one-line definitions in a row. The parser is given only the first of
 // each run. The others lie in the same scope and have no doc comment, so the rest of their facts is in their own text.
+import { addTo } from "@dowse/base";
 import type { SymbolFact } from "@dowse/engine";
 import type { Layout } from "../layout/layout.ts";
 import { tidySignature } from "./declarations.ts";
@@ -18,8 +19,7 @@ export function findRuns(text: string, layout: Layout, oneLiner: RegExp): Runs {
     if (first > 0 && text.slice(end, index).trim() === "") {
       const signature = tidySignature(whole);
       const follower = { name, line, endLine: line, nameLine: line, nameColumn: lead.length + 1, signature };
-      if (runs.has(first)) runs.get(first)?.push(follower);
-      else runs.set(first, [follower]);
+      addTo(runs, first, follower);
     } else first = line;
     end = index + whole.length;
   }

@@ -1,6 +1,6 @@
 import { packReferences, readReferences } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
-import { factRules } from "@dowse/languages/facts";
+import { type FactRules, factRules } from "@dowse/languages/facts";
 import { Lines } from "@dowse/sources";
 import { embeddedRegions } from "../source-text.ts";
 import { type Extraction, readFacts } from "./extract.ts";
@@ -17,7 +17,7 @@ export function extractFromScripts(host: Language, text: string): Extraction {
     SCRIPT_LANGUAGES.find((id) => scripts.some((script) => script.language === id)) ?? "javascript";
   let code = "";
   for (const { start, end } of scripts) code += "\n".repeat(start - code.length) + text.slice(start, end);
-  const rules = factRules[language] as NonNullable<(typeof factRules)[string]>;
+  const rules = factRules[language] as FactRules;
   const extraction = readFacts(language, text, rules, code);
   const { regions: _, ...facts } = extraction.facts;
   const lines = new Lines(text);

@@ -1,12 +1,13 @@
-import type { Path, Rule } from "@dowse/languages/facts";
+import { getOrInsert } from "@dowse/base";
+import type { NodePath, NodeRule } from "@dowse/languages/facts";
 import type { Node } from "./node.ts";
 
-type Step = (node: Node) => Node[];
+type PathStep = (node: Node) => Node[];
 
-const compiled = new Map<string, Step[]>();
+const compiled = new Map<string, PathStep[]>();
 
-/** The nodes that a path leads to. `Path` describes the notation. */
-export function select(node: Node, path: Path | undefined): Node[] {
+/** The nodes that a path leads to. `NodePath` describes the notation. */
+export function select(node: Node, path: NodePath | undefined): Node[] {
   if (path === undefined) return [];
   if (typeof path !== "string") {
     for (const alternative of path) {
@@ -15,17 +16,13 @@ export function select(node: Node, path: Path | undefined): Node[] {
     }
     return [];
   }
-  let steps = compiled.get(path);
-  if (!steps) {
-    steps = path.split(" ").map(compileStep);
-    compiled.set(path, steps);
-  }
+  const steps = getOrInsert(compiled, path, () => path.split(" ").map(compileStep));
   let nodes = [node];
   for (const step of steps) nodes = nodes.length === 1 ? step(nodes[0] as Node) : nodes.flatMap(step);
   return nodes;
 }
 
-export function applies({ when, unless }: Rule, node: Node): boolean {
+export function applies({ when, unless }: NodeRule, node: Node): boolean {
   return (when === undefined || select(node, when).length > 0) && select(node, unless).length === 0;
 }
 
@@ -33,7 +30,7 @@ export function unquote(text: string): string {
   return /^(["'`]).*\1$|^<.*>$/s.test(text) ? text.slice(1, -1) : text;
 }
 
-function compileStep(source: string): Step {
+function compileStep(source: string): PathStep {
   const [, axis = "", negated, kindList, regex] = /^([^:=]+)(?::(!)?([^=]+))?(?:=(.*))?$/.exec(source) ?? [];
   const kinds = kindList?.split("|");
   const move = compileAxis(axis, kinds ?? []);
@@ -46,7 +43,7 @@ function compileStep(source: string): Step {
     );
 }
 
-function compileAxis(axis: string, kinds: string[]): Step {
+function compileAxis(axis: string, kinds: string[]): PathStep {
   const listOf = (node: Node | null | undefined): Node[] => (node ? [node] : []);
   switch (axis) {
     case ".":

@@ -12,13 +12,13 @@ import type { Declarations } from "./declarations.ts";
 import type { Node, Span } from "./node.ts";
 import { IGNORE, type Mark, type Reading } from "./reading.ts";
 import { applies, select, unquote } from "./select.ts";
-import type { Found } from "./survey.ts";
+import type { FoundNode } from "./survey.ts";
 import { eitherChain } from "./type-chains.ts";
 
 const MAX_NAME = 200;
 const STARTS_SYMBOL: Mark = { ignore: true, startsSymbol: true };
 
-interface Name extends Span {
+interface DeclaredName extends Span {
   text: string;
   qualifier?: string;
   /** Set for a name inside a destructuring pattern, whose marks are already made. */
@@ -41,7 +41,7 @@ export class Symbols {
   ) {}
 
   /** Opens the symbols or the scope that start here. True if the node is settled, and so declares no local variable. */
-  enter(found: Found): boolean {
+  enter(found: FoundNode): boolean {
     const { node, duties, start, end } = found;
     const { frames, rules } = this.reading;
     frames.advanceTo(start);
@@ -75,7 +75,7 @@ export class Symbols {
     return false;
   }
 
-  private namesIn(rule: SymbolRule, declaration: Node, node: Node): Name[] {
+  private namesIn(rule: SymbolRule, declaration: Node, node: Node): DeclaredName[] {
     const { start, end } = node.span();
     const written = this.reading.text.slice(start, end);
     if (written === "") return [];
@@ -84,10 +84,10 @@ export class Symbols {
     if (!rule.verbatim && /^:\w/.test(written)) return [{ start: start + 1, end, text: written.slice(1) }];
     if (this.reading.rules.patterns?.[node.kind()]) {
       const reading = this.readingOf({ start, end });
-      const names: Name[] = [];
+      const names: DeclaredName[] = [];
       const whole = (): string | undefined => this.typeOf(rule, declaration, start);
       visitPattern(reading, node, { start, end }, whole, (token, held) => {
-        const at = reading.tokens.starts[token] as number;
+        const at = reading.tokens.start(token);
         const text = reading.tokens.text(token);
         if (!reading.marks.has(token)) reading.marks.set(token, IGNORE);
         names.push({ start: at, end: at + text.length, text, held });
@@ -106,7 +106,7 @@ export class Symbols {
     ];
   }
 
-  private declare(rule: SymbolRule, node: Node, own: Span, names: Name[], isLocal: boolean): void {
+  private declare(rule: SymbolRule, node: Node, own: Span, names: DeclaredName[], isLocal: boolean): void {
     const { frames, lines, tokens, marks, deferred } = this.reading;
     const isType = (index: number | undefined): boolean => TYPE_KINDS.has(this.all[index ?? -1]?.kind ?? "");
     const home = rule.hoist ? this.homeOf(rule, isType) : { index: frames.current.symbol };
@@ -200,7 +200,7 @@ export class Symbols {
     return container && dotted(container.text().replace(/^[\s*&(]+/, ""));
   }
 
-  private isExported(start: number, name: Name): boolean {
+  private isExported(start: number, name: DeclaredName): boolean {
     const { rules, text } = this.reading;
     if (!rules.exported) return false;
     if ("name" in rules.exported) return rules.exported.name.test(name.text);
@@ -222,7 +222,7 @@ export class Symbols {
     const [first, last] = tokens.within(node.span());
     let returns = 0;
     for (let at = first; at <= last; at++) {
-      if (tokens.text(at) === "return" && frames.functionAt(tokens.starts[at] as number) === home) returns++;
+      if (tokens.text(at) === "return" && frames.functionAt(tokens.start(at)) === home) returns++;
     }
     if (returns <= spans.length) return chain;
     // An expression that is itself a function has a frame of its own, so the place just before it is looked at.
@@ -234,10 +234,9 @@ export class Symbols {
 
   private addType(symbol: SymbolFact, rule: SymbolRule, node: Node, offset: number): void {
     if (this.annotated.has(symbol)) return;
-    const [type] = select(node, rule.type);
-    if (type) {
+    if (select(node, rule.type).length > 0) {
       this.annotated.add(symbol);
-      symbol.type = this.reading.chains.type(type.text(), offset);
+      symbol.type = this.typeOf(rule, node, offset);
     } else this.widen(symbol, this.valueOf(rule, node));
   }
 

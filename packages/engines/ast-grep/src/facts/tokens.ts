@@ -19,31 +19,36 @@ export class Tokens {
   private readonly mates: number[] = [];
 
   /** `opaque` is in source order. */
-  constructor(text: string, words: Vocabulary, opaque: readonly (Span & { comment: boolean })[] = []) {
+  constructor(
+    private readonly source: string,
+    private readonly words: Vocabulary,
+    opaque: readonly (Span & { comment: boolean })[] = [],
+  ) {
     const { identifier, punctuation } = words;
     const open: number[] = [];
     let at = 0;
     for (let next = 0; next <= opaque.length; next++) {
       const span = opaque[next];
-      for (const stop = span?.start ?? text.length; at < stop; ) {
-        const code = text.charCodeAt(at);
+      for (const stop = span?.start ?? source.length; at < stop; ) {
+        const code = source.charCodeAt(at);
         if (code <= 32) {
           at++;
         } else if (code === 40 || code === 91 || code === 123) {
           open.push(this.texts.length);
-          this.add(text[at] as string, at++, false);
+          this.add(source[at] as string, at++, false);
         } else if (code === 41 || code === 93 || code === 125) {
-          this.close(open, text[at] as string, at++);
+          this.close(open, source[at] as string, at++);
         } else if (code === 44 || code === 59) {
-          this.add(text[at] as string, at++, false);
+          this.add(source[at] as string, at++, false);
         } else {
           identifier.lastIndex = punctuation.lastIndex = at;
-          const named = identifier.test(text);
-          if (!named) punctuation.test(text);
+          const named = identifier.test(source);
+          if (!named) punctuation.test(source);
           const end = Math.min((named ? identifier : punctuation).lastIndex, stop);
           // A short name that touches a quote is a string's prefix, or a Rust lifetime.
-          const quoted = (end - at <= 2 && isQuote(text.charCodeAt(end))) || text.charCodeAt(at - 1) === 39;
-          this.add(text.slice(at, end), at, named && !quoted);
+          const quoted =
+            (end - at <= 2 && isQuote(source.charCodeAt(end))) || source.charCodeAt(at - 1) === 39;
+          this.add(source.slice(at, end), at, named && !quoted);
           at = end;
         }
       }
@@ -55,6 +60,20 @@ export class Tokens {
 
   text(index: number): string {
     return this.texts[index] ?? "";
+  }
+
+  start(index: number): number {
+    return this.starts[index] ?? 0;
+  }
+
+  /** Whether the next token follows with no space between. */
+  touchesNext(index: number): boolean {
+    return this.starts[index + 1] === this.start(index) + this.text(index).length;
+  }
+
+  /** The next token, past any brackets that open here. */
+  after(index: number): number {
+    return Math.max(index, this.mate(index)) + 1;
   }
 
   mate(index: number): number {
@@ -104,16 +123,59 @@ export class Tokens {
   /** Whether one of `sought` stands directly inside the brackets at `opener`. */
   holdsAny(opener: number, sought: ReadonlySet<string>): boolean {
     const closer = sought.size > 0 ? this.mate(opener) : -1;
-    for (let at = opener + 1; at < closer; at = Math.max(at, this.mate(at)) + 1)
-      if (sought.has(this.text(at))) return true;
+    for (let at = opener + 1; at < closer; at = this.after(at)) if (sought.has(this.text(at))) return true;
     return false;
   }
 
   /** The last token of the item that starts at `first`, in a list that ends before `end`. */
   endOfItem(first: number, end: number): number {
     let at = first;
-    while (at < end && this.text(at) !== ",") at = Math.max(at, this.mate(at)) + 1;
+    while (at < end && this.text(at) !== ",") at = this.after(at);
     return at - 1;
+  }
+
+  /** Whether the name at `at` is taken from what precedes it. C++'s `::name` is not: it is global. */
+  isMember(at: number): boolean {
+    const operator = this.text(at - 1);
+    return this.words.members.has(operator) && (!this.isQualified(at) || this.endsCallee(at - 2));
+  }
+
+  isQualified(at: number): boolean {
+    return this.text(at - 1) === this.words.syntax.moduleSeparator;
+  }
+
+  /** Whether a path goes on from the name at `at`, which is then a module or a type. */
+  isQualifier(at: number): boolean {
+    return this.touchesNext(at) && this.isQualified(at + 2) && this.text(at + 2) !== "<";
+  }
+
+  /** The string that is the only argument in the brackets at `opener`. */
+  moduleArgument(opener: number): string | undefined {
+    const inside = this.source.slice(this.start(opener) + 1, this.starts[this.mate(opener)] ?? 0);
+    return /^\s*(["'`])([^"'`$\n]+)\1\s*$/.exec(inside)?.[2];
+  }
+
+  /** Whether the bracket at `opener` is cut off from what precedes it by a line end. */
+  standsApart(opener: number): boolean {
+    if (!this.words.syntax.newlineEndsCall) return false;
+    let at = this.start(opener) - 1;
+    while (this.source[at] === " " || this.source[at] === "\t") at--;
+    return this.source[at] === "\n";
+  }
+
+  endsCallee(at: number): boolean {
+    return this.text(at) === ">" ? this.angleMate(at) > 0 : this.endsOperand(at);
+  }
+
+  endsOperand(at: number): boolean {
+    const { words } = this;
+    const token = this.text(at);
+    if (!this.isName[at]) return token === ")" || token === "]";
+    if (words.members.has(this.text(at - 1))) return true;
+    // After a name, `of` is a keyword.
+    const isSoft =
+      words.softKeywords.has(token) && this.isName[at - 1] && !words.keywords.has(this.text(at - 1));
+    return !words.keywords.has(token) && !isSoft;
   }
 
   private add(text: string, start: number, isName: boolean): void {

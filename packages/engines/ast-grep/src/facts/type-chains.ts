@@ -36,9 +36,9 @@ export function tupleOf(places: readonly Chain[]): Chain {
   return `( ${places.join(" | ")} ) ,`;
 }
 
-type Range = [first: number, last: number];
+type TokenRange = [first: number, last: number];
 
-function readUnion(tokens: Tokens, members: Range[], words: Vocabulary): Chain {
+function readUnion(tokens: Tokens, members: TokenRange[], words: Vocabulary): Chain {
   // `A & B` has the members of either, which is all that a chain says of a union too.
   const chains = members
     .flatMap((range) => (words.syntax.intersections ? split(tokens, ...range, "&") : [range]))
@@ -51,13 +51,13 @@ function isBlank(token: string, words: Vocabulary): boolean {
   return words.nulls.has(token) || LEADING.has(token);
 }
 
-function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chain {
+function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary): Chain {
   while (first < last && (LEADING.has(tokens.text(first)) || words.transparent.has(tokens.text(first))))
     first++;
   while (first < last && TRAILING.has(tokens.text(last))) last--;
   const inner = (from: number, to: number): Chain => readUnion(tokens, split(tokens, from, to, "|"), words);
   const mate = tokens.mate(first);
-  const tuple = (places: Range[]): Chain => tupleOf(places.map((place) => inner(...place)));
+  const tuple = (places: TokenRange[]): Chain => tupleOf(places.map((place) => inner(...place)));
   if (tokens.text(first) === "(" && mate === last) {
     const places = split(tokens, first + 1, last - 1, ",");
     return places.length > 1 && words.tuples.has("(") ? tuple(places) : inner(first + 1, last - 1);
@@ -93,7 +93,7 @@ function readType(tokens: Tokens, [first, last]: Range, words: Vocabulary): Chai
   // Go writes the element type after the brackets: `map[string]Cart`.
   if (closer < last) return words.holdsLast.has(name) ? collectionOf(inner(closer + 1, last)) : "?";
   const typeArguments = split(tokens, end + 2, last - 1, ",");
-  const argument = (index: number): Chain => inner(...(typeArguments.at(index) as Range));
+  const argument = (index: number): Chain => inner(...(typeArguments.at(index) as TokenRange));
   if (words.transparentTypes.has(name))
     return readUnion(
       tokens,
@@ -116,8 +116,8 @@ function collectionOf(element: Chain): Chain {
 }
 
 /** The ranges between the separators that lie outside all brackets. */
-function split(tokens: Tokens, first: number, last: number, separator: string): Range[] {
-  const ranges: Range[] = [];
+function split(tokens: Tokens, first: number, last: number, separator: string): TokenRange[] {
+  const ranges: TokenRange[] = [];
   let start = first;
   for (let at = first; at <= last; at++) {
     if (tokens.text(at) === separator) {

@@ -1,4 +1,5 @@
 import type { Syntax } from "@dowse/languages/facts";
+import { escapeRegex } from "@dowse/regex";
 
 const WORD_LISTS = [
   "keywords",
@@ -19,7 +20,7 @@ const WORD_LISTS = [
 
 /** A language's `Syntax`, made quick to consult. */
 export type Vocabulary = Record<
-  (typeof WORD_LISTS)[number] | "holdsFirst" | "holdsLast" | "iterators",
+  (typeof WORD_LISTS)[number] | "reserved" | "holdsFirst" | "holdsLast" | "iterators",
   ReadonlySet<string>
 > & {
   syntax: Syntax;
@@ -36,10 +37,11 @@ export function vocabularyOf(syntax: Syntax): Vocabulary {
   const words = (list = ""): Set<string> => new Set(list.split(/\s+/).filter(Boolean));
   const operators = [...words(`${OPERATORS} ${syntax.members}`)]
     .sort((a, b) => b.length - a.length)
-    .map((operator) => operator.replace(/[.*+?^$|\\]/g, "\\$&"));
+    .map(escapeRegex);
   const lists = Object.fromEntries(WORD_LISTS.map((list) => [list, words(syntax[list])]));
   return {
     ...(lists as Record<(typeof WORD_LISTS)[number], Set<string>>),
+    reserved: words([syntax.keywords, syntax.self, syntax.super, syntax.nulls].join(" ")),
     holdsFirst: words(syntax.collections?.first),
     holdsLast: words(syntax.collections?.last),
     iterators: words(Object.values(syntax.iterators ?? {}).join(" ")),

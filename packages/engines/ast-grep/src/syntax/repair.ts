@@ -1,6 +1,6 @@
 import type { SgNode } from "@ast-grep/napi";
 import { contains, type Span, touches } from "@dowse/base";
-import { applyPatches, blank, type Patch, type Respelling, repairs } from "@dowse/languages/repairs";
+import { applyPatches, blank, type Patch, type Respelling, respellings } from "@dowse/languages/repairs";
 import { parse } from "../native.ts";
 import { spanOf, TreeNode } from "./tree.ts";
 
@@ -44,7 +44,7 @@ export function parseRepaired(
 
 /** Whether `code`, should it have a syntax error, might be read differently after a repair. */
 export function mayBeRespelled(language: string, code: string): boolean {
-  return repairs[language]?.some(({ find }) => code.search(find) !== -1) ?? false;
+  return respellings[language]?.some(({ find }) => code.search(find) !== -1) ?? false;
 }
 
 export function respell(language: string, { root, text, errors }: Parsed): string {
@@ -64,7 +64,7 @@ export function respell(language: string, { root, text, errors }: Parsed): strin
     );
   };
   const patches: Patch[] = [];
-  for (const rule of repairs[language] ?? []) {
+  for (const rule of respellings[language] ?? []) {
     for (const { 0: found, index: at } of text.matchAll(rule.find)) {
       const spelled = typeof rule.as === "function" ? rule.as(found, at, text) : (rule.as ?? blank(found));
       if (spelled === found || !applies(rule, { start: at, end: at + found.length })) continue;

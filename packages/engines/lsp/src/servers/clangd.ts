@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { findUpward, type Server } from "../server.ts";
+import { findUpward, type ServerSpec } from "../server.ts";
 
-interface Command {
+interface CompileCommand {
   directory: string;
   file: string;
   arguments?: string[];
@@ -17,7 +17,7 @@ const WHOLE_FLAG =
   /^(-[IDUFx].|\/[ID].|-i(system|quote|dirafter|sysroot).|--(sysroot|target|driver-mode)=|[-/]-?std(lib)?[=:]|-m(32|64|arch=|cpu=|avx|sse)|-O\w?$|-(nostdinc(\+\+)?|pthread|ansi)$|-f(no-)?(exceptions|rtti|ms-extensions|(un)?signed-char|short-wchar|freestanding|char8_t|blocks|openmp)$)/;
 const SHELL_WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+/g;
 
-export const clangd: Server = {
+export const clangd: ServerSpec = {
   program: "clangd",
   variable: "DOWSE_CLANGD_PATH",
   version: { args: ["--version"], banner: /clangd version (\d[\d.]*)/, leastMajor: 14 },
@@ -51,12 +51,14 @@ export const clangd: Server = {
 function copyDatabase(root: string, scratch: string): void {
   const original = findUpward(root, DATABASES);
   if (!original) return;
-  const commands = (JSON.parse(readFileSync(original, "utf8")) as Command[]).map((one): Command => {
-    const [compiler = "cc", ...words] = one.arguments ?? splitCommand(one.command ?? "");
-    const directory = resolve(dirname(original), one.directory);
-    const file = resolve(directory, one.file);
-    return { directory, file, arguments: [compiler, ...harmlessFlags(words), file] };
-  });
+  const commands = (JSON.parse(readFileSync(original, "utf8")) as CompileCommand[]).map(
+    (one): CompileCommand => {
+      const [compiler = "cc", ...words] = one.arguments ?? splitCommand(one.command ?? "");
+      const directory = resolve(dirname(original), one.directory);
+      const file = resolve(directory, one.file);
+      return { directory, file, arguments: [compiler, ...harmlessFlags(words), file] };
+    },
+  );
   writeFileSync(join(scratch, "compile_commands.json"), JSON.stringify(commands));
 }
 

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { findUpward, type Server } from "../server.ts";
+import { findUpward, type ServerSpec } from "../server.ts";
 
 const RELATIVE_FOLDER = /(?<=^\s*|(?:\buse|=>)\s+|\(\s*)"?(\.\.?(?:[/\\][^\s")]*)?)"?(?=[\s)]|$)/gm;
 
-export const gopls: Server = {
+export const gopls: ServerSpec = {
   program: "gopls",
   variable: "DOWSE_GOPLS_PATH",
   version: { args: ["version"], banner: /^golang\.org\/x\/tools\/gopls v?(\S+)/ },

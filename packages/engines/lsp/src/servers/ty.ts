@@ -1,9 +1,9 @@
-import type { Server } from "../server.ts";
+import type { ServerSpec } from "../server.ts";
 
 /** Where `Unknown` and `Any` are declared. */
 const DYNAMIC_TYPES = /\/stdlib\/(ty_extensions\b|typing\.pyi$)/;
 
-export const ty: Server = {
+export const ty: ServerSpec = {
   program: "ty",
   variable: "DOWSE_TY_PATH",
   version: { args: ["--version"], banner: /^ty (\S+)/ },

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { findUpward, type Server } from "../server.ts";
+import { findUpward, type ServerSpec } from "../server.ts";
 
 /** Without this it runs npm, to fetch the types of a JavaScript project's dependencies. */
 const PREFERENCES = {
@@ -7,7 +7,7 @@ const PREFERENCES = {
   tsserver: { automaticTypeAcquisition: { enabled: false } },
 };
 
-export const typescript: Server = {
+export const typescript: ServerSpec = {
   program: "tsc",
   variable: "DOWSE_TSC_PATH",
   version: { args: ["--version"], banner: /^Version (\S+)/, leastMajor: 7 },

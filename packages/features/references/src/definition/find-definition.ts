@@ -6,7 +6,7 @@ import { type ReferenceFact, readReferences } from "@dowse/engine";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/symbols";
 import { textMatches } from "../candidates.ts";
-import { isOwnModule, type Origin, Origins } from "../origins.ts";
+import { type ImportOrigin, isOwnModule, Origins } from "../origins.ts";
 import { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { rulingsOn } from "../rulings.ts";
@@ -19,10 +19,10 @@ const CANDIDATES_SHOWN = 10;
 /** A name that is imported at all is imported by one of the first files that mention it. */
 const MAX_FILES_ASKED = 20;
 
-type Found = Omit<Meaning, "request">;
+type DefinedAt = Omit<Meaning, "request">;
 
 /** What a name on a line means in the project, or else the modules outside that it may come from. */
-export async function findDefinition(request: Request, at: NameAt): Promise<Found | Origin[]> {
+export async function findDefinition(request: Request, at: NameAt): Promise<DefinedAt | ImportOrigin[]> {
   const { name, line, column } = at;
   const { source, path, isFile } = request.access.locate(at.path);
   const project = new Project(request, source, path);
@@ -35,7 +35,7 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Foun
   const declared = unit.named(name).find((one) => one.nameLine === line && isHere(one.nameColumn));
   if (declared) return placeOf(project, declared);
   const uses = usesOnLine(project, unit, name, line).filter((use) => isHere(use.column));
-  const interpret = (): Promise<{ value: Value; origins: Origin[] }[]> => {
+  const interpret = (): Promise<{ value: Value; origins: ImportOrigin[] }[]> => {
     const resolver = new Resolver(project);
     const origins = new Origins(resolver);
     return project.resolve(() => {
@@ -97,7 +97,7 @@ export async function findExport(
   request: Request,
   modulePath: string,
   steps: readonly string[],
-): Promise<Found | Origin[]> {
+): Promise<DefinedAt | ImportOrigin[]> {
   const { source, path, isFile } = request.access.locate(modulePath || ".");
   const names = steps.filter((step) => step.startsWith(".")).map((step) => step.slice(1));
   const [head, last] = [names[0], names.at(-1)];
@@ -183,7 +183,7 @@ export async function findImport(
 }
 
 /** A bare name is none of an instance's members, and a qualified one must agree with where it comes from. */
-function isNamedBy(written: string, { module, steps }: Origin): boolean {
+function isNamedBy(written: string, { module, steps }: ImportOrigin): boolean {
   const dotted = dottedName(written);
   if (!dotted.includes(".")) return steps.every((step) => step.startsWith("."));
   const members = steps.filter((step) => step.startsWith(".")).join("");
@@ -205,7 +205,7 @@ function usesOnLine(project: Project, unit: Unit, name: string, line: number): R
     .map((use) => (project.around(use).before.endsWith(".") ? { ...use, receiver: "?" } : use));
 }
 
-async function placeOfValue(project: Project, given: Value, where: string): Promise<Found | undefined> {
+async function placeOfValue(project: Project, given: Value, where: string): Promise<DefinedAt | undefined> {
   const resolver = new Resolver(project);
   if (given.is === "module") {
     const [file, second] = given.location.files;
@@ -231,7 +231,7 @@ function likeliest(symbols: readonly Declaration[]): Declaration {
   return symbols.reduce((best, one) => (rankOf(one) < rankOf(best) ? one : best));
 }
 
-function placeOf({ source }: Project, { unit, index }: Declaration): Found {
+function placeOf({ source }: Project, { unit, index }: Declaration): DefinedAt {
   return { path: source.shown(unit.path), symbol: localIdsOf(unit.facts.symbols)[index] };
 }
 

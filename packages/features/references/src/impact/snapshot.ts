@@ -7,17 +7,17 @@ import type { Overlay } from "../project-text.ts";
 import { Resolver } from "../resolver.ts";
 import { partsOf } from "../subject.ts";
 import type { Unit } from "../unit.ts";
-import { type Sought, usesOf } from "../uses.ts";
+import { filesMentioning, type Sought, usesOf } from "../uses.ts";
 
 /** One version of a project, as a folder on disk and the files that differ from it. */
-export interface Snapshot {
+export interface ProjectVersion {
   source: Source;
   /** The folder within `source`. */
   folder: string;
   overlay: Overlay;
 }
 
-export function openSnapshot(request: Request, { source, folder, overlay }: Snapshot): Project {
+export function openSnapshot(request: Request, { source, folder, overlay }: ProjectVersion): Project {
   return new Project(request, source, folder, overlay);
 }
 
@@ -36,15 +36,15 @@ export async function declarationsAt<At extends SymbolAt>(
   });
 }
 
-/** The uses of many symbols in some files. Each is looked for only in those that hold its name. */
+/** The uses of many symbols in some files, or in all. Each is looked for only in those that hold its name. */
 export async function* usesAmong<One extends Sought>(
   project: Project,
   all: readonly One[],
-  files: readonly Unit[],
+  files?: readonly Unit[],
 ): AsyncGenerator<[One, Use[]]> {
   const holders = new Map<string, Unit[]>(all.flatMap(namesOf).map((name) => [name, []]));
   const unindexed: Unit[] = [];
-  for (const unit of files) {
+  for (const unit of files ?? (await filesMentioning(project, all))) {
     const { references, symbols } = unit.facts;
     const { embeds, spellings } = languageOfPath(unit.path) ?? {};
     if (!references || embeds || spellings?.some(({ ignoreCase }) => ignoreCase)) unindexed.push(unit);

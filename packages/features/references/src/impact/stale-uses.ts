@@ -7,14 +7,13 @@ import type { Project } from "../project.ts";
 import { isCall } from "../relations.ts";
 import { Resolver } from "../resolver.ts";
 import { isConstructor } from "../unit.ts";
-import { filesMentioning } from "../uses.ts";
-import { declarationsAt, openSnapshot, type Snapshot, usesAmong } from "./snapshot.ts";
+import { declarationsAt, openSnapshot, type ProjectVersion, usesAmong } from "./snapshot.ts";
 
 const LINE_LENGTH = 100;
 
 export interface SymbolChanges<At extends SymbolAt> {
-  before: Snapshot;
-  after: Snapshot;
+  before: ProjectVersion;
+  after: ProjectVersion;
   /** The files that moved, by their paths as shown. */
   moves: readonly { from: string; to: string }[];
   /** In `after`: the functions that have a new signature. */
@@ -56,11 +55,7 @@ async function* usesOfEach<At extends SymbolAt>(
   symbols: readonly At[],
 ): AsyncGenerator<[At, Use[]]> {
   const all = await declarationsAt(project, symbols);
-  for await (const [{ at, declarations }, uses] of usesAmong(
-    project,
-    all,
-    await filesMentioning(project, all),
-  )) {
+  for await (const [{ at, declarations }, uses] of usesAmong(project, all)) {
     // Every class has a constructor of the same name, so sharing it is no sign of being this one.
     const isCommonName = declarations.some((one) => isConstructor(one) && one.name !== one.container);
     const isChance = ({ name, doubt }: Use): boolean =>

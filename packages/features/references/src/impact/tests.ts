@@ -3,11 +3,19 @@ import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
 import { sourceFile } from "@dowse/sources";
 import type { Project } from "../project.ts";
-import { type Hit, hitOf, holdersOf, isImportOrExport, isInTest, mayReach, type Step } from "../relations.ts";
+import {
+  hitOf,
+  holdersOf,
+  isImportOrExport,
+  isInTest,
+  mayReach,
+  type Reached,
+  type UseHit,
+} from "../relations.ts";
 import { isConstructor, parentOf, type Unit } from "../unit.ts";
-import { commonFamily, filesMentioning, type Sought } from "../uses.ts";
+import { commonFamily, type Sought } from "../uses.ts";
 import { anyText, wordOffsets } from "../words.ts";
-import { declarationsAt, openSnapshot, type Snapshot, usesAmong } from "./snapshot.ts";
+import { declarationsAt, openSnapshot, type ProjectVersion, usesAmong } from "./snapshot.ts";
 
 /** With more callers than this to follow, a further step would reach most tests and take most of the time. */
 const MAX_FOLLOWED = 150;
@@ -18,7 +26,7 @@ const MAX_FOLLOWED = 150;
  */
 export async function findTestsReaching(
   request: Request,
-  snapshot: Snapshot,
+  snapshot: ProjectVersion,
   symbols: readonly SymbolAt[],
   enough: number,
 ): Promise<{ tests: string[]; depth: number }> {
@@ -35,14 +43,14 @@ export async function findTestsReaching(
   const followed = new Set(changed.flatMap(({ declarations }) => declarations));
   let depth = 0;
   await request.report.untilDeadline(async () => {
-    let level: readonly Step[] = (await mayHaveTests(project)) ? changed : [];
+    let level: readonly Reached[] = (await mayHaveTests(project)) ? changed : [];
     for (;;) {
-      const hits = await hitsOf(project, level, await testsMentioning(project, level), depth + 1);
+      const hits = await hitsOf(project, level, depth + 1, await testsMentioning(project, level));
       depth++;
       for (const { unit, doubt } of hits.filter(mayReach).filter(isInTest))
         closeness.set(unit.path, (closeness.get(unit.path) ?? 0) + (doubt ? 0.1 : 1) / 100 ** depth);
       if (depth === maxDepth || closeness.size >= enough || level.length > MAX_FOLLOWED) return;
-      const uses = await hitsOf(project, level, await filesMentioning(project, level), depth);
+      const uses = await hitsOf(project, level, depth);
       level = await holdersOf(project, uses.filter(mayReach), followed);
     }
   });
@@ -67,11 +75,11 @@ async function mayHaveTests(project: Project): Promise<boolean> {
 
 async function hitsOf(
   project: Project,
-  level: readonly Step[],
-  files: readonly Unit[],
+  level: readonly Reached[],
   depth: number,
-): Promise<Hit[]> {
-  const hits: Hit[] = [];
+  files?: readonly Unit[],
+): Promise<UseHit[]> {
+  const hits: UseHit[] = [];
   for await (const [step, uses] of usesAmong(project, level, files)) {
     for (const use of uses.filter((one) => depth === 1 || !isImportOrExport(one)))
       hits.push(hitOf(use, step, depth));

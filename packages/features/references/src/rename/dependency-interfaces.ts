@@ -11,13 +11,13 @@ import { symbolsOf } from "../values.ts";
 import { hasWord } from "../words.ts";
 import type { RenameGroup } from "./group.ts";
 
-interface Dependency {
+interface DependencyFolder {
   project: Project;
   folder: string;
 }
 
 /** By the module's path. `undefined` if it is not installed. */
-const opened = new WeakMap<Project, Map<string, Promise<Dependency | undefined>>>();
+const opened = new WeakMap<Project, Map<string, Promise<DependencyFolder | undefined>>>();
 
 /** Why a method may be needed by a package that is imported where its type is named. */
 export async function doubtFromDependencies(
@@ -63,7 +63,7 @@ async function importsAround(
   return uniqueBy(outside, ({ module }) => module);
 }
 
-function open(project: Project, module: string, importer: string): Promise<Dependency | undefined> {
+function open(project: Project, module: string, importer: string): Promise<DependencyFolder | undefined> {
   const modules = getOrInsert(opened, project, () => new Map());
   return getOrInsert(modules, module, async () => {
     // A dependency's file that cannot be parsed is no gap in the answer.
@@ -76,7 +76,7 @@ function open(project: Project, module: string, importer: string): Promise<Depen
 
 /** The public interfaces in a folder that ask for this method, each with all that it asks for. */
 async function interfacesWith(
-  { project, folder }: Dependency,
+  { project, folder }: DependencyFolder,
   method: Declaration,
 ): Promise<{ name: string; methods: Declaration[] }[]> {
   const { name, unit } = method;

@@ -82,12 +82,8 @@ export class RenameFiles {
         request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
       const text = "bytes" in read ? this.textOf(path, read.bytes) : "";
       if (!hasWord(text, name)) continue;
-      const obstacle = path.startsWith("../")
-        ? "outside the root"
-        : text.includes("\0")
-          ? "holds a NUL"
-          : undefined;
-      holders.push({ path, text, obstacle });
+      const obstacle = text.includes("\0") ? "holds a NUL" : undefined;
+      holders.push({ path, text, obstacle: path.startsWith("../") ? "outside the root" : obstacle });
     }
     return [...holders, ...(await this.absentHolding(name, mayBeCode))];
   }

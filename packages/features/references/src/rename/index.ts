@@ -89,13 +89,8 @@ export async function analyseRename(
         : unresolvedVerdict(holder, bearings.get(holder) as Bearing, word);
       if (verdict.is === "something else") return [];
       const { line, column, offset } = word;
-      return {
-        ...verdict,
-        line,
-        column,
-        offset,
-        text: excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim(),
-      };
+      const shown = excerpt(lines[line - 1] ?? "", LINE_LENGTH, column - 1).trim();
+      return { ...verdict, line, column, offset, text: shown };
     });
     return { ...holder, occurrences };
   });
@@ -159,10 +154,8 @@ function withOtherSpellings(
   newName: string,
   files: readonly RenamedFile[],
 ): RenamedFile[] {
-  const {
-    project,
-    declarations: [{ kind, unit: home }],
-  } = group;
+  const { project } = group;
+  const [{ kind, unit: home }] = group.declarations;
   const byPath = new Map(files.map((file) => [file.path, file]));
   const spelled = group.uses.filter(({ spelling }) => spelling);
   for (const [path, uses] of groupBy(spelled, ({ unit }) => unit.path)) {

@@ -135,11 +135,9 @@ export class Sites {
     const isExported = this.bindings.some((fact) => fact.line === line && fact.exported);
     const keeps =
       site === "shorthand" && !isExported ? "key" : site === "pattern" && keepsAliases ? "value" : undefined;
-    const reason = use
-      ? (use.doubt ?? (use.ruling ? undefined : doubtOfUse(group, unit, use)))
-      : ruling
-        ? doubtOfRuling(group, ruling)
-        : doubtOfNamesake(group, unit, reference);
+    let reason = use?.doubt;
+    if (!use) reason = ruling ? doubtOfRuling(group, ruling) : doubtOfNamesake(group, unit, reference);
+    else if (!use.ruling) reason ??= doubtOfUse(group, unit, use);
     if (reason) return { is: "undecided", reason, keeps };
     return use ? { is: "symbol", keeps } : SOMETHING_ELSE;
   }
@@ -160,14 +158,8 @@ export class Sites {
   }
 
   private ofQuoted({ line, column }: Word, quoted: Pick<ReferenceFact, "receiver" | "scope">): SiteDecision {
-    const reference: ReferenceFact = {
-      ...quoted,
-      name: this.group.name,
-      line,
-      column,
-      kind: "read",
-      site: "plain",
-    };
+    const { name } = this.group;
+    const reference: ReferenceFact = { ...quoted, name, line, column, kind: "read", site: "plain" };
     const verdict = this.classifier.verdict(this.unit, reference);
     if (verdict === "resolved") return { is: "symbol" };
     return verdict === "namesake" ? { is: "string" } : { is: "undecided", reason: "string that may be code" };
@@ -175,11 +167,8 @@ export class Sites {
 
   /** Whether it is a whole string, and the symbol is a member of a type whose members are named by strings. */
   private isKeyString({ offset }: Word): boolean {
-    const {
-      declarations,
-      resolver: { types },
-      name,
-    } = this.group;
+    const { declarations, resolver, name } = this.group;
+    const { types } = resolver;
     const [first] = declarations;
     const base = first.unit.resolution.rename?.stringKeyedBase;
     if (!base || !/^(["'])\1$/.test(`${this.text[offset - 1]}${this.text[offset + name.length]}`))

@@ -1,5 +1,5 @@
 import { groupBy, wayTo } from "@dowse/base";
-import type { Snapshot } from "@dowse/references";
+import type { ProjectVersion } from "@dowse/references";
 import type { DiffExport, DiffFile, DiffSymbol } from "./operation.ts";
 
 /** Paths are as results show them. */
@@ -24,7 +24,7 @@ export interface Change {
   /** Set if the change is only that of some symbols. */
   covers?(symbol: DiffSymbol): boolean;
   /** Without it, no callers or tests are looked for. Undefined if that version is out of reach. */
-  tree?(side: keyof Texts): Promise<Snapshot | undefined>;
+  tree?(side: keyof Texts): Promise<ProjectVersion | undefined>;
 }
 
 /** A page counts one entry for each symbol, and one for each file that lists none. */
@@ -50,7 +50,7 @@ export function joinChanges(outer: Change, inner: readonly Change[]): Change {
     async tree(side) {
       const trees = await Promise.all(parts.map((part) => part.tree?.(side)));
       if (!trees.every((tree) => tree !== undefined)) return undefined;
-      const top = trees[0] as Snapshot;
+      const top = trees[0] as ProjectVersion;
       const entries = trees.flatMap(({ source, overlay }) =>
         Array.from(overlay, ([path, text]) => [wayTo(top.source.root, source.absolute(path)), text] as const),
       );

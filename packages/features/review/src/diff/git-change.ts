@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { withheldFrom } from "@dowse/core";
 import { type Checkout, patchesOf } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, INDEX, WORK_TREE } from "@dowse/git";
-import type { Snapshot } from "@dowse/references";
+import type { ProjectVersion } from "@dowse/references";
 import { isRegular, readTexts } from "../contents.ts";
 import type { Change, ChangedFile, Texts } from "./change.ts";
 
@@ -63,7 +63,7 @@ export class GitChange implements Change {
   }
 
   /** Any version is the working tree with some files put back, so the text index serves it too. */
-  async tree(side: keyof Texts): Promise<Snapshot | undefined> {
+  async tree(side: keyof Texts): Promise<ProjectVersion | undefined> {
     const { checkout } = this;
     const { request, repository } = checkout;
     const from = side === "before" ? this.comparison.sides.from : this.comparison.sides.to;

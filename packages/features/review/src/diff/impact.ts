@@ -1,7 +1,7 @@
 // What a change reaches beyond its own lines.
 import type { Request, SymbolAt } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
-import { findStaleUses, findTestsReaching, type Snapshot } from "@dowse/references";
+import { findStaleUses, findTestsReaching, type ProjectVersion } from "@dowse/references";
 import { sourceFile, Tier } from "@dowse/sources";
 import { isInDocument } from "@dowse/symbols";
 import { outermost } from "./compare-symbols.ts";
@@ -14,8 +14,8 @@ const MAX_TESTS = 20;
 export async function addCallers(
   request: Request,
   files: readonly DiffFile[],
-  before: Snapshot,
-  after: Snapshot,
+  before: ProjectVersion,
+  after: ProjectVersion,
 ): Promise<void> {
   const changed = changedSymbols(files);
   const stale = findStaleUses(request, {
@@ -35,7 +35,7 @@ export async function addCallers(
 export async function findTests(
   request: Request,
   files: readonly DiffFile[],
-  after: Snapshot,
+  after: ProjectVersion,
 ): Promise<Pick<DiffOutput, "tests" | "testCount" | "testDepth">> {
   const changed = changedSymbols(files).filter(
     ({ symbol, path }) => symbol.change !== "removed" && sourceFile(path).tier === Tier.source,
