@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline";
-import { type Confirm, renderDiff, Style, type Verdict } from "@dowse/library";
+import { type Confirm, type Confirmation, renderDiff, Style } from "@dowse/library";
 import { usesColour } from "./terminal.ts";
 
-const VERDICTS: Verdict[] = ["yes", "no", "all", "quit"];
+const VERDICTS: Confirmation[] = ["yes", "no", "all", "quit"];
 
 /** Asks on stderr and reads a line of stdin for each change. Nothing is written until the last answer. */
 export function confirmChanges(

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, win32 } from "node:path";
 
-export interface Start {
+export interface SpawnArguments {
   command: string;
   args: readonly string[];
   windowsVerbatimArguments?: boolean;
@@ -18,7 +18,7 @@ export function startOf(
   program: string,
   args: readonly string[],
   platform: string = process.platform,
-): Start {
+): SpawnArguments {
   if (platform !== "win32" || !/\.(cmd|bat)$/i.test(program)) return { command: program, args };
   const text = readFileSync(program, "utf8");
   const [, shimmed, npm] = STARTED.exec(text) ?? [];

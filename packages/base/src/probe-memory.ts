@@ -4,7 +4,7 @@ import { writeAtomically } from "./atomic-write.ts";
 
 export type ProbeResult = { version: string; features: string[] } | { refused: string };
 
-interface Entry {
+interface ProbeRecord {
   stamp: string;
   at: number;
   verdict: ProbeResult;
@@ -43,9 +43,9 @@ export function forgetProbes(cacheDir: string): void {
   }
 }
 
-function readEntries(cacheDir: string): Map<string, Entry> {
+function readEntries(cacheDir: string): Map<string, ProbeRecord> {
   try {
-    const entries = JSON.parse(readFileSync(join(cacheDir, FILE_NAME), "utf8")) as [string, Entry][];
+    const entries = JSON.parse(readFileSync(join(cacheDir, FILE_NAME), "utf8")) as [string, ProbeRecord][];
     return new Map(
       entries.filter(([, { verdict }]) => "refused" in verdict || Array.isArray(verdict.features)),
     );

@@ -13,7 +13,7 @@ import {
   stampOf,
 } from "@dowse/sources";
 import { GramTable } from "./gram-table.ts";
-import { IndexedFile, type Reading } from "./indexed-file.ts";
+import { type FileReading, IndexedFile } from "./indexed-file.ts";
 import { LeftOut } from "./left-out.ts";
 import type { Monitor } from "./monitors/monitor.ts";
 
@@ -44,7 +44,7 @@ export class FileTree {
   /** Files whose content is new to us. Until read, they pass every filter. */
   readonly unread = new Set<IndexedFile>();
   /** Readings from an earlier process, by path, for files not yet visited. */
-  remembered = new Map<string, Reading>();
+  remembered = new Map<string, FileReading>();
   fileCount = 0;
   readonly table = new GramTable();
   readonly leftOut: LeftOut;

@@ -7,13 +7,13 @@ import { crc32 } from "node:zlib";
 import { DowseError, messageOf, touch, writeAtomically } from "@dowse/base";
 import type { TextForm } from "@dowse/sources";
 import type { FileTree } from "./file-tree.ts";
-import type { Reading } from "./indexed-file.ts";
+import type { FileReading } from "./indexed-file.ts";
 
 /** Change it with the layout, the hash, or what counts as a file's text. */
 const FORMAT = 0xd05e0007;
 const HEADER_BYTES = 12;
 
-type Row = [
+type FilterRow = [
   path: string,
   stamp: string,
   size: number,
@@ -28,7 +28,7 @@ export function filterPath(cacheDir: string, root: string): string {
 }
 
 export interface StoredFilter {
-  readings: Map<string, Reading>;
+  readings: Map<string, FileReading>;
   /** Holds the readings' grams in its first `used` words, and has room for more. */
   words: Int32Array;
   used: number;
@@ -41,9 +41,9 @@ export async function loadFilter(path: string): Promise<StoredFilter | undefined
   if (bytes.readUInt32LE(0) !== FORMAT || bytes.readUInt32LE(4) !== crc32(bytes.subarray(8)))
     return undefined;
   const words = new Int32Array(bytes.buffer);
-  const readings = new Map<string, Reading>();
+  const readings = new Map<string, FileReading>();
   const tableEnd = HEADER_BYTES + bytes.readUInt32LE(8);
-  const rows = JSON.parse(bytes.toString("utf8", HEADER_BYTES, tableEnd)) as Row[];
+  const rows = JSON.parse(bytes.toString("utf8", HEADER_BYTES, tableEnd)) as FilterRow[];
   for (const [file, stamp, size, form, start, length, shift] of rows) {
     const grams = length > 0 ? { words, start: tableEnd / 4 + start, length, shift } : undefined;
     readings.set(file, { stamp, size, form: form ?? undefined, grams });
@@ -66,7 +66,7 @@ async function readWithRoom(path: string): Promise<Buffer> {
 
 export async function saveFilter(path: string, tree: FileTree): Promise<void> {
   const words = tree.table.seal();
-  const rows = tree.files.flatMap(({ path, stamp, size = 0, form = null, grams }): Row[] =>
+  const rows = tree.files.flatMap(({ path, stamp, size = 0, form = null, grams }): FilterRow[] =>
     stamp === undefined
       ? []
       : [[path, stamp, size, form, grams?.start ?? 0, grams?.length ?? 0, grams?.shift ?? 0]],

@@ -19,7 +19,7 @@ import { type GramTable, type Placed, unplaced } from "./gram-table.ts";
 import { gramsOf } from "./grams.ts";
 
 /** What reading a file taught us. It holds for as long as the file keeps that stamp. */
-export interface Reading {
+export interface FileReading {
   stamp: Stamp;
   size: number;
   form: TextForm | undefined;
@@ -54,7 +54,7 @@ export class IndexedFile implements SourceFile {
     this.isSecret = isSecretPath(path);
   }
 
-  adopt(reading: Reading | undefined): void {
+  adopt(reading: FileReading | undefined): void {
     this.stamp = reading?.stamp;
     this.size = reading?.size;
     this.form = reading?.form;
@@ -77,7 +77,7 @@ export class IndexedFile implements SourceFile {
   }
 }
 
-function inspect(path: string, bytes: Buffer): Pick<Reading, "form" | "grams"> {
+function inspect(path: string, bytes: Buffer): Pick<FileReading, "form" | "grams"> {
   const form = formOf(bytes);
   // A query names a source file that it passes over as binary, so such a file must get through the filter.
   if (form === "binary" && !languageOfPath(path)) return { form, grams: NO_GRAMS };

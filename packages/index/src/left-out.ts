@@ -9,7 +9,7 @@ import {
   type PassedBy,
 } from "@dowse/sources";
 
-interface Folder {
+interface VisitedFolder {
   /** Its repository, and its path within that. */
   home: { top: string; path: string } | undefined;
   ignored: FolderEntry[];
@@ -22,7 +22,7 @@ interface Folder {
  * `git add -f` changes which those are without touching the folder, so each query has the git indexes checked.
  */
 export class LeftOut {
-  private readonly folders = new Map<string, Folder>();
+  private readonly folders = new Map<string, VisitedFolder>();
   private readonly indexes = new Map<string, GitIndex>();
 
   constructor(private readonly root: string) {}
@@ -74,7 +74,7 @@ export class LeftOut {
     };
   }
 
-  private isTracked(home: Folder["home"], { name }: FolderEntry): boolean {
+  private isTracked(home: VisitedFolder["home"], { name }: FolderEntry): boolean {
     return home !== undefined && this.indexes.get(home.top)?.has(childPath(home.path, name)) === true;
   }
 }

@@ -15,6 +15,7 @@ export {
   type Arguments,
   type CliCommand,
   type Confirm,
+  type Confirmation,
   GAP_CODES,
   inputSchemaOf,
   kebabCase,
@@ -32,7 +33,6 @@ export {
   Style,
   type Toolset,
   takesTarget,
-  type Verdict,
 } from "@dowse/core";
 export { renderDiff } from "@dowse/edit";
 export { INSTRUCTIONS, MAIN_TOOLS } from "./guidance.ts";

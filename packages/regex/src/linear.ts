@@ -12,15 +12,15 @@ const MAX_STEPS = 100_000;
 type Test = (text: string, index: number) => boolean;
 
 /** `seen` is the last turn of the machine in which a path reached the step. */
-type Step = { seen: number } & (
-  | { op: "take" | "assert"; test: Test; next: Step }
-  | { op: "save"; slot: number; next: Step }
-  | { op: "fork"; first: Step; second: Step }
+type Instruction = { seen: number } & (
+  | { op: "take" | "assert"; test: Test; next: Instruction }
+  | { op: "save"; slot: number; next: Instruction }
+  | { op: "fork"; first: Instruction; second: Instruction }
   | { op: "done" }
 );
 
-interface Path {
-  step: Step;
+interface PikeThread {
+  step: Instruction;
   /** Where the match and each of its groups start and end. */
   slots: number[];
 }
@@ -28,7 +28,7 @@ interface Path {
 /** Used like a global `RegExp`. The regex must have no look-around or back-reference. */
 export class LinearPattern {
   lastIndex = 0;
-  private readonly start: Step;
+  private readonly start: Instruction;
   private readonly tests = new Map<RegexNode, Test>();
   private readonly groupNumbers = new Map<RegexNode, number>();
   private size = 0;
@@ -43,12 +43,12 @@ export class LinearPattern {
 
   exec(text: string): RegExpExecArray | null {
     let best: number[] | undefined;
-    let paths: Path[] = [];
+    let paths: PikeThread[] = [];
     this.turn++;
     for (let index = this.lastIndex; index <= text.length && (!best || paths.length > 0); ) {
       if (!best) this.follow({ step: this.start, slots: [] }, text, index, paths);
       const after = index + ((text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1);
-      const survivors: Path[] = [];
+      const survivors: PikeThread[] = [];
       this.turn++;
       for (const { step, slots } of paths) {
         if (step.op === "done") {
@@ -72,7 +72,7 @@ export class LinearPattern {
   }
 
   /** Adds, most preferred first, every path from `from` up to its next character. */
-  private follow(from: Path, text: string, index: number, paths: Path[]): void {
+  private follow(from: PikeThread, text: string, index: number, paths: PikeThread[]): void {
     const pending = [from];
     for (let path = pending.pop(); path; path = pending.pop()) {
       const { step, slots } = path;
@@ -88,11 +88,11 @@ export class LinearPattern {
     }
   }
 
-  private compile(node: RegexNode, next: Step): Step {
+  private compile(node: RegexNode, next: Instruction): Instruction {
     if (++this.size > MAX_STEPS) throw new RegexTooSlow();
     switch (node.type) {
       case "sequence":
-        return node.items.reduceRight((after: Step, item) => this.compile(item, after), next);
+        return node.items.reduceRight((after: Instruction, item) => this.compile(item, after), next);
       case "choice":
         return node.items
           .map((item) => this.compile(item, next))
@@ -111,8 +111,11 @@ export class LinearPattern {
     }
   }
 
-  private compileRepeat({ min, max, lazy, body }: RegexNode & { type: "repeat" }, next: Step): Step {
-    const either = (again: Step): Step =>
+  private compileRepeat(
+    { min, max, lazy, body }: RegexNode & { type: "repeat" },
+    next: Instruction,
+  ): Instruction {
+    const either = (again: Instruction): Instruction =>
       lazy
         ? { op: "fork", first: next, second: again, seen: 0 }
         : { op: "fork", first: again, second: next, seen: 0 };

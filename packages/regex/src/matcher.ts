@@ -22,7 +22,7 @@ const SHORT_TEXT = 8_192;
 
 type Pattern = Pick<RegExp, "exec" | "lastIndex">;
 /** Calls back with each occurrence until told to stop. */
-type Visit = (onMatch: (match: RegExpExecArray) => boolean) => void;
+type MatchVisitor = (onMatch: (match: RegExpExecArray) => boolean) => void;
 
 export interface MatchOptions {
   max?: number | undefined;
@@ -112,7 +112,7 @@ export class Matcher {
   private attempt<Result>(
     text: string,
     { ascii, among, range }: MatchOptions,
-    gather: (visit: Visit) => Result,
+    gather: (visit: MatchVisitor) => Result,
   ): Result {
     const { root, query, needsBacktracking } = this.regex;
     const whole: Span[] = [{ start: 0, end: text.length }];
@@ -156,7 +156,7 @@ function visitSpans(
   text: string,
   spans: Span[],
   from: number,
-  onMatch: Parameters<Visit>[0],
+  onMatch: Parameters<MatchVisitor>[0],
 ): void {
   for (const { start: offset, end: stop } of spans) {
     if (from > 0 && stop <= from) continue;

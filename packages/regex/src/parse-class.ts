@@ -1,4 +1,4 @@
-import type { Reader } from "./reader.ts";
+import type { PatternReader } from "./reader.ts";
 import { type CharSet, single } from "./syntax.ts";
 
 /** Pairs of first and last characters. */
@@ -23,7 +23,7 @@ const NAMED = { d: "digit", s: "space", w: "word" } as const;
 const CONTROLS: Record<string, number> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 };
 
 /** Parses what follows `[`. */
-export function parseBracket(reader: Reader): CharSet {
+export function parseBracket(reader: PatternReader): CharSet {
   return reader.nested(() => {
     const opening = reader.position - 1;
     reader.skipSpace();
@@ -41,7 +41,7 @@ export function parseBracket(reader: Reader): CharSet {
   });
 }
 
-function parseUnion(reader: Reader, opening: number, first: boolean): CharSet {
+function parseUnion(reader: PatternReader, opening: number, first: boolean): CharSet {
   const items: CharSet[] = [];
   while (first && reader.take("-")) items.push(single(0x2d));
   if (first && items.length === 0 && reader.take("]")) items.push(single(0x5d));
@@ -55,7 +55,7 @@ function parseUnion(reader: Reader, opening: number, first: boolean): CharSet {
   return { type: "union", items };
 }
 
-function parseRange(reader: Reader): CharSet {
+function parseRange(reader: PatternReader): CharSet {
   const start = reader.position;
   const from = parseCharacter(reader);
   if (!reader.takeMatch(/-(?![\]-]|$)/y)) return typeof from === "number" ? single(from) : from;
@@ -66,13 +66,13 @@ function parseRange(reader: Reader): CharSet {
 }
 
 /** One character or one escape: a code point, or the set that an escape such as `\d` names. */
-export function parseCharacter(reader: Reader): number | CharSet {
+export function parseCharacter(reader: PatternReader): number | CharSet {
   const value = reader.take("\\") ? parseEscape(reader) : (reader.next().codePointAt(0) as number);
   if (typeof value === "number") reader.written += String.fromCodePoint(value);
   return value;
 }
 
-function parseEscape(reader: Reader): number | CharSet {
+function parseEscape(reader: PatternReader): number | CharSet {
   const start = reader.position - 1;
   const hex = reader.takeMatch(
     /[xuU]\{([\da-fA-F]{1,8})\}|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})/y,

@@ -1,7 +1,7 @@
 // Parses ripgrep's regex syntax, plus look-around and back-references. JavaScript's regex parsers cannot stand
 // in: they read `[[:alpha:]]`, `[a-z&&[^x]]`, `\<`, `\A` and `(?i)` as something else, or not at all.
 import { parseBracket, parseCharacter } from "./parse-class.ts";
-import { type Flags, Reader } from "./reader.ts";
+import { type Flags, PatternReader } from "./reader.ts";
 import {
   ANY_CHARACTER,
   type AnchorKind,
@@ -15,7 +15,7 @@ const MAX_REPEAT = 65_535;
 const WORD_ANCHORS: Record<string, string> = { b: "boundary", B: "notBoundary", "<": "start", ">": "end" };
 
 export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
-  const reader = new Reader(source, {
+  const reader = new PatternReader(source, {
     i: ignoreCase,
     m: true,
     s: false,
@@ -24,16 +24,16 @@ export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
     R: false,
     x: false,
   });
-  const parser = new Parser(reader);
+  const parser = new RegexParser(reader);
   const root = parser.choice();
   if (!reader.done) reader.fail(") closes nothing");
   return { root, groupNames: parser.groupNames, written: reader.written };
 }
 
-class Parser {
+class RegexParser {
   readonly groupNames: (string | undefined)[] = [];
 
-  constructor(private readonly reader: Reader) {}
+  constructor(private readonly reader: PatternReader) {}
 
   choice(): RegexNode {
     const items = [this.sequence()];

@@ -15,7 +15,7 @@ export interface Flags {
 }
 
 /** A place in a pattern, and the state that holds there. */
-export class Reader {
+export class PatternReader {
   position = 0;
   written = "";
   private depth = 0;

@@ -8,7 +8,7 @@ import { currentStamp, isSettled, readListedFile, type Stamp, stampOf } from "./
 /** "absent" is a file, or a folder with a final slash, that a sparse checkout leaves out. */
 type Kind = "file" | "link" | "submodule" | "absent";
 
-interface Entry {
+interface TrackedEntry {
   path: string;
   kind: Kind;
 }
@@ -26,9 +26,9 @@ export class GitIndex {
   private names: Set<string> | undefined;
 
   /** The few that are not plain files. */
-  readonly irregular: readonly Entry[];
+  readonly irregular: readonly TrackedEntry[];
 
-  constructor(readonly entries: readonly Entry[]) {
+  constructor(readonly entries: readonly TrackedEntry[]) {
     this.irregular = entries.filter(({ kind }) => kind !== "file");
   }
 
@@ -71,7 +71,7 @@ export function gitIndexOf(top: string): GitIndex {
 }
 
 /** A split index holds only what differs from a shared one, which its `link` extension names. */
-function entriesOf(bytes: Buffer, hashBytes: number, gitFolder: string): Entry[] {
+function entriesOf(bytes: Buffer, hashBytes: number, gitFolder: string): TrackedEntry[] {
   const { entries, end } = readEntries(bytes, hashBytes);
   for (let at = end; at + 8 <= bytes.length - hashBytes; at += 8 + bytes.readUInt32BE(at + 4)) {
     if (bytes.toString("latin1", at, at + 4) !== "link") continue;
@@ -90,12 +90,12 @@ function entriesOf(bytes: Buffer, hashBytes: number, gitFolder: string): Entry[]
 }
 
 /** Throws a `RangeError` if the file is damaged. */
-function readEntries(bytes: Buffer, hashBytes: number): { entries: Entry[]; end: number } {
+function readEntries(bytes: Buffer, hashBytes: number): { entries: TrackedEntry[]; end: number } {
   // One character for each byte, so that offsets agree and an ASCII name needs no decoding.
   const raw = bytes.toString("latin1");
   const version = bytes.readUInt32BE(4);
   if (!raw.startsWith("DIRC") || version < 2 || version > 4) throw new RangeError("not a git index");
-  const entries: Entry[] = [];
+  const entries: TrackedEntry[] = [];
   let [at, name] = [HEADER_BYTES, ""];
   for (let left = bytes.readUInt32BE(8); left > 0; left--) {
     const start = at;

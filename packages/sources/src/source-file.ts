@@ -32,7 +32,7 @@ export interface SourceFile {
 export const Tier = { source: 0, support: 1, foreign: 2 } as const;
 export type Tier = (typeof Tier)[keyof typeof Tier];
 
-interface Rule {
+interface IntentRule {
   intent: Intent;
   tier: Tier;
   /** Tried on the folder's path, with a slash at each end. */
@@ -40,10 +40,10 @@ interface Rule {
   name?: RegExp;
 }
 
-let rules: Rule[] | undefined;
+let rules: IntentRule[] | undefined;
 
 /** The first rule that matches wins. They look at paths alone, so that a query can stop early in result order. */
-function makeRules(): Rule[] {
+function makeRules(): IntentRule[] {
   const testNames = globsToRegex(languages.flatMap((language) => language.testFiles ?? []));
   return [
     {
@@ -115,7 +115,7 @@ export function sourceFile(path: string): SourceFile {
   const name = path.slice(nameStart);
   const { intent, tier } = rules.find(
     (rule, index) => index === lastFolder.rule || rule.name?.test(name),
-  ) as Rule;
+  ) as IntentRule;
   return { path, intent, tier };
 }
 

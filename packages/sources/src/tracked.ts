@@ -6,7 +6,7 @@ import { type GitIndex, gitIndexOf } from "./git-index.ts";
 import { childPath, parentPath, readFolder, rulesByFolder } from "./walk.ts";
 
 /** A repository's index, as seen from a root that holds the repository or lies inside it. */
-interface Repository {
+interface IndexView {
   index: GitIndex;
   /** The way from the root down to the repository, or from the repository down to the root. One of them is empty. */
   below: string;
@@ -15,7 +15,7 @@ interface Repository {
 
 /** What the repositories around and inside one root track. It remembers what it has seen, so make one for each query. */
 export class TrackedFiles {
-  private readonly repositories = new Map<string, Repository | undefined>();
+  private readonly repositories = new Map<string, IndexView | undefined>();
   private readonly contents = new Map<string, Map<string, boolean>>();
 
   constructor(private readonly root: string) {}
@@ -64,7 +64,7 @@ export class TrackedFiles {
     };
   }
 
-  private repositoryOf(folder: string): Repository | undefined {
+  private repositoryOf(folder: string): IndexView | undefined {
     return getOrInsert(this.repositories, folder, () => {
       const absolute = join(this.root, folder);
       if (folder !== "") {
@@ -97,7 +97,7 @@ export class TrackedFiles {
 
 /** With paths relative to the root. */
 function entriesWithin(
-  { index, above, below }: Repository,
+  { index, above, below }: IndexView,
   folder: string,
   which: "entries" | "irregular" = "entries",
 ): GitIndex["entries"] {

@@ -22,7 +22,7 @@ import { RemoteTerminal } from "./remote-terminal.ts";
 /** Runs the CLI. It throws if the command needs the caller's own process. */
 export type RunCommand = (argv: string[], terminal: Terminal) => Promise<void>;
 
-type Roots = readonly [string, ...string[]];
+type RootPaths = readonly [string, ...string[]];
 
 /**
  * Variables in which the callers of one process may differ: those that choose programs, and those by which a language
@@ -46,7 +46,7 @@ export class Calls {
   private isWarming = false;
 
   constructor(
-    private readonly roots: Roots,
+    private readonly roots: RootPaths,
     private readonly runCommand: RunCommand,
   ) {
     this.own = new Workspace({ roots, confined: true, readOnly: true, offline: true, longLived: true });
@@ -121,7 +121,7 @@ export class Calls {
     terminal.finish();
   }
 
-  private storeFor(roots: Roots, callerEnv: Surroundings["env"]): { store: Store; calls: number } {
+  private storeFor(roots: RootPaths, callerEnv: Surroundings["env"]): { store: Store; calls: number } {
     // Windows takes a variable's name in any letter case.
     const settings = Object.entries(callerEnv)
       .filter(([name]) => CALLER_SETTINGS.test(name))

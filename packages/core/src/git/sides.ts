@@ -12,7 +12,7 @@ import {
 } from "@dowse/git";
 
 /** What to compare, in a caller's words. */
-export interface Range {
+export interface RevisionRange {
   from?: string | undefined;
   to?: string | undefined;
   mergeBase?: boolean | undefined;
@@ -20,7 +20,7 @@ export interface Range {
 }
 
 /** `from` may be a whole `a..b` or `a...b`, whose missing end is HEAD. */
-export async function resolveSides(repository: Repository, written: Range): Promise<Sides> {
+export async function resolveSides(repository: Repository, written: RevisionRange): Promise<Sides> {
   const range = splitRange(written);
   if (range.staged && range.to)
     throw new DowseError(
@@ -45,7 +45,7 @@ export async function resolveSides(repository: Repository, written: Range): Prom
   );
 }
 
-export function splitRange(range: Range): Range {
+export function splitRange(range: RevisionRange): RevisionRange {
   const [, from, dots, to] = /^(.*?)(\.\.\.?)(.*)$/s.exec(range.from ?? "") ?? [];
   if (!dots) return range;
   if (range.to) throw new DowseError("bad_input", `${range.from} already has two ends`, "Leave out to.");

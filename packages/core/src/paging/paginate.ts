@@ -53,7 +53,7 @@ export interface PageInfo extends PagePosition {
   searchId?: string;
 }
 
-export interface Page<Item, Summary> {
+export interface ResultPage<Item, Summary> {
   items: Item[];
   info: PageInfo;
   summary: Summary;
@@ -66,7 +66,7 @@ export async function paginate<Item extends { path: string }, Summary>(
   request: Request,
   input: Paging,
   pager: Pager<Item, Summary>,
-): Promise<Page<Item, Summary>> {
+): Promise<ResultPage<Item, Summary>> {
   const { all } = request.options;
   if (typeof all === "function" && pager.lines) return stream(request, pager, all);
   const offset = input.offset ?? 1;
@@ -146,7 +146,7 @@ async function stream<Item extends { path: string }, Summary>(
   request: Request,
   pager: Pager<Item, Summary>,
   write: (lines: string) => Promise<void>,
-): Promise<Page<Item, Summary>> {
+): Promise<ResultPage<Item, Summary>> {
   const paths = new Set<string>();
   const spoilt = new Set<string>();
   let total = 0;

@@ -30,7 +30,7 @@ import type { Candidates, FileProvider, FileScope, Narrowing, Request } from "..
 import type { Filters } from "../schema/fields.ts";
 import { hasHugeHiddenFolders } from "./omissions.ts";
 
-interface Listed {
+interface FolderListing {
   files: SourceFile[];
   /** Those that `includeHidden` would add, if they were listed too. */
   hidden: SourceFile[] | undefined;
@@ -44,7 +44,7 @@ interface Listed {
 }
 
 /** What engines, which know only the ignore rules, do not tell of a folder. */
-interface Survey extends PassedBy {
+interface FolderSurvey extends PassedBy {
   tracked: string[];
 }
 
@@ -63,8 +63,8 @@ export function withheldFrom(
 /** The files of folders on this machine, for one request: from the index where it can be trusted, or else from a walk. */
 export class DiskFiles implements FileProvider {
   /** A search asks next what it left out, and the same listing can answer. By folder, and then by needles. */
-  private readonly listings = new Map<string, Map<string, Listed>>();
-  private readonly surveys = new Map<string, Survey>();
+  private readonly listings = new Map<string, Map<string, FolderListing>>();
+  private readonly surveys = new Map<string, FolderSurvey>();
   /** Stored indexes that this request has checked against the disk, by root. */
   private readonly checked = new Map<string, TextIndex>();
   private readonly began = performance.now();
@@ -141,9 +141,9 @@ export class DiskFiles implements FileProvider {
     filters: FileScope,
     needles: Needles | undefined,
     filtersByName: boolean,
-  ): Promise<Listed> {
+  ): Promise<FolderListing> {
     const [scope, sought] = [scopeOf(place, filters), JSON.stringify(needles ?? null)];
-    const listings = this.listings.get(scope) ?? new Map<string, Listed>();
+    const listings = this.listings.get(scope) ?? new Map<string, FolderListing>();
     const earlier = filters.hiddenOnly ? (listings.get(sought) ?? listings.get("null")) : undefined;
     if (earlier?.hidden) return { ...earlier, files: earlier.hidden, skipped: [] };
     const listed =
@@ -155,7 +155,7 @@ export class DiskFiles implements FileProvider {
     return listed;
   }
 
-  private async anyListing(request: Request, place: Place, filters: Filters): Promise<Listed> {
+  private async anyListing(request: Request, place: Place, filters: Filters): Promise<FolderListing> {
     const [earlier] = this.listings.get(scopeOf(place, filters))?.values() ?? [];
     return earlier ?? this.list(request, place, filters, undefined, false);
   }
@@ -165,7 +165,7 @@ export class DiskFiles implements FileProvider {
     { source, path: folder }: Place,
     { includeHidden = false, noIgnore = false }: Filters,
     containing: Needles | undefined,
-  ): Promise<Listed | undefined> {
+  ): Promise<FolderListing | undefined> {
     const { store, access, report } = request;
     if (noIgnore || !isIndexed(request, source.root)) return undefined;
     // For one call, loading an index and proving it fresh takes as long as scanning.
@@ -195,7 +195,7 @@ export class DiskFiles implements FileProvider {
     { source, path: folder }: Place,
     { includeHidden = false, ...filters }: Filters,
     containing: Needles | undefined,
-  ): Promise<Listed> {
+  ): Promise<FolderListing> {
     // A target holds only what was committed or published, and ignore files, its own or those above it, must hide none of that.
     const noIgnore = filters.noIgnore === true || request.access.target !== undefined;
     const { root } = source;
@@ -252,13 +252,13 @@ function mayBeEscaped(needles: Needles): boolean {
   return ("all" in needles ? needles.all : needles.any).some(mayBeEscaped);
 }
 
-function surveyOf({ root, folder, noIgnore }: Walk): Survey {
+function surveyOf({ root, folder, noIgnore }: Walk): FolderSurvey {
   const { repositories, ...passed } = surveyTop(root, folder, noIgnore);
   return { ...passed, tracked: noIgnore ? [] : new TrackedFiles(root).ignoredIn(folder, repositories) };
 }
 
 /** For a source of which only a few files were granted. Its folder may be of any size, and is never walked. */
-function listGranted(request: Request, source: Source): Listed | undefined {
+function listGranted(request: Request, source: Source): FolderListing | undefined {
   if (!source.only) return undefined;
   const isWithheld = withheldFrom(request, source);
   const paths = source.only.filter((path) => !isWithheld(path) && existsSync(source.absolute(path)));

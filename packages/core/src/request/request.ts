@@ -57,9 +57,9 @@ export interface Progress {
 }
 
 /** "all" takes this change and every later one; "quit" declines them, and keeps those taken so far. */
-export type Verdict = "yes" | "no" | "all" | "quit";
+export type Confirmation = "yes" | "no" | "all" | "quit";
 
-export type Confirm = (change: { diff: string; number: number; total: number }) => Promise<Verdict>;
+export type Confirm = (change: { diff: string; number: number; total: number }) => Promise<Confirmation>;
 
 /** The results of one query, as far as it has been run. */
 export interface Snapshot<Item extends { path: string } = { path: string }, Summary = unknown> {

@@ -121,7 +121,10 @@ function nearMisses({ ranked, rate }: Findings): Candidate[] {
 }
 
 /** The best for each question, then the rest by score. Scores become shares of their own question's best. */
-function inOrderOfNeed(lists: readonly Candidate[][]): { needed: Candidate[]; others: Candidate[] } {
+function inOrderOfNeed(lists: readonly Candidate[][]): {
+  needed: Candidate[];
+  others: Candidate[];
+} {
   const scaled = lists.map((list, number) =>
     list.map((candidate) => ({
       ...candidate,

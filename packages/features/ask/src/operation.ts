@@ -33,7 +33,7 @@ function output() {
     lead: z.string().optional().describe("How a better passage leads to this one"),
     subQuestions: z.array(z.int()).optional().describe("Those that it answers, from 1"),
   });
-  const omission = z.object({
+  const runnerUp = z.object({
     path: z.string(),
     line: z.int(),
     endLine: z.int(),
@@ -49,7 +49,7 @@ function output() {
       .describe(
         "The chance that the right file is among the best three passages. The answer may also lie elsewhere",
       ),
-    notShown: z.array(omission),
+    notShown: z.array(runnerUp),
     unmatchedKeywords: z.array(z.string()),
     nearestNames: z.record(z.string(), z.array(z.string())).optional().describe("By unmatched keyword"),
     unanswered: z.array(z.int()).optional().describe("The sub-questions with no passage, from 1"),
@@ -61,7 +61,7 @@ function output() {
 export type AskInput = z.output<typeof input>;
 export type AskOutput = z.output<ReturnType<typeof output>>;
 export type ShownPassage = AskOutput["passages"][number];
-export type Omission = AskOutput["notShown"][number];
+export type RunnerUp = AskOutput["notShown"][number];
 
 export const ask = defineOperation({
   name: "ask",

@@ -33,7 +33,7 @@ export async function pointersIn(
       pointerTo(set.source.unshown(shown)).frames.push({ line, depth, isCall: frame.names.length > 0 });
 
   const compounds = new Set(text.match(COMPOUND));
-  const byName = compounds.size > 0 ? modulesByName(set.files) : new Map<string, Module[]>();
+  const byName = compounds.size > 0 ? modulesByName(set.files) : new Map<string, ModulePath[]>();
   for (const parts of [...compounds].map((compound) => compound.split(SEPARATOR))) {
     const { modules, hasExtension } = bestMatch(parts, byName);
     const sureness = (hasExtension ? 1 : AS_A_MODULE) / modules.length;
@@ -42,15 +42,15 @@ export async function pointersIn(
   return pointers;
 }
 
-interface Module {
+interface ModulePath {
   path: string;
   /** Its path in parts, without the extension. */
   parts: string[];
 }
 
 /** A file that stands for its folder goes by both names. */
-function modulesByName(files: readonly SourceFile[]): Map<string, Module[]> {
-  const byName = new Map<string, Module[]>();
+function modulesByName(files: readonly SourceFile[]): Map<string, ModulePath[]> {
+  const byName = new Map<string, ModulePath[]>();
   for (const { path } of files) {
     for (const name of new Set([path.replace(/\.\w+$/, ""), modulePathOf(path)])) {
       const parts = name.split(SEPARATOR);
@@ -63,9 +63,9 @@ function modulesByName(files: readonly SourceFile[]): Map<string, Module[]> {
 /** The files whose paths end in the longest run of these parts. One part says too little, unless its extension follows. */
 function bestMatch(
   parts: readonly string[],
-  byName: ReadonlyMap<string, Module[]>,
-): { modules: Module[]; hasExtension: boolean } {
-  let best = { modules: [] as Module[], hasExtension: false, length: 2 };
+  byName: ReadonlyMap<string, ModulePath[]>,
+): { modules: ModulePath[]; hasExtension: boolean } {
+  let best = { modules: [] as ModulePath[], hasExtension: false, length: 2 };
   for (const [end, name] of parts.entries()) {
     for (const module of byName.get(name) ?? []) {
       let shared = 1;

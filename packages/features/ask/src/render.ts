@@ -1,6 +1,6 @@
 import { counted, groupBy } from "@dowse/base";
 import type { Style } from "@dowse/core";
-import type { AskInput, AskOutput, Omission, ShownPassage } from "./operation.ts";
+import type { AskInput, AskOutput, RunnerUp, ShownPassage } from "./operation.ts";
 import { WEAK } from "./rank/model.ts";
 
 export function renderAnswer(output: AskOutput, input: AskInput, style: Style): string {
@@ -40,7 +40,7 @@ export function renderPassage(passage: ShownPassage, style: Style): string {
 function footerOf(output: AskOutput, { subQuestions = [] }: AskInput, style: Style): string[] {
   const { notShown, unmatchedKeywords, nearestNames = {}, unanswered = [], caps } = output;
   const runnersUp = [...groupBy(notShown, ({ path }) => path)].map(
-    ([path, omissions]) => `${style.path(path)}: ${omissions.map(placeOf).join(", ")}`,
+    ([path, places]) => `${style.path(path)}: ${places.map(placeOf).join(", ")}`,
   );
   // Beside a good answer, what was not looked at is noise.
   const isDoubtful = output.passages.length === 0 || output.evidence < WEAK;
@@ -62,7 +62,7 @@ function footerOf(output: AskOutput, { subQuestions = [] }: AskInput, style: Sty
 }
 
 /** A part leads with its lines, since reading its symbol would cost far more. */
-function placeOf({ symbols, line, endLine, isPart }: Omission): string {
+function placeOf({ symbols, line, endLine, isPart }: RunnerUp): string {
   const lines = `${line}-${endLine}`;
   return isPart ? `${lines} in ${symbols}` : [...symbols, lines].join(" ");
 }

@@ -14,7 +14,7 @@ import { type Document, documentOf } from "./rank/passages.ts";
 import { type ScannedFile, statisticsOf } from "./rank/statistics.ts";
 import { holdersOf, type Reach, shortlist } from "./shortlist.ts";
 import { Quotes } from "./words/quotes.ts";
-import { Scanner, SURE } from "./words/scanner.ts";
+import { SURE, TermScanner } from "./words/scanner.ts";
 import type { Term } from "./words/terms.ts";
 import { isReport, type Wording } from "./words/wording.ts";
 
@@ -34,7 +34,7 @@ export class Retrieval {
   ) {}
 
   static async scan(request: Request, set: FileSet, wording: Wording, reach: Reach = {}): Promise<Retrieval> {
-    const scanner = new Scanner(wording.terms);
+    const scanner = new TermScanner(wording.terms);
     const finders = { scanner, quotes: new Quotes(wording) };
     const [changes, pointers, { files: likeliest, isCut, rarities }] = await Promise.all([
       isReport(wording) ? recentChanges(request, set.source) : [],

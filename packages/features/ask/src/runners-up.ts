@@ -1,7 +1,7 @@
 // Where to go next: the best places that an answer left out. Pure.
 import { groupBy, uniqueBy } from "@dowse/base";
 import { localIdsOf } from "@dowse/symbols";
-import type { Omission } from "./operation.ts";
+import type { RunnerUp } from "./operation.ts";
 import { isShown, type Packed } from "./pack.ts";
 import type { Candidate } from "./rank/rank.ts";
 
@@ -15,10 +15,10 @@ export function runnersUpOf(
   packed: readonly Packed[],
   ranked: readonly Candidate[],
   files: readonly string[],
-): Omission[] {
+): RunnerUp[] {
   const unshown = ranked.filter((candidate) => !packed.some((one) => isShown(candidate, one)));
   const all = uniqueBy(
-    unshown.flatMap((candidate) => omissionOf(candidate, packed) ?? []),
+    unshown.flatMap((candidate) => runnerUpOf(candidate, packed) ?? []),
     ({ path, symbols }) => `${path}#${symbols}`,
   );
   const byFile = groupBy(all, ({ path }) => path);
@@ -28,14 +28,14 @@ export function runnersUpOf(
   return all.filter((one) => chosen.includes(one));
 }
 
-function omissionOf({ document, passage }: Candidate, packed: readonly Packed[]): Omission | undefined {
+function runnerUpOf({ document, passage }: Candidate, packed: readonly Packed[]): RunnerUp | undefined {
   const { shown: path, symbols } = document;
   const { line, endLine, symbol, minor } = passage;
   const name = localIdsOf(symbols)[symbol ?? minor[0] ?? -1];
   // The lines between declarations are mostly imports.
   if (name === undefined && symbols.length > 0) return undefined;
   const reason = packed.some(({ shown }) => shown.path === path) ? "rest of file" : "runner-up";
-  const omission: Omission = { path, line, endLine, symbols: name === undefined ? [] : [name], reason };
+  const runnerUp: RunnerUp = { path, line, endLine, symbols: name === undefined ? [] : [name], reason };
   const own = symbols[symbol ?? -1];
-  return own && (own.line < line || own.endLine > endLine) ? { ...omission, isPart: true } : omission;
+  return own && (own.line < line || own.endLine > endLine) ? { ...runnerUp, isPart: true } : runnerUp;
 }

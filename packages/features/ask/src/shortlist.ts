@@ -8,7 +8,7 @@ import { anyOf, type Needles } from "@dowse/engine";
 import type { SourceFile } from "@dowse/sources";
 import type { FileSet } from "./file-set.ts";
 import { pathMatch, priorOf } from "./rank/files.ts";
-import { Scanner, SURE } from "./words/scanner.ts";
+import { SURE, TermScanner } from "./words/scanner.ts";
 import type { Term } from "./words/terms.ts";
 import { isReport, mainNamesOf, mainTermsOf, type Wording } from "./words/wording.ts";
 
@@ -56,7 +56,7 @@ export async function shortlist(
   request: Request,
   set: FileSet,
   wording: Wording,
-  scanner: Scanner,
+  scanner: TermScanner,
   { bytes = LEAST_BYTES, everyFile = false }: Reach,
 ): Promise<Shortlist> {
   const { files } = set;
@@ -167,7 +167,7 @@ export async function holdersOf(
   const isFilterable = length >= FILTERABLE;
   if (!isFilterable && set.files.length > READ_UNFILTERED) return undefined;
   const possible = await set.mayHold(needles);
-  const scanner = new Scanner([term]);
+  const scanner = new TermScanner([term]);
   const pause = pacer(request.signal);
   const holders: SourceFile[] = [];
   let tries = 0;

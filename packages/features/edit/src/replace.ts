@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { counted, DowseError, toDowseError } from "@dowse/base";
 import {
   type Confirm,
+  type Confirmation,
   excerpt,
   gapLines,
   type Query,
   type Request,
   startSearch,
-  type Verdict,
 } from "@dowse/core";
 import { explainEmptySearch, noteWithheld, searchHiddenFiles } from "@dowse/core/planner";
 import type { Edit } from "@dowse/engine";
@@ -300,7 +300,7 @@ export async function applyPlan(
 async function confirmEach(files: readonly FilePlan[], confirm: Confirm): Promise<FilePlan[]> {
   const total = files.reduce((sum, { edits, move }) => sum + edits.length + (move ? 1 : 0), 0);
   const agreed: FilePlan[] = [];
-  let verdict: Verdict | undefined;
+  let verdict: Confirmation | undefined;
   let number = 0;
   const agrees = async (diff: () => string): Promise<boolean> => {
     if (verdict !== "all" && verdict !== "quit")

@@ -5,7 +5,7 @@ import {
   openRepoPath,
   pageOfPatch,
   patchBetween,
-  type Range,
+  type RevisionRange,
   resolveSides,
 } from "@dowse/core/git";
 import {
@@ -85,7 +85,7 @@ function rowsOf(checkout: Checkout, entries: StatusEntry[]): StatusOutput["files
 }
 
 export async function diff(
-  range: Range | "unstaged",
+  range: RevisionRange | "unstaged",
   input: ListingInput & { context_lines: number },
   request: Request,
 ): Promise<PatchOutput> {

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { DowseError, hasCode, statsOf } from "@dowse/base";
 import { aside, type Idleness, type Request, type Store } from "@dowse/core";
 import { MAX_PARSED_BYTES } from "@dowse/engine";
-import type { Entry } from "@dowse/index/facts";
+import type { FactsEntry } from "@dowse/index/facts";
 import { mayHaveLanguage } from "@dowse/languages";
 import type { Source, SourceFile } from "@dowse/sources";
 import { FactsIndex, Loader, type LoadOptions, type Part, selectCode } from "@dowse/symbols";
@@ -24,16 +24,16 @@ const CENSUS_BYTES = 16 * 2 ** 20;
 /** Up to this, the background also extracts references. Otherwise the first query that needs a file's does. */
 const REFERENCES_AHEAD_BYTES = 32 * 2 ** 20;
 
-type Counts = Part<Pick<Entry, "symbolCount" | "referenceCount">>;
+type CountsPart = Part<Pick<FactsEntry, "symbolCount" | "referenceCount">>;
 
-const OUTLINES: Counts = {
+const OUTLINES: CountsPart = {
   stored: (_store, entry) => entry,
   parsed: (facts, entry) => entry ?? { symbolCount: facts.symbols.length, referenceCount: 0 },
   isOutline: true,
   wanted: false,
 };
 
-const WHOLE_FACTS: Counts = {
+const WHOLE_FACTS: CountsPart = {
   ...OUTLINES,
   stored: (_store, entry) => (entry.referenceCount === null ? undefined : entry),
   isOutline: false,
@@ -128,7 +128,7 @@ async function tally(
   source: Source,
   files: readonly SourceFile[],
   options: LoadOptions,
-  part: Counts = OUTLINES,
+  part: CountsPart = OUTLINES,
 ): Promise<Omit<FactsCensus, "pending" | "bytes">> {
   const sums = { files: 0, symbols: 0, references: 0 };
   const engines = new Set<string>();

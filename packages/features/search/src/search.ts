@@ -23,7 +23,7 @@ const TRUNCATION_STEPS: Pager<Match, unknown>["truncationSteps"] = [
   { lost: "long matches were shortened", apply: shorten },
 ];
 
-type Summary = Pick<Strategy, "engine" | "reached">;
+type SearchSummary = Pick<Strategy, "engine" | "reached">;
 
 export async function runSearch(given: SearchInput, request: Request): Promise<SearchOutput> {
   const [query, lines] = await withSymbolAsPath(request, requireQuery(given));
@@ -33,10 +33,10 @@ export async function runSearch(given: SearchInput, request: Request): Promise<S
   const filesOnly = (request.snapshot?.input ?? input).outputFormat === "files_only";
   const isStreamed = typeof request.options.all === "function";
   const showsScopes = !isStreamed && input.outputFormat !== "compact" && input.outputFormat !== "files_only";
-  const from = (request.snapshot?.summary as Summary | undefined)?.reached;
+  const from = (request.snapshot?.summary as SearchSummary | undefined)?.reached;
   let strategy: Strategy | undefined;
 
-  const { items, info, summary, fileCount } = await paginate<Match, Summary>(request, stored, {
+  const { items, info, summary, fileCount } = await paginate<Match, SearchSummary>(request, stored, {
     defaultLimit: 50,
     resumable: true,
     ranked: input.type === "symbol" || input.type === "ranked",

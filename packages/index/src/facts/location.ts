@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { builtFile, pathsUpFrom } from "@dowse/base";
 import { isOnLocalDisk } from "../file-systems.ts";
-import { removeDatabase } from "./connection.ts";
+import { removeDatabase } from "./shared-database.ts";
 
 // The build writes a hash of the extractors, the languages and the stored format, so nobody has to raise a number.
 const VERSION_FILE = builtFile("facts-version");

@@ -4,9 +4,9 @@ import type { Stamp } from "@dowse/sources";
 import { LRUCache } from "lru-cache";
 import { type Blobs, decodeRest, decodeSymbols, encodeFacts, type FileSymbols, symbolsIn } from "./codec.ts";
 import { sketchOf } from "./sketch.ts";
-import { type Changes, type Entry, Tables } from "./tables.ts";
+import { type FactsEntry, type PendingWrites, Tables } from "./tables.ts";
 
-export type Origin = Pick<Entry, "key" | "language" | "engine" | "setup">;
+export type FactsOrigin = Pick<FactsEntry, "key" | "language" | "engine" | "setup">;
 
 interface StoreState {
   bytes: number;
@@ -27,12 +27,12 @@ export function contentKey(language: string, text: string): string {
 /** Facts by content: in memory, and on disk if there is a `path` and it works. Callers must not change what they get. */
 export class FactStore {
   private tables: Tables | undefined;
-  private readonly files = new Map<string, { stamp: Stamp; entry: Entry }>();
+  private readonly files = new Map<string, { stamp: Stamp; entry: FactsEntry }>();
   private readonly decoded = new LRUCache<string, Decoded>({
     maxSize: MAX_DECODED_BYTES,
     sizeCalculation: weightOf,
   });
-  private changes: Changes = { added: [], seen: [], used: [] };
+  private changes: PendingWrites = { added: [], seen: [], used: [] };
   private hour = 0;
 
   constructor(path: string | undefined, maxBytes: number = MAX_BYTES) {
@@ -43,20 +43,20 @@ export class FactStore {
     const { tables } = this;
     return {
       bytes: tables?.bytes ?? 0,
-      problem: tables ? tables.connection.problem : "there is no database",
+      problem: tables ? tables.database.problem : "there is no database",
     };
   }
 
   /** Call before a run of lookups. If the database has gone, all is forgotten, so that it is filled again. */
   begin(): void {
     this.hour = Math.floor(Date.now() / 3_600_000);
-    if (!this.tables?.connection.dropIfReplaced()) return;
+    if (!this.tables?.database.dropIfReplaced()) return;
     this.files.clear();
     this.decoded.clear();
   }
 
   /** The entry of the file at an absolute path, if it had this stamp when it was last hashed. */
-  entryAt(path: string, stamp: Stamp): Entry | undefined {
+  entryAt(path: string, stamp: Stamp): FactsEntry | undefined {
     const known = this.files.get(path);
     if (known?.stamp === stamp) return this.use(known.entry);
     const entry = this.tables?.entryAt(path, stamp);
@@ -69,24 +69,24 @@ export class FactStore {
     return new Set(this.tables?.pathsUnder(root));
   }
 
-  entryOf(key: string): Entry | undefined {
+  entryOf(key: string): FactsEntry | undefined {
     const entry = this.decoded.peek(key)?.entry ?? this.tables?.entryOf(key);
     return entry && this.use(entry);
   }
 
   /** `stamp` must have been settled when the content was read. */
-  link(path: string, stamp: Stamp, entry: Entry): void {
+  link(path: string, stamp: Stamp, entry: FactsEntry): void {
     this.rememberFile(path, stamp, entry);
     this.changes.seen.push([path, stamp, entry.key]);
   }
 
   /** `undefined` if it has been evicted or damaged. */
-  symbols(entry: Entry): FileSymbols | undefined {
+  symbols(entry: FactsEntry): FileSymbols | undefined {
     return this.load(entry)?.symbols;
   }
 
   /** Also `undefined` if only the outline is stored. */
-  facts(entry: Entry): FileFacts | undefined {
+  facts(entry: FactsEntry): FileFacts | undefined {
     const loaded = this.load(entry);
     if (!loaded || loaded.facts) return loaded?.facts;
     const rest = this.read(entry, "rest", decodeRest);
@@ -96,9 +96,9 @@ export class FactStore {
   }
 
   /** `wanted` keeps them in memory too. They reach the disk with the next `commit`. */
-  add(origin: Origin, facts: FileFacts, wanted: boolean): Entry {
+  add(origin: FactsOrigin, facts: FileFacts, wanted: boolean): FactsEntry {
     const symbols = symbolsIn(facts);
-    const entry: Entry = {
+    const entry: FactsEntry = {
       ...origin,
       symbolCount: symbols.symbols.length,
       referenceCount: facts.limitedTo ? null : countReferences(facts.references),
@@ -122,11 +122,11 @@ export class FactStore {
 
   close(): void {
     this.commit();
-    this.tables?.connection.close();
+    this.tables?.database.close();
     this.tables = undefined;
   }
 
-  private use(entry: Entry): Entry {
+  private use(entry: FactsEntry): FactsEntry {
     if (entry.used < this.hour) {
       entry.used = this.hour;
       this.changes.used.push(entry);
@@ -134,7 +134,7 @@ export class FactStore {
     return entry;
   }
 
-  private load(entry: Entry): Decoded | undefined {
+  private load(entry: FactsEntry): Decoded | undefined {
     const known = this.decoded.get(entry.key);
     if (known?.entry.setup === entry.setup) return known;
     const symbols = this.read(entry, "symbols", decodeSymbols);
@@ -142,7 +142,7 @@ export class FactStore {
   }
 
   private read<Part>(
-    entry: Entry,
+    entry: FactsEntry,
     part: keyof Blobs,
     decode: (blob: Uint8Array, key: string) => Part,
   ): Part | undefined {
@@ -159,14 +159,14 @@ export class FactStore {
     return decoded;
   }
 
-  private rememberFile(path: string, stamp: Stamp, entry: Entry): void {
+  private rememberFile(path: string, stamp: Stamp, entry: FactsEntry): void {
     if (this.files.size >= MAX_REMEMBERED_FILES) this.files.clear();
     this.files.set(path, { stamp, entry });
   }
 }
 
 interface Decoded {
-  entry: Entry;
+  entry: FactsEntry;
   symbols: FileSymbols;
   facts?: FileFacts;
 }

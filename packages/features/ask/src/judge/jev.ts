@@ -22,7 +22,7 @@ const LONGEST_WAIT_MS = 5_000;
 const CHECK_SETTINGS = "Check the key and the endpoint with `dowse auth --status`.";
 
 /** With `retryAfterMs`, another attempt may do better. */
-interface Failure {
+interface JudgeFailure {
   problem: string;
   hint?: string;
   retryAfterMs?: number;
@@ -88,7 +88,11 @@ export class Jev implements Reranker {
   }
 
   /** Nothing that the server or the HTTP client says is repeated, since either might quote the key. */
-  private async attempt(body: string, names: string[], signal: AbortSignal): Promise<number[] | Failure> {
+  private async attempt(
+    body: string,
+    names: string[],
+    signal: AbortSignal,
+  ): Promise<number[] | JudgeFailure> {
     const { endpoint, timeoutMs, env } = this.settings;
     const url = new URL(endpoint);
     url.pathname = url.pathname.replace(/(\/v1(\/systemone)?)?\/?$/, "/v1/systemone");
@@ -119,7 +123,7 @@ export class Jev implements Reranker {
   }
 }
 
-function failureOf({ status, headers }: Response): Failure {
+function failureOf({ status, headers }: Response): JudgeFailure {
   if (status === 401 || status === 403) return { problem: `refused the key (HTTP ${status})` };
   if (status === 402) {
     const hint = "Add credit to that account, or turn the judge off with `dowse auth --remove`.";
@@ -136,7 +140,7 @@ function waitAskedFor(headers: Headers): number {
   return Number(headers.get("retry-after-ms")) || Number(after) * 1000 || Date.parse(after) - Date.now() || 0;
 }
 
-function probabilitiesIn(text: string, names: string[]): number[] | Failure {
+function probabilitiesIn(text: string, names: string[]): number[] | JudgeFailure {
   try {
     const { answers } = JSON.parse(text);
     const found = names.map((name) => answers[name].noul);

@@ -1,7 +1,7 @@
 // Compares a report with the subjects of commits, and credits the files that they changed. Pure.
 import { sumBy } from "@dowse/base";
 import type { Change } from "@dowse/git";
-import { SAME_WORD, type Scanner } from "../words/scanner.ts";
+import { SAME_WORD, type TermScanner } from "../words/scanner.ts";
 import { emphasisOf, type Term } from "../words/terms.ts";
 
 /** A subject is taken to have this many words more, so that a very short one is not similar by chance. */
@@ -15,7 +15,7 @@ const POWER = 3;
 export function commitSimilarityOf(
   changes: readonly Change[],
   terms: readonly Term[],
-  scanner: Scanner,
+  scanner: TermScanner,
 ): Map<string, number> {
   const counts = terms.map(() => 0);
   const commits = changes.map(({ subject, paths }) => {

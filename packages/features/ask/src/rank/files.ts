@@ -5,7 +5,7 @@ import { sumBy } from "@dowse/base";
 import { languageOfPath, modulePathOf } from "@dowse/languages";
 import type { Intent, SourceFile } from "@dowse/sources";
 import type { Quotes } from "../words/quotes.ts";
-import type { Hit, Scanner } from "../words/scanner.ts";
+import type { TermHit, TermScanner } from "../words/scanner.ts";
 import type { Wording } from "../words/wording.ts";
 import {
   countsOf,
@@ -71,7 +71,7 @@ export interface Pointer {
 /** All that is known of a question before any file is scored. */
 export interface RankContext extends Statistics {
   wording: Wording;
-  scanner: Scanner;
+  scanner: TermScanner;
   quotes: Quotes;
   pointers: ReadonlyMap<string, Pointer>;
   commitSimilarity: ReadonlyMap<string, number>;
@@ -172,7 +172,7 @@ export function innermostOf(frames: Pointer["frames"]): number {
   return Math.max(0, ...frames.map(({ depth, isCall }) => (isCall ? 1 / (1 + depth) : 1)));
 }
 
-export function pathMatch(path: string, scanner: Scanner, weights: readonly number[]): PathMatch {
+export function pathMatch(path: string, scanner: TermScanner, weights: readonly number[]): PathMatch {
   const dot = path.lastIndexOf(".");
   const bare = dot > path.lastIndexOf("/") + 1 ? path.slice(0, dot) : path;
   const all = scanner.hitsIn(bare);
@@ -186,10 +186,10 @@ export function pathMatch(path: string, scanner: Scanner, weights: readonly numb
 }
 
 /** The most of the question that any function-sized stretch of lines holds. */
-function densestOf(hits: readonly Hit[], weights: readonly number[]): number {
+function densestOf(hits: readonly TermHit[], weights: readonly number[]): number {
   const counts = new Float64Array(weights.length);
   let [best, sum, oldest] = [0, 0, 0];
-  const change = ({ term, strength }: Hit, sign: number): void => {
+  const change = ({ term, strength }: TermHit, sign: number): void => {
     const before = counts[term] as number;
     const after = Math.max(0, before + sign * strength * strength);
     counts[term] = after;
@@ -197,7 +197,7 @@ function densestOf(hits: readonly Hit[], weights: readonly number[]): number {
   };
   for (const hit of hits) {
     change(hit, 1);
-    while ((hits[oldest] as Hit).line <= hit.line - BLOCK) change(hits[oldest++] as Hit, -1);
+    while ((hits[oldest] as TermHit).line <= hit.line - BLOCK) change(hits[oldest++] as TermHit, -1);
     best = Math.max(best, sum);
   }
   return best;

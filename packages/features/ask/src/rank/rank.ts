@@ -2,7 +2,7 @@
 import { groupBy, sumBy } from "@dowse/base";
 import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
-import type { Hit } from "../words/scanner.ts";
+import type { TermHit } from "../words/scanner.ts";
 import { priorOf, type RankContext } from "./files.ts";
 import { Model, SHARPNESS, scoreOf } from "./model.ts";
 import { type Document, type Passage, shareALine, within } from "./passages.ts";
@@ -12,7 +12,7 @@ import { PASSAGE_WEIGHTS } from "./weights.ts";
 export interface Candidate {
   document: Document;
   passage: Passage;
-  hits: readonly Hit[];
+  hits: readonly TermHit[];
   signals: Signals;
   /** What its signals add up to. Unlike the score, nothing changes it later. */
   logOdds: number;

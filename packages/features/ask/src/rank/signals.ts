@@ -2,7 +2,7 @@
 import { holdsLine } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { definitionRank, qualifiedName, wordsOf } from "@dowse/symbols";
-import type { Hit } from "../words/scanner.ts";
+import type { TermHit } from "../words/scanner.ts";
 import type { Wording } from "../words/wording.ts";
 import { innermostOf, type RankContext } from "./files.ts";
 import {
@@ -57,7 +57,7 @@ const USUAL_LENGTH = 600;
 export function signalsOf(
   document: Document,
   passage: Passage,
-  hits: readonly Hit[],
+  hits: readonly TermHit[],
   context: RankContext,
 ): Signals {
   const { scanner, weights, wording, nameWeights } = context;

@@ -1,8 +1,8 @@
 // What each term, name and pair of words is worth, going by how rare it is in the scanned files. Pure.
 import { languageOfPath } from "@dowse/languages";
 import type { SourceFile } from "@dowse/sources";
-import type { Mention, Pairing, Quotes } from "../words/quotes.ts";
-import { type Hit, type Scanner, SURE } from "../words/scanner.ts";
+import type { NameHit, PairHit, Quotes } from "../words/quotes.ts";
+import { SURE, type TermHit, type TermScanner } from "../words/scanner.ts";
 import { emphasisOf } from "../words/terms.ts";
 import type { Wording } from "../words/wording.ts";
 
@@ -10,9 +10,9 @@ export interface ScannedFile {
   file: SourceFile;
   text: string;
   wordCount: number;
-  hits: Hit[];
-  mentions: Mention[];
-  pairings: Pairing[];
+  hits: TermHit[];
+  mentions: NameHit[];
+  pairings: PairHit[];
 }
 
 export interface Statistics {
@@ -40,7 +40,7 @@ const UBIQUITY = 0.6;
 export function statisticsOf(
   scanned: readonly ScannedFile[],
   { terms, names }: Wording,
-  { scanner, quotes }: { scanner: Scanner; quotes: Quotes },
+  { scanner, quotes }: { scanner: TermScanner; quotes: Quotes },
   rarities: readonly (number | undefined)[],
 ): Statistics {
   const holding = terms.map(() => 0);

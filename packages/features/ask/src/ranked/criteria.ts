@@ -14,7 +14,7 @@ import {
 import { compileFilters, type FileTest, type SourceFile } from "@dowse/sources";
 import { runsOf, wordsOf } from "@dowse/symbols";
 import type { Document, Passage } from "../rank/passages.ts";
-import { type Scanner, SURE } from "../words/scanner.ts";
+import { SURE, type TermScanner } from "../words/scanner.ts";
 import { type Wording, wordingOf } from "../words/wording.ts";
 import { type Expression, evaluate, type Leaf, leavesOf } from "./query.ts";
 
@@ -75,7 +75,7 @@ export class Criteria {
     return evaluate(this.expression, (leaf) => this.fileTests.get(leaf)?.(file)) !== false;
   }
 
-  admits(document: Document, passage: Passage, scanner: Scanner): boolean {
+  admits(document: Document, passage: Passage, scanner: TermScanner): boolean {
     const { symbols } = document;
     const own = symbols[passage.symbol ?? -1];
     const minor = passage.minor.map((index) => symbols[index] as SymbolFact);

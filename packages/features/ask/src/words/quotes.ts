@@ -1,11 +1,11 @@
 // Finds what a text repeats of a question word for word: its identifiers, and runs of its words, such as an error
 // message or a pasted line of code. Pure.
 import { addTo } from "@dowse/base";
-import { type Hit, SAME_WORD } from "./scanner.ts";
-import type { Counts } from "./terms.ts";
+import { SAME_WORD, type TermHit } from "./scanner.ts";
+import type { PartCounts } from "./terms.ts";
 import type { Wording } from "./wording.ts";
 
-export interface Mention {
+export interface NameHit {
   /** An index into the wording's names. */
   name: number;
   line: number;
@@ -14,7 +14,7 @@ export interface Mention {
 }
 
 /** Two terms that follow each other, here as in the question. */
-export interface Pairing {
+export interface PairHit {
   pair: number;
   line: number;
   /** The terms of the whole run that ends here. */
@@ -38,7 +38,7 @@ export function definitionPattern(written: string): RegExp {
 
 export class Quotes {
   /** By pair, how often each part of the question has it. */
-  readonly pairs: Counts[] = [];
+  readonly pairs: PartCounts[] = [];
   readonly nameIndexes: ReadonlyMap<string, number>;
   private readonly namePattern: RegExp | undefined;
   private readonly termCount: number;
@@ -64,14 +64,14 @@ export class Quotes {
         this.pairOf[key] ||= this.pairs.push({ title: 0, prose: 0, code: 0 });
         const pair = (this.pairOf[key] as number) - 1;
         // A log that repeats a line a thousand times must not make each hit cost a thousand steps.
-        if ((this.pairs[pair] as Counts)[line.part]++ < 4) addTo(this.places, pair, place);
+        if ((this.pairs[pair] as PartCounts)[line.part]++ < 4) addTo(this.places, pair, place);
       }
     }
   }
 
-  mentionsIn(text: string): Mention[] {
+  mentionsIn(text: string): NameHit[] {
     if (!this.namePattern) return [];
-    const mentions: Mention[] = [];
+    const mentions: NameHit[] = [];
     let [line, lineEnd] = [1, text.indexOf("\n")];
     for (const { 0: name, index } of text.matchAll(this.namePattern)) {
       for (; lineEnd >= 0 && lineEnd < index; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
@@ -81,9 +81,9 @@ export class Quotes {
     return mentions;
   }
 
-  pairingsIn(hits: readonly Hit[]): Pairing[] {
-    const pairings: Pairing[] = [];
-    let last: Hit | undefined;
+  pairingsIn(hits: readonly TermHit[]): PairHit[] {
+    const pairings: PairHit[] = [];
+    let last: TermHit | undefined;
     /** By place in the question, the length of the run that ended there at the last hit. */
     let runs: Map<number, number> | undefined;
     for (const hit of hits) {

@@ -3,11 +3,11 @@ import { stripVTControlCharacters } from "node:util";
 import { FORM_WORDS, STOP_WORDS } from "./english.ts";
 
 /** `code` is also what a program printed. All of a short question is its title. */
-export type Part = "title" | "prose" | "code";
+export type ReportPart = "title" | "prose" | "code";
 
 export interface Line {
   text: string;
-  part: Part;
+  part: ReportPart;
 }
 
 const LONGEST_TITLE = 240;

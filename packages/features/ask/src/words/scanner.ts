@@ -4,7 +4,7 @@ import { addTo } from "@dowse/base";
 import { stemOf, type Term } from "./terms.ts";
 
 /** One word of the text that stands for a term. */
-export interface Hit {
+export interface TermHit {
   term: number;
   /** 1 for the same word in any inflection; less for an abbreviation, a synonym or part of a longer word. */
   strength: number;
@@ -21,7 +21,7 @@ export const SURE = 0.6;
 /** And one this strong is the same word, in some inflection. */
 export const SAME_WORD = 0.95;
 
-interface Meaning {
+interface WordSense {
   term: number;
   strength: number;
   /** The word only starts the term, and is all of it if this comes next, as in `fileName` for "filename". */
@@ -32,7 +32,7 @@ const OTHER = 0;
 const LOWER = 1;
 const UPPER = 2;
 const DIGIT = 3;
-const NO_MEANINGS: Meaning[] = [];
+const NO_MEANINGS: WordSense[] = [];
 const LONGEST_WORD = 40;
 
 const CLASSES = new Uint8Array(0x10000)
@@ -42,12 +42,12 @@ const CLASSES = new Uint8Array(0x10000)
   .fill(UPPER, 65, 91)
   .fill(DIGIT, 48, 58);
 
-export class Scanner {
+export class TermScanner {
   /** Every distinct word seen, in lower case. */
   readonly vocabulary: string[] = [];
   /** How many words the last text had. */
   wordCount = 0;
-  private readonly meanings: Meaning[][] = [];
+  private readonly meanings: WordSense[][] = [];
   /** An open hash table. Each entry is two hashes of a word, then one more than its index in `vocabulary`. */
   private table = new Int32Array(3 << 14);
 
@@ -68,8 +68,8 @@ export class Scanner {
   }
 
   /** In text order. */
-  hitsIn(text: string): Hit[] {
-    const hits: Hit[] = [];
+  hitsIn(text: string): TermHit[] {
+    const hits: TermHit[] = [];
     const { length } = text;
     let line = 1;
     let lineStart = 0;
@@ -116,10 +116,10 @@ export class Scanner {
     return hits;
   }
 
-  private lookUp(first: number, second: number, text: string, start: number, end: number): Meaning[] {
+  private lookUp(first: number, second: number, text: string, start: number, end: number): WordSense[] {
     const slot = slotOf(this.table, first, second);
     const known = this.table[slot + 2] as number;
-    if (known > 0) return this.meanings[known - 1] as Meaning[];
+    if (known > 0) return this.meanings[known - 1] as WordSense[];
     // Copied, since a slice would keep the whole text alive.
     const word = ` ${text.slice(start, end)}`.toLowerCase().slice(1);
     const meanings = this.meaningsOf(word);
@@ -140,7 +140,7 @@ export class Scanner {
     }
   }
 
-  private meaningsOf(word: string): Meaning[] {
+  private meaningsOf(word: string): WordSense[] {
     let meanings = NO_MEANINGS;
     for (const index of this.termsLike(word)) {
       const term = this.terms[index] as Term;

@@ -10,12 +10,12 @@ export interface Term {
   /** How much it counts as a word of English, before its rarity is known. */
   weight: number;
   /** How often each part of the question has it. */
-  counts: Counts;
+  counts: PartCounts;
   /** Other words that may stand for it, by stem, each with how surely. */
   related: ReadonlyMap<string, number>;
 }
 
-export interface Counts {
+export interface PartCounts {
   title: number;
   prose: number;
   code: number;
@@ -25,7 +25,7 @@ const ABBREVIATED = 0.85;
 const SYNONYMOUS = 0.4;
 
 /** What the question's own stress makes a word worth. Each repetition adds less. */
-export function emphasisOf({ title, prose, code }: Counts): number {
+export function emphasisOf({ title, prose, code }: PartCounts): number {
   const repeated = (count: number): number => (count > 0 ? 1 + Math.log(count) : 0);
   return 3 * Math.sign(title) + repeated(prose) + 0.5 * repeated(code);
 }

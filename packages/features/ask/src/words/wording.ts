@@ -2,8 +2,8 @@
 import type { Intent } from "@dowse/sources";
 import { wordsOf } from "@dowse/symbols";
 import { STOP_WORDS, WEAK_WORDS } from "./english.ts";
-import { linesOf, type Part } from "./report.ts";
-import { type Counts, emphasisOf, stemOf, type Term, termOf } from "./terms.ts";
+import { linesOf, type ReportPart } from "./report.ts";
+import { emphasisOf, type PartCounts, stemOf, type Term, termOf } from "./terms.ts";
 
 /** A word of the question or a keyword, as written. `parseHeader` is one keyword and two terms. */
 export interface Keyword {
@@ -20,9 +20,9 @@ export interface Keyword {
 }
 
 /** What may be an identifier, exactly as it is spelled. `Cart.add` is two. */
-export interface Name {
+export interface WrittenName {
   text: string;
-  counts: Counts;
+  counts: PartCounts;
   /** Somewhere it is written as code is, and so is more than a word of English. */
   isCode: boolean;
 }
@@ -31,9 +31,9 @@ export interface Wording {
   text: string;
   terms: Term[];
   keywords: Keyword[];
-  names: Name[];
+  names: WrittenName[];
   /** The terms of each line, in order. */
-  lines: { terms: number[]; part: Part }[];
+  lines: { terms: number[]; part: ReportPart }[];
   /** From 0 for a short question to 1 for a whole report. Weights are blended by it. */
   length: number;
   /** The kinds of file, other than production source, that it asks for. */
@@ -80,7 +80,7 @@ export function splitKeywords(lists: readonly string[]): string[] {
 
 /** `given` are the caller's own keywords, which count in full however common they are in English. */
 export function wordingOf(question: string, given: readonly string[] = []): Wording {
-  const reader = new Reader();
+  const reader = new WordingBuilder();
   const written = linesOf(question);
   const title = written.flatMap(({ text, part }) => (part === "title" ? text : [])).join(" ");
   for (const keyword of given) reader.add(keyword, "title", true);
@@ -125,14 +125,14 @@ export function mainNamesOf({ keywords }: Wording): string[][] {
   return names.map(({ words }) => ["", "_", "-"].map((joint) => words.join(joint)));
 }
 
-class Reader {
+class WordingBuilder {
   readonly terms: Term[] = [];
   readonly keywords = new Map<string, Keyword>();
-  readonly names = new Map<string, Name>();
+  readonly names = new Map<string, WrittenName>();
   readonly dropped = new Set<string>();
   private readonly byStem = new Map<string, number>();
 
-  addLine(line: string, part: Part, isAlone: boolean): number[] {
+  addLine(line: string, part: ReportPart, isAlone: boolean): number[] {
     const tokens = [...line.matchAll(TOKEN)];
     return tokens.flatMap(({ 0: token, index }) => {
       const isMarked = line[index - 1] === "`" || line[index + token.length] === "(";
@@ -142,7 +142,7 @@ class Reader {
   }
 
   /** Returns its terms. */
-  add(text: string, part: Part, isName: boolean): number[] {
+  add(text: string, part: ReportPart, isName: boolean): number[] {
     const inTitle = part === "title";
     const words = LONE_INITIAL.test(text)
       ? [text.toLowerCase()]
@@ -163,7 +163,7 @@ class Reader {
     return terms;
   }
 
-  private count(term: Term, part: Part): number[] {
+  private count(term: Term, part: ReportPart): number[] {
     if (!this.byStem.has(term.stem) && this.terms.length < MAX_TERMS)
       this.byStem.set(term.stem, this.terms.push(term) - 1);
     const index = this.byStem.get(term.stem);
@@ -175,7 +175,7 @@ class Reader {
     return [index];
   }
 
-  private addNames(token: string, part: Part, isCode: boolean): void {
+  private addNames(token: string, part: ReportPart, isCode: boolean): void {
     for (const text of token.match(IDENTIFIER) ?? []) {
       if (STOP_WORDS.has(text.toLowerCase())) continue;
       const name = this.names.get(text) ?? { text, counts: { title: 0, prose: 0, code: 0 }, isCode };

@@ -11,7 +11,7 @@ import {
   MAX_PARSED_BYTES,
   TOO_LARGE_TO_PARSE,
 } from "@dowse/engine";
-import { contentKey, databasePath, type Entry, FactStore, type Sketch } from "@dowse/index/facts";
+import { contentKey, databasePath, FactStore, type FactsEntry, type Sketch } from "@dowse/index/facts";
 import { findLanguage, isNotebook, type Language, languageOfPath } from "@dowse/languages";
 import {
   codeView,
@@ -38,9 +38,9 @@ export interface Listed {
 
 /** Which part of the facts is wanted, and how to take it from the store or from a parse. */
 export interface Part<Value> {
-  stored(store: FactStore, entry: Entry): Value | undefined;
+  stored(store: FactStore, entry: FactsEntry): Value | undefined;
   /** `entry` is absent for facts that are not to be stored. */
-  parsed(facts: FileFacts, entry: Entry | undefined): Value;
+  parsed(facts: FileFacts, entry: FactsEntry | undefined): Value;
   /** The symbols are enough, without their types. */
   isOutline: boolean;
   /** Worth keeping in memory for the next call. */
@@ -72,14 +72,14 @@ interface Slot<File, Value> {
   file: File;
   value?: Value | undefined;
   engine?: string;
-  miss?: (FileText & { language: Language; key: string; link?: (entry: Entry) => void }) | undefined;
+  miss?: (FileText & { language: Language; key: string; link?: (entry: FactsEntry) => void }) | undefined;
   malformed?: Malformed;
 }
 
 /** A file that is not valid UTF-8. Its stamp is linked to its facts only once they are known not to depend on that. */
 interface Malformed extends FileText {
-  link: ((entry: Entry) => void) | undefined;
-  entry?: Entry;
+  link: ((entry: FactsEntry) => void) | undefined;
+  entry?: FactsEntry;
 }
 
 const MAX_INSPECTED_BYTES = 64 * 2 ** 20;
@@ -180,7 +180,7 @@ export class Loader<Value> {
     }
     const vouches = indexing && isSettled(read.stats, readAt);
     const readStamp = stampOf(read.stats);
-    const link = vouches ? (entry: Entry) => store.link(path, readStamp, entry) : undefined;
+    const link = vouches ? (entry: FactsEntry) => store.link(path, readStamp, entry) : undefined;
     if (!isMalformed(read.bytes, this.request.encoding)) return this.lookUpText(file, text, link);
 
     const malformed: Malformed = { path: file.path, text, link };
@@ -194,7 +194,7 @@ export class Loader<Value> {
   private lookUpText<File extends Listed>(
     file: File,
     saved: string,
-    link?: (entry: Entry) => void,
+    link?: (entry: FactsEntry) => void,
   ): Slot<File, Value> | undefined {
     const { worthParsing, mayDefine } = this.options;
     const text = codeView(file.path, saved);
@@ -215,7 +215,7 @@ export class Loader<Value> {
     const entry = this.index.facts.entryOf(key);
     const known = this.take(file, entry);
     if (known) {
-      link?.(entry as Entry);
+      link?.(entry as FactsEntry);
       return known.engine ? known : undefined;
     }
     if (!mayDefine && worthParsing && !worthParsing(text, file.path)) return undefined;
@@ -227,7 +227,7 @@ export class Loader<Value> {
   }
 
   /** `undefined` if the entry is of no use. A slot without an engine is a file known to have nothing to give. */
-  private take<File>(file: File, entry: Entry | undefined): Slot<File, Value> | undefined {
+  private take<File>(file: File, entry: FactsEntry | undefined): Slot<File, Value> | undefined {
     if (!entry || this.options.afresh) return undefined;
     if (entry.setup !== this.setupsOf(entry.language, entry.engine).get(entry.engine)) return undefined;
     if (this.options.mayDefine?.(entry.sketch) === false) return { file };

@@ -17,7 +17,7 @@ const ANY_FILE = /^#|^[^/#:]*(::[^/#:]*)*$/;
 export async function pinPaths(request: Request, files: ZoektFiles, normal: Arguments): Promise<Arguments> {
   const { path, name, locators, lookFirst } = normal as Record<"path" | "name", string | undefined> &
     Record<"locators" | "lookFirst", string[] | undefined>;
-  const places = new Places(request, files);
+  const places = new PathPinner(request, files);
   const pinned = { ...normal };
   if (path !== undefined) pinned.path = await places.pin(path, [path.length]);
   if (Array.isArray(normal.paths))
@@ -69,7 +69,7 @@ function isAbsence(error: unknown): boolean {
   return hasCode(error, "bad_path");
 }
 
-class Places {
+class PathPinner {
   constructor(
     private readonly request: Request,
     private readonly files: ZoektFiles,

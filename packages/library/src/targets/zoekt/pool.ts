@@ -16,7 +16,7 @@ const COMMON = 5_000;
 const INDEXED_LENGTH = 3;
 const LOOK_FIRST = 2;
 
-interface Asked {
+interface PoolArguments {
   question: string;
   keywords?: string[];
   subQuestions?: string[];
@@ -30,7 +30,13 @@ export async function poolFor(
   remote: ZoektFiles,
   given: Arguments,
 ): Promise<{ files: SourceFile[]; cap?: string } | undefined> {
-  const { question, keywords = [], subQuestions = [], lookFirst = [], path } = given as unknown as Asked;
+  const {
+    question,
+    keywords = [],
+    subQuestions = [],
+    lookFirst = [],
+    path,
+  } = given as unknown as PoolArguments;
   const place = request.access.locate(path);
   if (place.isFile) return undefined;
   const wording = wordingOf([question, ...subQuestions].join(" "), splitKeywords(keywords));

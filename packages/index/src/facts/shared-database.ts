@@ -22,7 +22,7 @@ const DAMAGE = [SQLITE.error, SQLITE.corrupt, SQLITE.notADatabase];
  * A database that many processes share and any may delete. It never throws: what it cannot do is a cache miss.
  * Only damage that SQLite itself reports makes it start afresh; contention and full disks leave the file alone.
  */
-export class Connection {
+export class SharedDatabase {
   /** Why the last attempt failed, until one succeeds. */
   problem: string | undefined;
   private open: Open | undefined;
