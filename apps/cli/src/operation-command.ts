@@ -12,6 +12,8 @@ import { Argument, type Command, Option } from "commander";
 import { describeArgument, describeOpposite } from "./argument-help.ts";
 import { runOperation } from "./run-operation.ts";
 
+const PLACEHOLDERS: Record<string, string> = { boolean: "", string: " <value>", array: " <value>" };
+
 /** Adds the command that an operation's definition describes. `argv` is needed to see where `--` stood. */
 export function addOperationCommand(
   program: Command,
@@ -57,17 +59,10 @@ export function addOperationCommand(
     const onUse = (value: string): void => {
       if (name in given && schema.type === "string" && spec.positionals?.includes(name))
         throw new DowseError("bad_input", `${long} is given twice`, `dowse ${spec.name} takes one.`);
-      given[name] =
-        schema.type === "array"
-          ? [...((given[name] as string[]) ?? []), value]
-          : schema.type === "boolean" || value;
+      if (schema.type === "array") given[name] = [given[name] ?? [], value].flat();
+      else given[name] = schema.type === "boolean" ? true : value;
     };
-    const placeholder =
-      schema.type === "boolean"
-        ? ""
-        : schema.type === "string" || schema.type === "array"
-          ? " <value>"
-          : " <n>";
+    const placeholder = PLACEHOLDERS[schema.type as string] ?? " <n>";
     const meaning = describeArgument(operation, name, schema);
     const option = addFlag(flags + placeholder, meaning + detailsOf(schema), onUse);
     // Every argument also answers to its own name.
@@ -97,15 +92,15 @@ export function addOperationCommand(
   if ("searchId" in properties) command.option("--all", "Print every result, with no paging");
 
   command.argument("[words...]").usage(`[options] ${spec.words?.usage ?? usageOf(spec, properties)}`.trim());
-  const described = (spec.positionals ?? []).map((name) => ({
-    term: kebabCase(name).toUpperCase(),
-    meaning: describeArgument(operation, name, properties[name] as ArgumentSchema),
-  }));
+  const described = (spec.positionals ?? []).map(
+    (name) =>
+      new Argument(
+        kebabCase(name).toUpperCase(),
+        describeArgument(operation, name, properties[name] as ArgumentSchema),
+      ),
+  );
   // For the help only: the words are assigned here, since a flag may stand for any of them.
-  command.configureHelp({
-    ...command.configureHelp(),
-    visibleArguments: () => described.map(({ term, meaning }) => new Argument(term, meaning)),
-  });
+  command.configureHelp({ ...command.configureHelp(), visibleArguments: () => described });
   command.action(async (words: string[]) => {
     const afterDashes = argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
     const chosenSpec = chosen === operation ? spec : (chosen.cli[0] ?? spec);
@@ -117,13 +112,8 @@ export function addOperationCommand(
     const flagged = Object.entries(given).filter(
       ([name]) => chosen === operation || name in takes || name === "target",
     );
-    await runOperation(
-      chosen,
-      chosenSpec,
-      { ...spec.defaults, ...positional, ...Object.fromEntries(flagged) },
-      command.optsWithGlobals(),
-      terminal,
-    );
+    const input = { ...spec.defaults, ...positional, ...Object.fromEntries(flagged) };
+    await runOperation(chosen, chosenSpec, input, command.optsWithGlobals(), terminal);
   });
 }
 

@@ -8,7 +8,7 @@ import { ownTerminal, printError } from "./terminal.ts";
 export function createProgram(argv: readonly string[] = [], terminal: Terminal = ownTerminal): Command {
   const program = operationsProgram(Object.values(operations), argv, terminal);
   addMcpCommand(program);
-  addMachineCommands(program, createProgram);
+  addMachineCommands(program);
   return program;
 }
 
@@ -98,11 +98,8 @@ function addMcpCommand(program: Command): void {
     });
 }
 
-/**
- * The commands that set up this machine. Only their flags are defined here: the rest loads when one runs.
- * `createAll` makes the program with every flag of every command, which a normal start does not.
- */
-function addMachineCommands(program: Command, createAll: () => Command): void {
+/** The commands that set up this machine. Only their flags are defined here: the rest loads when one runs. */
+function addMachineCommands(program: Command): void {
   // The manager parses its own arguments, so that it can also run without the CLI.
   program
     .command("engines")
@@ -183,7 +180,8 @@ function addMachineCommands(program: Command, createAll: () => Command): void {
     .command("completions")
     .description("Print the completion script for bash, zsh or fish")
     .argument("<shell>")
+    // With no words given, the program has every flag of every command.
     .action(async (shell: string) =>
-      (await import("./completions/index.ts")).printCompletions(shell, createAll),
+      (await import("./completions/index.ts")).printCompletions(shell, createProgram()),
     );
 }

@@ -74,20 +74,15 @@ async function setUp(
   const { title } = client;
   const setup = planSetup(machine, client, scope, serverArgs);
   const isNew = setup.changes.length > 0;
-  if (
-    isNew &&
-    !(await agrees("Write this?", [...preview(machine, setup.changes), ...setup.notes], options))
-  ) {
+  const shown = [...preview(machine, setup.changes), ...setup.notes];
+  if (isNew && !(await agrees("Write this?", shown, options))) {
     await print(`${title} was left as it is.`);
     return false;
   }
   const tools = await applySetup(machine, setup);
   const proof = tools === undefined ? "" : `: the server answered, with ${tools} tools`;
-  await print(
-    isNew
-      ? `${title} is set up${proof}. Restart ${title} to load it.`
-      : `${title} is already set up${proof}.`,
-  );
+  const outcome = isNew ? `set up${proof}. Restart ${title} to load it` : `already set up${proof}`;
+  await print(`${title} is ${outcome}.`);
   return true;
 }
 

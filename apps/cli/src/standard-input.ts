@@ -30,9 +30,8 @@ export async function withInputAsFile(
       "Save it to a file, whose name gives its language.",
     );
   const root = mkdtempSync(join(tmpdir(), "dowse-"));
-  const remove = (): void => rmSync(root, { recursive: true, force: true });
   // A closed pipe ends the process at once.
-  process.once("exit", remove);
+  process.once("exit", () => rmSync(root, { recursive: true, force: true }));
   writeFileSync(join(root, FILE_NAME), await terminal.readInput());
   await work(root, { ...given, path: FILE_NAME });
 }

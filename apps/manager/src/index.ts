@@ -18,8 +18,7 @@ import { atTerminal, confirm } from "./confirm.ts";
 import { interruptibly } from "./interruption.ts";
 import { plainTable } from "./table.ts";
 
-export { atTerminal, confirm } from "./confirm.ts";
-export { createManagerProgram };
+export { confirm } from "./confirm.ts";
 
 export async function runManager(argv: string[]): Promise<void> {
   // A reader that has gone away is no reason to abandon an installation.
@@ -44,7 +43,7 @@ function reportFailure(thrown: unknown, argv: readonly string[]): void {
   if (argv.includes("--verbose")) process.stderr.write(`${((error.cause as Error) ?? error).stack}\n`);
 }
 
-function createManagerProgram(): Command {
+export function createManagerProgram(): Command {
   const program = new Command("dowse engines")
     .description("See, install and choose engines and grammar packs. With no command, opens the manager.")
     .version(VERSION)

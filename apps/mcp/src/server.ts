@@ -127,12 +127,8 @@ async function readResource(
   }
   try {
     const options = { signal, timeoutMs: CALL_TIMEOUT_MS };
-    const { text } = await daemon.reply(
-      openWorkspace(),
-      operations.indexStatus as Operation,
-      { outputFormat: "json" },
-      options,
-    );
+    const status = operations.indexStatus as Operation;
+    const { text } = await daemon.reply(openWorkspace(), status, { outputFormat: "json" }, options);
     return { contents: [{ uri, mimeType: STATUS_RESOURCE.mimeType, text }] };
   } catch (error) {
     throw new ProtocolError(ProtocolErrorCode.InternalError, presentError(toDowseError(error), false));

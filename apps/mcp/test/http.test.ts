@@ -20,7 +20,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Guard } from "../src/http/guard.ts";
 import { parseOptions } from "../src/options.ts";
-import { PROGRESS_INTERVAL_MS } from "../src/tools.ts";
+import { PROGRESS_INTERVAL_MS } from "../src/progress.ts";
 
 const TOKEN = "a-token-for-the-tests";
 const CLIENTS = ["version 1", "legacy", "auto"];

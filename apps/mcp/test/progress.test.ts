@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { makeProgram, makeTree, startServer } from "@dowse/testkit";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { PROGRESS_INTERVAL_MS, ProgressReporter, REPLY_GAP_MS } from "../src/tools.ts";
+import { PROGRESS_INTERVAL_MS, ProgressReporter, REPLY_GAP_MS } from "../src/progress.ts";
 
 test("a client hears from a call while it waits, and then gets the reply", async () => {
   const root = makeTree({ "a.txt": "kiwi\n" });

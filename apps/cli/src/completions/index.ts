@@ -10,9 +10,9 @@ const SCRIPTS = new Map([
   ["fish", fishScript],
 ]);
 
-export async function printCompletions(shell: string, createProgram: () => Command): Promise<void> {
+export async function printCompletions(shell: string, program: Command): Promise<void> {
   const script = SCRIPTS.get(shell);
   if (!script)
     throw new DowseError("bad_input", `There are no completions for "${shell}"`, "Use bash, zsh or fish.");
-  await print(script(contextsOf(createProgram())));
+  await print(script(contextsOf(program)));
 }

@@ -93,10 +93,8 @@ export class ManagerSession {
 
   private pressInList(key: string): void {
     const last = this.rows.length - 1;
-    const [above, below] = [
-      this.cursor === 0 ? last : this.cursor - 1,
-      this.cursor === last ? 0 : this.cursor + 1,
-    ];
+    const above = this.cursor === 0 ? last : this.cursor - 1;
+    const below = this.cursor === last ? 0 : this.cursor + 1;
     const target = { up: above, k: above, down: below, j: below, home: 0, end: last }[key];
     if (target !== undefined) {
       this.cursor = target;

@@ -63,7 +63,7 @@ export async function serveOnHttp(session: Session, options: HttpOptions): Promi
   process.stderr.on("error", () => {}).write(`${lines.filter(Boolean).join("\n")}\n`);
 }
 
-export interface Listener {
+interface Listener {
   url: string;
   /** Takes no more requests, and gives the open ones a few seconds to finish. */
   close(): Promise<void>;

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { DowseError, isInside, listed } from "@dowse/base";
+import { DowseError, isInside, listed, realPath } from "@dowse/base";
 import { type Checkout, resolveSides } from "@dowse/core/git";
 import { compare, gitFailure, type Repository } from "@dowse/git";
 
@@ -26,31 +26,17 @@ export async function add(
   const isFile = (path: string): boolean => before.has(path) || existsSync(checkout.absolute(path));
   const pathspecs = paths
     .filter((path) => !named.includes(path))
-    .map((path) => (isFile(path) ? `:(literal)${path}` : `./${path}`));
+    .map((path) => (isFile(path) ? literal(path) : `./${path}`));
 
   // git stages the other files before it reports an ignored one, so it is asked first.
   await stage(repository, ["--dry-run"], pathspecs);
-  const listing = [
-    "ls-files",
-    "-z",
-    "--modified",
-    "--deleted",
-    "--others",
-    "--exclude-standard",
-    "--",
-    ...pathspecs,
-  ];
-  const changed = [...new Set(await repository.records(listing, WITH_MAGIC))];
+  const listing = ["ls-files", "-z", "--modified", "--deleted", "--others", "--exclude-standard", "--"];
+  const changed = [...new Set(await repository.records([...listing, ...pathspecs], WITH_MAGIC))];
   const secret = await secretAmong(checkout, changed);
   const safe = changed.filter((path) => !secret.has(path));
   if (secret.size === 0) await stage(repository, [], pathspecs);
   // Only a tracked file in an ignored folder needs the force: the list holds no ignored file.
-  else if (safe.length > 0)
-    await stage(
-      repository,
-      ["--force"],
-      safe.map((path) => `:(literal)${path}`),
-    );
+  else if (safe.length > 0) await stage(repository, ["--force"], safe.map(literal));
 
   const after = await indexEntries(repository);
   const staged = [...new Set([...after.keys(), ...before.keys()])].filter(
@@ -61,16 +47,18 @@ export async function add(
   return { staged: shown(staged), leftOut: shown([...named, ...secret]) };
 }
 
+function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
 /** A link is staged as a link, so only the folders above it are followed. */
 function admit(checkout: Checkout, written: string): string {
   const named = resolve(checkout.folder, written);
-  const parent = dirname(named);
-  const real = existsSync(parent) ? join(realpathSync.native(parent), basename(named)) : named;
+  const real = join(realPath(dirname(named)), basename(named));
   const { workTree } = checkout.repository.layout;
-  const isTop = existsSync(real) && realpathSync.native(real) === workTree;
   if (isInside(workTree, real) && !/(^|\/)\.git(\/|$)/i.test(checkout.pathOf(real)))
     return checkout.pathOf(real) || ".";
-  if (isTop) return ".";
+  if (realPath(real) === workTree) return ".";
   throw new DowseError(
     "bad_path",
     `${written} is outside the repository's files`,

@@ -14,11 +14,9 @@ import {
 
 export async function createBranch(
   { repository }: Checkout,
-  {
-    branch_name: branch,
-    base_branch: base = "HEAD",
-  }: { branch_name: string; base_branch?: string | undefined },
+  input: { branch_name: string; base_branch?: string | undefined },
 ): Promise<{ branch: string; hash: string }> {
+  const { branch_name: branch, base_branch: base = "HEAD" } = input;
   const { exitCode } = await repository.attempt(["check-ref-format", `refs/heads/${branch}`]);
   if (exitCode !== 0 || branch === "HEAD" || branch === "@")
     throw new DowseError(

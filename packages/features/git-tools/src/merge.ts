@@ -63,10 +63,10 @@ export async function merge(
       (result) => (result.exitCode === 0 ? undefined : commitFailure("merge", result)),
       (error: unknown) => error,
     );
-  const calm = repository.uninterrupted();
-  const hash = await headCommit(calm);
+  const cleanUp = repository.uninterrupted();
+  const hash = await headCommit(cleanUp);
   if (hash && hash !== head) return { result: forward ? "fast-forwarded" : "merged", branch, hash };
-  const conflicts = (await backOut(calm)).map((path) => checkout.shown(path));
+  const conflicts = (await backOut(cleanUp)).map((path) => checkout.shown(path));
   if (conflicts.length === 0) throw failure;
   const message = `The merge of ${name} was aborted, and nothing was changed. It conflicts in ${listed(conflicts, 100)}`;
   throw new DowseError("conflict", message, "Run `git merge` at a terminal to resolve the conflicts.");
@@ -100,16 +100,8 @@ async function mergedTree(repository: Repository, head: string, source: string):
 /** git takes ignored files for expendable, and heeds `--no-overwrite-ignore` only when it fast-forwards. */
 async function refuseToOverwrite(checkout: Checkout, head: string, outcome: string): Promise<void> {
   const { repository } = checkout;
-  const arriving = await repository.records([
-    "diff-tree",
-    "-r",
-    "-z",
-    "--name-only",
-    "--no-renames",
-    "--diff-filter=AT",
-    head,
-    outcome,
-  ]);
+  const flags = ["-r", "-z", "--name-only", "--no-renames", "--diff-filter=AT"];
+  const arriving = await repository.records(["diff-tree", ...flags, head, outcome]);
   const occupied = [...new Set(arriving.flatMap((path) => obstacleTo(checkout, path) ?? []))];
   if (occupied.length === 0) return;
   // With no exclusions, this lists ignored files too.

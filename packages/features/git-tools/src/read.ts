@@ -53,13 +53,7 @@ export async function status(input: ListingInput, request: Request): Promise<Sta
     input.offset,
     ({ path, oldPath = "" }) => path.length + oldPath.length + 20,
   );
-  return {
-    ...head,
-    ...(underWay ? { underWay } : {}),
-    clean: entries.length === 0,
-    files: items,
-    ...position,
-  };
+  return { ...head, ...(underWay && { underWay }), clean: entries.length === 0, files: items, ...position };
 }
 
 function rowsOf(checkout: Checkout, entries: StatusEntry[]): StatusOutput["files"] {

@@ -58,18 +58,10 @@ async function showCommit(
       "shallow_clone",
       "This shallow clone has no parent for the commit, so every file shows as added.",
     );
-  const whole = await patchBetween(
-    checkout,
-    { from: parent ?? (await emptyTree(repository)), to: found.hash },
-    3,
-  );
+  const sides = { from: parent ?? (await emptyTree(repository)), to: found.hash };
   const commit = shownCommit(request, found);
-  const { patch, ...position } = pageOfPatch(
-    request,
-    whole,
-    offset,
-    request.budget.after([commit], sizeOfCommit),
-  );
+  const budget = request.budget.after([commit], sizeOfCommit);
+  const { patch, ...position } = pageOfPatch(request, await patchBetween(checkout, sides, 3), offset, budget);
   return { kind: "commit", commit, text: patch, ...position };
 }
 

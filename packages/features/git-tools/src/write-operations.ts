@@ -1,11 +1,11 @@
 // The `git-write` toolset. Names and arguments are mcp-server-git's, so calls written for it work unchanged.
 
-import { counted, DowseError, listed } from "@dowse/base";
+import { counted, DowseError, hasCode, listed } from "@dowse/base";
 import { boundedText, defineOperation, gitName, type Request, repoFlags, repoPath } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import * as z from "zod";
 
-class Turns {
+class WriteQueue {
   last: Promise<unknown> = Promise.resolve();
 
   /** Lets a merge that was interrupted finish backing out. */
@@ -15,16 +15,16 @@ class Turns {
 }
 
 /** Runs writes one at a time, in the order asked: clients send calls in parallel, and each checks before it changes. */
-function inTurn<Input, Result>(load: () => Promise<(checkout: Checkout, input: Input) => Promise<Result>>) {
+function queued<Input, Result>(load: () => Promise<(checkout: Checkout, input: Input) => Promise<Result>>) {
   return (input: Input & { repo_path?: string | undefined }, request: Request): Promise<Result> => {
-    const turns = request.store.open(Turns);
-    const result = turns.last.then(async () => {
+    const queue = request.store.open(WriteQueue);
+    const result = queue.last.then(async () => {
       const { openRepoPath } = await import("@dowse/core/git");
       return (await load())(await openRepoPath(request, input.repo_path), input);
     });
-    turns.last = result.catch(() => {});
+    queue.last = result.catch(() => {});
     return result.catch((error: unknown) => {
-      if (!(error instanceof DowseError && error.code === "timeout")) throw error;
+      if (!hasCode(error, "timeout")) throw error;
       const hint =
         "A hook may be slow. git_status and git_log show how far it got; git at a terminal has no time limit.";
       throw new DowseError("timeout", error.message, hint);
@@ -52,7 +52,7 @@ export const gitAdd = defineOperation({
     }),
   cli: [{ name: "git add", positionals: ["files"], flags: repoFlags }],
   examples: [{ files: ["."] }],
-  run: inTurn(async () => (await import("./add.ts")).add),
+  run: queued(async () => (await import("./add.ts")).add),
   render: ({ staged, leftOut }) =>
     (staged.length > 0
       ? `Staged ${counted(staged.length, "file")}: ${listed(staged)}`
@@ -70,7 +70,7 @@ export const gitReset = defineOperation({
   output: () => z.object({ unstaged: z.int().describe("How many files") }),
   cli: [{ name: "git reset", flags: repoFlags }],
   examples: [{}],
-  run: inTurn(async () => (await import("./commit.ts")).reset),
+  run: queued(async () => (await import("./commit.ts")).reset),
   render: ({ unstaged }) => (unstaged > 0 ? `Unstaged ${counted(unstaged, "file")}` : "Nothing was staged"),
 });
 
@@ -88,7 +88,7 @@ export const gitCommit = defineOperation({
   help: { message: "The commit message" },
   cli: [{ name: "git commit", positionals: ["message"], flags: { ...repoFlags, message: "-m, --message" } }],
   examples: [{ message: "Round prices to whole cents" }],
-  run: inTurn(async () => (await import("./commit.ts")).commit),
+  run: queued(async () => (await import("./commit.ts")).commit),
   render: ({ hash, branch }) => `Committed on ${branch ?? "a detached HEAD"} with hash ${hash}`,
 });
 
@@ -106,7 +106,7 @@ export const gitCreateBranch = defineOperation({
   help: { branch_name: "The new branch's name" },
   cli: [{ name: "git create-branch", positionals: ["branch_name", "base_branch"], flags: repoFlags }],
   examples: [{ branch_name: "discounts" }],
-  run: inTurn(async () => (await import("./branches.ts")).createBranch),
+  run: queued(async () => (await import("./branches.ts")).createBranch),
   render: ({ branch, hash }, { base_branch = "HEAD" }) =>
     `Created branch '${branch}' from '${base_branch}' at ${hash.slice(0, 12)}`,
 });
@@ -122,7 +122,7 @@ export const gitCheckout = defineOperation({
   help: { branch_name: "A branch, or any other revision" },
   cli: [{ name: "git checkout", positionals: ["branch_name"], flags: repoFlags }],
   examples: [{ branch_name: "main" }],
-  run: inTurn(async () => (await import("./branches.ts")).switchTo),
+  run: queued(async () => (await import("./branches.ts")).switchTo),
   render: ({ branch, hash }) =>
     branch ? `Switched to branch '${branch}'` : `HEAD is now detached at ${hash.slice(0, 12)}`,
 });
@@ -146,7 +146,7 @@ export const gitMerge = defineOperation({
   help: { source_branch: "The branch to merge in", fast_forward_only: "Make no merge commit" },
   cli: [{ name: "git merge", positionals: ["source_branch"], flags: repoFlags }],
   examples: [{ source_branch: "main", fast_forward_only: false }],
-  run: inTurn(async () => (await import("./merge.ts")).merge),
+  run: queued(async () => (await import("./merge.ts")).merge),
   render: ({ result, branch, hash }, { source_branch: source }) =>
     ({
       "fast-forwarded": `Fast-forwarded '${branch}' to '${source}' at ${hash}`,

@@ -20,6 +20,8 @@ export interface InstalledCopy {
 /** What a project's entry holds, since it is committed and must work on every machine. */
 export const PORTABLE_LAUNCH: Launch = { command: "dowse", args: [] };
 
+export const INSTALL_HINT = "Install dowse with `npm install -g`.";
+
 const VERSION_NUMBER = /\d+\.\d+\.\d+/;
 
 export function thisCopy(): InstalledCopy {

@@ -2,7 +2,15 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { DowseError, errnoOf, isInside, messageOf, realPath, writeAtomically } from "@dowse/base";
+import {
+  DowseError,
+  errnoOf,
+  isInside,
+  messageOf,
+  pathsUpFrom,
+  realPath,
+  writeAtomically,
+} from "@dowse/base";
 import { structuredPatch } from "diff";
 import type { Machine } from "../machine.ts";
 
@@ -75,8 +83,7 @@ export function diffOf({ before = "", after = "" }: ConfigChange): string[] {
 
 /** A cloned repository must not be able to steer a write elsewhere. */
 export function keptInProject(root: string, path: string): string {
-  let nearest = path;
-  while (!lstatSync(nearest, { throwIfNoEntry: false })) nearest = dirname(nearest);
+  const nearest = pathsUpFrom(path).find((one) => lstatSync(one, { throwIfNoEntry: false })) as string;
   if (existsSync(nearest) && isInside(root, realPath(nearest))) return path;
   throw new DowseError(
     "refused",

@@ -1,8 +1,8 @@
 // What set-up knows of each MCP client: where it keeps its servers, skills and instructions, and how it tells a
 // server which project is open.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { DowseError } from "@dowse/base";
+import { DowseError, readableNamesIn } from "@dowse/base";
 import type { Machine } from "../machine.ts";
 
 export const SCOPES = ["user", "project"] as const;
@@ -231,7 +231,7 @@ function claudeDesktopFile(machine: Machine): string {
   const name = "Claude/claude_desktop_config.json";
   const usual = join(appData(machine), name);
   const packages = join(machine.env.LOCALAPPDATA || join(machine.home, "AppData/Local"), "Packages");
-  const installed = machine.platform === "win32" && existsSync(packages) ? readdirSync(packages) : [];
+  const installed = machine.platform === "win32" ? readableNamesIn(packages) : [];
   const folder = installed.find((one) => one.startsWith("Claude_"));
   const packaged = folder && join(packages, folder, "LocalCache/Roaming", name);
   return packaged && (existsSync(packaged) || !existsSync(usual)) ? packaged : usual;

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, win32 } from "node:path";
-import { parseArgs } from "node:util";
+import { isAbsolute } from "node:path";
 import { DowseError } from "@dowse/base";
-import { SERVER_FLAGS } from "@dowse/core";
 import {
   dowseOnPath,
+  INSTALL_HINT,
   type InstalledCopy,
   isInRunnerCache,
   type Launch,
@@ -20,9 +19,14 @@ import { ClientFile, clientFilePath, SERVER_NAME, serversKey } from "./client-fi
 import { type Client, forwardedVariables, type SetupScope, WORKSPACE_FOLDER } from "./clients.ts";
 import { formatOf, isTable, type Table } from "./formats.ts";
 import { skillChanges } from "./guidance.ts";
-
-const PROGRAM = /^dowse(-mcp)?(\.js|\.cmd)?$/;
-const INTERPRETER = /^(node|nodejs|sh)(\.exe)?$/;
+import {
+  argumentsOfEntry,
+  foldersOf,
+  mergeArguments,
+  parseServerArguments,
+  type ServerArguments,
+  wordsOf,
+} from "./server-arguments.ts";
 
 /** A plan: nothing is written until `applySetup`. No changes means that the client is already set up. */
 export interface Setup {
@@ -66,7 +70,8 @@ export function planSetup(
     typeof file.entry?.command === "string" && file.entry.command.startsWith(PORTABLE_LAUNCH.command);
   const isPortable = scope === "project" && (isShared || dowseOnPath(machine) !== undefined);
   const merged = mergeArguments(kept, parseServerArguments(serverArgs));
-  const entry = entryFor(machine, withRoot(machine, client, scope, merged), isPortable ? undefined : copy);
+  const localCopy = isPortable ? undefined : copy;
+  const entry = entryFor(machine, withRoot(machine, client, scope, merged), localCopy);
   const fields = fieldsOf(machine, client, entry.launch, file.entry);
   const after = file.withFields(fields);
   return {
@@ -75,7 +80,7 @@ export function planSetup(
       ...(entry.launcher ? ownFileChanges(launcherPath(machine), entry.launcher) : []),
       ...skill,
     ],
-    notes: notesOn(machine, client, scope, isPortable ? undefined : copy),
+    notes: notesOn(machine, client, scope, localCopy),
     // A project's own variables could make the check run any program.
     startIn: (project) =>
       startOf(machine, client, entry, scope === "user" ? { ...file.entry, ...fields } : fields, project),
@@ -84,13 +89,11 @@ export function planSetup(
 
 /** Proves that the entry answers a search, and only then writes it. Returns the number of tools, if it was tried. */
 export async function applySetup(machine: Machine, { changes, startIn }: Setup): Promise<number | undefined> {
-  const isLauncher = ({ path }: ConfigChange): boolean => path === launcherPath(machine);
-  writeChanges(machine, changes.filter(isLauncher));
+  const launcher = changes.filter(({ path }) => path === launcherPath(machine));
+  const others = changes.filter((change) => !launcher.includes(change));
+  writeChanges(machine, launcher);
   const tools = startIn && (await (await import("../try-server.ts")).tryServer(startIn));
-  writeChanges(
-    machine,
-    changes.filter((change) => !isLauncher(change)),
-  );
+  writeChanges(machine, others);
   return tools;
 }
 
@@ -141,12 +144,7 @@ function fieldsOf(machine: Machine, client: Client | undefined, launch: Launch, 
 function startOf(machine: Machine, client: Client, entry: Entry, fields: Table, project: string): Start {
   const isPortable = entry.launch.command === PORTABLE_LAUNCH.command;
   const command = isPortable ? dowseOnPath(machine) : entry.launch.command;
-  if (!command)
-    throw new DowseError(
-      "setup",
-      "The entry starts dowse, which is not on PATH",
-      "Install it with `npm install -g`.",
-    );
+  if (!command) throw new DowseError("setup", "The entry starts dowse, which is not on PATH", INSTALL_HINT);
   const folders = foldersOf(entry.serverArguments);
   const ignoresProject = folders.some((folder) => folder !== WORKSPACE_FOLDER);
   // Folders that the entry names may be relative to the real project.
@@ -223,60 +221,4 @@ function withRoot(
   return expandsFolder?.includes(scope) && folders.length === 0
     ? { ...given, roots: [WORKSPACE_FOLDER] }
     : given;
-}
-
-// The words after `dowse mcp` in a client's entry.
-
-export interface ServerArguments {
-  /** The positional ones. */
-  roots: string[];
-  /** Each with its words as they were written. */
-  options: { name: string; value: string | undefined; words: string[] }[];
-}
-
-function parseServerArguments(args: string[]): ServerArguments {
-  const { tokens } = parseArgs({ args, options: SERVER_FLAGS, strict: false, tokens: true });
-  const parsed: ServerArguments = { roots: [], options: [] };
-  for (const token of tokens) {
-    if (token.kind === "positional") parsed.roots.push(token.value);
-    if (token.kind !== "option") continue;
-    const { name, rawName, value, inlineValue } = token;
-    const words = value === undefined ? [rawName] : inlineValue ? [`--${name}=${value}`] : [rawName, value];
-    parsed.options.push({ name, value, words });
-  }
-  return parsed;
-}
-
-/** `undefined` if the entry starts dowse through something else, such as `docker`, `npx` or `sh -c`. */
-function argumentsOfEntry({ command = "", args = [] }: Table = {}): ServerArguments | undefined {
-  const words = [command, args].flat();
-  if (!words.every((word) => typeof word === "string")) return undefined;
-  // Windows' rule reads paths of both kinds.
-  const [first = "", second = ""] = words.map((word) => win32.basename(word));
-  const start = INTERPRETER.test(first) && PROGRAM.test(second) ? 2 : 1;
-  if (start === 1 && !PROGRAM.test(first) && (words.length > 1 || first.includes(" "))) return undefined;
-  const rest = words.slice(start);
-  return parseServerArguments(rest.filter((_, at) => at !== rest.indexOf("mcp")));
-}
-
-/** Every old option stays, unless it takes one value and is given a new one. */
-function mergeArguments(old: ServerArguments, given: ServerArguments): ServerArguments {
-  const isRepeatable = (name: string): boolean => "multiple" in Object(SERVER_FLAGS[name as never]);
-  const options = [...old.options];
-  for (const option of given.options) {
-    const { name, value } = option;
-    const at = options.findIndex((one) => one.name === name && (one.value === value || !isRepeatable(name)));
-    options[at === -1 ? options.length : at] = option;
-  }
-  return { roots: [...new Set([...old.roots, ...given.roots])], options };
-}
-
-/** Every folder that the arguments make a root. */
-function foldersOf({ roots, options }: ServerArguments): string[] {
-  const named = options.filter(({ name }) => name === "repository" || name === "root");
-  return [...roots, ...named.flatMap(({ value }) => value ?? [])];
-}
-
-function wordsOf({ roots, options }: ServerArguments): string[] {
-  return [...roots, ...options.flatMap(({ words }) => words)];
 }

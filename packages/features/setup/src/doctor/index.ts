@@ -10,9 +10,9 @@ import { defaultWatchMode, sizeOnDisk, testEvents } from "@dowse/index";
 import { FactStore, removeDatabase } from "@dowse/index/facts";
 import { walk } from "@dowse/sources";
 import { ClientFile, clientFilePath } from "../clients/client-file.ts";
-import { CLIENTS, SCOPES } from "../clients/clients.ts";
+import { CLIENTS, type Client, SCOPES, type SetupScope } from "../clients/clients.ts";
 import { type Component, JOBS, takeInventory } from "../engines/inventory.ts";
-import { dowseOnPath, PORTABLE_LAUNCH, thisCopy } from "../launch.ts";
+import { dowseOnPath, INSTALL_HINT, PORTABLE_LAUNCH, thisCopy } from "../launch.ts";
 import { type Machine, shortPath } from "../machine.ts";
 import { tryServer } from "../try-server.ts";
 
@@ -96,13 +96,8 @@ async function checkCache(machine: Machine): Promise<Check[]> {
   const fault = databaseFault(join(cacheDir, "probes", "trial.db"));
   if (fault) {
     const fix = "Reinstall dowse with this Node, or set DOWSE_CACHE_DIR to a folder on a local disk.";
-    return [
-      warning(
-        "cache",
-        `SQLite does not work in ${shown}, so files are parsed again each time: ${fault}`,
-        fix,
-      ),
-    ];
+    const summary = `SQLite does not work in ${shown}, so files are parsed again each time: ${fault}`;
+    return [warning("cache", summary, fix)];
   }
   const { bavail, bsize } = statfsSync(cacheDir);
   const summary = `${shown}, ${megabytes(await sizeOnDisk(cacheDir))}`;
@@ -125,37 +120,30 @@ function databaseFault(path: string): string | undefined {
 
 /** Looks for the paths that each entry names, and runs none: a project's file could name any program. */
 function checkClients(machine: Machine): Check[] {
-  const working: string[] = [];
-  const faults: Check[] = [];
-  for (const client of CLIENTS) {
-    for (const scope of SCOPES) {
-      const path = clientFilePath(machine, client, scope);
-      try {
-        const entry = path && new ClientFile(client, path).entry;
-        if (!entry) continue;
-        const gone = [entry.command, entry.args]
-          .flat()
-          .find((word) => typeof word === "string" && isAbsolute(word) && !existsSync(word));
-        const fix = `Run \`dowse setup ${client.id}${scope === "project" ? " --scope project" : ""}\`.`;
-        if (gone) faults.push(problem("clients", `${path} names ${gone}, which does not exist`, fix));
-        else if (entry.command === PORTABLE_LAUNCH.command && !dowseOnPath(machine))
-          faults.push(
-            problem(
-              "clients",
-              `${path} starts dowse, which is not on PATH`,
-              "Install dowse with `npm install -g`.",
-            ),
-          );
-        else working.push(`${client.title} (${scope})`);
-      } catch (error) {
-        faults.push(
-          warning("clients", toDowseError(error).message, `Mend it, or ${client.title} may load no servers.`),
-        );
-      }
-    }
-  }
+  const checks = CLIENTS.flatMap((client) =>
+    SCOPES.flatMap((scope) => checkEntry(machine, client, scope) ?? []),
+  );
+  const faults = checks.filter(({ status }) => status !== "ok");
+  const working = checks.filter(({ status }) => status === "ok").map(({ summary }) => summary);
   if (working.length === 0 && faults.length > 0) return faults;
   return [ok("clients", working.join(", ") || "none set up (see `dowse setup`)"), ...faults];
+}
+
+function checkEntry(machine: Machine, client: Client, scope: SetupScope): Check | undefined {
+  const path = clientFilePath(machine, client, scope);
+  try {
+    const entry = path && new ClientFile(client, path).entry;
+    if (!entry) return undefined;
+    const words = [entry.command, entry.args].flat();
+    const gone = words.find((word) => typeof word === "string" && isAbsolute(word) && !existsSync(word));
+    const fix = `Run \`dowse setup ${client.id}${scope === "project" ? " --scope project" : ""}\`.`;
+    if (gone) return problem("clients", `${path} names ${gone}, which does not exist`, fix);
+    if (entry.command === PORTABLE_LAUNCH.command && !dowseOnPath(machine))
+      return problem("clients", `${path} starts dowse, which is not on PATH`, INSTALL_HINT);
+    return ok("clients", `${client.title} (${scope})`);
+  } catch (error) {
+    return warning("clients", messageOf(error), `Mend it, or ${client.title} may load no servers.`);
+  }
 }
 
 async function checkWatcher({ env, platform, roots: [root] }: Machine): Promise<Check[]> {
@@ -167,40 +155,27 @@ async function checkWatcher({ env, platform, roots: [root] }: Machine): Promise<
   try {
     await testEvents(root ?? tmpdir());
   } catch (error) {
-    const setting = { EMFILE: "max_user_instances=1024", ENOSPC: "max_user_watches=1048576" }[
-      errnoOf(error) ?? ""
-    ];
+    const cause = errnoOf(error) ?? messageOf(error);
+    const setting = { EMFILE: "max_user_instances=1024", ENOSPC: "max_user_watches=1048576" }[cause];
     const fix = setting ? raise(setting) : "Set DOWSE_WATCH=stamps to stop trying.";
-    return [
-      warning("watcher", `No folder can be watched (${errnoOf(error) ?? messageOf(error)}). ${SLOWER}`, fix),
-    ];
+    return [warning("watcher", `No folder can be watched (${cause}). ${SLOWER}`, fix)];
   }
   if (!existsSync(WATCH_LIMIT)) return [ok("watcher", "works")];
-  return [
-    judgeWatchLimit(Number(readFileSync(WATCH_LIMIT, "utf8")), root ? await countFolders(root) : undefined),
-  ];
+  const folders = root ? await countFolders(root) : undefined;
+  return [judgeWatchLimit(Number(readFileSync(WATCH_LIMIT, "utf8")), folders)];
 }
 
 /** The limit is shared with the user's editor, which watches the same folders. */
 export function judgeWatchLimit(limit: number, folders: number | undefined): Check {
   const summary = `inotify allows ${limit} watches${folders === undefined ? "" : `; this project needs about ${folders}`}`;
   if (folders === undefined || folders * 2 <= limit) return ok("watcher", summary);
-  return warning(
-    "watcher",
-    `${summary}. ${SLOWER} if they run out`,
-    raise(`max_user_watches=${Math.max(524_288, folders * 4)}`),
-  );
+  const fix = raise(`max_user_watches=${Math.max(524_288, folders * 4)}`);
+  return warning("watcher", `${summary}. ${SLOWER} if they run out`, fix);
 }
 
 async function countFolders(root: string): Promise<number | undefined> {
-  const request = {
-    root,
-    folder: "",
-    includeHidden: true,
-    noIgnore: false,
-    signal: AbortSignal.timeout(COUNTING_MS),
-  };
-  return walk(request).then(
+  const signal = AbortSignal.timeout(COUNTING_MS);
+  return walk({ root, folder: "", includeHidden: true, noIgnore: false, signal }).then(
     ({ paths }) => new Set([".", ...paths.map(dirname)]).size,
     () => undefined,
   );
@@ -213,6 +188,8 @@ function raise(setting: string): string {
 async function checkEngines(machine: Machine): Promise<Check[]> {
   const { engines } = await takeInventory(machine);
   const install = ({ name }: Component): string => `Run \`dowse engines install ${name}\``;
+  const absent = engines.filter(({ state, disabled }) => state !== "ready" && !disabled);
+  const optional = new Set(absent);
   const byJob = JOBS.flatMap((job) => {
     const able = engines.filter(({ jobs }) => jobs.includes(job));
     const inUse = able.filter(({ inUseFor }) => inUseFor.includes(job));
@@ -221,65 +198,38 @@ async function checkEngines(machine: Machine): Promise<Check[]> {
     if (job === "types") return summary ? ok(job, summary) : [];
     // The engine that would answer if it worked.
     const wanted = able.find(({ preferredFor }) => preferredFor.includes(job)) ?? (able[0] as Component);
-    if (!wanted.disabled && wanted.state !== "ready") {
+    if (absent.includes(wanted)) {
+      optional.delete(wanted);
       const alternative = wanted.preferredFor.includes(job) ? ", or `dowse engines use auto`" : "";
       const fault = `${wanted.name} is not available (${wanted.reason})`;
       const fix = `${install(wanted)}${alternative}. A DOWSE_…_PATH variable beats what is installed.`;
       return summary ? warning(job, `${summary}, because ${fault}`, fix) : problem(job, fault, fix);
     }
     if (summary) return ok(job, summary);
-    return problem(
-      job,
-      "DOWSE_ENGINES names no engine that works for this",
-      `Unset it, or add ${wanted.name} to it.`,
-    );
+    const fix = `Unset it, or add ${wanted.name} to it.`;
+    return problem(job, "DOWSE_ENGINES names no engine that works for this", fix);
   });
-  const optional = engines
-    .filter(
-      ({ name, state, disabled }) =>
-        state !== "ready" && !disabled && !byJob.some(({ summary }) => summary.includes(`${name} is not`)),
-    )
-    .map((engine) =>
-      note("engines", `${engine.name} would add ${engine.purpose} (${engine.reason})`, `${install(engine)}.`),
-    );
-  return [...byJob, ...optional];
+  const notes = [...optional].map((engine) =>
+    note("engines", `${engine.name} would add ${engine.purpose} (${engine.reason})`, `${install(engine)}.`),
+  );
+  return [...byJob, ...notes];
 }
 
 export async function checkGrammars({ dataDir }: Machine): Promise<Check[]> {
   const grammars = await (await loadAstGrep()).examineGrammars(dataDir);
-  const ready = grammars.filter(({ state }) => state === "ready");
-  const offered = grammars
-    .filter(({ state, pack }) => pack && state === "missing")
-    .map(({ language }) => language);
-  const bundledGone = grammars
-    .filter(({ state, pack }) => state === "missing" && !pack)
-    .map(({ title }) => title);
+  const inState = (wanted: string): typeof grammars => grammars.filter(({ state }) => state === wanted);
+  const offered = inState("missing").flatMap(({ pack, language }) => (pack ? language : []));
+  const packs = offered.length > 0 ? `; packs to install: ${offered.join(", ")}` : "";
+  const checks = [ok("grammars", `${inState("ready").length} ready${packs}`)];
   const reinstall = "Reinstall dowse, or run `dowse engines install ast-grep`.";
-  const faults = grammars
-    .filter(({ state }) => state === "broken")
-    .map(({ language, title, pack, reason }) =>
-      warning(
-        "grammars",
-        `${title} cannot be parsed: ${reason}`,
-        pack ? `Run \`dowse engines install ${language}\`.` : reinstall,
-      ),
-    );
+  for (const { language, title, pack, reason } of inState("broken")) {
+    const fix = pack ? `Run \`dowse engines install ${language}\`.` : reinstall;
+    checks.push(warning("grammars", `${title} cannot be parsed: ${reason}`, fix));
+  }
   // They ship together, so they go missing together.
-  if (bundledGone.length > 0)
-    faults.push(
-      warning(
-        "grammars",
-        `These ship with dowse but are not installed: ${bundledGone.join(", ")}`,
-        reinstall,
-      ),
-    );
-  return [
-    ok(
-      "grammars",
-      `${ready.length} ready${offered.length > 0 ? `; packs to install: ${offered.join(", ")}` : ""}`,
-    ),
-    ...faults,
-  ];
+  const gone = inState("missing").flatMap(({ pack, title }) => (pack ? [] : title));
+  const summary = `These ship with dowse but are not installed: ${gone.join(", ")}`;
+  return gone.length > 0 ? [...checks, warning("grammars", summary, reinstall)] : checks;
 }
 
 /** A "note" is something optional, a "warning" costs speed or a feature, and a "problem" makes calls fail. */

@@ -44,7 +44,7 @@ export interface Row {
   preferred: boolean;
 }
 
-type Finding = Extract<Probe, { available: true }> | { available: false; reason: string };
+type Availability = Extract<Probe, { available: true }> | { available: false; reason: string };
 
 export const JOBS: readonly Job[] = ["text", "listing", "structure", "symbols", "types"];
 
@@ -56,12 +56,7 @@ export async function takeInventory(machine: Machine): Promise<Inventory> {
   const order = (job: Job): string[] => planner.inOrder(job).map(({ name }) => name);
   // The built-in walk lists files even for a user who left that engine out.
   const enabled = JOBS.filter((job) => job !== "listing").flatMap(order);
-  const describe = (
-    name: string,
-    jobs: readonly Job[],
-    probe: Finding,
-    engine: string = name,
-  ): Component => ({
+  const describe = (name: string, jobs: readonly Job[], probe: Availability, engine = name): Component => ({
     name,
     kind: "engine",
     ...(probe.available
@@ -113,16 +108,12 @@ export async function takeInventory(machine: Machine): Promise<Inventory> {
 }
 
 export function rowsOf({ engines, packs }: Inventory): Row[] {
-  const row = (group: Row["group"], component: Component): Row => ({
-    group,
-    component,
-    status: component.inUseFor.includes(group as Job)
-      ? "in use"
-      : component.disabled
-        ? "disabled"
-        : component.state,
-    preferred: component.preferredFor.includes(group as Job),
-  });
+  const row = (group: Row["group"], component: Component): Row => {
+    const { inUseFor, preferredFor, disabled, state } = component;
+    const unused = disabled ? "disabled" : state;
+    const status = inUseFor.includes(group as Job) ? "in use" : unused;
+    return { group, component, status, preferred: preferredFor.includes(group as Job) };
+  };
   return [
     ...JOBS.flatMap((job) =>
       engines.filter(({ jobs }) => jobs.includes(job)).map((engine) => row(job, engine)),
@@ -131,7 +122,7 @@ export function rowsOf({ engines, packs }: Inventory): Row[] {
   ];
 }
 
-async function probeOnce(entry: EngineEntry, machine: Machine): Promise<Finding> {
+async function probeOnce(entry: EngineEntry, machine: Machine): Promise<Availability> {
   try {
     const engine = await entry.load(machine);
     return await engine.probe().finally(() => engine.close?.());
