@@ -16,7 +16,7 @@ import {
 import { namesStandardInput, withInputAsFile } from "./standard-input.ts";
 import { type CommonOptions, ProgressBar, print, usesColour } from "./terminal.ts";
 
-interface RunOptions extends CommonOptions {
+interface OperationFlags extends CommonOptions {
   json?: boolean;
   explain?: boolean;
   all?: boolean;
@@ -28,7 +28,7 @@ export async function runOperation(
   operation: Operation,
   spec: CliCommand,
   given: Arguments,
-  options: RunOptions,
+  options: OperationFlags,
   terminal: Terminal,
 ): Promise<void> {
   const workspace = terminal.openWorkspace({
@@ -48,7 +48,7 @@ async function runIn(
   operation: Operation,
   spec: CliCommand,
   given: Arguments,
-  options: RunOptions,
+  options: OperationFlags,
   terminal: Terminal,
 ): Promise<void> {
   // They hold the caches open, and would write them again.

@@ -1,4 +1,4 @@
-import { type Machine, type Row, shortPath } from "@dowse/setup/engines";
+import { type InventoryRow, type Machine, shortPath } from "@dowse/setup/engines";
 
 /** One row in fixed columns, the same in the plain list and on the screen. */
 export interface Cells {
@@ -10,7 +10,7 @@ export interface Cells {
   note: string;
 }
 
-export function cellsOf(machine: Machine, rows: readonly Row[]): Cells[] {
+export function cellsOf(machine: Machine, rows: readonly InventoryRow[]): Cells[] {
   const names = rows.map(({ component, preferred }) => component.name + (preferred ? "*" : ""));
   const width = (texts: string[]): number => Math.max(...texts.map((text) => text.length)) + 1;
   const versions = rows.map(({ component }) => component.version?.slice(0, 12) ?? "");
@@ -26,7 +26,7 @@ export function cellsOf(machine: Machine, rows: readonly Row[]): Cells[] {
   }));
 }
 
-export function plainTable(machine: Machine, rows: readonly Row[]): string {
+export function plainTable(machine: Machine, rows: readonly InventoryRow[]): string {
   const lines = cellsOf(machine, rows).map((cells) => Object.values(cells).join(" "));
   if (rows.some(({ preferred }) => preferred)) lines.push("* preferred");
   if (rows.some(({ status }) => status === "missing"))

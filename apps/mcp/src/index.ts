@@ -6,7 +6,7 @@ import { presentError, toDowseError, VERSION } from "@dowse/library";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { parseOptions, USAGE } from "./options.ts";
 import { createServer } from "./server.ts";
-import { Session } from "./session.ts";
+import { McpSession } from "./session.ts";
 
 const SHUTDOWN_MS = 1_000;
 const PARENT_CHECK_MS = 500;
@@ -18,8 +18,8 @@ export async function runServer(argv: string[]): Promise<void> {
     const options = parseOptions(argv);
     if (options.help || options.version) process.stdout.write(`${options.help ? USAGE : VERSION}\n`);
     else if (options.http)
-      await (await import("./http/serve.ts")).serveOnHttp(new Session(options), options.http);
-    else serveOnStdio(new Session(options));
+      await (await import("./http/serve.ts")).serveOnHttp(new McpSession(options), options.http);
+    else serveOnStdio(new McpSession(options));
   } catch (thrown) {
     const error = toDowseError(thrown);
     process.stderr.write(`${presentError(error, false)}\n`);
@@ -27,7 +27,7 @@ export async function runServer(argv: string[]): Promise<void> {
   }
 }
 
-function serveOnStdio(session: Session): void {
+function serveOnStdio(session: McpSession): void {
   // Stdout is the protocol's alone, whatever a dependency logs.
   globalThis.console = new Console(process.stderr);
   const handle = serveStdio(({ era }) => createServer(session, era));

@@ -19,7 +19,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { clientRoots } from "./client-roots.ts";
-import type { Session } from "./session.ts";
+import type { McpSession } from "./session.ts";
 import { CALL_TIMEOUT_MS, callTool, offeredOperations, toolOf } from "./tools.ts";
 
 const STATUS_RESOURCE = {
@@ -34,7 +34,7 @@ type Track = <Result>(context: ServerContext, work: () => Promise<Result>) => Pr
 
 /** One protocol endpoint. The session, and so the warm index, may be shared by many. */
 export function createServer(
-  session: Session,
+  session: McpSession,
   era: "legacy" | "modern",
   track: Track = (_, work) => work(),
 ): Server {
@@ -119,7 +119,7 @@ async function readResource(
   uri: string,
   openWorkspace: () => Workspace,
   signal: AbortSignal,
-  { daemon }: Session,
+  { daemon }: McpSession,
 ): Promise<ReadResourceResult> {
   if (uri !== STATUS_RESOURCE.uri) {
     const message = `Unknown resource ${uri.slice(0, 200)}. The only one is ${STATUS_RESOURCE.uri}`;

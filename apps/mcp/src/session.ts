@@ -6,10 +6,10 @@ import { DaemonClient } from "@dowse/daemon";
 import { DowseError, realPath, Workspace, type WorkspaceOptions } from "@dowse/library";
 import type { ServerOptions } from "./options.ts";
 
-type RootOptions = Pick<WorkspaceOptions, "roots" | "rootsMayBeFiles" | "rootIsGuessed">;
+type ChosenRoots = Pick<WorkspaceOptions, "roots" | "rootsMayBeFiles" | "rootIsGuessed">;
 
 /** Decides the roots, and keeps one workspace for as long as they stay the same. */
-export class Session {
+export class McpSession {
   readonly daemon = new DaemonClient();
   private current: { key: string; workspace: Workspace } | undefined;
   private readonly fixedFolders: string[];
@@ -44,7 +44,7 @@ export class Session {
     await this.current?.workspace.close();
   }
 
-  private chooseRoots(clientRoots: readonly string[]): RootOptions {
+  private chooseRoots(clientRoots: readonly string[]): ChosenRoots {
     if (isNotEmpty(this.fixedFolders)) return { roots: this.fixedFolders };
     const offered = clientRoots.flatMap((uri) => pathOf(uri) ?? []);
     if (isNotEmpty(offered)) return { roots: offered, rootsMayBeFiles: true };

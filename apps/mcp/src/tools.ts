@@ -12,7 +12,7 @@ import {
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import type { ServerOptions } from "./options.ts";
 import { progressReporter } from "./progress.ts";
-import type { Session } from "./session.ts";
+import type { McpSession } from "./session.ts";
 
 export const CALL_TIMEOUT_MS = 30_000;
 
@@ -54,7 +54,7 @@ export async function callTool(
   given: Arguments,
   openWorkspace: () => Workspace,
   context: ServerContext,
-  { daemon, options: { verbose } }: Session,
+  { daemon, options: { verbose } }: McpSession,
 ): Promise<CallToolResult> {
   const progress = progressReporter(context);
   try {

@@ -46,7 +46,7 @@ export interface FetchJob {
 }
 
 /** What a request turned out to mean. `fill` runs only if no entry has that key. */
-export interface Resolved {
+export interface ResolvedTarget {
   key: string;
   name: string;
   /** How long a moving request keeps this meaning, if that is longer than usual. */
@@ -64,11 +64,11 @@ export interface FetchRequest {
   moving?: boolean;
   /** It needs no network. */
   local?: boolean;
-  resolve(job: FetchJob): Promise<Resolved>;
+  resolve(job: FetchJob): Promise<ResolvedTarget>;
 }
 
 /** What a request meant when it was last looked up. */
-interface Pin extends Pick<Resolved, "key" | "lifetimeMs" | "note"> {
+interface Pin extends Pick<ResolvedTarget, "key" | "lifetimeMs" | "note"> {
   at: number;
 }
 
@@ -195,7 +195,7 @@ export class TargetCache {
     }
   }
 
-  private async store({ key, name, fill }: Resolved): Promise<CacheEntry> {
+  private async store({ key, name, fill }: ResolvedTarget): Promise<CacheEntry> {
     const staging = mkdtempSync(join(this.work, `${process.pid}-`));
     const [record, path] = [join(staging, "entry.json"), this.pathOf("targets", key)];
     try {

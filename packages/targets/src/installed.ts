@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DowseError, hasCode, readableNamesIn, sha256 } from "@dowse/base";
 import { currentStamp } from "@dowse/sources";
 import { unpackZip } from "./archives.ts";
-import type { FetchJob, Resolved } from "./cache.ts";
+import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import type { Installed } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
 import { Project } from "./project.ts";
@@ -13,10 +13,10 @@ import { copyFiles } from "./tree-writer.ts";
 /** What shares its folder with others, or lies in an archive, is copied under a key that any edit to it changes. */
 export async function openInstalled(copy: Installed, name: string, context: LocalContext): Promise<Target> {
   const target = { name, origin: "installed", isPackage: true, notes: [] };
-  const cache = async (paths: string[], fill: (job: FetchJob) => Resolved["fill"]): Promise<Target> => {
+  const cache = async (paths: string[], fill: (job: FetchJob) => ResolvedTarget["fill"]): Promise<Target> => {
     const stamps = paths.map((path) => `${path}\0${currentStamp(path)}\0`);
     const key = `installed ${name} ${sha256(stamps.join(""))}`;
-    const resolve = async (job: FetchJob): Promise<Resolved> => ({
+    const resolve = async (job: FetchJob): Promise<ResolvedTarget> => ({
       key,
       name: `${name} (installed)`,
       fill: fill(job),

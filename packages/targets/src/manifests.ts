@@ -15,7 +15,7 @@ export interface Manifest {
 }
 
 type Table = Partial<Record<string, unknown>>;
-type Reader = (text: string, folderName: string) => Manifest | Promise<Manifest>;
+type ManifestReader = (text: string, folderName: string) => Manifest | Promise<Manifest>;
 
 /** Each string in a value, however deep. */
 function stringsIn(value: unknown): string[] {
@@ -106,7 +106,7 @@ function readGradle(text: string, name: string): Manifest {
 }
 
 /** By file name. Of several in one folder, the first describes it. */
-export const MANIFEST_READERS: Readonly<Record<string, Reader>> = {
+export const MANIFEST_READERS: Readonly<Record<string, ManifestReader>> = {
   "Cargo.toml": readCargo,
   "go.mod": readGo,
   "pyproject.toml": readPython,

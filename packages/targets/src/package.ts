@@ -2,7 +2,7 @@
 // project does not know the name: anyone can publish a package under the name of a private one.
 import { DowseError, groupBy, listed, readableNamesIn, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
-import type { FetchJob, Resolved } from "./cache.ts";
+import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import { openClient } from "./client.ts";
 import type { Dependency, Ecosystem, PackageSource } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/list.ts";
@@ -16,9 +16,9 @@ import { type LocalContext, mayUseHost, type Target, type TargetContext } from "
 const ROLES = ["direct", "indirect", "self"];
 
 /** What a target turned out to mean in the project. */
-interface Choice extends PackageSpec {
+interface ChosenPackage extends PackageSpec {
   /** The project's use of the package, if it has one. */
-  use?: Use | undefined;
+  use?: MemberDependency | undefined;
   /** This is the version that `use` has, rather than another that the caller gave. */
   isInUse: boolean;
 }
@@ -54,7 +54,7 @@ export async function openPackageInUse(
   return openOnThisMachine(await choose(spec, project), project, context);
 }
 
-async function choose(spec: PackageSpec, project: Project): Promise<Choice> {
+async function choose(spec: PackageSpec, project: Project): Promise<ChosenPackage> {
   const uses = await usesOf(spec.name, ECOSYSTEMS[spec.scheme], project);
   const use = uses.find(({ version }) => version && version === spec.version) ?? uses[0];
   if (!use) return { ...spec, isInUse: false };
@@ -70,7 +70,7 @@ async function choose(spec: PackageSpec, project: Project): Promise<Choice> {
 }
 
 async function openOnThisMachine(
-  choice: Choice,
+  choice: ChosenPackage,
   project: Project,
   context: LocalContext,
 ): Promise<Target | undefined> {
@@ -89,7 +89,12 @@ async function openOnThisMachine(
   return openInstalled(copy, nameOf(choice), context);
 }
 
-function openFolder(choice: Choice, use: Use, path: string, project: Project): Target | undefined {
+function openFolder(
+  choice: ChosenPackage,
+  use: MemberDependency,
+  path: string,
+  project: Project,
+): Target | undefined {
   const folder = project.reach(path);
   if (!folder || !readableNamesIn(folder).some((name) => ECOSYSTEMS[choice.scheme].marker.test(name)))
     return undefined;
@@ -99,7 +104,11 @@ function openFolder(choice: Choice, use: Use, path: string, project: Project): T
   return { name, folder, origin, isPackage: false, excluded: ["node_modules"], notes: [] };
 }
 
-async function fetchPackage(choice: Choice, project: Project, context: TargetContext): Promise<Target> {
+async function fetchPackage(
+  choice: ChosenPackage,
+  project: Project,
+  context: TargetContext,
+): Promise<Target> {
   const { scheme, name, version = "latest", use, isInUse } = choice;
   const ecosystem = ECOSYSTEMS[scheme];
   const source = use?.source;
@@ -118,7 +127,7 @@ async function fetchPackage(choice: Choice, project: Project, context: TargetCon
   // Kept apart, so that a stranger's package in the cache never stands for the private one.
   const keyOf = (pinned: string): string => (source ? `${pinned} from ${hostOf(source.at)}` : pinned);
   const wanted = nameOf({ ...choice, version });
-  const resolve = async (job: FetchJob): Promise<Resolved> => {
+  const resolve = async (job: FetchJob): Promise<ResolvedTarget> => {
     const { client, run } = await openClient(ecosystem.fetchers, wanted, context.host, job);
     const work = {
       ...job,
@@ -140,7 +149,7 @@ async function fetchPackage(choice: Choice, project: Project, context: TargetCon
   return { ...entry, origin: version === "latest" ? version : origin, isPackage: true };
 }
 
-function privateName(choice: Choice, { kind, at }: PackageSource, project: Project): DowseError {
+function privateName(choice: ChosenPackage, { kind, at }: PackageSource, project: Project): DowseError {
   const address = at.replace(/#.*/, "");
   // A place that is named in words, such as "its workspace", holds no login.
   const shown = /[:@]/.test(address) ? redactAddress(address) : address;
@@ -181,14 +190,14 @@ function isServedBy(address: string, registry: string): boolean {
 
 // Which version of a package the project uses, and where it gets it from.
 
-interface Use extends Dependency {
+interface MemberDependency extends Dependency {
   /** The folder of the member that has it. */
   member: string;
 }
 
 /** Every member's use of the package. The first is the one in use: that of the nearest member that declares it. */
-async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Promise<Use[]> {
-  const uses: Use[] = [];
+async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Promise<MemberDependency[]> {
+  const uses: MemberDependency[] = [];
   for (const member of await project.members(ecosystem.marker)) {
     project.signal.throwIfAborted();
     try {
@@ -203,7 +212,7 @@ async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Pro
     }
   }
   // An example is often named after the package that it shows, and takes that from the registry.
-  const isNamesake = (one: Use): boolean =>
+  const isNamesake = (one: MemberDependency): boolean =>
     one.role === "self" &&
     uses.some((use) => use.member === one.member && use.role === "direct" && use.version && !use.source);
   const own = uses.find((use) => use.role === "self" && !isNamesake(use));
@@ -215,12 +224,12 @@ async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Pro
 }
 
 /** Names the versions that other members, or other machines, use instead of the first. */
-function otherVersions([used, ...others]: readonly Use[], project: Project): string | undefined {
+function otherVersions([used, ...others]: readonly MemberDependency[], project: Project): string | undefined {
   const differing = others.filter(
     ({ role, version }) => role === used?.role && version && version !== used.version,
   );
   if (!used || differing.length === 0) return undefined;
-  const placeOf = ({ member, alias, condition }: Use): string =>
+  const placeOf = ({ member, alias, condition }: MemberDependency): string =>
     [project.shown(member), alias && `as ${alias}`, condition && `if ${condition}`].filter(Boolean).join(" ");
   const versions = [...groupBy(differing, ({ version }) => version)].map(
     ([version, uses]) => `${version} (${listed([...new Set(uses.map(placeOf))], 3)})`,

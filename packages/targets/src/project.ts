@@ -15,14 +15,14 @@ import { type Roots, readFolder, readListedText, rulesAbove, sourceFile, Tier } 
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
 const MAX_FOLDERS = 20_000;
 
-type Parser<Value> = (text: string) => Value | Promise<Value>;
+type FileParser<Value> = (text: string) => Value | Promise<Value>;
 
 /** The project being searched, as far as it tells which version of a package it uses. Nothing in it is trusted. */
 export class Project {
   /** The folder from which the question is asked. */
   readonly base: string;
   readonly notes = new Set<string>();
-  private readonly parsed = new Map<Parser<unknown>, Map<string, Promise<unknown>>>();
+  private readonly parsed = new Map<FileParser<unknown>, Map<string, Promise<unknown>>>();
 
   constructor(
     private readonly roots: Roots,
@@ -50,7 +50,7 @@ export class Project {
   }
 
   /** A file's content, parsed once. Undefined if it is absent or cannot be parsed, which is noted. */
-  read<Value>(path: string, parse: Parser<Value>): Promise<Value | undefined> {
+  read<Value>(path: string, parse: FileParser<Value>): Promise<Value | undefined> {
     const known = getOrInsert(this.parsed, parse, () => new Map());
     return getOrInsert(known, path, () => this.parse(path, parse)) as Promise<Value | undefined>;
   }
@@ -59,7 +59,7 @@ export class Project {
   async nearest<Value>(
     folder: string,
     name: string,
-    parse: Parser<Value>,
+    parse: FileParser<Value>,
   ): Promise<{ folder: string; path: string; content: Value } | undefined> {
     for (const above of foldersUp(folder)) {
       const content = await this.read(join(above, name), parse);
@@ -82,7 +82,7 @@ export class Project {
     return wayTo(this.base, path) || ".";
   }
 
-  private async parse<Value>(path: string, parse: Parser<Value>): Promise<Value | undefined> {
+  private async parse<Value>(path: string, parse: FileParser<Value>): Promise<Value | undefined> {
     const text = readText(path);
     try {
       return text === undefined ? undefined : await parse(text);

@@ -1,6 +1,6 @@
 import { DowseError } from "@dowse/base";
 import { type GitOptions, lookUp, NO_FILE, Repository, runGit } from "@dowse/git";
-import type { FetchJob, Resolved } from "./cache.ts";
+import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import { errorSummary, FETCH_TIMEOUT_MS } from "./client.ts";
 import { writeTree } from "./git-tree.ts";
 import { prepareLocalRepository } from "./revision.ts";
@@ -31,8 +31,8 @@ export async function prepareRepository(spec: RepositorySpec, context: TargetCon
   // Kept apart, so that a private repository fetched with credentials does not reach a caller who has none.
   const keyOf = (name: string): string => `${anonymous ? "public" : "remote"} ${url} ${name}`;
   const git = await context.git();
-  const resolve = async (job: FetchJob): Promise<Resolved> => {
-    const remote = new Remote(git, spec, anonymous, context, job);
+  const resolve = async (job: FetchJob): Promise<ResolvedTarget> => {
+    const remote = new RemoteRepository(git, spec, anonymous, context, job);
     await remote.open();
     const commit = FULL_HASH.test(ref) ? ref : await remote.commitOf(ref);
     return {
@@ -46,7 +46,7 @@ export async function prepareRepository(spec: RepositorySpec, context: TargetCon
 }
 
 /** One remote, reached from an empty bare repository. */
-class Remote {
+class RemoteRepository {
   private readonly options: GitOptions;
 
   constructor(

@@ -5,7 +5,7 @@ import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DowseError, isInside } from "@dowse/base";
 import { lookUp, Repository, resolveCommit, runGit, storageOf } from "@dowse/git";
-import type { FetchJob, Resolved } from "./cache.ts";
+import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import { writeTree } from "./git-tree.ts";
 import type { RepositorySpec } from "./spec.ts";
 import type { Target, TargetContext } from "./target.ts";
@@ -63,7 +63,7 @@ async function prepareTree(
 ): Promise<Target> {
   const key = `tree ${tree}`;
   const git = await context.git();
-  const resolve = async (job: FetchJob): Promise<Resolved> => ({
+  const resolve = async (job: FetchJob): Promise<ResolvedTarget> => ({
     key,
     name,
     fill: (writer) => writeTree(new Repository(git, layout, job.signal), tree, writer, job),

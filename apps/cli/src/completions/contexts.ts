@@ -6,7 +6,7 @@ import { CLIENTS } from "@dowse/setup/clients";
 import { installableNames } from "@dowse/setup/engines";
 import type { Command, Option } from "commander";
 
-export interface Word {
+export interface Suggestion {
   name: string;
   help: string;
 }
@@ -23,7 +23,7 @@ export interface Context {
   path: string;
   flags: Flag[];
   /** Subcommands or fixed arguments. With none, files are offered. */
-  words: Word[];
+  words: Suggestion[];
 }
 
 export function contextsOf(program: Command): Context[] {

@@ -1,9 +1,9 @@
 // Each script first walks the words typed so far to find the context, then offers what that context lists.
 import { quoteForSh } from "@dowse/library";
-import type { Context, Flag, Word } from "./contexts.ts";
+import type { Context, Flag, Suggestion } from "./contexts.ts";
 
 export function bashScript(contexts: Context[]): string {
-  const names = (words: Word[]): string => quoteForSh(words.map(({ name }) => name).join(" "));
+  const names = (words: Suggestion[]): string => quoteForSh(words.map(({ name }) => name).join(" "));
   const arms = contexts.map(
     ({ path, flags, words }) =>
       `    ${quoteForSh(path)}) flags=${names(flagWords(flags))} choices=${names(words)} ;;`,
@@ -29,7 +29,7 @@ complete -o default -F _dowse dowse`;
 }
 
 export function zshScript(contexts: Context[]): string {
-  const list = (words: Word[]): string =>
+  const list = (words: Suggestion[]): string =>
     `(${words.map(({ name, help }) => quoteForSh(help ? `${name}:${help}` : name)).join(" ")})`;
   const arms = contexts.map(
     ({ path, flags, words }) =>
@@ -89,7 +89,7 @@ complete -c dowse -e
 ${lines.join("\n")}`;
 }
 
-function flagWords(flags: Flag[]): Word[] {
+function flagWords(flags: Flag[]): Suggestion[] {
   return flags.flatMap(({ names, help }) => names.map((name) => ({ name, help })));
 }
 

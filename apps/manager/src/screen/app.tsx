@@ -1,11 +1,11 @@
-import type { Row } from "@dowse/setup/engines";
+import type { InventoryRow } from "@dowse/setup/engines";
 import { Box, type Key, render, Text, useApp, useInput, useStdout } from "ink";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { cellsOf } from "../table.ts";
 import type { Action, ManagerSession } from "./session.ts";
 
 const DETAIL_HEIGHT = 3;
-const COLOURS: Partial<Record<Row["status"], string>> = {
+const COLOURS: Partial<Record<InventoryRow["status"], string>> = {
   "in use": "green",
   missing: "yellow",
   broken: "red",

@@ -2,11 +2,11 @@ import { toDowseError } from "@dowse/library";
 import {
   type Installation,
   type Inventory,
+  type InventoryRow,
   type Machine,
   PREFERABLE_JOBS,
   planInstall,
   preferEngine,
-  type Row,
   removePack,
   rowsOf,
   takeInventory,
@@ -26,7 +26,7 @@ const KEPT_LINES = 200;
 /** The manager's state and what each key does to it. It outlives the screen, which is taken down for sudo. */
 export class ManagerSession {
   view: Screen = { is: "list" };
-  rows: Row[];
+  rows: InventoryRow[];
   cursor = 0;
   /** Rises with each change, which is how the screen knows to redraw. */
   revision = 0;
@@ -43,8 +43,8 @@ export class ManagerSession {
     stop.signal.addEventListener("abort", () => this.quit());
   }
 
-  get selected(): Row {
-    return this.rows[this.cursor] as Row;
+  get selected(): InventoryRow {
+    return this.rows[this.cursor] as InventoryRow;
   }
 
   get interrupted(): boolean {

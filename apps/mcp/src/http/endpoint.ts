@@ -4,14 +4,14 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, type McpServerFactory, type Server } from "@modelcontextprotocol/server";
 import { createServer } from "../server.ts";
-import type { Session } from "../session.ts";
+import type { McpSession } from "../session.ts";
 
 /** Room for the largest argument, 1 MB of `code`, with JSON's escapes. */
 const MAX_BODY_BYTES = 4 * 2 ** 20;
 const MAX_SUBSCRIPTIONS = 64;
 const SESSION_HEADER = "mcp-session-id";
 
-export interface Endpoint {
+export interface HttpEndpoint {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   close(): Promise<void>;
 }
@@ -20,7 +20,7 @@ export interface Endpoint {
  * A 2025 client cancels by a second request that names the first one's id, and every client counts ids from zero. So each
  * is given a session id to tell them apart. It is only a label: nothing is kept for it, and it outlives a restart.
  */
-export function createEndpoint(session: Session): Endpoint {
+export function createEndpoint(session: McpSession): HttpEndpoint {
   const cancellable = new Map<string, Server>();
 
   const serverFor: McpServerFactory = ({ era, requestInfo }) => {

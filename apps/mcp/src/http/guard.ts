@@ -10,7 +10,7 @@ const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const EVERY_INTERFACE = ["0.0.0.0", "[::]"];
 const LEAST_TOKEN_LENGTH = 16;
 
-export interface Refusal {
+export interface HttpRefusal {
   status: number;
   message: string;
   headers?: Record<string, string>;
@@ -43,7 +43,7 @@ export class Guard {
   }
 
   /** A web page must not reach the server, whether from its own origin or by pointing its own name here. */
-  checkPlace({ host = "", origin }: IncomingHttpHeaders): Refusal | undefined {
+  checkPlace({ host = "", origin }: IncomingHttpHeaders): HttpRefusal | undefined {
     const name = nameIn(host);
     // Only a name can be pointed elsewhere, so any address that led here is the server's own.
     const isAddress = this.isEverywhere && isIP(name.replace(/^\[|\]$/g, "")) !== 0;
@@ -53,7 +53,7 @@ export class Guard {
     return forbidden("Origin", origin);
   }
 
-  checkToken({ authorization = "" }: IncomingHttpHeaders): Refusal | undefined {
+  checkToken({ authorization = "" }: IncomingHttpHeaders): HttpRefusal | undefined {
     const given = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     if (given && timingSafeEqual(digestOf(given), this.digest)) return undefined;
     return {
@@ -68,7 +68,7 @@ function nameIn(authority: string): string {
   return authority.replace(/:\d+$/, "").toLowerCase();
 }
 
-function forbidden(header: string, value: string): Refusal {
+function forbidden(header: string, value: string): HttpRefusal {
   const message = `${header} "${value.slice(0, 200)}" is not this server's. If it should be, start it with --http-name NAME.`;
   return { status: 403, message };
 }

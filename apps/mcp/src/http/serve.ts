@@ -4,9 +4,9 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, toDowseError } from "@dowse/library";
 import type { HttpOptions } from "../options.ts";
-import type { Session } from "../session.ts";
-import { createEndpoint, type Endpoint } from "./endpoint.ts";
-import { Guard, type Refusal, takeToken } from "./guard.ts";
+import type { McpSession } from "../session.ts";
+import { createEndpoint, type HttpEndpoint } from "./endpoint.ts";
+import { Guard, type HttpRefusal, takeToken } from "./guard.ts";
 
 const MAX_OPEN_REQUESTS = 256;
 const MAX_CONNECTIONS = 2_048;
@@ -20,13 +20,13 @@ const TIMEOUTS = {
   keepAliveTimeout: 75_000,
 };
 
-const NO_ROUTE: Refusal = { status: 404, message: "The routes are /mcp and /health." };
-const BUSY: Refusal = {
+const NO_ROUTE: HttpRefusal = { status: 404, message: "The routes are /mcp and /health." };
+const BUSY: HttpRefusal = {
   status: 503,
   message: `The server already has ${MAX_OPEN_REQUESTS} requests open. Try again shortly.`,
   headers: { "retry-after": "1" },
 };
-const STOPPING: Refusal = {
+const STOPPING: HttpRefusal = {
   status: 503,
   message: "The server is stopping.",
   headers: { connection: "close" },
@@ -34,7 +34,7 @@ const STOPPING: Refusal = {
 
 const CLEAN_UP_MS = 2_000;
 
-export async function serveOnHttp(session: Session, options: HttpOptions): Promise<void> {
+export async function serveOnHttp(session: McpSession, options: HttpOptions): Promise<void> {
   const { token, isNew } = takeToken(process.env);
   const { roots } = session.workspace().options;
   const listener = await listen(options, new Guard(options, token), createEndpoint(session));
@@ -69,7 +69,7 @@ interface Listener {
   close(): Promise<void>;
 }
 
-async function listen({ host, port }: HttpOptions, guard: Guard, endpoint: Endpoint): Promise<Listener> {
+async function listen({ host, port }: HttpOptions, guard: Guard, endpoint: HttpEndpoint): Promise<Listener> {
   const open = new Set<IncomingMessage>();
   const server = createServer(TIMEOUTS, (request, response) => {
     const { headers, url = "" } = request;
@@ -109,10 +109,15 @@ async function listen({ host, port }: HttpOptions, guard: Guard, endpoint: Endpo
   };
 }
 
-function refuse(response: ServerResponse, { status, message, headers }: Refusal): void {
+function refuse(response: ServerResponse, { status, message, headers }: HttpRefusal): void {
   send(response, status, { jsonrpc: "2.0", id: null, error: { code: -32_000, message } }, headers);
 }
 
-function send(response: ServerResponse, status: number, body: object, headers?: Refusal["headers"]): void {
+function send(
+  response: ServerResponse,
+  status: number,
+  body: object,
+  headers?: HttpRefusal["headers"],
+): void {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }

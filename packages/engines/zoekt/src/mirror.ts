@@ -21,7 +21,7 @@ const MAX_BYTES = 2 ** 30;
 const OUTDATED_MS = 2 * 3_600_000;
 const TRIM_EVERY_MS = 10 * 60_000;
 
-export interface Download {
+export interface FillResult {
   skipped: Skipped[];
   /** The files that were not asked for, because the call had reached its limit. */
   overLimit: string[];
@@ -77,7 +77,7 @@ export class Mirror {
   }
 
   /** Downloads those that are not here yet. */
-  async fill(cluster: Cluster, files: readonly RemoteFile[]): Promise<Download> {
+  async fill(cluster: Cluster, files: readonly RemoteFile[]): Promise<FillResult> {
     const skipped: Skipped[] = [];
     const missing = files.filter((file) => {
       const obstacle = this.obstacleTo(file);

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { builtFile, isInside, programsOnPath, quoteForSh, realPath } from "@dowse/base";
 import type { Machine } from "./machine.ts";
 
-export interface Launch {
+export interface ServerLaunch {
   command: string;
   args: string[];
   env?: Record<string, string> | undefined;
@@ -18,7 +18,7 @@ export interface InstalledCopy {
 }
 
 /** What a project's entry holds, since it is committed and must work on every machine. */
-export const PORTABLE_LAUNCH: Launch = { command: "dowse", args: [] };
+export const PORTABLE_LAUNCH: ServerLaunch = { command: "dowse", args: [] };
 
 export const INSTALL_HINT = "Install dowse with `npm install -g`.";
 
@@ -46,7 +46,10 @@ export function launcherPath({ dataDir }: Machine): string {
  * Full paths only: a client started from the desktop has neither `node` nor `dowse` on its PATH. Where no path is
  * free of a version number, the entry runs a shell script, and `launcher` is the text that it must be given.
  */
-export function localLaunch(machine: Machine, copy: InstalledCopy): { launch: Launch; launcher?: string } {
+export function localLaunch(
+  machine: Machine,
+  copy: InstalledCopy,
+): { launch: ServerLaunch; launcher?: string } {
   const env = movedFolders(machine);
   const [node, script] = [lastingPath(machine, copy.node), lastingPath(machine, copy.script)];
   if (machine.platform === "win32" || ![node, script].some((path) => VERSION_NUMBER.test(path)))
@@ -96,7 +99,7 @@ exit 127
 }
 
 /** Clients pass on few variables, and without these the server would miss the user's settings and grammar packs. */
-function movedFolders({ env, home, configDir, dataDir, cacheDir }: Machine): Launch["env"] {
+function movedFolders({ env, home, configDir, dataDir, cacheDir }: Machine): ServerLaunch["env"] {
   const folders = [
     ["CONFIG", configDir, ".config"],
     ["DATA", dataDir, ".local/share"],

@@ -5,13 +5,13 @@ import { DowseError, inScratchFolder, messageOf } from "@dowse/base";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { Launch } from "./launch.ts";
+import type { ServerLaunch } from "./launch.ts";
 
 const TIMEOUT_MS = 20_000;
 const SAMPLE_FILE = "sample.txt";
 
 /** How a client that has some project open starts the server. */
-export interface Start extends Launch {
+export interface ServerStart extends ServerLaunch {
   cwd: string;
   /** The client answers `roots/list` with the project. */
   sendsRoots?: boolean;
@@ -23,7 +23,7 @@ export interface Start extends Launch {
  * Opens a sample project, starts the server behind the library that most clients are built on, and makes a search.
  * Returns the number of tools. It leaves nothing in the user's cache or projects.
  */
-export async function tryServer(startIn: (project: string) => Start): Promise<number> {
+export async function tryServer(startIn: (project: string) => ServerStart): Promise<number> {
   return inScratchFolder("check", async (scratch) => {
     const project = join(scratch, "project");
     mkdirSync(project);
@@ -36,7 +36,10 @@ export async function tryServer(startIn: (project: string) => Start): Promise<nu
   });
 }
 
-async function search({ sendsRoots, ignoresProject, ...launch }: Start, project: string): Promise<number> {
+async function search(
+  { sendsRoots, ignoresProject, ...launch }: ServerStart,
+  project: string,
+): Promise<number> {
   const transport = new StdioClientTransport({ ...launch, stderr: "pipe" });
   let log = "";
   transport.stderr?.on("data", (chunk: Buffer) => {

@@ -4,10 +4,10 @@ import type { TargetReport } from "../target.ts";
 import { MAX_BYTES, tooLarge } from "../tree-writer.ts";
 import type { Converter } from "./convert/converter.ts";
 import type { SiteListing } from "./listings.ts";
-import type { Page } from "./page.ts";
+import type { SitePage } from "./page.ts";
 import type { SitePageStore, StoredPage } from "./page-store.ts";
-import { type Failure, type Limits, textOf } from "./request.ts";
-import { formsOf, type Scope } from "./scope.ts";
+import { type FetchFailure, type Limits, textOf } from "./request.ts";
+import { formsOf, type SiteScope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
 
 /** Broken links and redirects are no pages, but a site may have no end of them. */
@@ -17,7 +17,7 @@ export interface CrawledPage {
   url: string;
   /** Off the heap, since a site may come to 1 GB. */
   markdown: Buffer;
-  anchors: Page["anchors"];
+  anchors: SitePage["anchors"];
 }
 
 /** Gathers a scope's pages in rounds. What it finds does not depend on the order in which responses arrive. */
@@ -26,7 +26,7 @@ export class Crawl {
   /** Paths whose address redirects to, or repeats, another page. */
   readonly aliases: Map<string, string> = new Map();
   /** For each address that could not be read, why not. */
-  readonly gaps: Map<string, Failure> = new Map();
+  readonly gaps: Map<string, FetchFailure> = new Map();
   /** Under llms.txt, the pages that are linked to but were not asked for. */
   readonly unlisted: Map<string, URL> = new Map();
   /** The first link that was followed without its query string. */
@@ -38,7 +38,7 @@ export class Crawl {
   private done = 0;
 
   constructor(
-    private readonly scope: Scope,
+    private readonly scope: SiteScope,
     private readonly reader: PageReader,
     private readonly limits: Limits,
     private readonly report: TargetReport,
@@ -130,7 +130,7 @@ export class Crawl {
     this.add(url);
   }
 
-  private keep(path: string, url: URL, { markdown, anchors }: Page): void {
+  private keep(path: string, url: URL, { markdown, anchors }: SitePage): void {
     // `guide` and `guide/` are two pages only if they differ.
     const content = sha256(path.replace(/(\/index)?\.md$/, "") + markdown.slice(markdown.indexOf("\n")));
     const twin = this.pathsByContent.get(content);
@@ -173,17 +173,17 @@ const PAGE_TYPES = /html|markdown|^text\/plain|^$/i;
 const MARKDOWN_NAME = /\.(mdx?|markdown|txt)$/i;
 
 export type PageResult =
-  | { url: URL; page: Page }
+  | { url: URL; page: SitePage }
   /** It redirects to an address on the host, out of scope. */
   | { leavesFor: URL }
   /** There is no page, and so nothing is missed. It completes "the page …". */
   | { absent: string }
-  | Failure;
+  | FetchFailure;
 
 /** Reads the pages of one scope: from the site if they changed, and otherwise from the store. */
 export class PageReader {
   constructor(
-    private readonly scope: Scope,
+    private readonly scope: SiteScope,
     private readonly visitor: Visitor,
     private readonly store: SitePageStore,
     private readonly converter: Converter,

@@ -7,11 +7,11 @@ import { Crawl, PageReader, type PageResult } from "./crawl.ts";
 import { findListing, type SiteListing } from "./listings.ts";
 import { SitePageStore } from "./page-store.ts";
 import { LIMITS, type Limits } from "./request.ts";
-import { Scope } from "./scope.ts";
+import { SiteScope } from "./scope.ts";
 import { NETWORK_HINT, Visitor } from "./visitor.ts";
 
 export interface FetchedSite {
-  scope: Scope;
+  scope: SiteScope;
   origin: SiteListing["origin"];
   crawl: Crawl;
 }
@@ -35,7 +35,7 @@ export async function fetchSite(
     const passed = new Set<string>();
     for (let url = start; !passed.has(url.href) && passed.size <= limits.redirects; ) {
       passed.add(url.href);
-      const scope = new Scope(url);
+      const scope = new SiteScope(url);
       store = new SitePageStore(cacheDir, scope.root);
       const reader = new PageReader(scope, visitor, store, converter);
       const reading = await reader.read(url);
@@ -66,7 +66,7 @@ export async function fetchSite(
 }
 
 /** Where the first page leads, if that needs another scope. */
-function movedTo(reading: PageResult, scope: Scope): URL | undefined {
+function movedTo(reading: PageResult, scope: SiteScope): URL | undefined {
   if ("leavesFor" in reading) return reading.leavesFor;
   const refresh = "page" in reading && reading.page.refresh ? new URL(reading.page.refresh) : undefined;
   return refresh && scope.pathOf(refresh) === undefined ? refresh : undefined;

@@ -3,7 +3,7 @@
 import { gunzipSync } from "node:zlib";
 import { decode } from "@dowse/sources";
 import { parseXml, textsAt } from "../xml.ts";
-import type { Scope } from "./scope.ts";
+import type { SiteScope } from "./scope.ts";
 import type { Visitor } from "./visitor.ts";
 
 const MAX_LISTS = 50;
@@ -19,7 +19,7 @@ export interface SiteListing {
 export type OnGap = (url: URL, problem: string) => void;
 
 /** The first list that names a page in scope. */
-export async function findListing(visitor: Visitor, scope: Scope, onGap: OnGap): Promise<SiteListing> {
+export async function findListing(visitor: Visitor, scope: SiteScope, onGap: OnGap): Promise<SiteListing> {
   const folders = foldersAbove(scope.root);
   for (const folder of folders) {
     const urls = await readLists([new URL("llms.txt", folder)], visitor, onGap, (body, url) =>
@@ -79,7 +79,7 @@ async function readLists(
   return pages.flat();
 }
 
-function inLlmsTxt(text: string, base: URL, scope: Scope): Entries {
+function inLlmsTxt(text: string, base: URL, scope: SiteScope): Entries {
   const urls = linksInMarkdown(text)
     .flatMap((link) => scope.onHost(link, base) ?? [])
     .filter((url) => scope.pathOf(url));
@@ -93,7 +93,7 @@ function inLlmsTxt(text: string, base: URL, scope: Scope): Entries {
 }
 
 /** One that is damaged lists nothing, which leaves the links to find its pages. */
-async function inSitemap(body: Buffer, scope: Scope): Promise<Entries> {
+async function inSitemap(body: Buffer, scope: SiteScope): Promise<Entries> {
   const xml = await parseXml(decode(unzipped(body))).catch(() => "");
   const pages = textsAt(xml, "urlset/url/loc").flatMap((address) => scope.onHost(address.trim()) ?? []);
   return {
@@ -113,7 +113,7 @@ function unzipped(body: Buffer): Buffer {
 }
 
 /** The parts of a sitemap are often told apart by a query. */
-function withQuery(address: string, scope: Scope): URL | undefined {
+function withQuery(address: string, scope: SiteScope): URL | undefined {
   const url = scope.onHost(address);
   return url && Object.assign(url, { search: new URL(address, scope.root).search });
 }

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Heading, headingsIn } from "./headings.ts";
-import type { Page } from "./page.ts";
-import { decoded, formsOf, Scope } from "./scope.ts";
+import type { SitePage } from "./page.ts";
+import { decoded, formsOf, SiteScope } from "./scope.ts";
 
-export interface Places {
+export interface PagePlaces {
   aliases: [string, string][];
-  anchors: [string, Page["anchors"]][];
+  anchors: [string, SitePage["anchors"]][];
 }
 
 const PARTS = /^(.+?)(?:#(.*)|(:\d+(?:-\d*|:\d+)?))?$/s;
@@ -15,16 +15,16 @@ const NUMBERING = /^(\p{L}+\s)?([\d]+|[A-Z])(\.\d+)*\.\s+|^\d+(\.\d+)*\s+/u;
 
 /** Lets `read` take a page by its URL, and a section by the anchor or the slug that links use for it. */
 export class PageLocators {
-  private readonly scope: Scope;
+  private readonly scope: SiteScope;
   private readonly aliases: Map<string, string>;
-  private readonly anchors: Map<string, Page["anchors"]>;
+  private readonly anchors: Map<string, SitePage["anchors"]>;
 
   constructor(
     private readonly folder: string,
     root: string,
-    { aliases, anchors }: Places,
+    { aliases, anchors }: PagePlaces,
   ) {
-    this.scope = new Scope(root);
+    this.scope = new SiteScope(root);
     this.aliases = new Map(aliases);
     this.anchors = new Map(anchors);
   }

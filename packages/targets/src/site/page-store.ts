@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJson, sha256, touch, writeAtomically } from "@dowse/base";
-import type { Page } from "./page.ts";
+import type { SitePage } from "./page.ts";
 
 /** Part of every key. Raise it with any change to how pages are converted. */
 export const CONVERSION = 4;
@@ -9,7 +9,7 @@ export const CONVERSION = 4;
 export interface StoredPage {
   /** The request headers that ask whether it has changed. */
   conditions: Record<string, string>;
-  page: Page;
+  page: SitePage;
 }
 
 /** A site's pages as last fetched, so that reading it again, or after an interruption, downloads only what changed. */
@@ -26,7 +26,7 @@ export class SitePageStore {
     return readJson<StoredPage>(join(this.folder, hashOf(url.href)));
   }
 
-  put(url: URL, headers: Headers, page: Page): void {
+  put(url: URL, headers: Headers, page: SitePage): void {
     const file = join(this.folder, hashOf(url.href));
     const [etag, modified] = [headers.get("etag"), headers.get("last-modified")];
     // A date has whole seconds, so it says nothing of a page that changed in the second it was served.

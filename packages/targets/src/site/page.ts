@@ -1,5 +1,5 @@
 /** One page as Markdown. */
-export interface Page {
+export interface SitePage {
   /** Its first line is the page's address. Empty if the page has no text. */
   markdown: string;
   /** Every address in scope that it links to, menus included. */

@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addTo, counted, DowseError, listed } from "@dowse/base";
-import type { FetchJob, Resolved } from "../cache.ts";
+import type { FetchJob, ResolvedTarget } from "../cache.ts";
 import { type SiteSpec, SNAPSHOT_DIGITS, siteName } from "../site-spec.ts";
 import { mayUseHost, type Target, type TargetContext } from "../target.ts";
 import type { FetchedSite } from "./fetch-site.ts";
-import { PageLocators, type Places } from "./locators.ts";
+import { PageLocators, type PagePlaces } from "./locators.ts";
 import { CONVERSION } from "./page-store.ts";
 
 /** Holds what is known about the pages. No page's path starts with a dot. */
@@ -25,7 +25,7 @@ export async function prepareSite({ url, snapshot }: SiteSpec, context: TargetCo
     throw new DowseError("refused", `The server may not fetch ${site}`, hint);
   }
   const keyOf = (hash = ""): string => `site ${CONVERSION} ${url} ${hash}`;
-  const resolve = async (job: FetchJob): Promise<Resolved> => {
+  const resolve = async (job: FetchJob): Promise<ResolvedTarget> => {
     const { fetchSite } = await import("./fetch-site.ts");
     const fetched = await fetchSite(start, context.host, job);
     const { hash, files } = snapshotOf(fetched, start);
@@ -70,7 +70,7 @@ export async function prepareSite({ url, snapshot }: SiteSpec, context: TargetCo
 interface Records {
   about: { origin: string; root: string; notes: string[]; gaps: string[] };
   /** Apart, since only `read` needs it and it may be large. */
-  places: Places;
+  places: PagePlaces;
 }
 
 function readRecord<Name extends keyof Records>(folder: string, name: Name): Records[Name] {

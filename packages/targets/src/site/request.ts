@@ -39,7 +39,7 @@ export interface Reply {
   body?: Buffer | undefined;
 }
 
-export interface Failure {
+export interface FetchFailure {
   /** Completes "the page …". */
   problem: string;
   /** Asking again may help. */
@@ -67,7 +67,7 @@ export async function request(
   url: URL,
   { headers, types }: FetchOptions,
   { fetch, limits: { requestMs, pageBytes }, signal: cancel }: SiteConnection,
-): Promise<Reply | Failure> {
+): Promise<Reply | FetchFailure> {
   const timeout = AbortSignal.timeout(requestMs);
   try {
     const response = await fetch(url, {

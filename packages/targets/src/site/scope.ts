@@ -9,7 +9,7 @@ const REPEATS = /\/(_sources|_static|_images|_downloads)\/|\/genindex(-[^/]+)?(\
 const MAX_NAME_BYTES = 200;
 
 /** The part of a host that a target covers, and the file that each of its pages becomes. */
-export class Scope {
+export class SiteScope {
   /** Ends with a slash. */
   readonly root: URL;
 

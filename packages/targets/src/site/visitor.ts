@@ -4,7 +4,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import robotsModule from "robots-parser";
 import { siteName } from "../site-spec.ts";
 import {
-  type Failure,
+  type FetchFailure,
   type FetchOptions,
   type Limits,
   type Reply,
@@ -58,7 +58,7 @@ const MAX_FAILURES = 12;
 export const NETWORK_HINT =
   "Check the address and the network, and try again. --offline uses what is cached.";
 
-export type Visit = (Reply & { url: URL }) | Failure;
+export type VisitResult = (Reply & { url: URL }) | FetchFailure;
 
 interface VisitOptions {
   /** For each address on the way. */
@@ -92,7 +92,7 @@ export class Visitor {
     return this.robots?.getSitemaps() ?? [];
   }
 
-  async visit(first: URL, options: VisitOptions = {}): Promise<Visit> {
+  async visit(first: URL, options: VisitOptions = {}): Promise<VisitResult> {
     let url = first;
     const passed = new Set<string>();
     while (!passed.has(url.href) && passed.size <= this.limits.redirects) {
@@ -131,7 +131,7 @@ export class Visitor {
     if (delayMs > 0) this.throttle.keepApart(delayMs);
   }
 
-  private async ask(url: URL, options: FetchOptions): Promise<Reply | Failure> {
+  private async ask(url: URL, options: FetchOptions): Promise<Reply | FetchFailure> {
     const reply = await this.askUntilServed(url, options);
     const outcome =
       "status" in reply && reply.status >= 500
@@ -145,7 +145,7 @@ export class Visitor {
     return outcome;
   }
 
-  private async askUntilServed(url: URL, options: FetchOptions): Promise<Reply | Failure> {
+  private async askUntilServed(url: URL, options: FetchOptions): Promise<Reply | FetchFailure> {
     for (let retries = 0; ; retries++) {
       const reply = await this.throttle.run(async () => {
         const reply = await request(url, options, this.connection);

@@ -3,7 +3,7 @@ import { DowseError, messageOf } from "@dowse/base";
 import type { Machine } from "../machine.ts";
 import { type ConfigChange, emptied, readText } from "./changes.ts";
 import type { Client, SetupScope } from "./clients.ts";
-import { formatOf, isTable, sameData, type Table } from "./formats.ts";
+import { type ConfigTable, formatOf, isTable, sameData } from "./formats.ts";
 
 export const SERVER_NAME = "dowse";
 const BYTE_ORDER_MARK = "\ufeff";
@@ -13,7 +13,7 @@ export class ClientFile {
   /** `undefined` if there is no file. */
   readonly text: string | undefined;
   /** dowse's own entry. */
-  readonly entry: Table | undefined;
+  readonly entry: ConfigTable | undefined;
   private readonly key: string;
 
   constructor(
@@ -35,7 +35,7 @@ export class ClientFile {
   }
 
   /** The file's text with these fields in dowse's entry. */
-  withFields(fields: Table): string {
+  withFields(fields: ConfigTable): string {
     const format = formatOf(this.path);
     const changed = Object.entries(fields).filter(([name, value]) => !sameData(this.entry?.[name], value));
     return this.edit({ ...this.entry, ...fields }, () =>
@@ -57,11 +57,14 @@ export class ClientFile {
   }
 
   /** Reads the edited text back, to prove that it holds `entry` and that nothing else has changed. */
-  private edit(entry: Table | undefined, change: () => string): string {
+  private edit(entry: ConfigTable | undefined, change: () => string): string {
     return this.attempt("cannot be edited safely", () => {
       const edited = change();
       const [before, after] = [this.body, edited].map((text) => {
-        const { [this.key]: servers, ...settings } = formatOf(this.path).read(text) as Record<string, Table>;
+        const { [this.key]: servers, ...settings } = formatOf(this.path).read(text) as Record<
+          string,
+          ConfigTable
+        >;
         const { [SERVER_NAME]: ours, ...others } = servers ?? {};
         return { settings, others, ours };
       });

@@ -15,13 +15,13 @@ import {
 } from "jsonc-parser";
 import { parse as parseToml, type TomlError } from "smol-toml";
 
-export type Table = Record<string, unknown>;
+export type ConfigTable = Record<string, unknown>;
 
 /** Each method throws the reason if it cannot. */
 export interface Format {
   read(text: string): unknown;
   /** Sets these fields of the table at `[key, name]`, making it if need be. */
-  set(text: string, key: string, name: string, fields: Table): string;
+  set(text: string, key: string, name: string, fields: ConfigTable): string;
   /** Takes out the table at `[key, name]`, and the one at `key` if that leaves it blank. */
   remove(text: string, key: string, name: string): string;
 }
@@ -30,7 +30,7 @@ export function formatOf(path: string): Format {
   return path.endsWith(".toml") ? toml : jsonc;
 }
 
-export function isTable(value: unknown): value is Table {
+export function isTable(value: unknown): value is ConfigTable {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -157,7 +157,7 @@ function statementsOf(text: string): Statement[] {
   return statements;
 }
 
-function parsedOrNot(text: string): Table | undefined {
+function parsedOrNot(text: string): ConfigTable | undefined {
   try {
     return parseToml(text);
   } catch {

@@ -6,18 +6,18 @@ import {
   INSTALL_HINT,
   type InstalledCopy,
   isInRunnerCache,
-  type Launch,
   launcherPath,
   localLaunch,
   PORTABLE_LAUNCH,
+  type ServerLaunch,
   thisCopy,
 } from "../launch.ts";
 import { type Machine, projectRoot } from "../machine.ts";
-import type { Start } from "../try-server.ts";
+import type { ServerStart } from "../try-server.ts";
 import { type ConfigChange, keptInProject, ownFileChanges, writeChanges } from "./changes.ts";
 import { ClientFile, clientFilePath, SERVER_NAME, serversKey } from "./client-file.ts";
 import { type Client, forwardedVariables, type SetupScope, WORKSPACE_FOLDER } from "./clients.ts";
-import { formatOf, isTable, type Table } from "./formats.ts";
+import { type ConfigTable, formatOf, isTable } from "./formats.ts";
 import { skillChanges } from "./guidance.ts";
 import {
   argumentsOfEntry,
@@ -34,11 +34,11 @@ export interface Setup {
   changes: ConfigChange[];
   notes: string[];
   /** How the client would start the new entry. Absent for an entry of the user's own making, which is never run. */
-  startIn?: (project: string) => Start;
+  startIn?: (project: string) => ServerStart;
 }
 
-interface Entry {
-  launch: Launch;
+interface ServerEntry {
+  launch: ServerLaunch;
   serverArguments: ServerArguments;
   /** The text of the script that `launch` runs, if it runs one. */
   launcher: string | undefined;
@@ -122,7 +122,7 @@ function entryFor(
   machine: Machine,
   serverArguments: ServerArguments,
   copy: InstalledCopy | undefined,
-): Entry {
+): ServerEntry {
   const { launch, launcher } = copy
     ? localLaunch(machine, copy)
     : { launch: PORTABLE_LAUNCH, launcher: undefined };
@@ -130,9 +130,14 @@ function entryFor(
   return { launch: { ...launch, args }, serverArguments, launcher };
 }
 
-function fieldsOf(machine: Machine, client: Client | undefined, launch: Launch, old: Table = {}): Table {
+function fieldsOf(
+  machine: Machine,
+  client: Client | undefined,
+  launch: ServerLaunch,
+  old: ConfigTable = {},
+): ConfigTable {
   const { command, args, env } = launch;
-  const fields: Table = { ...client?.fields, command, args };
+  const fields: ConfigTable = { ...client?.fields, command, args };
   // An entry's own variables are the user's business.
   if (env && !old.env) fields.env = env;
   const list = client?.forwardingField;
@@ -141,7 +146,13 @@ function fieldsOf(machine: Machine, client: Client | undefined, launch: Launch, 
 }
 
 /** The server gets no more than the client would give it: one way to learn of the project, and few variables. */
-function startOf(machine: Machine, client: Client, entry: Entry, fields: Table, project: string): Start {
+function startOf(
+  machine: Machine,
+  client: Client,
+  entry: ServerEntry,
+  fields: ConfigTable,
+  project: string,
+): ServerStart {
   const isPortable = entry.launch.command === PORTABLE_LAUNCH.command;
   const command = isPortable ? dowseOnPath(machine) : entry.launch.command;
   if (!command) throw new DowseError("setup", "The entry starts dowse, which is not on PATH", INSTALL_HINT);

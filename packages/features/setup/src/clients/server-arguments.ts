@@ -2,7 +2,7 @@
 import { win32 } from "node:path";
 import { parseArgs } from "node:util";
 import { SERVER_FLAGS } from "@dowse/core";
-import type { Table } from "./formats.ts";
+import type { ConfigTable } from "./formats.ts";
 
 const PROGRAM = /^dowse(-mcp)?(\.js|\.cmd)?$/;
 const INTERPRETER = /^(node|nodejs|sh)(\.exe)?$/;
@@ -28,7 +28,7 @@ export function parseServerArguments(args: string[]): ServerArguments {
 }
 
 /** `undefined` if the entry starts dowse through something else, such as `docker`, `npx` or `sh -c`. */
-export function argumentsOfEntry({ command = "", args = [] }: Table = {}): ServerArguments | undefined {
+export function argumentsOfEntry({ command = "", args = [] }: ConfigTable = {}): ServerArguments | undefined {
   const words = [command, args].flat();
   if (!words.every((word) => typeof word === "string")) return undefined;
   // Windows' rule reads paths of both kinds.

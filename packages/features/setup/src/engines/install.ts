@@ -5,8 +5,8 @@ import { AST_GREP_PROGRAM, aboutOf, loadAstGrep } from "@dowse/core";
 import { commandLine, type Machine } from "../machine.ts";
 import { type Component, findComponent, type Inventory, takeInventory } from "./inventory.ts";
 import {
-  type Command,
   findLauncher,
+  type InstallCommand,
   type InstallerOptions,
   installCommand,
   runInstaller,
@@ -23,7 +23,7 @@ export interface Installation {
 }
 
 interface Recipe {
-  command: Command;
+  command: InstallCommand;
   execute(options: InstallerOptions): Promise<void>;
 }
 
@@ -106,7 +106,7 @@ async function packRecipe(machine: Machine, { name }: Component): Promise<Recipe
     "--no-fund",
     "--loglevel=http",
   ];
-  const command: Command = {
+  const command: InstallCommand = {
     manager: "npm",
     words: [...npm, "install", "--prefix", staging, ...flags, pack],
     needsTerminal: false,

@@ -37,7 +37,7 @@ export interface Inventory {
 }
 
 /** A component under one of its jobs. */
-export interface Row {
+export interface InventoryRow {
   group: Job | "grammars";
   component: Component;
   status: "in use" | "ready" | "missing" | "broken" | "disabled";
@@ -107,8 +107,8 @@ export async function takeInventory(machine: Machine): Promise<Inventory> {
   return { engines, packs };
 }
 
-export function rowsOf({ engines, packs }: Inventory): Row[] {
-  const row = (group: Row["group"], component: Component): Row => {
+export function rowsOf({ engines, packs }: Inventory): InventoryRow[] {
+  const row = (group: InventoryRow["group"], component: Component): InventoryRow => {
     const { inUseFor, preferredFor, disabled, state } = component;
     const unused = disabled ? "disabled" : state;
     const status = inUseFor.includes(group as Job) ? "in use" : unused;

@@ -79,7 +79,7 @@ export interface InstallerOptions {
  */
 export async function runInstaller(
   machine: Machine,
-  { manager, words, needsTerminal }: Command,
+  { manager, words, needsTerminal }: InstallCommand,
   cwd: string,
   { onLine, signal }: InstallerOptions,
 ): Promise<void> {
@@ -131,7 +131,7 @@ export async function runInstaller(
   );
 }
 
-export interface Command {
+export interface InstallCommand {
   manager: string;
   /** The program's full path, then its arguments. */
   words: [string, ...string[]];
@@ -152,12 +152,12 @@ export function installCommand(
   machine: Machine,
   packages: Partial<Record<ManagerName, string>>,
   interactive: boolean,
-): Command | undefined {
+): InstallCommand | undefined {
   for (const [name, manager] of Object.entries(MANAGERS)) {
     const known = packages[name as ManagerName];
     const launcher = known && findLauncher(machine, manager.program ?? name);
     if (!launcher) continue;
-    const words: Command["words"] = [...launcher, ...manager.install, known];
+    const words: InstallCommand["words"] = [...launcher, ...manager.install, known];
     if (!manager.needsRoot || machine.isSuperuser)
       return { manager: name, words, needsTerminal: interactive && !!manager.prompts };
     const [sudo] = ["sudo", "doas"].flatMap((program) => programsOnPath(program, machine));
@@ -174,7 +174,7 @@ export function installCommand(
 }
 
 /** The words that start `program`. A program started from the desktop may have Node's own npm, yet not on PATH. */
-export function findLauncher(machine: Machine, program: string): Command["words"] | undefined {
+export function findLauncher(machine: Machine, program: string): InstallCommand["words"] | undefined {
   const [path] = programsOnPath(program, machine);
   if (path) return [path];
   if (program !== "npm") return undefined;

@@ -5,7 +5,7 @@ import { type Dependency, folderAt, gitAt, type PackageSource, parseToml, regist
 const CRATES_IO = /^https:\/\/(github\.com\/rust-lang\/crates\.io-index|index\.crates\.io)/;
 const SECTIONS = ["dependencies", "dev-dependencies", "build-dependencies"] as const;
 
-interface Declared {
+interface CargoDependency {
   version?: string;
   package?: string;
   workspace?: boolean;
@@ -17,18 +17,18 @@ interface Declared {
   registry?: string;
 }
 
-type Table = Record<string, string | Declared>;
-type Sections = Partial<Record<(typeof SECTIONS)[number], Table>>;
+type CargoDependencies = Record<string, string | CargoDependency>;
+type CargoSections = Partial<Record<(typeof SECTIONS)[number], CargoDependencies>>;
 
-export interface CargoManifest extends Sections {
+export interface CargoManifest extends CargoSections {
   package?: { name?: string; version?: unknown };
   lib?: { path?: string };
-  target?: Record<string, Sections>;
-  workspace?: Sections;
-  patch?: Record<string, Table>;
+  target?: Record<string, CargoSections>;
+  workspace?: CargoSections;
+  patch?: Record<string, CargoDependencies>;
 }
 
-interface Locked {
+interface LockedCrate {
   name: string;
   version: string;
   source?: string;
@@ -36,14 +36,14 @@ interface Locked {
 }
 
 /** A declaration, with the folder that its path starts from. */
-interface Declaration extends Declared {
+interface CrateDeclaration extends CargoDependency {
   key: string;
   name: string;
   folder: string;
 }
 
 const parseManifest = parseToml<CargoManifest>;
-const parseLock = parseToml<{ package?: Locked[] }>;
+const parseLock = parseToml<{ package?: LockedCrate[] }>;
 
 /** Code writes `_` for each `-`, and crates.io gives out only one spelling of a name. */
 function isSame(one: string | undefined, other: string): boolean {
@@ -62,7 +62,7 @@ export async function crateDependencies(
   const patches = Object.values(workspace.manifest.patch ?? {}).flatMap((table) =>
     declarationsIn(table, workspace.folder),
   );
-  const isWanted = (one: Declaration): boolean => isSame(one.key, name) || isSame(one.name, name);
+  const isWanted = (one: CrateDeclaration): boolean => isSame(one.key, name) || isSame(one.name, name);
   const declared = [manifest, ...Object.values(manifest.target ?? {})]
     .flatMap((sections) => SECTIONS.flatMap((section) => declarationsIn(sections[section], folder)))
     .map((one) => (one.workspace && shared.find(({ key }) => key === one.key)) || one)
@@ -73,10 +73,14 @@ export async function crateDependencies(
   const packages = lock?.content.package ?? [];
   const member = packages.find((one) => one.name === manifest.package?.name && !one.source);
   // A crate that the lockfile does not hold is no part of that workspace.
-  const copies = (crate: string): Locked[] =>
+  const copies = (crate: string): LockedCrate[] =>
     member || lock?.folder === folder ? packages.filter((one) => isSame(one.name, crate)).sort(byNewest) : [];
   const { satisfies } = (await import("semver")).default;
-  const dependencyOf = (role: Dependency["role"], declaration?: Declaration, locked?: Locked): Dependency => {
+  const dependencyOf = (
+    role: Dependency["role"],
+    declaration?: CrateDeclaration,
+    locked?: LockedCrate,
+  ): Dependency => {
     const crate = locked?.name ?? declaration?.name ?? name;
     const patch = patches.find((one) => one.name === crate);
     const asked = (patch && declaredSource(patch)) ?? (declaration && declaredSource(declaration));
@@ -133,7 +137,7 @@ async function workspaceOf(
   return { folder, manifest: (await project.read(join(folder, "Cargo.toml"), parseManifest)) ?? {} };
 }
 
-function declarationsIn(table: Table | undefined, folder: string): Declaration[] {
+function declarationsIn(table: CargoDependencies | undefined, folder: string): CrateDeclaration[] {
   return Object.entries(table ?? {}).map(([key, value]) => {
     const declared = typeof value === "string" ? { version: value } : value;
     return { ...declared, key, name: declared.package ?? key, folder };
@@ -141,11 +145,11 @@ function declarationsIn(table: Table | undefined, folder: string): Declaration[]
 }
 
 /** In a manifest, a bare version is a range, and `=` makes it exact. */
-function rangeOf(declaration: Declared | undefined): string | undefined {
+function rangeOf(declaration: CargoDependency | undefined): string | undefined {
   return declaration?.version?.replace(/^(?=\d[^*]*$)/, "^").replace(/^= *(?=\d+\.\d+\.\d[^,]*$)/, "");
 }
 
-function declaredSource(declaration: Declaration): PackageSource | undefined {
+function declaredSource(declaration: CrateDeclaration): PackageSource | undefined {
   const { path, folder, git, rev, tag, branch, registry } = declaration;
   if (path) return folderAt(folder, path);
   if (git) return gitAt(git, rev ?? tag ?? branch);

@@ -10,7 +10,7 @@ interface Directive {
   isIndirect: boolean;
 }
 
-interface File {
+interface ModFile {
   folder: string;
   path: string;
   content: Directive[];
@@ -37,7 +37,7 @@ export async function goDependencies(name: string, folder: string, project: Proj
   if (!own) return [];
   const work = await workspaceOf(folder, project);
   const modules = work?.modules ?? [own];
-  const required = (file: File): Directive[] =>
+  const required = (file: ModFile): Directive[] =>
     directives(file, "require").filter(({ words }) => words[0] === name);
   const role = required(own).some(({ isIndirect }) => !isIndirect) ? "direct" : "indirect";
   const local = modules.find((module) => holds(module, name));
@@ -69,7 +69,7 @@ export async function goDependencies(name: string, folder: string, project: Proj
  */
 async function belowLocalModule(
   name: string,
-  files: readonly File[],
+  files: readonly ModFile[],
   folder: string,
   project: Project,
 ): Promise<Dependency[]> {
@@ -95,16 +95,16 @@ export async function modulesNamedAbove(folder: string, project: Project): Promi
     : [];
 }
 
-function directives({ content }: File, wanted: string): Directive[] {
+function directives({ content }: ModFile, wanted: string): Directive[] {
   return content.filter(({ verb }) => verb === wanted);
 }
 
-function pathOf(module: File): string {
+function pathOf(module: ModFile): string {
   return directives(module, "module")[0]?.words[0] ?? "";
 }
 
 /** Whether `name` is the module, or a package in it. */
-function holds(module: File, name: string): boolean {
+function holds(module: ModFile, name: string): boolean {
   const path = pathOf(module);
   return (
     name === path ||
@@ -116,7 +116,7 @@ function isPackageFolder(folder: string): boolean {
   return existsSync(folder) && !existsSync(join(folder, "go.mod"));
 }
 
-async function moduleIn(folder: string, project: Project): Promise<File | undefined> {
+async function moduleIn(folder: string, project: Project): Promise<ModFile | undefined> {
   const path = join(folder, "go.mod");
   const content = await project.read(path, parseDirectives);
   return content && { folder, path, content };
@@ -125,7 +125,7 @@ async function moduleIn(folder: string, project: Project): Promise<File | undefi
 async function workspaceOf(
   folder: string,
   project: Project,
-): Promise<(File & { modules: File[] }) | undefined> {
+): Promise<(ModFile & { modules: ModFile[] }) | undefined> {
   const work =
     project.host.env.GOWORK === "off" ? undefined : await project.nearest(folder, "go.work", parseDirectives);
   const used = work ? directives(work, "use").map(({ words }) => resolve(work.folder, words[0] ?? "")) : [];
@@ -136,7 +136,7 @@ async function workspaceOf(
 
 /** One that names a version holds for that version alone, and before one that names none. */
 function replacementIn(
-  file: File,
+  file: ModFile,
   name: string,
   required: string | undefined,
 ): (Pick<Dependency, "origin" | "version"> & Partial<Dependency>) | undefined {

@@ -18,7 +18,7 @@ interface Catalogs {
   catalogs?: Record<string, Record<string, string>>;
 }
 
-interface Manifest extends Sections<string>, Catalogs {
+interface PackageJson extends Sections<string>, Catalogs {
   name?: string;
   version?: string;
   workspaces?: Catalogs;
@@ -36,7 +36,7 @@ interface Copy {
   version: string;
 }
 
-const parseManifest = (text: string): Manifest => JSON.parse(text) as Manifest;
+const parseManifest = (text: string): PackageJson => JSON.parse(text) as PackageJson;
 const parseYaml = async (text: string): Promise<YarnSettings> =>
   (await import("yaml")).parse(text, { schema: "failsafe" }) ?? {};
 /** The registries in an `.npmrc`, or in Yarn 1's `.yarnrc`, which has quotes and no `=`. */

@@ -14,7 +14,7 @@ export const SECTIONS = [
 ] as const;
 
 export type Sections<Value> = Partial<Record<(typeof SECTIONS)[number], Record<string, Value>>>;
-export type Locked = Pick<Dependency, "version" | "source"> & { name?: string | undefined };
+export type LockedPackage = Pick<Dependency, "version" | "source"> & { name?: string | undefined };
 
 export interface LockQuery {
   /** The name under which it is imported. */
@@ -26,7 +26,7 @@ export interface LockQuery {
   member: string;
 }
 
-type Lockfile = (question: LockQuery) => Locked | undefined | Promise<Locked | undefined>;
+type Lockfile = (question: LockQuery) => LockedPackage | undefined | Promise<LockedPackage | undefined>;
 
 const LOCKFILES: Record<string, (text: string) => Lockfile | Promise<Lockfile>> = {
   "npm-shrinkwrap.json": npmLock,
@@ -41,7 +41,7 @@ export async function findLocked(
   specifier: string | undefined,
   folder: string,
   project: Project,
-): Promise<(Locked & { origin: string }) | undefined> {
+): Promise<(LockedPackage & { origin: string }) | undefined> {
   for (const top of foldersUp(folder)) {
     for (const [file, parse] of Object.entries(LOCKFILES)) {
       const lockfile = await project.read(join(top, file), parse);
@@ -53,7 +53,7 @@ export async function findLocked(
 }
 
 /** What stands after a package's name in a manifest or a lockfile. Paths start from `folder`. */
-export function parseSpecifier(written: string, folder: string): Locked {
+export function parseSpecifier(written: string, folder: string): LockedPackage {
   const specifier = written.replace(/^npm:/, "");
   const [, name, range] = /^(@[\w.-]+\/[\w.-]+|[\w.-]+)@([^:]*|\w+:(?!.*\.git).*)$/.exec(specifier) ?? [];
   if (name && name !== "git") return { ...parseSpecifier(range ?? "", folder), name };

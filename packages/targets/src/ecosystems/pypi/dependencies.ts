@@ -4,8 +4,8 @@ import { type Dependency, folderAt, gitAt, type PackageSource, parseToml, regist
 import { copyOf, type Distribution, directSource, distributionsFor, pythonFor } from "./environment.ts";
 import { mayHold } from "./markers.ts";
 import {
-  type Location,
   normalName,
+  type PackageLocation,
   PUBLIC_INDEX,
   packageIn,
   privateIndexOf,
@@ -15,20 +15,20 @@ import {
 } from "./requirements.ts";
 
 /** One package in the lockfile of uv, Poetry or PDM, or in pylock.toml. */
-interface Entry extends Omit<Location, "directory"> {
+interface LockEntry extends Omit<PackageLocation, "directory"> {
   name: string;
   version?: string;
-  source?: Location & { type?: string; resolved_reference?: string };
+  source?: PackageLocation & { type?: string; resolved_reference?: string };
   "resolution-markers"?: string[];
   marker?: string;
   markers?: string | Record<string, string>;
   index?: string;
   vcs?: { url: string; "commit-id"?: string };
-  directory?: Location;
-  archive?: Location;
+  directory?: PackageLocation;
+  archive?: PackageLocation;
 }
 
-const LOCKFILES: Record<string, (text: string) => Entry[] | Promise<Entry[]>> = {
+const LOCKFILES: Record<string, (text: string) => LockEntry[] | Promise<LockEntry[]>> = {
   "uv.lock": tomlLock,
   "poetry.lock": tomlLock,
   "pdm.lock": tomlLock,
@@ -107,13 +107,13 @@ async function findLocked(name: string, folder: string, project: Project): Promi
   return [];
 }
 
-function markerOf({ marker, markers, "resolution-markers": forks }: Entry): string | undefined {
+function markerOf({ marker, markers, "resolution-markers": forks }: LockEntry): string | undefined {
   const alternatives =
     forks ?? (typeof markers === "object" ? Object.values(markers) : [marker ?? markers ?? ""]);
   return alternatives.join(" or ") || undefined;
 }
 
-function lockedSource(entry: Entry, top: string): PackageSource | undefined {
+function lockedSource(entry: LockEntry, top: string): PackageSource | undefined {
   const { source, vcs, directory, archive, index, ...pdm } = entry;
   if (vcs) return gitAt(vcs.url, vcs["commit-id"]);
   // Poetry gives every kind of place as `url`.
@@ -137,17 +137,17 @@ async function fittingFirst(
   return choices.toSorted((a, b) => fits(b) - fits(a));
 }
 
-async function tomlLock(text: string): Promise<Entry[]> {
-  const lock = await parseToml<{ package?: Entry[]; packages?: Entry[] }>(text);
+async function tomlLock(text: string): Promise<LockEntry[]> {
+  const lock = await parseToml<{ package?: LockEntry[]; packages?: LockEntry[] }>(text);
   return lock.package ?? lock.packages ?? [];
 }
 
-function pipenvLock(text: string): Entry[] {
-  const { _meta, ...groups } = JSON.parse(text) as Record<string, Record<string, Entry>> & {
+function pipenvLock(text: string): LockEntry[] {
+  const { _meta, ...groups } = JSON.parse(text) as Record<string, Record<string, LockEntry>> & {
     _meta?: { sources?: { name: string; url: string }[] };
   };
   const sources = _meta?.sources ?? [];
-  const entries = Object.entries<Entry>(Object.assign({}, ...Object.values(groups).reverse()));
+  const entries = Object.entries<LockEntry>(Object.assign({}, ...Object.values(groups).reverse()));
   return entries.map(([name, entry]) => ({
     ...entry,
     name,

@@ -25,7 +25,7 @@ const REQUIREMENTS_FILE = /^(.*[-_.])?requirements([-_.].*)?\.(txt|in)$/;
 export type Requirement = Pick<Dependency, "name" | "version" | "source" | "condition" | "origin">;
 
 /** The keys by which Poetry, uv, PDM and Pipenv say where a package comes from. */
-export interface Location {
+export interface PackageLocation {
   path?: string;
   editable?: string | boolean;
   directory?: string;
@@ -41,9 +41,9 @@ export interface Location {
 }
 
 type Index = { name?: string; url?: string; explicit?: boolean; priority?: string };
-type PoetryEntry = string | (Location & { version?: string; source?: string; markers?: string });
+type PoetryEntry = string | (PackageLocation & { version?: string; source?: string; markers?: string });
 type PoetryTable = Record<string, PoetryEntry | PoetryEntry[]>;
-type UvSource = Location & { index?: string; workspace?: boolean };
+type UvSource = PackageLocation & { index?: string; workspace?: boolean };
 
 interface UvSettings {
   index?: Index[];
@@ -201,7 +201,7 @@ function sourceAt(address: string, folder: string): PackageSource {
   return folderAt(folder, address.replace(/^file:(\/\/)?(\/\$\{PROJECT_ROOT\}\/)?|#.*/g, ""));
 }
 
-export function sourceOf(location: Location, folder: string): PackageSource | undefined {
+export function sourceOf(location: PackageLocation, folder: string): PackageSource | undefined {
   const { path, editable, directory, virtual, git, rev, ref, revision, tag, branch, url, registry } =
     location;
   const local = [path, editable, directory, virtual].find((one) => typeof one === "string");
@@ -278,7 +278,7 @@ async function indexesOf(folder: string, project: Project): Promise<Index[]> {
 }
 
 async function inPipfile(name: string, folder: string, project: Project): Promise<Requirement[]> {
-  type Entry = string | (Location & { version?: string; index?: string });
+  type Entry = string | (PackageLocation & { version?: string; index?: string });
   type Pipfile = { source?: Index[] } & Partial<Record<"packages" | "dev-packages", Record<string, Entry>>>;
   const origin = join(folder, "Pipfile");
   const pipfile = (await project.read(origin, parseToml<Pipfile>)) ?? {};

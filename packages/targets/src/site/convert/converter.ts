@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { builtFile, DowseError, errnoOf, messageOf } from "@dowse/base";
 import pLimit from "p-limit";
-import type { Page, PageSource } from "../page.ts";
-import type { Failure } from "../request.ts";
+import type { PageSource, SitePage } from "../page.ts";
+import type { FetchFailure } from "../request.ts";
 
 const WORKER = builtFile("page-converter.js");
 const MAX_HEAP_MB = 1_024;
@@ -18,7 +18,7 @@ export class Converter {
     private readonly signal: AbortSignal,
   ) {}
 
-  convert(source: PageSource): Promise<Page | Failure> {
+  convert(source: PageSource): Promise<SitePage | FetchFailure> {
     return this.oneAtATime(() => this.convertNow(source));
   }
 
@@ -28,14 +28,14 @@ export class Converter {
     await worker?.terminate();
   }
 
-  private async convertNow(source: PageSource): Promise<Page | Failure> {
+  private async convertNow(source: PageSource): Promise<SitePage | FetchFailure> {
     this.signal.throwIfAborted();
     const worker = this.worker ?? (await this.start());
     const timeout = AbortSignal.timeout(this.timeoutMs);
     try {
       worker.postMessage(source);
       const [page] = await once(worker, "message", { signal: AbortSignal.any([this.signal, timeout]) });
-      return page as Page;
+      return page as SitePage;
     } catch (error) {
       await this.close();
       this.signal.throwIfAborted();

@@ -11,7 +11,7 @@ export interface Element {
   readonly firstChild: Element | null;
   readonly nextSibling: Element | null;
   readonly children: ArrayLike<Element>;
-  readonly ownerDocument: Document;
+  readonly ownerDocument: HtmlDocument;
   textContent: string;
   getAttribute(name: string): string | null;
   setAttribute(name: string, value: string): void;
@@ -24,14 +24,14 @@ export interface Element {
   remove(): void;
 }
 
-export interface Document extends Element {
+export interface HtmlDocument extends Element {
   readonly body: Element | null;
   readonly title: string;
   createElement(name: string): Element;
 }
 
-export function parseHtml(html: string): Document {
-  return domino.createDocument(html, true) as Document;
+export function parseHtml(html: string): HtmlDocument {
+  return domino.createDocument(html, true) as HtmlDocument;
 }
 
 export function all(root: Element, selector: string): Element[] {

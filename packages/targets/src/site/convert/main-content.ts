@@ -1,5 +1,5 @@
 // Finds what a page is about, and removes what surrounds it. In doubt it keeps text: noise costs less than a loss.
-import { all, classesOf, type Document, descendants, type Element, isHeading, oneLine } from "./dom.ts";
+import { all, classesOf, descendants, type Element, type HtmlDocument, isHeading, oneLine } from "./dom.ts";
 
 /** Widest first. Each that is there exactly once, and holds most of the text, narrows the choice. */
 const CONTAINERS = ["main, [role=main]", "article", "#main-content", "#content", "#apicontent"];
@@ -19,7 +19,7 @@ const DECORATIONS = new Set(
 const MENU =
   /(^|[-_])(nav|navbar|navigation|(main|sub)?menu|sidebar|breadcrumbs?|toc|pagination|related|footer)\d?$/i;
 
-export function mainContent(document: Document, body: Element): Element {
+export function mainContent(document: HtmlDocument, body: Element): Element {
   for (const element of descendants(body)) if (NEVER_TEXT.has(element.nodeName)) element.remove();
   let main = body;
   for (const selector of CONTAINERS) {
@@ -68,7 +68,7 @@ function isPermalink(link: Element): boolean {
 }
 
 /** Some pages have their title only in `<title>`, and use `<h1>` for sections or not at all. */
-function addTitle(document: Document, main: Element): void {
+function addTitle(document: HtmlDocument, main: Element): void {
   const title = oneLine(document.title);
   if (!title || lengthOf(main) === 0 || all(main, "h1").length === 1) return;
   const first = main.querySelector("h1, h2, h3, h4, h5, h6");

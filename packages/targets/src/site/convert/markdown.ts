@@ -4,7 +4,7 @@ import Turndown from "turndown";
 import { classesOf, descendants, type Element, isHeading, oneLine } from "./dom.ts";
 import { isSignature } from "./sections.ts";
 
-interface Rule {
+interface ConversionRule {
   filter: string | string[] | ((element: Element) => boolean);
   replacement(content: string, element: Element): string;
 }
@@ -16,7 +16,7 @@ const MAX_SPAN = 100;
 const block = (text: string): string => `\n\n${text}\n\n`;
 
 /** Of those that match, the last wins. */
-const RULES: Rule[] = [
+const RULES: ConversionRule[] = [
   // Emphasis marks would keep a search from finding a phrase that runs through them.
   { filter: ["em", "i", "strong", "b"], replacement: (content) => content },
   { filter: "br", replacement: () => "\n" },

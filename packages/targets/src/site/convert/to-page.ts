@@ -1,8 +1,8 @@
 import { headingsIn } from "../headings.ts";
 import { linksInMarkdown } from "../listings.ts";
-import type { Page, PageSource } from "../page.ts";
-import { Scope } from "../scope.ts";
-import { all, type Document, type Element, oneLine, parseHtml } from "./dom.ts";
+import type { PageSource, SitePage } from "../page.ts";
+import { SiteScope } from "../scope.ts";
+import { all, type Element, type HtmlDocument, oneLine, parseHtml } from "./dom.ts";
 import { mainContent } from "./main-content.ts";
 import { toMarkdown } from "./markdown.ts";
 import { anchorsOf, markSections } from "./sections.ts";
@@ -12,13 +12,13 @@ const LINKS = 'a[href]:not([title="Print this book"]), area[href], frame[src], l
 /** Parameters that track a visit or mark words, and leave the text as it is. */
 const SAME_TEXT = /^(utm_.*|ref|source|highlight)$/;
 
-export function toPage({ url, root, text, isHtml }: PageSource): Page {
-  const scope = new Scope(root);
+export function toPage({ url, root, text, isHtml }: PageSource): SitePage {
+  const scope = new SiteScope(root);
   const page = isHtml ? fromHtml(parseHtml(text), url, scope) : fromMarkdown(text, url, scope);
   return { ...page, markdown: page.markdown && `<${url}>\n\n${page.markdown}\n` };
 }
 
-function fromMarkdown(text: string, url: string, scope: Scope): Page {
+function fromMarkdown(text: string, url: string, scope: SiteScope): SitePage {
   const whole = text.replace(/\r\n?/g, "\n").replaceAll("\0", "");
   const [matter = ""] = /^---\n[\w-]+:.*?\n---(\n|$)/s.exec(whole) ?? [];
   const field = (name: string): string | undefined =>
@@ -29,7 +29,7 @@ function fromMarkdown(text: string, url: string, scope: Scope): Page {
   return { markdown, links: pagesAmong(linksInMarkdown(body), url, scope), anchors: {} };
 }
 
-function fromHtml(document: Document, url: string, scope: Scope): Page {
+function fromHtml(document: HtmlDocument, url: string, scope: SiteScope): SitePage {
   const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
   const addresses = all(document, LINKS).map(
     (link) => link.getAttribute("href") ?? link.getAttribute("src") ?? "",
@@ -57,21 +57,21 @@ function fromHtml(document: Document, url: string, scope: Scope): Page {
   return { ...empty, markdown, anchors: renumbered(anchors, headings, markdown) };
 }
 
-function pagesAmong(addresses: string[], base: string, scope: Scope): string[] {
+function pagesAmong(addresses: string[], base: string, scope: SiteScope): string[] {
   const urls = [...new Set(addresses.map((address) => address.replace(/#.*/s, "")))]
     .flatMap((address) => scope.onHost(address, base) ?? [])
     .filter((url) => scope.mayBePage(url));
   return [...new Set(urls.map(({ href }) => href))];
 }
 
-function firstQueried(addresses: string[], base: string, scope: Scope): string | undefined {
+function firstQueried(addresses: string[], base: string, scope: SiteScope): string | undefined {
   return addresses
     .flatMap((address) => (address.includes("?") && URL.parse(address, base)) || [])
     .find((url) => scope.mayBePage(url) && [...url.searchParams.keys()].some((name) => !SAME_TEXT.test(name)))
     ?.href;
 }
 
-function refreshOf(document: Document, base: string): URL | null {
+function refreshOf(document: HtmlDocument, base: string): URL | null {
   const tag = all(document, "meta[http-equiv]").find(
     (meta) => meta.getAttribute("http-equiv")?.toLowerCase() === "refresh",
   );
@@ -89,7 +89,7 @@ function destinationOf(
   link: Element,
   base: string,
   here: string | undefined,
-  scope: Scope,
+  scope: SiteScope,
 ): string | undefined {
   const url = URL.parse(link.getAttribute("href") ?? "", base);
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
@@ -101,7 +101,11 @@ function destinationOf(
 }
 
 /** Counts headings as they came out, in case one was lost or gained on the way. */
-function renumbered(anchors: Page["anchors"], headings: Element[], markdown: string): Page["anchors"] {
+function renumbered(
+  anchors: SitePage["anchors"],
+  headings: Element[],
+  markdown: string,
+): SitePage["anchors"] {
   const written = headingsIn(markdown.split("\n")).map(({ rank, text }) => `${"#".repeat(rank)} ${text}`);
   let last = -1;
   const indices = headings.map((heading) => {
