@@ -7,4 +7,4 @@ const { ruleLists } = await tsImport("./src/rule-lists.ts", import.meta.url);
 for (const [path, text] of ruleLists()) writeFileSync(path, text);
 
 const { generatedPages } = await tsImport("./src/pages.ts", import.meta.url);
-for (const [path, text] of await generatedPages()) writeFileSync(path, text);
+for (const [path, text] of generatedPages()) writeFileSync(path, text);

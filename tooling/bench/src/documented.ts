@@ -1,7 +1,10 @@
 // Makes questions with known answers: a package without its doc comments, and the first sentence of each.
+
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { groupBy } from "@dowse/base";
 import type { Server } from "@dowse/testkit";
+import { symbolsOf } from "./server.ts";
 
 export interface Declaration {
   id: string;
@@ -12,28 +15,13 @@ export interface Declaration {
   sentence?: string | undefined;
 }
 
-interface Found {
-  symbols: (Declaration & { kind: string })[];
-  searchId?: string;
-  nextOffset?: number;
-}
-
 const SOURCE = "*.{py,js,ts,go,rs,php}";
 const FUNCTION_LINES = { least: 2, most: 60 };
 const LEAST_WORDS = 4;
 
 /** Copies the source files of `from`, which `server` serves, to `to`. Returns their functions, with the new lines. */
 export async function stripDocs(server: Server, from: string, to: string): Promise<Declaration[]> {
-  const byPath = new Map<string, Found["symbols"]>();
-  let page: object | undefined = { filePattern: [SOURCE] };
-  while (page) {
-    const { symbols, searchId, nextOffset } = (await server.json("find_symbols", {
-      ...page,
-      limit: 1000,
-    })) as Found;
-    for (const symbol of symbols) byPath.get(symbol.path)?.push(symbol) ?? byPath.set(symbol.path, [symbol]);
-    page = nextOffset === undefined ? undefined : { searchId, offset: nextOffset };
-  }
+  const byPath = groupBy(await symbolsOf(server, { filePattern: [SOURCE] }), ({ path }) => path);
   return [...byPath.keys()].sort().flatMap((path) => {
     const symbols = byPath.get(path) ?? [];
     const text = readFileSync(join(from, path), "utf8");
@@ -56,14 +44,6 @@ export async function stripDocs(server: Server, from: string, to: string): Promi
       return { id: symbol.id, path, line, endLine, sentence };
     });
   });
-}
-
-export function evenlySpaced<Item>(items: readonly Item[], most: number): Item[] {
-  const length = Math.min(items.length, most);
-  return Array.from(
-    { length },
-    (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)] as Item,
-  );
 }
 
 /** These three give indexes of lines, from 0. */

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DOWSE_BIN, RIPGREP } from "@dowse/testkit";
 
 export interface Timed<Value> {
   value: Value;
@@ -34,8 +35,29 @@ export function timedProcess(
   return { value: result.stdout, ms };
 }
 
+/** The built command. */
+export function timedDowse(args: string[], cwd: string, env: Record<string, string>): Timed<Buffer> {
+  return timedProcess(process.execPath, [DOWSE_BIN, ...args], cwd, env);
+}
+
+/** One scan of the whole corpus. Each path that it prints starts with `./`. */
+export function timedRipgrep(corpus: string, ...args: string[]): Timed<Iterable<string>> {
+  const { value, ms } = timedProcess(RIPGREP, ["--no-config", "--no-require-git", ...args, "."], corpus);
+  return { value: linesOf(value), ms };
+}
+
+/** The `path:line` of a line that `rg -n` printed. */
+export function placeIn(line: string): string {
+  return /^\.\/(.*?:\d+):/.exec(line)?.[1] ?? "";
+}
+
+/** How long ripgrep takes to find nothing. */
+export function scanTime(corpus: string): number {
+  return median([1, 2, 3].map(() => timedRipgrep(corpus, "-n", "-e", "a_name_that_no_file_holds").ms));
+}
+
 /** A broad query prints more than one string can hold. */
-export function* linesOf(output: Buffer): Generator<string> {
+function* linesOf(output: Buffer): Generator<string> {
   for (let start = 0, end = output.indexOf(10); end >= 0; start = end + 1, end = output.indexOf(10, start))
     yield output.toString("latin1", start, end);
 }
@@ -49,7 +71,11 @@ export function mean(values: readonly number[]): number {
 }
 
 export function geometricMean(values: number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+  return Math.exp(mean(values.map(Math.log)));
+}
+
+export function percent(part: number, whole: number): string {
+  return `${((100 * part) / whole).toFixed(1)}%`;
 }
 
 export function median(values: number[]): number {
@@ -93,11 +119,10 @@ export function report(title: string, races: Race[], verbose = false): void {
   const line = (race: Race): string =>
     `${speedup(race).toFixed(2)}x (${race.oursMs.toFixed(1)} ms against ${race.peerMs.toFixed(0)} ms) ${race.label}`;
   const sorted = races.toSorted((a, b) => speedup(a) - speedup(b));
-  const mean = (pick: (race: Race) => number): number => geometricMean(races.map(pick));
   const overall = {
     label: `over ${races.length}`,
-    oursMs: mean(({ oursMs }) => oursMs),
-    peerMs: mean(({ peerMs }) => peerMs),
+    oursMs: geometricMean(races.map(({ oursMs }) => oursMs)),
+    peerMs: geometricMean(races.map(({ peerMs }) => peerMs)),
   };
   console.log(`${title}: ${line(overall)}`);
   for (const race of verbose ? sorted : sorted.slice(0, 1))

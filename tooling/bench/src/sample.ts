@@ -1,24 +1,36 @@
-import { DOWSE_BIN } from "@dowse/testkit";
-import { scratchFolder, timedProcess } from "./measure.ts";
-
-interface Sampled {
-  id: string;
-  name: string;
-  path: string;
-}
+import { createHash } from "node:crypto";
+import { uniqueBy } from "@dowse/base";
+import { scratchFolder, timedDowse } from "./measure.ts";
+import type { ListedSymbol } from "./server.ts";
 
 /** Up to `count` functions with distinct names, spread evenly over the corpus. It warms no cache of a benchmark's. */
-export function someFunctions(corpus: string, count: number): Sampled[] {
+export function someFunctions(corpus: string, count: number): ListedSymbol[] {
   const env = { DOWSE_DAEMON: "off", DOWSE_CACHE_DIR: scratchFolder() };
-  const args = [DOWSE_BIN, "symbols", "", "--kinds=function", "--all", "--json"];
-  const { symbols } = JSON.parse(timedProcess(process.execPath, args, corpus, env).value.toString());
-  return spread([...new Map((symbols as Sampled[]).map((one) => [one.name, one])).values()], count);
+  const { value } = timedDowse(["symbols", "", "--kinds=function", "--all", "--json"], corpus, env);
+  const { symbols } = JSON.parse(value.toString()) as { symbols: ListedSymbol[] };
+  return evenlySpaced(
+    uniqueBy(symbols, ({ name }) => name),
+    count,
+  );
 }
 
-function spread<Item>(items: Item[], count: number): Item[] {
-  const step = Math.max(1, items.length / count);
+export function evenlySpaced<Item>(items: readonly Item[], most: number): Item[] {
+  const length = Math.min(items.length, most);
   return Array.from(
-    { length: Math.min(count, items.length) },
-    (_, index) => items[Math.floor(index * step)] as Item,
+    { length },
+    (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)] as Item,
   );
+}
+
+/** In an order that only the seed and the keys decide. */
+export function shuffled<Item>(items: readonly Item[], seed: string, keyOf: (item: Item) => string): Item[] {
+  return items
+    .map((item) => ({
+      item,
+      rank: createHash("sha1")
+        .update(seed + keyOf(item))
+        .digest("hex"),
+    }))
+    .sort((a, b) => a.rank.localeCompare(b.rank))
+    .map(({ item }) => item);
 }

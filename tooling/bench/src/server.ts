@@ -15,11 +15,40 @@ export async function startDefaultServer(root: string, cacheDir: string): Promis
   };
 }
 
+export interface RootStatus {
+  pending: number;
+  sourceBytes: number;
+  filterBytes: number;
+}
+
 /** Waits until the text filter covers every file. */
-export async function untilFiltered(server: Server): Promise<void> {
-  const pending = async (): Promise<number> =>
-    ((await server.json("index_status")) as { roots: [{ pending: number }] }).roots[0].pending;
+export async function untilFiltered(ask: Server["json"]): Promise<RootStatus> {
   // A server answers its first call by itself, so that one says nothing of the background process.
-  await pending();
-  while ((await pending()) > 0) await sleep(250);
+  await ask("index_status");
+  for (; ; await sleep(250)) {
+    const { roots } = (await ask("index_status")) as { roots: [RootStatus] };
+    if (roots[0].pending === 0) return roots[0];
+  }
+}
+
+/** Each page of a tool's answer. */
+export async function pagesOf<Page>(server: Server, tool: string, input: object): Promise<Page[]> {
+  const page = await server.json(tool, { ...input, limit: 1_000 });
+  const { error, searchId, nextOffset: offset } = page as Record<string, unknown>;
+  if (error) throw new Error(`${tool} failed: ${JSON.stringify(error)}`);
+  return [page as Page, ...(offset ? await pagesOf<Page>(server, tool, { searchId, offset }) : [])];
+}
+
+export interface ListedSymbol {
+  id: string;
+  name: string;
+  kind: string;
+  path: string;
+  line: number;
+  endLine: number;
+}
+
+export async function symbolsOf(server: Server, input: object): Promise<ListedSymbol[]> {
+  const pages = await pagesOf<{ symbols: ListedSymbol[] }>(server, "find_symbols", input);
+  return pages.flatMap(({ symbols }) => symbols);
 }

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { generatedPages } from "../src/pages.ts";
 import { ruleLists } from "../src/rule-lists.ts";
 
-test("the generated lists and pages are up to date (run `npm run docs`)", async () => {
-  for (const [path, text] of [...ruleLists(), ...(await generatedPages())])
+test("the generated lists and pages are up to date (run `npm run docs`)", () => {
+  for (const [path, text] of [...ruleLists(), ...generatedPages()])
     expect(readFileSync(path, "utf8")).toBe(text);
 });
 

@@ -1,7 +1,7 @@
 // Questions and bug reports with known answers, and how an answer to one is scored.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { mean, sumOf } from "../measure.ts";
+import { percent, sumOf } from "../measure.ts";
 
 export interface Example {
   /** Figures are given for each set. */
@@ -81,13 +81,13 @@ export function printCalibration(ratings: readonly { evidence: number; isRight: 
     [0.8, 1.01],
   ] as const) {
     const band = ratings.filter(({ evidence }) => evidence >= from && evidence < to);
-    const share = percent(band.map(({ isRight }) => isRight));
+    const share = shareOf(band.map(({ isRight }) => isRight));
     console.log(
       `Evidence from ${from}: a labelled file is in the first three passages for ${share} of ${band.length}`,
     );
   }
 }
 
-export function percent(outcomes: readonly boolean[]): string {
-  return `${(100 * mean(outcomes.map(Number))).toFixed(1)}%`;
+export function shareOf(outcomes: readonly boolean[]): string {
+  return percent(outcomes.filter(Boolean).length, outcomes.length);
 }

@@ -1,6 +1,8 @@
 // The three things that ask's weights decide, each as a choice among rows of signals: which files to parse, which
 // passage answers, and whether any does.
+
 import { chancesOfFiles, evidenceSignalsOf, RATED, SHARPNESS, scoreOf } from "@dowse/ask/fitting";
+import { tallyBy } from "@dowse/base";
 import type { Seen, SeenFile, SeenPassage } from "./collect.ts";
 import { isIn } from "./examples.ts";
 import { type Choice, type Fit, logOddsOf } from "./softmax.ts";
@@ -12,8 +14,7 @@ const STRAY_IMPORTANCE = 0.5;
 
 export function importanceIn(all: readonly Seen[]): (seen: Seen) => number {
   const keyOf = ({ example }: Seen): string => `${example.set} ${example.repository}`;
-  const counts = new Map<string, number>();
-  for (const seen of all) counts.set(keyOf(seen), (counts.get(keyOf(seen)) ?? 0) + 1);
+  const counts = tallyBy(all, keyOf);
   return (seen) =>
     Math.min(1, Math.sqrt(USUAL_EXAMPLES / (counts.get(keyOf(seen)) ?? 1))) *
     (seen.example.files.length === 0 ? STRAY_IMPORTANCE : 1);

@@ -2,6 +2,7 @@
 // --reports FILE --sets DIR --corpora DIR [--signals FILE] [--ablate]. The present weights choose the files whose
 // passages are seen, so after a large change it is worth running twice. `--signals` keeps what was seen for the next
 // run. `--ablate` writes nothing, and says what each signal is worth on the repositories kept aside.
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { deserialize, serialize } from "node:v8";
@@ -17,8 +18,9 @@ import {
 } from "../ask/examples.ts";
 import { type Choice, fitSoftmax, lossOf } from "../ask/softmax.ts";
 import { evidenceChoice, fileChoice, importanceIn, passageChoice, rescored } from "../ask/stages.ts";
-import { evenlySpaced, stripDocs } from "../documented.ts";
+import { stripDocs } from "../documented.ts";
 import { required, scratchFolder } from "../measure.ts";
+import { evenlySpaced } from "../sample.ts";
 
 const WEIGHTS = new URL("../../../../packages/features/ask/src/rank/weights.ts", import.meta.url);
 const FUNCTIONS_OF_A_SET = 25;

@@ -1,12 +1,15 @@
 // How often `ask` shows a function when given the first sentence of its stripped doc comment, beside plain BM25:
 // [--count 300] [--limit N] [--verbose] GROUP..., where a group is one language's packages, as folders joined by commas.
+
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { tallyBy } from "@dowse/base";
 import { startServer } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer";
-import { type Declaration, evenlySpaced, stripDocs } from "../documented.ts";
-import { median, scratchFolder } from "../measure.ts";
+import { type Declaration, stripDocs } from "../documented.ts";
+import { mean, median, percent, scratchFolder } from "../measure.ts";
+import { evenlySpaced } from "../sample.ts";
 
 const BUDGET = 2_000;
 const CHARACTERS_PER_TOKEN = 3.6;
@@ -36,12 +39,11 @@ function plainBm25(root: string, functions: Declaration[]): (question: string) =
   const chunks = functions.map((declaration) => {
     const lines = files.get(declaration.path)?.slice(declaration.line - 1, declaration.endLine) ?? [];
     const words = wordsOf(lines.join("\n"));
-    const counts = new Map<string, number>();
-    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+    const counts = tallyBy(words, (word) => word);
     const tokens = (lines.join("\n123: ").length + declaration.path.length) / CHARACTERS_PER_TOKEN;
     return { declaration, counts, length: words.length, tokens };
   });
-  const average = chunks.reduce((sum, { length }) => sum + length, 0) / chunks.length;
+  const average = mean(chunks.map(({ length }) => length));
   return (question) => {
     const terms = [...new Set(wordsOf(question))].map((word) => {
       const holding = chunks.filter(({ counts }) => counts.has(word)).length;
@@ -73,7 +75,7 @@ function shows(shown: Omit<Declaration, "id">[], { path, line, endLine }: Declar
 const lengths: number[] = [];
 const total = { asked: 0, ours: 0, plain: 0 };
 const summary = ({ asked, ours, plain }: typeof total): string =>
-  `${((100 * ours) / asked).toFixed(1)}% of ${asked}; plain BM25 ${((100 * plain) / asked).toFixed(1)}%`;
+  `${percent(ours, asked)} of ${asked}; plain BM25 ${percent(plain, asked)}`;
 
 for (const packages of groups.map((group) => group.split(",").map((folder) => resolve(folder)))) {
   for (const [place, folder] of packages.entries()) {

@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { groupBy } from "@dowse/base";
 import { invoke, type Operation, operations, replyText, Workspace } from "@dowse/library";
 import { countTokens } from "gpt-tokenizer";
-import { type Example, isIn, percent, printCalibration, readReports } from "../ask/examples.ts";
+import { type Example, isIn, printCalibration, readReports, shareOf } from "../ask/examples.ts";
 import { median, required, scratchFolder } from "../measure.ts";
 
 interface Answer {
@@ -45,7 +45,7 @@ for (const [set, all] of groupBy(results, ({ report }) => report.set)) {
   const sides = groupBy(all, ({ report }) => (report.keptAside ? "kept aside" : "tuned on"));
   for (const [side, some] of [...sides, ["all", all] as const]) {
     const filesAt = (count: number): string =>
-      percent(
+      shareOf(
         some.map(({ report, files }) => report.files.every((path) => files.slice(0, count).includes(path))),
       );
     const functions = some
@@ -55,7 +55,7 @@ for (const [set, all] of groupBy(results, ({ report }) => report.set)) {
       );
     console.log(
       `${set}, ${side} (${some.length}): files first ${filesAt(1)}, in five ${filesAt(5)}, in ten ${filesAt(10)}` +
-        (functions.length > 0 ? `; functions in ten ${percent(functions)}` : ""),
+        (functions.length > 0 ? `; functions in ten ${shareOf(functions)}` : ""),
     );
   }
 }

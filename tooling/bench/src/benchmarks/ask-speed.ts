@@ -1,13 +1,13 @@
 // The time of `ask` on a warm server against ripgrep: --corpus DIR --questions FILE [--cache DIR] [--verbose].
 // FILE has one question a line, or a report as a JSON string.
 // For a large tree, run `dowse index` with that cache first.
+
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
-import { rgPath } from "@vscode/ripgrep";
-import { median, peakMegabytes, required, scratchFolder, timed, timedProcess } from "../measure.ts";
+import { median, peakMegabytes, required, scratchFolder, timed, timedRipgrep } from "../measure.ts";
+import { untilFiltered } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -27,18 +27,15 @@ const SMALL_WORDS =
   /^(how|when|where|what|which|why|does|are|is|an?|the|to|of|for|in|on|and|from|with|by|it|its)$/i;
 
 const server = await startServer([corpus, "--read-only", "--toolsets", "code,admin"], { env });
-while (((await server.json("index_status")) as { roots: [{ pending: number }] }).roots[0].pending > 0)
-  await sleep(250);
+await untilFiltered(server.json);
 // No answer is stored, but this parses any file that the questions need and that the index lacks.
 for (const question of questions) await server.call("ask", { question });
 
 const rows: { scans: number; keywords: number; ms: number }[] = [];
 for (const question of questions) {
   const keywords = (question.match(/\w+/g) ?? []).filter((word) => !SMALL_WORDS.test(word));
-  const scan = (keyword: string): number =>
-    timedProcess(rgPath, ["--no-config", "--no-require-git", "-i", "-c", "-F", "-e", keyword, "."], corpus)
-      .ms;
-  const scanMs = scan(keywords.toSorted((a, b) => b.length - a.length)[0] as string);
+  const [longest = ""] = keywords.toSorted((a, b) => b.length - a.length);
+  const scanMs = timedRipgrep(corpus, "-i", "-c", "-F", "-e", longest).ms;
   const { value, ms } = await timed(() => server.call("ask", { question }));
   if (value.isError) throw new Error(value.text);
   rows.push({ scans: ms / scanMs, keywords: keywords.length, ms });

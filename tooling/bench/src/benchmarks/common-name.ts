@@ -3,9 +3,8 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { rgPath } from "@vscode/ripgrep";
-import { linesOf, median, required, scratchFolder, timed, timedProcess } from "../measure.ts";
-import { startDefaultServer, untilFiltered } from "../server.ts";
+import { placeIn, required, scanTime, scratchFolder, timed, timedRipgrep } from "../measure.ts";
+import { type ListedSymbol, startDefaultServer, untilFiltered } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -18,23 +17,16 @@ const corpus = realpathSync(required(values.corpus, "--corpus"));
 const { name, cache } = values;
 
 interface Found {
-  symbols: { id: string; name: string; path: string; line: number; endLine: number }[];
+  symbols: ListedSymbol[];
   complete: boolean;
 }
 
-const ripgrep = (...args: string[]) =>
-  timedProcess(rgPath, ["--no-config", "--no-require-git", ...args, "."], corpus);
-const mentions = new Set(
-  Array.from(
-    linesOf(ripgrep("-n", "-i", "-F", "-e", name).value),
-    (line) => /^\.\/(.*?:\d+):/.exec(line)?.[1],
-  ),
-);
-const scanMs = median([1, 2, 3].map(() => ripgrep("-n", "-e", "a_name_that_no_file_holds").ms));
+const mentions = new Set(Array.from(timedRipgrep(corpus, "-n", "-i", "-F", "-e", name).value, placeIn));
+const scanMs = scanTime(corpus);
 
 const server = await startDefaultServer(corpus, cache ? resolve(cache) : scratchFolder());
 if (cache) {
-  await untilFiltered(server);
+  await untilFiltered(server.json);
   await server.json("find_symbols", { name: "warm_up", exactMatch: true });
 }
 const { value, ms } = await timed(() => server.json("find_symbols", { name }) as Promise<Found>);

@@ -1,10 +1,12 @@
 // Whether find_references accounts for every file in which `git grep -w` finds a name, for an even sample of the
 // names that a repository declares: --corpus DIR --language NAME [--names COUNT] [--verbose].
+
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { git, startServer } from "@dowse/testkit";
 import { required, scratchFolder } from "../measure.ts";
+import { type ListedSymbol, pagesOf, symbolsOf } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -28,40 +30,22 @@ interface Place {
 }
 
 interface Page {
-  symbols: (Place & { id: string; name: string })[];
   references: Place[];
   definitions: Place[];
   namesakeFiles?: string[];
   unreadFiles?: string[];
   unreadFileCount?: number;
   notices: Partial<Place>[];
-  searchId?: string;
-  nextOffset?: number;
 }
 
 const server = await startServer([root, "--allow-secrets"], { env: { DOWSE_CACHE_DIR: scratchFolder() } });
 
-async function pagesOf(tool: string, input: Record<string, unknown>): Promise<Page[]> {
-  const page = (await server.json(tool, { ...input, limit: 1_000 })) as Page;
-  if (!page.notices) throw new Error(`${tool} failed: ${JSON.stringify(page)}`);
-  const { searchId, nextOffset: offset } = page;
-  return [page, ...(offset ? await pagesOf(tool, { searchId, offset }) : [])];
-}
-
-async function symbolsOf(input: Record<string, unknown>): Promise<Page["symbols"]> {
-  return (await pagesOf("find_symbols", input)).flatMap(({ symbols }) => symbols);
-}
-
 /** How the answer accounts for each file that holds the symbol's name. */
-async function accountFor({ id, name }: Page["symbols"][number]): Promise<[string, string][]> {
-  const pages = await pagesOf("find_references", { symbol: id });
-  const {
-    definitions,
-    namesakeFiles = [],
-    unreadFiles = [],
-    unreadFileCount = 0,
-    notices,
-  } = pages[0] as Page;
+async function accountFor({ id, name }: ListedSymbol): Promise<[string, string][]> {
+  const pages = await pagesOf<Page>(server, "find_references", { symbol: id });
+  const [{ definitions, notices, namesakeFiles = [], unreadFiles = [], unreadFileCount = 0 }] = pages as [
+    Page,
+  ];
   const used = [...definitions, ...pages.flatMap(({ references }) => references)].map(({ path }) => path);
   const word = new RegExp(`\\b${name}\\b`);
   const bound = new RegExp(
@@ -82,11 +66,8 @@ async function accountFor({ id, name }: Page["symbols"][number]): Promise<[strin
   return holding.map((path) => [path, accountOf(path)]);
 }
 
-const declared = await symbolsOf({
-  language,
-  intent: ["production"],
-  kinds: ["function", "method", "class", "struct"],
-});
+const kinds = ["function", "method", "class", "struct"];
+const declared = await symbolsOf(server, { language, intent: ["production"], kinds });
 const named = [...new Map(declared.map((one) => [one.name, one])).values()].filter(({ name }) =>
   /^\w+$/.test(name),
 );

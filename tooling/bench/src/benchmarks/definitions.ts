@@ -1,9 +1,11 @@
 // How many of the functions and types that Universal Ctags finds dowse finds too, in an even sample of files:
 // --corpus DIR --language c|python|go|java [--files COUNT] [--ctags PROGRAM] [--verbose].
+
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
 import { required, scratchFolder, timedProcess } from "../measure.ts";
+import { type ListedSymbol, pagesOf, symbolsOf } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -27,26 +29,10 @@ const KINDS: Record<string, string> = {
 const kinds = required(KINDS[language], "--language, as one of c, python, go and java,").split(" ");
 const NOT_DEFINITIONS = ["declaration", "variable", "field"];
 
-interface Place {
-  name: string;
-  kind: string;
-  path: string;
-  line: number;
-  endLine: number;
-}
-
 const server = await startServer([root], { env: { DOWSE_INDEX: "off", DOWSE_CACHE_DIR: scratchFolder() } });
 
-async function everyPage<Item>(tool: string, field: string, first: Record<string, unknown>): Promise<Item[]> {
-  const page = (await server.json(tool, { ...first, limit: 1_000 })) as Record<string, unknown>;
-  if (!page[field]) throw new Error(`${tool} failed: ${JSON.stringify(page)}`);
-  const { searchId, nextOffset: offset } = page;
-  return (page[field] as Item[]).concat(
-    offset ? await everyPage<Item>(tool, field, { searchId, offset }) : [],
-  );
-}
-
-const all = await everyPage<{ path: string }>("list_files", "files", { language });
+const pages = await pagesOf<{ files: { path: string }[] }>(server, "list_files", { language });
+const all = pages.flatMap(({ files }) => files);
 const step = Math.ceil(all.length / Number(values.files));
 const sample = all.filter((_, index) => index % step === 0).map(({ path }) => path);
 const options = [
@@ -59,13 +45,13 @@ const options = [
 ];
 const output = timedProcess(values.ctags, [...options, "-f", "-", ...sample], root).value.toString();
 const tags = (output.match(/.+/g) ?? [])
-  .map((record) => JSON.parse(record) as Place)
+  .map((record) => JSON.parse(record) as ListedSymbol)
   .filter(({ kind, name }) => kinds.includes(kind) && !/^(?:__anon|anonFunc)/.test(name));
 
-const missed: Place[] = [];
+const missed: ListedSymbol[] = [];
 for (const path of sample) {
-  const symbols = await everyPage<Place>("find_symbols", "symbols", { path });
-  const isFound = (tag: Place): boolean =>
+  const symbols = await symbolsOf(server, { path });
+  const isFound = (tag: ListedSymbol): boolean =>
     symbols.some(
       ({ name, kind, line, endLine }) =>
         name === tag.name && line <= tag.line && tag.line <= endLine && !NOT_DEFINITIONS.includes(kind),

@@ -4,10 +4,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { DOWSE_BIN } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import ts from "typescript-5";
-import { required, scratchFolder, timedProcess } from "../measure.ts";
+import { percent, required, scratchFolder, timedDowse, timedProcess } from "../measure.ts";
 import { commitReleases } from "../releases.ts";
 
 type Functions = [qualifiedName: string, source: string][];
@@ -35,18 +34,15 @@ const [before, after] = [required(values.before, "--before"), required(values.af
 const root = commitReleases([before, after]);
 
 const env = { DOWSE_CACHE_DIR: scratchFolder() };
-const dowse = (...flags: string[]) =>
-  timedProcess(process.execPath, [DOWSE_BIN, "diff", "HEAD~1..HEAD", ...flags], root, env);
+const dowse = (...flags: string[]) => timedDowse(["diff", "HEAD~1..HEAD", ...flags], root, env);
 const report = JSON.parse(String(dowse("--json").value)) as {
   files: ReportedFile[];
   added: number;
   removed: number;
 };
 const tokens = (text: Buffer): number => countTokens(String(text), { disallowedSpecial: new Set() });
-const [ours, theirs] = [
-  tokens(dowse().value),
-  tokens(timedProcess("git", ["diff", "HEAD~1..HEAD"], root, {}).value),
-];
+const ours = tokens(dowse().value);
+const theirs = tokens(timedProcess("git", ["diff", "HEAD~1..HEAD"], root).value);
 
 const sources = report.files.filter(
   ({ path, note }) => /\.(py|[cm]?[jt]sx?)$/.test(path) && !/generated|vendored|build/.test(note ?? ""),
@@ -73,7 +69,7 @@ const changed = sources.flatMap((file, index) => {
 const missed = changed.filter(({ isReported }) => !isReported);
 
 console.log(`${report.files.length} files, ${report.added + report.removed} lines`);
-console.log(`${ours} tokens against ${theirs} for git diff: ${((100 * ours) / theirs).toFixed(1)}%`);
+console.log(`${ours} tokens against ${theirs} for git diff: ${percent(ours, theirs)}`);
 console.log(`${changed.length - missed.length} of ${changed.length} changed functions reported`);
 for (const { id } of missed) console.log(`  MISSED ${id}`);
 if (missed.length > 0) process.exitCode = 1;

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { DOWSE_BIN } from "@dowse/testkit";
-import { required, scratchFolder, timed } from "../measure.ts";
+import { percent, required, scratchFolder, sumOf, timed } from "../measure.ts";
 
 const { values } = parseArgs({ options: { corpus: { type: "string" }, cache: { type: "string" } } });
 const corpus = resolve(required(values.corpus, "--corpus"));
@@ -43,10 +43,10 @@ const { value, ms } = await timed(() => text(indexer.stdout));
 clearInterval(sampler);
 
 const [{ facts }] = (JSON.parse(value) as Status).roots;
-const cpu = [...cpuSeconds.values()].reduce((sum, seconds) => sum + seconds, 0);
+const cpu = sumOf([...cpuSeconds.values()]);
 const sizeOf = (folder: string): number =>
   readdirSync(join(cache, folder)).reduce((sum, name) => sum + statSync(join(cache, folder, name)).size, 0);
-const share = (bytes: number): string => `${((100 * bytes) / facts.bytes).toFixed(1)}%`;
+const share = (bytes: number): string => percent(bytes, facts.bytes);
 const megabytes = facts.bytes / 1e6;
 console.log(
   `${facts.files - facts.pending} of ${facts.files} files, ${megabytes.toFixed(0)} MB, ${facts.symbols} symbols`,

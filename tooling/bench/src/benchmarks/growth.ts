@@ -1,7 +1,7 @@
 // Time and memory on two made-up trees, on Linux only: [--small 8000] [--large 80000].
 import { parseArgs } from "node:util";
-import { DOWSE_BIN, type Server, startServer, writeFiles } from "@dowse/testkit";
-import { median, peakMegabytes, scratchFolder, timed, timedProcess } from "../measure.ts";
+import { type Server, startServer, writeFiles } from "@dowse/testkit";
+import { median, peakMegabytes, scratchFolder, timed, timedDowse } from "../measure.ts";
 
 const { values } = parseArgs({
   options: { small: { type: "string", default: "8000" }, large: { type: "string", default: "80000" } },
@@ -29,8 +29,7 @@ async function measure(files: number): Promise<Map<string, number>> {
   const [root, env] = [scratchFolder(), { DOWSE_CACHE_DIR: scratchFolder() }];
   for (let number = 0; number < files; number++) writeFiles(root, { [pathOf(number)]: sourceOf(number) });
   const figures = new Map<string, number>();
-  const command = (...args: string[]): number =>
-    timedProcess(process.execPath, [DOWSE_BIN, ...args], root, env).ms;
+  const command = (...args: string[]): number => timedDowse(args, root, env).ms;
   figures.set("dowse index, ms", command("index"));
   figures.set("One-shot search, ms", median(SAMPLES.map((number) => command("search", nameOf(number)))));
 

@@ -1,8 +1,8 @@
 // Many clients on one HTTP server, with every answer checked: --corpus DIR [--clients 32] [--seconds 60].
 // The peer is one stdio client that makes the same calls in turn.
+
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { startHttpServer, startServer } from "@dowse/testkit";
 import {
@@ -11,8 +11,8 @@ import {
 } from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { rgPath } from "@vscode/ripgrep";
-import { peakMegabytes, required, scratchFolder, timed, timedProcess } from "../measure.ts";
+import { peakMegabytes, required, scratchFolder, timed, timedRipgrep } from "../measure.ts";
+import { untilFiltered } from "../server.ts";
 
 const SAMPLES = 40;
 const MOST_MATCHES = 50;
@@ -37,7 +37,6 @@ interface Reply {
   total: number;
   matches: { path: string; line: number }[];
   items: { text: string }[];
-  roots: [{ pending: number }];
 }
 
 interface Case {
@@ -47,20 +46,12 @@ interface Case {
 }
 
 function ripgrep(...args: string[]): string[] {
-  const flags = ["--no-config", "--no-require-git", "--sort=path"];
-  return String(timedProcess(rgPath, [...flags, ...args, "."], corpus).value)
-    .split("\n")
-    .slice(0, -1);
+  return [...timedRipgrep(corpus, "--sort=path", ...args).value];
 }
 
 /** Names defined all over the corpus. Text answers come from ripgrep and the files, and the rest from `peer`. */
 async function makeCases(peer: Ask): Promise<Case[]> {
-  const definitions = ripgrep(
-    "-n",
-    "-o",
-    "-r$1",
-    String.raw`^(?:export )?(?:def|function|func|fn) (\w{10,})`,
-  );
+  const definitions = ripgrep("-no", "-r$1", String.raw`^(?:export )?(?:def|function|func|fn) (\w{10,})`);
   const cases: Case[] = [];
   const step = Math.ceil(definitions.length / SAMPLES);
   for (const definition of definitions.filter((_, index) => index % step === 0)) {
@@ -96,10 +87,6 @@ async function makeCases(peer: Ask): Promise<Case[]> {
   return cases;
 }
 
-async function untilIndexed(ask: Ask): Promise<void> {
-  while (((await ask("index_status")) as Reply).roots[0].pending > 0) await sleep(250);
-}
-
 /** Each client calls again as soon as it has an answer, starting at its own place in the list. */
 async function drive(label: string, clients: Ask[], cases: Case[], seconds: number): Promise<number> {
   const latencies: number[] = [];
@@ -131,7 +118,7 @@ async function drive(label: string, clients: Ask[], cases: Case[], seconds: numb
 }
 
 const peer = await startServer(serverArgs, { env });
-await untilIndexed(peer.json);
+await untilFiltered(peer.json);
 const cases = await makeCases(peer.json);
 const peerRate = await drive("1 client on stdio", [peer.json], cases, Number(values.seconds) / 6);
 await peer.close();
@@ -158,7 +145,7 @@ const clients = await Promise.all(
   Array.from({ length: Number(values.clients) }, (_, index) => connect(index)),
 );
 const [first] = clients as [Ask];
-await untilIndexed(first);
+await untilFiltered(first);
 // Making the cases loaded the peer's symbols.
 await first("find_symbols", { query: "main" });
 const rate = await drive(`${clients.length} clients on HTTP`, clients, cases, Number(values.seconds));

@@ -2,8 +2,7 @@
 // The server must be on PATH, and the project's dependencies installed.
 import { realpathSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { DOWSE_BIN } from "@dowse/testkit";
-import { required, scratchFolder, timedProcess } from "../measure.ts";
+import { required, scratchFolder, timedDowse } from "../measure.ts";
 
 interface Callers {
   references: { path: string; line: number; column: number; text: string; confidence: string }[];
@@ -20,12 +19,12 @@ const { values } = parseArgs({
   },
 });
 const corpus = realpathSync(required(values.corpus, "--corpus"));
-const args = [DOWSE_BIN, "callers", required(values.symbol, "--symbol"), "--all", "--json"];
+const args = ["callers", required(values.symbol, "--symbol"), "--all", "--json"];
 const cache = scratchFolder();
 
 function measure(servers: "on" | "off"): Callers & { ms: number } {
   const env = { DOWSE_CACHE_DIR: cache, DOWSE_LANGUAGE_SERVERS: servers };
-  const { value, ms } = timedProcess(process.execPath, args, corpus, env);
+  const { value, ms } = timedDowse(args, corpus, env);
   return { ...(JSON.parse(value.toString()) as Callers), ms };
 }
 

@@ -2,13 +2,14 @@
 // [--within FOLDER] [--program PATH] [--samples 200] [--seed TEXT] [--truth FILE] [--seconds N] [--cache DIR] [--servers]
 // [--verbose]. With --servers, dowse uses the language servers on PATH. Sampling stops after N seconds.
 // FILE keeps the oracle's answers between runs.
-import { createHash } from "node:crypto";
+
 import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { createDowse } from "@dowse/library";
 import { enableServers } from "../language-servers.ts";
-import { median, required, scratchFolder, timed } from "../measure.ts";
+import { median, percent, required, scratchFolder, timed } from "../measure.ts";
 import { type Callers, type Definition, isInFolder, type Oracle, type Place } from "../oracles/oracle.ts";
+import { shuffled } from "../sample.ts";
 
 const { values } = parseArgs({
   options: {
@@ -53,16 +54,8 @@ async function openOracle(): Promise<Oracle> {
 async function sample(): Promise<Case[]> {
   if (values.truth && existsSync(values.truth)) return JSON.parse(readFileSync(values.truth, "utf8"));
   const oracle = await openOracle();
-  const shuffled = oracle.definitions
-    .map((definition) => ({
-      definition,
-      rank: createHash("sha1")
-        .update(values.seed + key(definition))
-        .digest("hex"),
-    }))
-    .sort((a, b) => a.rank.localeCompare(b.rank));
   const cases: Case[] = [];
-  for (const { definition } of shuffled) {
+  for (const definition of shuffled(oracle.definitions, values.seed, key)) {
     if (cases.length === Number(values.samples) || performance.now() > Number(values.seconds) * 1000) break;
     const answer = await oracle.callers(definition);
     if (answer.calls.length === 0) continue;
@@ -166,7 +159,6 @@ for (const { definition, calls, ofRelatives = [], undecided = [] } of cases) {
 }
 await dowse.close();
 
-const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(1)}%`;
 const { calls, own, ownRight, right, wrong, rightlyPossible, possible, unjudged, direct, directRight } =
   totals;
 console.log(`${cases.length} symbols with ${calls} calls; median ${median(times).toFixed(0)} ms a query`);

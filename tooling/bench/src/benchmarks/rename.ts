@@ -2,8 +2,8 @@
 // --typescript DIR --python DIR --go DIR --rust DIR --java DIR --c DIR --cpp DIR, each optional and repeatable;
 // [--samples 20] [--seed TEXT] [--servers] [--verbose]. `tsc`, `ty`, `go`, `cargo`, `javac`, `gcc` and `g++` come from the
 // PATH. With --servers, so do the language servers.
+
 import { spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { cpSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,6 +12,8 @@ import { runCli } from "@dowse/testkit";
 import { enableServers, includeFlags } from "../language-servers.ts";
 import { scratchFolder } from "../measure.ts";
 import { filesUnder } from "../oracles/oracle.ts";
+import { shuffled } from "../sample.ts";
+import type { ListedSymbol } from "../server.ts";
 
 const MAX_BROKEN_SHARE = 0.01;
 
@@ -91,24 +93,15 @@ const { values } = parseArgs({
   },
 });
 
-interface Sampled {
-  id: string;
-  name: string;
-  kind: string;
-  path: string;
-}
-
 /** One symbol of each kind, and then any. */
-function sample(symbols: Sampled[]): Sampled[] {
-  const rank = ({ id }: Sampled): string => createHash("sha1").update(`${values.seed}${id}`).digest("hex");
-  const shuffled = symbols
-    // Nobody asks to rename an operator, a constructor, an `impl` block or an anonymous class.
-    .filter(
-      ({ name, kind }) => /^[A-Za-z_]\w*$/.test(name) && !["constructor", "impl", "object"].includes(kind),
-    )
-    .sort((a, b) => rank(a).localeCompare(rank(b)));
-  const oneOfEach = new Map(shuffled.map((symbol) => [symbol.kind, symbol])).values();
-  return [...new Set([...oneOfEach, ...shuffled])].slice(0, Number(values.samples));
+function sample(symbols: ListedSymbol[]): ListedSymbol[] {
+  // Nobody asks to rename an operator, a constructor, an `impl` block or an anonymous class.
+  const named = symbols.filter(
+    ({ name, kind }) => /^[A-Za-z_]\w*$/.test(name) && !["constructor", "impl", "object"].includes(kind),
+  );
+  const ordered = shuffled(named, values.seed, ({ id }) => id);
+  const oneOfEach = new Map(ordered.map((symbol) => [symbol.kind, symbol])).values();
+  return [...new Set([...oneOfEach, ...ordered])].slice(0, Number(values.samples));
 }
 
 function errorsOf(toolchain: Toolchain, root: string, out: string): string[] {
@@ -138,7 +131,7 @@ async function measure(corpus: string, toolchain: Toolchain): Promise<Outcome[]>
     ...(values.servers && enableServers(root)),
   };
   const listed = runCli(["symbols", "", "--all", "--json"], { cwd: root, env });
-  const { symbols } = JSON.parse(listed.stdout) as { symbols: Sampled[] };
+  const { symbols } = JSON.parse(listed.stdout) as { symbols: ListedSymbol[] };
   const known = new Set(errorsOf(toolchain, root, out).map(placeOf));
   if (known.size > 0) console.log(`${basename(corpus)} has errors on ${known.size} lines before any rename`);
 

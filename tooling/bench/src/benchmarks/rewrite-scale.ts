@@ -2,10 +2,10 @@
 // The tree is made of copies of the corpus's files, each with one call added.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { DOWSE_BIN } from "@dowse/testkit";
+import { DOWSE_BIN, footprintOf, writeFiles } from "@dowse/testkit";
 import { required, scratchFolder, timed } from "../measure.ts";
 
 const LIMIT_MB = 500;
@@ -20,19 +20,16 @@ const samples = (readdirSync(corpus, { recursive: true }) as string[])
   .map((path) => `${readFileSync(join(corpus, path), "utf8")}\noldCall(1, 2);\n`);
 const root = scratchFolder();
 const files = Array.from({ length: Number(values.files) }, (_, index) => ({
-  path: join(root, String(index % 100), `${index}.ts`),
+  path: `${index % 100}/${index}.ts`,
   text: samples[index % samples.length] as string,
 }));
-for (const { path, text } of files) {
-  mkdirSync(join(path, ".."), { recursive: true });
-  writeFileSync(path, text);
-}
+for (const { path, text } of files) writeFiles(root, { [path]: text });
 const env = { ...process.env, DOWSE_DATA_DIR: scratchFolder() };
 
 /** Of a process and all below it. */
 function residentMegabytes(pid: number): number {
   try {
-    const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
+    const own = footprintOf(pid).megabytes;
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
     return children.reduce((sum, child) => sum + residentMegabytes(Number(child)), own);
   } catch {
@@ -57,7 +54,9 @@ async function measure(args: string, expected: (text: string) => string): Promis
   const { ms } = await timed(() => once(child, "close"));
   clearInterval(sampler);
   const updates = Array.from(screen.matchAll(/\r([A-Z][a-z ]+) [█░]/g), ([, phase]) => phase);
-  const wrong = files.filter(({ path, text }) => readFileSync(path, "utf8") !== expected(text)).length;
+  const wrong = files.filter(
+    ({ path, text }) => readFileSync(join(root, path), "utf8") !== expected(text),
+  ).length;
   console.log(
     `${args}: ${(ms / 1000).toFixed(1)} s, peak ${peak.toFixed(0)} MB with parsers, ${wrong} files wrong, ${updates.length} progress updates (${[...new Set(updates)].join(", ")})`,
   );

@@ -1,9 +1,11 @@
 // Structural rewrites against `ast-grep run -U`, each on a copy: --typescript DIR --python DIR --go DIR [--verbose].
+
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { astGrepProgram, DOWSE_BIN } from "@dowse/testkit";
-import { scratchFolder, timedProcess } from "../measure.ts";
+import { addTo } from "@dowse/base";
+import { astGrepProgram } from "@dowse/testkit";
+import { scratchFolder, timedDowse, timedProcess } from "../measure.ts";
 
 const { values } = parseArgs({
   options: {
@@ -30,10 +32,9 @@ const REWRITES: [keyof typeof EXTENSIONS, pattern: string, replacement: string][
 
 /** Which documented difference accounts for two outputs that are not equal. */
 function explain(ours: string, theirs: string, hasParseErrors: () => boolean): string {
-  const [own, other] = [ours, theirs].map((text) => text.replace(/\s+/g, "").replace(/,(?=[)\]}])/g, "")) as [
-    string,
-    string,
-  ];
+  const [own = "", other = ""] = [ours, theirs].map((text) =>
+    text.replace(/\s+/g, "").replace(/,(?=[)\]}])/g, ""),
+  );
   if (own === other) return "line breaks and last commas";
   let at = 0;
   const keepsMore = [...other].every((character) => {
@@ -61,33 +62,20 @@ for (const [language, pattern, replacement] of REWRITES) {
   if (corpus === undefined) continue;
   const extension = EXTENSIONS[language];
   const [ours, theirs] = [copyOf(corpus, extension), copyOf(corpus, extension)];
-  const peer = timedProcess(
-    astGrepProgram(),
-    ["run", "-U", "-l", language, "-p", pattern, "-r", replacement],
-    theirs,
-  );
+  const astGrep = (cwd: string, ...args: string[]) =>
+    timedProcess(astGrepProgram(), ["run", "-l", language, ...args], cwd);
+  const peer = astGrep(theirs, "-U", "-p", pattern, "-r", replacement);
   const flags = ["--language", language, "--write", "--json", "--max-replacements", "1000000"];
-  const own = timedProcess(process.execPath, [DOWSE_BIN, "replace", pattern, replacement, ...flags], ours, {
-    DOWSE_DATA_DIR: scratch,
-  });
+  const own = timedDowse(["replace", pattern, replacement, ...flags], ours, { DOWSE_DATA_DIR: scratch });
   const { total, fileCount } = JSON.parse(own.value.toString());
 
   const differences = new Map<string, string[]>();
   for (const path of readdirSync(ours, { recursive: true }) as string[]) {
     if (!path.endsWith(extension)) continue;
-    const [a, b] = [ours, theirs].map((folder) => readFileSync(join(folder, path), "utf8")) as [
-      string,
-      string,
-    ];
+    const [a = "", b = ""] = [ours, theirs].map((folder) => readFileSync(join(folder, path), "utf8"));
     if (a === b) continue;
-    const name = explain(
-      a,
-      b,
-      () =>
-        timedProcess(astGrepProgram(), ["run", "-l", language, "--kind=ERROR", path], corpus).value.length >
-        0,
-    );
-    differences.set(name, [...(differences.get(name) ?? []), path]);
+    const name = explain(a, b, () => astGrep(corpus, "--kind=ERROR", path).value.length > 0);
+    addTo(differences, name, path);
     if (values.verbose)
       console.log(timedProcess("diff", [join(theirs, path), join(ours, path)], ours).value.toString());
   }

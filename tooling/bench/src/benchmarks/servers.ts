@@ -1,8 +1,10 @@
 // Stdio servers on one repository with an empty cache, sharing the background process and each by itself. Linux only:
 // --corpus DIR [--parts memory,lookups] [--seconds N] [--base DOWSE_JS]. --base names another build to run each by itself.
+
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
+import { sumBy } from "@dowse/base";
 import { Daemons, DOWSE_BIN, footprintOf, type Server, startServer } from "@dowse/testkit";
 import { median, required, type Timed, timed } from "../measure.ts";
 import { someFunctions } from "../sample.ts";
@@ -50,14 +52,11 @@ async function footprint(
   );
   const megabytes: number[] = [];
   let watches = 0;
-  for (
-    const end = performance.now() + Number(values.seconds) * 1000;
-    performance.now() < end;
-    await sleep(200)
-  ) {
+  const end = performance.now() + Number(values.seconds) * 1000;
+  for (; performance.now() < end; await sleep(200)) {
     const all = daemons.processes().map(footprintOf);
-    megabytes.push(all.reduce((sum, one) => sum + one.megabytes, 0));
-    watches = all.reduce((sum, one) => sum + one.watches, 0);
+    megabytes.push(sumBy(all, (one) => one.megabytes));
+    watches = sumBy(all, (one) => one.watches);
   }
   await searches;
   return { peak: Math.max(...megabytes), usual: median(megabytes), watches };

@@ -4,9 +4,9 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { astGrepProgram, DOWSE_BIN, type Server, startServer } from "@dowse/testkit";
-import { type Race, report, required, scratchFolder, timed, timedProcess } from "../measure.ts";
-import { startDefaultServer, untilFiltered } from "../server.ts";
+import { astGrepProgram, type Server, startServer } from "@dowse/testkit";
+import { type Race, report, required, scratchFolder, timed, timedDowse, timedProcess } from "../measure.ts";
+import { pagesOf, startDefaultServer, untilFiltered } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -53,13 +53,7 @@ function peerMatches(output: Buffer): Place[] {
 }
 
 async function allMatches(server: Server, first: Record<string, unknown>): Promise<Place[]> {
-  const page = (await server.json("search", { ...first, limit: 1_000 })) as {
-    matches: Place[];
-    searchId?: string;
-    nextOffset?: number;
-  };
-  const { matches, searchId, nextOffset: offset } = page;
-  return offset ? matches.concat(await allMatches(server, { searchId, offset })) : matches;
+  return (await pagesOf<{ matches: Place[] }>(server, "search", first)).flatMap(({ matches }) => matches);
 }
 
 function filesThatDiffer(ours: Place[], theirs: Place[]): string[] {
@@ -105,11 +99,11 @@ for (const suite of JSON.parse(readFileSync(required(values.patterns, "--pattern
     DOWSE_INDEX: values.indexed ? "on" : "off",
     DOWSE_CACHE_DIR: values.cache ?? scratchFolder(),
   };
-  if (values.indexed) timedProcess(process.execPath, [DOWSE_BIN, "index"], root, env);
+  if (values.indexed) timedDowse(["index"], root, env);
   const server = await (values.indexed
     ? startDefaultServer(root, env.DOWSE_CACHE_DIR)
     : startServer([root], { env }));
-  if (values.indexed) await untilFiltered(server);
+  if (values.indexed) await untilFiltered(server.json);
   // Starts the parsers and reads the files once, for the peer's good too. No tree or result is kept.
   await server.json("search", {
     query: "rule: {kind: ERROR, regex: return}",

@@ -1,21 +1,21 @@
 // find_symbols, read and find_references against a ripgrep scan for the name: --corpus DIR --cache DIR [--count N] [--names A,B]
 // [--verbose]. Run `dowse index` with that cache first. The names are C functions drawn evenly from the corpus.
+
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { startServer } from "@dowse/testkit";
-import { rgPath } from "@vscode/ripgrep";
 import {
-  linesOf,
   peakMegabytes,
   type Race,
   report,
   required,
   scratchFolder,
   timed,
-  timedProcess,
+  timedRipgrep,
 } from "../measure.ts";
+import { evenlySpaced } from "../sample.ts";
+import { type ListedSymbol, untilFiltered } from "../server.ts";
 
 const { values } = parseArgs({
   options: {
@@ -30,22 +30,19 @@ const corpus = resolve(required(values.corpus, "--corpus"));
 const env = { DOWSE_CACHE_DIR: resolve(required(values.cache, "--cache")) };
 
 interface Found {
-  symbols: { id: string; path: string; line: number; endLine: number }[];
+  symbols: ListedSymbol[];
 }
 
 function ripgrep(...args: string[]): { lines: string[]; ms: number } {
-  const { value, ms } = timedProcess(rgPath, ["--no-config", "--no-require-git", ...args, "."], corpus);
-  return { lines: [...linesOf(value)], ms };
+  const { value, ms } = timedRipgrep(corpus, ...args);
+  return { lines: [...value], ms };
 }
 
 /** The last function of each of some evenly spaced files, found without dowse. */
 function sampleNames(count: number): string[] {
   const paths = ripgrep("--files", "--glob=*.c").lines.sort();
-  return Array.from(
-    { length: count },
-    (_, index) => paths[Math.floor(((index + 0.5) * paths.length) / count)],
-  ).flatMap((path) => {
-    const text = readFileSync(join(corpus, path as string), "latin1");
+  return evenlySpaced(paths, count).flatMap((path) => {
+    const text = readFileSync(join(corpus, path), "latin1");
     return [...text.matchAll(/^\w[\w *]*[ *]([a-z_]\w+)\([^;{}]*\)\n\{/gm)].at(-1)?.[1] ?? [];
   });
 }
@@ -53,8 +50,7 @@ function sampleNames(count: number): string[] {
 const [warmUp, ...sampled] = sampleNames(Number(values.count) + 1);
 const names = values.names?.split(",") ?? sampled;
 const server = await startServer([corpus, "--toolsets", "code,admin"], { env });
-while (((await server.json("index_status")) as { roots: [{ pending: number }] }).roots[0].pending > 0)
-  await sleep(250);
+await untilFiltered(server.json);
 await server.call("find_symbols", { name: warmUp, exactMatch: true });
 await server.call("read", { locators: [`#${warmUp}`] });
 

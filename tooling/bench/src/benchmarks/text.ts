@@ -5,21 +5,24 @@ import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { Daemons, DOWSE_BIN, type Server, startServer } from "@dowse/testkit";
-import { rgPath } from "@vscode/ripgrep";
+import { Daemons, type Server, startServer } from "@dowse/testkit";
 import {
-  linesOf,
   median,
   peakMegabytes,
+  percent,
+  placeIn,
   type Race,
   report,
   required,
+  scanTime,
   scratchFolder,
+  sumOf,
   type Timed,
   timed,
-  timedProcess,
+  timedDowse,
+  timedRipgrep,
 } from "../measure.ts";
-import { startDefaultServer, untilFiltered } from "../server.ts";
+import { type RootStatus, startDefaultServer, untilFiltered } from "../server.ts";
 import { startZoekt } from "../zoekt.ts";
 
 const { values } = parseArgs({
@@ -44,9 +47,6 @@ const env = { DOWSE_CACHE_DIR: values.cache ? resolve(values.cache) : scratchFol
 // ripgrep has no rule about secret files.
 const serverArgs = [corpus, "--allow-secrets", "--toolsets", "code,admin"];
 
-interface Status {
-  roots: [{ files: number; pending: number; sourceBytes: number; filterBytes: number }];
-}
 interface Found {
   matches: { path: string; line: number }[];
   total: number;
@@ -55,27 +55,16 @@ interface Found {
 }
 
 function ripgrep(query: string, ...flags: string[]): Timed<Iterable<string>> {
-  const { value, ms } = timedProcess(
-    rgPath,
-    ["--no-config", "--no-require-git", ...flags, "-e", query, "."],
-    corpus,
-  );
-  return { value: linesOf(value), ms };
+  return timedRipgrep(corpus, ...flags, "-e", query);
 }
 
 /** A server that is left alone until its index covers every file. */
 async function warmServer(
   cacheDir: string,
   settings: Record<string, string> = {},
-): Promise<Timed<{ server: Server; status: Status }>> {
+): Promise<Timed<{ server: Server; status: RootStatus }>> {
   const server = await startServer(serverArgs, { env: { DOWSE_CACHE_DIR: cacheDir, ...settings } });
-  return timed(async () => {
-    for (;;) {
-      const status = (await server.json("index_status")) as Status;
-      if (status.roots[0].pending === 0) return { server, status };
-      await sleep(250);
-    }
-  });
+  return timed(async () => ({ server, status: await untilFiltered(server.json) }));
 }
 
 /** Ours must be ripgrep's lines: all of them, or as many as were asked for. */
@@ -84,7 +73,7 @@ function compare(found: Found, peerLines: Iterable<string>): string | undefined 
   let expected = 0;
   for (const line of peerLines) {
     expected++;
-    unseen.delete(/^\.\/(.*?:\d+):/.exec(line)?.[1] ?? "");
+    unseen.delete(placeIn(line));
   }
   if (unseen.size > 0) return `ripgrep has no ${[...unseen][0]}`;
   const totalFits = found.totalExact ? found.total === expected : found.total < expected;
@@ -104,30 +93,17 @@ async function raceCount(server: Server, query: string): Promise<Race> {
       server.json("count", { query, caseSensitive: true }) as Promise<{ total: number; fileCount: number }>,
   );
   const counts = Array.from(peer.value, (line) => Number(line.slice(line.lastIndexOf(":") + 1)));
-  const total = counts.reduce((sum, count) => sum + count, 0);
+  const total = sumOf(counts);
   const same = ours.value.total === total && ours.value.fileCount === counts.length;
-  return {
-    label: query,
-    oursMs: ours.ms,
-    peerMs: peer.ms,
-    mismatch: same ? undefined : `${ours.value.total} against ${total}`,
-  };
+  const mismatch = same ? undefined : `${ours.value.total} against ${total}`;
+  return { label: query, oursMs: ours.ms, peerMs: peer.ms, mismatch };
 }
 
 function raceCommand(query: string, settings: Record<string, string>): Race {
   const peer = ripgrep(query, "-n");
-  const ours = timedProcess(
-    process.execPath,
-    [DOWSE_BIN, "search", "-s", "--json", "-e", query],
-    corpus,
-    settings,
-  );
-  return {
-    label: query,
-    oursMs: ours.ms,
-    peerMs: peer.ms,
-    mismatch: compare(JSON.parse(ours.value.toString()), peer.value),
-  };
+  const ours = timedDowse(["search", "-s", "--json", "-e", query], corpus, settings);
+  const mismatch = compare(JSON.parse(ours.value.toString()), peer.value);
+  return { label: query, oursMs: ours.ms, peerMs: peer.ms, mismatch };
 }
 
 /** Zoekt leaves out large files and names no scopes, so its lines need only be among ripgrep's. */
@@ -136,9 +112,7 @@ async function raceZoekt(shards: string, ours: Race[]): Promise<void> {
   await zoekt.search("[Ww]arm");
   const races: Race[] = [];
   for (const { label, oursMs } of ours) {
-    const expected = new Set(
-      Array.from(ripgrep(label, "-n").value, (line) => /^\.\/(.*?:\d+):/.exec(line)?.[1]),
-    );
+    const expected = new Set(Array.from(ripgrep(label, "-n").value, placeIn));
     const { value, ms } = await timed(() => zoekt.search(label));
     const agrees = value.every((place) => expected.has(place)) && value.length > 0 === expected.size > 0;
     races.push({
@@ -158,7 +132,7 @@ async function each(queries: string[], race: (query: string) => Promise<Race>): 
   return races;
 }
 
-const scanMs = median([1, 2, 3].map(() => ripgrep("a_name_that_no_file_holds", "-n").ms));
+const scanMs = scanTime(corpus);
 
 if (wants("default")) {
   const server = await startDefaultServer(corpus, scratchFolder());
@@ -171,7 +145,7 @@ if (wants("default")) {
 
 if (wants("selective")) {
   const server = await startDefaultServer(corpus, env.DOWSE_CACHE_DIR);
-  await untilFiltered(server);
+  await untilFiltered(server.json);
   await server.json("search", { query: "[Ww]arm" });
   const races = await each(lists.selective, (query) => raceSearch(server, query));
   report("Selective search", races, values.verbose);
@@ -181,9 +155,9 @@ if (wants("selective")) {
 
 if (wants("build")) {
   const { value, ms } = await warmServer(values.cache ? scratchFolder() : env.DOWSE_CACHE_DIR);
-  const [{ sourceBytes, filterBytes }] = value.status.roots;
+  const { sourceBytes, filterBytes } = value.status;
   await sleep(1_000);
-  const share = `${((100 * filterBytes) / sourceBytes).toFixed(1)}% of ${(sourceBytes / 1e6).toFixed(0)} MB`;
+  const share = `${percent(filterBytes, sourceBytes)} of ${(sourceBytes / 1e6).toFixed(0)} MB`;
   console.log(
     `Filter built in ${(ms / scanMs).toFixed(1)} scans (${ms.toFixed(0)} ms), ${share}, server peak ${peakMegabytes(value.server.pid).toFixed(0)} MB`,
   );
@@ -230,10 +204,7 @@ if (wants("cli")) {
 if (wants("stamps")) {
   const { server } = (await warmServer(env.DOWSE_CACHE_DIR, { DOWSE_WATCH: "stamps" })).value;
   await server.json("search", { query: "[Ww]arm" });
-  report(
-    "Selective search, checking stamps",
-    await each(lists.selective, (query) => raceSearch(server, query)),
-    values.verbose,
-  );
+  const races = await each(lists.selective, (query) => raceSearch(server, query));
+  report("Selective search, checking stamps", races, values.verbose);
   await server.close();
 }

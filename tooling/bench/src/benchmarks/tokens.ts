@@ -1,13 +1,16 @@
 // The calls and tokens of ten everyday tasks, with dowse and with ripgrep and ranged reads:
 // --before DIR --after DIR --extension py --defines '(def|class)' [--subjects N] [--show TASK].
 // The folders hold two releases of one package. Tasks are about functions spread evenly over the later one.
+
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
+import { sumBy } from "@dowse/base";
 import { startServer } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { GrepAgent, type Place } from "../grep-agent.ts";
+import { GrepAgent } from "../grep-agent.ts";
 import { geometricMean, required, scratchFolder } from "../measure.ts";
 import { commitReleases } from "../releases.ts";
+import { type ListedSymbol, symbolsOf } from "../server.ts";
 
 const text = { type: "string" } as const;
 const { values } = parseArgs({
@@ -28,19 +31,13 @@ const [extension, defines] = [
 const newAgent = (): GrepAgent => new GrepAgent(root, extension, defines);
 const server = await startServer([root], { env: { DOWSE_CACHE_DIR: scratchFolder() } });
 
-interface Subject extends Place {
-  id: string;
-  name: string;
-  kind: string;
-  endLine: number;
-}
 type Ask = (tool: string, input: Record<string, unknown>) => Promise<void>;
 interface Task {
   name: string;
   /** It is about the whole repository, and so is done once. */
   once?: boolean;
-  dowse(ask: Ask, subject: Subject, others: Subject[]): Promise<void>;
-  grep(agent: GrepAgent, subject: Subject, others: Subject[]): void;
+  dowse(ask: Ask, subject: ListedSymbol, others: ListedSymbol[]): Promise<void>;
+  grep(agent: GrepAgent, subject: ListedSymbol, others: ListedSymbol[]): void;
 }
 
 const callsOf = (name: string): string => `\\b${name}\\(`;
@@ -114,22 +111,9 @@ const TASKS: Task[] = [
 ];
 
 /** Functions of 5 to 80 lines with a name of their own, called in 1 to 30 places, which ripgrep can find as well. */
-async function pickSubjects(count: number): Promise<Subject[]> {
-  const all: Subject[] = [];
-  let page: object | undefined = {};
-  while (page) {
-    const { symbols, searchId, nextOffset } = (await server.json("find_symbols", {
-      ...page,
-      limit: 1000,
-    })) as {
-      symbols: Subject[];
-      searchId?: string;
-      nextOffset?: number;
-    };
-    all.push(...symbols);
-    page = nextOffset === undefined ? undefined : { searchId, offset: nextOffset };
-  }
-  const isFit = ({ name, kind, path, line, endLine }: Subject): boolean => {
+async function pickSubjects(count: number): Promise<ListedSymbol[]> {
+  const all = await symbolsOf(server, {});
+  const isFit = ({ name, kind, path, line, endLine }: ListedSymbol): boolean => {
     if (!["function", "method"].includes(kind) || !path.endsWith(`.${extension}`)) return false;
     if (endLine - line < 4 || endLine - line >= 80 || !/^\w+$/.test(name)) return false;
     if (all.filter((other) => other.name === name).length > 1) return false;
@@ -143,7 +127,7 @@ async function pickSubjects(count: number): Promise<Subject[]> {
 }
 
 const subjects = await pickSubjects(Number(values.subjects));
-const tokensOf = (exchanges: string[]): number => exchanges.reduce((sum, one) => sum + countTokens(one), 0);
+const tokensOf = (exchanges: string[]): number => sumBy(exchanges, (one) => countTokens(one));
 const shares: number[] = [];
 const totals = { ours: 0, theirs: 0 };
 console.log("Task | dowse: calls, tokens | ripgrep: calls, tokens | share");
@@ -158,7 +142,7 @@ for (const task of TASKS) {
   };
   const tried = task.once ? subjects.slice(0, 1) : subjects;
   for (const [at, subject] of tried.entries()) {
-    const others = [1, 2].map((step) => subjects[(at + step) % subjects.length] as Subject);
+    const others = [1, 2].map((step) => subjects[(at + step) % subjects.length] as ListedSymbol);
     await task.dowse(ask, subject, others);
     task.grep(agent, subject, others);
   }

@@ -3,9 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { DOWSE_BIN } from "@dowse/testkit";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { scratchFolder, timedProcess } from "../measure.ts";
+import { scratchFolder, timedDowse } from "../measure.ts";
 
 interface Upgrade {
   target: string;
@@ -42,12 +41,7 @@ function measure(folder: string): void {
   for (const command of install) mustPass(command.replaceAll("VERSION", from));
   mustPass(check);
   const env = { DOWSE_CACHE_DIR: scratchFolder() };
-  const preview = timedProcess(
-    process.execPath,
-    [DOWSE_BIN, "diff", `..${to}`, "--target", target],
-    project,
-    env,
-  ).value.toString();
+  const preview = timedDowse(["diff", `..${to}`, "--target", target], project, env).value.toString();
   for (const command of install) mustPass(command.replaceAll("VERSION", to));
 
   const broken = new Set(

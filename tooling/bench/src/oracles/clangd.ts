@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node.js";
-import { filesUnder, type Oracle, oracleOf, type Site } from "./oracle.ts";
+import { filesUnder, type Oracle, oracleOf, type Site, startLanguageServer } from "./oracle.ts";
 
 const FUNCTION_KINDS = [6, 12];
 
@@ -16,17 +14,7 @@ interface Outlined {
 /** Asks clangd about every name that a bracket follows. It knows nothing of a macro's body, or of code that `#if` leaves out. */
 export async function clangdOracle(corpus: string, program = "clangd"): Promise<Oracle> {
   const paths = filesUnder(corpus, "", /\.(c|cc|cpp|h|hpp)$/);
-  const child = spawn(program, ["--background-index=false"], {
-    cwd: corpus,
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  const server = createMessageConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
-  server.listen();
-  await server.sendRequest("initialize", {
-    rootUri: pathToFileURL(corpus).href,
+  const { server, close } = await startLanguageServer(corpus, [program, "--background-index=false"], {
     capabilities: { textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } } },
     initializationOptions: {
       fallbackFlags: [
@@ -67,6 +55,6 @@ export async function clangdOracle(corpus: string, program = "clangd"): Promise<
     }
     await server.sendNotification("textDocument/didClose", { textDocument });
   }
-  child.kill();
+  close();
   return oracleOf(definitions, calls);
 }

@@ -1,9 +1,14 @@
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node.js";
-import { definitionsMatching, filesUnder, isInFolder, type Oracle, type Place } from "./oracle.ts";
+import {
+  definitionsMatching,
+  filesUnder,
+  isInFolder,
+  type Oracle,
+  type Place,
+  startLanguageServer,
+} from "./oracle.ts";
 
 interface Location {
   uri: string;
@@ -12,18 +17,10 @@ interface Location {
 
 /** gopls's references, kept to those followed by an argument list. It sees only the files built for this platform. */
 export async function goplsOracle(corpus: string, within: string, program = "gopls"): Promise<Oracle> {
-  const child = spawn(program, ["serve"], { cwd: corpus, stdio: ["pipe", "pipe", "ignore"] });
-  const server = createMessageConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
-  server.listen();
-  await server.sendRequest("initialize", {
-    rootUri: pathToFileURL(corpus).href,
+  const { server, close } = await startLanguageServer(corpus, [program, "serve"], {
     capabilities: {},
     initializationOptions: within ? { directoryFilters: ["-", `+${within}`] } : {},
   });
-  await server.sendNotification("initialized", {});
   const uriOf = (path: string): string => pathToFileURL(join(corpus, path)).href;
   const referencesTo = async ({ path, line, column }: Place): Promise<Location[]> => {
     const position = { line: line - 1, character: column - 1 };
@@ -54,6 +51,6 @@ export async function goplsOracle(corpus: string, within: string, program = "gop
       // Asking what each call names would type-check its package every time, which takes hours for a `String`.
       return { calls };
     },
-    close: () => child.kill(),
+    close,
   };
 }

@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node.js";
 
 /** Lines and columns start at 1. Paths are relative to the corpus. */
 export interface Place {
@@ -64,4 +67,18 @@ export function oracleOf(definitions: Site[], calls: Site[]): Oracle {
       undecided: calls.filter((call) => call.name === name && call.symbol === undefined),
     }),
   };
+}
+
+/** Starts a language server in the corpus, and initializes it with these parameters. */
+export async function startLanguageServer(
+  corpus: string,
+  [program = "", ...args]: string[],
+  parameters: object,
+): Promise<{ server: MessageConnection; close(): void }> {
+  const child = spawn(program, args, { cwd: corpus, stdio: ["pipe", "pipe", "ignore"] });
+  const server = createMessageConnection(child.stdout, child.stdin);
+  server.listen();
+  await server.sendRequest("initialize", { rootUri: pathToFileURL(corpus).href, ...parameters });
+  await server.sendNotification("initialized", {});
+  return { server, close: () => child.kill() };
 }
