@@ -11,6 +11,12 @@ export interface SyntaxNode extends Span {
   depth: number;
 }
 
+export interface PatternNode extends SyntaxNode {
+  text: string;
+  leaf: boolean;
+  metavariable: boolean;
+}
+
 /** The parts of an ast-grep rule document that decide what matches. */
 export interface RuleConfig {
   rule: unknown;
@@ -29,9 +35,9 @@ export interface Matcher {
   /** Calls that every match holds. */
   calls: CallShape[];
   /** Of the pattern at the top of the rule; empty if there is none. */
-  patternNodes: (SyntaxNode & { text: string; metavariable: boolean })[];
+  patternNodes: PatternNode[];
   /** Every pattern that can apply to a match itself rather than to a node near it, as ast-grep is given it. */
-  ownPatterns: { pattern: unknown; written: string; nodes: Matcher["patternNodes"] }[];
+  ownPatterns: { pattern: unknown; written: string; nodes: PatternNode[] }[];
 }
 
 export interface MatchRequest extends Omit<StructureRequest, "query"> {
@@ -46,10 +52,4 @@ export interface Backend {
   /** ast-grep's own words if it will not take the rule. */
   objection(language: string, matcher: Matcher): Promise<string | undefined>;
   match(request: MatchRequest): Promise<Scan<StructureMatch[]>>;
-}
-
-export interface PatternNode extends SyntaxNode {
-  text: string;
-  leaf: boolean;
-  metavariable: boolean;
 }

@@ -1,5 +1,5 @@
-import { type Host, messageOf } from "@dowse/base";
-import type { Declined, Engine, FactsRequest, FileFacts, Scan } from "@dowse/engine";
+import { getOrInsert, type Host, messageOf } from "@dowse/base";
+import type { Declined, Engine, FactsRequest, FileFacts, Scan, SyntaxRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { AstGrepProgram } from "./binary/program.ts";
 import { addonVersion, missingGrammar } from "./grammars.ts";
@@ -9,8 +9,7 @@ import type { Structure } from "./structure.ts";
 const parsersByHost = new WeakMap<Host, Parsers>();
 
 export function createAstGrepEngine(host: Host): Engine {
-  const parsers = parsersByHost.get(host.parent ?? host) ?? new Parsers(host.dataDir);
-  parsersByHost.set(host.parent ?? host, parsers);
+  const parsers = getOrInsert(parsersByHost, host.parent ?? host, () => new Parsers(host.dataDir));
   const program = new AstGrepProgram(host);
   let loading: Promise<Structure> | undefined;
   const structure = (): Promise<Structure> => {
@@ -33,8 +32,10 @@ export function createAstGrepEngine(host: Host): Engine {
     prepareStructure: async (request) => (await structure()).prepare(request),
     matchStructure: async (request) => (await structure()).match(request),
     rewriteStructure: async (request) => (await structure()).rewrite(request),
-    checkSyntax: async (request) => (await import("./check-syntax.ts")).checkSyntax(parsers, request),
-    findMentions: async (request) => (await import("./check-syntax.ts")).findMentions(parsers, request),
+    checkSyntax: ({ files, signal }) =>
+      parsers.eachFile("syntaxFaults", files.map(withEmbedded), undefined, { signal }),
+    findMentions: ({ files, name, signal }) =>
+      parsers.eachFile("mentions", files.map(withEmbedded), name, { signal }),
     dumpTree: async (request) => (await structure()).dumpTree(request),
     extractFacts: (request) => requestFacts(parsers, request),
     close: () => (host.parent ? undefined : parsers.close()),
@@ -60,4 +61,11 @@ async function requestFacts(
     language: embeds(language) ? undefined : language,
   }));
   return parsers.eachFile("facts", items, outline, { signal, background });
+}
+
+function withEmbedded({ path, language, text }: SyntaxRequest["files"][number]) {
+  const { grammar, embeds = [] } = findLanguage(language) ?? {};
+  // A component file needs no grammar of its own: its scripts and styles have theirs.
+  const required = !grammar && embeds.length > 0 ? undefined : language;
+  return { path, text, language: required, languages: [language, ...embeds] };
 }

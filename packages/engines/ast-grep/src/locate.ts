@@ -1,4 +1,4 @@
-import type { Span } from "@dowse/base";
+import { type Span, sumBy } from "@dowse/base";
 import type { Position, StructureMatch } from "@dowse/engine";
 import { Lines } from "@dowse/sources";
 
@@ -14,7 +14,7 @@ const MAX_BESIDE = 256;
 /** In source order, an outer match first. `undefined` for none. Throws the reason if the file must be skipped. */
 export function locateSpans(text: string, spans: MatchSpan[]): StructureMatch[] | undefined {
   if (spans.length === 0) return undefined;
-  if (spans.reduce((sum, { start, end }) => sum + end - start, 0) > MAX_MATCHED_CHARACTERS) {
+  if (sumBy(spans, ({ start, end }) => end - start) > MAX_MATCHED_CHARACTERS) {
     throw new Error("its matches hold more than 64 MB of text");
   }
   const lines = new Lines(text);

@@ -6,12 +6,12 @@ import {
   MAX_PARSED_BYTES,
   type Needles,
   type StructureRequest,
+  TOO_LARGE_TO_PARSE,
 } from "@dowse/engine";
 import { frontMatterOf, type Language, languageOfPath } from "@dowse/languages";
 import { codeView, decode, encodingOf, NOT_A_NOTEBOOK, readListedFile, withLineFeeds } from "@dowse/sources";
 import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 
-export const TOO_LARGE = "larger than the 4 MB that dowse parses";
 /** Up to here a file that is too large to parse is still read, to learn whether it could have matched. */
 const MAX_READ_BYTES = 256 * 2 ** 20;
 
@@ -20,42 +20,49 @@ export interface Region extends Span {
   language: string;
 }
 
+/** A file's text, with the languages to look for in it. */
+export interface SourceText {
+  path: string;
+  languages: readonly string[];
+  text: string;
+}
+
+/** What a text must hold to be worth parsing. */
+export interface Prefilter {
+  needles: Needles;
+  calls?: CallShape[];
+}
+
 /** A file's text and the regions that could hold a match. Throws the reason if it has to be skipped. */
 export function readRegions(
   { root, encoding }: Pick<StructureRequest, "root" | "encoding">,
-  { path, languages }: { path: string; languages: readonly string[] },
-  matchers: ReadonlyMap<string, { needles: Needles; calls?: CallShape[] }>,
+  { path, languages }: Omit<SourceText, "text">,
+  matchers: ReadonlyMap<string, Prefilter>,
 ): { text: string; regions: Region[] } {
   const read = readListedFile(join(root, path), MAX_READ_BYTES);
   if ("unreadable" in read) throw new Error(read.unreadable);
-  if ("tooLarge" in read) throw new Error(TOO_LARGE);
+  if ("tooLarge" in read) throw new Error(TOO_LARGE_TO_PARSE);
   if (!("bytes" in read)) return { text: "", regions: [] };
   const text = codeView(path, withLineFeeds(decode(read.bytes, encoding)));
   if (text === undefined) throw new Error(NOT_A_NOTEBOOK);
   const regions = regionsHolding({ path, languages, text }, matchers);
   if (regions.length > 0 && !encodingOf(read.bytes, encoding)) throw new Error(BINARY_SOURCE);
-  if (regions.length > 0 && Buffer.byteLength(text) > MAX_PARSED_BYTES) throw new Error(TOO_LARGE);
+  if (regions.length > 0 && Buffer.byteLength(text) > MAX_PARSED_BYTES) throw new Error(TOO_LARGE_TO_PARSE);
   return { text, regions };
 }
 
-export function regionsHolding(
-  { path, languages, text }: { path: string; languages: readonly string[]; text: string },
-  matchers: ReadonlyMap<string, { needles: Needles; calls?: CallShape[] }>,
-): Region[] {
-  return regionsOf(path, text, languages).filter(({ language, start, end }) => {
+export function regionsHolding(file: SourceText, matchers: ReadonlyMap<string, Prefilter>): Region[] {
+  return regionsOf(file).filter(({ language, start, end }) => {
     const matcher = matchers.get(language);
-    return matcher && mayMatch(text.slice(start, end), matcher);
+    return matcher && mayMatch(file.text.slice(start, end), matcher);
   });
 }
 
-export function mayMatch(
-  code: string,
-  { needles, calls = [] }: { needles: Needles; calls?: CallShape[] },
-): boolean {
+export function mayMatch(code: string, { needles, calls = [] }: Prefilter): boolean {
   return holdsNeedles(code, needles) && calls.every((call) => mayHoldCall(code, call));
 }
 
-export function regionsOf(path: string, text: string, wanted: readonly string[]): Region[] {
+export function regionsOf({ path, text, languages: wanted }: SourceText): Region[] {
   const own = languageOfPath(path, text);
   const whole = (language: string): Region => ({ language, start: 0, end: text.length });
   if (!own?.embeds) return [whole(own && wanted.includes(own.id) ? own.id : (wanted[0] as string))];

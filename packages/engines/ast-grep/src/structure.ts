@@ -12,17 +12,14 @@ import type {
   TreeRequest,
 } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
-import type { Backend, Matcher, SyntaxNode } from "./backend.ts";
+import type { Backend, Matcher } from "./backend.ts";
 import type { AstGrepProgram } from "./binary/program.ts";
+import { dumpTree } from "./dump-tree.ts";
 import { missingGrammar } from "./grammars.ts";
 import type { Parsers } from "./pool/parsers.ts";
 import { type Compiled, compile, guessNeedles, readQuery } from "./query/compile.ts";
-import { readPattern } from "./query/pattern.ts";
 import { prepareRewrite } from "./rewrite/prepare.ts";
-import { readRegions, regionsHolding } from "./source-text.ts";
-
-const MAX_INDENT = 60;
-const MAX_LEAF_CHARACTERS = 80;
+import { type Prefilter, readRegions, regionsHolding } from "./source-text.ts";
 
 /** What a query is in one language, and who can run it. */
 type Plan = (Compiled & { by: "addon" | "program" }) | { by: "nobody"; needles: Needles };
@@ -49,7 +46,11 @@ export class Structure {
 
   async match({ query, ...request }: StructureRequest): Promise<Scan<StructureMatch[]>> {
     const { files, signal } = request;
-    const plans = await this.plan(query, [...new Set(files.flatMap(({ languages }) => languages))], signal);
+    const plans = await this.plan(
+      query,
+      files.flatMap(({ languages }) => languages),
+      signal,
+    );
     const scan: Scan<StructureMatch[]> = { results: new Map(), skipped: [] };
     for (const by of ["addon", "program"] as const) {
       const matchers = new Map<string, Matcher>();
@@ -77,9 +78,13 @@ export class Structure {
   /** Rewriting needs the tree, which only the addon gives. */
   async rewrite(request: RewriteRequest): Promise<Scan<Rewrite>> {
     const { files, query, signal } = request;
-    const plans = await this.plan(query, [...new Set(files.flatMap(({ languages }) => languages))], signal);
+    const plans = await this.plan(
+      query,
+      files.flatMap(({ languages }) => languages),
+      signal,
+    );
     const matchers = new Map<string, Matcher>();
-    const lacking = new Map<string, { needles: Needles }>();
+    const lacking = new Map<string, Prefilter>();
     for (const [id, plan] of plans) {
       if ("matcher" in plan) (plan.by === "addon" ? matchers : lacking).set(id, plan.matcher);
       else if ("needles" in plan) lacking.set(id, plan);
@@ -104,7 +109,11 @@ export class Structure {
   }
 
   /** By language id, leaving out those that a rule is not written for. */
-  async plan(query: StructureQuery, ids: readonly string[], signal: AbortSignal): Promise<Map<string, Plan>> {
+  private async plan(
+    query: StructureQuery,
+    ids: readonly string[],
+    signal: AbortSignal,
+  ): Promise<Map<string, Plan>> {
     const { config, language: own } = await readQuery(query);
     const planFor = async (id: string): Promise<Plan> => {
       const by = await this.whoParses(id);
@@ -117,7 +126,7 @@ export class Structure {
       this.plans.set(key, compiled);
       return { ...compiled, by };
     };
-    const wanted = ids.filter((id) => !own || id === own.id || own.dialects?.includes(id));
+    const wanted = [...new Set(ids)].filter((id) => !own || id === own.id || own.dialects?.includes(id));
     return new Map(await Promise.all(wanted.map(async (id) => [id, await planFor(id)] as const)));
   }
 
@@ -140,79 +149,14 @@ function addonBackend(parsers: Parsers, signal: AbortSignal): Backend {
     parse: (language, code, { fields }) => parsers.one("syntaxNodes", code, { language, fields }, signal),
     objection: (language, matcher) => parsers.one("objectionTo", matcher, language, signal),
     async match({ root, encoding, files, matchers }) {
-      const scan = await parsers.eachFile("matchFile", files, { root, encoding, matchers }, { signal });
-      return withDoubtsAsSkipped(scan, ({ matches }) => matches);
+      const found = await parsers.eachFile("matchFile", files, { root, encoding, matchers }, { signal });
+      const scan: Scan<StructureMatch[]> = { results: new Map(), skipped: found.skipped };
+      // A file that was read only in part gives what was found in it, and is also named as skipped.
+      for (const [path, { matches, doubt }] of found.results) {
+        if (matches) scan.results.set(path, matches);
+        if (doubt) scan.skipped.push({ path, reason: doubt });
+      }
+      return scan;
     },
   };
-}
-
-/** A file that was read only in part gives what was found in it, and is also named as skipped. */
-function withDoubtsAsSkipped<Found extends { doubt: string | undefined }, Result>(
-  { results, skipped }: Scan<Found>,
-  resultOf: (found: Found) => Result | undefined,
-): Scan<Result> {
-  const scan: Scan<Result> = { results: new Map(), skipped };
-  for (const [path, found] of results) {
-    const result = resultOf(found);
-    if (result) scan.results.set(path, result);
-    if (found.doubt) skipped.push({ path, reason: found.doubt });
-  }
-  return scan;
-}
-
-async function dumpTree(
-  { code, format }: TreeRequest,
-  language: Language,
-  backend: Backend,
-): Promise<string> {
-  if (format !== "pattern") return sourceTree(code, format, language, backend);
-  const compiled = await compile({ rule: { pattern: code } }, language, backend);
-  if ("invalid" in compiled) {
-    return `${compiled.invalid.message}.\n${await sourceTree(code, "cst", language, backend)}`;
-  }
-  const sigil = language.patterns?.sigils?.[compiled.matcher.sigilIndex] ?? "$";
-  const { pattern, nodes, doubt } = await readPattern(code, { backend, language, sigil });
-  const base = nodes[0]?.depth ?? 0;
-  const lines = nodes
-    .filter(({ start, end }) => start < end)
-    .map(
-      (node) =>
-        indent(node.depth - base) +
-        (node.metavariable ? `MetaVar ${node.text}` : label(node, node.text, node.leaf)),
-    );
-  const context = pattern.selector && `Read as ${pattern.selector} in ${JSON.stringify(pattern.context)}`;
-  return [doubt && `${doubt.message}.`, context, ...lines].filter(Boolean).join("\n");
-}
-
-async function sourceTree(
-  source: string,
-  format: string,
-  language: Language,
-  backend: Backend,
-): Promise<string> {
-  const code = source.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-  const nodes = (await backend.parse(language.id, code, { fields: true })).filter(
-    ({ named, start, end }) => format === "cst" || named || start === end,
-  );
-  if (nodes.length === 0)
-    throw new DowseError("engine_failed", "ast-grep gave no tree", "Run `dowse doctor`.");
-  return nodes
-    .map((node, index) => {
-      const leaf = (nodes[index + 1]?.depth ?? 0) <= node.depth;
-      const field = node.field ? `${node.field}: ` : "";
-      return indent(node.depth) + field + label(node, code.slice(node.start, node.end), leaf);
-    })
-    .join("\n");
-}
-
-function label({ kind, named, depth }: SyntaxNode, text: string, leaf: boolean): string {
-  if (text === "" && depth > 0) return `MISSING ${named ? kind : JSON.stringify(kind)}`;
-  if (!named) return JSON.stringify(kind);
-  const shown =
-    text.length > MAX_LEAF_CHARACTERS ? `${text.slice(0, MAX_LEAF_CHARACTERS).toWellFormed()}…` : text;
-  return leaf ? `${kind} ${JSON.stringify(shown)}` : kind;
-}
-
-function indent(depth: number): string {
-  return depth > MAX_INDENT ? `${"  ".repeat(MAX_INDENT)}[${depth}] ` : "  ".repeat(depth);
 }

@@ -21,7 +21,7 @@ test("files that are skipped for one reason share a line", async () => {
   const large = `kiwi();${" ".repeat(5 * 2 ** 20)}`;
   const { text } = open({ "a.js": large, "b.js": large });
   expect((await text("search", { query: "kiwi()", type: "ast" })).match(/^Incomplete: .*/gm)).toEqual([
-    "Incomplete: Skipped a.js, b.js: larger than the 4 MB that dowse parses.",
+    "Incomplete: Skipped a.js, b.js: over the 4 MB limit for parsing.",
   ]);
 });
 

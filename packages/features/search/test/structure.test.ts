@@ -90,7 +90,7 @@ test("a file counts as skipped only if it could have matched", async () => {
   expect(complete).toBe(false);
   expect(warnings.filter((warning) => warning.startsWith("Skipped")).sort()).toEqual([
     "Skipped src/a.kt: no Kotlin grammar is installed (run `dowse engines install kotlin`).",
-    "Skipped src/big.js: larger than the 4 MB that dowse parses.",
+    "Skipped src/big.js: over the 4 MB limit for parsing.",
   ]);
   const lacking = { code: "no_engine", hint: "Run `dowse engines install kotlin`." };
   await expect(ast("kiwi($A)", { language: "kotlin" })).rejects.toMatchObject(lacking);

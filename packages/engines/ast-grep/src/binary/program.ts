@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   findProgram,
+  getOrInsert,
   type Host,
   inScratchFolder,
   type Program,
@@ -34,15 +35,12 @@ export class AstGrepProgram {
 
   async knows(language: string): Promise<boolean> {
     if (!(await this.find()).available) return false;
-    const answer =
-      this.known.get(language) ??
-      this.run(["run", `--lang=${language}`, "--pattern=a", "--stdin"], { timeoutMs: PROBE_TIMEOUT_MS }).then(
-        // 2 is a usage error. Any complaint about the pattern shows that the language was accepted.
-        ({ exitCode }) => exitCode !== 2 && exitCode !== null,
-        () => false,
-      );
-    this.known.set(language, answer);
-    return answer;
+    const args = ["run", `--lang=${language}`, "--pattern=a", "--stdin"];
+    return getOrInsert(this.known, language, async () => {
+      const result = await this.run(args, { timeoutMs: PROBE_TIMEOUT_MS }).catch(() => undefined);
+      // 2 is a usage error. Any complaint about the pattern shows that the language was accepted.
+      return (result?.exitCode ?? 2) !== 2;
+    });
   }
 
   async run(args: string[], options: RunOptions, files: Record<string, string> = {}): Promise<RunResult> {
@@ -72,12 +70,8 @@ async function examine(path: string): Promise<{ version: string }> {
   if (!version) throw banner.signal ? runFailure("it", banner) : new Error("it is not ast-grep");
   const rule = JSON.stringify({ id: "probe", language: "javascript", rule: { pattern: "f($A)" } });
   const args = ["scan", "--rule=rule.yml", "--json=stream", "a.js"];
-  const trial = await runApart(
-    path,
-    args,
-    { timeoutMs: PROBE_TIMEOUT_MS },
-    { "rule.yml": rule, "a.js": "f(1)" },
-  );
+  const files = { "rule.yml": rule, "a.js": "f(1)" };
+  const trial = await runApart(path, args, { timeoutMs: PROBE_TIMEOUT_MS }, files);
   if (!trial.stdout.includes('"text":"f(1)"')) throw runFailure("it missed a trial match, and", trial);
   return { version };
 }

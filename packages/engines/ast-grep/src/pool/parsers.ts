@@ -1,8 +1,7 @@
 import { availableParallelism } from "node:os";
-import { DowseError } from "@dowse/base";
-import { MAX_PARSED_BYTES, type Scan } from "@dowse/engine";
+import { DowseError, sumBy } from "@dowse/base";
+import { MAX_PARSED_BYTES, type Scan, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { installedPacks, missingGrammar } from "../grammars.ts";
-import { TOO_LARGE } from "../source-text.ts";
 import type { Jobs } from "../worker/jobs.ts";
 import type { Batch, JobResult } from "../worker/messages.ts";
 import { Child, type ChildOptions } from "./child.ts";
@@ -92,7 +91,7 @@ export class Pool {
   }
 
   private get waiting(): number {
-    return this.tasks.reduce((sum, { waiting }) => sum + waiting.length, 0);
+    return sumBy(this.tasks, ({ waiting }) => waiting.length);
   }
 
   private get starting(): number {
@@ -218,7 +217,7 @@ export class Parsers {
       const tooLarge = Buffer.byteLength(text) > MAX_PARSED_BYTES;
       const lacking = language !== undefined && !grammars.has(language);
       if (lacking) scan.skipped.push({ path, reason: missingGrammar(language).reason });
-      else if (tooLarge) scan.skipped.push({ path, reason: TOO_LARGE });
+      else if (tooLarge) scan.skipped.push({ path, reason: TOO_LARGE_TO_PARSE });
       return !lacking && !tooLarge;
     });
     const outcomes = await (background ? this.background : this.foreground).run(

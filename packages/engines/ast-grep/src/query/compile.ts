@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { hasCode, sumBy } from "@dowse/base";
 import { allOf, anyOf, type Needles, NO_NEEDLES, type Problem, type StructureQuery } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { compileRegex } from "@dowse/regex";
@@ -12,6 +12,7 @@ import {
   ownPatterns,
   RELATIONS,
   readRuleDocument,
+  refusal,
 } from "./rule-document.ts";
 
 const MAX_NEEDLES = 32;
@@ -39,7 +40,7 @@ export async function compile(config: RuleConfig, language: Language, backend: B
     try {
       attempts.push(await compileWith(config, dialect, sigilIndex));
     } catch (error) {
-      if (!(error instanceof DowseError && error.code === "bad_pattern")) throw error;
+      if (!hasCode(error, "bad_pattern")) throw error;
       invalid ??= { message: error.message, hint: error.hint };
     }
   }
@@ -54,7 +55,7 @@ export function guessNeedles(config: RuleConfig): Needles {
       ? wordNeedles(context, strictness)
       : NO_NEEDLES;
   };
-  return ruleNeedles(config, { ofPattern, ofRegex, alwaysCaptured: [] });
+  return ruleNeedles(config, ofPattern);
 }
 
 async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: number): Promise<Attempt> {
@@ -62,9 +63,8 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
   const readings = new Map<unknown, PatternReading & { written: string }>();
   const config = await mapPatterns(written, async (pattern) => {
     const { context, selector, ...rest } = spelledOut(pattern);
-    if (typeof context !== "string") {
-      throw new DowseError("bad_pattern", "A `pattern` in the rule is not text", "Put it in quotes.");
-    }
+    if (typeof context !== "string")
+      throw refusal("A `pattern` in the rule is not text", "Put it in quotes.");
     const { ownVariables } = language.patterns ?? {};
     const code = ownVariables ? context.replace(ownVariables, "$$ ") : context;
     const reading = await (selector == null
@@ -101,15 +101,11 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
       multiple: variablesOf(all, /^\${3}([A-Z]\w*)$/),
       transformed: isMapping(config.transform) ? Object.keys(config.transform) : [],
     },
-    needles: ruleNeedles(config, {
-      ofPattern,
-      ofRegex,
-      alwaysCaptured: variablesOf(top ? [top] : [], /^\$([A-Z]\w*)$/),
-    }),
+    needles: ruleNeedles(config, ofPattern, variablesOf(top ? [top] : [], /^\$([A-Z]\w*)$/)),
   };
   const objection = await backend.objection(language.id, matcher);
   if (objection !== undefined) throw explainObjection(objection, language.title);
-  const flaws = all.reduce((sum, reading) => sum + reading.flaws, 0);
+  const flaws = sumBy(all, (reading) => reading.flaws);
   return { matcher, flaws, doubt: all.find(({ doubt }) => doubt)?.doubt };
 }
 
@@ -157,27 +153,25 @@ function wordNeedles(pattern: string, strictness: unknown): Needles {
   return allOf(words.slice(0, MAX_NEEDLES).map((text) => ({ text, ignoreCase: true })));
 }
 
-export interface NeedleSources {
-  ofPattern(pattern: unknown): Needles;
-  ofRegex(regex: string): Needles;
-  /** A constraint binds only if its variable is sure to be captured. */
-  alwaysCaptured: readonly string[];
-}
-
-function ruleNeedles({ rule, utils, constraints }: RuleConfig, sources: NeedleSources): Needles {
+/** A constraint binds only if its variable is `alwaysCaptured`. */
+function ruleNeedles(
+  { rule, utils, constraints }: RuleConfig,
+  ofPattern: (pattern: unknown) => Needles,
+  alwaysCaptured: readonly string[] = [],
+): Needles {
   let budget = MAX_RULES_FOLLOWED;
   const of = (part: unknown): Needles => {
     if (!isMapping(part) || budget-- <= 0) return NO_NEEDLES;
     const { pattern, regex, all, any, matches } = part;
     return allOf([
-      pattern === undefined ? NO_NEEDLES : sources.ofPattern(pattern),
-      typeof regex === "string" ? sources.ofRegex(regex) : NO_NEEDLES,
+      pattern === undefined ? NO_NEEDLES : ofPattern(pattern),
+      typeof regex === "string" ? ofRegex(regex) : NO_NEEDLES,
       Array.isArray(all) ? allOf(all.map(of)) : NO_NEEDLES,
       Array.isArray(any) && any.length > 0 ? anyOf(any.map(of)) : NO_NEEDLES,
       typeof matches === "string" && isMapping(utils) ? of(utils[matches]) : NO_NEEDLES,
       ...RELATIONS.map((relation) => of(part[relation])),
     ]);
   };
-  const binding = isMapping(constraints) ? sources.alwaysCaptured.map((name) => constraints[name]) : [];
+  const binding = isMapping(constraints) ? alwaysCaptured.map((name) => constraints[name]) : [];
   return allOf([rule, ...binding].map(of));
 }

@@ -1,7 +1,8 @@
-import { DowseError } from "@dowse/base";
+import { sumBy } from "@dowse/base";
 import type { Problem } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import type { Backend, PatternNode } from "../backend.ts";
+import { refusal } from "./rule-document.ts";
 
 /** What a pattern was taken to mean. */
 export interface PatternReading {
@@ -42,13 +43,9 @@ export async function readPattern(source: string, dialect: Dialect): Promise<Pat
     const index = code === text ? soleNode(tree) : spanningNode(tree, code, before.length, text.length);
     const node = tree[index];
     if (!node) continue;
-    const separator = tree.find(
-      (one, at) =>
-        one.leaf &&
-        one.text === ";" &&
-        patterns?.statementList &&
-        parentOf(tree, at)?.kind === patterns.statementList,
-    );
+    const list = patterns?.statementList;
+    const separator =
+      list && tree.find((one, at) => one.leaf && one.text === ";" && parentOf(tree, at)?.kind === list);
     if (separator) {
       const at = separator.start - before.length;
       return readPattern(`${text.slice(0, at)}\n${text.slice(at + 1)}`, dialect);
@@ -69,7 +66,7 @@ export async function readPattern(source: string, dialect: Dialect): Promise<Pat
   if (best && !unclosed) return best;
   if (unclosed) {
     const hint = `Close every bracket, as in \`foo($$$)\`, or search with type \`text\`. ${SEE_TREE}`;
-    throw new DowseError("bad_pattern", `${invalid}: its \`${unclosed}\` has no partner`, hint);
+    throw refusal(`${invalid}: its \`${unclosed}\` has no partner`, hint);
   }
 
   // An unfinished declaration such as `def $F($$$)` parses as an error, which matches any node that starts so.
@@ -77,7 +74,7 @@ export async function readPattern(source: string, dialect: Dialect): Promise<Pat
   const index = soleNode(tree);
   if (index === -1) {
     const hint = `A pattern is one node. For a sequence, match one part with an ast_rule and add \`follows\` or \`precedes\`. ${SEE_TREE}`;
-    throw new DowseError("bad_pattern", `${invalid}: it is not one statement or expression`, hint);
+    throw refusal(`${invalid}: it is not one statement or expression`, hint);
   }
   const hint = `Write it as complete code, with $NAME for one node and $$$ for several. ${SEE_TREE}`;
   return {
@@ -107,13 +104,8 @@ async function patternTree(code: string, { backend, language, sigil }: Dialect):
   const spelled = code.replace(/\$+(?=[A-Z_])|(?<!\$)\${3}(?!\$)/g, (run) => sigil.repeat(run.length));
   const metavariable = new RegExp(`^(?:[${sigil}]{1,2}[A-Z_][A-Z0-9_]*|[${sigil}]{3}[A-Z0-9_]*)$`);
   const all = await backend.parse(language.id, spelled, { fields: false });
-  if (all.some(({ depth }) => depth > MAX_DEPTH)) {
-    throw new DowseError(
-      "bad_pattern",
-      "The pattern is nested too deeply",
-      "Put $$$ or $NAME for its inner parts.",
-    );
-  }
+  if (all.some(({ depth }) => depth > MAX_DEPTH))
+    throw refusal("The pattern is nested too deeply", "Put $$$ or $NAME for its inner parts.");
   const nodes: PatternNode[] = [];
   for (const [index, node] of all.entries()) {
     const last = nodes.at(-1);
@@ -177,7 +169,7 @@ function flawsOf(tree: PatternNode[]): number {
     if (kind === "ERROR") return text.startsWith("$$$") ? 1 : 3;
     return Number(text === "" && leaf && kind !== "");
   };
-  return tree.reduce((sum, node) => sum + weigh(node), 0);
+  return sumBy(tree, weigh);
 }
 
 function unbalancedBracket(text: string): string | undefined {

@@ -118,7 +118,11 @@ async function parseYaml(source: string): Promise<unknown> {
     const problem = (messageOf(error).split("\n")[0] as string).replace(/:$|; please use.*/, "");
     const hint =
       "Send one document. Quote a pattern that holds `: ` or `#`, or starts with a bracket, quote or `@`.";
-    throw refusal(`The rule is not valid YAML: ${problem}`, /alias count/.test(problem) ? USE_UTILS : hint);
+    // The library throws a ReferenceError for any fault of an alias.
+    throw refusal(
+      `The rule is not valid YAML: ${problem}`,
+      error instanceof ReferenceError ? USE_UTILS : hint,
+    );
   }
   // An alias can hold itself, or multiply a small text into a huge value.
   let values = 0;

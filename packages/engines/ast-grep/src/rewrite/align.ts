@@ -1,6 +1,6 @@
 // ast-grep says that a node matches, but not how. It passes over keywords, comments and whatever follows the pattern's
 // last child at any level, so a matched node can hold much that its pattern never named. This finds what.
-import type { Span } from "@dowse/base";
+import { getOrInsert, type Span } from "@dowse/base";
 import { TreeNode } from "../syntax/tree.ts";
 
 /** A pattern's tree, without the tokens that a parser invented for it. Offsets are into the pattern. */
@@ -32,13 +32,11 @@ const OTHER_TEXT = 2 ** 10;
 /** The match from left to right, read so that the pattern names as much of it as it can. */
 export function align(pattern: PatternShape, match: TreeNode): AlignedPart[] | undefined {
   const captured = new Map<string, string | undefined>();
-  const capturedText = (name: string): string | undefined => {
-    if (!captured.has(name)) {
+  const capturedText = (name: string): string | undefined =>
+    getOrInsert(captured, name, () => {
       const node = match.matched.getMatch(name);
-      captured.set(name, node ? new TreeNode(node, match.source).text.trim() : undefined);
-    }
-    return captured.get(name);
-  };
+      return node ? new TreeNode(node, match.source).text.trim() : undefined;
+    });
 
   function alignNode(goal: PatternShape, node: TreeNode): Step | undefined {
     const whole = (cost: number): Step => ({ cost, parts: [{ by: goal, nodes: [node] }] });

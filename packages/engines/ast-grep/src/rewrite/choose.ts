@@ -1,14 +1,9 @@
 import { quote } from "../syntax/job.ts";
 import type { TreeNode } from "../syntax/tree.ts";
-import { type Draft, type Indentation, RESULT, writeDraft } from "./draft.ts";
+import { type Attempt, type Indentation, RESULT, writeDraft } from "./draft.ts";
 import { type Additions, isOptional, LAYOUT_STYLES, layOut } from "./layout.ts";
 import type { PatternMatch } from "./match.ts";
 import { isSound, type Verification } from "./verify.ts";
-
-export interface Attempt {
-  draft: Draft;
-  bracketed: ReadonlySet<number>;
-}
 
 /** The text for a match, or why it is left as it is. Text with a syntax error is only for a caller that allows it. */
 export type Choice = { text: string; hasError?: boolean } | { reason: string };

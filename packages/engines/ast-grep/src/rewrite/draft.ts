@@ -19,6 +19,12 @@ export interface Draft {
   carried: (Span & { node: TreeNode })[];
 }
 
+/** A draft, and the pieces of it that were given brackets. */
+export interface Attempt {
+  draft: Draft;
+  bracketed: ReadonlySet<number>;
+}
+
 export interface Indentation {
   ofTemplate: string | undefined;
   ofFile: string | undefined;

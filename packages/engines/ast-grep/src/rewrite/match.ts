@@ -1,4 +1,4 @@
-import { DowseError, type Span } from "@dowse/base";
+import { DowseError, getOrInsert, type Span } from "@dowse/base";
 import { TreeNode } from "../syntax/tree.ts";
 import { type AlignedPart, align, type PatternShape } from "./align.ts";
 import type { Rewriter } from "./prepare.ts";
@@ -63,7 +63,7 @@ export class MatchReader {
       if (name !== undefined && !captures.has(name)) captures.set(name, this.capture(node, name, parts));
     const variables = parts.flatMap(({ by, nodes }) =>
       by?.variable && nodes.length > 0 && captures.has(by.variable.name)
-        ? { name: by.variable.name, ...spanOf(nodes) }
+        ? { name: by.variable.name, ...extentOf(nodes) }
         : [],
     );
     const pairing = this.pairing(pattern?.shape ?? WHOLE, parts, captures);
@@ -88,13 +88,7 @@ export class MatchReader {
     const next = this.template[at + 1];
     const needsComma = !isCloser(next) && !/^[,;>|]?$/.test(next?.text ?? "");
     const end = nodes.findLastIndex((one) => !one.isComment && (needsComma || one.kind !== ",")) + 1;
-    const start = Math.min(
-      end,
-      Math.max(
-        0,
-        nodes.findIndex((one) => !one.isComment),
-      ),
-    );
+    const start = end === 0 ? 0 : nodes.findIndex((one) => !one.isComment);
     return [
       { nodes: nodes.slice(0, start) },
       { by, nodes: nodes.slice(start, end) },
@@ -112,7 +106,7 @@ export class MatchReader {
     }
     // A variable may also come from elsewhere in a rule, as from its `has` or `inside`.
     const nodes = parts.find(({ by }) => by?.variable?.name === name)?.nodes ?? nodesOf(match, name);
-    if (nodes.length > 0 || variables.multiple.includes(name)) return { ...spanOf(nodes), nodes };
+    if (nodes.length > 0 || variables.multiple.includes(name)) return { ...extentOf(nodes), nodes };
     throw new DowseError(
       "bad_pattern",
       `The match at ${this.path}:${match.native.range().start.line + 1} did not capture $${name}`,
@@ -126,18 +120,14 @@ export class MatchReader {
     const empty = [...captures].flatMap(([name, one]) =>
       one.nodes.length === 0 && !("transformed" in one) ? name : [],
     );
-    const key = JSON.stringify([shape.text, absent, empty]);
-    let pairing = this.pairings.get(key);
-    if (!pairing) {
+    return getOrInsert(this.pairings, JSON.stringify([shape.text, absent, empty]), () => {
       const isAbsent = ({ variable, start }: Token): boolean =>
         variable !== undefined && absent.includes(start);
       const isEmpty = ({ variable }: Token): boolean => variable !== undefined && empty.includes(variable);
       const pattern = withoutEmptyLists(tokenize(shape.text), isAbsent, false);
       const template = withoutEmptyLists(this.template, isEmpty, this.rewriter.commaMakesTuple);
-      pairing = { pattern, template, pairs: pairTokens(pattern, template) };
-      this.pairings.set(key, pairing);
-    }
-    return pairing;
+      return { pattern, template, pairs: pairTokens(pattern, template) };
+    });
   }
 }
 
@@ -166,7 +156,7 @@ function divide(
   for (const { by, nodes } of parts) {
     if (!by) gap.unnamed = gap.unnamed.concat(nodes);
     if (!by || nodes.length === 0) continue;
-    const { start, end } = spanOf(nodes);
+    const { start, end } = extentOf(nodes);
     const first = pattern.findIndex((token) => token.text !== "" && token.start === by.start);
     const last = pattern.findIndex((token) => token.text !== "" && token.end === by.end);
     if (!close(start, by.start, first)) return undefined;
@@ -183,7 +173,7 @@ function nodesOf(match: TreeNode, name: string): TreeNode[] {
   return nodes.map((node) => new TreeNode(node, match.source));
 }
 
-function spanOf(nodes: readonly TreeNode[]): Span {
+function extentOf(nodes: readonly TreeNode[]): Span {
   return { start: nodes[0]?.start ?? 0, end: nodes.at(-1)?.end ?? 0 };
 }
 

@@ -1,7 +1,7 @@
 import type { NapiConfig } from "@ast-grep/napi";
 import type { RewriteRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import type { Matcher } from "../backend.ts";
+import type { Matcher, PatternNode } from "../backend.ts";
 import { isMapping, readRuleDocument, refusal } from "../query/rule-document.ts";
 import type { PatternShape } from "./align.ts";
 import { indentUnit } from "./indent.ts";
@@ -88,7 +88,7 @@ function readFix(written: unknown, ownVariables: RegExp[]): Omit<Fix, "allowSynt
   };
 }
 
-function shapeOf(nodes: Matcher["patternNodes"], written: string): PatternShape | undefined {
+function shapeOf(nodes: PatternNode[], written: string): PatternShape | undefined {
   // The code in which a pattern is read may add a semicolon that its writer left out.
   const added = nodes.at(-1)?.text === ";" && !written.trimEnd().endsWith(";");
   const [root] = nodes;

@@ -2,7 +2,8 @@ import { type Span, touches } from "@dowse/base";
 import type { Edit } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { lastStartingBy, type TreeNode } from "../syntax/tree.ts";
-import type { Attempt, Choice, Chooser } from "./choose.ts";
+import type { Choice, Chooser } from "./choose.ts";
+import type { Attempt } from "./draft.ts";
 import type { PatternMatch } from "./match.ts";
 import { isSound, type Trial, verify } from "./verify.ts";
 
@@ -42,29 +43,13 @@ export function runTrials(
     const waiting = [...pending.keys()];
     const together = canIsolate ? waiting.filter((one) => !alone.has(one)) : waiting;
     const batch = together.length > 0 ? together : waiting.slice(0, 1);
-    const { text, moved } = applied(
-      original.root,
-      batch.map((one) => ({
-        start: one.start,
-        end: one.end,
-        text: (pending.get(one) as Attempt).draft.text,
-      })),
-    );
+    const edits = batch.map((one) => ({ ...one, text: (pending.get(one) as Attempt).draft.text }));
+    const { text, moved } = applied(original.root, edits);
     const trial = { ...parse(text), moved };
-    const places = batch.map((one) => {
-      const end = moved(one.end);
-      return { start: end - (pending.get(one) as Attempt).draft.text.length, end };
-    });
-    for (const [index, candidate] of batch.entries()) {
-      const { draft, bracketed } = pending.get(candidate) as Attempt;
-      const verdict = verify(
-        candidate.match,
-        draft,
-        (places[index] as Span).start,
-        bracketed,
-        trial,
-        language,
-      );
+    for (const candidate of batch) {
+      const attempt = pending.get(candidate) as Attempt;
+      const offset = moved(candidate.end) - attempt.draft.text.length;
+      const verdict = verify(candidate.match, attempt, offset, trial, language);
       // Where the grammar could not read the code before, an error says nothing about the draft.
       if (verdict.error && original.errors().some((error) => touches(error, candidate)))
         verdict.error = undefined;

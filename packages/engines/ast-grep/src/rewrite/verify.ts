@@ -4,7 +4,7 @@ import { contains, type Span, shifted, touches } from "@dowse/base";
 import type { Language } from "@dowse/languages";
 import { BLOCK_KIND } from "../syntax/find.ts";
 import type { TreeNode } from "../syntax/tree.ts";
-import { type Draft, RESULT } from "./draft.ts";
+import { type Attempt, RESULT } from "./draft.ts";
 import { isOptional } from "./layout.ts";
 import type { PatternMatch } from "./match.ts";
 
@@ -46,9 +46,8 @@ const ASSOCIATIVE = /^(?:&&|\|\||\?\?|and|or)$/;
 
 export function verify(
   match: PatternMatch,
-  draft: Draft,
+  { draft, bracketed }: Attempt,
   offset: number,
-  bracketed: ReadonlySet<number>,
   trial: Trial,
   language: Language,
 ): Verification {

@@ -1,9 +1,11 @@
 // ast-grep passes over a comment before a token or a metavariable, but not before a larger part of a pattern. So
 // `if ($A) { return $B; }` would miss a block that opens with a comment. Such comments are hidden for a second search.
+
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
+import { getOrInsert } from "@dowse/base";
 import { factRules } from "@dowse/languages/facts";
 import { applyPatches, blank } from "@dowse/languages/repairs";
-import type { Matcher } from "../backend.ts";
+import type { Matcher, PatternNode } from "../backend.ts";
 import { parse } from "../native.ts";
 import type { Parsed } from "./repair.ts";
 import { spanOf } from "./tree.ts";
@@ -43,9 +45,7 @@ export function findPastComments(language: string, { root, text }: Parsed, match
 }
 
 /** Each part of a pattern that has parts of its own, with a rule for the nodes around it. */
-function placesBeforeParts(
-  nodes: Matcher["patternNodes"],
-): { kind: string; inside: Rule; isBracketed: boolean }[] {
+function placesBeforeParts(nodes: PatternNode[]): { kind: string; inside: Rule; isBracketed: boolean }[] {
   const open: Rule[] = [];
   return nodes.flatMap(({ kind, depth, named }, index) => {
     if (!named || (nodes[index + 1]?.depth ?? 0) <= depth) return [];
@@ -66,7 +66,5 @@ function commentKindsOf(language: string): Rule[] {
       return false;
     }
   };
-  const rules = commentRules.get(language) ?? COMMENT_KINDS.map((kind) => ({ kind })).filter(isKnown);
-  commentRules.set(language, rules);
-  return rules;
+  return getOrInsert(commentRules, language, () => COMMENT_KINDS.map((kind) => ({ kind })).filter(isKnown));
 }

@@ -4,7 +4,7 @@ import type { SyntaxFault } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { withPlaces } from "../locate.ts";
 import { loadedGrammars } from "../native.ts";
-import { regionsOf } from "../source-text.ts";
+import { type Region, regionsOf, type SourceText } from "../source-text.ts";
 import { parseRepaired } from "./repair.ts";
 import { spanOf } from "./tree.ts";
 
@@ -16,22 +16,16 @@ const SUSPECTS: NapiConfig = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }]
 const MAY_BE_EMPTY = /content|text|heredoc|fragment|comment|raw|empty|layout|continuation|^$/;
 const QUOTED_LENGTH = 40;
 
-export function syntaxFaults({
-  path,
-  languages,
-  text,
-}: {
-  path: string;
-  languages: string[];
-  text: string;
-}): SyntaxFault[] | undefined {
+export function syntaxFaults(file: SourceText): SyntaxFault[] | undefined {
+  const faults = parsableRegions(file).flatMap(({ language, start, end }) =>
+    faultsOf(language, file.text.slice(start, end)).map((fault) => shifted(fault, start)),
+  );
+  return faults.length > 0 ? withPlaces(file.text, faults) : undefined;
+}
+
+export function parsableRegions(file: SourceText): Region[] {
   const grammars = loadedGrammars();
-  const regions = regionsOf(path, text, languages);
-  const spans: Unplaced[] = [];
-  for (const { language, start, end } of regions.filter((region) => grammars.has(region.language))) {
-    for (const fault of faultsOf(language, text.slice(start, end))) spans.push(shifted(fault, start));
-  }
-  return spans.length > 0 ? withPlaces(text, spans) : undefined;
+  return regionsOf(file).filter(({ language }) => grammars.has(language));
 }
 
 type Unplaced = Omit<SyntaxFault, "line" | "column">;

@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { contains, type Span, touches } from "@dowse/base";
+import { contains, type Span, sumBy, touches } from "@dowse/base";
 import { applyPatches, blank, type Patch, type Respelling, respellings } from "@dowse/languages/repairs";
 import { parse } from "../native.ts";
 import { spanOf, TreeNode } from "./tree.ts";
@@ -75,5 +75,5 @@ export function respell(language: string, { root, text, errors }: Parsed): strin
 }
 
 function unreadLength({ errors }: Parsed): number {
-  return errors.reduce((sum, error) => sum + 1 + error.text().length, 0);
+  return sumBy(errors, (error) => 1 + error.text().length);
 }

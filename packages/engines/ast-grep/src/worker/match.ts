@@ -1,5 +1,5 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import { messageOf, type Span, shifted } from "@dowse/base";
+import { getOrInsert, messageOf, type Span, shifted } from "@dowse/base";
 import { type Needles, type StructureMatch, unreadableLine } from "@dowse/engine";
 import { factRules, type LayoutRules } from "@dowse/languages/facts";
 import { macros } from "@dowse/languages/repairs";
@@ -57,29 +57,27 @@ function withCaptures(
   inFile: (span: Span) => Span,
   { variables }: Matcher,
 ): MatchSpan {
-  const extent = (first: SgNode, last = first): [number, number] => {
+  const textOf = (first: SgNode, last = first): string => {
     const { start, end } = inFile({ start: spanOf(first).start, end: spanOf(last).end });
-    return [start, end];
+    return text.slice(start, end);
   };
   const captures: Record<string, string> = {};
   for (const name of variables.single) {
     const captured = node.getMatch(name);
-    if (captured) captures[name] = text.slice(...extent(captured));
+    if (captured) captures[name] = textOf(captured);
   }
   for (const name of variables.multiple) {
     const nodes = node.getMultipleMatches(name);
-    captures[name] = nodes[0] ? text.slice(...extent(nodes[0], nodes.at(-1))) : "";
+    captures[name] = nodes[0] ? textOf(nodes[0], nodes.at(-1)) : "";
   }
   for (const name of variables.transformed) captures[name] = node.getTransformed(name) ?? "";
-  const [start, end] = extent(node);
-  return { start, end, captures };
+  return { ...inFile(spanOf(node)), captures };
 }
 
 /** The kind of node that every match is, if a match is no more than an item and depends on nothing outside it. */
 function selfContainedKind(language: string, { config, patternNodes: [top] }: Matcher): string | undefined {
   const kind = top && !top.metavariable ? top.kind : (config.rule as { kind?: unknown }).kind;
-  const fileKind = fileKinds.get(language) ?? String(parse(language, "").kind());
-  fileKinds.set(language, fileKind);
+  const fileKind = getOrInsert(fileKinds, language, () => String(parse(language, "").kind()));
   if (typeof kind !== "string" || kind === fileKind || kind === "ERROR" || BLOCK_KIND.test(kind))
     return undefined;
   return LOOKS_OUTSIDE.test(JSON.stringify(config)) ? undefined : kind;

@@ -286,8 +286,8 @@ export class Loader<Value> {
       this.parsed++;
       if (isPart) this.parsedInPart++;
       if (reason !== undefined) {
-        if (reason.startsWith("the parser"))
-          this.index.failures.set(key, { reason, until: Date.now() + RETRY_FAILURE_MS });
+        // A lesser engine's failure must not keep the file from a better one.
+        if (engine === best) this.index.failures.set(key, { reason, until: Date.now() + RETRY_FAILURE_MS });
         this.skip(slot.file, reason);
         continue;
       }
