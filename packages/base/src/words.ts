@@ -4,6 +4,13 @@ export function listed(names: readonly string[], most: number = 20): string {
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }
 
+/** The same for a list with a line for each item. */
+export function listedLines(lines: readonly string[], most: number): string {
+  return (lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines).join(
+    "\n",
+  );
+}
+
 /** `counted(2, "match", "matches")` is "2 matches". */
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;

@@ -1,6 +1,6 @@
 import { constants, isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { DowseError } from "@dowse/base";
+import { DowseError, sumBy } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { BINARY_SOURCE, type Edit, holdsNeedles, type Needles } from "@dowse/engine";
 import {
@@ -55,12 +55,11 @@ export class Plan {
   hasUnreadableLines = false;
   /** Matches that already read as their replacement. */
   unchanged = 0;
-  private readonly byPath = new Map<string, FilePlan>();
 
   constructor(private readonly request: Request) {}
 
   get total(): number {
-    return this.files.reduce((sum, { edits }) => sum + edits.length, 0);
+    return sumBy(this.files, ({ edits }) => edits.length);
   }
 
   /** Changes with any file's content, and with any edit. */
@@ -74,25 +73,23 @@ export class Plan {
   /** `undefined` for a file that is gone, binary, or skipped. A binary one that holds `sought` is reported. */
   open(source: Source, path: string, sought?: Needles): OpenFile | undefined {
     const read = readListedFile(source.absolute(path), constants.MAX_STRING_LENGTH);
-    if ("unreadable" in read) this.request.report.skip(source, [{ path, reason: read.unreadable }]);
-    if ("tooLarge" in read)
-      this.request.report.skip(source, [{ path, reason: "it is over 512 MB, too large to edit" }]);
-    const saved = "bytes" in read ? SavedText.of(read.bytes, this.request.encoding) : undefined;
-    if (sought && !saved && "bytes" in read && holdsNeedles(decode(read.bytes), sought))
-      this.request.report.skip(source, [{ path, reason: BINARY_SOURCE }]);
+    const skip = (reason: string): void => this.request.report.skip(source, [{ path, reason }]);
+    if ("unreadable" in read) skip(read.unreadable);
+    if ("tooLarge" in read) skip("it is over 512 MB, too large to edit");
+    if (!("bytes" in read)) return undefined;
+    const saved = SavedText.of(read.bytes, this.request.encoding);
+    if (sought && !saved && holdsNeedles(decode(read.bytes), sought)) skip(BINARY_SOURCE);
     return saved && { source, path, saved };
   }
 
-  /** `found` are offsets into `SavedText.exact`. */
+  /** Once for each file. `found` are offsets into `SavedText.exact`. */
   add(opened: OpenFile, found: readonly Edit[]): void {
     const { saved } = opened;
     const edits = found.filter(({ start, end, text }) => saved.exact.slice(start, end) !== text);
     this.unchanged += found.length - edits.length;
     if (edits.length === 0) return;
-    const file = this.planFor(opened);
     // A slice of a string keeps the whole string alive, and a clone does not.
-    file.edits = structuredClone(edits);
-    editedBytes(file, saved);
+    editedBytes(this.addFile(opened, structuredClone(edits)), saved);
   }
 
   /** Gives a file another path of its source, in a folder that exists. It may also have edits. */
@@ -106,23 +103,14 @@ export class Plan {
         `${source.shown(path)} would become ${move.shown}, which already exists`,
         "Nothing was written. Choose another name, or move that file away.",
       );
-    this.planFor(opened).move = move;
+    const edited = this.files.find(({ absolute }) => absolute === source.absolute(path));
+    (edited ?? this.addFile(opened, [])).move = move;
   }
 
-  private planFor({ source, path, saved }: OpenFile): FilePlan {
-    const absolute = source.absolute(path);
-    let file = this.byPath.get(absolute);
-    if (!file) {
-      file = {
-        absolute,
-        shown: source.shown(path),
-        hash: hashOf(saved.bytes),
-        encoding: this.request.encoding,
-        edits: [],
-      };
-      this.byPath.set(absolute, file);
-      this.files.push(file);
-    }
+  private addFile({ source, path, saved }: OpenFile, edits: Edit[]): FilePlan {
+    const [absolute, shown] = [source.absolute(path), source.shown(path)];
+    const file = { absolute, shown, hash: hashOf(saved.bytes), encoding: this.request.encoding, edits };
+    this.files.push(file);
     return file;
   }
 }

@@ -12,12 +12,8 @@ import { chosenBy } from "./undecided.ts";
 const URGENCY: Leftover["kind"][] = ["possible", "string", "comment", "docs"];
 
 /** `path` says where the definition is, and the rename follows it anywhere. The other filters keep files out of it. */
-export async function planRename(
-  input: ReplaceInput,
-  newName: string,
-  plan: Plan,
-  request: Request,
-): Promise<void> {
+export async function planRename(input: ReplaceInput, plan: Plan, request: Request): Promise<void> {
+  const newName = input.replacement as string;
   const analysis = { ...aside(request), progress: request.progress };
   const { source, oldName, files, moves } = await analyseRename(analysis, input.query, newName, input.path);
   const passesFilters = compileFilters(input, "") ?? (() => true);
@@ -90,7 +86,7 @@ function editAt(site: Occurrence, oldName: string, newName: string): Edit {
   const keeps = "keeps" in site ? site.keeps : undefined;
   const text =
     keeps === "key" ? `${oldName}: ${newName}` : keeps === "value" ? `${newName}: ${oldName}` : newName;
-  return { start: site.offset, end: site.offset + oldName.length, text };
+  return { start: offset, end: offset + oldName.length, text };
 }
 
 function leftoverAt(path: string, occurrence: Occurrence, reason: string | undefined): Leftover {

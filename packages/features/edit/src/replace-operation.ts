@@ -111,10 +111,10 @@ export const replace = defineOperation({
     { query: "console.log($$$ARGS)", replacement: "logger.info($$$ARGS)" },
     { query: "v(\\d+)\\.x", replacement: "v$1.0", type: "regex", filePattern: ["*.md"] },
   ],
-  run: async (given, call) =>
+  run: async (given, request) =>
     given.undo
-      ? (await import("./undo.ts")).replaceByUndo(given, call)
-      : (await import("./replace.ts")).runReplace(requireQuery(given), call),
+      ? (await import("./undo.ts")).replaceByUndo(given, request)
+      : (await import("./replace.ts")).runReplace(requireQuery(given), request),
   render: renderReplace,
   verbatim: true,
   found: ({ fileCount, applied }) => fileCount > 0 || applied,

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { counted, DowseError, toDowseError } from "@dowse/base";
+import { counted, DowseError, sumBy, toDowseError } from "@dowse/base";
 import {
   type Confirm,
   type Confirmation,
@@ -23,7 +23,7 @@ import { recover, reportInterrupted, rollBack } from "./writer/restore.ts";
 import { transfer } from "./writer/transfer.ts";
 
 const LINE_LENGTH = 120;
-const HIDDEN_MATCHES_PER_FILE = 50;
+const HIDDEN_PER_FILE = 50;
 
 export async function runReplace(given: ReplaceInput, request: Request): Promise<ReplaceOutput> {
   const symbol = given.path?.includes("#")
@@ -80,36 +80,11 @@ export async function runReplace(given: ReplaceInput, request: Request): Promise
 }
 
 async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Promise<void> {
-  const { type, replacement } = input;
-  if (replacement === undefined && type !== "ast_rule")
-    throw new DowseError(
-      "bad_input",
-      "replacement is required",
-      'Give the new text; "" deletes the matches.',
-    );
-  const skipsUnreadable = (type === "ast" || type === "ast_rule") && input.undecided?.join() === "skip";
-  if (input.undecided && type !== "symbol" && !input.usesOf && !skipsUnreadable)
-    throw new DowseError(
-      "bad_input",
-      "undecided is only for a rename or usesOf, or as skip for a pattern or rule",
-      "Leave it out, or use type symbol.",
-    );
-  if ([type === "symbol", input.usesOf, input.symbolPath].filter(Boolean).length > 1)
-    throw new DowseError(
-      "bad_input",
-      "A rename, usesOf and a symbol as path cannot be combined",
-      "Give only one of them.",
-    );
-  if (type === "symbol" && input.paths)
-    throw new DowseError(
-      "bad_input",
-      "A rename takes one path, which says where the symbol is defined",
-      "To keep files out of it, use filePattern (-g) or excludePattern.",
-    );
+  refuseMisuse(input);
+  const { type } = input;
   if (input.usesOf)
     return (await import("./use-edits.ts")).planUseEdits(input.usesOf, input, plan, request, planEdits);
-  if (type === "symbol")
-    return (await import("./rename-edits.ts")).planRename(input, replacement as string, plan, request);
+  if (type === "symbol") return (await import("./rename-edits.ts")).planRename(input, plan, request);
   // Its lines are found here, under the lock, since another write may have moved them.
   const lines =
     input.symbolPath && (await (await import("@dowse/symbols")).symbolAsPath(request, input.symbolPath));
@@ -121,44 +96,49 @@ async function fillPlan(plan: Plan, input: ReplaceInput, request: Request): Prom
       "not_changed",
       `${counted(plan.unchanged, "match", "matches")} would not change, and ${plan.unchanged === 1 ? "is" : "are"} not counted.`,
     );
-  else if (plan.files.length === 0 && !plan.leftovers?.some(({ kind }) => kind === "match")) {
+  else if (plan.files.length === 0 && !plan.leftovers?.some(({ kind }) => kind === "match"))
     await explainEmptySearch(request, query, await startSearch(request, query));
-  }
   await addHiddenLeftovers(plan, query, request);
 }
 
-async function planEdits(input: ReplaceInput, plan: Plan, request: Request, places?: Places): Promise<void> {
-  if (input.type === "regex" || input.type === "text")
-    await (await import("./text-edits.ts")).planTextEdits(
-      input,
-      input.replacement as string,
-      plan,
-      request,
-      places,
+function refuseMisuse({ type, replacement, undecided, usesOf, symbolPath, paths }: ReplaceInput): void {
+  const refuse = (message: string, hint: string): never => {
+    throw new DowseError("bad_input", message, hint);
+  };
+  if (replacement === undefined && type !== "ast_rule")
+    refuse("replacement is required", 'Give the new text; "" deletes the matches.');
+  const skipsUnreadable = (type === "ast" || type === "ast_rule") && undecided?.join() === "skip";
+  if (undecided && type !== "symbol" && !usesOf && !skipsUnreadable)
+    refuse(
+      "undecided is only for a rename or usesOf, or as skip for a pattern or rule",
+      "Leave it out, or use type symbol.",
     );
-  else await (await import("./structure-edits.ts")).planStructureEdits(input, plan, request, places);
+  if ([type === "symbol", usesOf, symbolPath].filter(Boolean).length > 1)
+    refuse("A rename, usesOf and a symbol as path cannot be combined", "Give only one of them.");
+  if (type === "symbol" && paths)
+    refuse(
+      "A rename takes one path, which says where the symbol is defined",
+      "To keep files out of it, use filePattern (-g) or excludePattern.",
+    );
+}
+
+async function planEdits(input: ReplaceInput, plan: Plan, request: Request, places?: Places): Promise<void> {
+  const planner =
+    input.type === "regex" || input.type === "text"
+      ? (await import("./text-edits.ts")).planTextEdits
+      : (await import("./structure-edits.ts")).planStructureEdits;
+  await planner(input, plan, request, places);
 }
 
 async function addHiddenLeftovers(plan: Plan, query: Query, request: Request): Promise<void> {
   await searchHiddenFiles(request, query, async (search) => {
-    const options = {
-      earlier: [],
-      wanted: HIDDEN_MATCHES_PER_FILE,
-      maxLineLength: LINE_LENGTH,
-      scopesWanted: 0,
-    };
+    const options = { earlier: [], wanted: HIDDEN_PER_FILE, maxLineLength: LINE_LENGTH, scopesWanted: 0 };
     for await (const matches of search.matches(options)) {
       plan.leftovers ??= [];
       for (const { path, line, column, text } of matches) {
         const first = excerpt(text.split("\n", 1)[0] ?? "", LINE_LENGTH).trim();
-        plan.leftovers.push({
-          path,
-          line,
-          column,
-          kind: "match",
-          text: first,
-          reason: "hidden file; set includeHidden",
-        });
+        const reason = "hidden file; set includeHidden";
+        plan.leftovers.push({ path, line, column, kind: "match", text: first, reason });
       }
     }
   });
@@ -298,7 +278,7 @@ export async function applyPlan(
 
 /** The part of a plan that the user agrees to. */
 async function confirmEach(files: readonly FilePlan[], confirm: Confirm): Promise<FilePlan[]> {
-  const total = files.reduce((sum, { edits, move }) => sum + edits.length + (move ? 1 : 0), 0);
+  const total = sumBy(files, ({ edits, move }) => edits.length + (move ? 1 : 0));
   const agreed: FilePlan[] = [];
   let verdict: Confirmation | undefined;
   let number = 0;

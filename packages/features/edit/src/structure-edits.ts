@@ -83,20 +83,14 @@ export async function planStructureEdits(
   }
   // Where no match can take the replacement, it is the replacement that is wrong.
   if (faults.length > 0 && plan.files.length === 0) throw addsSyntaxErrors(faults, "match", "matches");
-  if (
-    fault &&
-    !places?.hasMatched &&
-    plan.files.length + plan.unchanged === 0 &&
-    !plan.leftovers &&
-    request.report.complete
-  )
+  const hasMatched = places?.hasMatched || plan.files.length + plan.unchanged > 0 || plan.leftovers;
+  if (fault && !hasMatched && request.report.complete)
     throw new DowseError("bad_pattern", fault.message, fault.hint);
-  if (nested > 0) {
+  if (nested > 0)
     request.report.add(
       "not_changed",
       `${counted(nested, "nested match", "nested matches")} not rewritten: the outer match wins. Run it again afterwards for those that remain.`,
     );
-  }
 }
 
 function leftoversOf({ source, path }: OpenFile, code: string, { left, unreadable }: Rewrite): Leftover[] {

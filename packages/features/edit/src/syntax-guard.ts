@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { contains, counted, DowseError, type LineRange } from "@dowse/base";
+import { contains, counted, DowseError, type LineRange, listedLines } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { checkSyntax } from "@dowse/core/planner";
 import type { Edit, Scan, SyntaxFault } from "@dowse/engine";
@@ -52,19 +52,14 @@ export async function refuseSyntaxErrors(files: readonly FilePlan[], request: Re
       "not_changed",
       `Syntax was not checked in ${counted(unchecked.size, "file")}, such as ${first.join(": ")}.`,
     );
-  if (places.length > 0) throw addsSyntaxErrors(places, "file", "files");
+  if (places.length > 0) throw addsSyntaxErrors(places, "file");
 }
 
 /** Each of `places` describes the error in one file, or in one match. */
-export function addsSyntaxErrors(places: readonly string[], unit: string, units: string): DowseError {
-  const more = places.length > PLACES_NAMED ? [`and ${places.length - PLACES_NAMED} more`] : [];
+export function addsSyntaxErrors(places: readonly string[], unit: string, units?: string): DowseError {
   return new DowseError(
     "refused",
-    [
-      `The edit would add a syntax error to ${counted(places.length, unit, units)}:`,
-      ...places.slice(0, PLACES_NAMED),
-      ...more,
-    ].join("\n"),
+    `The edit would add a syntax error to ${counted(places.length, unit, units)}:\n${listedLines(places, PLACES_NAMED)}`,
     "Nothing was written. Correct the replacement or exclude those files. If the code is valid, set allowSyntaxErrors (--allow-syntax-errors).",
   );
 }

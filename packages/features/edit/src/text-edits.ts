@@ -14,11 +14,11 @@ const REFERENCE = /\$(?:(\$)|(\d+)|\{(\w+)\}|([A-Za-z_]\w*))/g;
 
 export async function planTextEdits(
   input: ReplaceInput,
-  replacement: string,
   plan: Plan,
   request: Request,
   places?: Places,
 ): Promise<void> {
+  const { replacement = "" } = input;
   const literal = input.type === "text";
   const regex = compileRegex(input.query, { ...input, literal });
   const parts = literal ? [replacement] : readTemplate(replacement, regex, request);
@@ -60,38 +60,34 @@ export async function planTextEdits(
 
 /** Text to copy, and the numbers of groups. */
 function readTemplate(replacement: string, { groupNames }: Regex, request: Request): (string | number)[] {
-  const names = groupNames.filter((name) => name !== undefined);
-  const groups = groupNames.length;
   const parts: (string | number)[] = [];
   let copied = 0;
-  for (const { 0: written, 1: dollar, 2: digits, 3: braced, 4: bare, index } of replacement.matchAll(
-    REFERENCE,
-  )) {
+  for (const match of replacement.matchAll(REFERENCE)) {
+    const [written, dollar, digits, braced, bare] = match;
     // Where no group has a name, `$el` can only be text.
-    if (bare && names.length === 0) continue;
-    const name = digits ?? braced ?? bare ?? "";
-    const group = /^\d+$/.test(name)
-      ? Number(name)
-      : groupNames.indexOf(name) + 1 || Number.POSITIVE_INFINITY;
-    if (!dollar && group > groups) {
-      throw new DowseError(
-        "bad_pattern",
-        `The replacement uses ${written}, but the regex has no such group`,
-        `It has ${["$0", ...(groups > 1 ? [`$1 to $${groups}`] : groups ? ["$1"] : []), ...names.map((one) => `\${${one}}`)].join(", ")}. Write $$ for a dollar sign, and \${1}0 for a group before a digit.`,
-      );
-    }
-    parts.push(replacement.slice(copied, index), dollar ?? group);
-    copied = index + written.length;
+    if (bare && !groupNames.some(Boolean)) continue;
+    const part = dollar ?? groupNumber(digits ?? braced ?? bare ?? "", written, groupNames);
+    parts.push(replacement.slice(copied, match.index), part);
+    copied = match.index + written.length;
   }
-  if (groups > 0 && /\\[1-9]/.test(replacement))
-    request.report.add(
-      "interpretation",
-      "A backslash in the replacement is written as it is. For a group use $1.",
-    );
-  else if (/\\[nt]/.test(replacement))
-    request.report.add(
-      "interpretation",
-      "A backslash in the replacement is written as it is. For a line end or a tab, pass a real one.",
-    );
+  const advice =
+    groupNames.length > 0 && /\\[1-9]/.test(replacement)
+      ? "For a group use $1."
+      : /\\[nt]/.test(replacement) && "For a line end or a tab, pass a real one.";
+  if (advice)
+    request.report.add("interpretation", `A backslash in the replacement is written as it is. ${advice}`);
   return [...parts, replacement.slice(copied)];
+}
+
+function groupNumber(name: string, written: string, groupNames: Regex["groupNames"]): number {
+  const groups = groupNames.length;
+  if (/^\d+$/.test(name) && Number(name) <= groups) return Number(name);
+  if (groupNames.includes(name)) return groupNames.indexOf(name) + 1;
+  const numbered = groups > 1 ? `$1 to $${groups}` : groups === 1 && "$1";
+  const known = ["$0", numbered, ...groupNames.map((one) => one && `\${${one}}`)].filter(Boolean);
+  throw new DowseError(
+    "bad_pattern",
+    `The replacement uses ${written}, but the regex has no such group`,
+    `It has ${known.join(", ")}. Write $$ for a dollar sign, and \${1}0 for a group before a digit.`,
+  );
 }

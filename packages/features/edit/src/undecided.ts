@@ -1,6 +1,6 @@
 // Places that an edit may or may not have to change, and the caller's answer about them.
 
-import { counted, DowseError } from "@dowse/base";
+import { counted, DowseError, listedLines } from "@dowse/base";
 import type { Position } from "@dowse/engine";
 
 const LISTED = 50;
@@ -42,13 +42,11 @@ export function chosenBy<Place extends Undecided>(
 /** `alsoNeeded` is what else the next call must pass, so that it is not refused in its turn. */
 export function refuseUndecided(places: readonly Undecided[], alsoNeeded: string | undefined): void {
   if (places.length === 0) return;
-  const more = places.length > LISTED ? [`and ${places.length - LISTED} more`] : [];
   const declaration = places.find(({ required }) => required);
   const fixed = places.find(({ obstacle }) => obstacle);
-  const opening = `Nothing was written: ${counted(places.length, "use is", "uses are")} undecided.`;
   throw new DowseError(
     "undecided",
-    [opening, ...places.slice(0, LISTED).map(describe), ...more].join("\n"),
+    `Nothing was written: ${counted(places.length, "use is", "uses are")} undecided.\n${listedLines(places.map(describe), LISTED)}`,
     [
       `Repeat with ${HOW_TO_DECIDE}.`,
       declaration && `${declaration.path}:${declaration.line} declares the symbol, so it cannot be skipped.`,

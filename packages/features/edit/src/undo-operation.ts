@@ -17,7 +17,7 @@ export const undo = defineOperation({
   output,
   cli: [{ name: "undo" }],
   examples: [{}],
-  run: async (_given, call) => (await import("./undo.ts")).runUndo(call),
+  run: async (_given, request) => (await import("./undo.ts")).runUndo(request),
   render: ({ files }, _input, style) =>
     [`Restored ${counted(files.length, "file")}`, ...files.map(({ path }) => style.path(path))].join("\n"),
 });

@@ -1,4 +1,4 @@
-import { counted, DowseError } from "@dowse/base";
+import { counted, DowseError, sumBy } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { fitList } from "./diff.ts";
 import type { ReplaceOutput } from "./replace-operation.ts";
@@ -22,7 +22,7 @@ export async function replaceByUndo(
   const reverted = await (dryRun ? preview : revert)(request, previewId);
   const all = reverted.files.map(({ path, edits = 0 }) => ({ path: shownPath(request, path), count: edits }));
   return {
-    total: all.reduce((sum, { count }) => sum + count, 0),
+    total: sumBy(all, ({ count }) => count),
     fileCount: all.length,
     files: fitList(request, all, "files"),
     diff: "",

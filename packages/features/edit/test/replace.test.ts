@@ -165,7 +165,7 @@ describe("plan, then apply", () => {
     folderOf({ "a.ts": "a();", "big.ts": `a();${" ".repeat(5 * 2 ** 20)}` });
     const rewrite = { query: "a()", replacement: "b()" };
     expect(await preview(rewrite)).toMatchObject({ complete: false, total: 1 });
-    await expect(apply(rewrite)).rejects.toThrow(/incomplete:\nSkipped src\/big\.ts: larger/);
+    await expect(apply(rewrite)).rejects.toThrow(/incomplete:\nSkipped src\/big\.ts: over the 4 MB/);
     await expect(run({ ...rewrite, dryRun: false }, { timeoutMs: 0 })).rejects.toMatchObject({
       code: "timeout",
     });

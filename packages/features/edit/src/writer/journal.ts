@@ -107,8 +107,9 @@ export class Journal {
   static *list(store: Store, stage: Stage, wanted: (projects: string[]) => boolean): Generator<Journal> {
     for (const id of namesIn(undoFolder(store, stage)).reverse()) {
       const path = join(undoFolder(store, stage), id, MANIFEST);
-      const manifest = readManifest(path);
-      if (!manifest || !wanted(manifest.projects)) continue;
+      const manifest = readJson<Manifest>(path);
+      // Another process may have just moved it, or it may be no journal at all.
+      if (!Array.isArray(manifest?.projects) || !wanted(manifest.projects)) continue;
       if (manifest.version > VERSION)
         throw new DowseError("setup", `The journal ${path} was written by a newer dowse`, "Update dowse.");
       yield new Journal(store, stage, id, manifest);
@@ -189,14 +190,12 @@ export function prune(store: Store): void {
     const over = index >= KEPT.journals || bytes > KEPT.bytes || Date.now() - timeOf(id) > KEPT.ms;
     if (over && index > 0) discard(store, "done", id);
   }
-  for (const [stage, ms] of [
-    ["draft", DRAFT_MS],
-    ["rescued", KEPT.ms],
-  ] as const) {
+  for (const stage of ["draft", "rescued"] as const) {
     const folder = undoFolder(store, stage);
     for (const id of namesIn(folder)) {
       const changed = statSync(join(folder, id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (Date.now() - changed > ms) rmSync(join(folder, id), { recursive: true, force: true });
+      if (Date.now() - changed > (stage === "draft" ? DRAFT_MS : KEPT.ms))
+        rmSync(join(folder, id), { recursive: true, force: true });
     }
   }
 }
@@ -211,12 +210,6 @@ function discard(store: Store, stage: Stage, id: string): void {
     if (errnoOf(error) !== "ENOENT") throw error;
   }
   rmSync(doomed, { recursive: true, force: true });
-}
-
-/** `undefined` for one that another process has just moved, and for anything that is not a journal. */
-function readManifest(path: string): Manifest | undefined {
-  const manifest = readJson<Manifest>(path);
-  return Array.isArray(manifest?.projects) ? manifest : undefined;
 }
 
 function timeOf(id: string): number {

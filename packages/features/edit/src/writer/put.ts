@@ -1,6 +1,3 @@
-// The only code that changes a user's file. It writes in place: a new file renamed over the old one would lose its
-// extended attributes, ACLs and other hard links, which Node cannot copy, and a crash would leave such files about.
-// The journal makes up for the atomicity that this gives away.
 import {
   accessSync,
   type BigIntStats,

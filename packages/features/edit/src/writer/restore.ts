@@ -115,9 +115,9 @@ export function restorableFiles(journal: Journal): JournalFile[] {
   });
 }
 
-export function isWithinRoots({ files }: Journal, { access: roots }: Request): boolean {
+export function isWithinRoots({ files }: Journal, { access }: Request): boolean {
   const paths = files.flatMap(({ path, movedTo = path }) => [path, movedTo]);
-  return !roots.confined || paths.every((path) => roots.folders.some((root) => isInside(root, path)));
+  return !access.confined || paths.every((path) => access.folders.some((root) => isInside(root, path)));
 }
 
 export function interrupted(request: Request, projects: readonly string[]): Journal[] {
