@@ -1,3 +1,4 @@
+import type { LineRange } from "@dowse/base";
 import * as z from "zod";
 
 /** A symbol as `find_symbols` and `outline` report it. */
@@ -17,6 +18,6 @@ export const heuristicField = () =>
   z.string().optional().describe("The engine that found it without a grammar, so that its range is a guess");
 
 /** `41-58`, or `41` for one line. */
-export function lineRange({ line, endLine }: { line: number; endLine: number }): string {
+export function lineRange({ line, endLine }: LineRange): string {
   return line === endLine ? String(line) : `${line}-${endLine}`;
 }

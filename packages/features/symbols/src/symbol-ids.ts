@@ -1,4 +1,4 @@
-import type { LineRange } from "@dowse/base";
+import { type LineRange, tallyBy } from "@dowse/base";
 import type { SymbolFact } from "@dowse/engine";
 
 /** The symbol around a place. */
@@ -56,15 +56,11 @@ export function withoutOrdinal(id: string): string {
 
 /** How many qualified names each spelling would find. A name may itself hold dots. */
 function countEndings(symbols: readonly SymbolFact[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const symbol of symbols) {
+  const endings = symbols.flatMap((symbol) => {
     const dotted = `.${qualifiedName(symbol)}`.slice(-MAX_SHORT_ID);
-    for (const { index } of dotted.matchAll(/\./g)) {
-      const ending = dotted.slice(index + 1);
-      counts.set(ending, (counts.get(ending) ?? 0) + 1);
-    }
-  }
-  return counts;
+    return Array.from(dotted.matchAll(/\./g), ({ index }) => dotted.slice(index + 1));
+  });
+  return tallyBy(endings, (ending) => ending);
 }
 
 function shortestUnique(

@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { hasCode } from "@dowse/base";
 import { aside, type Request, type Store } from "@dowse/core";
 import { type FactsRequest, type FileFacts, type FileText, type Focus, isDeclined } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
@@ -17,7 +17,7 @@ export interface Extraction {
  * Installing a grammar or ctags changes that for every engine after it, so no guess outlives a better way.
  * The engines after `last` are not asked, since one may have to look along PATH.
  */
-export function setupsFor({ engines, host }: Store, language: Language, last?: string): Map<string, string> {
+export function setupsFor({ engines, host }: Store, language: Language, last: string): Map<string, string> {
   const setups = new Map<string, string>();
   let soFar = "";
   for (const { name, setup } of engines.inOrder("symbols")) {
@@ -61,8 +61,7 @@ export async function extract(
     const failures = new Map(answer.skipped.map(({ path, reason }) => [path, reason]));
     return { engine, facts: answer.results, failures, lasting };
   } catch (error) {
-    const isUnserved = error instanceof DowseError && error.code === "no_engine";
-    if (!isUnserved || hasThrown || declined.size === 0) throw error;
+    if (!hasCode(error, "no_engine") || hasThrown || declined.size === 0) throw error;
     const remedy = language.ctags ? " (run `dowse engines install ctags`)" : "";
     const reason = `no engine here reads ${language.title} symbols${remedy}`;
     const failures = new Map(texts.map(({ path }) => [path, reason]));

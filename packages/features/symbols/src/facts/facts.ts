@@ -22,7 +22,7 @@ const SYMBOLS: Part<FileSymbols> = {
 
 /**
  * By path in `source`. A file that is gone, or in no language that has symbols is absent. So is one that is
- * binary, too large, unreadable or beyond the parser, which is also reported to `call` as skipped.
+ * binary, too large, unreadable or beyond the parser, which is also reported as skipped.
  */
 export async function factsOf(
   request: Request,

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { counted, pacer } from "@dowse/base";
+import { counted, getOrInsert, groupBy, pacer } from "@dowse/base";
 import { type Request, type Store, skipInvalidBytes } from "@dowse/core";
 import { withInvalidBytesInCode } from "@dowse/core/planner";
 import {
@@ -236,17 +236,11 @@ export class Loader<Value> {
   }
 
   private async loadWindow<File extends Listed>(window: Slot<File, Value>[]): Promise<Loaded<File, Value>[]> {
-    const languages = new Set(window.flatMap(({ miss }) => miss?.language ?? []));
-    await Promise.all(
-      [...languages].map((language) =>
-        this.parse(
-          language,
-          window.filter(({ miss }) => miss?.language === language),
-        ),
-      ),
-    );
+    const misses = window.filter(({ miss }) => miss);
+    const byLanguage = groupBy(misses, ({ miss }) => miss?.language as Language);
+    await Promise.all(Array.from(byLanguage, ([language, slots]) => this.parse(language, slots)));
     await this.checkMalformed(window.flatMap(({ malformed }) => malformed ?? []));
-    if (languages.size > 0) this.index.facts.commit();
+    if (misses.length > 0) this.index.facts.commit();
     return window.filter((slot): slot is Loaded<File, Value> => slot.value !== undefined);
   }
 
@@ -300,14 +294,11 @@ export class Loader<Value> {
     }
   }
 
-  private setupsOf(languageId: string, last?: string): Map<string, string> {
-    const key = `${languageId} ${last ?? ""}`;
-    const known = this.setups.get(key);
-    if (known) return known;
-    const language = findLanguage(languageId);
-    const setups = language ? setupsFor(this.request.store, language, last) : new Map();
-    this.setups.set(key, setups);
-    return setups;
+  private setupsOf(languageId: string, last: string): Map<string, string> {
+    return getOrInsert(this.setups, `${languageId} ${last}`, () => {
+      const language = findLanguage(languageId);
+      return language ? setupsFor(this.request.store, language, last) : new Map();
+    });
   }
 
   private skip({ path }: Listed, reason: string): void {

@@ -3,7 +3,6 @@ import { listCandidates } from "@dowse/core/planner";
 import { MAX_PARSED_BYTES, type Needles } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import {
-  type Encoding,
   languageOfFile,
   readListedText,
   type Source,
@@ -17,7 +16,6 @@ import { eachSymbols } from "./facts.ts";
 export interface CodeSelection extends Selection {
   /** The untracked files in dependency and build folders, which are not among `files`. */
   unparsed: SourceFile[];
-  encoding: Encoding | undefined;
   /** An index chose them, so selecting again costs no scan. */
   isIndexed: boolean;
 }
@@ -45,24 +43,29 @@ export async function selectCode(
     source,
     files: await read(names.filter(parses), "parse"),
     unparsed: names.filter((file) => !parses(file)),
-    encoding: request.encoding,
     isIndexed: indexed !== undefined,
   };
 }
 
+/** The text that a file's facts refer to, or nothing if it cannot be read. */
+export function codeOf(request: Request, source: Source, path: string): string {
+  return readListedText(source.absolute(path), MAX_PARSED_BYTES, request.encoding) ?? "";
+}
+
 /** For a lookup that found nothing: says so if the name occurs where it did not look. */
-export function unparsedMention(
-  { source, unparsed, encoding }: CodeSelection,
+export function reportUnparsedMention(
+  request: Request,
+  { source, unparsed }: CodeSelection,
   mentions: (text: string) => boolean,
-): string | undefined {
-  const file = unparsed.slice(0, UNPARSED_INSPECTED).find(({ path }) => {
-    const text = readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding);
-    return text !== undefined && mentions(text);
-  });
-  return (
-    file &&
-    `Untracked dependency and build folders are parsed only when path names them; see ${source.shown(file.path)}.`
-  );
+): void {
+  const file = unparsed
+    .slice(0, UNPARSED_INSPECTED)
+    .find(({ path }) => mentions(codeOf(request, source, path)));
+  if (file)
+    request.report.add(
+      "left_out",
+      `Untracked dependency and build folders are parsed only when path names them; see ${source.shown(file.path)}.`,
+    );
 }
 
 function isDependency({ tier, intent }: SourceFile): boolean {

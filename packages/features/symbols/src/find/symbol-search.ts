@@ -1,13 +1,20 @@
-import { DowseError } from "@dowse/base";
+import { hasCode } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
-import { MAX_PARSED_BYTES, type Needles, type SymbolFact } from "@dowse/engine";
-import { mayHold, probeFor, type Sketch } from "@dowse/index/facts";
+import type { Needles, SymbolFact } from "@dowse/engine";
+import { type FileSymbols, mayHold, probeFor, type Sketch } from "@dowse/index/facts";
 import { languageOfPath, possibleDeclarations } from "@dowse/languages";
-import { compareFiles, readListedText, type SourceFile } from "@dowse/sources";
+import { compareFiles, type SourceFile } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
-import { type CodeSelection, reportMissingPacks, selectCode, unparsedMention } from "../facts/select-code.ts";
+import type { Loaded } from "../facts/loader.ts";
+import {
+  type CodeSelection,
+  codeOf,
+  reportMissingPacks,
+  reportUnparsedMention,
+  selectCode,
+} from "../facts/select-code.ts";
 import { reportMentions } from "../lookup/mentions.ts";
 import { isNamedWithModule } from "../lookup/query.ts";
 import { closeDefinitions } from "../lookup/suggest.ts";
@@ -100,7 +107,7 @@ export class SymbolSearch {
       }
       await collect(files, query, startsWithExact ? LOOSE_RANK * DEFINITION_RANKS : 0);
     } catch (error) {
-      if (error instanceof DowseError && error.code === "timeout") yield keepBest().map(({ hit }) => hit);
+      if (hasCode(error, "timeout")) yield keepBest().map(({ hit }) => hit);
       throw error;
     }
     yield best.length > 0 ? keepBest().map(({ hit }) => hit) : await this.inModule();
@@ -123,6 +130,7 @@ export class SymbolSearch {
   /** Says what to try next, and returns the close names. */
   async explainEmptiness(): Promise<string[]> {
     const { request, sought, query, selection } = this;
+    if (!selection) return [];
     if (this.otherKinds.size > 0) {
       request.report.add(
         "hint",
@@ -130,20 +138,17 @@ export class SymbolSearch {
       );
       return [];
     }
-    const elsewhere = selection && unparsedMention(selection, query?.worthParsing ?? (() => true));
-    if (elsewhere) request.report.add("left_out", elsewhere);
+    reportUnparsedMention(request, selection, query?.worthParsing ?? Boolean);
     if (!sought.name || !query) return [];
-    if (selection) {
-      const { source, files, encoding } = selection;
-      await reportMissingPacks(request, source, files, (path) =>
-        query.worthParsing(readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding) ?? ""),
-      );
-    }
+    const { source, files } = selection;
+    await reportMissingPacks(request, source, files, (path) =>
+      query.worthParsing(codeOf(request, source, path)),
+    );
     if (!query.mayDefine) {
       request.report.add("hint", "Every word must be in a symbol's name or doc comment. Try fewer.");
       return [];
     }
-    if (selection) await reportMentions(request, selection, runsOf(sought.name));
+    await reportMentions(request, selection, runsOf(sought.name));
     const close = (await closeDefinitions(request, sought.name, sought)).map(({ symbol }) =>
       qualifiedName(symbol),
     );
@@ -168,17 +173,17 @@ export class SymbolSearch {
     const { source } = this.selection as CodeSelection;
     // A search that goes on after a timeout gets further only if what it parses is stored, and so whole.
     const names = request.snapshot?.timedOut ? undefined : query?.names;
-    const batches = !query
-      ? eachSymbols(request, source, files)
-      : !names
-        ? eachSymbolsLikelyFirst(request, source, files, query)
-        : eachSymbols(request, source, files, {
-            mayDefine: query.mayDefine,
-            worthParsing: (text, path) =>
-              query.worthParsing(text) &&
-              !possibleDeclarations(languageOfPath(path, text), text, names).next().done,
-            focus: () => ({ names }),
-          });
+    let batches: AsyncGenerator<Loaded<SourceFile, FileSymbols>[]>;
+    if (!query) batches = eachSymbols(request, source, files);
+    else if (!names) batches = eachSymbolsLikelyFirst(request, source, files, query);
+    else
+      batches = eachSymbols(request, source, files, {
+        mayDefine: query.mayDefine,
+        worthParsing: (text, path) =>
+          query.worthParsing(text) &&
+          !possibleDeclarations(languageOfPath(path, text), text, names).next().done,
+        focus: () => ({ names }),
+      });
     for await (const batch of batches) {
       const found: Ranked[] = [];
       for (const loaded of batch) {
@@ -238,12 +243,13 @@ function nameQuery(text: string, { exact, matchCase }: { exact: boolean; matchCa
   const runs = runsOf(dotted).slice(0, MAX_WORDS);
   const probes = [text, member].map((name) => probeFor(name, exact));
 
+  const fold = (name: string): string => (matchCase ? name : name.toLowerCase());
   const fitterOf = (wanted: string): ((name: string) => Fit | undefined) => {
-    const folded = matchCase ? wanted : wanted.toLowerCase();
+    const folded = fold(wanted);
     return (name) => {
       if (name === wanted) return EXACT;
       if (name.length < wanted.length) return undefined;
-      const own = matchCase ? name : name.toLowerCase();
+      const own = fold(name);
       if (own === folded) return OTHER_CASE;
       const at = exact ? -1 : own.indexOf(folded);
       return at === -1 ? undefined : at === 0 ? PREFIX : SUBSTRING;
@@ -251,7 +257,6 @@ function nameQuery(text: string, { exact, matchCase }: { exact: boolean; matchCa
   };
   // A heading or a selector may itself hold what looks like a qualifier.
   const [fitWhole, fitMember] = [fitterOf(text), fitterOf(member)];
-  const fold = (name: string): string => (matchCase ? name : name.toLowerCase());
   const isOwned = ({ container = "" }: SymbolFact): boolean =>
     owner === "" || fold(`.${container}`).endsWith(fold(`.${owner}`));
   return {

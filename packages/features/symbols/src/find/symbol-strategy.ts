@@ -1,6 +1,6 @@
 import { excerpt, type Match, type Query, type Request, type Strategy } from "@dowse/core";
-import { MAX_PARSED_BYTES } from "@dowse/engine";
-import { readListedText, splitLines } from "@dowse/sources";
+import { splitLines } from "@dowse/sources";
+import { codeOf } from "../facts/select-code.ts";
 import { type Hit, SymbolSearch } from "./symbol-search.ts";
 
 /** `search` type `symbol`: a match is the name in a definition, and the order is that of `find_symbols`. */
@@ -13,14 +13,7 @@ export function symbolStrategy(query: Query, request: Request): Strategy {
   });
   let open = { path: "", lines: [] as string[] };
   const toMatch = ({ path, source, file, symbol }: Hit, maxLineLength: number): Match => {
-    if (open.path !== path) {
-      open = {
-        path,
-        lines: splitLines(
-          readListedText(source.absolute(file.path), MAX_PARSED_BYTES, request.encoding) ?? "",
-        ),
-      };
-    }
+    if (open.path !== path) open = { path, lines: splitLines(codeOf(request, source, file.path)) };
     const { name, nameLine: line, nameColumn: column, signature } = symbol;
     const text = excerpt(open.lines[line - 1] ?? signature, maxLineLength, column - 1);
     return { path, line, column, endLine: line, endColumn: column + [...name].length, text };
@@ -36,9 +29,8 @@ export function symbolStrategy(query: Query, request: Request): Strategy {
       const placeOf = (path: string, line: number, column: number): string =>
         isPerFile ? path : `${line}:${column}:${path}`;
       const known = new Set(earlier.map(({ path, line, column }) => placeOf(path, line, column)));
-      for await (const hits of search.hits(
-        isPerFile ? Number.POSITIVE_INFINITY : (earlier.length + wanted) * 2,
-      )) {
+      const count = isPerFile ? Number.POSITIVE_INFINITY : (earlier.length + wanted) * 2;
+      for await (const hits of search.hits(count)) {
         for (const hit of hits) {
           const place = placeOf(hit.path, hit.symbol.nameLine, hit.symbol.nameColumn);
           if (known.has(place)) continue;

@@ -6,7 +6,7 @@ import { withoutOrdinal } from "../symbol-ids.ts";
 export interface Locator {
   path?: string;
   lines?: { line: number; endLine: number; column?: number };
-  symbol?: string;
+  symbol?: string | undefined;
   /** `symbol` is a name as it is used here. `followName` finds its definition. */
   at?: { line: number; column?: number };
 }

@@ -1,9 +1,8 @@
 // What a lookup that found nothing says of the places where the name does stand.
 import { pacer } from "@dowse/base";
 import type { Request } from "@dowse/core";
-import { MAX_PARSED_BYTES } from "@dowse/engine";
-import { Lines, mayBeUnknownCode, readListedText, type SourceFile } from "@dowse/sources";
-import type { CodeSelection } from "../facts/select-code.ts";
+import { Lines, mayBeUnknownCode, type SourceFile } from "@dowse/sources";
+import { type CodeSelection, codeOf } from "../facts/select-code.ts";
 import { holdsAll, patternOf } from "../names.ts";
 
 const FILES_INSPECTED = 2_000;
@@ -14,7 +13,7 @@ const FILES_INSPECTED = 2_000;
  */
 export async function reportMentions(
   request: Request,
-  { source, files, encoding }: CodeSelection,
+  { source, files }: CodeSelection,
   words: readonly string[],
 ): Promise<void> {
   const name = words.at(-1);
@@ -24,7 +23,7 @@ export async function reportMentions(
   const firstAmong = async (some: readonly SourceFile[]): Promise<string | undefined> => {
     for (const { path } of some.slice(0, FILES_INSPECTED)) {
       await pause();
-      const text = readListedText(source.absolute(path), MAX_PARSED_BYTES, encoding) ?? "";
+      const text = codeOf(request, source, path);
       if (holdsWords(text)) return `${source.shown(path)}:${new Lines(text).lineOf(text.search(word))}`;
     }
     return undefined;

@@ -10,10 +10,7 @@ export async function followName(
   const { path, at, symbol: name } = locator;
   if (!at || path === undefined || name === undefined) return { request, locator };
   const meaning = await request.resolver.meaningOf(request, { path, ...at, name });
-  return {
-    request: meaning.request,
-    locator: { path: meaning.path, ...(meaning.symbol !== undefined && { symbol: meaning.symbol }) },
-  };
+  return { request: meaning.request, locator: { path: meaning.path, symbol: meaning.symbol } };
 }
 
 export async function followNameInProject(request: Request, given: Locator): Promise<Locator> {

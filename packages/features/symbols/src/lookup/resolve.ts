@@ -1,12 +1,12 @@
 // What a name, an id or a position means. Every tool that takes a symbol asks here, so they all agree.
 
-import { DowseError, isWithin, type LineRange } from "@dowse/base";
+import { DowseError, isWithin, type LineRange, listed } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import { compareFiles, Tier } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank } from "../definition.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
-import { selectCode, unparsedMention } from "../facts/select-code.ts";
+import { reportUnparsedMention, selectCode } from "../facts/select-code.ts";
 import { dottedName, needlesOf } from "../names.ts";
 import { qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
@@ -97,11 +97,8 @@ async function searchFiles(
   filters: Filters = {},
 ): Promise<Definition[]> {
   const { words, mayDefine, isMentionedIn } = query;
-  const selection = await selectCode(
-    request,
-    { includeHidden: true, ...filters },
-    needlesOf(words, false, true),
-  );
+  const needles = needlesOf(words, false, true);
+  const selection = await selectCode(request, { includeHidden: true, ...filters }, needles);
   const { source, files } = selection;
   const found: Definition[] = [];
   const narrowing = { mayDefine, worthParsing: isMentionedIn, name: words.at(-1) ?? "" };
@@ -115,8 +112,7 @@ async function searchFiles(
   });
   if (found.length > 0) return found;
   if (ending === "timed out") request.signal.throwIfAborted();
-  const elsewhere = unparsedMention(selection, isMentionedIn);
-  if (elsewhere) request.report.add("left_out", elsewhere);
+  reportUnparsedMention(request, selection, isMentionedIn);
   return [];
 }
 
@@ -131,9 +127,8 @@ function lowest<Item>(items: Item[], measures: ((item: Item) => number)[]): Item
 export function noteOtherMeanings(request: Request, others: readonly Definition[]): void {
   const [first] = others;
   if (!first) return;
-  const ids = others.slice(0, CANDIDATES_SHOWN).map(({ id }) => id);
-  const more = others.length > ids.length ? `, and ${others.length - ids.length} more` : "";
-  request.report.add("interpretation", `Also called ${first.symbol.name}: ${ids.join(", ")}${more}.`);
+  const ids = others.map(({ id }) => id);
+  request.report.add("interpretation", `Also called ${first.symbol.name}: ${listed(ids, CANDIDATES_SHOWN)}.`);
 }
 
 export function ambiguousSymbol(name: string, candidates: readonly Definition[]): DowseError {
@@ -179,11 +174,8 @@ export async function symbolNotFound(
   const lead = close.length > 0 ? `Did you mean ${close.map(({ id }) => id).join(", ")}?` : imported;
   const hint =
     lead ?? "outline lists a file's symbols, find_symbols matches parts of names, and search finds any text.";
-  return new SymbolNotFound(
-    `No symbol ${name.slice(0, 200)}${where}`,
-    [...unseen, hint].join(" "),
-    Boolean(lead),
-  );
+  const message = `No symbol ${name.slice(0, 200)}${where}`;
+  return new SymbolNotFound(message, [...unseen, hint].join(" "), Boolean(lead));
 }
 
 /** The lines of a symbol that was given in place of a folder or file. `path` is its file's, as shown. */

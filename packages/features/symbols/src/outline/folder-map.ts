@@ -1,4 +1,4 @@
-import { addTo, counted, DowseError } from "@dowse/base";
+import { addTo, counted, hasCode, tallyBy } from "@dowse/base";
 import { aside, excerpt, isGap, type Request } from "@dowse/core";
 import {
   CALLABLE_KINDS,
@@ -37,6 +37,7 @@ const SHARES = { packages: 0.2, calls: 0.05, everyFile: 0.45, unlisted: 0.1 };
 
 export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
   const survey = await FolderSurvey.of(request, input.path);
+  const { source, path: top } = request.access.locate(input.path);
   const tokens = input.budget ?? DEFAULT_TOKENS[request.budget.isJson ? "json" : "text"];
   const given = request.budget
     .atMost(tokens, "tokens")
@@ -44,19 +45,17 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
   const isFiltered = input.name !== undefined || input.kinds !== undefined;
 
   const overview =
-    request.access.locate(input.path).path === "" && !isFiltered
+    top === "" && !isFiltered
       ? await (await import("./packages.ts")).packagesIn(
           request,
-          survey.source,
+          source,
           [...survey.files.keys()],
           given.share(SHARES.packages),
         )
       : undefined;
-  const whole = given
-    .after(overview?.packages ?? [], (one) => packageRow(one))
-    .less(overview ? OVERVIEW_HEADING : 0);
+  const whole = given.after(overview?.packages ?? [], packageRow).less(overview ? OVERVIEW_HEADING : 0);
   const headingOf = ({ file, heuristic }: SurveyedFile): OutlinedFile => ({
-    path: survey.source.shown(file.path),
+    path: source.shown(file.path),
     symbols: [],
     ...(heuristic && { heuristic }),
   });
@@ -70,7 +69,7 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
   const wanted = ranked(survey).filter(({ definition }) => isWanted(definition.symbol, input));
   const holders = new Set(wanted.map(({ file }) => file));
   const all = [...survey.files.values()].filter((file) => !isFiltered || holders.has(file));
-  const main = new Set(isFiltered ? all : mainFiles(all, survey.source));
+  const main = new Set(isFiltered ? all : mainFiles(all, source));
   const isBrief = !isFiltered && input.budget === undefined && !request.budget.isJson;
   const definitions = wanted
     .filter(({ file }) => main.has(file))
@@ -107,10 +106,11 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
     const symbols = listed.get(file)?.sort((a, b) => a.line - b.line);
     return symbols ? [{ ...headingOf(file), symbols }] : [];
   });
-  const folders = foldersOf(
-    all.filter((file) => !listed.has(file)).map(({ file }) => file.path),
-    request.access.locate(input.path).path,
-  ).map(([folder, fileCount]) => ({ path: `${survey.source.shown(folder) || "."}/`, fileCount }));
+  const others = all.filter((file) => !listed.has(file)).map(({ file }) => file.path);
+  const folders = foldersOf(others, top).map(([folder, fileCount]) => ({
+    path: `${source.shown(folder) || "."}/`,
+    fileCount,
+  }));
   const unlisted = whole.share(SHARES.unlisted).fit(folders, ({ path, fileCount }) => `${path} ${fileCount}`);
   return {
     ...overview,
@@ -158,12 +158,10 @@ function weightOf({ symbol: { kind, name } }: TopDefinition, { file }: SurveyedF
 
 /** The subfolders of `folder` that hold these paths, fullest first. */
 function foldersOf(paths: readonly string[], folder: string): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const path of paths) {
+  const counts = tallyBy(paths, (path) => {
     const end = path.indexOf("/", folder.length + 1);
-    const holder = end === -1 ? folder : path.slice(0, end);
-    counts.set(holder, (counts.get(holder) ?? 0) + 1);
-  }
+    return end === -1 ? folder : path.slice(0, end);
+  });
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
@@ -192,7 +190,7 @@ class FolderSurvey {
   definitionCount = 0;
 
   private constructor(
-    readonly source: Source,
+    private readonly source: Source,
     /** Where there is production source, what its tests call is left out. */
     private readonly firstTier: Tier | undefined,
   ) {}
@@ -254,21 +252,16 @@ class FolderSurvey {
     this.files.set(file, { file, definitions, ...(heuristic && { heuristic: engine }) });
     this.definitionCount += top.length;
     count(this.users, used);
-    count(
-      this.definers,
-      new Set(definitions.flatMap(({ symbol, isPublic }) => (isPublic ? symbol.name : []))),
-    );
+    const offered = definitions.filter(({ isPublic }) => isPublic).map(({ symbol }) => symbol.name);
+    count(this.definers, new Set(offered));
     this.outgoing.addCaller(path, facts, file.tier === this.firstTier);
     return this.definers.size < MAX_DEFINITIONS;
   }
 
   private addOther({ file, value: facts }: Loaded<SourceFile, FileFacts>): boolean {
     const names = new Set(topLevel(facts.symbols, file.path).map(([, { name }]) => name));
-    const isOurs = (name: string): boolean => this.definers.has(name);
-    count(
-      this.users,
-      (facts.references?.names ?? []).filter((name) => isOurs(name) && !names.has(name)),
-    );
+    const used = facts.references?.names.filter((name) => this.definers.has(name) && !names.has(name));
+    count(this.users, used ?? []);
     this.outgoing.addDefiner(this.source.shown(file.path), names);
     return true;
   }
@@ -291,7 +284,7 @@ async function visit(
     }
     return files.length;
   } catch (error) {
-    if (error instanceof DowseError && error.code === "timeout") return seen;
+    if (hasCode(error, "timeout")) return seen;
     throw error;
   } finally {
     request.report.include(limited.report, ({ code }) => code === "skipped");

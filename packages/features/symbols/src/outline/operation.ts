@@ -24,7 +24,7 @@ function output() {
     totalLines: z.int().optional(),
     heuristic: heuristicField(),
   });
-  const request = z.object({
+  const call = z.object({
     name: z.string(),
     to: z.string().describe("The file that defines it, or else the module that it is imported from"),
     count: z.int(),
@@ -44,7 +44,7 @@ function output() {
     fileCount: z.int(),
     symbolCount: z.int().describe("Shown or not. In a map, the top-level definitions"),
     calls: z
-      .array(request)
+      .array(call)
       .optional()
       .describe("In a map: the calls that leave the folder, matched by name and import"),
     unlisted: z

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { addTo } from "@dowse/base";
+import { addTo, getOrInsert } from "@dowse/base";
 import { type FileFacts, type ImportFact, readReferences } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { runsOf } from "../names.ts";
@@ -55,17 +55,14 @@ export class OutgoingCalls {
   list(): OutgoingCall[] {
     const calls = new Map<string, OutgoingCall & { isOurs: boolean }>();
     const inner = new Map<string, boolean>();
+    const isInner = (module: string): boolean =>
+      getOrInsert(inner, module, () => this.ownPaths.some((path) => isModuleAt(module, path)));
     for (const { name, module, count } of this.callees.values()) {
       const mayBe = (path: string): boolean => module === undefined || mayProvide(module, path);
       if (this.inside.get(headOf(name))?.some(mayBe)) continue;
       const definers = (this.outside.get(headOf(name)) ?? []).filter(mayBe);
       const isOurs = definers.length === 1;
-      if (!isOurs && module !== undefined && !inner.has(module))
-        inner.set(
-          module,
-          this.ownPaths.some((path) => isModuleAt(module, path)),
-        );
-      const to = isOurs ? definers[0] : module === undefined || inner.get(module) ? undefined : module;
+      const to = isOurs ? definers[0] : module === undefined || isInner(module) ? undefined : module;
       if (to === undefined) continue;
       const key = `${name} ${to}`;
       calls.set(key, { name, to, isOurs, count: count + (calls.get(key)?.count ?? 0) });
@@ -76,10 +73,7 @@ export class OutgoingCalls {
   }
 
   private note(name: string, module: string | undefined): void {
-    const key = `${name} ${module}`;
-    const callee = this.callees.get(key) ?? { name, module, count: 0 };
-    callee.count++;
-    this.callees.set(key, callee);
+    getOrInsert(this.callees, `${name} ${module}`, () => ({ name, module, count: 0 })).count++;
   }
 }
 

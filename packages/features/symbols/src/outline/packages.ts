@@ -48,13 +48,13 @@ export async function packagesIn(
   all.sort((a, b) => b.fileCount - a.fileCount);
   const packages = budget.fit(
     all.map((one) => ({ ...one, entries: [], dependsOn: [] })),
-    (one) => packageRow(one),
+    packageRow,
     1,
   ) as OutlinedPackage[];
   for (const index of packages.keys()) {
     for (const detail of ["entries", "dependsOn"] as const) {
       const fuller = { ...(packages[index] as OutlinedPackage), [detail]: all[index]?.[detail] };
-      if (budget.holds(packages.with(index, fuller), (row) => packageRow(row))) packages[index] = fuller;
+      if (budget.holds(packages.with(index, fuller), packageRow)) packages[index] = fuller;
     }
   }
   return { packages, packageCount: all.length };

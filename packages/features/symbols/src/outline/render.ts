@@ -1,4 +1,4 @@
-import { addTo, counted } from "@dowse/base";
+import { addTo, counted, sumBy } from "@dowse/base";
 import { excerpt, Style } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { lineRange } from "../symbol-fields.ts";
@@ -25,7 +25,7 @@ export function renderOutline(output: OutlineOutput, { name, budget }: OutlineIn
     );
     return [heading, ...fileRows(symbols, style)].join("\n");
   }
-  const shown = files.reduce((sum, { symbols }) => sum + symbols.length, 0);
+  const shown = sumBy(files, ({ symbols }) => symbols.length);
   const rows = [
     ...overview(output, style),
     `${counted(fileCount, "file")}, ${counted(symbolCount, "definition")}${shown < symbolCount ? `; the ${shown} most used are shown` : ""}`,
@@ -75,13 +75,8 @@ function fileRows(symbols: OutlinedSymbol[], style: Style): string[] {
   let followsField = false;
   for (const symbol of symbols) {
     const { name, kind, line, endLine, depth } = symbol;
-    if (
-      method &&
-      !CALLABLE_KINDS.has(kind) &&
-      depth === method.depth &&
-      line > method.line &&
-      endLine <= method.endLine
-    ) {
+    const liesInMethod = depth === method?.depth && line > method.line && endLine <= method.endLine;
+    if (liesInMethod && !CALLABLE_KINDS.has(kind)) {
       rows.push(followsField ? `${rows.pop()}, ${name}` : `${"  ".repeat(depth + 1)}fields ${name}`);
       followsField = true;
       continue;

@@ -1,4 +1,4 @@
-import { counted, DowseError, listed } from "@dowse/base";
+import { counted, DowseError, hasCode, listed, sumBy } from "@dowse/base";
 import { excerpt, type Request } from "@dowse/core";
 import { decodeText, type Place, readListedFile, splitLines, textView } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
@@ -12,6 +12,7 @@ import type { ReadItem, ReadOutput } from "./operation.ts";
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 const OVERLOADS_SHOWN = 10;
 const CONTEXT_LINES = 2;
+const HEADING_CHARACTERS = 100;
 /** For a reply to a model. */
 const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
 
@@ -113,11 +114,11 @@ async function framesOf(request: Request, output: string, asLocator: DowseError)
 
 async function find(request: Request, locator: string): Promise<Passage> {
   const parsed = parseLocator(request, request.access.target?.translate?.(locator) ?? locator, "symbol");
-  if (parsed.at) return definitionOf(request, locator, parsed);
+  if (parsed.at) return definitionAt(request, locator, parsed);
   if (parsed.symbol === undefined) return linesOf(request, locator, parsed);
   // `notes.txt` and `Cart.add` look alike, so a bare word that is no symbol is reported as the path it may be.
   return symbolOf(request, locator, parsed).catch((error: unknown) => {
-    if (!(error instanceof DowseError && error.code === "not_found") || locator.includes("#")) throw error;
+    if (!hasCode(error, "not_found") || locator.includes("#")) throw error;
     request.access.admit(locator);
     if (!request.report.complete || (error instanceof SymbolNotFound && error.hasLead))
       throw new DowseError("not_found", `No file or symbol ${locator}`, error.hint);
@@ -125,14 +126,16 @@ async function find(request: Request, locator: string): Promise<Passage> {
   });
 }
 
-async function definitionOf(request: Request, locator: string, use: Locator): Promise<Passage> {
+async function definitionAt(request: Request, locator: string, use: Locator): Promise<Passage> {
   const { request: reader, locator: found } = await followName(request, use);
   const passage = await (found.symbol === undefined ? linesOf : symbolOf)(reader, locator, found);
   return reader === request ? passage : { ...passage, target: reader.access.target?.name };
 }
 
 async function symbolOf(request: Request, locator: string, parsed: Locator): Promise<Passage> {
-  if (parsed.path !== undefined) refuseBinary(request, request.access.locate(parsed.path));
+  const place = parsed.path === undefined ? undefined : request.access.locate(parsed.path);
+  // A file that cannot be read is a better explanation than a symbol that is not found in it.
+  if (place?.isFile) textOf(request, place);
   const { definition, overloads } = await resolveSymbol(request, parsed);
   const { id, path, source, file, heuristic } = definition;
   const text = textOf(request, { source, path: file.path, isFile: true });
@@ -159,13 +162,12 @@ async function linesOf(
   { path: written, lines }: Locator,
 ): Promise<Passage> {
   const place = request.access.locate(written);
-  if (!place.isFile) {
+  if (!place.isFile)
     throw new DowseError(
       "bad_path",
       `${written} is a folder`,
       "outline maps a folder, and list_files lists it.",
     );
-  }
   const path = place.source.shown(place.path);
   const text = textOf(request, place);
   const all = text === "" ? [] : splitLines(textView(path, text));
@@ -186,10 +188,6 @@ async function linesOf(
       after: around(line, line + CONTEXT_LINES),
     };
   return { ...passage, ...context, ...(scope && { scope: scope.id }) };
-}
-
-function refuseBinary(request: Request, place: Place): void {
-  if (place.isFile) textOf(request, place);
 }
 
 function textOf(request: Request, { source, path }: Place): string {
@@ -216,17 +214,13 @@ function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
       const lines = budgeted
         ? passage.lines.slice(0, LIMITS.lines).map((line) => excerpt(line, LIMITS.lineLength))
         : passage.lines;
-      return { passage, lines, size: lines.reduce((sum, line) => sum + numbered(line), 0) };
+      return { passage, lines, size: sumBy(lines, numbered) };
     })
     .sort((a, b) => a.size - b.size);
 
-  let room = request.budget.less(
-    passages.reduce(
-      (sum, { path, before = [], after = [] }) =>
-        sum + path.length * 3 + 100 + [...before, ...after].join("      ").length,
-      0,
-    ),
-  );
+  const overheadOf = ({ path, before = [], after = [] }: Passage): number =>
+    path.length * 3 + HEADING_CHARACTERS + sumBy([...before, ...after], numbered);
+  let room = request.budget.less(sumBy(passages, overheadOf));
   for (const { passage, lines } of shortestFirst) {
     const shown = room.share(1 / (passages.length - items.size)).fit(lines, numbered, 1);
     const count = shown.length;

@@ -1,13 +1,15 @@
 // The places that a stack trace or a compiler's output names.
+
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { groupBy } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { selectFiles } from "@dowse/core/planner";
-import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
+import type { SymbolFact } from "@dowse/engine";
 import { type FrameFormat, languages } from "@dowse/languages";
-import { readListedText, type SourceFile, sourceFile, splitLines, Tier } from "@dowse/sources";
+import { type SourceFile, sourceFile, splitLines, Tier } from "@dowse/sources";
 import { eachSymbols } from "../facts/facts.ts";
+import { codeOf } from "../facts/select-code.ts";
 
 export interface Frame {
   /** As the tool printed it, but with `/` separators. It may be a path of another machine. */
@@ -93,10 +95,10 @@ export async function placeFrames(request: Request, frames: readonly Frame[]): P
         : closest.filter(({ path }) => exact.length > 0 || isLikelySame(frame, path));
     const [file] = matching;
     const symbol = file && functions.get(file);
-    const text = () =>
-      readListedText(source.absolute(file?.path ?? ""), MAX_PARSED_BYTES, request.encoding) ?? "";
     const inSource = closest.length > 0 ? frame : { ...frame, line: 0 };
-    const line = symbol ? lineIn(symbol, inSource, splitLines(text())) : frame.line;
+    const line = symbol
+      ? lineIn(symbol, inSource, splitLines(codeOf(request, source, file.path)))
+      : frame.line;
     placed.push({ frame, paths: matching.map(({ path }) => source.shown(path)), line });
   }
   return placed;
