@@ -75,9 +75,13 @@ export interface TreeEntry {
   hash: string;
 }
 
-/** What lies directly in a commit or tree; or, given a path, the one entry there. */
-export async function listTree(repository: Repository, hash: string, path?: string): Promise<TreeEntry[]> {
-  const records = await repository.records(["ls-tree", "-z", hash, "--", ...(path ? [path] : [])]);
+/** What lies directly in a commit or tree; or, given paths, the entries there. */
+export async function listTree(
+  repository: Repository,
+  hash: string,
+  ...paths: string[]
+): Promise<TreeEntry[]> {
+  const records = await repository.records(["ls-tree", "-z", hash, "--", ...paths.filter(Boolean)]);
   return records.map((record) => {
     const [, type, object = "", name = ""] = /^\d+ (\w+) (\w+)\t(.*)$/s.exec(record) ?? [];
     return { path: name, type: type as TreeEntry["type"], hash: object };

@@ -1,3 +1,4 @@
+import type { Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import { MAX_PARSED_BYTES, TOO_LARGE_TO_PARSE } from "@dowse/engine";
 import { blobSizes, type FileChange, type FileVersion, readBlobs } from "@dowse/git";
@@ -8,33 +9,36 @@ export function isRegular(entry: FileVersion | undefined): entry is FileVersion 
   return entry?.mode.startsWith("100") === true;
 }
 
-/** The text of files, from git or, with no hash, from the working tree. A binary file has neither text nor problem. */
-export async function readTexts(
+interface Content {
+  text?: string | undefined;
+  problem?: string;
+}
+
+/** Each file with its text, from git or, with no hash, from the working tree. A binary file has neither text nor problem. */
+export async function withTexts<File extends { path: string; hash?: string | undefined }>(
   checkout: Checkout,
-  files: readonly { path: string; hash?: string | undefined }[],
-): Promise<{ text?: string | undefined; problem?: string }[]> {
+  files: readonly File[],
+): Promise<(File & Content)[]> {
+  const { repository, request } = checkout;
   const hashes = [...new Set(files.flatMap(({ hash }) => hash ?? []))];
-  const sizes = await blobSizes(checkout.repository, hashes);
+  const sizes = await blobSizes(repository, hashes);
   const small = hashes.filter((_, index) => (sizes[index] ?? 0) <= MAX_PARSED_BYTES);
-  const blobs = new Map(
-    (await readBlobs(checkout.repository, small)).map((bytes, index) => [small[index], bytes]),
-  );
-  const tooLarge = { problem: TOO_LARGE_TO_PARSE };
-  return files.map(({ path, hash }) => {
-    if (hash) {
-      const bytes = blobs.get(hash);
-      return bytes
-        ? { text: decodeText(bytes, checkout.request.encoding) }
-        : blobs.has(hash)
-          ? { problem: "not in this clone" }
-          : tooLarge;
-    }
-    const read = readListedFile(checkout.absolute(path), MAX_PARSED_BYTES);
-    if ("bytes" in read) return { text: decodeText(read.bytes, checkout.request.encoding) };
-    return "tooLarge" in read
-      ? tooLarge
-      : { problem: "unreadable" in read ? read.unreadable : "it has just been deleted" };
-  });
+  const blobs = new Map((await readBlobs(repository, small)).map((bytes, index) => [small[index], bytes]));
+  const contentOf = ({ path, hash }: File): Content => {
+    const bytes = blobs.get(hash);
+    if (bytes) return { text: decodeText(bytes, request.encoding) };
+    if (hash) return { problem: blobs.has(hash) ? "not in this clone" : TOO_LARGE_TO_PARSE };
+    return contentAt(checkout.absolute(path), request) ?? { problem: "it has just been deleted" };
+  };
+  return files.map((file) => ({ ...file, ...contentOf(file) }));
+}
+
+/** `undefined` if the file is gone. */
+export function contentAt(absolute: string, { encoding }: Request): Content | undefined {
+  const read = readListedFile(absolute, MAX_PARSED_BYTES);
+  if ("bytes" in read) return { text: decodeText(read.bytes, encoding) };
+  if ("tooLarge" in read) return { problem: TOO_LARGE_TO_PARSE };
+  return "unreadable" in read ? { problem: read.unreadable } : undefined;
 }
 
 /** Every version that these changes name, in each parent and after. */

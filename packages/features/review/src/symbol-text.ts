@@ -1,4 +1,4 @@
-import { addTo } from "@dowse/base";
+import { groupBy, sumBy } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
 import { bracketed } from "@dowse/symbols";
 import { structuredPatch } from "diff";
@@ -13,23 +13,20 @@ export class Version {
   readonly lines: readonly string[];
   /** Without the variables inside functions, which are just lines of those functions. */
   readonly symbols: readonly SymbolFact[];
-  private readonly members = new Map<SymbolFact | undefined, SymbolFact[]>();
+  private readonly members: Map<SymbolFact | undefined, SymbolFact[]>;
 
   constructor(text: string, all: readonly SymbolFact[]) {
     this.lines = text.split("\n");
     this.symbols = all.filter(
       ({ local, kind }) => !local || CALLABLE_KINDS.has(kind) || TYPE_KINDS.has(kind),
     );
-    for (const symbol of this.symbols) {
-      const parent = all[symbol.parent ?? -1];
-      addTo(this.members, parent, symbol);
-    }
+    this.members = groupBy(this.symbols, ({ parent }) => all[parent ?? -1]);
   }
 
   /** Symbols are compared by their lines, which says nothing, and takes quadratic time, if thousands share one. */
   get isMinified(): boolean {
-    const firstLines = this.symbols.reduce((sum, { line }) => sum + (this.lines[line - 1]?.length ?? 0), 0);
-    return firstLines > MINIFIED_CHARACTERS + 4 * this.lines.reduce((sum, line) => sum + line.length, 0);
+    const firstLines = sumBy(this.symbols, ({ line }) => this.lines[line - 1]?.length ?? 0);
+    return firstLines > MINIFIED_CHARACTERS + 4 * sumBy(this.lines, (line) => line.length);
   }
 
   /** All of its lines. A comma after it comes and goes with its neighbours. */
@@ -51,26 +48,6 @@ export class Version {
     return this.around(undefined, 1, this.lines.length);
   }
 
-  /** What a user of the symbol depends on: never a variable's value, and never cut short. */
-  signatureOf(symbol: SymbolFact): string {
-    const { kind, name, signature, nameLine, nameColumn } = symbol;
-    if (TYPE_KINDS.has(kind) || NAMESPACE_KINDS.has(kind)) return signature;
-    if (!CALLABLE_KINDS.has(kind) && !signature.includes(`${name}(`)) {
-      const afterName = signature.indexOf(name) + name.length;
-      return signature.slice(0, afterName) + signature.slice(afterName).replace(/\s*:?=(?!>).*$/, "");
-    }
-    if (!signature.endsWith("…")) return signature;
-    const head = bracketed(this.lines, nameLine, nameColumn)
-      .join("\n")
-      .replace(/\/\*[\s\S]*?\*\/|(?<=\s)(?:\/\/|# ).*/g, "");
-    return head
-      .replace(/\s+/g, " ")
-      .replace(/\( /g, "(")
-      .replace(/,? \)/g, ")")
-      .replace(/(?: ?(?:=>|[{:;]))* ?$/, "")
-      .trim();
-  }
-
   /** The lines of a range that are neither blank, nor a member's, nor the comment above a member. */
   private around(owner: SymbolFact | undefined, first: number, last: number): string {
     const lines = this.lines.slice(first - 1, last);
@@ -81,6 +58,26 @@ export class Version {
     }
     return lines.filter((line) => line.trim() !== "").join("\n");
   }
+}
+
+/** What a user of the symbol depends on: never a variable's value, and never cut short. */
+export function declarationOf(symbol: SymbolFact, file: { lines: readonly string[] }): string {
+  const { kind, name, signature, nameLine, nameColumn } = symbol;
+  if (TYPE_KINDS.has(kind) || NAMESPACE_KINDS.has(kind)) return signature;
+  if (!CALLABLE_KINDS.has(kind) && !signature.includes(`${name}(`)) {
+    const afterName = signature.indexOf(name) + name.length;
+    return signature.slice(0, afterName) + signature.slice(afterName).replace(/\s*:?=(?!>).*$/, "");
+  }
+  if (!signature.endsWith("…")) return signature;
+  const head = bracketed(file.lines, nameLine, nameColumn)
+    .join("\n")
+    .replace(/\/\*[\s\S]*?\*\/|(?<=\s)(?:\/\/|# ).*/g, "");
+  return head
+    .replace(/\s+/g, " ")
+    .replace(/\( /g, "(")
+    .replace(/,? \)/g, ")")
+    .replace(/(?: ?(?:=>|[{:;]))* ?$/, "")
+    .trim();
 }
 
 interface Hunk {

@@ -1,23 +1,17 @@
-import { counted, DowseError } from "@dowse/base";
+import { DowseError, listed, tallyBy } from "@dowse/base";
 import { excerpt, type Request, withheldFrom } from "@dowse/core";
 import { checkSyntax, selectFiles, TypeCheckers } from "@dowse/core/planner";
-import {
-  type FileText,
-  MAX_PARSED_BYTES,
-  type SyntaxFault,
-  TOO_LARGE_TO_PARSE,
-  type TypeFault,
-} from "@dowse/engine";
+import type { FileText, SyntaxFault, TypeFault } from "@dowse/engine";
 import {
   codeView,
   compareFiles,
-  decodeText,
   languageOfFile,
   NOT_A_NOTEBOOK,
-  readListedFile,
   type Source,
+  type SourceFile,
   sourceFile,
 } from "@dowse/sources";
+import { contentAt } from "../contents.ts";
 import { Committed } from "./committed.ts";
 import type { CheckInput, CheckOutput } from "./operation.ts";
 
@@ -33,12 +27,13 @@ const OTHERS_NAMED = 10;
 
 export async function runCheck({ path, newOnly }: CheckInput, request: Request): Promise<CheckOutput> {
   const { source, isFile } = request.access.locate(path);
-  const git = await Committed.around(request, source, path);
-  const listed =
+  const found = await Committed.around(request, source, path);
+  const git = found instanceof Committed ? found : undefined;
+  const selected =
     path === undefined
-      ? await changedPaths(request, source, git)
-      : (await selectFiles(request, { path })).files.map((file) => file.path);
-  const paths = parsable(request, source, listed, isFile);
+      ? await changedFiles(request, source, found)
+      : (await selectFiles(request, { path })).files;
+  const paths = parsable(request, source, selected, isFile);
   const findings: Finding[] = [];
   const add = (file: FileText, faults: readonly Fault[], known: readonly string[], engine?: string): void => {
     for (const finding of findingsIn(file.text, faults, known)) {
@@ -57,16 +52,16 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
       const { results, skipped } = await checkSyntax(texts, request);
       request.report.skip(source, skipped);
       const faulty = texts.filter((file) => results.has(file.path));
-      const oldTexts = git instanceof Committed ? await git.textsAtHead(faulty.map((file) => file.path)) : [];
-      const edited = oldTexts.filter((old) =>
-        faulty.some((file) => file.path === old.path && file.text !== old.text),
+      const oldTexts = (await git?.textsAtHead(faulty.map((file) => file.path))) ?? [];
+      const oldTextOf = new Map(oldTexts.map((old) => [old.path, old.text]));
+      const edited = oldTexts.filter(
+        (old) => !faulty.some((file) => file.path === old.path && file.text === old.text),
       );
-      const oldResults = new Map([...results].filter(([one]) => !edited.some((old) => old.path === one)));
-      for (const [one, faults] of (await checkSyntax(edited, request)).results) oldResults.set(one, faults);
+      const { results: oldResults } = await checkSyntax(edited, request);
       for (const file of faulty) {
-        const old = oldTexts.find((one) => one.path === file.path);
-        const known = old ? identities(oldResults.get(file.path) ?? [], old.text) : [];
-        add(file, results.get(file.path) ?? [], known);
+        const oldText = oldTextOf.get(file.path) ?? "";
+        const oldFaults = (oldText === file.text ? results : oldResults).get(file.path) ?? [];
+        add(file, results.get(file.path) ?? [], identities(oldFaults, oldText));
       }
       // The type errors of a file that does not parse would only be echoes.
       sound.push(...texts.filter((file) => !results.has(file.path) && typeCheck.covers(file)));
@@ -89,11 +84,11 @@ export async function runCheck({ path, newOnly }: CheckInput, request: Request):
   };
 }
 
-async function changedPaths(
+async function changedFiles(
   request: Request,
   source: Source,
   git: Committed | DowseError,
-): Promise<string[]> {
+): Promise<SourceFile[]> {
   if (git instanceof DowseError) {
     const hint = "Give a path: a file, or `.` for every file.";
     throw new DowseError(git.code, `Cannot tell which files have changed: ${git.message}`, hint);
@@ -102,16 +97,18 @@ async function changedPaths(
   const paths = (await git.changed()).filter((path) => !isWithheld(path));
   if (paths.length === 0)
     request.report.add("repository", "git reports no changed files. Give a path to check others.");
-  return paths
-    .map(sourceFile)
-    .sort(compareFiles)
-    .map(({ path }) => path);
+  return paths.map(sourceFile).sort(compareFiles);
 }
 
 /** Code that has no grammar makes the answer incomplete. Other files are only named, unless one was asked for. */
-function parsable(request: Request, source: Source, paths: readonly string[], isAskedFor: boolean): string[] {
+function parsable(
+  request: Request,
+  source: Source,
+  files: readonly SourceFile[],
+  isAskedFor: boolean,
+): string[] {
   const others: string[] = [];
-  const kept = paths.filter((path) => {
+  const kept = files.filter(({ path }) => {
     const language = languageOfFile(source.root, { path });
     if (language?.grammar || language?.embeds) return true;
     const reason = language
@@ -121,31 +118,18 @@ function parsable(request: Request, source: Source, paths: readonly string[], is
     else others.push(source.shown(path));
     return false;
   });
-  const more =
-    others.length > OTHERS_NAMED ? ` and ${counted(others.length - OTHERS_NAMED, "other file")}` : "";
   if (others.length > 0)
-    request.report.add(
-      "left_out",
-      `Not code, so not checked: ${others.slice(0, OTHERS_NAMED).join(", ")}${more}.`,
-    );
-  return kept;
+    request.report.add("left_out", `Not code, so not checked: ${listed(others, OTHERS_NAMED)}.`);
+  return kept.map(({ path }) => path);
 }
 
 function read(request: Request, source: Source, path: string): FileText | undefined {
-  const file = readListedFile(source.absolute(path), MAX_PARSED_BYTES);
-  const text = "bytes" in file ? decodeText(file.bytes, request.encoding) : undefined;
+  const content = contentAt(source.absolute(path), request);
+  if (!content) return undefined;
+  const { text, problem = text ? NOT_A_NOTEBOOK : "it is binary" } = content;
   const code = text && codeView(path, text);
   if (code !== undefined) return { path, text: code };
-  if ("gone" in file) return undefined;
-  const reason =
-    "unreadable" in file
-      ? file.unreadable
-      : "tooLarge" in file
-        ? TOO_LARGE_TO_PARSE
-        : text
-          ? NOT_A_NOTEBOOK
-          : "it is binary";
-  request.report.skip(source, [{ path, reason }]);
+  request.report.skip(source, [{ path, reason: problem }]);
   return undefined;
 }
 
@@ -165,8 +149,7 @@ function findingsIn(
   known: readonly string[],
 ): Omit<Finding, "path">[] {
   const lines = text.split("\n");
-  const left = new Map<string, number>();
-  for (const identity of known) left.set(identity, (left.get(identity) ?? 0) + 1);
+  const left = tallyBy(known, (identity) => identity);
   const wasThere = identities(faults, text).map((identity) => {
     const count = left.get(identity) ?? 0;
     left.set(identity, count - 1);
@@ -196,7 +179,7 @@ class TypeCheck {
   constructor(
     private readonly request: Request,
     source: Source,
-    private readonly git: Committed | DowseError,
+    private readonly git: Committed | undefined,
   ) {
     this.checkers = new TypeCheckers(request, source, "some types were not checked");
   }
@@ -215,7 +198,7 @@ class TypeCheck {
   /** An edit to one file can break another, so every changed file is put back. */
   private async atHead(paths: readonly string[]): Promise<Map<string, TypeErrors["atHead"]>> {
     const { git, checkers } = this;
-    if (paths.length === 0 || git instanceof DowseError) return new Map();
+    if (paths.length === 0 || !git) return new Map();
     // Not every server can import a file that is not on disk, and the error that follows would pass for an old one.
     if ((await git.vacated()).some((path) => checkers.mayRead(path))) return new Map();
     const changed = (await git.changed()).filter((path) => checkers.mayRead(path));

@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import { DowseError, isInside, pathArguments, wayTo } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
-import { changedFiles, headCommit, readBlobs, type StatusEntry } from "@dowse/git";
-import { codeView, decodeText, type Source } from "@dowse/sources";
+import type { FileText } from "@dowse/engine";
+import { changedFiles, headCommit, listTree, type StatusEntry } from "@dowse/git";
+import { codeView, type Source } from "@dowse/sources";
+import { withTexts } from "../contents.ts";
 
 /** What git knows of the files being checked, by their paths in a source. */
 export class Committed {
@@ -49,7 +51,7 @@ export class Committed {
   }
 
   /** Each file's text at HEAD, under its old name if it has been renamed. A new file is left out. */
-  async textsAtHead(paths: readonly string[]): Promise<{ path: string; text: string }[]> {
+  async textsAtHead(paths: readonly string[]): Promise<FileText[]> {
     if (paths.length === 0) return [];
     const texts = await this.ownTextsAtHead(paths);
     for (const submodule of await this.submodules()) {
@@ -69,35 +71,28 @@ export class Committed {
     return this.inner;
   }
 
-  private async ownTextsAtHead(paths: readonly string[]): Promise<{ path: string; text: string }[]> {
+  private async ownTextsAtHead(paths: readonly string[]): Promise<FileText[]> {
     const { checkout } = this;
     const head = await headCommit(checkout.repository);
     if (!head) return [];
     const renamed = (await this.entries()).filter((entry) => entry.oldPath && !checkout.hides(entry));
-    const names = paths.map((path) => {
-      const name = checkout.pathOf(this.source.absolute(path));
-      return renamed.find((entry) => entry.path === name)?.oldPath ?? name;
-    });
-    const hashes = new Map<string | undefined, string | undefined>();
-    for (const batch of pathArguments(names)) {
-      for (const record of await checkout.repository.records(["ls-tree", "-z", head, "--", ...batch])) {
-        const [, hash, name] = /^\d+ blob (\w+)\t(.*)$/s.exec(record) ?? [];
-        hashes.set(name, hash);
+    const byName = new Map(
+      paths.map((path) => {
+        const name = checkout.pathOf(this.source.absolute(path));
+        return [renamed.find((entry) => entry.path === name)?.oldPath ?? name, path];
+      }),
+    );
+    const texts: FileText[] = [];
+    for (const batch of pathArguments([...byName.keys()])) {
+      const blobs = (await listTree(checkout.repository, head, ...batch)).filter(
+        ({ type }) => type === "blob",
+      );
+      for (const { path: name, text = "" } of await withTexts(checkout, blobs)) {
+        const path = byName.get(name) as string;
+        texts.push({ path, text: codeView(path, text) ?? "" });
       }
     }
-    const known = paths.flatMap((path, index) => {
-      const hash = hashes.get(names[index]);
-      return hash ? { path, hash } : [];
-    });
-    const blobs = await readBlobs(
-      checkout.repository,
-      known.map(({ hash }) => hash),
-    );
-    return known.map(({ path }, index) => ({
-      path,
-      text:
-        codeView(path, decodeText(blobs[index] ?? Buffer.alloc(0), checkout.request.encoding) ?? "") ?? "",
-    }));
+    return texts;
   }
 
   private entries(): Promise<StatusEntry[]> {

@@ -1,4 +1,4 @@
-import { groupBy, wayTo } from "@dowse/base";
+import { groupBy, sumBy, wayTo } from "@dowse/base";
 import type { ProjectVersion } from "@dowse/references";
 import type { DiffExport, DiffFile, DiffSymbol } from "./operation.ts";
 
@@ -29,7 +29,7 @@ export interface Change {
 
 /** A page counts one entry for each symbol, and one for each file that lists none. */
 export function entriesIn(files: readonly DiffFile[]): number {
-  return files.reduce((sum, { symbols }) => sum + (symbols?.length || 1), 0);
+  return sumBy(files, ({ symbols }) => symbols?.length || 1);
 }
 
 /** A repository's change, followed by those inside its submodules. */

@@ -1,7 +1,7 @@
 import { groupBy } from "@dowse/base";
 import { CALLABLE_KINDS, type SymbolFact } from "@dowse/engine";
 import { qualifiedName } from "@dowse/symbols";
-import type { Version } from "../symbol-text.ts";
+import { declarationOf, type Version } from "../symbol-text.ts";
 import type { DiffSymbol } from "./operation.ts";
 import { narrowed } from "./truncation.ts";
 
@@ -18,16 +18,16 @@ export function compareSymbols(before: Version, after: Version): DiffSymbol[] {
   const rest = after.symbols.flatMap((symbol): DiffSymbol[] => {
     const old = partners.get(symbol);
     if (!old) return [{ ...describe(symbol, "added"), signature: symbol.signature }];
-    const [oldSignature, signature] = [before.signatureOf(old), after.signatureOf(symbol)];
+    const [oldSignature, signature] = [declarationOf(old, before), declarationOf(symbol, after)];
     if (withoutLayout(oldSignature) !== withoutLayout(signature))
-      return [narrowed({ ...describe(symbol, "signature"), oldSignature, signature }, 400, 60)];
+      return [narrowed({ ...describe(symbol, "signature"), oldSignature, signature })];
     return before.ownTextOf(old) === after.ownTextOf(symbol) ? [] : [describe(symbol, "body")];
   });
   return [...removed, ...rest];
 }
 
 /** Without the members that came or went with their container. */
-export function outermost(symbols: readonly DiffSymbol[]): DiffSymbol[] {
+export function withoutCarriedMembers(symbols: readonly DiffSymbol[]): DiffSymbol[] {
   const whole = symbols.filter(
     ({ change, kind }) => (change === "added" || change === "removed") && kind !== "impl",
   );
@@ -39,7 +39,7 @@ export function outermost(symbols: readonly DiffSymbol[]): DiffSymbol[] {
 function pair(before: Version, after: Version): Map<SymbolFact, SymbolFact> {
   const likenesses: ((version: Version, symbol: SymbolFact) => string)[] = [
     (version, symbol) => symbol.kind + version.ownTextOf(symbol),
-    (version, symbol) => withoutLayout(version.signatureOf(symbol)),
+    (version, symbol) => withoutLayout(declarationOf(symbol, version)),
     (_, { kind }) => (CALLABLE_KINDS.has(kind) ? "callable" : kind),
     () => "",
   ];

@@ -1,3 +1,4 @@
+import { sumBy } from "@dowse/base";
 import { type AsText, type Budget, type PagePosition, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
 import { type Change, entriesIn } from "./change.ts";
@@ -29,8 +30,8 @@ export async function describeChange(
   const room = request.budget.less(HEADING);
   const totals = {
     fileCount: change.files.length,
-    added: change.files.reduce((sum, { added }) => sum + added, 0),
-    removed: change.files.reduce((sum, { removed }) => sum + removed, 0),
+    added: sumBy(change.files, ({ added }) => added),
+    removed: sumBy(change.files, ({ removed }) => removed),
   };
   const plain = new Style("model");
   const asText = (file: DiffFile): string => renderFile(file, view, plain);
@@ -84,12 +85,8 @@ export async function describeChange(
   // A summary that nears the size of the patch saves nothing, so unless asked for more it keeps well below that.
   const isOverview = !room.isJson && !budget && input.path === undefined;
   const brief = Math.max(BRIEF_FLOOR, (totals.added + totals.removed) * BRIEF_PER_LINE);
-  const lean = (isOverview ? left.atMost(brief, "characters") : left).truncate(
-    files,
-    asText,
-    TRUNCATION_STEPS,
-    "few",
-  );
+  const roomForDetail = isOverview ? left.atMost(brief, "characters") : left;
+  const lean = roomForDetail.truncate(files, asText, TRUNCATION_STEPS, "few");
   if (lean.taken.size > 0)
     request.report.add(
       "shortened",

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
-import { DowseError, isWithin, linesWithEnds, listed } from "@dowse/base";
+import { DowseError, hasCode, holdsLine, isWithin, linesWithEnds, listed } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, inResultOrder, openAround, resolveSides } from "@dowse/core/git";
 import type { SymbolFact } from "@dowse/engine";
 import { compare, type FileChange, INDEX, listTree, lookUp, type Sides, WORK_TREE } from "@dowse/git";
-import { compileFilters, sourceFile, Tier } from "@dowse/sources";
+import { sourceFile, Tier } from "@dowse/sources";
 import { dottedName, parseLocator, qualifiedName, symbolAsPath, symbolsOfText } from "@dowse/symbols";
 import { diffArrays } from "diff";
 import { hunksBetween } from "../symbol-text.ts";
 import { type Change, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
-import { GitChange } from "./git-change.ts";
+import { GitChange, pathFilter, unknownPath } from "./git-change.ts";
 import type { DiffInput, DiffOutput } from "./operation.ts";
 
 const LOCKFILE =
@@ -23,8 +23,8 @@ export async function runDiff(given: DiffInput, request: Request): Promise<DiffO
   // Like git, it covers the whole repository from any folder in it.
   const within = input.path === undefined ? "" : path;
   const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
-  const scope = { within, isWanted: filterOf(checkout, within, input.filePattern) };
-  return withChanges([{ checkout, sides }], scope, [], async ([own, ...inSubmodules]) => {
+  const isWanted = pathFilter(within, input.filePattern, within || checkout.pathOf(checkout.folder));
+  return withChanges([{ checkout, sides }], { within, isWanted }, [], async ([own, ...inSubmodules]) => {
     const change = inSubmodules.length === 0 ? (own as Change) : joinChanges(own as Change, inSubmodules);
     if (change.files.length === 0 && within !== "") await refuseUnknown(checkout, sides, within);
     request.report.explain("listed the changed files");
@@ -54,8 +54,8 @@ function withChanges(
       );
     checkout.skipUncompared(comparison, isWanted);
     const visible = inResultOrder(checkout.visible(files));
-    const notes = await notesOn(checkout, visible, prefix ? "" : scope.within);
-    const change = new GitChange(checkout, comparison, visible, notes);
+    const noteOn = await notesOn(checkout, visible, prefix ? "" : scope.within);
+    const change = new GitChange(checkout, comparison, visible, noteOn);
 
     const isInScope = (path: string): boolean => isWithin(prefix + path, scope.within);
     for (const submodule of sides.to === WORK_TREE ? await checkout.submodules(isInScope) : []) {
@@ -93,25 +93,12 @@ function isPath(word: string, { access }: Request): boolean {
   }
 }
 
-function filterOf(
-  checkout: Checkout,
-  within: string,
-  filePattern: string[] | undefined,
-): (path: string) => boolean {
-  const matches = compileFilters({ filePattern }, within || checkout.pathOf(checkout.folder));
-  return (path) => isWithin(path, within) && (matches?.(sourceFile(path)) ?? true);
-}
-
 /** A mistyped path must not look like "no changes". */
 async function refuseUnknown(checkout: Checkout, sides: Sides, path: string): Promise<void> {
   if (existsSync(checkout.absolute(path))) return;
   for (const side of [sides.from, sides.to].filter((one) => one !== INDEX && one !== WORK_TREE))
     if ((await listTree(checkout.repository, side, path)).length > 0) return;
-  throw new DowseError(
-    "bad_path",
-    `${checkout.shown(path)} does not exist on either side`,
-    "The name-only view lists the files that changed.",
-  );
+  throw unknownPath(checkout.shown(path));
 }
 
 /** Why each file that gets one line gets no more. Naming a dependency or build folder as `path` opens it up. */
@@ -119,36 +106,32 @@ async function notesOn(
   { repository }: Checkout,
   files: readonly FileChange[],
   within: string,
-): Promise<Map<FileChange, string>> {
+): Promise<(file: FileChange) => string | undefined> {
   const input = files.map(({ path }) => `${path}\0`).join("");
   const attributes = input
     ? await repository.records(["check-attr", "-z", "--stdin", "linguist-generated"], { input })
     : [];
   const isNamed = sourceFile(`${within}/`).tier === Tier.foreign;
-  const noteOn = ({ path, before, after, binary }: FileChange, index: number): string | undefined => {
+  const generated = new Set(files.filter((_, index) => /^(set|true)$/.test(attributes[index * 3 + 2] ?? "")));
+  return (file) => {
+    const { path, before, after, binary } = file;
     const modes = [before?.mode, after?.mode];
     if (modes.includes("160000")) return "submodule";
     if (modes.includes("120000")) return "link";
     if (binary) return "binary";
     if (LOCKFILE.test(path)) return "lockfile";
     if (path === within) return undefined;
-    if (/^(set|true)$/.test(attributes[index * 3 + 2] ?? "")) return "generated";
+    if (generated.has(file)) return "generated";
     const { tier, intent } = sourceFile(path);
     return tier === Tier.foreign && !isNamed
       ? ({ vendor: "vendored", build: "build output" }[intent as string] ?? "generated")
       : undefined;
   };
-  return new Map(
-    files.flatMap((file, index) => {
-      const note = noteOn(file, index);
-      return note ? [[file, note]] : [];
-    }),
-  );
 }
 
 // A symbol as the `path` of a diff.
 
-export interface DiffedSymbol {
+interface DiffedSymbol {
   path: string;
   name: string;
   /** Why the working tree does not have it. That is an error only if neither side has it. */
@@ -170,7 +153,7 @@ async function diffedSymbol(
     return await symbolAsPath(request, written);
   } catch (error) {
     const { path, symbol, at } = parseLocator(request, written as string);
-    const isAbsent = error instanceof DowseError && (error.code === "not_found" || error.code === "bad_path");
+    const isAbsent = hasCode(error, "not_found") || hasCode(error, "bad_path");
     if (!isAbsent || path === undefined || symbol === undefined || at) throw error;
     return { path, name: dottedName(symbol), absence: error };
   }
@@ -220,8 +203,7 @@ async function narrowToSymbol(
 
 /** The new file with only the symbol's changes undone. Hunks from it have the new file's line numbers. */
 function withSymbolUnchanged(before: Side, after: Side): string {
-  const holds = ({ parts }: Side, at: number): boolean =>
-    parts.some(({ line, endLine }) => line <= at && at <= endLine);
+  const holds = ({ parts }: Side, at: number): boolean => parts.some((part) => holdsLine(part, at));
   const kept: string[] = [];
   let [oldLine, newLine] = [1, 1];
   for (const { value, added, removed } of diffArrays(before.lines, after.lines)) {

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import { DowseError, isWithin } from "@dowse/base";
 import { withheldFrom } from "@dowse/core";
 import { type Checkout, patchesOf } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, INDEX, WORK_TREE } from "@dowse/git";
 import type { ProjectVersion } from "@dowse/references";
-import { isRegular, readTexts } from "../contents.ts";
+import { compileFilters, sourceFile } from "@dowse/sources";
+import { isRegular, withTexts } from "../contents.ts";
 import type { Change, ChangedFile, Texts } from "./change.ts";
 
 /** A version that differs from the working tree in more files than this is not held in memory. */
@@ -17,24 +19,16 @@ export class GitChange implements Change {
     private readonly checkout: Checkout,
     private readonly comparison: Comparison,
     changes: readonly FileChange[],
-    private readonly notes: Map<FileChange, string>,
+    /** Why a file's symbols are not compared, if they are not. */
+    private readonly noteOn: (change: FileChange) => string | undefined,
   ) {
     for (const change of changes) {
       const { path, oldPath, status, added, removed, before, after } = change;
       const note =
-        notes.get(change) ??
+        noteOn(change) ??
         (before && after && before.mode !== after.mode ? `mode ${before.mode} to ${after.mode}` : undefined);
-      this.origins.set(
-        {
-          path: checkout.shown(path),
-          ...(oldPath && { oldPath: checkout.shown(oldPath) }),
-          status,
-          added,
-          removed,
-          ...(note && { note }),
-        },
-        change,
-      );
+      const paths = { path: checkout.shown(path), ...(oldPath && { oldPath: checkout.shown(oldPath) }) };
+      this.origins.set({ ...paths, status, added, removed, ...(note && { note }) }, change);
     }
     this.files = [...this.origins.keys()];
   }
@@ -46,15 +40,14 @@ export class GitChange implements Change {
   async texts(files: readonly ChangedFile[]): Promise<(Texts | undefined)[]> {
     const changes = files.map((file) => this.origins.get(file) as FileChange);
     const sides = changes
-      .filter((change) => !this.notes.has(change))
+      .filter((change) => !this.noteOn(change))
       .flatMap((change) =>
         (["before", "after"] as const).flatMap((side) =>
           change[side] ? [{ change, side, path: change.path, hash: change[side].hash }] : [],
         ),
       );
     const texts = new Map<FileChange, Texts | undefined>(sides.map(({ change }) => [change, {}]));
-    for (const [index, { text, problem }] of (await readTexts(this.checkout, sides)).entries()) {
-      const { change, side } = sides[index] as (typeof sides)[number];
+    for (const { change, side, text, problem } of await withTexts(this.checkout, sides)) {
       if (problem) this.checkout.request.report.skipFile(this.checkout.shown(change.path), problem);
       if (text === undefined) texts.delete(change);
       else Object.assign(texts.get(change) ?? {}, { [side]: text });
@@ -91,8 +84,23 @@ export class GitChange implements Change {
     const overlay = new Map<string, string | undefined>(
       differing.map(({ path }) => [posix.join(folder, path), undefined]),
     );
-    for (const [index, { text }] of (await readTexts(checkout, present)).entries())
-      overlay.set(posix.join(folder, present[index]?.path ?? ""), text);
+    for (const { path, text } of await withTexts(checkout, present))
+      overlay.set(posix.join(folder, path), text);
     return { source, folder, overlay };
   }
+}
+
+/** Tests whether a path lies in the folder `within` and fits the globs, which are relative to `base`. */
+export function pathFilter(
+  within: string,
+  filePattern: string[] | undefined,
+  base: string = within,
+): (path: string) => boolean {
+  const matches = compileFilters({ filePattern }, base);
+  return (path) => isWithin(path, within) && (matches?.(sourceFile(path)) ?? true);
+}
+
+export function unknownPath(path: string): DowseError {
+  const hint = "The name-only view lists the files that changed.";
+  return new DowseError("bad_path", `${path} does not exist on either side`, hint);
 }

@@ -4,7 +4,7 @@ import { CALLABLE_KINDS } from "@dowse/engine";
 import { findStaleUses, findTestsReaching, type ProjectVersion } from "@dowse/references";
 import { sourceFile, Tier } from "@dowse/sources";
 import { isInDocument } from "@dowse/symbols";
-import { outermost } from "./compare-symbols.ts";
+import { withoutCarriedMembers } from "./compare-symbols.ts";
 import type { DiffFile, DiffOutput, DiffSymbol } from "./operation.ts";
 
 const MAX_CALLERS = 10;
@@ -49,7 +49,7 @@ function changedSymbols(files: readonly DiffFile[]): (SymbolAt & { symbol: DiffS
   return files
     .filter(({ path }) => !isInDocument(path))
     .flatMap(({ path, oldPath = path, symbols = [] }) =>
-      outermost(symbols).map((symbol) => ({
+      withoutCarriedMembers(symbols).map((symbol) => ({
         symbol,
         path: symbol.change === "removed" ? oldPath : path,
         name: symbol.name,

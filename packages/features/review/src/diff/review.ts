@@ -5,7 +5,7 @@ import { codeView } from "@dowse/sources";
 import { isInDocument, symbolsOfText } from "@dowse/symbols";
 import { Version } from "../symbol-text.ts";
 import { type Change, type ChangedFile, entriesIn, type Texts } from "./change.ts";
-import { compareSymbols, outermost } from "./compare-symbols.ts";
+import { compareSymbols, withoutCarriedMembers } from "./compare-symbols.ts";
 import type { DiffFile, DiffSymbol } from "./operation.ts";
 
 const BATCH_FILES = 32;
@@ -70,7 +70,9 @@ async function review(request: Request, file: ChangedFile, texts: Texts): Promis
   if (before.isMinified || after.isMinified) return { ...file, note: "minified" };
   const symbols = compareSymbols(before, after);
   if (isInDocument(path))
-    return texts.before && texts.after ? { ...file, symbols: outermost(symbols).map(asEntry) } : file;
+    return texts.before && texts.after
+      ? { ...file, symbols: withoutCarriedMembers(symbols).map(asEntry) }
+      : file;
   await reportUnparsed(request, path, texts, symbols);
   const isEdited = texts.before !== undefined && texts.after !== undefined;
   return {

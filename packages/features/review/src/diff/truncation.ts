@@ -1,4 +1,5 @@
 import type { TruncationStep } from "@dowse/core";
+import { trimEdit } from "@dowse/engine";
 import { sourceFile, Tier } from "@dowse/sources";
 import type { DiffFile, DiffSymbol } from "./operation.ts";
 
@@ -44,13 +45,11 @@ function isRetyped({ oldSignature, signature }: DiffSymbol): boolean {
 }
 
 /** Two signatures longer than `longest` lose the stretches that they share, rather than the part that changed. */
-export function narrowed(symbol: DiffSymbol, longest: number, context: number): DiffSymbol {
+export function narrowed(symbol: DiffSymbol, longest: number = 400, context: number = 60): DiffSymbol {
   const { oldSignature: old, signature: now } = symbol;
   if (!old || !now || Math.max(old.length, now.length) <= longest) return symbol;
-  const shortest = Math.min(old.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && old[head] === now[head]) head++;
-  while (head + tail < shortest && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const changed = trimEdit({ start: 0, end: old.length, text: now }, old);
+  const [head, tail] = [changed.start, old.length - changed.end];
   const shorten = (text: string): string => {
     const start = Math.max(0, head - context);
     const end = Math.min(text.length - tail + context, start + longest * 2);

@@ -1,10 +1,10 @@
-import { DowseError, type LineRange } from "@dowse/base";
-import { clip, type Request } from "@dowse/core";
+import { DowseError, getOrInsert, type LineRange } from "@dowse/base";
+import { clip, positionOf, type Request } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import { noteWithheld } from "@dowse/core/planner";
 import { blame, type FileChange, headCommit, isShallow, readCommits, walkLines, walkLog } from "@dowse/git";
 import { lineRange, parseLocator } from "@dowse/symbols";
-import { readTexts } from "../contents.ts";
+import { withTexts } from "../contents.ts";
 import { followFile, MERGED, stopAtSecret, Trail } from "./follow-file.ts";
 import type { HistoryInput, HistoryOutput } from "./operation.ts";
 import { asCommitted, findSubject, type Subject, symbolSubject } from "./subject.ts";
@@ -54,36 +54,31 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
       "This is a shallow clone: its oldest commit stands for all before it. `git fetch --unshallow` gets them.",
     );
   const steps = input.blame ? trail.steps : trail.steps.slice(0, offset - 1 + limit);
-  const commits = (
-    await readCommits(
-      afterwards,
-      steps.map(({ hash }) => hash),
-    )
-  ).map(({ hash, author, date, subject, message }, index) => {
-    const { detail, lines, patch } = steps[index] ?? {};
-    const body = message.split("\n\n").slice(1).join("\n\n").trim();
-    return {
-      hash,
-      author: clip(author, 100),
-      date,
-      subject: clip(subject, 200),
-      ...(detail && { detail: clip(detail, 400) }),
-      ...(lines && { lines }),
-      ...(input.patch && body && { message: clip(body, 2_000) }),
-      ...(input.patch && patch && { patch }),
-    };
-  });
+  const hashes = steps.map(({ hash }) => hash);
+  const commits = (await readCommits(afterwards, hashes)).map(
+    ({ hash, author, date, subject, message }, index) => {
+      const { detail, lines, patch } = steps[index] ?? {};
+      const body = message.split("\n\n").slice(1).join("\n\n").trim();
+      return {
+        hash,
+        author: clip(author, 100),
+        date,
+        subject: clip(subject, 200),
+        ...(detail && { detail: clip(detail, 400) }),
+        ...(lines && { lines }),
+        ...(input.patch && body && { message: clip(body, 2_000) }),
+        ...(input.patch && patch && { patch }),
+      };
+    },
+  );
   if (input.blame) commits.sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
   const asked = commits.slice(offset - 1, offset - 1 + limit);
   const items = request.budget.fit(asked, (commit) => Object.values(commit).join("  "), 1);
-  const [total, end] = [trail.steps.length, offset - 1 + items.length];
   return {
     commits: items,
     ...(uncommitted && { uncommitted }),
-    total,
+    ...positionOf(trail.steps.length, offset, offset - 1 + items.length),
     totalExact: ending === "finished" && (input.blame === true || !trail.isFull),
-    offset,
-    ...(end < total && { nextOffset: end + 1 }),
   };
 }
 
@@ -118,7 +113,7 @@ async function follow(subject: Subject, head: string, trail: Trail): Promise<voi
     : { ...subject, hash: undefined };
   if (symbol) {
     const history = new SymbolHistory(checkout, trail);
-    const [committed] = hash ? await readTexts(checkout, [{ path, hash }]) : [];
+    const [committed] = hash ? await withTexts(checkout, [{ path, hash }]) : [];
     const found = await history.find(path, committed?.text, [symbol]);
     if (found) return history.follow(head, path, found);
   } else if (!subject.range) {
@@ -158,11 +153,10 @@ async function blameLines(subject: Subject, head: string, trail: Trail): Promise
       stopAtSecret(checkout);
       continue;
     }
-    const runs = groups.get(run.hash) ?? [];
+    const runs = getOrInsert(groups, run.hash, () => []);
     const last = runs.at(-1);
     if (last?.endLine === run.line - 1) last.endLine = run.endLine;
     else runs.push(run);
-    groups.set(run.hash, runs);
   }
   const shown = (runs: LineRange[]): string[] => {
     if (runs.length > MAX_RUNS)

@@ -81,11 +81,15 @@ export const history = defineOperation({
     { locator: "src/cart.ts", blame: true },
   ],
   run: async (given, request) => (await import("./history.ts")).runHistory(given, request),
-  render: (result, _input, style) => render(result, style),
+  render,
   found: ({ total, uncommitted }) => total > 0 || uncommitted !== undefined,
 });
 
-function render({ commits, uncommitted, total, totalExact }: HistoryOutput, style: Style): string {
+function render(
+  { commits, uncommitted, total, totalExact }: HistoryOutput,
+  _: HistoryInput,
+  style: Style,
+): string {
   return [
     `${totalExact ? "" : "At least "}${counted(total, "commit")}`,
     ...(uncommitted ? [`Not committed: lines ${uncommitted.join(", ")}`] : []),

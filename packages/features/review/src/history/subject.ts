@@ -3,7 +3,7 @@ import { DowseError, type LineRange } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import { compare, listTree, WORK_TREE } from "@dowse/git";
-import { readListedText } from "@dowse/sources";
+import { readListedText, splitLines } from "@dowse/sources";
 import { parseLocator, qualifiedName, resolveSymbol } from "@dowse/symbols";
 
 const MAX_FILE_BYTES = 2 ** 28;
@@ -35,8 +35,8 @@ export async function findSubject(request: Request, written: string | undefined)
       `${locator.path} is not a text file of the working tree`,
       "Leave out the lines.",
     );
-  const count = text.replace(/\n$/, "").split("\n").length;
-  if (locator.lines.line > count || text === "")
+  const count = splitLines(text).length;
+  if (locator.lines.line > count)
     throw new DowseError(
       "bad_input",
       `${locator.path} has no line ${locator.lines.line}`,

@@ -5,8 +5,8 @@ import { compare, type FileChange, lookUp } from "@dowse/git";
 import { languageOfPath } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { qualifiedName, symbolsOfText } from "@dowse/symbols";
-import { blobsOf, readTexts } from "../contents.ts";
-import { hunksBetween, Version } from "../symbol-text.ts";
+import { blobsOf, withTexts } from "../contents.ts";
+import { declarationOf, hunksBetween, Version } from "../symbol-text.ts";
 import { followFile, MERGED, type Trail } from "./follow-file.ts";
 
 const FIRST_WALK = 64;
@@ -68,11 +68,8 @@ export class SymbolHistory {
       }
       if (before && before.text !== after?.text) {
         const patch = patchOf(before, after);
-        if (
-          !(await this.isBackport(hash, patch)) &&
-          this.trail.add({ hash, detail: detailOf(before, after), patch })
-        )
-          return;
+        const isNew = !(await this.isBackport(hash, patch));
+        if (isNew && this.trail.add({ hash, detail: detailOf(before, after), patch })) return;
       }
       last = before ?? last;
     }
@@ -82,12 +79,8 @@ export class SymbolHistory {
   private async isBackport(hash: string, patch: string): Promise<boolean> {
     const change = patch.match(/^[-+].*/gm)?.join("\n") ?? "";
     for (const twin of this.byChange.get(change) ?? []) {
-      const sides = await this.checkout.repository.text([
-        "rev-list",
-        "--left-right",
-        "--count",
-        `${twin}...${hash}`,
-      ]);
+      const args = ["rev-list", "--left-right", "--count", `${twin}...${hash}`];
+      const sides = await this.checkout.repository.text(args);
       if (sides.split("\t").every((count) => Number(count) > 0)) return true;
     }
     addTo(this.byChange, change, hash);
@@ -101,8 +94,7 @@ export class SymbolHistory {
     names: readonly string[],
     likely?: Found,
   ): Promise<Found | undefined> {
-    if (!text || !names.some((name) => text.includes(name.slice(name.lastIndexOf(".") + 1))))
-      return undefined;
+    if (!text || !names.some((name) => text.includes(ownName(name)))) return undefined;
     const isInPlace = likely?.setting && `\0\n${text}\n\0`.includes(likely.setting);
     if (isInPlace && text.indexOf(likely.text) === text.lastIndexOf(likely.text)) return likely;
     const version = await this.parse(path, text);
@@ -153,7 +145,7 @@ export class SymbolHistory {
       .filter((file) => languageOfPath(file.path) === languageOfPath(path))
       .slice(0, MAX_FILES_SEARCHED);
     const texts = await this.textsOf(files);
-    const word = found.name.slice(found.name.lastIndexOf(".") + 1);
+    const word = ownName(found.name);
     for (const file of files) {
       const [before = "", after] = [texts.get(file.before?.hash), texts.get(file.after?.hash)];
       const former = before.includes(word) && (await this.formerSelf(found, file, before, after));
@@ -164,16 +156,11 @@ export class SymbolHistory {
   }
 
   private async textsOf(files: readonly FileChange[]): Promise<Texts> {
-    const blobs = blobsOf(files);
-    const texts = await readTexts(this.checkout, blobs);
-    return new Map(
-      blobs.map(({ path, hash }, index) => {
-        const { text, problem } = texts[index] ?? {};
-        if (problem)
-          this.checkout.request.report.skipFile(`a version of ${this.checkout.shown(path)}`, problem);
-        return [hash, text];
-      }),
-    );
+    const { checkout } = this;
+    const versions = await withTexts(checkout, blobsOf(files));
+    for (const { path, problem } of versions)
+      if (problem) checkout.request.report.skipFile(`a version of ${checkout.shown(path)}`, problem);
+    return new Map(versions.map(({ hash, text }) => [hash, text]));
   }
 
   private async parse(path: string, text: string): Promise<Version> {
@@ -184,6 +171,10 @@ export class SymbolHistory {
   }
 }
 
+function ownName(qualified: string): string {
+  return qualified.slice(qualified.lastIndexOf(".") + 1);
+}
+
 function foundIn(version: Version, name: string): Found | undefined {
   const parts = version.symbols.filter((symbol) => qualifiedName(symbol) === name);
   const [first] = parts;
@@ -192,7 +183,7 @@ function foundIn(version: Version, name: string): Found | undefined {
     name,
     isType: TYPE_KINDS.has(first.kind),
     text: parts.map((symbol) => version.textOf(symbol)).join("\n"),
-    signature: parts.map((symbol) => version.signatureOf(symbol)).join("; "),
+    signature: parts.map((symbol) => declarationOf(symbol, version)).join("; "),
     setting: parts.length === 1 ? settingOf(version, first) : "",
   };
 }
@@ -210,7 +201,7 @@ function likestOf(found: Found, before: Version, after: Version): Found | undefi
   const linesOf = ({ name, text }: Found): Set<string> =>
     new Set(
       text
-        .replaceAll(name.slice(name.lastIndexOf(".") + 1), "")
+        .replaceAll(ownName(name), "")
         .split("\n")
         .map((line) => line.trim())
         .filter((line) => /\w/.test(line)),

@@ -1,13 +1,15 @@
 import { listed } from "@dowse/base";
 import type { Checkout } from "@dowse/core/git";
 import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
-import { blobsOf, readTexts } from "../contents.ts";
-import type { Trail } from "./follow-file.ts";
-import { followFile } from "./follow-file.ts";
+import { blobsOf, withTexts } from "../contents.ts";
+import { followFile, type Trail } from "./follow-file.ts";
 import { asCommitted, type Subject } from "./subject.ts";
 
 const FILES_NAMED = 5;
 const BATCH_FILES = 64;
+
+/** How often the text occurs in each version of some files, by its hash. */
+type Counts = Map<string | undefined, number>;
 
 /** git picks the commits that changed how often the text occurs, and merges are looked into afterwards. */
 export async function findText(subject: Subject, head: string, query: string, trail: Trail): Promise<void> {
@@ -22,11 +24,8 @@ export async function findText(subject: Subject, head: string, query: string, tr
     picked.push(visible);
     return trail.add({ hash });
   });
-  const counts = await countIn(
-    checkout,
-    picked.flatMap((files) => files.slice(0, FILES_NAMED)),
-    needle,
-  );
+  const named = picked.flatMap((files) => files.slice(0, FILES_NAMED));
+  const counts = await countIn(checkout, named, needle);
   for (const [index, step] of trail.steps.entries())
     step.detail = detailOf(checkout, picked[index] ?? [], counts);
 
@@ -49,11 +48,8 @@ async function findInFile(subject: Subject, head: string, needle: string, trail:
   await followFile(checkout, head, path, (hash, file) => void changes.push({ hash, file }));
   for (let start = 0; start < changes.length; start += BATCH_FILES) {
     const batch = changes.slice(start, start + BATCH_FILES);
-    const counts = await countIn(
-      checkout,
-      batch.map(({ file }) => file),
-      needle,
-    );
+    const files = batch.map(({ file }) => file);
+    const counts = await countIn(checkout, files, needle);
     const countOf = (side: FileChange["after"]): number => counts.get(side?.hash) ?? 0;
     for (const { hash, file } of batch) {
       const isChanged = file.parents
@@ -65,7 +61,7 @@ async function findInFile(subject: Subject, head: string, needle: string, trail:
 }
 
 /** Whether a merge's file has the text where no parent did, or lacks it where all did. */
-function isMergesOwn({ after, parents }: FileChange, counts: Map<string | undefined, number>): boolean {
+function isMergesOwn({ after, parents }: FileChange, counts: Counts): boolean {
   const holds = (side: FileChange["after"]): boolean => (counts.get(side?.hash) ?? 0) > 0;
   return parents?.every((side) => holds(side) !== holds(after)) ?? false;
 }
@@ -91,37 +87,25 @@ async function addMerges(
     if (files.length > 0) merges.push({ ...touch, files });
     return undefined;
   });
-  const counts = await countIn(
-    checkout,
-    merges.flatMap(({ files }) => files),
-    needle,
-  );
+  const merged = merges.flatMap(({ files }) => files);
+  const counts = await countIn(checkout, merged, needle);
   for (const { hash, files } of merges) {
     const own = files.filter((file) => isMergesOwn(file, counts));
     if (own.length > 0) trail.add({ hash, detail: detailOf(checkout, own, counts) });
   }
 }
 
-/** How often the text occurs in each version of these files, by its hash. */
-async function countIn(
-  checkout: Checkout,
-  files: readonly FileChange[],
-  needle: string,
-): Promise<Map<string | undefined, number>> {
+async function countIn(checkout: Checkout, files: readonly FileChange[], needle: string): Promise<Counts> {
   const counts = new Map<string | undefined, number>();
   for (let start = 0; start < files.length; start += BATCH_FILES) {
     const blobs = blobsOf(files.slice(start, start + BATCH_FILES)).filter(({ hash }) => !counts.has(hash));
-    for (const [index, { text = "" }] of (await readTexts(checkout, blobs)).entries())
-      counts.set(blobs[index]?.hash, text.split(needle).length - 1);
+    for (const { hash, text = "" } of await withTexts(checkout, blobs))
+      counts.set(hash, text.split(needle).length - 1);
   }
   return counts;
 }
 
-function detailOf(
-  checkout: Checkout,
-  files: readonly FileChange[],
-  counts: Map<string | undefined, number>,
-): string {
+function detailOf(checkout: Checkout, files: readonly FileChange[], counts: Counts): string {
   const named = files.map(({ path, before, after }) => {
     const growth = (counts.get(after?.hash) ?? 0) - (counts.get(before?.hash) ?? 0);
     return `${growth > 0 ? "added" : growth < 0 ? "removed" : "changed"} in ${checkout.shown(path)}`;

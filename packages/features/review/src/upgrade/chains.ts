@@ -79,11 +79,8 @@ function start(head: string, { file, scope, self, depth }: Place): Value | undef
   if (word === undefined) return plain(tree.lookUp(head, file, scope));
   if (word === "") return plain(index === undefined ? undefined : tree.declarationAt(file, Number(index)));
   if (self && word === "this") return self;
-  for (
-    let at = index === undefined ? scope : Number(index);
-    at !== undefined;
-    at = facts.symbols[at]?.parent
-  ) {
+  const innermost = index === undefined ? scope : Number(index);
+  for (let at = innermost; at !== undefined; at = facts.symbols[at]?.parent) {
     const { kind = "", supertypes = [], parent } = facts.symbols[at] ?? {};
     if (!TYPE_KINDS.has(kind)) continue;
     if (word === "this") return plain(tree.declarationAt(file, at));
@@ -135,12 +132,8 @@ function typeOf({ item, owner }: Value, depth: number): Value | undefined {
   if (!part) return undefined;
   const { file, symbol } = part;
   const self = owner?.item.kind === "declaration" ? owner : undefined;
-  return followSteps((symbol.type as Chain).split(" "), {
-    file,
-    scope: symbol.parent,
-    self,
-    depth: depth + 1,
-  });
+  const steps = (symbol.type as Chain).split(" ");
+  return followSteps(steps, { file, scope: symbol.parent, self, depth: depth + 1 });
 }
 
 function plain(item: Item | undefined): Value | undefined {

@@ -4,7 +4,7 @@ import { CALLABLE_KINDS, NAMESPACE_KINDS } from "@dowse/engine";
 import { withoutLayout } from "../diff/compare-symbols.ts";
 import type { DiffExport } from "../diff/operation.ts";
 import { narrowed } from "../diff/truncation.ts";
-import { Version } from "../symbol-text.ts";
+import { declarationOf } from "../symbol-text.ts";
 import { isType, unaliased } from "./chains.ts";
 import type { CodeTree } from "./code-tree.ts";
 import { type Declaration, type Item, type ItemPart, memberOf } from "./items.ts";
@@ -87,21 +87,10 @@ export class Changes {
     const elsewhere =
       now || container ? undefined : this.offered.get(name)?.find(({ item }) => item.kind === old.kind);
     const { path, line, endLine, kind } = placeOf(now ?? old);
-    const symbol = narrowed(
-      {
-        name,
-        kind,
-        line,
-        endLine,
-        change: now ? "signature" : "removed",
-        oldSignature: textOf(old),
-        signature: now && textOf(now),
-      },
-      400,
-      60,
-    );
+    const change = now ? "signature" : "removed";
+    const signatures = { oldSignature: textOf(old), signature: now && textOf(now) };
     return {
-      ...symbol,
+      ...narrowed({ name, kind, line, endLine, change, ...signatures }),
       path,
       ...(container && { container }),
       ...(owner?.kind === "module" && { module: owner.name }),
@@ -175,7 +164,7 @@ function detailsOf(old: Item, now: Item): string[] {
   // A variable can hold a function, so only a member says by its kind how it is used.
   if (wasCallable !== isCallable)
     return was.symbol.container && api.isChecked ? [`is now a ${is.symbol.kind}`] : [];
-  const [before, after] = [was, is].map(declaredText) as [string, string];
+  const [before, after] = [declarationOf(was.symbol, was.file), declarationOf(is.symbol, is.file)];
   // Where parameters cannot be read, any change to the text may matter.
   if (wasCallable) return withoutLayout(before) === withoutLayout(after) ? [] : [`is now ${after}`];
   const [oldType, newType] = [before, after].map((text) => typeIn(text, old.name)) as [string, string];
@@ -201,36 +190,23 @@ function newDuties(old: Declaration, now: Declaration): string[] {
 
 /** A variable's declaration without its name, value and modifiers. */
 function typeIn(declaration: string, name: string): string {
-  const after = declaration
-    .slice(declaration.indexOf(name) + name.length)
-    .replace(/^\??:?\s*|\s*(`.*|[,;])$/g, "");
-  return (
-    after ||
-    (/(\S+) $/.exec(declaration.slice(0, declaration.indexOf(name)))?.[1]?.replace(/^(const|let|var)$/, "") ??
-      "")
-  );
-}
-
-function declaredText({ file, symbol }: ItemPart): string {
-  return symbol.signature.endsWith("…") || !CALLABLE_KINDS.has(symbol.kind)
-    ? new Version(symbol.signature.endsWith("…") ? file.text : "", []).signatureOf(symbol)
-    : symbol.signature;
+  const at = declaration.indexOf(name);
+  const after = declaration.slice(at + name.length).replace(/^\??:?\s*|\s*(`.*|[,;])$/g, "");
+  const before = /(\S+) $/.exec(declaration.slice(0, at))?.[1] ?? "";
+  return after || before.replace(/^(const|let|var)$/, "");
 }
 
 function textOf(item: Item): string | undefined {
-  return item.kind === "declaration" ? declaredText(item.parts[0]) : undefined;
+  return item.kind === "declaration" ? declarationOf(item.parts[0].symbol, item.parts[0].file) : undefined;
 }
 
 function placeOf(item: Item): Pick<DiffExport, "path" | "line" | "endLine" | "kind"> {
   if (item.kind === "foreign")
     return { path: item.file.path, line: item.line, endLine: item.line, kind: "export" };
-  if (item.kind === "module")
-    return {
-      path: item.location.files[0] ?? item.location.folder ?? item.name,
-      line: 1,
-      endLine: 1,
-      kind: "module",
-    };
+  if (item.kind === "module") {
+    const { files, folder = item.name } = item.location;
+    return { path: files[0] ?? folder, line: 1, endLine: 1, kind: "module" };
+  }
   const [{ file, symbol }] = item.parts;
   return { path: file.path, line: symbol.line, endLine: symbol.endLine, kind: symbol.kind };
 }

@@ -2,7 +2,7 @@
 // one. Following a name in the same way under two versions shows what an upgrade does to it.
 
 import { posix } from "node:path";
-import { addTo, groupBy } from "@dowse/base";
+import { addTo, getOrInsert, groupBy } from "@dowse/base";
 import {
   CALLABLE_KINDS,
   type Chain,
@@ -62,14 +62,16 @@ export class CodeTree {
 
   finderFor(path: string): ModuleFinder | undefined {
     const system = rulesFor(path).resolution?.modules;
-    if (system && !this.finders.has(system)) this.finders.set(system, system(this.listing));
-    return this.finders.get(system);
+    return system && getOrInsert(this.finders, system, () => system(this.listing));
   }
 
   moduleAt(location: ModuleLocation, name: string): Module {
     const key = location.name ?? (location.files.join() || (location.folder ?? ""));
-    const module = this.modules.get(key) ?? { kind: "module", tree: this, name, location };
-    this.modules.set(key, module);
+    const module = getOrInsert(
+      this.modules,
+      key,
+      (): Module => ({ kind: "module", tree: this, name, location }),
+    );
     // Only some ways of reaching a module tell where its submodules lie.
     if (location.folder) module.location = location;
     return module;
@@ -79,17 +81,13 @@ export class CodeTree {
   moduleOf(file: CodeFile): Module {
     const sees = file.rules.resolution?.sees;
     if (sees === "namespace") return this.namespaceAt(file.facts.namespace ?? "") as Module;
-    const known = this.homes.get(file);
-    if (known) return known;
-    const siblings = (): string[] =>
-      this.listing
-        .filesIn(posix.dirname(file.path))
-        .filter(
-          (path) => this.files.get(path)?.facts.namespace === file.facts.namespace && this.files.has(path),
-        );
-    const module = this.moduleAt({ files: sees === "folder" ? siblings() : [file.path] }, file.path);
-    this.homes.set(file, module);
-    return module;
+    const isSibling = (path: string): boolean =>
+      this.files.has(path) && this.files.get(path)?.facts.namespace === file.facts.namespace;
+    return getOrInsert(this.homes, file, () => {
+      const files =
+        sees === "folder" ? this.listing.filesIn(posix.dirname(file.path)).filter(isSibling) : [file.path];
+      return this.moduleAt({ files }, file.path);
+    });
   }
 
   /** What `specifier` names when `file` imports it. */
@@ -113,11 +111,7 @@ export class CodeTree {
     for (let at = scope; at !== undefined; at = file.facts.symbols[at]?.parent) {
       const isType = TYPE_KINDS.has(file.facts.symbols[at]?.kind ?? "");
       const owner = isType && implicitSelf ? this.declarationAt(file, at) : undefined;
-      const found = owner
-        ? memberOf(owner, name)
-        : isType
-          ? undefined
-          : this.scopeOf(file, at).get(name)?.item();
+      const found = isType ? owner && memberOf(owner, name) : this.scopeOf(file, at).get(name)?.item();
       // A constructor may bear the name of its type, which is what that name means.
       if (found && !isConstructor(found)) return found;
     }
@@ -175,8 +169,8 @@ export class CodeTree {
     if (sees === "namespace") return this.namespaceAt(name);
     if (!qualifiedNames) return undefined;
     if (!pathRoots?.includes(name)) return this.dependency?.find(name);
-    const inside =
-      file.facts.symbols[scope ?? -1]?.kind === "module" ? [file.facts.symbols[scope ?? -1]?.name ?? ""] : [];
+    const around = file.facts.symbols[scope ?? -1];
+    const inside = around?.kind === "module" ? [around.name] : [];
     const found = this.finderFor(file.path)?.find(name, file.path, inside);
     if (typeof found !== "object") return undefined;
     return found.inside?.length
@@ -201,10 +195,8 @@ export class CodeTree {
     const declared = file.facts.symbols.filter(
       (one) => one.parent === scope && one.kind !== "impl" && (parent || !one.container),
     );
-    this.declare(
-      members,
-      declared.map((symbol) => ({ file, symbol })),
-    );
+    const parts = declared.map((symbol) => ({ file, symbol }));
+    this.declare(members, parts);
     for (const fact of imports.filter(({ name }) => name === "*"))
       this.addAll(members, fact, file, isPassedOn(fact));
     return members;
@@ -212,10 +204,7 @@ export class CodeTree {
 
   private boundName({ as, name, module, scope }: ImportFact, file: CodeFile): string {
     const found = (as ?? name) ? undefined : this.resolveModule(module, file, scope);
-    const declared =
-      found?.kind === "module"
-        ? found.tree.files.get(found.location.files[0] ?? "")?.facts.namespace
-        : undefined;
+    const declared = firstFileOf(found)?.facts.namespace;
     return as ?? name ?? declared ?? this.finderFor(file.path)?.nameOf?.(module, file.path) ?? "";
   }
 
@@ -251,8 +240,7 @@ export class CodeTree {
     if (!source || source.kind === "foreign") members.unknownSources++;
     if (!source) return;
     const all = source.tree.membersOf(source);
-    const sourceFile =
-      source.kind === "module" ? source.tree.files.get(source.location.files[0] ?? "") : undefined;
+    const sourceFile = firstFileOf(source);
     const listed = sourceFile?.rules.api?.listedNames?.(sourceFile.text);
     members.unknownSources += all.unknownSources;
     for (const [name, member] of all) {
@@ -303,11 +291,10 @@ export class CodeTree {
     const detached = (this.detached.get(item.name) ?? []).filter(
       ({ file, symbol }) => this.lookUp(item.name, file, symbol.parent) === item,
     );
-    const blocks = [...item.parts, ...detached.filter(({ symbol }) => symbol.kind === "impl")];
-    this.declare(
-      members,
-      detached.filter(({ symbol }) => symbol.kind !== "impl"),
-    );
+    const isBlock = ({ symbol }: ItemPart): boolean => symbol.kind === "impl";
+    const blocks = [...item.parts, ...detached.filter(isBlock)];
+    const methods = detached.filter((part) => !isBlock(part));
+    this.declare(members, methods);
     for (const { file, symbol } of blocks.filter(({ symbol }) => !CALLABLE_KINDS.has(symbol.kind))) {
       for (const [name, member] of this.scopeOf(file, file.facts.symbols.indexOf(symbol)))
         if (!members.has(name)) members.set(name, member);
@@ -323,4 +310,8 @@ export class CodeTree {
     // An alias has the members of what it stands for.
     if (first.symbol.kind === "type" && first.symbol.type) inherit(first.symbol.type, first);
   }
+}
+
+function firstFileOf(item: Item | undefined): CodeFile | undefined {
+  return item?.kind === "module" ? item.tree.files.get(item.location.files[0] ?? "") : undefined;
 }

@@ -1,19 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { DowseError, inScratchFolder, withSlashes } from "@dowse/base";
+import { inScratchFolder, withSlashes } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { Checkout, GitProgram, inResultOrder } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, gitFailure, Repository, runGit } from "@dowse/git";
-import { compileFilters, sourceFile } from "@dowse/sources";
+import { sourceFile } from "@dowse/sources";
 import type { Target } from "@dowse/targets";
 import type { Change } from "../diff/change.ts";
-import { GitChange } from "../diff/git-change.ts";
+import { GitChange, pathFilter, unknownPath } from "../diff/git-change.ts";
 import type { DiffInput } from "../diff/operation.ts";
-
-interface Versions {
-  before: Target;
-  after: Target;
-}
 
 /** It beats a package's own attributes, which could otherwise rewrite its files or hide their changes. */
 const ATTRIBUTES = "* -text -filter -ident !diff !working-tree-encoding\n";
@@ -21,7 +16,7 @@ const ATTRIBUTES = "* -text -filter -ident !diff !working-tree-encoding\n";
 /** Enters both folders in a throw-away repository, so that counts, renames and patches are git's own. */
 export async function compareTargets<Result>(
   request: Request,
-  { before, after }: Versions,
+  { before, after }: { before: Target; after: Target },
   input: DiffInput,
   work: (change: Change) => Promise<Result>,
 ): Promise<Result> {
@@ -45,11 +40,7 @@ export async function compareTargets<Result>(
     const checkout = new Checkout(request, at(after.folder), after.folder);
     return compare(checkout.repository, sides, async (comparison) => {
       const files = inResultOrder(checkout.visible(await wantedFiles(comparison, [before, after], input)));
-      const notes = files.flatMap((file) => {
-        const note = noteOn(file, after.isPackage);
-        return note ? [[file, note] as const] : [];
-      });
-      const change = new GitChange(checkout, comparison, files, new Map(notes));
+      const change = new GitChange(checkout, comparison, files, (file) => noteOn(file, after.isPackage));
       // Without its `tree`: the callers that matter are the project's, not the package's own.
       return work({
         files: change.files,
@@ -68,14 +59,8 @@ async function wantedFiles(
   const within = posix.normalize(`${withSlashes(path)}/`).replace(/^\.\/$|\/$/, "");
   // A mistyped path must not look like "no changes".
   if (/^(\/|\.\.(\/|$))/.test(within) || !sides.some(({ folder }) => existsSync(join(folder, within))))
-    throw new DowseError(
-      "bad_path",
-      `${path} does not exist on either side`,
-      "The name-only view lists the files that changed.",
-    );
-  const matches = compileFilters({ filePattern }, within);
-  const isWanted = (name: string): boolean =>
-    `${name}/`.startsWith(within && `${within}/`) && (matches?.(sourceFile(name)) ?? true);
+    throw unknownPath(path);
+  const isWanted = pathFilter(within, filePattern);
   return (await comparison.files()).filter(
     (file) => isWanted(file.path) || isWanted(file.oldPath ?? file.path),
   );

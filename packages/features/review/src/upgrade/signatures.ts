@@ -85,11 +85,8 @@ export function differences(olds: Signature[], news: Signature[]): string[] {
   if (olds.length === 1 && news.length === 1) return lost.flat();
   const written = ({ parameters }: Signature): string =>
     parameters.map(({ name, type }) => type || name).join(", ");
-  return [
-    ...new Set(
-      olds.flatMap((old, index) => (lost[index]?.length ? `the overload (${written(old)}) is gone` : [])),
-    ),
-  ];
+  const gone = olds.filter((_, index) => lost[index]?.length);
+  return [...new Set(gone.map((old) => `the overload (${written(old)}) is gone`))];
 }
 
 export function breakageOf(call: Arguments, olds: Signature[], news: Signature[]): Breakage {
@@ -153,29 +150,21 @@ function differencesOf(old: Signature, now: Signature): string[] {
     pairs.filter(test).map(({ is }) => is);
   const isRequired = ({ optional, rest }: Parameter): boolean => !optional && !rest;
   const retyped = pairs.filter(({ was, is }) => !takes(is.type, was.type, now.rules));
+  const dropped = old.parameters.filter((_, index) => !successors[index]);
+  const needed = now.parameters.filter(
+    (is) => isRequired(is) && !pairs.some((pair) => pair.is === is && isRequired(pair.was)),
+  );
+  const onlyBy = (way: Parameter["by"]): Parameter[] =>
+    where(({ was, is }) => was.by !== way && is.by === way);
+  const moved = where(
+    ({ was, is, index }) => was.by !== "name" && is.by !== "name" && now.parameters[index] !== is,
+  );
   return [
-    ...names(
-      "no longer takes",
-      old.parameters.filter((_, index) => !successors[index]),
-    ),
-    ...names(
-      "now needs",
-      now.parameters.filter(
-        (is) => isRequired(is) && !pairs.some((pair) => pair.is === is && isRequired(pair.was)),
-      ),
-    ),
-    ...names(
-      "takes only by name",
-      where(({ was, is }) => was.by !== "name" && is.by === "name"),
-    ),
-    ...names(
-      "takes only by position",
-      where(({ was, is }) => was.by !== "position" && is.by === "position"),
-    ),
-    ...names(
-      "has moved",
-      where(({ was, is, index }) => was.by !== "name" && is.by !== "name" && now.parameters[index] !== is),
-    ),
+    ...names("no longer takes", dropped),
+    ...names("now needs", needed),
+    ...names("takes only by name", onlyBy("name")),
+    ...names("takes only by position", onlyBy("position")),
+    ...names("has moved", moved),
     ...retyped.map(({ was, is }) => `${is.name} is now ${is.type}, not ${was.type}`),
     ...(keepsResult(old, now) ? [] : [`gives ${now.result || "nothing"}, not ${old.result}`]),
   ];
@@ -224,11 +213,11 @@ function listAfter(
     at = tokens.lastIndex;
     if (/^[([{<]$/.test(token)) open.push(token);
     else if (token === ">" && open.at(-1) === "<") open.pop();
-    else if (/^[)\]}]$/.test(token))
-      open.length = Math.max(
-        0,
-        open.findLastIndex((one) => one !== "<"),
-      );
+    else if (/^[)\]}]$/.test(token)) {
+      // An angle bracket that is still open was a comparison.
+      while (open.at(-1) === "<") open.pop();
+      open.pop();
+    }
     if (!isInList) {
       if (open.length === 0 && text[at] !== "(") return undefined;
       continue;

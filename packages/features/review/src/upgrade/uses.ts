@@ -24,22 +24,15 @@ import { findModule, type PackageName } from "./versions.ts";
 /** A name that is used more often than this on values of unknown type is a common one, and is only counted. */
 const MAX_NAMESAKES = 3;
 
-export interface Upgrade {
-  before: CodeTree;
-  after: CodeTree;
-  changes: Changes;
-}
-
 /** Adds the project's uses to each change. `alias` is what the project calls the package, if not by its name. */
 export async function addUses(
   request: Request,
-  upgrade: Upgrade,
+  { before, after, changes }: { before: CodeTree; after: CodeTree; changes: Changes },
   published: PackageName,
   alias: string | undefined,
 ): Promise<void> {
-  const { before, after, changes } = upgrade;
   const names = [...before.entryPoints.keys()];
-  const roots = names.filter((name) => !names.some((other) => other !== name && isWithin(name, other)));
+  const roots = names.filter((name) => !names.some((other) => other !== name && isInModule(name, other)));
   if (roots.length === 0) {
     request.report.add(
       "unsupported",
@@ -60,7 +53,7 @@ export async function addUses(
   const listing = new PackageFiles(source.root, [...facts.keys()], request.encoding);
   const [old, now] = [before, after].map((tree) => {
     const find = (specifier: string) => {
-      const written = aliases.find((one) => isWithin(specifier, one));
+      const written = aliases.find((one) => isInModule(specifier, one));
       return findModule(tree, written ? roots[0] + specifier.slice(written.length) : specifier);
     };
     return new CodeTree(listing, facts, { tree, find });
@@ -68,15 +61,14 @@ export async function addUses(
 
   const checks = [...old.files.values()].map((file) => {
     request.signal.throwIfAborted();
-    const check = new FileCheck(upgrade, file, now.files.get(file.path) as CodeFile, source.shown(file.path));
+    const successor = now.files.get(file.path) as CodeFile;
+    const check = new FileCheck(before, changes, file, successor, source.shown(file.path));
     check.run(members);
     return check;
   });
   const common: string[] = [];
-  for (const [name, namesakes] of groupBy(
-    checks.flatMap((check) => check.namesakes),
-    (one) => one.name,
-  )) {
+  const unplaced = checks.flatMap((check) => check.namesakes);
+  for (const [name, namesakes] of groupBy(unplaced, (one) => one.name)) {
     if (namesakes.length > MAX_NAMESAKES) common.push(`${name} (${namesakes.length})`);
     else for (const { record } of namesakes) record();
   }
@@ -100,7 +92,7 @@ function isUntyped(signatures: Signature[]): boolean {
   );
 }
 
-function isWithin(module: string, outer: string): boolean {
+function isInModule(module: string, outer: string): boolean {
   return module.startsWith(outer) && /^($|[/.:])/.test(module.slice(outer.length));
 }
 
@@ -114,7 +106,9 @@ class FileCheck {
   private readonly named = new Set<Item>();
 
   constructor(
-    private readonly upgrade: Upgrade,
+    /** The old version of the package. */
+    private readonly dependency: CodeTree,
+    private readonly changes: Changes,
     private readonly old: CodeFile,
     private readonly now: CodeFile,
     private readonly shownPath: string,
@@ -139,7 +133,7 @@ class FileCheck {
       (change) => mayBeMeant(signaturesOf(change.old)) && this.breakage(reference, change),
     );
     const [first] = breaking;
-    const origin = first && originOf(receiver, this.old, scope, this.upgrade.before);
+    const origin = first && originOf(receiver, this.old, scope, this.dependency);
     if (!first || origin === "elsewhere") return;
     const types = [...this.named].filter(({ kind }) => kind === "declaration");
     const ofNamedType = breaking.find(({ old }) => types.some((type) => memberOf(type, name) === old));
@@ -149,7 +143,7 @@ class FileCheck {
   }
 
   private isInPackage(item: Item | undefined): item is Item {
-    return item?.tree === this.upgrade.before;
+    return item?.tree === this.dependency;
   }
 
   private checkImports(): void {
@@ -157,14 +151,13 @@ class FileCheck {
       const old = this.old.tree.resolveModule(module, this.old, scope);
       if (!this.isInPackage(old)) continue;
       this.named.add(old);
-      const { changes } = this.upgrade;
       const now = this.now.tree.resolveModule(module, this.now, scope);
       if (old.kind === "module" && !now)
-        this.record(changes.note(undefined, old.name, old, undefined), line, "certain");
+        this.record(this.changes.note(undefined, old.name, old, undefined), line, "certain");
       // A default import does not spell what it takes, so it is no reference.
       const taken = name === "default" ? memberOf(old, name) : undefined;
       if (taken && now && !memberOf(now, "default"))
-        this.record(changes.note(old, "default", taken, undefined), line, "certain");
+        this.record(this.changes.note(old, "default", taken, undefined), line, "certain");
     }
   }
 
@@ -215,21 +208,20 @@ class FileCheck {
     now: Item | undefined,
     most: Breakage,
   ): void {
-    const { changes } = this.upgrade;
     const report = (change: ExportChange | undefined): void => {
       const breakage = change && this.breakage(reference, change);
       this.record(change, reference.line, breakage === "certain" ? most : breakage);
     };
     if (this.isInPackage(old)) {
       this.named.add(old);
-      report(changes.note(owner, old.name, old, now));
+      report(this.changes.note(owner, old.name, old, now));
     }
     // The project's own class can inherit its constructor from the package.
     const [callee, successor] = [calleeOf(old), calleeOf(now)];
     const isCalled = reference.kind === "call" || reference.kind === "new";
     if (!isCalled || callee === old || !this.isInPackage(callee) || !now || !successor) return;
     const [holder, name] = callee === unaliased(old) ? [owner, reference.name] : [old, callee.name];
-    report(changes.note(holder, name, callee, successor));
+    report(this.changes.note(holder, name, callee, successor));
     this.checkPassedOn(reference, unaliased(old), unaliased(now));
   }
 
@@ -248,7 +240,7 @@ class FileCheck {
       const [before, after] = [calleeOf(was), calleeOf(is)];
       const takes = (callee: Item): boolean => signaturesOf(callee).some((one) => hasNamed(one, keyword));
       if (before !== calleeOf(old) && this.isInPackage(before) && after && takes(before) && !takes(after))
-        this.record(this.upgrade.changes.note(was, before.name, before, after), line, "possible");
+        this.record(this.changes.note(was, before.name, before, after), line, "possible");
     }
   }
 
@@ -280,11 +272,7 @@ class FileCheck {
   private checkOverride({ name, nameLine }: SymbolFact, owner: Item, successor: Item): void {
     const old = memberOf(owner, name);
     if (this.isInPackage(old) && old !== calleeOf(owner))
-      this.record(
-        this.upgrade.changes.note(owner, name, old, memberOf(successor, name)),
-        nameLine,
-        "possible",
-      );
+      this.record(this.changes.note(owner, name, old, memberOf(successor, name)), nameLine, "possible");
   }
 
   /** `super(…)` names nothing, so it is no reference. Where it is left out, it has no arguments. */
@@ -301,7 +289,7 @@ class FileCheck {
       ? argumentsAt(this.old, line, written.index + 1, written[0])
       : { positional: 0, named: [], isOpen: false, usesResult: false };
     const breakage = call && breakageOf(call, signaturesOf(old), signaturesOf(now));
-    this.record(this.upgrade.changes.note(owner, old.name, old, now), line, breakage);
+    this.record(this.changes.note(owner, old.name, old, now), line, breakage);
   }
 
   private record(change: ExportChange | undefined, line: number, breakage: Breakage): void {
