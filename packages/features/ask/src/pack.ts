@@ -42,8 +42,11 @@ const LEAST_CUT = 150;
 const MAX_LINE = { code: 400, prose: 1_000 };
 const SIGNATURE_LINES = 4;
 const MISSES = 12;
-/** What a line that a stack trace names is worth, in matches. */
+/** What a line is worth, in matches of the best term, if a stack trace names it and if it declares the symbol. */
 const POINTED_AT = 20;
+const HEAD = 0.2;
+/** A run of lines that is worth this share of the richest is as good. */
+const AS_GOOD = 0.9;
 /** What a passage loses, as a share of its score, for taking the whole budget. */
 const PRICE = 0.3;
 const PLAIN = new Style("model");
@@ -159,10 +162,10 @@ function withoutPreamble(candidate: Candidate): Candidate {
   return { ...candidate, passage: { ...passage, line }, hits: hits.filter((hit) => hit.line >= line) };
 }
 
-/** The run of lines with the most matches that fits. */
+/** The run of lines with the most telling matches that fits. */
 function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
   const candidate = withoutPreamble(whole);
-  const { document, passage, hits } = candidate;
+  const { document, passage, hits, weights } = candidate;
   const bare = candidate === whole ? undefined : fitting(show(candidate, passage), tokens);
   if (bare) return bare;
   const head = declaredIn(document, passage)?.nameLine;
@@ -171,12 +174,15 @@ function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
     .map((text, index) => tokensOf(lineOf(candidate, passage.line + index, text)) + 3);
   const frequency = tallyBy(hits, ({ term }) => term);
   const worths = costs.map(() => 0);
-  // A term that is all over the passage does little to show where to look.
-  for (const { line, term, strength } of hits)
-    (worths[line - passage.line] as number) += strength / Math.sqrt(frequency.get(term) ?? 1);
+  const heaviest = Math.max(...weights) || 1;
+  // A term that is common in the project, or all over the passage, does little to show where to look.
+  for (const { line, term, strength } of hits) {
+    const weight = (weights[term] as number) / heaviest;
+    (worths[line - passage.line] as number) += (strength * weight) / Math.sqrt(frequency.get(term) ?? 1);
+  }
   for (const { line } of document.pointer.frames)
     if (holdsLine(passage, line)) (worths[line - passage.line] as number) += POINTED_AT;
-  if (head !== undefined) (worths[head - passage.line] as number) += 0.5;
+  if (head !== undefined) (worths[head - passage.line] as number) += HEAD;
 
   for (let room = tokens - 30; room > 0; room = Math.floor(room * 0.85) - 5) {
     const { from, to } = richestRun(costs, worths, room);
@@ -186,14 +192,14 @@ function cut(whole: Candidate, tokens: number): ShownPassage | undefined {
   return undefined;
 }
 
-/** Of the runs that are worth most, the middle one, so that the matches have context on both sides. */
+/** Of the richest run and those around it that are as good, the middle one, so that the matches have context on both sides. */
 function richestRun(
   costs: readonly number[],
   worths: readonly number[],
   room: number,
 ): { from: number; to: number } {
-  let best: { from: number; to: number }[] = [];
-  let [most, from, cost, worth] = [-1, 0, 0, 0];
+  const runs: { from: number; to: number; worth: number }[] = [];
+  let [from, cost, worth] = [0, 0, 0];
   for (let to = 0; to < costs.length; to++) {
     cost += costs[to] as number;
     worth += worths[to] as number;
@@ -202,11 +208,13 @@ function richestRun(
       worth -= worths[from] as number;
     }
     const canGrow = to + 1 < costs.length && cost + (costs[to + 1] as number) <= room;
-    if (canGrow) continue;
-    if (worth > most + 1e-9) [most, best] = [worth, []];
-    if (worth > most - 1e-9 && (best.length === 0 || from <= (best[0]?.to ?? 0))) best.push({ from, to });
+    if (!canGrow) runs.push({ from, to, worth });
   }
-  return (best[0]?.from === 0 ? best[0] : best[best.length >> 1]) ?? { from: 0, to: 0 };
+  const richest = runs.reduce((best, run) => (run.worth > best.worth ? run : best));
+  const around = runs.filter(
+    (run) => run.worth >= AS_GOOD * richest.worth && run.from <= richest.to && richest.from <= run.to,
+  );
+  return around[around.length >> 1] ?? richest;
 }
 
 /** A line that is too long is cut around its first match. */

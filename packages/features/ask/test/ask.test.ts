@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { tokensOf } from "@dowse/core";
 import { makeTree, writeFiles } from "@dowse/testkit";
-import { createDowse, invoke, operations, replyText, Workspace } from "@dowse/testkit/dowse";
+import { createDowse, invoke, open, operations, replyText, Workspace } from "@dowse/testkit/dowse";
 import { afterAll, describe, expect, test } from "vitest";
 
 const steps = (name, count) =>
@@ -128,6 +128,20 @@ describe("ask", () => {
         .slice(passage.line - 1, passage.endLine)
         .join("\n"),
     );
+  });
+
+  test("cuts a long function at its rare word, and not where the project's common ones crowd", async () => {
+    const common = "  log(proxy, upstream);\n".repeat(3);
+    const others = Array.from({ length: 30 }, (_, n) => [
+      `src/m${n}.ts`,
+      `export function m${n}() {\n${common}}\n`,
+    ]);
+    const long = `export function serve() {\n${common}${steps("a", 200)}\n  retry();\n${steps("b", 200)}\n}\n`;
+    const { json } = open({ ...Object.fromEntries(others), "src/serve.ts": long });
+    const [passage] = (await json("ask", { question: "proxy upstream retry", budget: 1000 })).passages;
+    expect(passage.line).toBeLessThan(200);
+    expect(passage.endLine).toBeGreaterThan(210);
+    expect(passage.text).toContain("retry()");
   });
 
   test("covers and marks each sub-question, or says that it could not", async () => {

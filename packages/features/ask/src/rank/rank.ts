@@ -13,6 +13,8 @@ export interface Candidate {
   document: Document;
   passage: Passage;
   hits: readonly TermHit[];
+  /** By term, its share of the question. */
+  weights: readonly number[];
   signals: Signals;
   /** What its signals add up to. Unlike the score, nothing changes it later. */
   logOdds: number;
@@ -65,6 +67,7 @@ export function candidatesOf(
   passages: readonly Passage[],
   context: RankContext,
 ): Candidate[] {
+  const { weights } = context;
   const model = new Model(PASSAGE_WEIGHTS, context.wording.length);
   const { path } = document.file;
   const testModule = resolutionOf(languageOfPath(path)?.id ?? "").testModules?.name;
@@ -75,7 +78,7 @@ export function candidatesOf(
     const hits = within(document.hits, passage);
     const signals = signalsOf(document, passage, hits, context);
     const logOdds = model.logOdds(signals);
-    return { document, passage, hits, signals, logOdds, prior, score: scoreOf(logOdds, prior) };
+    return { document, passage, hits, weights, signals, logOdds, prior, score: scoreOf(logOdds, prior) };
   });
 }
 
