@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { makeRepository, RIPGREP, runCli, writeFiles } from "@dowse/testkit";
+import { runCommand } from "@dowse/testkit/command";
 import { open, operations, paths, places } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { createProgram } from "../src/index.ts";
@@ -49,7 +50,7 @@ test.each([
   "-co fig",
   "-n fig -",
   "-c fig -",
-])("search %s prints what ripgrep does", (line) => {
+])("search %s prints what ripgrep does", async (line) => {
   const words = line.split(" ").map((word) => word.replace("''", ""));
   const input = words.includes("-") ? "fig\nplum\na fig\n" : undefined;
   const stdio = [input ? "pipe" : "ignore", "pipe", "pipe"];
@@ -60,7 +61,7 @@ test.each([
     encoding: "utf8",
   });
   expect(expected.stdout).not.toBe("");
-  const { stdout, status } = runCli(["search", ...words], { cwd: root, input });
+  const { stdout, status } = await runCommand(["search", ...words], root, input);
   expect([sorted(stdout), status]).toEqual([sorted(expected.stdout), expected.status]);
 });
 
@@ -72,9 +73,9 @@ test("a missing path is named, and fails a replacement, which takes several too"
     complete: false,
     warnings: ["z does not exist."],
   });
-  const replace = (...words) => runCli(["replace", "-F", "plum", "fig", "--write", ...words], { cwd });
-  expect(replace("a", "z")).toMatchObject({ status: 2, stdout: "" });
-  expect(replace("a", "b/x.txt", "a/x.txt").status).toBe(0);
+  const replace = (...words) => runCommand(["replace", "-F", "plum", "fig", "--write", ...words], cwd);
+  expect(await replace("a", "z")).toMatchObject({ status: 2, stdout: "" });
+  expect((await replace("a", "b/x.txt", "a/x.txt")).status).toBe(0);
   expect(places(await json("search", { query: "plum" }))).toEqual(["c/x.txt:1"]);
 });
 
@@ -101,28 +102,28 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
 
-test("a list of paths on a pipe is every path and nothing else", () => {
+test("a list of paths on a pipe is every path and nothing else", async () => {
   const names = Array.from({ length: 220 }, (_, index) => `f${index}.txt`);
   const cwd = makeRepository(Object.fromEntries(names.map((name) => [name, "plum\n"])));
   for (const words of [["search", "-l", "plum"], ["files"]]) {
-    const { stdout, stderr } = runCli(words, { cwd });
+    const { stdout, stderr } = await runCommand(words, cwd);
     expect([stdout.trimEnd().split("\n").sort(), stderr]).toEqual([names.toSorted(), "220 files\n"]);
   }
-  const { stdout, stderr } = runCli(["files", "--limit", "2"], { cwd });
+  const { stdout, stderr } = await runCommand(["files", "--limit", "2"], cwd);
   expect(stdout).toBe("f0.txt\nf1.txt\n");
   expect(stderr).toMatch(/^220 files\nShowing 1-2 of 220\. Next: /);
-  expect(runCli(["search", "-l", "pear"], { cwd })).toMatchObject({ stdout: "", status: 1 });
+  expect(await runCommand(["search", "-l", "pear"], cwd)).toMatchObject({ stdout: "", status: 1 });
 });
 
-test("a possible call is marked in lines too, and a heading counts only direct calls", () => {
+test("a possible call is marked in lines too, and a heading counts only direct calls", async () => {
   const cwd = makeRepository({
     "a.py":
       "class T:\n    def drain(self):\n        pass\ndef go(x):\n    x.drain()\ndef a():\n    T().drain()\ndef b():\n    a(); a()\n",
   });
-  expect(runCli(["callers", "T.drain", "--all"], { cwd }).stdout).toBe(
+  expect((await runCommand(["callers", "T.drain", "--all"], cwd)).stdout).toBe(
     "a.py:7:9:    T().drain()\na.py:5:7:    x.drain()  [possible]\n",
   );
-  expect(runCli(["callers", "T.drain", "--depth", "2"], { cwd }).stdout.split("\n")[0]).toBe(
+  expect((await runCommand(["callers", "T.drain", "--depth", "2"], cwd)).stdout.split("\n")[0]).toBe(
     "2 calls to a.py#T.drain 2-3 in 1 file: 1 resolved, 1 possible; 2 more, to depth 2",
   );
 });

@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { type Entries, makeTree, tarball } from "@dowse/testkit";
-import { afterAll, onTestFinished } from "vitest";
-import { createDowse } from "../src/library.ts";
+import { open as openWorkspace, operations } from "@dowse/testkit/dowse";
+import { afterAll } from "vitest";
 
 /** A registry on loopback. A reply may be a function, to delay it or to break the connection. */
 export async function startRegistry() {
@@ -45,15 +45,11 @@ export async function startRegistry() {
   return { url, replies, requests, publishToNpm, npmSettings };
 }
 
-/** The library on `root`, with a cache of its own unless `env` names one. */
+/** The operations on `root` as methods, with a cache of their own unless `env` names one. */
 export function open(root: string, env = {}, options = {}) {
-  const dowse = createDowse({
-    root,
-    env: { ...process.env, DOWSE_CACHE_DIR: makeTree(), ...env },
-    ...options,
-  });
-  onTestFinished(() => dowse.close());
-  return dowse;
+  const { json, close } = openWorkspace(root, { env: { DOWSE_CACHE_DIR: makeTree(), ...env }, ...options });
+  const methods = Object.keys(operations).map((name) => [name, (...given) => json(name, ...given)]);
+  return { ...Object.fromEntries(methods), close };
 }
 
 export async function pathsIn(dowse, target: string): Promise<string[]> {

@@ -1,11 +1,13 @@
 // The manual's examples. A `console` block must print what it shows (`--update` rewrites it), and a line of an `sh`
 // block must succeed. One that needs a network, a person or changes to the machine is only parsed.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createProgram } from "@dowse/cli";
 import { DOWSE_BIN, git, makeRepository } from "@dowse/testkit";
+import { runCommand } from "@dowse/testkit/command";
 import { expect, test } from "vitest";
 
 const repository = join(import.meta.dirname, "../../..");
@@ -30,17 +32,22 @@ function makeProjectFor(page) {
   return root;
 }
 
-function shell(line, cwd) {
+/** The command's words, as a shell would pass them. */
+function wordsOf(line, cwd) {
+  const script = `dowse() { printf '%s\\0' "$@"; }; ${line}`;
+  return execFileSync("sh", ["-c", script], { cwd, encoding: "utf8" }).split("\0").slice(0, -1);
+}
+
+/** A newcomer starts with the README, so its commands go through the built program. The rest save its start-up. */
+async function run(page, line, cwd) {
+  if (page !== "README.md") return runCommand(wordsOf(line, cwd), cwd);
   const script = `dowse() { "${process.execPath}" "${DOWSE_BIN}" "$@" 2>&1; }; ${line}`;
-  return spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" });
+  const { status, stdout } = spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" });
+  return { status, screen: stdout };
 }
 
 async function parseOnly(line, cwd) {
-  const words = execFileSync("sh", ["-c", `dowse() { printf '%s\\0' "$@"; }; ${line}`], {
-    cwd,
-    encoding: "utf8",
-  });
-  const argv = words.split("\0").filter(Boolean);
+  const argv = wordsOf(line, cwd);
   const disarm = (command) => command.action(() => {}).commands.forEach(disarm);
   const program = createProgram(argv);
   program.commands.forEach(disarm);
@@ -55,8 +62,8 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))("the commands in 
   for (const line of commandsOf(page)) {
     if (ONLY_PARSED.test(line)) await expect(parseOnly(line, cwd), line).resolves.toBeUndefined();
     else {
-      const { status, stdout } = shell(line, cwd);
-      expect(status, `${line}\n${stdout}`).toBe(0);
+      const { status, screen } = await run(page, line, cwd);
+      expect(status, `${line}\n${screen}`).toBe(0);
     }
   }
 });
@@ -65,11 +72,15 @@ test.each(pages.filter((page) => blocksOf(page, "console").length > 0))(
   "%s shows real output",
   async (page) => {
     const cwd = makeProjectFor(page);
-    const refreshed = textOf(page).replace(fenced("console"), (shown) => {
-      const lines = shown.match(/^\$ .*/gm);
-      const printed = lines.map((line) => `${line}\n${shell(line.slice(2), cwd).stdout}`).join("\n");
-      return withoutIds(printed) === withoutIds(shown) ? shown : printed;
-    });
+    const blocks = [];
+    for (const shown of blocksOf(page, "console")) {
+      const outputs = [];
+      for (const line of shown.match(/^\$ .*/gm))
+        outputs.push(`${line}\n${(await run(page, line.slice(2), cwd)).screen}`);
+      const printed = outputs.join("\n");
+      blocks.push(withoutIds(printed) === withoutIds(shown) ? shown : printed);
+    }
+    const refreshed = textOf(page).replace(fenced("console"), () => blocks.shift());
     await expect(refreshed).toMatchFileSnapshot(join(repository, page));
   },
 );

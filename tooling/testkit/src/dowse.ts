@@ -20,7 +20,7 @@ export * from "../../../packages/library/src/index.ts";
 const hostsByDataDir = new Map<string, Workspace["store"]["host"]["parent"]>();
 
 /** A file's tests share their parser processes, as the background process's callers do: starting one outlasts most tests. */
-function withSharedParsers(workspace: Workspace): Workspace {
+export function withSharedParsers(workspace: Workspace): Workspace {
   const { host } = workspace.store;
   host.parent = hostsByDataDir.get(host.dataDir) ?? { ...host };
   hostsByDataDir.set(host.dataDir, host.parent);
@@ -39,6 +39,7 @@ export function open(rootOrFiles: string | Files, { env = {}, ...options }: Part
   return {
     root,
     answer,
+    close: () => workspace.close(),
     json: async (method: string, input: Arguments = {}, callOptions: RequestOptions = {}) =>
       (await answer(method, input, callOptions)).output,
     text: async (method: string, input: Arguments = {}) =>
