@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, listed } from "@dowse/base";
 import type { Repository } from "./repository.ts";
 import { gitFailure } from "./runner.ts";
 
@@ -23,12 +23,23 @@ export async function resolveCommit(repository: Repository, revision: string): P
   const commit = object && (await lookUp(repository, `${object}^{commit}`));
   if (commit) return commit;
   const problem = object ? `${revision} is not a commit` : `Unknown revision ${revision}`;
-  const hint = !(await headCommit(repository))
-    ? "The current branch has no commits yet."
-    : (await isShallow(repository))
-      ? "This is a shallow clone, which may lack it: `git fetch --unshallow` gets the rest."
-      : "Give a branch, a tag or a commit hash, such as main, v1.2.0 or HEAD~2.";
-  throw new DowseError("bad_input", problem, hint);
+  throw new DowseError("bad_input", problem, await adviceOnUnknown(repository, revision));
+}
+
+async function adviceOnUnknown(repository: Repository, revision: string): Promise<string> {
+  if (!(await headCommit(repository))) return "The current branch has no commits yet.";
+  const names = await repository.text(["for-each-ref", "--format=%(refname:lstrip=2)"]);
+  // The usual slips: a tag's `v`, a remote's name, letter case and the other name of the default branch.
+  const stemOf = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/^(.*[/@-])?v?(?=\d+\.)|^.*\//, "")
+      .replace(/^master$/, "main");
+  const close = names.split("\n").filter((name) => name !== revision && stemOf(name) === stemOf(revision));
+  if (close.length > 0) return `Close names: ${listed(close, 5)}.`;
+  if (await isShallow(repository))
+    return "This is a shallow clone, which may lack it: `git fetch --unshallow` gets the rest.";
+  return "Give a branch, a tag or a commit hash, such as v1.2.0 or HEAD~2.";
 }
 
 export async function isShallow(repository: Repository): Promise<boolean> {

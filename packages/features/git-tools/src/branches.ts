@@ -1,4 +1,4 @@
-import { DowseError } from "@dowse/base";
+import { DowseError, isWithin } from "@dowse/base";
 import { clip } from "@dowse/core";
 import type { Checkout } from "@dowse/core/git";
 import {
@@ -24,11 +24,20 @@ export async function createBranch(
       `"${branch}" is not a valid branch name`,
       "Use letters, digits, dashes and slashes, as in fix/rounding.",
     );
-  if ((await listBranches(repository)).some(({ name, remote }) => name === branch && !remote))
+  const local = (await listBranches(repository)).flatMap(({ name, remote }) => (remote ? [] : name));
+  if (local.includes(branch))
     throw new DowseError(
       "refused",
       `A branch named ${branch} already exists`,
       "Choose another name, or switch to it with git_checkout.",
+    );
+  // git keeps branches as files, so one cannot be a folder of another.
+  const inTheWay = local.find((name) => isWithin(name, branch) || isWithin(branch, name));
+  if (inTheWay)
+    throw new DowseError(
+      "refused",
+      `git cannot have a branch ${branch} beside ${inTheWay}`,
+      "Choose another name.",
     );
   const hash = await resolveCommit(repository, base);
   await repository.bytes(["branch", "--no-track", "--", branch, hash], { writes: true });

@@ -2,14 +2,17 @@ import { DowseError } from "@dowse/base";
 import { casual } from "chrono-node/en";
 
 /**
- * The moment that a date means as one edge of a period, in seconds since 1970. A day or month with no time
- * counts whole. git cannot be asked: it takes any words for a date, and a bare day for that day at this hour.
+ * The moment that a date means as one edge of a period, in seconds since 1970. A day, month or year
+ * with no time counts whole. git cannot be asked: it takes any words for a date, and a bare day for that day at this hour.
  */
 export function parseDate(written: string, edge: "start" | "end", now: Date = new Date()): number {
   const seconds = /^@?(\d{9,10})$/.exec(written.trim())?.[1];
   if (seconds) return Number(seconds);
   const text = written
     .trim()
+    // chrono reads a year, or a month of one, only with the month first.
+    .replace(/^\d{4}$/, `${edge === "start" ? "Jan" : "Dec"} $&`)
+    .replace(/^(\d{4})-(0[1-9]|1[0-2])$/, "$2/$1")
     // git's own spelling is `2.weeks.ago`, and ISO 8601 has a form without separators.
     .replace(/^(\d+)\.([a-z]+)\.ago$/i, "$1 $2 ago")
     .replace(/^(\d{4})(\d\d)(\d\d)(?=T|$)/, "$1-$2-$3")

@@ -1,4 +1,5 @@
 // What the git tools that only read do, apart from `git_show`.
+import { DowseError } from "@dowse/base";
 import { clip, type PagePosition, type Request } from "@dowse/core";
 import {
   type Checkout,
@@ -131,10 +132,15 @@ export function sizeOfCommit({ author, email, message }: LogOutput["commits"][nu
 async function periodOf({ start_timestamp: start, end_timestamp: end }: LogInput): Promise<string[]> {
   if (!start && !end) return [];
   const { parseDate } = await import("./dates.ts");
-  return [
-    ...(start ? [`--since=@${parseDate(start, "start")} +0000`] : []),
-    ...(end ? [`--until=@${parseDate(end, "end")} +0000`] : []),
-  ];
+  const since = start ? parseDate(start, "start") : undefined;
+  const until = end ? parseDate(end, "end") : undefined;
+  if (since !== undefined && until !== undefined && since > until)
+    throw new DowseError(
+      "bad_input",
+      `The period starts (${start}) after it ends (${end})`,
+      "Swap the two dates.",
+    );
+  return [...(start ? [`--since=@${since} +0000`] : []), ...(end ? [`--until=@${until} +0000`] : [])];
 }
 
 interface ListingInput {

@@ -120,11 +120,16 @@ describe("log", () => {
     [{ start_timestamp: "2150-01-01" }, ""],
   ])("%j", async (input, expected) => expect(await subjects(input)).toBe(expected));
 
-  test.each(["garbage", "2025-02-30", "2025-13-01", "not yesterday", "--all", "Mar 32 2025"])(
+  test.each(["garbage", "2025-02-30", "2025-13-01", "2025-13", "not yesterday", "--all", "Mar 32 2025"])(
     "%s is no date",
     async (date) =>
       expect(await refusal("git_log", { start_timestamp: date })).toMatch(/^bad_input: Cannot read/),
   );
+
+  test("a period that ends before it starts is an error, not an empty log", async () =>
+    expect(await refusal("git_log", { start_timestamp: "2025", end_timestamp: "2024" })).toMatch(
+      /^bad_input: The period starts/,
+    ));
 
   test.each([
     ["3 days ago", "start", "2025-06-12T10:20:30"],
@@ -135,6 +140,9 @@ describe("log", () => {
     ["now", "end", "2025-06-15T10:20:30"],
     ["yesterday", "start", "2025-06-14T00:00:00"],
     ["February 2024", "end", "2024-02-29T23:59:59"],
+    ["2024-02", "end", "2024-02-29T23:59:59"],
+    ["2024", "start", "2024-01-01T00:00:00"],
+    ["2024", "end", "2024-12-31T23:59:59"],
     ["Dec 1", "start", "2024-12-01T00:00:00"],
     ["March 2, 2025", "start", "2025-03-02T00:00:00"],
     ["2025-03-02T14:30:00+05:30", "end", "2025-03-02T09:00:00Z"],
@@ -279,4 +287,17 @@ test("no repository, or no git, is an error that says so", async () => {
   const withoutGit = serve(makeRepository({}), { env: { ...process.env, PATH: makeTree() } });
   for (const name of ["git_status", "git_reset", "diff", "history"])
     expect(await withoutGit.refusal(name)).toMatch(/^setup: git is not available.*Install git/);
+});
+
+test("an unknown revision is answered with the names that are close to it", async () => {
+  const root = makeRepository({ "a.txt": "a\n" });
+  for (const ref of ["tags/1.2.0", "tags/kiwi@2.0.0", "remotes/origin/topic"])
+    git(root, "update-ref", `refs/${ref}`, "HEAD");
+  const { refusal } = serve(root);
+  const meant = { "v1.2.0": "1.2.0", "v2.0.0": "kiwi@2.0.0", topic: "origin/topic", master: "main" };
+  for (const [revision, name] of Object.entries(meant))
+    expect(await refusal("git_show", { revision })).toBe(
+      `bad_input: Unknown revision ${revision} Close names: ${name}.`,
+    );
+  expect(await refusal("git_show", { revision: "v1.3.0" })).toContain("Give a branch");
 });

@@ -236,3 +236,13 @@ describe("merge", () => {
     expect(read(root, mine)).toBe("mine");
   });
 });
+
+test("a branch that would be a folder of another is refused by name", async () => {
+  const root = makeRepository({ "a.txt": "a\n" });
+  git(root, "branch", "fix/rounding");
+  const { refusal } = serve(root);
+  expect(await refusal("git_create_branch", { branch_name: "fix" })).toMatch(
+    /^refused: .* beside fix\/rounding/,
+  );
+  expect(await refusal("git_create_branch", { branch_name: "main/x" })).toMatch(/^refused: .* beside main/);
+});
