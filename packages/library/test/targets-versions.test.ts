@@ -358,6 +358,25 @@ setup(name="app", keywords=["toml==9"],
   ],
 ])("%s", (_, files, expected) => expectMeanings(project(files), expected));
 
+test("the name by which the project imports a package means that package, and not a stranger's", async () => {
+  const site = "api/.venv/lib/python3.12/site-packages";
+  const GOMODCACHE = makeTree({ "example.com/lib@v1.0.0/sub/a.go": "" });
+  const root = project({
+    [`${site}/pillow-11.0.dist-info/RECORD`]: "PIL/__init__.py,,\n",
+    [`${site}/PIL/__init__.py`]: "",
+    "go.mod": "module app\nrequire example.com/lib v1.0.0",
+  });
+  const meanings = {
+    "pypi:PIL": "pypi:pillow@11.0 (installed)",
+    "pypi:PIL@1.1": "pypi:pil@1.1",
+    "go:example.com/lib/sub": "go:example.com/lib@v1.0.0 (installed)",
+    "go:example.com/lib/other": "go:example.com/lib/other@latest",
+  };
+  await expectMeanings(root, meanings, { GOMODCACHE });
+  const { warnings } = await open(root, NOTHING_INSTALLED).listFiles({ target: "pypi:PIL" });
+  expect(warnings).toEqual(["The project imports PIL from pillow, where it is PIL/__init__.py."]);
+});
+
 test("no path below a local or replaced Go module goes to the proxy", async () => {
   const top = makeTree({
     "app/.git/HEAD": "",

@@ -43,7 +43,7 @@ export async function prepareStandardLibrary(spec: StandardSpec, context: LocalC
   throw new DowseError(
     "bad_input",
     `The installed standard library has no source for ${spec.module}`,
-    `Name a module that is not built into the runtime, such as ${scheme}:${example}.`,
+    `Name a module that is not built into the runtime, such as ${scheme}:${example}. Write a dependency like ${spec.scheme}:${ECOSYSTEMS[spec.scheme].example}.`,
   );
 }
 

@@ -1,5 +1,8 @@
 // A package as a target. Its name goes to a registry only if that is where the project gets it from, or if the
 // project does not know the name: anyone can publish a package under the name of a private one.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { DowseError, groupBy, listed, readableNamesIn, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import type { FetchJob, ResolvedTarget } from "./cache.ts";
@@ -33,6 +36,36 @@ export async function preparePackage(spec: PackageSpec, context: TargetContext):
     );
     if (standard) return standard;
   }
+  return (!use && (await openByImportName(spec, project, context))) || openChosen(choice, project, context);
+}
+
+/** `pypi:yaml` means PyYAML in a project that imports it so. The registry's package of that name is a stranger's. */
+async function openByImportName(
+  { scheme, name, importName }: PackageSpec,
+  project: Project,
+  context: TargetContext,
+): Promise<Target | undefined> {
+  if (!importName) return undefined;
+  const { marker, providers } = ECOSYSTEMS[scheme];
+  for (const member of await project.members(marker)) {
+    for (const provider of await providers(importName, member, project)) {
+      if (provider.name === name) continue;
+      const choice = await choose({ kind: "package", scheme, name: provider.name }, project);
+      const target = await openChosen(choice, project, context);
+      const path = (await provider.paths(target.folder)).find((one) => existsSync(join(target.folder, one)));
+      if (!path) continue;
+      const fact = `The project imports ${importName} from ${provider.name}, where it is ${path}`;
+      // The other side of a comparison has a version, and so would be the registry's package.
+      if (context.published)
+        throw new DowseError("bad_input", fact, `Use ${scheme}:${provider.name} as the target.`);
+      return { ...target, notes: [`${fact}.`, ...target.notes] };
+    }
+  }
+  return undefined;
+}
+
+async function openChosen(choice: ChosenPackage, project: Project, context: TargetContext): Promise<Target> {
+  const { use } = choice;
   const target =
     (await openOnThisMachine(choice, project, context)) ??
     (await fetchPackage(choice, project, context).catch((error: unknown) => {

@@ -9,6 +9,8 @@ export interface PackageSpec {
   scheme: Scheme;
   name: string;
   version?: string | undefined;
+  /** The name as it was written, if it may be that of a module in another package. */
+  importName?: string | undefined;
 }
 
 /** A module of the standard library that goes with an ecosystem. */
@@ -90,12 +92,13 @@ export function languagesOf({ scheme }: PackageSpec): readonly string[] {
 
 function parsePackage(scheme: Scheme, written: string): PackageSpec {
   const [, name = "", version] = /^(.[^@]*)(?:@(.*))?$/.exec(written) ?? [];
-  const { names, versions, example, normalName } = ECOSYSTEMS[scheme];
+  const { names, versions, example, normalName, importNames } = ECOSYSTEMS[scheme];
   const hint = `Write it like ${scheme}:${example}. The version is optional.`;
   if (!names.test(name)) throw new DowseError("bad_input", `"${name}" is not a valid ${scheme} name`, hint);
   if (version !== undefined && version !== "latest" && !versions.test(version))
     throw new DowseError("bad_input", `"${version}" is not a valid ${scheme} version`, hint);
-  return { kind: "package", scheme, name: normalName?.(name) ?? name, version };
+  const importName = version === undefined && importNames?.test(name) ? name : undefined;
+  return { kind: "package", scheme, name: normalName?.(name) ?? name, version, importName };
 }
 
 export function parseRepository(written: string): RepositorySpec {

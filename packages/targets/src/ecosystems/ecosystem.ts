@@ -12,6 +12,8 @@ export interface Ecosystem {
   exact: RegExp;
   example: string;
   normalName?(name: string): string;
+  /** The valid names that could also be what code imports from a package of another name. */
+  importNames?: RegExp;
   /** Ids of the languages whose code imports its packages. */
   languages: readonly string[];
   /** The name of a file or folder that makes its folder a member of a project. */

@@ -59,6 +59,7 @@ export const go: Ecosystem = {
   versions: /^(?!.*\.\.)\w[\w.+-]*$/,
   exact: /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/,
   example: "github.com/google/uuid@v1.6.0",
+  importNames: /\//,
   languages: ["go"],
   marker: /^go\.mod$/,
   dependencies: goDependencies,

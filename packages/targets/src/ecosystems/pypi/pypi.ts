@@ -101,6 +101,8 @@ export const pypi: Ecosystem = {
   exact: /^\d[\w.!+-]*$/,
   example: "requests@2.32.3",
   normalName,
+  // Many packages may share the first part of a dotted name.
+  importNames: /^\w+$/,
   languages: ["python"],
   marker:
     /^(pyproject\.toml|setup\.(py|cfg)|pylock\.toml|Pipfile|(uv|poetry|pdm|Pipfile)\.lock|\.?venv|env|requirements|.*requirements.*\.(txt|in))$/,
