@@ -11,8 +11,8 @@ import { findRuns } from "../src/facts/runs.ts";
 import { Layout } from "../src/layout/layout.ts";
 import { registerGrammars } from "../src/native.ts";
 import { findMatches } from "../src/syntax/find.ts";
+import { matchInExcerpt } from "../src/syntax/find-in-excerpt.ts";
 import { spanOf } from "../src/syntax/tree.ts";
-import { matchInExcerpt } from "../src/worker/match.ts";
 
 registerGrammars();
 

@@ -2,11 +2,10 @@
 // pattern left unnamed is given a place in the replacement (layout.ts, draft.ts), and the file is parsed again to see
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 
-import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import { contains, DowseError, messageOf, type Span } from "@dowse/base";
+import type { SgNode } from "@ast-grep/napi";
+import { contains, type Span, shifted } from "@dowse/base";
 import { type Edit, type Restriction, type Rewrite, type RewriteRequest, trimEdit } from "@dowse/engine";
 import { findLanguage, isNotebook, type Language } from "@dowse/languages";
-import type { Matcher } from "../backend.ts";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
 import { findMatches, type ParseView } from "../syntax/find.ts";
@@ -14,14 +13,24 @@ import { faultNodes, quote } from "../syntax/job.ts";
 import type { Parsed } from "../syntax/repair.ts";
 import { outermost, spanOf, TreeNode } from "../syntax/tree.ts";
 import { type Choice, choose } from "./choose.ts";
+import type { Indentation } from "./draft.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
-import type { Expansion, Fix, Rewriter } from "./prepare.ts";
+import type { Fix, Rewriter } from "./prepare.ts";
+import { expand, suppressions } from "./rule-fix.ts";
 import { type Candidate, runTrials } from "./trials.ts";
 
-const DIRECTIVE = /ast-grep-ignore(?:[ \t]*:([^\n]*))?/g;
-
 const INSIDE_ANOTHER = "it lies in what another match changes";
+
+/** What the matches in one stretch of a file are rewritten by. */
+interface Setting {
+  language: Language;
+  rewriter: Rewriter;
+  fix: Fix;
+  reader: MatchReader;
+  indentation: Indentation;
+  only: Restriction | undefined;
+}
 
 interface ViewRewrite {
   edits: Edit[];
@@ -41,22 +50,17 @@ export function rewriteFile(
     const code = file.text.slice(start, end);
     const findings = findMatches(language, code, rewriter);
     for (const offset of findings.unreadable) unreadable.push({ start: start + offset });
-    const only = file.only && {
-      ...file.only,
-      spans: file.only.spans.map((span) => ({ start: span.start - start, end: span.end - start })),
+    const setting: Setting = {
+      language: findLanguage(language) as Language,
+      rewriter,
+      fix,
+      reader: new MatchReader(rewriter, fix.template, file.path),
+      indentation: { ofTemplate: fix.indentUnit, ofFile: indentUnit(code) },
+      only: file.only && { ...file.only, spans: file.only.spans.map((span) => shifted(span, -start)) },
     };
     for (const view of findings.views.filter(({ found }) => found.length > 0)) {
-      const part = rewriteView(
-        view,
-        code,
-        findLanguage(language) as Language,
-        rewriter,
-        fix,
-        file.path,
-        only,
-      );
-      for (const edit of part.edits)
-        all.edits.push({ ...edit, start: start + edit.start, end: start + edit.end });
+      const part = rewriteView(view, code, setting);
+      for (const edit of part.edits) all.edits.push(shifted(edit, start));
       for (const one of part.left) all.left.push({ ...one, start: start + one.start });
       all.nested += part.nested;
       all.matched = all.matched.concat(part.matched);
@@ -98,15 +102,8 @@ function withEmptiedLines(edits: readonly Edit[], { path, text }: RewriteRequest
   return widened;
 }
 
-function rewriteView(
-  view: ParseView,
-  code: string,
-  language: Language,
-  rewriter: Rewriter,
-  fix: Fix,
-  path: string,
-  only: Restriction | undefined,
-): ViewRewrite {
+function rewriteView(view: ParseView, code: string, setting: Setting): ViewRewrite {
+  const { language, rewriter, fix, reader, indentation, only } = setting;
   const treeOf = ({ root, errors }: Parsed, text: string) => ({
     root: new TreeNode(root, text),
     errors: errors.map(spanOf),
@@ -120,12 +117,10 @@ function rewriteView(
   };
   const rewrite: ViewRewrite = { edits: [], left: [], nested: 0, matched: [] };
   let nodes = view.found.map((found) => placeIn(root, found));
-  const reader = new MatchReader(rewriter, fix.template, path);
   if (only) ({ nodes, matched: rewrite.matched } = restrict(nodes, only, reader));
   // No use of a symbol may be passed over, and a second run would rewrite the outer one again.
   const rewritesNested = only !== undefined && only.rule !== "inside";
   const isSuppressed = fix.ruleId === undefined ? () => false : suppressions(root, fix.ruleId);
-  const indentation = { ofTemplate: fix.indentUnit, ofFile: indentUnit(code) };
   const leave = ({ start }: Span, reason: string): void => void rewrite.left.push({ start, reason });
 
   // The matches inside one that is left get their turn in the next pass.
@@ -189,56 +184,6 @@ function placeIn(root: TreeNode, found: SgNode): TreeNode {
     path.findLast(({ kind, start }) => kind === span.kind && start === span.start);
   return new TreeNode(own?.native ?? found, root.source, own ? own.parent : path.at(-1), found);
 }
-
-function expand({ native, start, end }: TreeNode, matcher: Matcher, { expandStart, expandEnd }: Fix): Span {
-  try {
-    const first = expandStart && reachedBy(expandStart, () => native.prevAll(), native.prev(), matcher);
-    const last = expandEnd && reachedBy(expandEnd, () => native.nextAll(), native.next(), matcher);
-    return { start: first?.range().start.index ?? start, end: last?.range().end.index ?? end };
-  } catch (error) {
-    const message = `The fix's expandStart or expandEnd is not valid: ${messageOf(error).split("\n").at(-1)?.trim()}`;
-    throw new DowseError("bad_pattern", message, 'Each takes a rule, as in `expandEnd: {regex: ","}`.');
-  }
-}
-
-/** The sibling that an expansion reaches, among `siblings` from the nearest outwards. */
-function reachedBy(
-  { stopBy = "neighbor", ...rule }: Expansion,
-  siblings: () => SgNode[],
-  nearest: SgNode | null,
-  { config }: Matcher,
-): SgNode | undefined {
-  const fits = (node: SgNode, wanted: unknown): boolean =>
-    node.matches({ rule: wanted, utils: config.utils } as NapiConfig);
-  for (const sibling of stopBy === "neighbor" ? (nearest ? [nearest] : []) : siblings()) {
-    if (fits(sibling, rule)) return sibling;
-    if (typeof stopBy === "object" && fits(sibling, stopBy)) break;
-  }
-  return undefined;
-}
-
-/**
- * Tells whether an `ast-grep-ignore` comment covers a match that starts at an offset. As in `ast-grep scan`, one
- * after code covers its own line, one alone the next, and one on the first line with an empty line after it the file.
- */
-function suppressions(root: TreeNode, ruleId: string): (offset: number) => boolean {
-  const { source } = root;
-  const lineStart = (offset: number): number => source.lastIndexOf("\n", offset - 1) + 1;
-  const lines = new Set<number>();
-  for (const { 1: ids, index } of source.matchAll(DIRECTIVE)) {
-    const comment = root.around({ start: index, end: index + 1 });
-    if (!comment.isComment || (ids && !ids.split(",").some((id) => /[^\s*]+/.exec(id)?.[0] === ruleId)))
-      continue;
-    const start = comment.start === 0 ? 0 : lineStart(comment.start);
-    const nextLine = source.indexOf("\n", comment.end) + 1 || source.length;
-    const isAlone = /^[\s{]*$/.test(source.slice(start, comment.start));
-    if (isAlone && start === 0 && /^[ \t]*\n/.test(source.slice(nextLine, nextLine + 200))) return () => true;
-    lines.add(isAlone ? nextLine : start);
-  }
-  return (offset) => lines.size > 0 && lines.has(offset === 0 ? 0 : lineStart(offset));
-}
-
-// A rewrite that is restricted to some places: to a stretch of the file, or to the uses of a symbol.
 
 /** The matches to rewrite, of `nodes` in source order, and the indices of the spans that they answer to. */
 function restrict(

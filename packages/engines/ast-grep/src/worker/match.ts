@@ -1,21 +1,13 @@
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
-import { getOrInsert, messageOf, type Span, shifted } from "@dowse/base";
-import { type Needles, type StructureMatch, unreadableLine } from "@dowse/engine";
-import { factRules, type LayoutRules } from "@dowse/languages/facts";
-import { macros } from "@dowse/languages/repairs";
+import { messageOf, type Span, shifted } from "@dowse/base";
+import { type StructureMatch, unreadableLine } from "@dowse/engine";
 import { Lines, loadDecoder } from "@dowse/sources";
 import type { Matcher, MatchRequest } from "../backend.ts";
-import { possibleCalls } from "../call-shapes.ts";
-import type { Excerpt } from "../layout/excerpt.ts";
-import { Layout } from "../layout/layout.ts";
 import { locateSpans, type MatchSpan } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
-import { BLOCK_KIND, findMatches, type SyntaxFindings } from "../syntax/find.ts";
+import { findInCode } from "../syntax/find-in-excerpt.ts";
 import { spanOf } from "../syntax/tree.ts";
-
-const LOOKS_OUTSIDE = /"(?:inside|follows|precedes|nthChild|range)":|"kind":"\w*[^\w"]/;
-const fileKinds = new Map<string, string>();
 
 export async function matchFile(
   file: MatchRequest["files"][number],
@@ -26,11 +18,8 @@ export async function matchFile(
   const unreadable: number[] = [];
   const spans = regions.flatMap(({ language, start, end }) => {
     const matcher = matchers.get(language) as Matcher;
-    const code = text.slice(start, end);
-    const { excerpt, findings } = matchInExcerpt(language, code, factRules[language]?.layout, matcher) ?? {
-      findings: findMatches(language, code, matcher),
-    };
-    const inFile = (span: Span): Span => shifted(excerpt?.spanInFile(span) ?? span, start);
+    const { findings, spanInCode } = findInCode(language, text.slice(start, end), matcher);
+    const inFile = (span: Span): Span => shifted(spanInCode(span), start);
     for (const at of findings.unreadable) unreadable.push(inFile({ start: at, end: at }).start);
     return findings.views.flatMap(({ found }) =>
       found.map((node) => withCaptures(node, text, inFile, matcher)),
@@ -72,75 +61,4 @@ function withCaptures(
   }
   for (const name of variables.transformed) captures[name] = node.getTransformed(name) ?? "";
   return { ...inFile(spanOf(node)), captures };
-}
-
-/** The kind of node that every match is, if a match is no more than an item and depends on nothing outside it. */
-function selfContainedKind(language: string, { config, patternNodes: [top] }: Matcher): string | undefined {
-  const kind = top && !top.metavariable ? top.kind : (config.rule as { kind?: unknown }).kind;
-  const fileKind = getOrInsert(fileKinds, language, () => String(parse(language, "").kind()));
-  if (typeof kind !== "string" || kind === fileKind || kind === "ERROR" || BLOCK_KIND.test(kind))
-    return undefined;
-  return LOOKS_OUTSIDE.test(JSON.stringify(config)) ? undefined : kind;
-}
-
-/**
- * Searches only the items that hold the text which a match needs. No node of the match's kind has anything left out
- * of it, so the matches are those of the file. `undefined` if the whole file has to be parsed.
- */
-export function matchInExcerpt(
-  language: string,
-  text: string,
-  rules: LayoutRules | undefined,
-  matcher: Matcher,
-): { excerpt: Excerpt; findings: SyntaxFindings } | undefined {
-  const kind = selfContainedKind(language, matcher);
-  const layout = kind ? Layout.of(text, rules) : undefined;
-  const lines = layout && likelyLines(text, layout, matcher);
-  if (!kind || !layout || !lines) return undefined;
-  let excerpt = layout.around(lines);
-  let root: SgNode | undefined = parse(language, excerpt.text, matcher.sigilIndex);
-  // A macro's arguments may hold a match that this tree does not show.
-  const kinds = [kind, macros[language]?.kind ?? kind].map((one) => ({ kind: one }));
-  const incomplete = root
-    .findAll({ rule: { any: kinds } })
-    .map(spanOf)
-    .filter((span) => excerpt.isCut(span))
-    .map((span) => excerpt.spanInFile(span));
-  if (incomplete.length > 0) [excerpt, root] = [layout.around(lines, incomplete), undefined];
-  const findings = findMatches(language, excerpt.text, matcher, root);
-  return excerpt.isSoundWith(findings.views[0].errors.map(spanOf)) ? { excerpt, findings } : undefined;
-}
-
-/** As few lines as can be found such that every match has one. */
-function likelyLines(
-  text: string,
-  layout: Layout,
-  { needles, calls, config, patternNodes }: Matcher,
-): number[] | undefined {
-  // Any other rule may be met by the text of a comment.
-  const seeksCode =
-    patternNodes.length > 0 &&
-    patternNodes.every(({ kind }) => !kind.includes("comment")) &&
-    Object.keys(config.rule as object).length === 1 &&
-    !config.constraints;
-  const choices = [rarestOffsets(text, needles), ...calls.map((call) => [...possibleCalls(text, call)])];
-  return choices
-    .filter((offsets) => offsets !== undefined)
-    .map((offsets) => offsets.map((offset) => layout.lineAt(offset)))
-    .map((lines) => (seeksCode ? lines.filter((line) => !layout.isInDocComment(line)) : lines))
-    .sort((a, b) => a.length - b.length)[0];
-}
-
-function rarestOffsets(text: string, needles: Needles): number[] | undefined {
-  if ("text" in needles) {
-    if (needles.ignoreCase || needles.text === "") return undefined;
-    const offsets: number[] = [];
-    for (let at = text.indexOf(needles.text); at >= 0; at = text.indexOf(needles.text, at + 1))
-      offsets.push(at);
-    return offsets;
-  }
-  const parts = ("all" in needles ? needles.all : needles.any).map((part) => rarestOffsets(text, part));
-  const known = parts.filter((part) => part !== undefined);
-  if ("all" in needles) return known.sort((a, b) => a.length - b.length)[0];
-  return known.length === parts.length ? known.flat() : undefined;
 }
