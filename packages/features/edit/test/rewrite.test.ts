@@ -45,6 +45,16 @@ test("a match that is left is listed with its place, and those inside it and bes
   );
 });
 
+test("in a long file, of which only parts are parsed, a draft is still judged beside its neighbours", async () => {
+  const filler = "let unrelated = 0\n".repeat(5);
+  const code = `${filler}const a = b\nkiwi(c)\n${filler}kiwi(d)\nlet e\n`;
+  const { code: written, reasons } = await rewrite("js", code, "kiwi($A)", "[$A].map(fig)");
+  expect(written).toBe(code);
+  expect(reasons).toEqual(Array(2).fill("the result would change how the code around it is read"));
+  const rule = "rule: {kind: call_expression, any: [{pattern: kiwi(c)}, {pattern: kiwi($A)}]}\nfix: fig($A)";
+  await expect(rewrite("js", code, rule, undefined, { type: "ast_rule" })).rejects.toThrow("at src/a.js:7 ");
+});
+
 test("a match whose result would not parse is left, unless that is every match or it is allowed", async () => {
   const code = "x = str(a);\ny = str(...b);\n";
   expect(await rewrite("js", code, "str($A)", "$A.text()")).toMatchObject({

@@ -49,10 +49,10 @@ export class Layout {
     return this.inSkeleton(lines).filter((line, index) => line === lines[index]);
   }
 
-  /** The items that hold these lines, and all of the `whole` spans, which must lie in those items. */
-  around(lines: readonly number[], whole: readonly Span[] = []): Excerpt {
+  /** The items that hold these lines, perhaps with the one on each side, and all of the `whole` spans, which lie in those. */
+  around(lines: readonly number[], whole: readonly Span[] = [], withNeighbours: boolean = false): Excerpt {
     const kept = new Uint8Array(this.file.to);
-    this.keepItems(kept, this.file, inOrder(lines));
+    this.keepItems(kept, this.file, inOrder(lines), withNeighbours);
     for (const { start, end } of whole) kept.fill(1, this.lineAt(start), this.lineAt(end - 1) + 1);
     return this.excerptOf(kept);
   }
@@ -102,27 +102,36 @@ export class Layout {
   }
 
   /** `lines` are in order. */
-  private keepItems(kept: Uint8Array, block: Block, lines: readonly number[]): void {
+  private keepItems(kept: Uint8Array, block: Block, lines: readonly number[], withNeighbours = false): void {
+    const neighbours = withNeighbours
+      ? this.itemsHolding(block, lines).flatMap(({ from, to }) => [from - 1, to])
+      : [];
     // Nothing but its last statement says where an indented block ends.
-    const wanted = this.rules.indented && block !== this.file ? [...lines, block.to - 1] : lines;
-    const among = ({ from, to }: Block): number[] =>
-      wanted.slice(countUpTo(wanted, from - 1), countUpTo(wanted, to - 1));
-    let done = block.from;
-    for (const line of wanted) {
-      if (line < done || line >= block.to) continue;
-      const item = { from: line, to: line + 1, level: block.level };
-      while (item.from > done && !this.startsItem(item.from, block)) item.from--;
-      while (item.to < block.to && !this.startsItem(item.to, block)) item.to++;
-      done = item.to;
+    const last = this.rules.indented && block !== this.file ? [block.to - 1] : [];
+    const wanted = inOrder([...lines, ...neighbours, ...last]);
+    for (const item of this.itemsHolding(block, wanted)) {
       // The comments before the next item can be longer than all that is wanted.
-      let end = Math.max(this.codeLineBefore(item.to), among(item).at(-1) as number) + 1;
+      let end = Math.max(this.codeLineBefore(item.to), linesIn(item, wanted).at(-1) as number) + 1;
       while (end < item.to && this.table.depths[end] === UNCUTTABLE) end++;
       kept.fill(1, item.from, end);
       for (const inner of this.blocksIn(item)) {
         kept.fill(0, inner.from, inner.to);
-        this.keepItems(kept, inner, among(inner));
+        this.keepItems(kept, inner, linesIn(inner, lines), withNeighbours);
       }
     }
+  }
+
+  private itemsHolding(block: Block, lines: readonly number[]): Block[] {
+    const items: Block[] = [];
+    for (const line of lines) {
+      const done = items.at(-1)?.to ?? block.from;
+      if (line < done || line >= block.to) continue;
+      const item = { from: line, to: line + 1, level: block.level };
+      while (item.from > done && !this.startsItem(item.from, block)) item.from--;
+      while (item.to < block.to && !this.startsItem(item.to, block)) item.to++;
+      items.push(item);
+    }
+    return items;
   }
 
   /** The outermost bodies that hold no symbol; with `lines`, only those that hold one of them. */
@@ -222,4 +231,8 @@ export class Layout {
 
 function inOrder(lines: readonly number[]): number[] {
   return lines.toSorted((a, b) => a - b);
+}
+
+function linesIn({ from, to }: Block, sorted: readonly number[]): number[] {
+  return sorted.slice(countUpTo(sorted, from - 1), countUpTo(sorted, to - 1));
 }

@@ -1,14 +1,16 @@
 // A rewrite changes only what its pattern names. Each match is lined up with the pattern (align.ts, match.ts), what the
-// pattern left unnamed is given a place in the replacement (layout.ts, draft.ts), and the file is parsed again to see
+// pattern left unnamed is given a place in the replacement (layout.ts, draft.ts), and the code is parsed again to see
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 
 import type { SgNode } from "@ast-grep/napi";
 import { contains, type Span, shifted } from "@dowse/base";
 import { type Edit, type Restriction, type Rewrite, type RewriteRequest, trimEdit } from "@dowse/engine";
 import { findLanguage, isNotebook, type Language } from "@dowse/languages";
+import { Lines } from "@dowse/sources";
 import { withPlaces } from "../locate.ts";
 import { regionsHolding } from "../source-text.ts";
-import { findMatches, type ParseView } from "../syntax/find.ts";
+import type { ParseView } from "../syntax/find.ts";
+import { findInCode } from "../syntax/find-in-excerpt.ts";
 import { faultNodes, quote } from "../syntax/job.ts";
 import type { Parsed } from "../syntax/repair.ts";
 import { outermost, spanOf, TreeNode } from "../syntax/tree.ts";
@@ -17,7 +19,7 @@ import type { Indentation } from "./draft.ts";
 import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Fix, Rewriter } from "./prepare.ts";
-import { expand, suppressions } from "./rule-fix.ts";
+import { expand, looksBeyondMatch, suppressions } from "./rule-fix.ts";
 import { type Candidate, runTrials } from "./trials.ts";
 
 const INSIDE_ANOTHER = "it lies in what another match changes";
@@ -48,20 +50,25 @@ export function rewriteFile(
   for (const { language, start, end } of regionsHolding(file, rewriters)) {
     const rewriter = rewriters.get(language) as Rewriter;
     const code = file.text.slice(start, end);
-    const findings = findMatches(language, code, rewriter);
-    for (const offset of findings.unreadable) unreadable.push({ start: start + offset });
+    // A draft can run into the statement on either side, as one that starts with a bracket does. It reaches no further.
+    const reach = file.only || looksBeyondMatch(fix, code) ? "all" : "neighbours";
+    const { text, findings, spanInCode } = findInCode(language, code, rewriter, reach);
+    const inFile = (span: Span): Span => shifted(spanInCode(span), start);
+    const offsetInFile = (at: number): number => inFile({ start: at, end: at }).start;
+    const placeOf = (at: number): string => `${file.path}:${new Lines(file.text).lineOf(offsetInFile(at))}`;
+    for (const at of findings.unreadable) unreadable.push({ start: offsetInFile(at) });
     const setting: Setting = {
       language: findLanguage(language) as Language,
       rewriter,
       fix,
-      reader: new MatchReader(rewriter, fix.template, file.path),
+      reader: new MatchReader(rewriter, fix.template, placeOf),
       indentation: { ofTemplate: fix.indentUnit, ofFile: indentUnit(code) },
       only: file.only && { ...file.only, spans: file.only.spans.map((span) => shifted(span, -start)) },
     };
     for (const view of findings.views.filter(({ found }) => found.length > 0)) {
-      const part = rewriteView(view, code, setting);
-      for (const edit of part.edits) all.edits.push(shifted(edit, start));
-      for (const one of part.left) all.left.push({ ...one, start: start + one.start });
+      const part = rewriteView(view, text, setting);
+      for (const edit of part.edits) all.edits.push({ ...edit, ...inFile(edit) });
+      for (const one of part.left) all.left.push({ ...one, start: offsetInFile(one.start) });
       all.nested += part.nested;
       all.matched = all.matched.concat(part.matched);
     }

@@ -49,7 +49,8 @@ export class MatchReader {
   constructor(
     private readonly rewriter: Rewriter,
     private readonly template: readonly Token[],
-    private readonly path: string,
+    /** The path and line of an offset. */
+    private readonly placeOf: (offset: number) => string,
   ) {}
 
   /** `undefined` if the node cannot be lined up with the pattern that matched it. */
@@ -109,7 +110,7 @@ export class MatchReader {
     if (nodes.length > 0 || variables.multiple.includes(name)) return { ...extentOf(nodes), nodes };
     throw new DowseError(
       "bad_pattern",
-      `The match at ${this.path}:${match.native.range().start.line + 1} did not capture $${name}`,
+      `The match at ${this.placeOf(match.start)} did not capture $${name}`,
       "Capture it in every branch of the rule, or run the branches one at a time.",
     );
   }

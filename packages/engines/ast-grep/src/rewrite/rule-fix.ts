@@ -7,6 +7,10 @@ import type { Expansion, Fix } from "./prepare.ts";
 
 const DIRECTIVE = /ast-grep-ignore(?:[ \t]*:([^\n]*))?/g;
 
+export function looksBeyondMatch({ expandStart, expandEnd, ruleId }: Fix, code: string): boolean {
+  return Boolean(expandStart || expandEnd) || (ruleId !== undefined && code.search(DIRECTIVE) !== -1);
+}
+
 export function expand(
   { native, start, end }: TreeNode,
   matcher: Matcher,

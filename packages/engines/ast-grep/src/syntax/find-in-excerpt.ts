@@ -21,9 +21,15 @@ interface CodeFindings {
   spanInCode(span: Span): Span;
 }
 
-/** The matches in some code, of which no more is parsed than they need. */
-export function findInCode(language: string, code: string, matcher: Matcher): CodeFindings {
-  const part = matchInExcerpt(language, code, factRules[language]?.layout, matcher);
+/** The matches in some code. `reach` is the least that must be parsed: their own items, the next ones too, or all. */
+export function findInCode(
+  language: string,
+  code: string,
+  matcher: Matcher,
+  reach: "own" | "neighbours" | "all" = "own",
+): CodeFindings {
+  const rules = reach === "all" ? undefined : factRules[language]?.layout;
+  const part = matchInExcerpt(language, code, rules, matcher, reach === "neighbours");
   if (!part)
     return { text: code, findings: findMatches(language, code, matcher), spanInCode: (span) => span };
   const { excerpt, findings } = part;
@@ -48,12 +54,13 @@ export function matchInExcerpt(
   text: string,
   rules: LayoutRules | undefined,
   matcher: Matcher,
+  withNeighbours: boolean = false,
 ): { excerpt: Excerpt; findings: SyntaxFindings } | undefined {
   const kind = selfContainedKind(language, matcher);
   const layout = kind ? Layout.of(text, rules) : undefined;
   const lines = layout && likelyLines(text, layout, matcher);
   if (!kind || !layout || !lines) return undefined;
-  let excerpt = layout.around(lines);
+  let excerpt = layout.around(lines, [], withNeighbours);
   let root: SgNode | undefined = parse(language, excerpt.text, matcher.sigilIndex);
   // A macro's arguments may hold a match that this tree does not show.
   const kinds = [kind, macros[language]?.kind ?? kind].map((one) => ({ kind: one }));
@@ -62,7 +69,7 @@ export function matchInExcerpt(
     .map(spanOf)
     .filter((span) => excerpt.isCut(span))
     .map((span) => excerpt.spanInFile(span));
-  if (incomplete.length > 0) [excerpt, root] = [layout.around(lines, incomplete), undefined];
+  if (incomplete.length > 0) [excerpt, root] = [layout.around(lines, incomplete, withNeighbours), undefined];
   const findings = findMatches(language, excerpt.text, matcher, root);
   return excerpt.isSoundWith(findings.views[0].errors.map(spanOf)) ? { excerpt, findings } : undefined;
 }

@@ -75,11 +75,11 @@ function misindented(language: string, root: SgNode, code: string): SgNode[] {
     expected !== undefined && (indentOf(node) ?? expected) !== expected;
 
   const statements = [root, ...root.findAll({ rule: { kind: rules.block } })].flatMap((block) => {
-    const own = block
-      .children()
-      .filter((node) => node.isNamed() && !NOT_A_STATEMENT.test(String(node.kind())));
-    const expected = block === root ? "" : own[0] && indentOf(own[0]);
-    return own.find((node) => differs(node, expected)) ?? [];
+    const children = block.namedChildren();
+    const isStatement = (node: SgNode): boolean => !NOT_A_STATEMENT.test(String(node.kind()));
+    const first = children.find(isStatement);
+    const expected = block === root ? "" : first && indentOf(first);
+    return children.find((node) => differs(node, expected) && isStatement(node)) ?? [];
   });
   const clauses = root
     .findAll({ rule: { any: rules.clauses.map((kind) => ({ kind })) } })
