@@ -1,7 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { parse as parseNative, registerDynamicLanguage, type SgNode } from "@ast-grep/napi";
-import { messageOf } from "@dowse/base";
 import { languages } from "@dowse/languages";
 import { locateGrammar, type Registration } from "./grammars.ts";
 
@@ -15,13 +14,14 @@ let collect: (() => void) | undefined;
 
 export const dataDir: string = process.argv[3] ?? "";
 
-export function registerGrammars(): void {
+/** The addon aborts the process if it cannot load one of them. */
+export function registerGrammars(ids: readonly string[]): void {
   const registrations: Record<string, Registration> = {};
-  for (const language of languages) {
+  for (const language of languages.filter(({ id }) => ids.includes(id))) {
     const { id, grammar, patterns } = language;
     if (grammar && "builtIn" in grammar) names.set(id, [grammar.builtIn]);
     const registration = locateGrammar(language, dataDir)?.registration;
-    if (!registration || !opens(registration.libraryPath)) continue;
+    if (!registration) continue;
     const spellings = (patterns?.sigils ?? ["$"]).map((expandoChar, index) => {
       registrations[`${id}${index}`] = { ...registration, expandoChar };
       return `${id}${index}`;
@@ -51,14 +51,4 @@ export function freeTrees(): void {
   if (!collect) setFlagsFromString("--expose-gc");
   collect ??= runInNewContext("gc") as () => void;
   collect();
-}
-
-/** The addon aborts on a library that it cannot open, which would cost every language, so Node tries it first. */
-function opens(library: string): boolean {
-  try {
-    process.dlopen({ exports: {} }, library);
-    return true;
-  } catch (error) {
-    return messageOf(error).includes("self-register");
-  }
 }

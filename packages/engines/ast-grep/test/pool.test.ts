@@ -1,7 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
+import { findLanguage } from "@dowse/languages";
 import { DOWSE_BIN, linkGrammarPacks, makeTree, missingProgram } from "@dowse/testkit";
 import { expect, onTestFinished, test } from "vitest";
+import { locateGrammar } from "../src/grammars.ts";
 import { Parsers } from "../src/pool/parsers.ts";
 
 function start(dataDir = makeTree(), timeoutMs = undefined) {
@@ -18,12 +20,15 @@ test("a pack is found in the data folder alone, as soon as it is installed", asy
   expect([...(await parsers.grammars()).keys()]).toContain("kotlin");
 });
 
-test("a pack whose library is damaged costs that language alone", async () => {
-  const pack = "grammars/node_modules/@ast-grep/lang-kotlin";
+test("a pack whose library is damaged, or is not that grammar's, costs that language alone", async () => {
+  const [kotlin, swift] = ["kotlin", "swift"].map((id) => `grammars/node_modules/@ast-grep/lang-${id}`);
+  const { libraryPath } = locateGrammar(findLanguage("go"), "").registration;
   const dataDir = makeTree({
-    [`${pack}/package.json`]: '{"version":"1"}',
-    [`${pack}/index.js`]: 'module.exports = { libraryPath: __dirname + "/parser.so", extensions: ["kt"] };',
-    [`${pack}/parser.so`]: "not a library",
+    [`${kotlin}/package.json`]: '{"version":"1"}',
+    [`${kotlin}/index.js`]: 'module.exports = { libraryPath: __dirname + "/parser.so", extensions: ["kt"] };',
+    [`${kotlin}/parser.so`]: "not a library",
+    [`${swift}/package.json`]: '{"version":"1"}',
+    [`${swift}/index.js`]: `module.exports = ${JSON.stringify({ libraryPath, extensions: ["swift"] })};`,
   });
   expect((await start(dataDir).grammars()).size).toBe(18);
 });

@@ -5,7 +5,6 @@ import { builtFile, DowseError, killOnExit } from "@dowse/base";
 import type { Batch, FromWorker, JobResult } from "../worker/messages.ts";
 
 export interface ChildOptions {
-  args: readonly string[];
   itemTimeoutMs: number;
   /** Runs at a low priority, and does not keep this process alive even while it works. */
   background: boolean;
@@ -29,8 +28,11 @@ export class Child {
     | { outcomes: JobResult[]; cancelled: boolean; resolve(): void; reject(error: unknown): void }
     | undefined;
 
-  constructor(private readonly options: ChildOptions) {
-    this.process = fork(WORKER, [String(process.pid), ...options.args], {
+  constructor(
+    args: readonly string[],
+    private readonly options: ChildOptions,
+  ) {
+    this.process = fork(WORKER, [String(process.pid), ...args], {
       // Some grammars print, and our own stdout may be a protocol stream.
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       execArgv: [],

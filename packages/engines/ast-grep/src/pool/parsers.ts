@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
-import { DowseError, sumBy } from "@dowse/base";
+import { DowseError, hasCode, sumBy } from "@dowse/base";
 import { MAX_PARSED_BYTES, type Scan, TOO_LARGE_TO_PARSE } from "@dowse/engine";
-import { installedPacks, missingGrammar } from "../grammars.ts";
+import { languages } from "@dowse/languages";
+import { installedPacks, listGrammars, missingGrammar } from "../grammars.ts";
 import type { Jobs } from "../worker/jobs.ts";
 import type { Batch, JobResult } from "../worker/messages.ts";
 import { Child, type ChildOptions } from "./child.ts";
@@ -20,7 +21,7 @@ const MAX_BATCH = 16;
 const GROW_AFTER_MS = 40;
 
 /** Shares items out among up to `size` child processes, which are started as the work calls for them. */
-export class Pool {
+class Pool {
   private readonly tasks: Task[] = [];
   private readonly busy = new Map<Child, Task>();
   private idle: Child[] = [];
@@ -29,6 +30,7 @@ export class Pool {
   private behindMs = 0;
   private behindSince = 0;
   private growing: NodeJS.Timeout | undefined;
+  private args: readonly string[] = [];
 
   constructor(
     private readonly size: number,
@@ -60,8 +62,9 @@ export class Pool {
     return outcomes;
   }
 
-  /** Batches that have not begun go to new processes. */
-  renew(): void {
+  /** Batches that have not begun go to new processes, which are started with `args`. */
+  renew(args: readonly string[]): void {
+    this.args = args;
     for (const child of this.idle.splice(0)) child.end();
     for (const child of this.busy.keys()) this.outdated.add(child);
   }
@@ -106,7 +109,7 @@ export class Pool {
     if (this.waiting === 0) this.behindMs += performance.now() - this.behindSince;
     let child: Child | undefined;
     try {
-      child = this.idle.pop() ?? new Child(this.options);
+      child = this.idle.pop() ?? new Child(this.args, this.options);
       this.busy.set(child, task);
       const items = indices.map((index) => task.items[index]);
       const outcomes = await child.run({ job: task.job, shared: task.shared, items });
@@ -161,23 +164,15 @@ export class Parsers {
     itemTimeoutMs = 10_000,
   ) {
     const size = Math.min(availableParallelism(), 8);
-    const args = [dataDir];
-    this.foreground = new Pool(size, { args, itemTimeoutMs, background: false });
-    this.background = new Pool(Math.ceil(size / 4), {
-      args,
-      itemTimeoutMs: itemTimeoutMs * 6,
-      background: true,
-    });
+    this.foreground = new Pool(size, { itemTimeoutMs, background: false });
+    this.background = new Pool(Math.ceil(size / 4), { itemTimeoutMs: itemTimeoutMs * 6, background: true });
   }
 
   /** The grammars that really load, by language id. Throws if the addon does not. */
   grammars(): Promise<Result<"grammars">> {
     const packs = installedPacks(this.dataDir);
     if (this.loaded?.packs !== packs) {
-      // A process can register grammars only once.
-      this.foreground.renew();
-      this.background.renew();
-      const grammars = this.one("grammars", undefined, undefined);
+      const grammars = this.load();
       this.loaded = { packs, grammars };
       // A failure may pass, but finding that out costs a process, so not on every request.
       const forget = (): void => {
@@ -186,6 +181,30 @@ export class Parsers {
       grammars.catch(() => setTimeout(forget, RETRY_MS).unref());
     }
     return this.loaded.grammars;
+  }
+
+  /** A library that does not load kills the process. That must cost its own language alone, so each is then tried. */
+  private async load(): Promise<Result<"grammars">> {
+    const attempt = (ids: string[]): Promise<Result<"grammars"> | undefined> =>
+      this.restartWith(ids).catch((error) => {
+        if (hasCode(error, "engine_failed")) return undefined;
+        throw error;
+      });
+    const all = await attempt(languages.flatMap(({ id, grammar }) => (grammar ? id : [])));
+    if (all) return all;
+    const installed = listGrammars(this.dataDir).filter(({ state }) => state === "ready");
+    const bundled = installed.flatMap(({ language, pack }) => (pack ? [] : language));
+    // If it fails with none at all, the fault is the addon's own.
+    const sound = (await attempt(bundled)) ?? (await this.restartWith([]));
+    for (const { language } of installed)
+      if (!sound.has(language) && (await attempt([language]))) sound.add(language);
+    return this.restartWith([...sound]);
+  }
+
+  /** A process can register grammars only once. */
+  private restartWith(ids: readonly string[]): Promise<Result<"grammars">> {
+    for (const pool of [this.foreground, this.background]) pool.renew([this.dataDir, ...ids]);
+    return this.one("grammars", undefined, undefined);
   }
 
   /** Runs a job on one item, and throws if that fails. */

@@ -1,4 +1,4 @@
-// The entry point of a parser process: `node parser.js PARENT_PID DATA_DIR`.
+// The entry point of a parser process: `node parser.js PARENT_PID DATA_DIR LANGUAGE...`.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { DowseError, messageOf } from "@dowse/base";
@@ -29,7 +29,7 @@ async function load(): Promise<Record<string, Job> | undefined> {
   try {
     const { jobs } = await import("./jobs.ts");
     const native = await import("../native.ts");
-    native.registerGrammars();
+    native.registerGrammars(process.argv.slice(4));
     ({ freeTrees } = native);
     await send({ ready: true });
     return jobs as Record<string, Job>;
