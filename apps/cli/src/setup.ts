@@ -1,5 +1,6 @@
 import { DowseError, Style } from "@dowse/library";
 import { confirm } from "@dowse/manager";
+import { checkStdioOptions } from "@dowse/mcp/options";
 import {
   applySetup,
   CLIENTS,
@@ -43,6 +44,7 @@ export async function runSetup(words: string[], options: SetupOptions): Promise<
     throw new DowseError("bad_input", `Unexpected argument "${serverArgs[0]}"`, hint);
   }
   if (options.remove) return remove(machine, client ? [client] : CLIENTS, options);
+  checkStdioOptions(serverArgs);
   const scope = options.scope ?? "user";
   if (options.print) return print(snippetFor(machine, client, scope, serverArgs));
 

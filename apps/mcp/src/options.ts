@@ -45,10 +45,7 @@ Options:
 
 export function parseOptions(argv: string[]): ServerOptions & { help: boolean; version: boolean } {
   const { values, positionals } = parseFlags(argv);
-  const toolsets = (values.toolsets ?? "code").split(",").map((name) => name.trim()) as Toolset[];
-  const unknown = toolsets.find((name) => !TOOLSETS.includes(name));
-  if (unknown !== undefined)
-    throw new DowseError("bad_input", `Unknown toolset "${unknown}"`, `Use any of: ${TOOLSETS.join(", ")}.`);
+  const toolsets = parseToolsets(values.toolsets);
   if (values.repository !== undefined) toolsets.push("git", "git-write");
   const httpOnly = (["http-name", "allow-writes"] as const).find((flag) => values[flag]);
   if (httpOnly && values.http === undefined)
@@ -75,6 +72,25 @@ export function parseOptions(argv: string[]): ServerOptions & { help: boolean; v
     help: values.help ?? false,
     version: values.version ?? false,
   };
+}
+
+/** Throws unless a client could start the server with these arguments. It looks at no folder, since a client may expand them. */
+export function checkStdioOptions(argv: string[]): void {
+  const { values } = parseFlags(argv);
+  parseToolsets(values.toolsets);
+  if (values.http !== undefined)
+    throw new DowseError(
+      "bad_input",
+      "A client's entry starts a server on stdio, so it cannot have --http",
+      "Run `dowse mcp --http PORT` yourself, and give the client its URL.",
+    );
+}
+
+function parseToolsets(list: string = "code"): Toolset[] {
+  const toolsets = list.split(",").map((name) => name.trim()) as Toolset[];
+  const unknown = toolsets.find((name) => !TOOLSETS.includes(name));
+  if (unknown === undefined) return toolsets;
+  throw new DowseError("bad_input", `Unknown toolset "${unknown}"`, `Use any of: ${TOOLSETS.join(", ")}.`);
 }
 
 function hostNames(flag: string, lists: string[] = []): string[] {

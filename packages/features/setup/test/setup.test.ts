@@ -136,6 +136,33 @@ test("JSON keeps every line it had, with its mark, tabs, comments and line ends"
   expect(diffOf(change).join("\n")).not.toContain("hunter2");
 });
 
+test.each([
+  [
+    "cursor",
+    ".cursor/mcp.json",
+    '{"mcpServers":{"a":{"args":["hunter2"]},"dowse":{"env":{"KEY":"hunter2"}}}}',
+  ],
+  ["codex", ".codex/config.toml", "[mcp_servers.dowse]\nenv = { KEY = 'hunter2' }\n"],
+])("the preview for %s shows dowse's own values, and no key that shares a changed line", (id, file, text) => {
+  const machine = machineWith({ [file]: text });
+  const changes = [plan(machine, id).changes[0], ...planRemoval(machine, [findClient(id)], ["user"]).changes];
+  const preview = changes.flatMap(diffOf).join("\n");
+  expect(preview).toContain(copy.script);
+  expect(preview).toMatch(/KEY"? ?[:=] ?"…"/);
+  expect(preview).not.toContain("hunter2");
+});
+
+test.each([
+  ["--bogus", "Unknown option"],
+  ["--http=0", "cannot have --http"],
+])("the server's option %s is refused before anything is shown or started", (option, message) => {
+  const run = runCli(["setup", "cursor", "--print", "--", option], {
+    cwd: makeTree(),
+    env: { HOME: makeTree() },
+  });
+  expect(run).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+});
+
 test.each(["", "// only a comment", "{}", '{"a":1}', '{"mcpServers":{}}'])("JSON grows from %j", (text) => {
   const after = edited(".cursor/mcp.json", text, "cursor");
   expect(formatOf(".json").read(after).mcpServers.dowse.args).toEqual([copy.script, "mcp", FOLDER]);

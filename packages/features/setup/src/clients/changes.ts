@@ -22,6 +22,8 @@ export interface ConfigChange {
   after: string | undefined;
   /** The whole file is dowse's own, so its lines are not worth showing. */
   isOwn?: boolean;
+  /** For a file of settings: the only strings whose values may be shown, since any other may be an API key. */
+  shownValues?: readonly unknown[];
 }
 
 /** The change that gives one of dowse's own files this text, or deletes it, if one is needed. */
@@ -74,10 +76,21 @@ export function emptied(path: string, rest: string): string | undefined {
   return lstatSync(path).isSymbolicLink() ? rest : undefined;
 }
 
-/** With no lines of context, since the neighbouring entries often hold API keys. */
-export function diffOf({ before = "", after = "" }: ConfigChange): string[] {
+/** A quoted string of JSON or TOML, and the sign that makes it a key. */
+const STRING = /("(?:\\.|[^"\\])*"|'[^']*')(\s*[:=])?/g;
+
+/** With no lines of context. A neighbour on a changed line, as in a file of one line, has its values masked. */
+export function diffOf({ before = "", after = "", shownValues }: ConfigChange): string[] {
+  const shown = shownValues?.map((value) => JSON.stringify(value));
+  const masked = (line: string): string =>
+    line.replace(STRING, (whole, text, keySign) =>
+      !shown || keySign || shown.includes(text) ? whole : '"…"',
+    );
   return structuredPatch("", "", before, after, "", "", { context: 0, stripTrailingCr: true }).hunks.flatMap(
-    ({ newStart, lines }) => [`@@ line ${newStart}`, ...lines.filter((line) => !line.startsWith("\\"))],
+    ({ newStart, lines }) => [
+      `@@ line ${newStart}`,
+      ...lines.filter((line) => !line.startsWith("\\")).map(masked),
+    ],
   );
 }
 

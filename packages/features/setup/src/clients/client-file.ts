@@ -34,13 +34,14 @@ export class ClientFile {
     return ["url", "serverUrl", "httpUrl"].some((field) => this.entry?.[field] !== undefined);
   }
 
-  /** The file's text with these fields in dowse's entry. */
-  withFields(fields: ConfigTable): string {
+  /** The change that puts these fields in dowse's entry, if it lacks any. */
+  update(fields: ConfigTable): ConfigChange[] {
     const format = formatOf(this.path);
     const changed = Object.entries(fields).filter(([name, value]) => !sameData(this.entry?.[name], value));
-    return this.edit({ ...this.entry, ...fields }, () =>
+    const after = this.edit({ ...this.entry, ...fields }, () =>
       format.set(this.body, this.key, SERVER_NAME, Object.fromEntries(changed)),
     );
+    return after === this.text ? [] : [this.changeTo(after, fields)];
   }
 
   /** The change that takes dowse's entry out, if there is one. */
@@ -48,12 +49,19 @@ export class ClientFile {
     if (!this.entry || this.isRemote) return [];
     const rest = this.edit(undefined, () => formatOf(this.path).remove(this.body, this.key, SERVER_NAME));
     const isBlank = /^\s*(\{\s*\}\s*)?$/.test(rest);
-    return [{ path: this.path, before: this.text, after: isBlank ? emptied(this.path, rest) : rest }];
+    return [this.changeTo(isBlank ? emptied(this.path, rest) : rest)];
   }
 
   refusal(problem: string): DowseError {
     const hint = `It was left alone. Mend it, or edit it by hand: \`dowse setup ${this.client.id} --print\` shows the entry.`;
     return new DowseError("setup", `${this.path} ${problem}`, hint);
+  }
+
+  private changeTo(after: string | undefined, fields: ConfigTable = {}): ConfigChange {
+    // The entry's old variables are the user's own, and may hold the judge's key.
+    const { env: _env, ...old } = this.entry ?? {};
+    const values = [old, fields, fields.env ?? {}].flatMap((table) => Object.values(table).flat());
+    return { path: this.path, before: this.text, after, shownValues: values };
   }
 
   /** Reads the edited text back, to prove that it holds `entry` and that nothing else has changed. */

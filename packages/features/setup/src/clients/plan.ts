@@ -73,10 +73,9 @@ export function planSetup(
   const localCopy = isPortable ? undefined : copy;
   const entry = entryFor(machine, withRoot(machine, client, scope, merged), localCopy);
   const fields = fieldsOf(machine, client, entry.launch, file.entry);
-  const after = file.withFields(fields);
   return {
     changes: [
-      ...(after === file.text ? [] : [{ path: file.path, before: file.text, after }]),
+      ...file.update(fields),
       ...(entry.launcher ? ownFileChanges(launcherPath(machine), entry.launcher) : []),
       ...skill,
     ],
