@@ -30,6 +30,8 @@ export function toolOf(operation: Operation, { offline }: ServerOptions, isFirst
   const schema = inputSchemaOf(operation);
   const root = { type: "string", ...(isFirst && { description: ROOT_MEANING }) };
   const { name, description, effect, hints, unlisted = [] } = operation;
+  // The `target` of a git tool is a revision.
+  const mayFetch = !offline && operation.toolset === "code" && takesTarget(operation);
   const listed = Object.entries(schema.properties).filter(([argument]) => !unlisted.includes(argument));
   return {
     name,
@@ -42,7 +44,7 @@ export function toolOf(operation: Operation, { offline }: ServerOptions, isFirst
       readOnlyHint: effect === "read",
       ...(hints && { destructiveHint: hints.destructive, idempotentHint: hints.idempotent }),
       // Unsaid, it is true.
-      ...((offline || !takesTarget(operation)) && { openWorldHint: false }),
+      ...(!mayFetch && { openWorldHint: false }),
     },
     ...(MAIN_TOOLS.includes(name) && { _meta: { "anthropic/alwaysLoad": true } }),
   };

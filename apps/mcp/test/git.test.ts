@@ -13,6 +13,7 @@ test("--repository serves the repository that holds the folder, with both toolse
   const { client, call } = await start("-r", join(root, "sub"));
   const { tools } = await client.listTools();
   expect(tools.filter(({ name }) => name.startsWith("git_"))).toHaveLength(14);
+  expect(tools.find(({ name }) => name === "git_diff")?.annotations?.openWorldHint).toBe(false);
   expect(tools.find(({ name }) => name === "git_reset")?.annotations).toMatchObject({
     readOnlyHint: false,
     destructiveHint: true,

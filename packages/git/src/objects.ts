@@ -28,6 +28,9 @@ export async function resolveCommit(repository: Repository, revision: string): P
 
 async function adviceOnUnknown(repository: Repository, revision: string): Promise<string> {
   if (!(await headCommit(repository))) return "The current branch has no commits yet.";
+  if (await lookUp(repository, `HEAD:${revision}`))
+    return `That is a path. The diff and history tools take one, and git_show takes HEAD:${revision}.`;
+  if (/\s|\.\./.test(revision)) return "Give one revision, with no range, option or path.";
   const names = await repository.text(["for-each-ref", "--format=%(refname:lstrip=2)"]);
   // The usual slips: a tag's `v`, a remote's name, letter case and the other name of the default branch.
   const stemOf = (name: string): string =>

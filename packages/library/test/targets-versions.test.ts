@@ -374,7 +374,7 @@ test("the name by which the project imports a package means that package, and no
   };
   await expectMeanings(root, meanings, { GOMODCACHE });
   const { warnings } = await open(root, NOTHING_INSTALLED).listFiles({ target: "pypi:PIL" });
-  expect(warnings).toEqual(["The project imports PIL from pillow, where it is PIL/__init__.py."]);
+  expect(warnings).toEqual(["PIL is PIL/__init__.py in the project's dependency pillow."]);
 });
 
 test("no path below a local or replaced Go module goes to the proxy", async () => {

@@ -54,7 +54,7 @@ async function openByImportName(
       const target = await openChosen(choice, project, context);
       const path = (await provider.paths(target.folder)).find((one) => existsSync(join(target.folder, one)));
       if (!path) continue;
-      const fact = `The project imports ${importName} from ${provider.name}, where it is ${path}`;
+      const fact = `${importName} is ${path} in the project's dependency ${provider.name}`;
       // The other side of a comparison has a version, and so would be the registry's package.
       if (context.published)
         throw new DowseError("bad_input", fact, `Use ${scheme}:${provider.name} as the target.`);

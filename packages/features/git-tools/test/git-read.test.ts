@@ -299,5 +299,7 @@ test("an unknown revision is answered with the names that are close to it", asyn
     expect(await refusal("git_show", { revision })).toBe(
       `bad_input: Unknown revision ${revision} Close names: ${name}.`,
     );
+  expect(await refusal("git_diff", { target: "a.txt" })).toContain("That is a path");
+  expect(await refusal("git_show", { revision: "main..main" })).toContain("Give one revision");
   expect(await refusal("git_show", { revision: "v1.3.0" })).toContain("Give a branch");
 });

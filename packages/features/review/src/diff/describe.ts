@@ -55,7 +55,8 @@ export async function describeChange(
   const exports = offset === 1 ? await change.exports?.() : undefined;
   const exportText = (one: DiffExport): string => renderExport(one, plain);
   if (exports && isBrief) {
-    request.report.add("shortened", "The symbols view lists every export and file that changed.");
+    if (change.files.length > 0)
+      request.report.add("shortened", "The symbols view lists every export and file that changed.");
     return {
       ...totals,
       exports: room.fit(exports, exportText, 1),
