@@ -20,7 +20,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { clientRoots } from "./client-roots.ts";
 import type { McpSession } from "./session.ts";
-import { CALL_TIMEOUT_MS, callTool, offeredOperations, toolOf } from "./tools.ts";
+import { CALL_TIMEOUT_MS, callTool, offeredOperations, toolOf, whyWithheld } from "./tools.ts";
 
 const STATUS_RESOURCE = {
   uri: "dowse://index/status",
@@ -60,7 +60,7 @@ export function createServer(
     tools: offered.map((operation, index) => toolOf(operation, session.options, index === 0)),
   }));
   server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const operation = named("tool", params.name, offered);
+    const operation = named("tool", params.name, offered, whyWithheld(params.name, session.options));
     return inWorkspace(context, (open) =>
       callTool(operation, params.arguments ?? {}, open, context, session),
     );
@@ -85,13 +85,18 @@ export function createServer(
   return server;
 }
 
-function named<Item extends { name: string }>(kind: string, wanted: string, offered: readonly Item[]): Item {
+function named<Item extends { name: string }>(
+  kind: string,
+  wanted: string,
+  offered: readonly Item[],
+  reason?: string,
+): Item {
   const found = offered.find(({ name }) => name === wanted);
   if (found) return found;
   const known = offered.map(({ name }) => name).join(", ");
   throw new ProtocolError(
     ProtocolErrorCode.InvalidParams,
-    `Unknown ${kind} ${wanted}. The ${kind}s are: ${known}`,
+    `${reason ?? `Unknown ${kind} ${wanted}`}. The ${kind}s are: ${known}`,
   );
 }
 

@@ -23,6 +23,15 @@ export function offeredOperations({ toolsets, readOnly }: ServerOptions): Operat
   );
 }
 
+/** Why this server does not offer a tool that dowse has. */
+export function whyWithheld(name: string, { toolsets }: ServerOptions): string | undefined {
+  const toolset = Object.values(operations).find((one) => one.name === name)?.toolset;
+  if (!toolset) return undefined;
+  return toolsets.includes(toolset)
+    ? `${name} writes, and this server is read-only`
+    : `${name} is in the toolset ${toolset}, which this server's --toolsets leaves out`;
+}
+
 const ROOT_MEANING = "Any tool: work in this git worktree, other root or subfolder";
 
 /** Clients show a model every tool at once, so only the first of them says what `root` means. */

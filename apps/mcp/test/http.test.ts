@@ -80,7 +80,11 @@ describe("with the defaults", () => {
     if (kind !== "version 1") expect(client.getProtocolEra()).toBe(kind === "auto" ? "modern" : "legacy");
     const { tools } = await client.listTools();
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
-    await expect(call("replace", {})).rejects.toMatchObject({ code: -32602 });
+    await expect(call("replace", {})).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining("this server is read-only"),
+    });
+    await expect(call("git_log", {})).rejects.toThrow("is in the toolset git");
     expect(await call("list_files", { includeHidden: true })).toBe(
       "1 file\na.ts\nNote: Left out 1 file that may hold secrets. --allow-secrets includes such files.",
     );

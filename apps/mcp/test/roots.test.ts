@@ -82,6 +82,14 @@ test("Codex: started in its own folder, an empty answer says where it looked", a
   expect(await call("search", { query: "kiwi" })).not.toContain("Looked in");
 });
 
+test("with several roots, an empty answer names those that it did not look in", async () => {
+  const { call } = await connect({ args: [launch, added] });
+  expect(await call("search", { query: "plum" })).toContain(`pass it as root: ${added}.`);
+  expect(await call("read", { locators: ["#plum"] })).toContain(`pass it as root: ${added}.`);
+  for (const input of [{ query: "kiwi" }, { query: "plum", root: added }, { query: "plum", path: added }])
+    expect(await call("search", input)).not.toContain("Looked in");
+});
+
 test("a root that is a file grants that file alone", async () => {
   const roots = [uriOf(join(added, "added.txt"))];
   const { call, send } = await connect({ listRoots: () => roots });

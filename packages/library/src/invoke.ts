@@ -18,8 +18,9 @@ import { noteInterruptedApply } from "@dowse/edit";
 import { BackgroundFill } from "@dowse/indexing";
 import pLimit from "p-limit";
 import {
-  answerFromGuessedRoot,
+  answerWithNoteIfEmpty,
   chosenWorkspace,
+  noteOnRoots,
   noteTreeOfWrite,
   withWorktreesInHint,
 } from "./root-argument.ts";
@@ -82,9 +83,11 @@ async function run(
     if (typeof normal.searchId === "string") restoreTarget(store, normal);
     // In the git tools, `target` is a revision.
     if (normal.target === undefined || operation.toolset !== "code") {
-      const fromRoot = workspace.options.rootIsGuessed && !isRootChosen ? answerFromGuessedRoot : answer;
+      const note = isRootChosen ? undefined : noteOnRoots(workspace, normal);
       try {
-        return await fromRoot(request, operation, normal);
+        return await (note
+          ? answerWithNoteIfEmpty(request, operation, normal, note)
+          : answer(request, operation, normal));
       } catch (error) {
         const followed = error instanceof OutsideProject && inTarget(operation, normal, error);
         if (!followed) throw error;

@@ -88,13 +88,22 @@ export function noteTreeOfWrite({ access, report }: Request, { path, repo_path }
   report.add("repository", `This applies to the tree at ${top}.${advice}`);
 }
 
-/** Some clients start servers in their own folder, where a bare "No matches" would be believed. */
-export async function answerFromGuessedRoot(
+/** What a call that chose no root must be told if it finds nothing, since a bare "No matches" would be believed. */
+export function noteOnRoots({ access, options }: Workspace, { path, paths }: Arguments): string | undefined {
+  // Some clients start servers in their own folder.
+  if (options.rootIsGuessed)
+    return `Looked in ${access.base}, where the server was started. If that is not the project, name it: \`dowse mcp DIR\`.`;
+  const others = access.folders.filter((folder) => !isInside(access.base, folder));
+  if (others.length === 0 || path || paths) return undefined;
+  return `Looked in ${access.base}. To look in another root, pass it as root: ${listed(others, TREES_NAMED)}.`;
+}
+
+export async function answerWithNoteIfEmpty(
   request: Request,
   operation: Operation,
   normal: Arguments,
+  note: string,
 ): Promise<Answer> {
-  const note = `Looked in ${request.access.base}, where the server was started. If that is not the project, name it: \`dowse mcp DIR\`.`;
   try {
     const found = await answer(request, operation, normal);
     if (operation.found?.(found.output) !== false) return found;
