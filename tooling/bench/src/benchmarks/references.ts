@@ -90,14 +90,14 @@ async function callersOf(definition: Definition): Promise<Page["references"]> {
   return all;
 }
 
-/** Go files that the build leaves out are invisible to gopls, so a call in one is neither right nor wrong. */
+/** The oracle sees no file outside its folder, nor one that a Go build leaves out, so a call in one is neither right nor wrong. */
 function isUnseen(place: Place): boolean {
   const { path } = place;
+  if (!isInFolder(place, values.within)) return true;
   if (values.oracle !== "gopls") return false;
   const otherPlatform =
     /_(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|plan9|solaris|wasip1|wasm|windows|zos|386|arm\w*|loong64|mips\w*|ppc\w+|riscv64|s390x)(_\w+)?\.go$/;
   return (
-    !isInFolder(place, values.within) ||
     otherPlatform.test(path) ||
     /(^|\/)(_|testdata\/|cmd\/)/.test(path) ||
     /^\/\/go:build /m.test(readFileSync(`${corpus}/${path}`, "utf8"))

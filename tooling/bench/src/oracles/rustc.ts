@@ -39,7 +39,7 @@ export function rustcOracle(corpus: string): Oracle {
     const used = definitions[Number(/^use of deprecated .*#(\d+)$/.exec(message?.message)?.[1])];
     if (!used) return [];
     const [{ file_name: path, line_end: line, column_end: end, text }] = message.spans;
-    const isCall = /^(::<.*>)?\(/.test([...text.at(-1).text].slice(end - 1).join(""));
+    const isCall = /^(::<.*>)?\(/.test([...(text.at(-1)?.text ?? "")].slice(end - 1).join(""));
     return isCall ? { ...used, path, line, column: end - used.name.length } : [];
   });
   return oracleOf(definitions, calls);
