@@ -145,8 +145,11 @@ export interface RenameRules {
   usedFrom?: RegExp;
   /** A top-level type and the file that bears its name must keep one name. */
   typeNamesFile?: boolean;
-  /** A `declaration` of a module with no body, whose group is the name, finds its file by that name unless its head has `ownPath`. */
-  moduleFiles?: { declaration: RegExp; ownPath: RegExp };
+  /**
+   * A `declaration` of a module with no body, whose group is the name, finds its file by that name unless its head has `ownPath`.
+   * A file or folder with a `reserved` name means something to the build.
+   */
+  moduleFiles?: { declaration: RegExp; ownPath: RegExp; reserved: RegExp };
   /** Tested on a declaration's head, from its decorators to its body: it says that it overrides something. */
   overrides?: RegExp;
   /** Tested likewise: a parameter of its name asks for it, as with a pytest fixture. */
@@ -212,6 +215,8 @@ export interface ModuleFinder {
   find(module: string, from: string, inside: readonly string[]): ModuleAnswer;
   /** The module that is reached as a member of another, as a Python package's are. */
   child?(parent: ModuleLocation, name: string): ModuleLocation | undefined;
+  /** Where the files of its children lie, if that follows from its own name. */
+  folderOf?(module: ModuleLocation): string;
   /** What an import that gives no name of its own binds. */
   nameOf?(module: string, from: string): string;
   /** The only files of a module that can declare `name`. */

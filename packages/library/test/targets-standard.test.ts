@@ -80,6 +80,24 @@ test("a Rust name is followed through a module that is imported, or that has no 
   expect(items.map(({ id }) => id)).toEqual(["std/src/io/mod.rs#copy", "std/src/lib.rs#inline.Peel"]);
 });
 
+test("a Rust name is followed into a crate that the standard library renames", async () => {
+  const library = makeTree({
+    "std/src/lib.rs": "extern crate alloc as alloc_crate;\npub use alloc_crate::fmt;\npub mod sync;",
+    "std/src/sync/mod.rs": "pub use alloc_crate::sync::Arc;",
+    "alloc/Cargo.toml": '[package]\nname = "alloc"',
+    "alloc/src/lib.rs": "pub mod fmt;\npub mod sync;",
+    "alloc/src/sync.rs": "pub struct Arc;",
+    "alloc/src/fmt.rs": "pub use core::fmt::Display;",
+    "core/Cargo.toml": '[package]\nname = "core"',
+    "core/src/lib.rs": "pub mod fmt;",
+    "core/src/fmt/mod.rs": "pub trait Display {}",
+  });
+  const code = "use std::{fmt, sync::Arc};\nfn f(a: Arc, d: &dyn fmt::Display) {}";
+  const dowse = open(makeTree({ "Cargo.toml": "", "src/main.rs": code }), { ...env, RUST_SRC_PATH: library });
+  const { items } = await dowse.read({ locators: ["src/main.rs:2#Arc", "src/main.rs:2#Display"] });
+  expect(items.map(({ id }) => id)).toEqual(["alloc/src/sync.rs#Arc", "core/src/fmt/mod.rs#Display"]);
+});
+
 test("what is missing is named", async () => {
   const dowse = open(root, { ...env, DOWSE_RUSTC_PATH: rustc(makeTree()) });
   await expect(pathsIn(dowse, "rust:std")).rejects.toMatchObject({

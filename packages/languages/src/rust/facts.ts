@@ -153,7 +153,11 @@ export const rustFacts: FactRules = {
     rename: {
       calledByName: /^(?:pub )?(?:async )?fn main\(/,
       usedFrom: /\.(lalrpop|udl)$/,
-      moduleFiles: { declaration: /\bmod\s+(?:r#)?(\$?\w+)\s*;/, ownPath: /#\[\s*path\s*=/ },
+      moduleFiles: {
+        declaration: /\bmod\s+(?:r#)?(\$?\w+)\s*;/,
+        ownPath: /#\[\s*path\s*=/,
+        reserved: /^(mod|lib|main|bin)$/,
+      },
     },
     qualifiedNames: "relative",
     pathRoots: rust.pathRoots,
