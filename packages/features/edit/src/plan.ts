@@ -92,7 +92,7 @@ export class Plan {
     editedBytes(this.addFile(opened, structuredClone(edits)), saved);
   }
 
-  /** Gives a file another path of its source, in a folder that exists. It may also have edits. */
+  /** Gives a file another path of its source. It may also have edits. */
   move(opened: OpenFile, to: string): void {
     const { source, path } = opened;
     const move = { absolute: source.absolute(to), shown: source.shown(to) };

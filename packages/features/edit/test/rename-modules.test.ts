@@ -33,15 +33,39 @@ test("a module inside another finds its file in that one's folder", async () => 
   expectFiles({ "src/lib.rs": lib, "src/a/fig.rs": "// inner\n", "src/kiwi.rs": "// other\n" }, "fig");
 });
 
+test.each([
+  ["pub mod «kiwi»;\n", { "src/kiwi/mod.rs": "pub mod a;\n" }],
+  ["pub mod «kiwi»;\n", { "src/kiwi.rs": "pub mod a;\n" }],
+  ["pub mod «kiwi» { pub mod a; }\n", {}],
+])("a module takes its folder along, and undo brings it back: %s %j", async (declaration, own) => {
+  const lib = { "src/lib.rs": `${declaration}fn f() { «kiwi»::a::peel() }\n` };
+  const moved = {
+    ...own,
+    "src/kiwi/a.rs": "mod b;\npub fn peel() {}\n",
+    "src/kiwi/a/b.rs": "use crate::«kiwi»::a::peel;\n",
+    "src/kiwi/words.txt": "skin\n",
+  };
+  lay({ ...lib, ...moved });
+  await apply("src/lib.rs#kiwi", "fig");
+  const after = Object.entries(moved).map(([path, text]) => [path.replace("kiwi", "fig"), text]);
+  expectFiles({ ...lib, ...Object.fromEntries(after) }, "fig");
+  expect(existsSync(join(root, "src/kiwi"))).toBe(false);
+  await dowse.undo({});
+  expectFiles({ ...lib, ...moved });
+  expect(existsSync(join(root, "src/fig"))).toBe(false);
+});
+
 test("a module that is given its path leaves the file alone", async () => {
   const files = { "src/lib.rs": '#[path = "kiwi.rs"]\nmod «kiwi»;\n', "src/kiwi.rs": "" };
   await rename(files, "src/lib.rs#kiwi", "fig");
 });
 
 test.each([
-  ["does not move folders", "fig", { "src/kiwi/mod.rs": "" }],
-  ["does not move folders", "fig", { "src/kiwi.rs": "mod a;\n", "src/kiwi/a.rs": "" }],
-  ["does not move folders", "fig", { "src/lib.rs": "mod kiwi { mod a; }\n", "src/kiwi/a.rs": "" }],
+  ["src/fig already exists", "fig", { "src/kiwi/mod.rs": "", "src/fig/notes.txt": "" }],
+  ["has a meaning of its own", "bin", { "src/kiwi/mod.rs": "" }],
+  ["src/kiwi/logo.png lies in its folder", "fig", { "src/kiwi/mod.rs": "", "src/kiwi/logo.png": "\0" }],
+  [".gitignore may name src/kiwi", "fig", { "src/kiwi/mod.rs": "", ".gitignore": "/src/kiwi/own.rs\n" }],
+  ["build.rs may name src/kiwi", "fig", { "src/kiwi/mod.rs": "", "build.rs": 'read("src/kiwi/a.txt");\n' }],
   ["its file was not found", "fig", {}],
   ["has a meaning of its own", "main", { "src/kiwi.rs": "" }],
   ["src/fig/mod.rs already exists", "fig", { "src/kiwi.rs": "", "src/fig/mod.rs": "" }],

@@ -7,13 +7,16 @@ import {
   fstatSync,
   ftruncateSync,
   lstatSync,
+  mkdirSync,
   openSync,
   realpathSync,
   renameSync,
+  rmdirSync,
   writeFileSync,
 } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { pathsUpFrom } from "@dowse/base";
 
 /** The least that a write which is cut short puts on disk. */
 const SECTOR_BYTES = 512;
@@ -42,9 +45,16 @@ export function overwrite(path: string, content: Buffer, observer: WriteObserver
   }
 }
 
+/** Makes the folders that the file needs, and removes those that it leaves empty. */
 export function move(from: string, to: string): void {
   assertMovable(from, to);
+  mkdirSync(dirname(to), { recursive: true, mode: lstatSync(dirname(from)).mode });
   renameSync(from, to);
+  try {
+    for (const folder of pathsUpFrom(dirname(from))) rmdirSync(folder);
+  } catch {
+    // It stops at the first folder that holds anything, which the one above `to` does.
+  }
 }
 
 export function assertWritable(path: string): void {
@@ -56,8 +66,9 @@ export function assertWritable(path: string): void {
 
 export function assertMovable(from: string, to: string): void {
   if (isTaken(to, from)) throw new Error("its new name is taken");
-  if (!hasExactName(dirname(to))) throw new Error("its new folder is gone, or is a link");
-  for (const path of [from, to]) accessSync(dirname(path), constants.W_OK);
+  const home = pathsUpFrom(dirname(to)).find((folder) => lstatSync(folder, { throwIfNoEntry: false })) ?? "";
+  if (!hasExactName(home)) throw new Error("its new folder is a link");
+  for (const folder of [dirname(from), home]) accessSync(folder, constants.W_OK);
 }
 
 /** Whether moving `from` to `path` would overwrite something. Where case is ignored, both may name one file. */

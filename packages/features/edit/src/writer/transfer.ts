@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { dirname } from "node:path";
-import { DowseError, errnoOf, pacer } from "@dowse/base";
+import { DowseError, errnoOf, pacer, pathsUpFrom } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { readListedFile, reasonOf } from "@dowse/sources";
 import type { Journal, JournalFile, Side } from "./journal.ts";
@@ -116,7 +116,8 @@ export async function sync(files: readonly JournalFile[], side: Side, request: R
     );
   }
   const moved = files.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : []));
-  for (const folder of new Set(moved.map((path) => dirname(path)))) await syncFolder(folder);
+  // A move may have made or removed the folders above a file.
+  for (const folder of new Set(moved.flatMap((path) => pathsUpFrom(dirname(path))))) await syncFolder(folder);
 }
 
 function cannotWrite(request: Request, path: string, error: unknown): DowseError {
