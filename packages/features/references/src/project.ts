@@ -14,6 +14,8 @@ import { anyText, hasWord } from "./words.ts";
 
 const MAX_SOUGHT_TYPES = 300;
 
+type TextTest = (text: string, path: string) => boolean;
+
 /**
  * The files of one source as one query sees them: each is parsed when first needed, and only once. Parsing is
  * asynchronous and resolving is not, so whatever may need another file runs inside `resolve` or `resolveEach`.
@@ -61,11 +63,12 @@ export class Project extends ProjectText implements ProjectFiles {
   }
 
   /** Parses the source files that `accept` takes from those that hold the needles. In result order. */
-  async search(
-    containing: Needles,
-    accept: (text: string, path: string) => boolean,
-    family?: string,
-  ): Promise<Unit[]> {
+  async search(containing: Needles, accept: TextTest, family?: string): Promise<Unit[]> {
+    return this.include(await this.loadInTime(await this.pathsWhere(containing, accept, family)));
+  }
+
+  /** The files that `search` would parse. */
+  async pathsWhere(containing: Needles, accept: TextTest, family?: string): Promise<string[]> {
     const paths = new Set<string>();
     const isCode = (file: SourceFile): boolean =>
       this.languageOfFile(file) !== undefined && !isInDocument(file.path);
@@ -88,7 +91,7 @@ export class Project extends ProjectText implements ProjectFiles {
       }
     }
     for (const path of paths) this.passedOver.delete(path);
-    return this.include(await this.loadInTime([...paths]));
+    return [...paths];
   }
 
   /** Parses the files of a family of languages that hold any of these words. */

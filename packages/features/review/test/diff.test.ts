@@ -244,6 +244,20 @@ test("tests are found through callers and aliases, and no further away once ther
   expect(await output("diff")).toMatchObject({ testCount: 21, testDepth: 1 });
 });
 
+test("of very many tests that name the change, the nearest are read, and the reply says so", async () => {
+  const test = (way) => `import { kiwi } from "${way}/kiwi";\nkiwi();\n`;
+  const far = Array.from({ length: 60 }, (_, n) => [`a/b/${n}.test.ts`, test("../../z")]);
+  const root = makeRepository({
+    "z/kiwi.ts": "export function kiwi() {}\n",
+    "z/near.test.ts": `${test(".")}kiwi();\n`,
+    ...Object.fromEntries(far),
+  });
+  writeFiles(root, { "z/kiwi.ts": "export function kiwi() { return 1; }\n" });
+  const { tests, warnings } = await serve(root).output("diff");
+  expect(tests[0]).toBe("z/near.test.ts");
+  expect(warnings).toEqual([expect.stringContaining("the nearest 48 of the 61 test files")]);
+});
+
 test("a word that names a folder is the path, unless it is also a revision", async () => {
   const root = makeRepository({ "src/a.txt": "1\n", "docs/b.txt": "1\n" });
   git(root, "branch", "docs");

@@ -7,6 +7,7 @@ import type { ModuleAnswer, ModuleFinder, ProjectFiles } from "../resolution.ts"
 export class GoModules implements ModuleFinder {
   private readonly packageNames = new Map<string, string>();
   private modules: { folder: string; name: string }[] | undefined;
+  private folderNames: Set<string> | undefined;
 
   constructor(private readonly project: ProjectFiles) {}
 
@@ -37,10 +38,8 @@ export class GoModules implements ModuleFinder {
     }
     if (own.length > 0) return "external";
     const last = posix.basename(module);
-    return last === this.project.rootName ||
-      this.project.paths().some((path) => `/${path}`.includes(`/${last}/`))
-      ? undefined
-      : "external";
+    this.folderNames ??= new Set(this.project.paths().flatMap((path) => path.split("/").slice(0, -1)));
+    return last === this.project.rootName || this.folderNames.has(last) ? undefined : "external";
   }
 
   nameOf(module: string, from: string): string {

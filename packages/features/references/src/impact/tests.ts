@@ -14,11 +14,15 @@ import {
 } from "../relations.ts";
 import { isConstructor, parentOf, type Unit } from "../unit.ts";
 import { commonFamily, type Sought } from "../uses.ts";
-import { anyText, wordOffsets } from "../words.ts";
+import { anyText, hasWord } from "../words.ts";
 import { declarationsAt, openSnapshot, type ProjectVersion, usesAmong } from "./snapshot.ts";
 
 /** With more callers than this to follow, a further step would reach most tests and take most of the time. */
 const MAX_FOLLOWED = 150;
+/** A name such as `String` is in thousands of tests, so they are parsed this many at a time. */
+const TESTS_A_ROUND = 48;
+/** What follows a name in `import { a as b }` and its like, and seldom in the prose of a comment. */
+const ALIAS = / as [\p{L}\w$]+[ \t]*(?:[,;)}#/]|$)/gmu;
 
 /**
  * The test files (as shown) that reach some symbols, nearest first, and how many calls away all of them are known. It goes one
@@ -41,14 +45,26 @@ export async function findTestsReaching(
   const maxDepth = changed.length <= 10 ? 3 : changed.length <= 40 ? 2 : 1;
   const closeness = new Map<string, number>();
   const followed = new Set(changed.flatMap(({ declarations }) => declarations));
+  const folders = new Set(symbols.flatMap(({ path }) => foldersOf(project.source.unshown(path))));
   let depth = 0;
   await request.report.untilDeadline(async () => {
     let level: readonly Reached[] = (await mayHaveTests(project)) ? changed : [];
     for (;;) {
-      const hits = await hitsOf(project, level, depth + 1, await testsMentioning(project, level));
+      const { tests, relays } = await testsMentioning(project, level);
+      const waiting = nearestFirst(tests, folders);
+      do {
+        const files = await project.include([...waiting.splice(0, TESTS_A_ROUND), ...relays.splice(0)]);
+        for (const { unit, doubt } of (await hitsOf(project, level, depth + 1, files))
+          .filter(mayReach)
+          .filter(isInTest))
+          closeness.set(unit.path, (closeness.get(unit.path) ?? 0) + (doubt ? 0.1 : 1) / 100 ** (depth + 1));
+      } while (waiting.length > 0 && closeness.size < enough);
+      if (waiting.length > 0)
+        request.report.add(
+          "shortened",
+          `Only the nearest ${tests.length - waiting.length} of the ${tests.length} test files that name the changed code were read, so more may reach it.`,
+        );
       depth++;
-      for (const { unit, doubt } of hits.filter(mayReach).filter(isInTest))
-        closeness.set(unit.path, (closeness.get(unit.path) ?? 0) + (doubt ? 0.1 : 1) / 100 ** depth);
       if (depth === maxDepth || closeness.size >= enough || level.length > MAX_FOLLOWED) return;
       const uses = await hitsOf(project, level, depth);
       level = await holdersOf(project, uses.filter(mayReach), followed);
@@ -88,19 +104,29 @@ async function hitsOf(
 }
 
 /** The tests that name any of these symbols, and the files that may pass one on under another name. */
-async function testsMentioning(project: Project, all: readonly Sought[]): Promise<Unit[]> {
+async function testsMentioning(
+  project: Project,
+  all: readonly Sought[],
+): Promise<{ tests: string[]; relays: string[] }> {
   const names = [...new Set(all.map(({ name }) => name))];
-  if (names.length === 0) return [];
-  return project.search(
-    anyText(names),
-    (text, path) => {
-      const isTest = sourceFile(path).intent === "test" || testModuleIn(path)?.test(text);
-      return names.some((name) => {
-        for (const at of wordOffsets(text, name))
-          if (isTest || text.startsWith(" as ", at + name.length)) return true;
-        return false;
-      });
-    },
-    commonFamily(all),
-  );
+  if (names.length === 0) return { tests: [], relays: [] };
+  const tests = new Set<string>();
+  const accept = (text: string, path: string): boolean => {
+    if (sourceFile(path).intent !== "test" && !testModuleIn(path)?.test(text))
+      return [...text.matchAll(ALIAS)].some(({ index }) => names.some((name) => text.endsWith(name, index)));
+    tests.add(path);
+    return names.some((name) => hasWord(text, name));
+  };
+  const paths = await project.pathsWhere(anyText(names), accept, commonFamily(all));
+  return { tests: paths.filter((path) => tests.has(path)), relays: paths.filter((path) => !tests.has(path)) };
+}
+
+/** By how many folders down each lies from one of those that hold the changed files. */
+function nearestFirst(paths: readonly string[], near: ReadonlySet<string>): string[] {
+  const distanceOf = (path: string): number => foldersOf(path).filter((folder) => !near.has(folder)).length;
+  return paths.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+}
+
+function foldersOf(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 }

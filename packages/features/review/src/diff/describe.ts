@@ -117,10 +117,10 @@ async function addImpact(
   let tests = {};
   if (request.signal.aborted || !files.some(({ symbols }) => symbols?.length)) return tests;
   const ending = await request.report.untilDeadline(async () => {
-    const [before, after] = await Promise.all([change.tree?.("before"), change.tree?.("after")]);
-    if (!before || !after) return;
+    const after = await change.tree?.("after");
+    if (!after) return;
     const { addCallers, findTests } = await import("./impact.ts");
-    await addCallers(request, files, before, after);
+    await addCallers(request, files, change, after);
     request.report.explain("found the callers");
     if (withTests) tests = await findTests(request, files, after);
     request.report.explain("found the tests");

@@ -1,9 +1,11 @@
 // What a change reaches beyond its own lines.
+
 import type { Request, SymbolAt } from "@dowse/core";
 import { CALLABLE_KINDS } from "@dowse/engine";
 import { findStaleUses, findTestsReaching, type ProjectVersion } from "@dowse/references";
 import { sourceFile, Tier } from "@dowse/sources";
 import { isInDocument } from "@dowse/symbols";
+import type { Change } from "./change.ts";
 import { withoutCarriedMembers } from "./compare-symbols.ts";
 import type { DiffFile, DiffOutput, DiffSymbol } from "./operation.ts";
 
@@ -14,17 +16,19 @@ const MAX_TESTS = 20;
 export async function addCallers(
   request: Request,
   files: readonly DiffFile[],
-  before: ProjectVersion,
+  change: Change,
   after: ProjectVersion,
 ): Promise<void> {
   const changed = changedSymbols(files);
-  const stale = findStaleUses(request, {
-    before,
-    after,
-    moves: files.flatMap(({ path, oldPath }) => (oldPath ? { from: oldPath, to: path } : [])),
-    altered: changed.filter(({ symbol }) => symbol.change === "signature" && CALLABLE_KINDS.has(symbol.kind)),
-    removed: changed.filter(({ symbol }) => symbol.change === "removed"),
-  });
+  const altered = changed.filter(
+    ({ symbol }) => symbol.change === "signature" && CALLABLE_KINDS.has(symbol.kind),
+  );
+  const removed = changed.filter(({ symbol }) => symbol.change === "removed");
+  // The old version is every changed file read from git, which most pages of a wide change can do without.
+  const before = altered.length + removed.length > 0 && (await change.tree?.("before"));
+  if (!before) return;
+  const moves = files.flatMap(({ path, oldPath }) => (oldPath ? { from: oldPath, to: path } : []));
+  const stale = findStaleUses(request, { before, after, moves, altered, removed });
   for await (const [{ symbol }, uses] of stale) {
     if (uses.length === 0) continue;
     symbol.callerCount = uses.length;
