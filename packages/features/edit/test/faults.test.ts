@@ -108,9 +108,9 @@ describe("a cache", () => {
     ["read-only", 0o500, []],
     ["full", 0o700, ["--fsize=512"]],
   ])("that is %s costs only speed and paging", (_state, mode, limits) => {
-    const [cwd, cacheDir] = [makeRepository(project()), makeTree()];
+    const cacheDir = makeTree();
     chmodSync(cacheDir, mode);
-    const run = (...args) => runBound(args, { cwd, env: { DOWSE_CACHE_DIR: cacheDir }, limits });
+    const run = (...args) => runBound(args, { cwd: root, env: { DOWSE_CACHE_DIR: cacheDir }, limits });
     expect(run("search", "peel")).toMatchObject({
       total: 120,
       nextOffset: 51,
@@ -123,7 +123,7 @@ describe("a cache", () => {
 
 describe.runIf(onLinux)("a kill", () => {
   test("during indexing leaves no parser behind, and a cache that answers right", async () => {
-    const [root, cacheDir] = [makeRepository(project(1_500)), makeTree()];
+    const [root, cacheDir] = [makeTree(project(1_500)), makeTree()];
     const env = { ...process.env, DOWSE_CACHE_DIR: cacheDir };
     const indexer = spawn(process.execPath, [DOWSE_BIN, "index"], { cwd: root, env, stdio: "ignore" });
     const exited = once(indexer, "exit");
@@ -150,13 +150,12 @@ describe.runIf(onLinux)("a kill", () => {
     const reply = async (env) =>
       (await open(cwd, { env }).text(tool, { query: "peel", ...input })).replace(/searchId=\w+/, "");
     const right = await reply({ DOWSE_CACHE_DIR: makeTree() });
-    for (let step = 1; ; step++) {
-      const env = { DOWSE_CACHE_DIR: makeTree() };
-      const dying = { ...env, STEP: `${step}`, NODE_OPTIONS: `--require ${FAIL_AT_STEP}` };
-      if (runCli([tool, "peel", flag], { cwd, env: dying }).status !== null)
-        return expect(step).toBeGreaterThan(2);
-      expect(await reply(env)).toBe(right);
-    }
+    const COPIES = makeTree();
+    const env = { DOWSE_CACHE_DIR: makeTree(), COPIES, NODE_OPTIONS: `--require ${FAIL_AT_STEP}` };
+    expect(runCli([tool, "peel", flag], { cwd, env }).status).toBe(0);
+    expect(readdirSync(COPIES).length).toBeGreaterThan(1);
+    for (const step of readdirSync(COPIES))
+      expect(await reply({ DOWSE_CACHE_DIR: join(COPIES, step) }), `step ${step}`).toBe(right);
   });
 });
 

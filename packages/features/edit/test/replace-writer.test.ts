@@ -190,7 +190,7 @@ test("mode, owner, hard links and symlinks survive", async () => {
 
 /** Node has no call for extended attributes. */
 function python(code, cwd) {
-  return spawnSync("python3", ["-c", `import os, struct\n${code}`], { cwd, encoding: "utf8" });
+  return spawnSync("python3", ["-IS", "-c", `import os, struct\n${code}`], { cwd, encoding: "utf8" });
 }
 
 test.runIf(process.platform === "linux")(
