@@ -201,7 +201,7 @@ function store(
   if (!saved)
     request.report.add(
       "storage",
-      "The results could not be stored for paging: the cache folders are full or not writable.",
+      "The results could not be stored for paging: they are over 64 MB, or the cache folders are full or not writable.",
     );
   request.report.explain(`stored ${counted(snapshot.items.length, "result")} for paging`);
   return saved;
