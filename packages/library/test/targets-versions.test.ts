@@ -377,6 +377,36 @@ test("the name by which the project imports a package means that package, and no
   expect(warnings).toEqual(["PIL is PIL/__init__.py in the project's dependency pillow."]);
 });
 
+test("a project that requires and locks itself can still be compared with its releases", async () => {
+  const root = project({
+    "pyproject.toml": '[project]\nname = "kiwi"\nversion = "2.0"',
+    "uv.lock": '[[package]]\nname = "kiwi"\nversion = "2.0"\nsource = { editable = "." }',
+    "requirements.txt": "-e .",
+  });
+  await expectMeanings(root, {
+    "pypi:kiwi": "pypi:kiwi@2.0 (the folder .)",
+    "pypi:kiwi@1.0": "pypi:kiwi@1.0",
+  });
+  const comparison = open(root, NOTHING_INSTALLED, { offline: true }).diff({
+    from: "2.0..3.0",
+    target: "pypi:kiwi",
+  });
+  await expect(comparison).rejects.toThrow("pypi:kiwi@2.0 is not in the cache");
+});
+
+test("Maven's repository is found where the user's settings move it", async () => {
+  const HOME = makeTree({
+    ".m2/settings.xml": `<settings><!-- <localRepository>/x</localRepository> -->
+      <localRepository>\${user.home}/jars</localRepository></settings>`,
+    "jars/a/kiwi/1/kiwi-1-sources.jar": zip({ "Kiwi.java": "" }),
+  });
+  await expectMeanings(
+    project({}),
+    { "maven:a:kiwi@1": "maven:a:kiwi@1 (installed)" },
+    { HOME, MAVEN_OPTS: "" },
+  );
+});
+
 test("no path below a local or replaced Go module goes to the proxy", async () => {
   const top = makeTree({
     "app/.git/HEAD": "",

@@ -3,7 +3,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, groupBy, listed, readableNamesIn, repositoryAround } from "@dowse/base";
+import { DowseError, groupBy, listed, readableNamesIn, realPath, repositoryAround } from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import { openClient } from "./client.ts";
@@ -28,7 +28,7 @@ interface ChosenPackage extends PackageSpec {
 
 export async function preparePackage(spec: PackageSpec, context: TargetContext): Promise<Target> {
   const project = new Project(context.roots, context.host, context.signal);
-  const choice = await choose(spec, project);
+  const choice = await choose(spec, project, context.published);
   const { scheme, name, version, use } = choice;
   if (!use && !version && ECOSYSTEMS[scheme].standardLibrary.reservesNames && !context.published) {
     const standard = await openStandardLibrary({ scheme, module: name }, project, context).catch(
@@ -87,7 +87,11 @@ export async function openPackageInUse(
   return openOnThisMachine(await choose(spec, project), project, context);
 }
 
-async function choose(spec: PackageSpec, project: Project): Promise<ChosenPackage> {
+async function choose(
+  spec: PackageSpec,
+  project: Project,
+  published: boolean = false,
+): Promise<ChosenPackage> {
   const uses = await usesOf(spec.name, ECOSYSTEMS[spec.scheme], project);
   const use = uses.find(({ version }) => version && version === spec.version) ?? uses[0];
   if (!use) return { ...spec, isInUse: false };
@@ -96,10 +100,13 @@ async function choose(spec: PackageSpec, project: Project): Promise<ChosenPackag
     if (others) project.notes.add(others);
     return { ...spec, name: use.name, version: use.version, use, isInUse: true };
   }
-  // A project may be compared with its own releases.
-  const isProject = use.role === "self" && use.member === (repositoryAround(project.base) ?? project.base);
+  // A project may be compared with its own releases, even if it is installed as editable or is in its own lockfile.
+  const top = repositoryAround(project.base) ?? project.base;
+  const isProject = use.source?.kind === "folder" && realPath(use.source.at) === top;
   const isInUse = use.version === spec.version;
-  return isProject && !isInUse ? { ...spec, isInUse } : { ...spec, name: use.name, use, isInUse };
+  // Its working tree keeps the last release's number, and is not that release.
+  if (isProject && (published || !isInUse)) return { ...spec, isInUse: false };
+  return { ...spec, name: use.name, use, isInUse };
 }
 
 async function openOnThisMachine(

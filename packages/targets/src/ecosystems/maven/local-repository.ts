@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Host, readableNamesIn } from "@dowse/base";
 import { readText } from "../../project.ts";
 
@@ -38,7 +38,15 @@ export function cameFromCentral(name: string, version: string, env: Host["env"])
 
 function mavenFolder(name: string, version: string, env: Host["env"]): string {
   const [group = "", artifact = ""] = name.split(":");
-  const repository =
-    /-Dmaven\.repo\.local=(\S+)/.exec(env.MAVEN_OPTS ?? "")?.[1] ?? join(mavenHome(env), "repository");
-  return join(repository, ...group.split("."), artifact, version);
+  return join(localRepository(env), ...group.split("."), artifact, version);
+}
+
+function localRepository(env: Host["env"]): string {
+  const home = mavenHome(env);
+  // The settings that Maven ships have this element in a comment.
+  const settings = readText(join(home, "settings.xml"))?.replace(/<!--.*?-->/gs, "") ?? "";
+  const moved = /<localRepository>\s*(.+?)\s*</
+    .exec(settings)?.[1]
+    ?.replace(/\$\{user\.home\}/, () => dirname(home));
+  return /-Dmaven\.repo\.local=(\S+)/.exec(env.MAVEN_OPTS ?? "")?.[1] ?? moved ?? join(home, "repository");
 }
