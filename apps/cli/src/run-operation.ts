@@ -13,7 +13,7 @@ import {
   Style,
   Workspace,
 } from "@dowse/library";
-import { namesStandardInput, withInputAsFile } from "./standard-input.ts";
+import { namesStandardInput, saveStandardInput } from "./standard-input.ts";
 import { type CommonOptions, ProgressBar, print, usesColour } from "./terminal.ts";
 
 interface OperationFlags extends CommonOptions {
@@ -27,30 +27,22 @@ interface OperationFlags extends CommonOptions {
 export async function runOperation(
   operation: Operation,
   spec: CliCommand,
-  given: Arguments,
+  written: Arguments,
   options: OperationFlags,
   terminal: Terminal,
 ): Promise<void> {
-  const workspace = terminal.openWorkspace({
+  const usual = terminal.openWorkspace({
     roots: [options.root ?? terminal.cwd],
     offline: options.offline,
   });
-  const searchesStdin = spec.searchesStdin !== undefined && namesStandardInput(given);
-  if (searchesStdin || !isShareable(operation)) workspace.access.needsCaller();
-  if (!searchesStdin) return runIn(workspace, operation, spec, given, options, terminal);
-  await withInputAsFile({ ...spec.searchesStdin, ...given }, terminal, (root, input) =>
-    runIn(new Workspace({ roots: [root] }), operation, spec, input, { ...options, all: true }, terminal),
-  );
-}
-
-async function runIn(
-  workspace: Workspace,
-  operation: Operation,
-  spec: CliCommand,
-  given: Arguments,
-  options: OperationFlags,
-  terminal: Terminal,
-): Promise<void> {
+  const searchesStdin = spec.searchesStdin !== undefined && namesStandardInput(written);
+  if (searchesStdin || !isShareable(operation)) usual.access.needsCaller();
+  const saved = searchesStdin
+    ? await saveStandardInput({ ...spec.searchesStdin, ...written }, terminal)
+    : undefined;
+  const workspace = saved ? new Workspace({ roots: [saved.root] }) : usual;
+  const given = saved?.given ?? written;
+  const all = searchesStdin || options.all;
   // They hold the caches open, and would write them again.
   if (operation === operations.clean) await (await import("@dowse/daemon/control")).stopDaemons();
 
@@ -78,7 +70,7 @@ async function runIn(
     return when === "always" || (when === "piped" && !onScreen);
   };
   const asksForPage = ["limit", "offset", "searchId"].some((name) => name in input);
-  const streaming = (options.all && !json && !onScreen) || (isList(input) && !asksForPage);
+  const streaming = (all && !json && !onScreen) || (isList(input) && !asksForPage);
   const signal = terminal.interruption();
   const asker = options.interactive
     ? (await import("./confirm-changes.ts")).confirmChanges(signal, () => bar.clear())
@@ -90,7 +82,7 @@ async function runIn(
       confirm: asker?.confirm,
       onProgress: options.quiet ? undefined : bar.update,
       explain: options.explain || options.verbose,
-      all: streaming ? writeLines : options.all,
+      all: streaming ? writeLines : all,
     }).finally(() => bar.clear());
 
     const style = new Style("terminal", usesColour(terminal), usesColour(terminal) || onScreen);

@@ -12,11 +12,10 @@ export function namesStandardInput({ path, paths }: Arguments): boolean {
 }
 
 /** Saves standard input as the only file of a folder, so that it is decoded and searched as any other file is. */
-export async function withInputAsFile(
+export async function saveStandardInput(
   { path, paths, ...given }: Arguments,
   terminal: Terminal,
-  work: (root: string, given: Arguments) => Promise<void>,
-): Promise<void> {
+): Promise<{ root: string; given: Arguments }> {
   if ([path, paths].flat().some((one) => one !== undefined && one !== "-") || given.target)
     throw new DowseError(
       "bad_input",
@@ -33,5 +32,5 @@ export async function withInputAsFile(
   // A closed pipe ends the process at once.
   process.once("exit", () => rmSync(root, { recursive: true, force: true }));
   writeFileSync(join(root, FILE_NAME), await terminal.readInput());
-  await work(root, { ...given, path: FILE_NAME });
+  return { root, given: { ...given, path: FILE_NAME } };
 }

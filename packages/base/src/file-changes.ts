@@ -7,7 +7,7 @@ import {
   statSync,
   utimesSync,
 } from "node:fs";
-import { rm } from "node:fs/promises";
+import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errnoOf, isMissing } from "./error.ts";
@@ -60,6 +60,15 @@ export function statsOf(path: string, stat: typeof statSync = statSync): Stats |
   } catch {
     return undefined;
   }
+}
+
+/** The bytes that a file, or all that is in a folder, takes up. */
+export async function sizeOnDisk(path: string): Promise<number> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  let bytes = 0;
+  for (const name of await readdir(path).catch(() => [])) bytes += await sizeOnDisk(join(path, name));
+  return bytes;
 }
 
 /** For files that dowse wrote itself. `undefined` if it is missing or damaged. */

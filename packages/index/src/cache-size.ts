@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { lstat, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { errnoOf } from "@dowse/base";
+import { errnoOf, sizeOnDisk } from "@dowse/base";
 
 const MAX_CACHE_BYTES = 4 * 2 ** 30;
 /** Folders of the cache whose entries each stand alone, and have their time touched when used. */
@@ -9,15 +9,6 @@ const EVICTABLE = ["filters", "targets"];
 /** All that dowse keeps in the cache folder. `DOWSE_CACHE_DIR` may name one that holds other things too. */
 const OURS = [...EVICTABLE, "pages", "facts", "probes", "target-pins", "target-work"];
 const DISCARDED = "dowse-discarded-";
-
-/** The bytes that a file, or all that is in a folder, takes up. */
-export async function sizeOnDisk(path: string): Promise<number> {
-  const stats = await lstat(path).catch(() => undefined);
-  if (!stats?.isDirectory()) return stats?.size ?? 0;
-  let bytes = 0;
-  for (const name of await readdir(path).catch(() => [])) bytes += await sizeOnDisk(join(path, name));
-  return bytes;
-}
 
 /** Returns the bytes freed. */
 export async function clearCache(cacheDir: string): Promise<number> {

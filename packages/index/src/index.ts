@@ -2,7 +2,7 @@
 // parsed files. Off, cold, half built or corrupt, it either gives a current answer or says that the caller must do
 // without it. It hides the watchers and the formats on disk.
 
-export { clearCache, sizeOnDisk, trimCache } from "./cache-size.ts";
+export { clearCache, trimCache } from "./cache-size.ts";
 export { filterPath } from "./filter-file.ts";
 export { testEvents } from "./monitors/events.ts";
 export { defaultWatchMode } from "./monitors/index.ts";

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
-import { lstat, readdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
@@ -13,6 +13,7 @@ import {
   realPath,
   renameWhenFree,
   sha256,
+  sizeOnDisk,
   touch,
 } from "@dowse/base";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -173,7 +174,7 @@ export class TargetCache {
     const stop = new AbortController();
     const signal = AbortSignal.any([this.closing.signal, stop.signal]);
     const meter = setInterval(async () => {
-      const bytes = await sizeOf(scratch);
+      const bytes = await sizeOnDisk(scratch);
       // An archive may lie there twice: as it came, and in the client's own cache.
       if (bytes > 2 * MAX_BYTES) stop.abort(tooLarge(request.name));
       // Most clients download to a cache of their own, where nothing can be measured.
@@ -250,11 +251,4 @@ function readEntry(path: string): CacheEntry | undefined {
 
 function remove(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 5 });
-}
-
-async function sizeOf(folder: string): Promise<number> {
-  let bytes = 0;
-  for (const name of await readdir(folder, { recursive: true }).catch(() => []))
-    bytes += (await lstat(join(folder, name)).catch(() => undefined))?.size ?? 0;
-  return bytes;
 }

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
-import { DowseError } from "@dowse/base";
+import { DowseError, sizeOnDisk } from "@dowse/base";
 import { aside, PageStore, type Request } from "@dowse/core";
 import { TextIndexes } from "@dowse/core/planner";
-import { clearCache, sizeOnDisk } from "@dowse/index";
+import { clearCache } from "@dowse/index";
 import { listCached } from "@dowse/targets";
 import { censusOf, fill } from "./fill.ts";
 import type { IndexStatus } from "./operations.ts";

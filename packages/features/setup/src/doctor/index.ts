@@ -4,9 +4,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmdirSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import { errnoOf, megabytes, messageOf, toDowseError } from "@dowse/base";
+import { errnoOf, megabytes, messageOf, sizeOnDisk, toDowseError } from "@dowse/base";
 import { chosenWatchMode, configPath, loadAstGrep, readConfig } from "@dowse/core";
-import { defaultWatchMode, sizeOnDisk, testEvents } from "@dowse/index";
+import { defaultWatchMode, testEvents } from "@dowse/index";
 import { FactStore, removeDatabase } from "@dowse/index/facts";
 import { walk } from "@dowse/sources";
 import { ClientFile, clientFilePath } from "../clients/client-file.ts";
