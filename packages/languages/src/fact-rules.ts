@@ -101,6 +101,8 @@ export interface SymbolRule extends NodeRule {
   doc?: NodePath;
   /** The declared type of a variable, or of what a function returns. */
   type?: NodePath;
+  /** In place of `type`, for a function that may have several results: the type of each. */
+  results?: NodePath;
   /** An expression that gives the type away when none is declared. */
   value?: NodePath;
   /** Every returned expression, however deep. It is dear, so it is read only where `value` misses a `return`. */
@@ -140,6 +142,8 @@ export interface ImportRule extends NodeRule {
   conditional?: NodePath;
   /** The node also holds ordinary code, as `export default class {…}` does. */
   inCode?: boolean;
+  /** No name in scope can hide the module, as if its path began with the separator. */
+  isAbsolute?: boolean;
   /** The first part of the module path is a name like any other, as in Rust's `use Color::Red`. */
   startsInScope?: boolean;
 }
@@ -160,8 +164,11 @@ export interface BindingRule extends NodeRule {
   isAlias?: boolean;
   /** With no declared type, it has the one that its function is expected to take, if that is an argument of a call. */
   isParameter?: boolean;
-  /** `function` skips enclosing blocks. `outer` says the name is not local here, as Python's `global` does. */
-  reach?: "function" | "outer";
+  /**
+   * `function` skips enclosing blocks. `outer` says the name is not local here, as Python's `global` does. With `existing`
+   * it declares nothing, and gives another value to whatever variable the name means.
+   */
+  reach?: "function" | "outer" | "existing";
 }
 
 export interface NarrowingRule extends NodeRule {
@@ -296,6 +303,12 @@ export interface Syntax {
   mappings?: string;
   /** The operators that make an index a slice. */
   slices?: string;
+  /** A range is a value, so an index that is not plainly a number may make a slice too. */
+  rangesAreValues?: boolean;
+  /** `A["b"]` is the type of a member. */
+  indexedTypes?: boolean;
+  /** A variable keeps the type of the value that it is declared with. */
+  firstValueFixesType?: boolean;
   /** Built-in functions that give the elements of their first argument again, or each in a pair after its number. */
   iterators?: { same: string; numbered: string };
   /** In a type, a quote starts a lifetime and never a string. */

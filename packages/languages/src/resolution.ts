@@ -71,6 +71,8 @@ export interface Resolution {
   /** Methods of built-in collections and wrappers that give an element, or the same elements again. */
   elementMethods?: string;
   sameMethods?: string;
+  /** The methods of a slice, where an index may give one. */
+  sliceMethods?: string;
   /** Those that pair each element with its number, which comes first. */
   numberingMethods?: string;
   /** Those whose callback takes an element first. */

@@ -82,7 +82,8 @@ test("a Rust name is followed through a module that is imported, or that has no 
 
 test("a Rust name is followed into a crate that the standard library renames", async () => {
   const library = makeTree({
-    "std/src/lib.rs": "extern crate alloc as alloc_crate;\npub use alloc_crate::fmt;\npub mod sync;",
+    "std/src/lib.rs":
+      "extern crate alloc as alloc_crate;\npub use alloc_crate::fmt;\npub mod alloc;\npub mod sync;",
     "std/src/sync/mod.rs": "pub use alloc_crate::sync::Arc;",
     "alloc/Cargo.toml": '[package]\nname = "alloc"',
     "alloc/src/lib.rs": "pub mod fmt;\npub mod sync;",

@@ -1,7 +1,6 @@
 // Supertypes and implementations, as trees: each hit is followed by those one `depth` further from the symbol.
 import { groupBy } from "@dowse/base";
 import { escapeRegex } from "@dowse/regex";
-import { inherits } from "./kinship.ts";
 import type { Project } from "./project.ts";
 import type { UseHit } from "./relations.ts";
 import { type HitList, limited, type Reached } from "./relations.ts";
@@ -129,7 +128,7 @@ async function overridesOf(project: Project, member: Sought): Promise<UseHit[]> 
     .map(({ symbol }) => symbol);
   const { types } = new Resolver(project);
   return project.resolveAll([...declarations, ...overriding], (symbol) => {
-    if (declarations.some((one) => inherits(types, symbol, one))) return [hitAt(symbol, "implementation")];
+    if (declarations.some((one) => types.inherits(symbol, one))) return [hitAt(symbol, "implementation")];
     const owners = types.ownersOf(symbol);
     const isRoot =
       declarations.every((one) => one.container === symbol.container) || owners.some(isInterface);

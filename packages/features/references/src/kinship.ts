@@ -18,8 +18,8 @@ export function kinship(types: Types, member: Declaration, other: Declaration): 
     return implementsByShape(types, other, member) ? "override" : undefined;
   }
   if (overloads && !structural && parameterCount(member) !== parameterCount(other)) return undefined;
-  if (inherits(types, member, other)) return "base";
-  return inherits(types, other, member) ? "override" : undefined;
+  if (types.inherits(member, other)) return "base";
+  return types.inherits(other, member) ? "override" : undefined;
 }
 
 function implementsByShape(types: Types, method: Declaration, required: Declaration): boolean {
@@ -30,12 +30,6 @@ function implementsByShape(types: Types, method: Declaration, required: Declarat
       .ownersOf(required)
       .some((contract) => isInterface(contract) && types.plainlySatisfies(owners, contract))
   );
-}
-
-export function inherits(types: Types, heir: Declaration, ancestor: Declaration): boolean {
-  const owners = types.ownersOf(heir);
-  const ancestry = types.ancestryOfMember(heir).types;
-  return types.ownersOf(ancestor).some((owner) => ancestry.has(owner) && !owners.includes(owner));
 }
 
 export function canOverride(member: Declaration): boolean {

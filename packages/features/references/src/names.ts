@@ -40,8 +40,9 @@ export class Names {
     if (!unit.resolution.qualifiedNames) return this.locate(unit, scope, path) ?? LOST;
     const separator = unit.syntax.moduleSeparator ?? ".";
     const [head = "", ...rest] = path.split(separator).filter(Boolean);
-    const inSight =
-      unit.resolution.qualifiedNames === "relative" ? this.lookUp(unit, scope, head) : undefined;
+    const isRelative =
+      unit.resolution.qualifiedNames === "relative" && !(path.startsWith(separator) && rest.length === 0);
+    const inSight = isRelative ? this.lookUp(unit, scope, head) : undefined;
     const isPath =
       inSight?.is === "module" ||
       (inSight?.is === "symbol" && inSight.symbols.some((one) => isNamespace(one) || isType(one)));

@@ -108,6 +108,8 @@ export class Resolver {
     const parts = alternatives?.map((one) => this.contents(this.evaluate(unit, scope, one)));
     if (parts && steps[0] === ",") return this.steps.follow(unit, tuple(parts), steps.slice(1));
     if (parts && steps[0] === ":") return this.steps.follow(unit, mapping(parts), steps.slice(1));
+    if (parts && steps[0] === ";")
+      return this.steps.follow(unit, { ...(parts[0] ?? UNKNOWN), results: parts }, steps.slice(1));
     let value = parts ? either(parts) : this.start(unit, scope, head);
     if (value.is === "unbound" && unit.resolution.qualifiedNames && (steps[0]?.startsWith(".") ?? isReceiver))
       value = this.names.locate(unit, scope, head) ?? value;
@@ -125,6 +127,7 @@ export class Resolver {
       case "module":
         return this.names.exportOf(value.from, value.location, name) ?? this.memberOfDefault(value, name);
       case "instance":
+        if (value.orSlice && isListed(value.types[0]?.unit.resolution.sliceMethods, name)) return UNKNOWN;
         if (name === value.types[0]?.unit.resolution.typeMember) return symbolValue(value.types) ?? UNKNOWN;
         return this.types.find(value.types, name, value.inherited) ?? UNKNOWN;
       case "symbol": {
@@ -142,7 +145,7 @@ export class Resolver {
       case "unbound":
         return value.partial ? UNKNOWN : { is: "external", name };
       default:
-        return value;
+        return value.is === "lost" ? LOST : UNKNOWN;
     }
   }
 

@@ -22,6 +22,7 @@ export class Steps {
       else if (step === "<>") value = this.withTypeArguments(value);
       else if (step === "*") value = { is: "collection", element: value };
       else if (step === "[]") value = this.element(value);
+      else if (step === "[?]") value = orSlice(this.element(value));
       else if (step === "[*]") value = this.loopedOver(value);
       else if (step === "[:]") value = this.slice(value);
       else if (step.startsWith("[")) value = this.place(value, Number(step.slice(1, -1)));
@@ -173,11 +174,15 @@ export class Steps {
 
   private slice(value: Value): Value {
     const held = this.resolver.contents(value);
-    return held.is === "collection" ? { is: "collection", element: held.element } : UNKNOWN;
+    if (held.is === "collection") return { is: "collection", element: held.element };
+    // A slice of a named list is of that type too.
+    const [type] = held.is === "instance" ? held.types : [];
+    return type?.unit.resolution.elementOf?.(type) ? held : UNKNOWN;
   }
 
   private place(value: Value, index: number): Value {
     const held = this.resolver.contents(value);
+    if (held.results) return held.results[index] ?? UNKNOWN;
     if (held.is === "either") return either(held.options.map((option) => this.place(option, index)));
     return (held.is === "collection" && held.places?.[index]) || UNKNOWN;
   }
@@ -202,6 +207,12 @@ export class Steps {
     }
     return contents.is === "collection" ? contents.element : UNKNOWN;
   }
+}
+
+/** If the index was a range, each value lies one list further down than it seems to. */
+function orSlice(element: Value): Value {
+  if (element.is === "collection") return { ...element, element: orSlice(element.element) };
+  return element.is === "instance" ? { ...element, orSlice: true } : element;
 }
 
 /** A chain that was read from a signature has not had the function's own types put in place of their names. */

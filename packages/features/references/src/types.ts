@@ -90,13 +90,46 @@ export class Types {
     if (own.length > 0 && !own.every(isOnlyAssigned)) return { is: "symbol", symbols: own };
     const embedded = fresh.map((type) => this.embeddedAs(type, name)).find(Boolean);
     if (embedded) return embedded;
-    let unsure = false;
-    for (const supertype of fresh.flatMap((type) => this.supertypesOf(type))) {
-      const found = supertype.is === "instance" ? this.find(supertype.types, name, false, seen) : undefined;
-      if (found?.is === "symbol") return unsure ? { ...found, unsure } : found;
-      unsure ||= supertype.is === "unknown" || supertype.is === "lost";
-    }
+    const inheritedMember = this.findInSupertypes(fresh, name, seen);
+    if (inheritedMember) return inheritedMember;
     return own.length > 0 ? { is: "symbol", symbols: own } : undefined;
+  }
+
+  private findInSupertypes(
+    types: readonly Declaration[],
+    name: string,
+    seen: Set<Declaration>,
+  ): Value | undefined {
+    const supertypes = types.flatMap((type) => this.supertypesOf(type));
+    const isUnseen = ({ is }: Value): boolean => is === "unknown" || is === "lost";
+    // Of the members of embedded types, the least deep is meant, so a whole level is asked at once.
+    if (types[0]?.unit.resolution.embedsAsField && types[0].kind === "struct") {
+      const level = supertypes.flatMap((one) => (one.is === "instance" ? one.types : []));
+      const found = this.find(level, name, false, seen);
+      return found?.is === "symbol"
+        ? { ...found, unsure: found.unsure || supertypes.some(isUnseen) }
+        : undefined;
+    }
+    let nearest: (Value & { is: "symbol" }) | undefined;
+    let unsure = false;
+    for (const supertype of supertypes) {
+      const found = supertype.is === "instance" ? this.find(supertype.types, name, false, seen) : undefined;
+      // In a diamond, a later base may override what an earlier one only inherits.
+      if (
+        found?.is === "symbol" &&
+        (!nearest || this.inherits(found.symbols[0] as Declaration, nearest.symbols[0] as Declaration))
+      )
+        nearest = unsure ? { ...found, unsure } : found;
+      unsure ||= isUnseen(supertype);
+    }
+    return nearest;
+  }
+
+  /** Whether one member's type descends from another's. */
+  inherits(heir: Declaration, ancestor: Declaration): boolean {
+    const owners = this.ownersOf(heir);
+    const ancestry = this.ancestryOfMember(heir).types;
+    return this.ownersOf(ancestor).some((owner) => ancestry.has(owner) && !owners.includes(owner));
   }
 
   private embeddedAs(type: Declaration, name: string): Value | undefined {

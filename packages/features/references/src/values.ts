@@ -2,11 +2,25 @@ import type { ModuleLocation } from "@dowse/languages/facts";
 import type { Declaration, Unit } from "./unit.ts";
 
 /** What an expression is known to be. */
-export type Value =
+export type Value = BareValue & {
+  /** If it is the first of a function's results: all of them. */
+  results?: readonly Value[];
+};
+
+type BareValue =
   /** Several are overloads, or rivals that the facts cannot choose between. `unsure` if something unseen may be meant. */
   | { is: "symbol"; symbols: readonly Declaration[]; unsure?: boolean }
-  /** `inherited` is `super`: the members of the types themselves are passed over. If it is `nameless`, `types` hold the real one. */
-  | { is: "instance"; types: readonly Declaration[]; inherited?: boolean; nameless?: boolean }
+  /**
+   * `inherited` is `super`: the members of the types themselves are passed over. If it is `nameless`, `types` hold the real one.
+   * With `orSlice` it may be a slice of such instead.
+   */
+  | {
+      is: "instance";
+      types: readonly Declaration[];
+      inherited?: boolean;
+      nameless?: boolean;
+      orSlice?: boolean;
+    }
   | { is: "module"; location: ModuleLocation; from: Unit }
   /** A tuple has `places`, and a mapping has a `key` for each element. */
   | { is: "collection"; element: Value; places?: readonly Value[]; key?: Value }

@@ -5,8 +5,9 @@ import { GoModules } from "./modules.ts";
 import { goRename } from "./rename.ts";
 import { methodType } from "./signatures.ts";
 
-/** Of several results, the first is the value and the rest are usually an error or a flag. */
-const RESULT = ["result:!parameter_list", "result 0 type"];
+/** In `(a, b int)`, each name is a result. */
+const RESULT = ["result:!parameter_list", "result * name+ .. type", "result * type"];
+const IN_RECEIVER = "..:parameter_declaration ..:parameter_list <=func ..:method_declaration";
 
 const KEY = { node: "keyed_element", at: "key 0:identifier", as: "key" } as const;
 const LITERAL_TYPE = ".. ..:composite_literal type";
@@ -23,8 +24,8 @@ export const goFacts: FactRules = {
   exported: { name: /^\p{Lu}/u },
   namespace: { node: "package_clause", name: "0" },
   symbols: [
-    { node: "function_declaration", kind: "function", type: RESULT },
-    { node: "method_declaration", kind: "method", container: "receiver 0 type", type: RESULT },
+    { node: "function_declaration", kind: "function", results: RESULT },
+    { node: "method_declaration", kind: "method", container: "receiver 0 type", results: RESULT },
     {
       node: "type_spec",
       kind: "struct",
@@ -35,7 +36,7 @@ export const goFacts: FactRules = {
     { node: "type_spec", kind: "interface", when: "type:interface_type", extends: "type *:type_elem" },
     { node: "type_spec", kind: "type" },
     { node: "type_alias", kind: "type", type: "type" },
-    { node: "method_elem", kind: "method", type: RESULT },
+    { node: "method_elem", kind: "method", results: RESULT },
     { node: "field_declaration", kind: "field", name: "name+", type: "type" },
     { node: "const_spec", kind: "constant", outer: true, name: "name+:identifier=(?!_$).*", type: "type" },
     {
@@ -73,6 +74,13 @@ export const goFacts: FactRules = {
     { node: "receive_statement", when: "left >=:=", names: "left *" },
     { node: "type_switch_statement", names: "alias *" },
     { node: "type_case", when: ".. alias", unless: "type >=,", names: ".. alias *", type: "type" },
+    // A method declares its type's parameters anew.
+    {
+      node: "type_arguments",
+      when: [`.. ${IN_RECEIVER}`, `.. ..:pointer_type ${IN_RECEIVER}`],
+      names: "*",
+      isType: true,
+    },
     { node: "type_parameter_declaration", names: "name+", type: "type", isType: true },
   ],
   marks: [
@@ -107,6 +115,7 @@ export const goFacts: FactRules = {
     headIsOutside: true,
     generics: "[",
     collections: { last: "map" },
+    slices: ":",
     unknownTypes: "any",
     nulls: "nil",
   },

@@ -25,7 +25,7 @@ export const javascriptFacts: FactRules = {
       inCode: true,
     },
   ],
-  syntax: { ...(typescriptFacts.syntax as Syntax), documentedType },
+  syntax: { ...(typescriptFacts.syntax as Syntax), documentedType, firstValueFixesType: false },
   bindings: [
     ...(typescriptFacts.bindings ?? []),
     { node: "formal_parameters", names: "*", isParameter: true },

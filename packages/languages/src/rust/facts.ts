@@ -66,7 +66,7 @@ export const rustFacts: FactRules = {
       startsInScope: true,
       conditional: "<:attribute_item=#\\[cfg\\((?!test\\)).*",
     })),
-    { node: "extern_crate_declaration", module: "name", as: ["alias", "name"] },
+    { node: "extern_crate_declaration", module: "name", isAbsolute: true, as: ["alias", "name"] },
   ],
   scopes: ["block", "for_expression", "if_expression", "while_expression", "match_arm"],
   functions: ["closure_expression"],
@@ -135,16 +135,20 @@ export const rustFacts: FactRules = {
     macroCalls: true,
     moduleSeparator: "::",
     transparent: "await mut dyn impl const",
-    transparentTypes: "Box Rc Arc Pin Ref RefMut MutexGuard Cow",
+    transparentTypes:
+      "Box Rc Arc Pin Ref RefMut Cow ManuallyDrop MutexGuard RwLockReadGuard RwLockWriteGuard",
     collections: { last: "Vec VecDeque HashSet BTreeSet Option RefCell", first: "Result" },
     tuples: "(",
     slices: ".. ..=",
+    rangesAreValues: true,
+    unknownTypes: "_",
     lifetimes: true,
   },
   api: rustApi,
   resolution: {
     sees: "nothing",
     openTypes: true,
+    wrappersForward: true,
     fieldsAreNotCalled: true,
     builtIns: `AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
       FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync
@@ -169,6 +173,9 @@ export const rustFacts: FactRules = {
     elementMethods: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut",
     sameMethods: `as_ref as_mut clone cloned copied iter iter_mut into_iter map_err ok ok_or ok_or_else take context with_context
       filter find first last next next_back nth peek peekable pop rev skip skip_while take_while`,
+    sliceMethods: `as_mut_ptr as_ptr binary_search binary_search_by chunks clone_from_slice concat contains copy_from_slice ends_with fill first
+      first_mut get get_mut into_iter is_empty iter iter_mut join last last_mut len repeat reverse rotate_left rotate_right sort sort_by sort_by_key
+      sort_unstable split split_at split_first split_last starts_with swap to_owned to_vec windows`,
     numberingMethods: "enumerate",
     itemType: "Item",
   },

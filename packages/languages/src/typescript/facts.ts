@@ -27,6 +27,8 @@ const LOADS_MODULE =
   "value:call_expression|member_expression|await_expression=(await\\s)?(require|import)\\([^()]*\\)[.\\w]*";
 const FIELD = "public_field_definition|field_definition";
 
+const DECLARATOR = { node: "variable_declarator", names: "name", type: "type", value: "value" };
+
 /** From a key to the type that its object is declared to have. */
 const LITERAL_TYPE = [
   ".. ..:variable_declarator|public_field_definition type",
@@ -210,8 +212,16 @@ export const typescriptFacts: FactRules = {
     { node: "arrow_function", names: "parameter", isParameter: true },
     { node: "function_expression", names: "name" },
     { node: "variable_declarator", when: LOADS_MODULE, names: "name", value: "value", isAlias: true },
-    { node: "variable_declarator", names: "name", type: "type", value: "value" },
+    { ...DECLARATOR, when: "..:variable_declaration", reach: "function" },
+    DECLARATOR,
+    {
+      node: "assignment_expression",
+      names: "left:!member_expression|subscript_expression",
+      value: "right",
+      reach: "existing",
+    },
     { node: "for_in_statement", when: "kind", names: "left", value: "right", element: "first" },
+    { node: "for_in_statement", names: "left", reach: "existing" },
     { node: "catch_clause", names: "parameter" },
     { node: "index_signature", names: "name" },
     { node: "type_parameter", names: "name", type: "constraint 0", isType: true },
@@ -261,6 +271,8 @@ export const typescriptFacts: FactRules = {
     new: "new",
     generics: "<",
     intersections: true,
+    indexedTypes: true,
+    firstValueFixesType: true,
     moduleCalls: "require import",
     hoisted: true,
     newlineEndsCall: true,

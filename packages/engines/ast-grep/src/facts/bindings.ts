@@ -1,3 +1,4 @@
+import { addTo } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
 import type { BindingRule, NarrowingRule } from "@dowse/languages/facts";
 import { extendChain } from "./chains.ts";
@@ -34,12 +35,18 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
       if (rule.isParameter && !type && values.length === 0)
         return chains.callbackParameter(frame.start, patternSpan.start);
       const takesElement = rule.element === "last" ? position === 1 : position === 0;
-      const value = values[rule.element ? (takesElement ? 0 : -1) : position];
-      const chain = value ? chains.value(value.span()) : "?";
+      const spans = values.map((value) => value.span());
+      const chain = rule.element && !takesElement ? "?" : chains.valueAt(spans, rule.element ? 0 : position);
       const steps = rule.element ? "[]" : rule.through;
       return chain && steps ? extendChain(chain, steps) : chain;
     };
     const patternSpan = pattern.span();
+    if (rule.reach === "existing") {
+      reading.assignments.push(() =>
+        visitPattern(reading, pattern, patternSpan, held, (token, chain) => assign(reading, token, chain)),
+      );
+      return;
+    }
     // A loop's or a function's own node goes on past the place where its variables start to hold.
     const start = holdsThroughout
       ? 0
@@ -47,6 +54,11 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
         ? endOfValue(rule, node, patternSpan)
         : span.end;
     const from = words.syntax.headIsOutside && !rule.isType ? Math.max(start, frame.body ?? 0) : start;
+    const isDeclared = (): boolean =>
+      select(node, rule.type).length > 0 ||
+      select(pattern, "type").length > 0 ||
+      (words.syntax.firstValueFixesType === true &&
+        select(node, rule.value).some((value) => !words.nulls.has(value.text())));
     const bind: NameVisitor = (token, chain, isAlias) => {
       const name = tokens.text(token);
       const isOuter = rule.reach === "outer" || frame.bindings?.get(name)?.[0]?.isOuter;
@@ -57,16 +69,27 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
         isAlias: isAlias || rule.isAlias,
         isType: rule.isType,
         isParameter: frame.body !== undefined && span.end <= frame.body,
-        isDeclared: () => select(node, rule.type).length > 0 || select(pattern, "type").length > 0,
+        isDeclared,
         isOuter,
       };
       if (!isOuter && !(isAlias && marks.has(token))) marks.set(token, { ignore: true, binding });
       // Python's `self` is the instance, though it is a parameter.
       if (words.self.has(name) && !rule.value) return;
       frames.bind(frame, name, binding);
+      if (isOuter && rule.reach !== "outer") reading.assignments.push(() => assign(reading, token, chain));
     };
     visitPattern(reading, pattern, patternSpan, held, bind);
   });
+}
+
+/** Counts a value among those that a variable may hold. */
+function assign({ tokens, frames, marks, globalValues }: Reading, token: number, chain: LazyChain): void {
+  const [name, at] = [tokens.text(token), tokens.start(token)];
+  const [first] = frames.lookUp(name, at) ?? [];
+  if (!first) addTo(globalValues, name, chain);
+  if (first?.frame && !first.isAlias) frames.bind(first.frame, name, { at, from: first.from, chain });
+  // It is a use of a symbol, though in `({ name } = value)` it has been taken for a key.
+  else if (marks.get(token)?.site === "pattern") marks.delete(token);
 }
 
 export function readNarrowing(

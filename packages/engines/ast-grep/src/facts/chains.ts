@@ -18,6 +18,7 @@ const FALLBACKS = new Set(["??", "||", "or"]);
 const HEADS = /(?<=^|[(|] )([^\s(]+)( !)?/g;
 const BARE_THIS = /(?<=^|[(|] )this(?= |$)/g;
 const QUOTES = new Set([LITERAL, "'", "`"]);
+const ARITHMETIC = new Set(["+", "-", "/", "%"]);
 const PREFIXES = new Set(["&", "*"]);
 
 export function extendChain(chain: Chain, step: string): Chain {
@@ -72,6 +73,14 @@ export class Chains {
   /** `undefined` for null and its like. */
   value(span: Span): Chain | undefined {
     return this.valueBetween(...this.tokens.within(span));
+  }
+
+  /** What the name at `position` gets from a list of values, or from the results of one call. */
+  valueAt(values: readonly Span[], position: number): Chain | undefined {
+    const [only, second] = values;
+    if (values[position]) return this.value(values[position]);
+    const call = only && !second ? this.value(only) : undefined;
+    return call?.endsWith(" ()") ? extendChain(call, `[${position}]`) : "?";
   }
 
   /** A value of the type written as `text` at `offset`. */
@@ -256,11 +265,18 @@ export class Chains {
     if (token === ")") return this.readParentheses(opener, last);
     if (token === "]") {
       if (!tokens.endsOperand(opener - 1)) return this.readList(opener, last);
-      return this.extended(opener - 1, tokens.holdsAny(opener, words.slices) ? "[:]" : "[]");
+      return this.extended(opener - 1, this.indexStep(opener, last));
     }
     return words.syntax.braceConstructs
       ? this.readLiteral(opener)
       : [words.syntax.braceIsBuiltIn ? "#" : "?", opener];
+  }
+
+  private indexStep(opener: number, closer: number): string {
+    const { tokens, words } = this;
+    if (tokens.holdsAny(opener, words.slices)) return "[:]";
+    if (!words.syntax.rangesAreValues || tokens.holdsAny(opener, ARITHMETIC)) return "[]";
+    return this.between(opener + 1, closer - 1) === "#" ? "[]" : "[?]";
   }
 
   /** `1`, `1.5`, or the field of a tuple in `pair.0`. */

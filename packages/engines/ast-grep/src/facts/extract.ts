@@ -80,7 +80,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     }
   }
   uncertain.sort((a, b) => a.start - b.start);
-  for (const work of reading.deferred) work();
+  for (const work of [...reading.assignments, ...reading.deferred]) work();
   for (const symbol of symbols.all) if (symbol.type === "?") delete symbol.type;
 
   if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, symbols.all, imports));

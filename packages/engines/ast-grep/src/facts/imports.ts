@@ -63,7 +63,10 @@ function readItem(reading: Reading, rule: ImportRule, item: Node): ImportFact {
     parts = parts.slice(0, 1);
     as = parts[0]?.text;
   }
-  const fact: ImportFact = { module: join(parts), line: lines.lineOf(item.span().start) };
+  const fact: ImportFact = {
+    module: (rule.isAbsolute ? separator : "") + join(parts),
+    line: lines.lineOf(item.span().start),
+  };
   if (name) fact.name = name.text;
   if (as) fact.as = as;
   if (rule.exported) fact.exported = rule.exported;

@@ -31,6 +31,10 @@ export interface Reading {
   chains: Chains;
   /** By token index. */
   marks: Map<number, Mark>;
+  /** Values that are given to variables declared elsewhere, perhaps further on. */
+  assignments: (() => void)[];
+  /** What is assigned to each name that is no local variable. */
+  globalValues: Map<string, Binding["chain"][]>;
   /** Work that needs every binding of the file to be known. */
   deferred: (() => void)[];
 }
@@ -41,5 +45,6 @@ export function startReading(text: string, rules: FactRules, words: Vocabulary, 
   const lines = new Lines(text);
   const frames = new Frames(text.length);
   const chains = new Chains(text, tokens, frames, words);
-  return { text, rules, words, lines, tokens, frames, chains, marks: new Map(), deferred: [] };
+  const pending = { assignments: [], globalValues: new Map(), deferred: [] };
+  return { text, rules, words, lines, tokens, frames, chains, marks: new Map(), ...pending };
 }

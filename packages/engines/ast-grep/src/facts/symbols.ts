@@ -13,7 +13,7 @@ import type { Node, Span } from "./node.ts";
 import { IGNORE, type Mark, type Reading } from "./reading.ts";
 import { applies, select, unquote } from "./select.ts";
 import type { FoundNode } from "./survey.ts";
-import { eitherChain } from "./type-chains.ts";
+import { eitherChain, resultsOf } from "./type-chains.ts";
 
 const MAX_NAME = 200;
 const STARTS_SYMBOL: Mark = { ignore: true, startsSymbol: true };
@@ -124,7 +124,7 @@ export class Symbols {
     const doc = comment && summarise(comment);
     const firstIndex = this.all.length;
 
-    for (const name of names) {
+    for (const [position, name] of names.entries()) {
       const key =
         rule.once || rule.hoist || isType(parentIndex)
           ? `${parentIndex} ${home.owner} ${name.text}`
@@ -163,10 +163,13 @@ export class Symbols {
         deferred.push(() => {
           symbol.type = `@${firstIndex} !`;
         });
-      if (rule.type || rule.value)
-        deferred.push(() =>
-          name.held ? this.widen(symbol, name.held()) : this.addType(symbol, rule, node, name.start),
-        );
+      const place = names.length > 1 ? position : undefined;
+      if (rule.type || rule.value || rule.results)
+        deferred.push(() => {
+          if (name.held) this.widen(symbol, name.held());
+          else this.addType(symbol, rule, node, name.start, place);
+          if (parentIndex === undefined) this.addAssignedValues(symbol);
+        });
       if (rule.extends || rule.implements) deferred.push(() => this.readSupertypes(symbol, rule, node));
       this.all.push(symbol);
     }
@@ -207,10 +210,16 @@ export class Symbols {
     return rules.exported.head.test(text.slice(start, Math.min(name.end, start + MAX_NAME)));
   }
 
-  private typeOf(rule: SymbolRule, node: Node, offset: number): string | undefined {
-    const [type] = select(node, rule.type);
-    if (type) return this.reading.chains.type(type.text(), offset);
-    return this.valueOf(rule, node);
+  /** `position` is that of the name, if several are declared together. */
+  private typeOf(rule: SymbolRule, node: Node, offset: number, position?: number): string | undefined {
+    const { chains } = this.reading;
+    const types = rule.results ? select(node, rule.results) : select(node, rule.type).slice(0, 1);
+    if (types.length > 0) return resultsOf(types.map((type) => chains.type(type.text(), offset)));
+    if (position === undefined) return this.valueOf(rule, node);
+    return chains.valueAt(
+      select(node, rule.value).map((value) => value.span()),
+      position,
+    );
   }
 
   private valueOf(rule: SymbolRule, node: Node): string | undefined {
@@ -232,12 +241,21 @@ export class Symbols {
     return eitherChain(own.map((span) => chains.value(span)));
   }
 
-  private addType(symbol: SymbolFact, rule: SymbolRule, node: Node, offset: number): void {
+  private addType(symbol: SymbolFact, rule: SymbolRule, node: Node, offset: number, position?: number): void {
     if (this.annotated.has(symbol)) return;
+    const type = this.typeOf(rule, node, offset, position);
     if (select(node, rule.type).length > 0) {
       this.annotated.add(symbol);
-      symbol.type = this.typeOf(rule, node, offset);
-    } else this.widen(symbol, this.valueOf(rule, node));
+      symbol.type = type;
+    } else this.widen(symbol, type);
+  }
+
+  private addAssignedValues(symbol: SymbolFact): void {
+    const { words, globalValues } = this.reading;
+    const isFixed =
+      this.annotated.has(symbol) || (words.syntax.firstValueFixesType && symbol.type !== undefined);
+    if (symbol.kind === "variable" && !isFixed)
+      for (const chain of globalValues.get(symbol.name) ?? []) this.widen(symbol, chain());
   }
 
   private widen(symbol: SymbolFact, type: string | undefined): void {

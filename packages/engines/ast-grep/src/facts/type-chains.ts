@@ -36,6 +36,10 @@ export function tupleOf(places: readonly Chain[]): Chain {
   return `( ${places.join(" | ")} ) ,`;
 }
 
+export function resultsOf(results: readonly Chain[]): Chain {
+  return results.length > 1 ? `( ${results.join(" | ")} ) ;` : (results[0] ?? "?");
+}
+
 type TokenRange = [first: number, last: number];
 
 function readUnion(tokens: Tokens, members: TokenRange[], words: Vocabulary): Chain {
@@ -90,6 +94,10 @@ function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary):
   if (opener === "{") return words.keywords.has(name) ? "?" : `${chain} !`;
   const closer = opener === "<" ? tokens.angleMate(end + 1) : opener === "[" ? tokens.mate(end + 1) : -1;
   if (closer < 0) return "?";
+  if (opener === "[" && words.syntax.indexedTypes) {
+    if (last !== end + 3 || !tokens.isName[end + 2]) return "?";
+    return `${chain} ! ${tokens.text(end + 2) === "number" ? "[]" : `.${tokens.text(end + 2)}`}`;
+  }
   // Go writes the element type after the brackets: `map[string]Cart`.
   if (closer < last) return words.holdsLast.has(name) ? collectionOf(inner(closer + 1, last)) : "?";
   const typeArguments = split(tokens, end + 2, last - 1, ",");
@@ -108,7 +116,10 @@ function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary):
   }
   if (words.mappings.has(name) && typeArguments.length === 2) return `( ${argument(0)} | ${argument(1)} ) :`;
   if (words.holdsFirst.has(name)) return collectionOf(argument(0));
-  return words.holdsLast.has(name) ? collectionOf(argument(-1)) : `${chain} <> !`;
+  if (words.holdsLast.has(name)) return collectionOf(argument(-1));
+  // With only lifetimes or built-in types for arguments, it holds nothing of the project's.
+  const isPlain = typeArguments.every(([from, to], index) => from > to || argument(index) === "#");
+  return isPlain ? `${chain} !` : `${chain} <> !`;
 }
 
 function collectionOf(element: Chain): Chain {

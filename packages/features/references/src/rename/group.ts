@@ -3,7 +3,7 @@ import { checkSyntax } from "@dowse/core/planner";
 import { TYPE_KINDS } from "@dowse/engine";
 import { sourceFile, Tier } from "@dowse/sources";
 import { ambiguousSymbol } from "@dowse/symbols";
-import { canOverride, inherits } from "../kinship.ts";
+import { canOverride } from "../kinship.ts";
 import type { Project } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf, type Subject } from "../subject.ts";
@@ -117,7 +117,7 @@ function overrides(
   heirs: readonly Declaration[],
 ): boolean {
   if (!hasOwner(other) || isPlainImpl(one) || isPlainImpl(other)) return false;
-  if (inherits(types, one, other) || inherits(types, other, one)) return true;
+  if (types.inherits(one, other) || types.inherits(other, one)) return true;
   const owners = [one, other].map((member) => types.ownersOf(member));
   if (!canOverride(one) || !canOverride(other) || owners[0]?.some((owner) => owners[1]?.includes(owner)))
     return false;

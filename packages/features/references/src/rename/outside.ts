@@ -2,7 +2,7 @@
 import { DowseError, getOrInsert } from "@dowse/base";
 import { TYPE_KINDS } from "@dowse/engine";
 import { whereNameIsBuilt } from "../built-names.ts";
-import { canOverride, inherits } from "../kinship.ts";
+import { canOverride } from "../kinship.ts";
 import { idOf } from "../subject.ts";
 import { haveSameTypes } from "../types.ts";
 import { type Declaration, isCallable, parentOf, staysInFolder, type Unit } from "../unit.ts";
@@ -82,7 +82,7 @@ export function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined 
   if (!mayOverride(symbol)) return undefined;
 
   const bases = [...types.ancestry(owners).types].flatMap((type) => types.unseenSupertypes(type));
-  const isRoot = !declarations.some((other) => inherits(types, symbol, other));
+  const isRoot = !declarations.some((other) => types.inherits(symbol, other));
   const saysSo = isRoot && (rules.overrides?.test(headOf(group, symbol)) || callsSuper(group, symbol));
   const membersOf = (base: string): string | undefined =>
     Object.entries(rules.outsideTypes ?? {}).find(([type]) => type === base)?.[1];

@@ -69,6 +69,7 @@ function followSteps(steps: string[], place: Place): Value | undefined {
     if (open === 1 && step === "|") alternatives.push([]);
     else alternatives.at(-1)?.push(step);
   }
+  if (rest[end] === ";") return followSteps([...(alternatives[0] ?? []), ...rest.slice(end + 1)], place);
   return alternatives.map((one) => followSteps([...one, ...rest.slice(end)], place)).find(Boolean);
 }
 
@@ -94,7 +95,8 @@ function take(step: string, value: Value, place: Place): Value | undefined {
   if (item.kind === "foreign") return value;
   if (step === "!" || step === "<>") return value;
   if (step === "*") return { item, wraps: wraps + 1 };
-  if (step === "[]") {
+  if (step === "[:]") return value;
+  if (step === "[]" || step === "[?]") {
     const wrapper = wraps > 0 ? value : holderOf(value, "", place.depth);
     return wrapper?.wraps ? { item: wrapper.item, wraps: wrapper.wraps - 1 } : undefined;
   }
