@@ -4,7 +4,6 @@ import { readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { text } from "node:stream/consumers";
 import { DOWSE_BIN, makeTree, runCli } from "@dowse/testkit";
-import { runCommand } from "@dowse/testkit/command";
 import { expect, test } from "vitest";
 
 const cwd = makeTree({ "a.txt": "Kiwi\nkiwi(1)\n--dry-run\n", "sub/b.md": "kiwi\n" });
@@ -19,8 +18,8 @@ test.each([
   [["count", "kiwi", "--per-file", "-t", "md"], "1 occurrence in 1 file\nsub/b.md: 1\n"],
   [["files", "--no-recursive"], "a.txt\n", "1 file\nNote: More files are in sub/\n"],
   [["files", "--all", "--root", "sub"], "b.md\n", "1 file\n"],
-])("dowse %j", async (args, stdout, stderr = "") => {
-  expect(await runCommand(args, cwd)).toMatchObject({ status: 0, stdout, stderr });
+])("dowse %j", (args, stdout, stderr = "") => {
+  expect(dowse(...args)).toEqual({ status: 0, stdout, stderr });
 });
 
 test("exit codes tell nothing found from bad input, and --json covers errors too", () => {
