@@ -31,7 +31,7 @@ export class OutsideProject extends DowseError {
     super(
       "refused",
       `${symbolName} is not the project's: it is ${id} in ${target}`,
-      `Pass that id, with target ${target}, to a tool that reads.`,
+      `To read or search it, pass that id with target ${target}. Only the project is edited, diffed or traced: find_references lists its uses of the symbol, and replace with usesOf rewrites them.`,
     );
   }
 }

@@ -75,3 +75,22 @@ test("a symbol as the path keeps a replacement to its lines", async () => {
   await dowse.replace({ query: "log", replacement: "info", type: "text", path: "#f", dryRun: false });
   expect(read("a.py")).toBe("def f():\n    info(1)\ndef g():\n    warn(2)\nlog(3)\n");
 });
+
+test("a dependency's symbol is named by one of its uses, and only the project is written", async () => {
+  const fruit = "export function peel(one) {}\n";
+  lay({
+    "package.json": '{"dependencies": {"fruit": "1.0.0"}}',
+    "node_modules/fruit/package.json": '{"name": "fruit", "version": "1.0.0", "main": "index.js"}',
+    "node_modules/fruit/index.js": fruit,
+    ".gitignore": "node_modules",
+    "a.js": 'import { peel } from "fruit";\npeel(1);\n',
+    "b.js": "function peel(one) {}\npeel(2);\n",
+    "c.js": 'import { peel } from "fruit";\npeel(3);\n',
+  });
+  const input = { query: "peel($A)", replacement: "peel([$A])", usesOf: "a.js:2#peel", dryRun: false };
+  expect((await dowse.replace(input)).files.map(({ path }) => path)).toEqual(["a.js", "c.js"]);
+  expect([read("c.js"), read("node_modules/fruit/index.js")]).toEqual([
+    'import { peel } from "fruit";\npeel([3]);\n',
+    fruit,
+  ]);
+});

@@ -1,13 +1,5 @@
 import { counted, DowseError, isWithin, uniqueBy } from "@dowse/base";
-import {
-  excerpt,
-  type NameAt,
-  OutsideProject,
-  type PageInfo,
-  paginate,
-  type Request,
-  Style,
-} from "@dowse/core";
+import { excerpt, OutsideProject, type PageInfo, paginate, type Request, Style } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import {
   closeDefinitions,
@@ -18,11 +10,11 @@ import {
 } from "@dowse/symbols";
 import { comparePlaces, placeKey } from "./candidates.ts";
 import { findChains } from "./chains.ts";
-import { findDefinition } from "./definition/find-definition.ts";
+import { foreignSubject, undeclared } from "./foreign-subject.ts";
 import { asTree, findImplementations, findSupertypes } from "./hierarchy.ts";
 import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
-import { Project } from "./project.ts";
+import type { Project } from "./project.ts";
 import { findCallees, findUses, type HitList, isInTest, mayReach, type UseHit } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
 import { TimeLimit } from "./time-limit.ts";
@@ -83,11 +75,7 @@ async function gather(input: ReferencesInput, request: Request, summary: UsesSum
   }).catch(async (error: unknown) => {
     if (!(error instanceof OutsideProject) || needsDefinition) throw error;
     isOutside = true;
-    request.report.add("fallback", `${error.message}. A use is resolved if it is imported the same way.`);
-    const at = { ...locator.at, path: locator.path, name: error.symbolName } as NameAt;
-    const found = await findDefinition(request, at);
-    const origin = Array.isArray(found) && found.length === 1 ? found[0] : undefined;
-    return { ...undeclared(request, error.symbolName, input.path), origin };
+    return foreignSubject(request, error, locator, input.path);
   });
   const { project, declarations, name, within } = subject;
   if (declarations.length === 0 && needsDefinition) throw await symbolNotFound(request, locator);
@@ -193,11 +181,6 @@ async function gatherImporters(
   );
   summary.resolved = hits.filter(isResolved).length;
   return hits.map((hit) => describe(project, hit, subject, false));
-}
-
-function undeclared(request: Request, name: string, path: string | undefined): Subject {
-  const { source, path: within } = request.access.locate(path);
-  return { project: new Project(request, source, within), name, declarations: [], unchosen: [], within };
 }
 
 /** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */

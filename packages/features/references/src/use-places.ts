@@ -1,11 +1,12 @@
 import { isWithin, uniqueBy } from "@dowse/base";
-import { excerpt, type Request } from "@dowse/core";
+import { excerpt, OutsideProject, type Request } from "@dowse/core";
 import type { Source } from "@dowse/sources";
-import { reportMissingPacks, symbolNotFound } from "@dowse/symbols";
+import { parseLocator, reportMissingPacks, symbolNotFound } from "@dowse/symbols";
 import { comparePlaces, placeKey } from "./candidates.ts";
+import { foreignSubject } from "./foreign-subject.ts";
 import { inOtherFiles } from "./other-files.ts";
 import { isImportOrExport } from "./relations.ts";
-import { findSubject, idOf } from "./subject.ts";
+import { findSubject, idOf, type Subject } from "./subject.ts";
 import { usesOf } from "./uses.ts";
 
 const LINE_LENGTH = 120;
@@ -32,9 +33,8 @@ export async function findUsePlaces(
   symbol: string,
   path: string | undefined,
 ): Promise<{ source: Source; name: string; uses: UsePlace[]; relatives: string[] }> {
-  const subject = await findSubject(request, symbol, path);
-  const { project, name, declarations, within } = subject;
-  if (declarations.length === 0) throw await symbolNotFound(request, { symbol: name });
+  const subject = await subjectOf(request, symbol, path);
+  const { project, name, within } = subject;
   const { units, uses, relatives } = await usesOf(project, subject);
   await reportMissingPacks(
     request,
@@ -61,4 +61,15 @@ export async function findUsePlaces(
     uses: places,
     relatives: relatives.map((relative) => idOf(project, relative.symbol)),
   };
+}
+
+async function subjectOf(request: Request, symbol: string, path: string | undefined): Promise<Subject> {
+  try {
+    const subject = await findSubject(request, symbol, path);
+    if (subject.declarations.length > 0) return subject;
+    throw await symbolNotFound(request, { symbol: subject.name });
+  } catch (error) {
+    if (!(error instanceof OutsideProject)) throw error;
+    return foreignSubject(request, error, parseLocator(request, symbol.trim()), path);
+  }
 }
