@@ -109,6 +109,7 @@ export async function quotedCandidates(
   units: readonly Unit[],
   name: string,
 ): Promise<Use[]> {
+  if (!project.readsStrings) return [];
   const word = escapeRegex(name);
   const mayBeQuoted = new RegExp(`["']${word}["']|\\.${word}["']|"[^"\\n]{0,200}\\{${word}[}:]`);
   const holders = units

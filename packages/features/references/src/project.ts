@@ -28,6 +28,8 @@ export class Project extends ProjectText implements ProjectFiles {
   timeLimit: TimeLimit | undefined;
   /** Without them, what syntax leaves possible stays so. */
   typeCheckers: TypeCheckers | undefined;
+  /** Whether a name in a string can be a use, as in `x["add"]`. Finding out takes a parse for each name and file. */
+  readsStrings = true;
   /** Awaited in long loops, so that other calls get their turn. */
   private readonly pause: () => Promise<void> | undefined;
   private readonly loaded = new Map<string, Unit | undefined>();

@@ -35,8 +35,9 @@ export async function findTestsReaching(
   enough: number,
 ): Promise<{ tests: string[]; depth: number }> {
   const project = openSnapshot(request, snapshot);
-  // A ranking of tests is not worth starting a server for.
+  // A ranking of tests is not worth starting a server for, nor parsing each test again for each name.
   project.typeCheckers = undefined;
+  project.readsStrings = false;
   const changed = (await declarationsAt(project, symbols))
     .filter(({ declarations }) => !declarations[0]?.local)
     .map(typeForConstructor);
