@@ -62,7 +62,7 @@ function makeRules(): IntentRule[] {
       intent: "generated",
       tier: Tier.foreign,
       folder: /\/(generated|__generated__|autogen)\//,
-      name: /[.-]min\.(js|css)$|\.(js|css|ts)\.map$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](generated|gen)\.\w+$|\.(g|freezed)\.dart$|\.Designer\.cs$|\.lock$|-lock\.(json|yaml)$|^(go\.sum|npm-shrinkwrap\.json)$/,
+      name: /[.-]min\.(js|css)$|\.(js|css|ts)\.map$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._]generated\.\w+$|\.gen\.\w+$|_gen\.go$|\.(g|freezed)\.dart$|\.Designer\.cs$|\.lock$|-lock\.(json|yaml)$|^(go\.sum|npm-shrinkwrap\.json)$/,
     },
     {
       intent: "fixture",

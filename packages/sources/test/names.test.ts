@@ -90,6 +90,9 @@ test.each([
   ["Makefile", "build"],
   ["dist/index.js", "build"],
   ["api/cart.pb.go", "generated"],
+  ["api/cart_gen.go", "generated"],
+  ["src/routes.gen.ts", "generated"],
+  ["src/code_gen.rs", "production"],
   ["pnpm-lock.yaml", "generated"],
   ["node_modules/x/test/a.js", "vendor"],
 ])("%s is %s", (path, intent) => expect(sourceFile(path).intent).toBe(intent));
