@@ -34,6 +34,8 @@ export interface Language {
   serverIds?: Readonly<Record<string, string>>;
   /** Where the module with this path may lie, the likeliest first. */
   moduleFiles?(path: string): string[];
+  /** The paths of files that only repeat, with types, what the file beside them defines. */
+  stubFiles?: RegExp;
   grammar?: Grammar;
   /** Documents rather than code: a structural search looks at them only when asked to. */
   prose?: boolean;

@@ -383,3 +383,13 @@ test("a heading's id names only the parents that tell it apart, and its whole pa
   const { items } = await json("read", { locators: [...ids, "a.md#Guide.Use.Notes"] });
   expect(items).toMatchObject([...ids.map((id, at) => ({ id, line: at + 1 })), { id: "a.md#Use.Notes" }]);
 });
+
+test("a Python module is meant before its stub, and a wrong qualifier is explained once", async () => {
+  const { json } = open({
+    "fruit.py": "def peel(one):\n    pass\n",
+    "fruit.pyi": "def peel(one: int) -> None: ...\n",
+  });
+  const { items, warnings } = await json("read", { locators: ["peel", "#Kiwi.peel"] });
+  expect(items.map(({ id }) => id)).toEqual(["fruit.py#peel"]);
+  expect(warnings).toEqual(["No symbol Kiwi.peel. Did you mean fruit.py#peel?"]);
+});

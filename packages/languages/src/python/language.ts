@@ -7,6 +7,7 @@ export const python: Language = {
   interpreters: ["python", "pypy", "uv", "micropython"],
   extensions: ["py", "pyi", "pyw", "ipynb"],
   moduleFiles: (path) => [`${path}/__init__.py`, `${path}.py`, `${path}/__init__.pyi`, `${path}.pyi`],
+  stubFiles: /\.pyi$/,
   serverIds: { py: "python", pyi: "python" },
   ctags: "Python",
   // An import, or a call.

@@ -148,10 +148,10 @@ export class SymbolSearch {
       request.report.add("hint", "Every word must be in a symbol's name or doc comment. Try fewer.");
       return [];
     }
-    await reportMentions(request, selection, runsOf(sought.name));
-    const close = (await closeDefinitions(request, sought.name, sought)).map(({ symbol }) =>
-      qualifiedName(symbol),
-    );
+    const words = runsOf(sought.name);
+    const similar = (await closeDefinitions(request, sought.name, sought)).map(({ symbol }) => symbol);
+    if (!similar.some(({ name }) => name === words.at(-1))) await reportMentions(request, selection, words);
+    const close = similar.map(qualifiedName);
     if (close.length > 0) request.report.add("hint", `Did you mean ${close.join(", ")}?`);
     return close;
   }

@@ -3,11 +3,13 @@
 import { DowseError, isWithin, type LineRange, listed } from "@dowse/base";
 import type { Filters, Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
+import { languageOfPath } from "@dowse/languages";
 import { compareFiles, Tier } from "@dowse/sources";
 import { type Definition, definitionOf, definitionRank } from "../definition.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
 import { reportUnparsedMention, selectCode } from "../facts/select-code.ts";
 import { dottedName, needlesOf } from "../names.ts";
+import { lineRange } from "../symbol-fields.ts";
 import { qualifiedName } from "../symbol-ids.ts";
 import { type Locator, parseLocator } from "./locator.ts";
 import { reportMentions } from "./mentions.ts";
@@ -67,6 +69,7 @@ export async function lookUpSymbol(
         ({ file }) => Number(!isWithin(file.path, preferred)),
         (one) => definitionRank(one.symbol, one.path),
         ({ file }) => (file.tier === Tier.source ? 0 : file.tier === Tier.foreign ? 2 : 1),
+        (one) => Number(isInStubFile(one)),
       ]);
   return { best, others: found.filter((one) => !best.includes(one)) };
 }
@@ -86,7 +89,9 @@ export async function resolveSymbol(
     other.path === definition.path && qualifiedName(other.symbol) === qualifiedName(definition.symbol);
   if (!best.every(isOverload)) throw ambiguousSymbol(locator.symbol ?? "", best);
   const rankOf = ({ symbol, path }: Definition): number => definitionRank(symbol, path);
-  const peers = others.filter((one) => one.path !== definition.path && rankOf(one) === rankOf(definition));
+  const peers = others.filter(
+    (one) => one.path !== definition.path && rankOf(one) === rankOf(definition) && !isInStubFile(one),
+  );
   noteOtherMeanings(request, peers);
   return { definition, overloads: [...best.slice(1), ...others.filter(isOverload)] };
 }
@@ -116,6 +121,10 @@ async function searchFiles(
   return [];
 }
 
+function isInStubFile({ path }: Definition): boolean {
+  return languageOfPath(path)?.stubFiles?.test(path) ?? false;
+}
+
 /** The items that are lowest by the first measure, then by the next. */
 function lowest<Item>(items: Item[], measures: ((item: Item) => number)[]): Item[] {
   return measures.reduce((left, measure) => {
@@ -134,7 +143,7 @@ export function noteOtherMeanings(request: Request, others: readonly Definition[
 export function ambiguousSymbol(name: string, candidates: readonly Definition[]): DowseError {
   const rows = candidates
     .slice(0, CANDIDATES_SHOWN)
-    .map(({ id, symbol }) => `\n  ${id} (${symbol.kind}, ${symbol.line}-${symbol.endLine})`);
+    .map(({ id, symbol }) => `\n  ${id} (${symbol.kind}, ${lineRange(symbol)})`);
   const more = candidates.length - rows.length;
   return new DowseError(
     "ambiguous",
@@ -162,11 +171,11 @@ export async function symbolNotFound(
   const filters = path === undefined ? otherwise : { path };
   await noteUnseen(request, filters);
   const imported = await whereImported(request, name, filters);
-  if (!imported) {
-    const { words } = byName(name);
-    await reportMentions(request, await selectCode(request, filters, needlesOf(words, false, true)), words);
-  }
   const close = imported ? [] : await closeDefinitions(request, name, filters);
+  const { words } = byName(name);
+  // If only the qualifier is wrong, the name is a symbol after all.
+  if (!imported && !close.some(({ symbol }) => symbol.name === words.at(-1)))
+    await reportMentions(request, await selectCode(request, filters, needlesOf(words, false, true)), words);
   const where = filters.path === undefined ? "" : ` in ${filters.path}`;
   const unseen = request.report.notices
     .filter(({ code }) => code === "left_out")

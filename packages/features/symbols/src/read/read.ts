@@ -1,5 +1,5 @@
 import { counted, DowseError, hasCode, listed, sumBy } from "@dowse/base";
-import { excerpt, type Request } from "@dowse/core";
+import { aside, excerpt, type Request } from "@dowse/core";
 import { decodeText, type Place, readListedFile, splitLines, textView } from "@dowse/sources";
 import { symbolsOfText } from "../facts/facts.ts";
 import { type Locator, parseLocator } from "../lookup/locator.ts";
@@ -29,9 +29,14 @@ export async function runRead(locators: readonly string[], request: Request): Pr
   }
   const passages: Passage[] = [];
   for (const [index, locator] of taken.entries()) {
+    // Why one locator failed must not be said of the next.
+    const own = { ...aside(request), progress: request.progress };
     try {
-      passages.push(...(await findAll(request, locator)));
+      passages.push(...(await findAll(own, locator)));
+      request.report.include(own.report);
     } catch (error) {
+      // The error's hint already says where the name was seen.
+      request.report.include(own.report, ({ code }) => code !== "left_out");
       // One bad locator must not cost the others their answers.
       if (!(error instanceof DowseError) || error.code === "cancelled" || taken.length === 1) throw error;
       const isLastHope = passages.length === 0 && index === taken.length - 1;
