@@ -74,12 +74,9 @@ async function review(request: Request, file: ChangedFile, texts: Texts): Promis
       ? { ...file, symbols: withoutCarriedMembers(symbols).map(asEntry) }
       : file;
   await reportUnparsed(request, path, texts, symbols);
-  const isEdited = texts.before !== undefined && texts.after !== undefined;
-  return {
-    ...file,
-    symbols,
-    ...(isEdited && before.topLevelText() !== after.topLevelText() ? { topLevel: true } : {}),
-  };
+  if (texts.before === undefined || texts.after === undefined) return { ...file, symbols };
+  if (before.topLevelText() !== after.topLevelText()) return { ...file, symbols, topLevel: true };
+  return symbols.length > 0 ? { ...file, symbols } : { note: "comments or order only", ...file, symbols };
 }
 
 /** A symbol that seems to be gone, though its name is still there, may only lie under a new syntax error. */

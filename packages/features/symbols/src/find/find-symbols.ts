@@ -12,6 +12,8 @@ import { type Hit, SymbolSearch } from "./symbol-search.ts";
 const DATA_KINDS = new Set(["field", "property", "variant"]);
 
 const PAGE = 100;
+/** Words match loosely and the best come first, so a long page is mostly noise. */
+const PAGE_FOR_WORDS = 20;
 const DOC_LENGTH = 120;
 const LEAN_SIGNATURE_LENGTH = 60;
 
@@ -34,7 +36,7 @@ export async function runFindSymbols(input: FindSymbolsInput, request: Request):
   const stopsAfterExact = isFirstPage && isText && paging.limit === undefined && !all;
   let exactCount: number | undefined;
   const { items, info, summary } = await paginate<FoundSymbol, Summary>(request, paging, {
-    defaultLimit: PAGE,
+    defaultLimit: isText && /\S\s+\S/.test(input.name ?? "") ? PAGE_FOR_WORDS : PAGE,
     resumable: true,
     // More results for a common name mean many more files.
     window: input.name?.trim() ? PAGE : undefined,
