@@ -14,6 +14,16 @@ export interface RootOptions {
   base?: string | undefined;
 }
 
+export class MissingPath extends DowseError {
+  constructor(
+    readonly written: string,
+    problem: string,
+    hint: string,
+  ) {
+    super("bad_path", `${written} ${problem}`, hint);
+  }
+}
+
 /** Where a caller may look. `locate` is the only way from a path that a caller wrote to a file. */
 export class Roots {
   readonly sources: readonly [Source, ...Source[]];
@@ -55,7 +65,7 @@ export class Roots {
       const hint = /[*?{]/.test(written)
         ? "A path is one file or folder. Give a glob as filePattern (-g), in a tool that has it, such as list_files."
         : `Paths are relative to ${this.alias ?? this.base}; list_files (dowse files) shows what is there.`;
-      throw new DowseError("bad_path", `${written} ${problem}`, hint);
+      throw new MissingPath(written, problem, hint);
     }
     const stats = statSync(real);
     if (!stats.isFile() && !stats.isDirectory()) {

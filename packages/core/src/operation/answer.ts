@@ -1,5 +1,5 @@
 import { DowseError, hasCode } from "@dowse/base";
-import { type Encoding, encodingNamed, loadDecoder } from "@dowse/sources";
+import { type Encoding, encodingNamed, loadDecoder, MissingPath } from "@dowse/sources";
 import { Budget } from "../budget.ts";
 import type { PageInfo } from "../paging/paginate.ts";
 import { gapLines, type Report } from "../report.ts";
@@ -33,7 +33,9 @@ export async function answer(
   const encoding = encodingIn(input);
   await loadDecoder(encoding);
   const ready = { ...request, snapshot, encoding, budget: budgetOf(request, input).share(share) };
-  const output = await operation.run(input, ready).catch((error: unknown) => {
+  const output = await operation.run(input, ready).catch(async (error: unknown) => {
+    if (error instanceof MissingPath)
+      throw await (await import("../planner/likely-paths.ts")).withLikelyPaths(ready, error);
     throw withGaps(error, request.report);
   });
   // Side work, such as finding scopes, stops at the deadline without a word.

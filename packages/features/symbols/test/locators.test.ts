@@ -59,7 +59,7 @@ describe("resolving", () => {
   test("gives candidates for a name with several meanings", async () => {
     await expect(resolveSymbol(request(), "#add")).rejects.toMatchObject({
       code: "ambiguous",
-      message: expect.stringContaining("src/cart.ts#add (function, 9-9)"),
+      message: expect.stringContaining("src/cart.ts#add (function, 9)"),
     });
   });
 

@@ -393,3 +393,13 @@ test("a Python module is meant before its stub, and a wrong qualifier is explain
   expect(items.map(({ id }) => id)).toEqual(["fruit.py#peel"]);
   expect(warnings).toEqual(["No symbol Kiwi.peel. Did you mean fruit.py#peel?"]);
 });
+
+test("a file that is named without its folder is suggested, unless it is a secret", async () => {
+  const { json } = open({ "src/a/cart.ts": "", "src/b/cart.ts": "", "keys/id_rsa": "" }, { confined: true });
+  const hintFor = (method, input) => json(method, input).catch(({ hint }) => hint);
+  expect(await hintFor("read", { locators: ["cart.ts#add"] })).toBe(
+    "Did you mean src/a/cart.ts, src/b/cart.ts?",
+  );
+  expect(await hintFor("outline", { path: "b/cart.ts" })).toBe("Did you mean src/b/cart.ts?");
+  expect(await hintFor("outline", { path: "id_rsa" })).not.toContain("keys/");
+});
