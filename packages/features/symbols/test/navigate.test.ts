@@ -83,6 +83,13 @@ describe("read", () => {
     expect(text.match(/ ?[A-Z]?[a-z]+|\d+|\s+|./g)?.length).toBeLessThan(300);
   });
 
+  test("a member is found as documentation names it, and a missing file is still a missing file", async () => {
+    const { items } = await dowse.read({ locators: ["Cart#add"] });
+    expect(items.map(({ id }) => id)).toEqual(["src/cart.ts#Cart.add"]);
+    expect(await idsOf({ name: "Cart#add" })).toContain("src/cart.ts#Cart.add");
+    await expect(dowse.read({ locators: ["Cart.ts#add"] })).rejects.toMatchObject({ code: "bad_path" });
+  });
+
   test("an overloaded name gives the body, and an id the signature that it names", async () => {
     const { items } = await dowse.read({ locators: ["#pad", "lib/pad.ts#pad"] });
     expect(items.map(({ id, line }) => `${id} ${line}`)).toEqual(["lib/pad.ts#pad~3 3", "lib/pad.ts#pad 1"]);
