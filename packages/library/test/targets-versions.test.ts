@@ -72,6 +72,17 @@ describe("lockfiles", () => {
     expect(await hintFor(root, "npm:cookie")).toContain("The project also uses 0.5.0 (packages/a).");
   });
 
+  test("with no version at the top, the one that most members use wins", async () => {
+    const using = (ms) => JSON.stringify({ dependencies: { ms } });
+    const root = project({
+      "docs/package.json": using("1.0.0"),
+      "server/package.json": using("2.0.0"),
+      "web/package.json": using("2.0.0"),
+    });
+    expect(await meaning(root, "npm:ms")).toBe("npm:ms@2.0.0");
+    expect(await meaning(join(root, "docs"), "npm:ms")).toBe("npm:ms@1.0.0");
+  });
+
   test("uv", async () => {
     const root = project({ ".python-version": "3.10\n" }, "uv");
     await expectMeanings(root, {

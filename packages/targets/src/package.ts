@@ -3,7 +3,16 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DowseError, groupBy, listed, readableNamesIn, realPath, repositoryAround } from "@dowse/base";
+import {
+  DowseError,
+  groupBy,
+  isInside,
+  listed,
+  readableNamesIn,
+  realPath,
+  repositoryAround,
+  tallyBy,
+} from "@dowse/base";
 import { redactAddress } from "@dowse/git";
 import type { FetchJob, ResolvedTarget } from "./cache.ts";
 import { openClient } from "./client.ts";
@@ -256,11 +265,19 @@ async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Pro
     one.role === "self" &&
     uses.some((use) => use.member === one.member && use.role === "direct" && use.version && !use.source);
   const own = uses.find((use) => use.role === "self" && !isNamesake(use));
-  return uses
-    .map((use) =>
-      own && !use.isResolved && !isLocated(use) ? { ...own, role: use.role, member: use.member } : use,
-    )
-    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+  const resolved = uses.map((use) =>
+    own && !use.isResolved && !isLocated(use) ? { ...own, role: use.role, member: use.member } : use,
+  );
+  const isBelow = ({ member }: MemberDependency): boolean => isInside(project.base, member);
+  const votes = tallyBy(resolved.filter(isBelow), ({ role, version }) => `${role} ${version}`);
+  // The members below are all equally near, and the first by name may be a documentation site or an example.
+  const nearness = (use: MemberDependency): number =>
+    use.member === project.base
+      ? uses.length
+      : isBelow(use)
+        ? (votes.get(`${use.role} ${use.version}`) ?? 0)
+        : 0;
+  return resolved.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || nearness(b) - nearness(a));
 }
 
 /** Names the versions that other members, or other machines, use instead of the first. */
