@@ -96,7 +96,7 @@ function makeRules(): IntentRule[] {
     {
       intent: "build",
       tier: Tier.support,
-      name: /^((GNU)?[Mm]akefile(\.\w+)?|Kbuild|CMakeLists\.txt|Dockerfile|meson\.build|BUILD(\.bazel)?|pom\.xml)$|\.(mk|cmake|gradle|gradle\.kts|csproj)$/,
+      name: /^((GNU)?[Mm]akefile(\.\w+)?|Kbuild|Rakefile|[Jj]ustfile|CMakeLists\.txt|Dockerfile|meson\.build|BUILD(\.bazel)?|pom\.xml)$|\.(mk|cmake|gradle|gradle\.kts|csproj)$/,
     },
     { intent: "production", tier: Tier.source, folder: /^/ },
   ];
