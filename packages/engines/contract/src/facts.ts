@@ -1,3 +1,4 @@
+import type { Chain } from "./chain.ts";
 import type { PackedReferences } from "./references.ts";
 
 /** No larger file is parsed, for any purpose. */
@@ -44,26 +45,6 @@ export interface FileFacts {
 
 /** It is lost if the parser could make nothing of it. */
 export type Region = [line: number, endLine: number, isLost?: true];
-
-/**
- * How a value is reached, as steps joined by spaces: `this .cart .items []`. Local variables are already
- * replaced by what they hold, so a chain means the same anywhere in its enclosing symbol.
- *
- * It starts with a name, `this`, `super`, `@3` (that symbol of the file), `"path` (a module, URI-encoded),
- * `this@3` (`this` inside that symbol), `( a | b )` (one of these chains), `( a | b ) ,` (a tuple of them),
- * `( a | b ) :` (a mapping from one to the other), `( a | b ) ;` (a function's results, which stand for the first),
- * `#` (a built-in value) or `?` (unknown). It goes on with these steps:
- *
- * | Step | Leads to |
- * | --- | --- |
- * | `.name` `()` `<>` | a member; what a call gives; the type with arguments |
- * | `!` `{}` | an instance of this type; a value of a nameless type that is written inside this symbol |
- * | `*` | a collection or wrapper of these |
- * | `[]` `[*]` `[:]` `[?]` | an element; what a loop gives, where that may differ; a slice; an element or a slice |
- * | `[1]` | that place of a tuple, or that result |
- * | `%1.0` | what this function gives as parameter 0 to the callback that is its argument 1 |
- */
-export type Chain = string;
 
 export interface ImportFact {
   /** As written, without quotes. Empty for this file, as in `export { a as b }`. */

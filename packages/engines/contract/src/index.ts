@@ -2,6 +2,7 @@
 // what lets one engine stand in for another. `public.ts` is the part that users may implement. Apart from a few
 // functions of those values, it holds only types.
 
+export * from "./chain.ts";
 export * from "./contract.ts";
 export * from "./doc-comment.ts";
 export * from "./entry.ts";

@@ -1,4 +1,4 @@
-import type { Chain } from "./facts.ts";
+import type { Chain } from "./chain.ts";
 
 const KINDS = ["read", "call", "new", "write", "type", "import", "export", "extends", "implements"] as const;
 const SITES = [

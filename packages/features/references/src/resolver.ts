@@ -1,9 +1,9 @@
-import { type Chain, NAMESPACE_KINDS, type ReferenceFact, TYPE_KINDS } from "@dowse/engine";
+import { type Chain, NAMESPACE_KINDS, type ReferenceFact, splitChain, TYPE_KINDS } from "@dowse/engine";
 import { addedMember } from "./added-members.ts";
 import { Names } from "./names.ts";
 import { narrowByArguments, narrowByUse } from "./narrowing.ts";
 import type { Project } from "./project.ts";
-import { isListed, Steps, splitChain } from "./steps.ts";
+import { isListed, Steps } from "./steps.ts";
 import { isInterface, Types } from "./types.ts";
 import {
   type Declaration,

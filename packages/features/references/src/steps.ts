@@ -225,20 +225,6 @@ function withLocalHead(symbol: Declaration, chain: Chain): Chain {
   return local ? [`@${local.index}`, ...steps].join(" ") : chain;
 }
 
-export function splitChain(chain: Chain): { head: string; alternatives?: Chain[]; steps: string[] } {
-  const [head = "?", ...steps] = chain.split(" ");
-  if (head !== "(") return { head, steps };
-  const alternatives: Chain[] = [];
-  for (let at = 0, start = 0, depth = 1; at < steps.length; at++) {
-    depth += Number(steps[at] === "(") - Number(steps[at] === ")");
-    if (depth > 1 || (depth === 1 && steps[at] !== "|")) continue;
-    alternatives.push(steps.slice(start, at).join(" "));
-    if (depth === 0) return { head, alternatives, steps: steps.slice(at + 1) };
-    start = at + 1;
-  }
-  return { head: "?", steps: [] };
-}
-
 export function isListed(words: string | undefined, word: string | undefined): boolean {
   return words?.split(/\s+/).includes(word ?? "") === true;
 }

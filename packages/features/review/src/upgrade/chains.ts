@@ -1,5 +1,5 @@
 // Follows a `Chain`, the facts' record of how a value is reached, to what it names.
-import { CALLABLE_KINDS, type Chain, TYPE_KINDS } from "@dowse/engine";
+import { CALLABLE_KINDS, type Chain, splitChain, TYPE_KINDS } from "@dowse/engine";
 import { type CodeFile, type Declaration, type Item, memberOf } from "./items.ts";
 
 /** No real chain needs more declarations followed, so this ends one that is defined by itself. */
@@ -25,7 +25,7 @@ interface Place {
 
 /** Undefined where the chain cannot be followed. */
 export function follow(chain: Chain, file: CodeFile, scope: number | undefined): Value | undefined {
-  return followSteps(chain.split(" "), { file, scope, depth: 0 });
+  return followChain(chain, { file, scope, depth: 0 });
 }
 
 /** What has the members of a value: the value itself or, for a variable or a property, its type. */
@@ -54,23 +54,14 @@ export function isType({ parts }: Declaration): boolean {
   return parts.some(({ symbol }) => TYPE_KINDS.has(symbol.kind));
 }
 
-function followSteps(steps: string[], place: Place): Value | undefined {
+function followChain(chain: Chain, place: Place): Value | undefined {
   if (place.depth > MAX_DEPTH) return undefined;
-  const [head = "", ...rest] = steps;
-  if (head !== "(")
-    return rest.reduce((value, step) => value && take(step, value, place), start(head, place));
+  const { head, alternatives, steps } = splitChain(chain);
+  if (!alternatives)
+    return steps.reduce((value, step) => value && take(step, value, place), start(head, place));
+  if (steps[0] === ";") return followChain([alternatives[0], ...steps.slice(1)].join(" "), place);
   // Of several alternatives, the first that leads anywhere is taken.
-  const alternatives: string[][] = [[]];
-  let [open, end] = [1, 0];
-  for (const step of rest) {
-    end++;
-    open += Number(step === "(") - Number(step === ")");
-    if (open === 0) break;
-    if (open === 1 && step === "|") alternatives.push([]);
-    else alternatives.at(-1)?.push(step);
-  }
-  if (rest[end] === ";") return followSteps([...(alternatives[0] ?? []), ...rest.slice(end + 1)], place);
-  return alternatives.map((one) => followSteps([...one, ...rest.slice(end)], place)).find(Boolean);
+  return alternatives.map((one) => followChain([one, ...steps].join(" "), place)).find(Boolean);
 }
 
 function start(head: string, { file, scope, self, depth }: Place): Value | undefined {
@@ -85,7 +76,7 @@ function start(head: string, { file, scope, self, depth }: Place): Value | undef
     const { kind = "", supertypes = [], parent } = facts.symbols[at] ?? {};
     if (!TYPE_KINDS.has(kind)) continue;
     if (word === "this") return plain(tree.declarationAt(file, at));
-    return followSteps((supertypes[0] ?? "?").split(" "), { file, scope: parent, depth: depth + 1 });
+    return followChain(supertypes[0] ?? "?", { file, scope: parent, depth: depth + 1 });
   }
   return undefined;
 }
@@ -134,8 +125,7 @@ function typeOf({ item, owner }: Value, depth: number): Value | undefined {
   if (!part) return undefined;
   const { file, symbol } = part;
   const self = owner?.item.kind === "declaration" ? owner : undefined;
-  const steps = (symbol.type as Chain).split(" ");
-  return followSteps(steps, { file, scope: symbol.parent, self, depth: depth + 1 });
+  return followChain(symbol.type as Chain, { file, scope: symbol.parent, self, depth: depth + 1 });
 }
 
 function plain(item: Item | undefined): Value | undefined {
