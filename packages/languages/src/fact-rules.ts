@@ -156,7 +156,7 @@ export interface BindingRule extends NodeRule {
   value?: NodePath;
   /** The names take the elements of the value, as in a loop. `last` gives them to the second of two names. */
   element?: "first" | "last";
-  /** The steps of a chain that lead from the value to what the names take. */
+  /** The steps of a chain that lead from the type or the value to what the names take. */
   through?: Chain;
   /** It is a type parameter, and `type` is its bound. */
   isType?: boolean;
@@ -172,11 +172,16 @@ export interface BindingRule extends NodeRule {
 }
 
 export interface NarrowingRule extends NodeRule {
-  /** From the rule's node to the test. The next two paths start there. */
-  test: NodePath;
+  /** From the rule's node to its condition. */
+  condition: NodePath;
+  /** From a condition to its parts, if each of those is known to hold too. */
+  parts?: NodePath;
+  /** From such a part to the variable that it tests. */
   variable: NodePath;
-  type: NodePath;
-  /** The node in which the test is known to hold. With `isGuard`, it holds from the rule's node to the end of that one. */
+  /** From the part to the type that it shows, or to a call whose function may declare one. */
+  type?: NodePath;
+  predicate?: NodePath;
+  /** The test holds from its own end to the end of this node. With `isGuard`, only from the end of the rule's node. */
   within: NodePath;
   isGuard?: boolean;
 }
@@ -265,8 +270,8 @@ export interface Syntax {
   rebindsSelf?: readonly string[];
   /** The keyword before a constructor call. */
   new?: string;
-  /** A built-in function that gives a value of the type that is its first argument. */
-  make?: string;
+  /** The functions that give a value of the type that is their first argument. */
+  casts?: string;
   /** `Name { … }` makes an instance. */
   braceConstructs?: boolean;
   /** The keyword of a type that is written where it is used, and has no name. */
@@ -297,10 +302,16 @@ export interface Syntax {
   transparentTypes?: string;
   /** Types that hold elements of their last argument (`List`, `Map`), or of their first (`Result`). */
   collections?: { last: string; first?: string };
-  /** The types whose arguments are the places of a tuple. `(` stands for a list of types in brackets. */
+  /** The types whose arguments are the places of a tuple. `(` or `[` stands for a list of types in those brackets. */
   tuples?: string;
-  /** Types whose arguments are those of their keys and their values. A loop over one gives the keys. */
+  /** In an expression, a comma outside brackets makes a tuple and nothing else. */
+  commaMakesTuple?: boolean;
+  /** Types whose arguments are those of their keys and their values. */
   mappings?: string;
+  /** The type whose members are all of its last argument. With it, `{ a: A }` is a type too. */
+  recordType?: string;
+  /** The types of functions. What one gives follows its parameters, or is its last argument. */
+  functionTypes?: string;
   /** The operators that make an index a slice. */
   slices?: string;
   /** A range is a value, so an index that is not plainly a number may make a slice too. */

@@ -114,8 +114,12 @@ export interface Resolution {
   indexMethod?: string;
   /** The method that a loop over an instance runs. */
   loopMethod?: string;
-  /** The methods of a built-in mapping that give its keys, its values, and pairs of both. */
-  mappingMethods?: { keys: string; values: string; pairs: string };
+  /** The methods of a built-in mapping that give its keys, its values, pairs of both, or one value; and what a loop gives. */
+  mappingMethods?: { keys: string; values: string; pairs: string; value?: string; loop: "keys" | "pairs" };
+  /** Methods that give a value of the type that they are called on, where a macro or a library declares them. */
+  selfMethods?: string;
+  /** The method whose callback takes what a promise gives. */
+  awaitingMethod?: string;
   /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */
   returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
   /** A generic type may pass on the members of what it wraps, as a smart pointer does. */

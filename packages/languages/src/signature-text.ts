@@ -39,6 +39,6 @@ export function parametersIn(head: string): string[] {
 export function parameterCount({ signature, name }: SymbolFact): number {
   let list = signature.slice(signature.indexOf(`${name}(`) + name.length + 1);
   for (let before = ""; before !== list; )
-    [before, list] = [list, list.replace(/[([{][^()[\]{}]*[)\]}]/g, "_")];
+    [before, list] = [list, list.replace(/[([{][^()[\]{}]*[)\]}]|<[^<>()]*>/g, "_")];
   return (list.split(")")[0] ?? "").split(",").filter((parameter) => parameter.trim()).length;
 }

@@ -116,3 +116,12 @@ test("a member of a class with a standard Python base is renamed unless the base
   await rename(files, "Day.label", "fig");
   await expect(apply("Day.weekday", "fig2")).rejects.toThrow("overrides a member of date");
 });
+
+test("a Go interface that embeds a standard one is asked only about that one's methods", async () => {
+  const source = (from: string): string =>
+    `package a\nimport "${from}"\ntype Source interface {\n  ${from}.RuneReader\n  «Peek»() rune\n}\n`;
+  await rename({ "a.go": source("io") }, "Source.Peek", "Look");
+  expect(await undecidedIn({ "a.go": source("other") }, "Source.Peek")).toEqual([
+    "a.go:5 may override a member of RuneReader",
+  ]);
+});

@@ -1,5 +1,5 @@
 // The resolver says only that a name is from outside the project. This finds the import that it came in by.
-import type { Chain, ImportFact, ReferenceFact } from "@dowse/engine";
+import { type Chain, type ImportFact, plainChain, type ReferenceFact } from "@dowse/engine";
 import type { Resolver } from "./resolver.ts";
 import { type Declaration, enclosing, type Unit } from "./unit.ts";
 import { symbolsOf, type Value } from "./values.ts";
@@ -55,7 +55,7 @@ export class Origins {
   }
 
   ofChain(unit: Unit, scope: Declaration | undefined, chain: Chain, hops: number): ImportOrigin[] {
-    const [head = "", ...steps] = chain.split(" ");
+    const [head = "", ...steps] = plainChain(chain).split(" ");
     if (hops > MAX_HOPS || head === "(") return [];
     // In `this.session.get`, the way out is through the type that `session` is declared to have.
     for (let taken = steps.length - 1; taken >= 0; taken--) {

@@ -17,19 +17,7 @@ import {
   parentOf,
   type Unit,
 } from "./unit.ts";
-import {
-  EXTERNAL,
-  either,
-  LOST,
-  Memo,
-  mapping,
-  merge,
-  symbolsOf,
-  symbolValue,
-  tuple,
-  UNKNOWN,
-  type Value,
-} from "./values.ts";
+import { EXTERNAL, LOST, Memo, merge, symbolsOf, symbolValue, UNKNOWN, type Value } from "./values.ts";
 
 interface Referent {
   value: Value;
@@ -105,12 +93,13 @@ export class Resolver {
 
   evaluate(unit: Unit, scope: Declaration | undefined, chain: Chain, isReceiver = false): Value {
     const { head, alternatives, steps } = splitChain(chain);
-    const parts = alternatives?.map((one) => this.contents(this.evaluate(unit, scope, one)));
-    if (parts && steps[0] === ",") return this.steps.follow(unit, tuple(parts), steps.slice(1));
-    if (parts && steps[0] === ":") return this.steps.follow(unit, mapping(parts), steps.slice(1));
-    if (parts && steps[0] === ";")
-      return this.steps.follow(unit, { ...(parts[0] ?? UNKNOWN), results: parts }, steps.slice(1));
-    let value = parts ? either(parts) : this.start(unit, scope, head);
+    if (alternatives)
+      return this.steps.combine(
+        unit,
+        alternatives.map((one) => this.contents(this.evaluate(unit, scope, one))),
+        steps,
+      );
+    let value = this.start(unit, scope, head);
     if (value.is === "unbound" && unit.resolution.qualifiedNames && (steps[0]?.startsWith(".") ?? isReceiver))
       value = this.names.locate(unit, scope, head) ?? value;
     return this.steps.follow(unit, value, steps);

@@ -2,10 +2,28 @@
 import { type Chain, TYPE_KINDS } from "@dowse/engine";
 import type { Resolver } from "./resolver.ts";
 import { type Declaration, enclosing, isCallable, isType, isTypeAlias, parentOf, type Unit } from "./unit.ts";
-import { either, symbolsOf, tuple, UNKNOWN, type Value } from "./values.ts";
+import { either, optionsOf, symbolsOf, tuple, UNKNOWN, type Value } from "./values.ts";
 
 export class Steps {
   constructor(private readonly resolver: Resolver) {}
+
+  /** What a chain that starts with several others leads to. Its first step may say how they go together. */
+  combine(unit: Unit, parts: readonly Value[], steps: readonly string[]): Value {
+    const [form = "", ...rest] = steps;
+    const [first = UNKNOWN, second = UNKNOWN] = parts;
+    if (form === ",") return this.follow(unit, tuple(parts), rest);
+    if (form === ":") return this.follow(unit, { is: "collection", key: first, element: second }, rest);
+    if (form === ";") return this.follow(unit, { ...first, results: parts }, rest);
+    if (form === "if") return this.follow(unit, this.narrowed(first, second), rest);
+    if (!/^\{.+\}$/.test(form)) return this.follow(unit, either(parts), steps);
+    const members = new Map(
+      form
+        .slice(1, -1)
+        .split(",")
+        .map((name, index) => [name, parts[index] ?? UNKNOWN]),
+    );
+    return this.follow(unit, { is: "unknown", members }, rest);
+  }
 
   /** What `start` leads to. */
   follow(unit: Unit, start: Value, steps: readonly string[]): Value {
@@ -23,16 +41,42 @@ export class Steps {
       else if (step === "*") value = { is: "collection", element: value };
       else if (step === "[]") value = this.element(value);
       else if (step === "[?]") value = orSlice(this.element(value));
-      else if (step === "[*]") value = this.loopedOver(value);
+      else if (step === "[*]") value = this.loopedOver(unit, value);
       else if (step === "[:]") value = this.slice(value);
+      else if (step === "=>") value = { is: "unknown", returns: value };
+      else if (step === "is") value = { is: "unknown", proves: value };
+      else if (step.startsWith("[#")) value = this.element(value, Number(step.slice(2, -1)));
       else if (step.startsWith("[")) value = this.place(value, Number(step.slice(1, -1)));
       else if (step.startsWith("%"))
         value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
-      else value = this.resolver.member(value, step.slice(1));
+      else value = this.member(value, step.slice(1));
       receiver = step.startsWith(".") ? this.resolver.contents(before) : undefined;
       if (receiver && value.is === "unknown") receiver = this.asCollection(receiver) ?? receiver;
     }
     return value;
+  }
+
+  private member(holder: Value, name: string): Value {
+    const member = this.resolver.member(holder, name);
+    const held = member.is === "unknown" ? this.resolver.contents(holder) : undefined;
+    return (held?.is === "unknown" && (held.members?.get(name) ?? held.members?.get("*"))) || member;
+  }
+
+  /** A test never makes a value's type wider, and one that names an unrelated type adds its members. */
+  private narrowed(held: Value, test: Value): Value {
+    const proved = test.is === "unknown" ? test.proves : undefined;
+    if (!proved || !optionsOf(proved).every(({ is }) => is === "instance")) return held;
+    const descendsFrom = (value: Value, bases: Value): boolean =>
+      value.is === "instance" &&
+      optionsOf(bases).some(
+        (base) =>
+          base.is === "instance" &&
+          this.resolver.types.ancestry(value.types).types.has(base.types[0] as Declaration),
+      );
+    const fitting = optionsOf(held).filter((option) => descendsFrom(option, proved));
+    const narrower = optionsOf(proved).filter((option) => descendsFrom(option, held));
+    if (fitting.length + narrower.length > 0) return either([...fitting, ...narrower]);
+    return held.is === "unknown" ? proved : either([held, proved]);
   }
 
   private isOutside({ name, partial }: { name: string; partial: boolean }): boolean {
@@ -68,11 +112,13 @@ export class Steps {
     if (receiver?.is === "either" && receiver.options.every(({ is }) => is === "collection"))
       return either(receiver.options.map((option) => this.call(unit, callee, option, method)));
     if (receiver?.is === "collection" && receiver.key) {
-      const { keys, values, pairs } = unit.resolution.mappingMethods ?? {};
-      if (method === keys) return { is: "collection", element: receiver.key };
-      if (method === values) return { is: "collection", element: receiver.element };
-      if (method === pairs) return { is: "collection", element: tuple([receiver.key, receiver.element]) };
-      // A method that gives one element may give its default instead, which can be of any type.
+      const { keys, values, pairs, value } = unit.resolution.mappingMethods ?? {};
+      if (isListed(keys, method)) return { is: "collection", element: receiver.key };
+      if (isListed(values, method)) return { is: "collection", element: receiver.element };
+      if (isListed(pairs, method))
+        return { is: "collection", element: tuple([receiver.key, receiver.element]) };
+      if (isListed(value, method)) return receiver.element;
+      // Any other that gives one element may give its default instead, which can be of any type.
       return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
     }
     if (receiver?.is === "collection") {
@@ -82,7 +128,11 @@ export class Steps {
       return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
     }
     const called = this.resolver.defaultOf(callee);
-    const { callMethod } = unit.resolution;
+    const { callMethod, selfMethods } = unit.resolution;
+    if (called.is === "unknown")
+      return (
+        called.returns ?? (receiver && isListed(selfMethods, method) ? this.instance(receiver) : UNKNOWN)
+      );
     if (called.is === "instance" && callMethod) {
       const method = this.resolver.types.find(called.types, callMethod);
       if (!method) return this.resolver.types.lacks(called.types, callMethod) ? called : UNKNOWN;
@@ -108,6 +158,7 @@ export class Steps {
     if (called.symbols.every(isType)) return this.instance(called);
     const contents = this.resolver.contents(called);
     if (called.symbols.every(({ kind }) => kind === "variant")) return contents;
+    if (contents.is === "unknown") return contents.returns ?? UNKNOWN;
     const holdsOther =
       contents.is === "symbol" && !contents.symbols.some((one) => called.symbols.includes(one));
     return holdsOther ? this.call(unit, contents, undefined, undefined) : UNKNOWN;
@@ -121,6 +172,14 @@ export class Steps {
     step = "",
   ): Value {
     const [argument = 0, parameter = 0] = step.slice(1).split(".").map(Number);
+    // A promise has the chain of what it gives.
+    if (receiver && method.slice(1) === unit.resolution.awaitingMethod && argument + parameter === 0) {
+      const isGiven =
+        receiver.is === "instance"
+          ? this.resolver.types.lacks(receiver.types, method.slice(1))
+          : receiver.is === "collection" || receiver.is === "module";
+      if (isGiven) return receiver;
+    }
     if (receiver?.is === "collection")
       return isListed(unit.resolution.visitingMethods, method.slice(1)) && argument + parameter === 0
         ? receiver.element
@@ -160,13 +219,14 @@ export class Steps {
   }
 
   /** A class that can be indexed gives a loop the same only if it has no other way to be looped over. */
-  private loopedOver(value: Value): Value {
+  private loopedOver(unit: Unit, value: Value): Value {
     const { types } = this.resolver;
     const held = this.resolver.contents(value);
-    if (held.is === "either") return either(held.options.map((option) => this.loopedOver(option)));
-    if (held.is === "collection") return held.key ?? held.element;
-    if (held.is !== "instance") return this.element(value);
-    const name = held.types[0]?.unit.resolution.loopMethod ?? "";
+    if (held.is === "either") return either(held.options.map((option) => this.loopedOver(unit, option)));
+    const { loopMethod: name, mappingMethods } = unit.resolution;
+    if (held.is === "collection" && held.key)
+      return mappingMethods?.loop === "pairs" ? tuple([held.key, held.element]) : held.key;
+    if (held.is !== "instance" || !name) return this.element(value);
     if (types.lacks(held.types, name)) return this.element(held);
     const iterators = symbolsOf(types.find(held.types, name)).map((method) => this.resolver.typeOf(method));
     return either(iterators.map((one) => (one.is === "collection" ? one.element : UNKNOWN)));
@@ -184,10 +244,11 @@ export class Steps {
     const held = this.resolver.contents(value);
     if (held.results) return held.results[index] ?? UNKNOWN;
     if (held.is === "either") return either(held.options.map((option) => this.place(option, index)));
-    return (held.is === "collection" && held.places?.[index]) || UNKNOWN;
+    if (held.is !== "collection" || held.key) return UNKNOWN;
+    return held.places ? (held.places[index] ?? UNKNOWN) : held.element;
   }
 
-  private element(value: Value): Value {
+  private element(value: Value, index = -1): Value {
     // Square brackets after a function or a type hold type arguments.
     const isGeneric =
       value.is === "symbol" && value.symbols.every(({ kind }) => kind === "function" || TYPE_KINDS.has(kind));
@@ -197,7 +258,8 @@ export class Steps {
     if (variant) return this.resolver.typeOf(variant);
     const held = this.resolver.contents(value);
     const contents = this.asCollection(held) ?? held;
-    if (contents.is === "either") return either(contents.options.map((option) => this.element(option)));
+    if (contents.is === "either")
+      return either(contents.options.map((option) => this.element(option, index)));
     const [type] = contents.is === "instance" ? contents.types : [];
     if (type) {
       const { indexMethod = "", elementOf } = type.unit.resolution;
@@ -205,7 +267,10 @@ export class Steps {
       if (methods.length > 0) return either(methods.map((method) => this.resolver.typeOf(method)));
       return this.resolver.evaluate(type.unit, type, withLocalHead(type, elementOf?.(type) ?? "?"));
     }
-    return contents.is === "collection" ? contents.element : UNKNOWN;
+    if (contents.is === "collection") return contents.places?.[index] ?? contents.element;
+    return (
+      (contents.is === "unknown" && contents.members?.size === 1 && contents.members.get("*")) || UNKNOWN
+    );
   }
 }
 

@@ -39,7 +39,11 @@ type BareValue =
   | { is: "unbound"; name: string; partial: boolean }
   /** From a module that could not be found, so it may be any symbol at all. */
   | { is: "lost" }
-  | { is: "unknown" };
+  /**
+   * Nothing says whose members it has. But a nameless type may give the types of its `members`, a function's type what it
+   * `returns`, and that of a test what it `proves` of its argument.
+   */
+  | { is: "unknown"; members?: ReadonlyMap<string, Value>; returns?: Value; proves?: Value };
 
 export const UNKNOWN: Value = { is: "unknown" };
 export const LOST: Value = { is: "lost" };
@@ -67,15 +71,16 @@ export function tuple(places: readonly Value[]): Value {
   return { is: "collection", element: UNKNOWN, places };
 }
 
-export function mapping([key = UNKNOWN, element = UNKNOWN]: readonly Value[]): Value {
-  return { is: "collection", element, key };
+export function optionsOf(value: Value): readonly Value[] {
+  return value.is === "either" ? value.options : [value];
 }
 
 const MAX_OPTIONS = 24;
 
 export function either(values: readonly Value[]): Value {
   const options: Value[] = [];
-  for (const value of values.flatMap((one) => (one.is === "either" ? one.options : [one]))) {
+  if (values.length === 1 && values[0]?.is === "unknown") return values[0];
+  for (const value of values.flatMap(optionsOf)) {
     if (value.is === "unknown") return UNKNOWN;
     if (!options.some((option) => isSame(option, value))) options.push(value);
   }

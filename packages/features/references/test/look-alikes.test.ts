@@ -1,12 +1,6 @@
 // Receivers that seem at first sight to have one type, and have another. Taking the first would leave a use out.
 import { test } from "vitest";
-import { expectMarked } from "./marked.ts";
-
-const RUST = "struct Cart;\nimpl Cart { fn add(&self) {} fn len(&self) {} }\n";
-const GO =
-  "package shop\ntype Cart struct{}\nfunc (c Cart) Add() {}\ntype Bag struct{}\nfunc (b Bag) Add() {}\n";
-const PYTHON = "class Cart:\n  def add(self): pass\nclass Bag:\n  def add(self): pass\n";
-const SCRIPT = "class Cart { add() {} }\nclass Bag { add() {} }\n";
+import { expectMarked, GO, PYTHON, RUST, SCRIPT } from "./marked.ts";
 
 test.each([
   [
@@ -94,7 +88,8 @@ func f(o Outer) { o.Add() } // YES`,
     "Cart.add",
     {
       "a.py": `${PYTHON}def f(all: list[Cart]):
-  all[::-1][0].add() # YES`,
+  all[::-1][0].add() # YES
+  return {Bag: Cart()}[Bag].add() # MAYBE`,
     },
   ],
   [
@@ -168,6 +163,36 @@ function f(other, all) {
   b.add(); // MAYBE
   if (other instanceof Bag) { other = a; other.add(); } // MAYBE
 }`,
+    },
+  ],
+  [
+    "brackets after a postfix operator",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}function f(bag: Bag, all?: Cart[], make?: (bag: Bag) => Cart) {
+  all![0].add(); // YES
+  all?.[0].add(); // YES
+  make?.(bag).add(); // YES
+  make!(bag).add(); // YES
+}`,
+    },
+  ],
+  [
+    "brackets after a question mark or a macro's name",
+    "Cart.add",
+    {
+      "a.rs": `${RUST}fn f(bag: Bag, all: Option<Vec<Cart>>) {
+  convert!(bag).add(); // MAYBE
+  all?[0].add(); // YES
+}`,
+    },
+  ],
+  [
+    "a union with an alias that cannot be followed",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}type Held<T> = T extends string ? Cart : never;
+function f(one: Bag | Held<string>) { one.add(); } // MAYBE`,
     },
   ],
   [

@@ -31,3 +31,11 @@ export async function expectMarked(files, symbol, relation = "callers") {
   expect(result.complete).toBe(true);
   return result;
 }
+
+// A `Cart` and a `Bag` that both have the method.
+export const RUST =
+  "struct Cart;\nimpl Cart { fn add(&self) {} fn len(&self) {} }\nstruct Bag;\nimpl Bag { fn add(&self) {} }\n";
+export const GO =
+  "package shop\ntype Cart struct{}\nfunc (c Cart) Add() {}\ntype Bag struct{}\nfunc (b Bag) Add() {}\n";
+export const PYTHON = "class Cart:\n  def add(self): pass\nclass Bag:\n  def add(self): pass\n";
+export const SCRIPT = "class Cart { add() {} }\nclass Bag { add() {} }\n";

@@ -1,6 +1,6 @@
 // Receivers whose type is not simply declared.
 import { test } from "vitest";
-import { expectMarked } from "./marked.ts";
+import { expectMarked, GO, PYTHON, RUST, SCRIPT } from "./marked.ts";
 
 test.each([
   [
@@ -321,4 +321,128 @@ test.each([
   ],
 ])("the fields of %s", async (_, symbol, files) => {
   await expectMarked(files, symbol, "all");
+});
+
+test.each([
+  [
+    "TypeScript's tuples and maps",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}function f(pair: [Bag, Cart], owners: Map<Bag, Cart[]>, byName: Record<string, Cart>, open: [...Bag[], Cart]) {
+  pair[0].add();
+  pair[1].add(); // YES
+  const [, a] = pair;
+  a.add(); // YES
+  for (const [b, carts] of owners) {
+    b.add();
+    carts[0].add(); // YES
+  }
+  owners.get(a)![0].add(); // YES
+  byName.first.add(); // YES
+  open[1].add(); // MAYBE
+}`,
+    },
+  ],
+  [
+    "TypeScript's nameless types, functions and promises",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}function f({ cart, more }: {
+  // The cart: it's first.
+  readonly cart?: Cart
+  more: { bag: Bag; make: () => Cart[], add(): void }
+}, later: Promise<Cart>, other: any) {
+  cart.add(); // YES
+  more.bag.add();
+  more.make()[0].add(); // YES
+  more.add(); // MAYBE
+  later.then((one) => one.add()); // YES
+  other.then((one) => one.add()); // MAYBE
+}`,
+    },
+  ],
+  [
+    "TypeScript's type tests",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}class Big extends Cart { add() {} }
+declare function isCart(value: unknown): value is Cart;
+declare function isBag(value: unknown): value is Bag;
+declare function isFull(value: unknown): boolean;
+function f(a: any, b: Bag | Cart, c: any, d: Cart) {
+  if (c && isCart(a) && a.add()) {} // YES
+  if (c || isCart(a)) a.add(); // MAYBE
+  if (isFull(a)) a.add(); // MAYBE
+  if (isFull(d)) d.add(); // YES
+  if (isBag(b)) b.add();
+  if (!c || !(c instanceof Cart)) return;
+  c.add(); // YES
+  if (!isCart(a)) { f(); throw c; }
+  a.add(); // YES
+}`,
+    },
+  ],
+  [
+    "Python's context managers, casts and bare tuples",
+    "Cart.add",
+    {
+      "a.py": `import contextlib, typing
+${PYTHON}T, U = typing.TypeVar("T"), typing.TypeVar("U")
+class Base:
+  def __enter__(self: T) -> T: ...
+  def other(self: T) -> U: ...
+class Big(Base, Cart): pass
+@contextlib.contextmanager
+def opened() -> typing.Iterator[Cart]: ...
+def f(value, make: typing.Callable[[], Cart], carts: set[Cart]):
+  with Big() as a, opened() as b:
+    a.add() # YES
+    a.other().add() # MAYBE
+    b.add() # YES
+  typing.cast(Cart, value).add() # YES
+  make().add() # YES
+  list(carts)[0].add() # YES
+  c, d = Bag(), Cart()
+  c.add()
+  d.add() # YES`,
+    },
+  ],
+  [
+    "Rust's maps, tuple fields, clones and where clauses",
+    "Cart.add",
+    {
+      "a.rs": `${RUST}fn f<F>(owners: HashMap<Bag, Cart>, pair: (Bag, Cart), make: F) where F: Fn() -> Cart, Bag: Sized {
+  owners.get(&Bag).unwrap().add(); // YES
+  for (a, b) in &owners {
+    a.add();
+    b.add(); // YES
+  }
+  pair.0.add();
+  pair.1.clone().add(); // YES
+  Cart::default().add(); // YES
+  make().add(); // YES
+}`,
+    },
+  ],
+  [
+    "Go's variadic parameters and function types",
+    "Cart.Add",
+    {
+      "a.go": `${GO}func f(all ...Cart) {
+  all[0].Add() // YES
+}
+func g(next func(int) Cart) { next(1).Add() } // YES`,
+    },
+  ],
+  [
+    "a Java override with type arguments",
+    "Base.put",
+    {
+      "Base.java": `abstract class Base<T> { abstract void put(T t); }
+class Sub extends Base<Map<A, B>> { void put(Map<A, B> map) {} }
+class Use { void f(Sub... all) { all[0].put(null); } } // YES`,
+    },
+  ],
+])("%s", async (_, symbol, files) => {
+  await expectMarked(files, symbol);
 });

@@ -67,7 +67,7 @@ export const goFacts: FactRules = {
   functions: ["func_literal"],
   bindings: [
     { node: "parameter_declaration", names: "name+", type: "type" },
-    { node: "variadic_parameter_declaration", names: "name" },
+    { node: "variadic_parameter_declaration", names: "name", type: "type", through: "*" },
     { node: "short_var_declaration", names: "left *", value: "right *" },
     { node: "var_spec|const_spec", names: "name+", type: "type", value: "value *" },
     { node: "range_clause", when: "left >=:=", names: "left *", value: "right", element: "last" },
@@ -108,7 +108,8 @@ export const goFacts: FactRules = {
       uint64 var`,
     members: ".",
     new: "new",
-    make: "make",
+    casts: "make",
+    functionTypes: "func",
     inPlaceType: "struct",
     braceConstructs: true,
     newlineEndsCall: true,

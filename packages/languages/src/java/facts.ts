@@ -54,6 +54,13 @@ export const javaFacts: FactRules = {
   bindings: [
     { node: "formal_parameter", names: "name", type: "type" },
     { node: "catch_formal_parameter", names: "name", type: "*:catch_type" },
+    {
+      node: "variable_declarator",
+      when: "..:spread_parameter",
+      names: "name",
+      type: ".. *:type_identifier|generic_type",
+      through: "*",
+    },
     { node: "variable_declarator", names: "name", type: ".. type", value: "value" },
     { node: "resource", names: "name", type: "type", value: "value" },
     { node: "enhanced_for_statement", names: "name", type: "type", value: "value", element: "first" },

@@ -1,4 +1,4 @@
-import type { FactRules } from "../fact-rules.ts";
+import type { FactRules, NarrowingRule } from "../fact-rules.ts";
 import { pythonApi } from "./api.ts";
 import { pythonLayout } from "./layout.ts";
 import { PythonModules } from "./modules.ts";
@@ -12,10 +12,20 @@ const ASSIGNED = ["right:assignment right:!assignment", "right"];
 const ENTERED = { node: "as_pattern", names: "alias", value: "0", reach: "function" } as const;
 
 const DECLARES_TYPES = "..:function_definition|class_definition";
-const TEST = ":call=isinstance\\(.*";
-const IS_INSTANCE = { variable: "arguments 0:identifier", type: "arguments 1:identifier|attribute" };
-/** The test itself, or either side of an `and`. */
-const testIn = (path: string): string[] => [path + TEST, `${path}:boolean_operator operator=and .. *${TEST}`];
+/** `def copy(self: T) -> T`, or the same with `cls: type[T]`. */
+const GIVES_SELF = String.raw`parameters 0:typed_parameter=(self|cls):.* .. ..=[^(]*\(\s*\w+:\s*(?:[\w.]+\[)?(\w+)\b[^)]*\)\s*->\s*\1\s*:.*`;
+const FUNCTION = {
+  node: "function_definition",
+  kind: "function",
+  doc: DOCSTRING,
+  stub: "<:decorator .. *:decorator=@(\\w+\\.)?overload",
+};
+
+const isInstance = (test: string): Pick<NarrowingRule, "variable" | "type"> => ({
+  variable: `${test}:call function=isinstance .. arguments 0:identifier`,
+  type: `${test} arguments 1:identifier|attribute`,
+});
+const IS_INSTANCE = { ...isInstance("."), parts: ".:boolean_operator operator=and .. *" };
 
 export const pythonFacts: FactRules = {
   layout: pythonLayout,
@@ -29,11 +39,9 @@ export const pythonFacts: FactRules = {
       doc: DOCSTRING,
       extends: "superclasses *:!keyword_argument|comment",
     },
+    { ...FUNCTION, when: GIVES_SELF, value: "parameters 0 0" },
     {
-      node: "function_definition",
-      kind: "function",
-      doc: DOCSTRING,
-      stub: "<:decorator .. *:decorator=@(\\w+\\.)?overload",
+      ...FUNCTION,
       type: "return_type",
       value: "body *:return_statement 0",
       returned: "body **:return_statement 0",
@@ -105,19 +113,20 @@ export const pythonFacts: FactRules = {
   narrowings: [
     {
       node: "except_clause",
-      test: "*:as_pattern",
+      condition: "*:as_pattern",
       variable: "alias",
       type: "0:identifier|attribute",
       within: "*:block",
     },
-    { ...IS_INSTANCE, node: "if_statement|elif_clause", test: testIn("condition"), within: "consequence" },
-    { ...IS_INSTANCE, node: "boolean_operator", when: "operator=and", test: testIn("left"), within: "right" },
-    { ...IS_INSTANCE, node: "assert_statement", test: testIn("0"), within: "..", isGuard: true },
+    { ...IS_INSTANCE, node: "if_statement|elif_clause", condition: "condition", within: "consequence" },
+    { ...IS_INSTANCE, node: "boolean_operator", when: "operator=and", condition: "left", within: "right" },
+    { ...IS_INSTANCE, node: "assert_statement", condition: "0", within: "..", isGuard: true },
     {
-      ...IS_INSTANCE,
+      ...isInstance(".:not_operator argument"),
       node: "if_statement",
-      test: `condition:not_operator argument${TEST}`,
       when: "consequence *:return_statement|raise_statement|continue_statement|break_statement",
+      condition: "condition",
+      parts: ".:boolean_operator operator=or .. *",
       within: "..",
       isGuard: true,
     },
@@ -155,12 +164,18 @@ export const pythonFacts: FactRules = {
     newlineEndsCall: true,
     transparent: "await",
     transparentTypes: "Optional Union Final ClassVar Type type Awaitable",
-    collections: { last: "list List set Set frozenset Sequence Iterable Iterator Collection deque" },
+    collections: {
+      last: "list List set Set frozenset Sequence Iterable Iterator AsyncIterable AsyncIterator Collection deque",
+      first: "Generator AsyncGenerator",
+    },
+    functionTypes: "Callable",
+    casts: "cast typing.cast t.cast",
     tuples: "tuple Tuple",
+    commaMakesTuple: true,
     mappings: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",
     slices: ": ::",
-    iterators: { same: "reversed sorted", numbered: "enumerate" },
-    unknownTypes: "Any object Annotated Callable",
+    iterators: { same: "iter list reversed set sorted", numbered: "enumerate" },
+    unknownTypes: "Any object Annotated",
     nulls: "None",
   },
   api: pythonApi,
@@ -193,10 +208,13 @@ export const pythonFacts: FactRules = {
     callMethod: "__call__",
     indexMethod: "__getitem__",
     loopMethod: "__iter__",
-    mappingMethods: { keys: "keys", values: "values", pairs: "items" },
+    mappingMethods: { keys: "keys", values: "values", pairs: "items", loop: "keys" },
     returnsOutsideValue: ({ name, owner }) =>
-      owner === undefined && /^(dict|list|set|str|open|OrderedDict|defaultdict)$/.test(name),
-    elementMethods: "pop popleft",
+      /^([lr]?strip|r?split|splitlines|lower|upper|encode|getLogger)$/.test(name) ||
+      owner === "str" ||
+      (owner === undefined && /^(dict|list|set|str|open|OrderedDict|defaultdict)$/.test(name)),
+    // A function that yields is entered through `contextmanager`.
+    elementMethods: "pop popleft __enter__ __aenter__",
     sameMethods: "copy",
   },
 };

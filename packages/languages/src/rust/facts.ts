@@ -74,11 +74,12 @@ export const rustFacts: FactRules = {
     { node: "parameter", names: "pattern", type: "type" },
     { node: "closure_parameters", names: "*:!parameter", isParameter: true },
     { node: "let_declaration|let_condition", names: "pattern", type: "type", value: LET_VALUE },
-    { node: "for_expression", names: "pattern", value: "value", element: "first" },
+    { node: "for_expression", names: "pattern", value: "value", through: "[*]" },
     // A capitalised name in a pattern is a constant or a variant.
     { node: "match_arm", names: "pattern 0=(?![A-Z]\\w*$).*", value: ".. .. value" },
     { node: "type_parameters", names: "*:type_identifier", isType: true },
     { node: "constrained_type_parameter", names: "left", type: "bounds 0", isType: true },
+    { node: "where_predicate", names: "left:type_identifier", type: "bounds 0", reach: "existing" },
     { node: "type_parameter", names: "name", type: "bounds 0", isType: true },
   ],
   patterns: {
@@ -103,6 +104,7 @@ export const rustFacts: FactRules = {
     // Arguments that do not parse as expressions.
     { node: "ERROR", at: "^:expression_statement=[(\\[].*", as: "uncertain" },
     { node: "field_initializer", at: "field", as: "key", of: ".. .. name" },
+    { node: "type_binding", at: "name", as: "member", of: ".. .. type" },
     { node: "shorthand_field_initializer", as: "shorthand" },
     { node: "struct_expression", at: ["name:generic_type_with_turbofish type", "name"], as: "new" },
     { node: "metavariable", as: "ignore" },
@@ -139,6 +141,8 @@ export const rustFacts: FactRules = {
       "Box Rc Arc Pin Ref RefMut Cow ManuallyDrop MutexGuard RwLockReadGuard RwLockWriteGuard",
     collections: { last: "Vec VecDeque HashSet BTreeSet Option RefCell", first: "Result" },
     tuples: "(",
+    mappings: "HashMap BTreeMap",
+    functionTypes: "fn Fn FnMut FnOnce",
     slices: ".. ..=",
     rangesAreValues: true,
     unknownTypes: "_",
@@ -178,5 +182,15 @@ export const rustFacts: FactRules = {
       sort_unstable split split_at split_first split_last starts_with swap to_owned to_vec windows`,
     numberingMethods: "enumerate",
     itemType: "Item",
+    mappingMethods: {
+      keys: "keys into_keys",
+      // An option is a collection of one.
+      values: "values values_mut into_values get get_mut remove",
+      pairs: "iter iter_mut into_iter drain",
+      loop: "pairs",
+    },
+    selfMethods: "clone to_owned default",
+    returnsOutsideValue: ({ name }) =>
+      /^(as_bytes|as_str|to_string|len|chars|trim(_start|_end)?)$/.test(name),
   },
 };

@@ -1,4 +1,4 @@
-import type { FactRules, SymbolRule } from "../fact-rules.ts";
+import type { FactRules, NarrowingRule, SymbolRule } from "../fact-rules.ts";
 import { typescriptApi } from "./api.ts";
 import { EXPORTS, typescriptImports } from "./imports.ts";
 import { typescriptLayout } from "./layout.ts";
@@ -36,8 +36,22 @@ const LITERAL_TYPE = [
   ".. ..:return_statement .. ..:function_declaration|method_definition|arrow_function return_type",
   ".. ..:parenthesized_expression ..:arrow_function return_type",
 ];
-const TEST = ":binary_expression operator=instanceof ..";
-const INSTANCE_OF = { variable: "left:identifier", type: "right:identifier|member_expression" };
+
+/** `x instanceof A`, or `isA(x)`. */
+const typeTest = (...tests: string[]): Pick<NarrowingRule, "variable" | "type" | "predicate"> => ({
+  variable: tests.flatMap((test) => [
+    `${test}:binary_expression operator=instanceof .. left:identifier`,
+    `${test}:call_expression arguments=[(][\\w$]+[)] 0:identifier`,
+  ]),
+  type: tests.map((test) => `${test} right:identifier|member_expression`),
+  predicate: tests.map((test) => `${test}:call_expression`),
+});
+const NEGATED = ".:unary_expression operator=! .. argument";
+const partsOf = (operator: string): string[] => [
+  ".:parenthesized_expression 0",
+  `.:binary_expression operator=${operator} .. *`,
+];
+const JUMP = "return_statement|throw_statement|continue_statement|break_statement";
 
 export const typescriptFacts: FactRules = {
   layout: typescriptLayout,
@@ -220,19 +234,33 @@ export const typescriptFacts: FactRules = {
       value: "right",
       reach: "existing",
     },
-    { node: "for_in_statement", when: "kind", names: "left", value: "right", element: "first" },
+    { node: "for_in_statement", when: "kind", names: "left", value: "operator=of .. right", through: "[*]" },
     { node: "for_in_statement", names: "left", reach: "existing" },
     { node: "catch_clause", names: "parameter" },
     { node: "index_signature", names: "name" },
     { node: "type_parameter", names: "name", type: "constraint 0", isType: true },
   ],
   narrowings: [
-    { ...INSTANCE_OF, node: "if_statement", test: `condition 0${TEST}`, within: "consequence" },
-    { ...INSTANCE_OF, node: "ternary_expression", test: `condition${TEST}`, within: "consequence" },
+    {
+      ...typeTest("."),
+      node: "if_statement|ternary_expression",
+      condition: "condition",
+      parts: partsOf("&&"),
+      within: "consequence",
+    },
+    {
+      ...typeTest(NEGATED, `${NEGATED}:parenthesized_expression 0`),
+      node: "if_statement",
+      when: [`consequence:${JUMP}`, `consequence:statement_block -1:${JUMP}`],
+      condition: "condition",
+      parts: partsOf("[|][|]"),
+      within: "..",
+      isGuard: true,
+    },
   ],
   patterns: {
     object_pattern: { into: "*", gets: "same" },
-    array_pattern: { into: "*", gets: "element" },
+    array_pattern: { into: "*", gets: "place" },
     pair_pattern: { key: "key", into: "value" },
     shorthand_property_identifier_pattern: { key: "." },
     object_assignment_pattern: { into: "left", gets: "same" },
@@ -278,10 +306,11 @@ export const typescriptFacts: FactRules = {
     newlineEndsCall: true,
     transparent: "await readonly",
     transparentTypes: "Promise PromiseLike Awaited Readonly Partial Required NonNullable",
-    collections: {
-      last: "Array ReadonlyArray Set ReadonlySet Map ReadonlyMap WeakMap Iterable IterableIterator AsyncIterable",
-    },
-    unknownTypes: "any unknown object Record Pick Omit Exclude Extract ReturnType InstanceType Parameters",
+    collections: { last: "Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable" },
+    tuples: "[",
+    mappings: "Map ReadonlyMap WeakMap",
+    recordType: "Record",
+    unknownTypes: "any unknown object Pick Omit Exclude Extract ReturnType InstanceType Parameters",
     nulls: "null undefined",
   },
   api: typescriptApi,
@@ -306,6 +335,8 @@ export const typescriptFacts: FactRules = {
     mergeKey,
     rename: typescriptRename,
     visitingMethods: "every filter find findIndex findLast flatMap forEach map some sort toSorted",
+    mappingMethods: { keys: "keys", values: "values", pairs: "entries", value: "get", loop: "pairs" },
+    awaitingMethod: "then",
     elementMethods: "at find findLast get pop shift",
     sameMethods: "concat filter reverse slice sort toReversed toSorted values",
   },

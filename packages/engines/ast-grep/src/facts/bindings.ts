@@ -1,7 +1,7 @@
 import { addTo } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
 import type { BindingRule, NarrowingRule } from "@dowse/languages/facts";
-import { extendChain } from "./chains.ts";
+import { extendChain, testedChain } from "./chains.ts";
 import type { Binding } from "./frames.ts";
 import type { Node, Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
@@ -14,7 +14,7 @@ type LazyChain = () => Chain | undefined;
 type NameVisitor = (token: number, chain: LazyChain, isMember: boolean) => void;
 
 const UNKNOWN: LazyChain = () => "?";
-const REST = new Set(["*", ".."]);
+const REST = new Set(["*", "..", "..."]);
 const MAX_PATTERN_DEPTH = 20;
 const MAX_COMMENT_LENGTH = 2_000;
 
@@ -28,7 +28,8 @@ export function readBindings(reading: Reading, rule: BindingRule, node: Node, sp
     const held: LazyChain = () => {
       const [type] = select(node, rule.type);
       const declared = type && chains.type(type.text(), span.start);
-      if (declared && (declared !== "?" || !words.unknownTypes.has(type.text()))) return declared;
+      if (declared && (declared !== "?" || !words.unknownTypes.has(type.text())))
+        return rule.through ? extendChain(declared, rule.through) : declared;
       const values = select(node, rule.value);
       const documented = rule.isParameter && !type && documentedType(reading, frame.start, patternSpan);
       if (documented) return documented;
@@ -87,7 +88,8 @@ function assign({ tokens, frames, marks, globalValues }: Reading, token: number,
   const [name, at] = [tokens.text(token), tokens.start(token)];
   const [first] = frames.lookUp(name, at) ?? [];
   if (!first) addTo(globalValues, name, chain);
-  if (first?.frame && !first.isAlias) frames.bind(first.frame, name, { at, from: first.from, chain });
+  if (first?.frame && !first.isAlias)
+    frames.bind(first.frame, name, { at, from: first.from, isType: first.isType, chain });
   // It is a use of a symbol, though in `({ name } = value)` it has been taken for a key.
   else if (marks.get(token)?.site === "pattern") marks.delete(token);
 }
@@ -98,16 +100,22 @@ export function readNarrowing(
   node: Node,
   span: Span,
 ): void {
-  for (const test of select(node, rule.test)) {
-    const [[variable], [type], [within]] = [
-      select(test, rule.variable),
-      select(test, rule.type),
-      select(node, rule.within),
-    ];
-    if (!variable || !type || !within) continue;
-    const { start, end } = within.span();
-    const chain = (): Chain => chains.type(type.text(), span.start);
-    frames.narrow(variable.text(), { start: rule.isGuard ? span.end : start, end, chain });
+  const testsIn = (condition: Node): Node[] => {
+    const parts = select(condition, rule.parts);
+    return parts.length > 0 ? parts.flatMap(testsIn) : [condition];
+  };
+  for (const test of select(node, rule.condition).flatMap(testsIn)) {
+    const [variable] = select(test, rule.variable);
+    const [within] = variable ? select(node, rule.within) : [];
+    if (!variable || !within) continue;
+    const narrow = (held: Chain): Chain => {
+      const [[type], [predicate]] = [select(test, rule.type), select(test, rule.predicate)];
+      if (predicate) return testedChain(held, chains.value(predicate.span()) ?? "?");
+      const shown = type ? chains.type(type.text(), span.start) : "?";
+      return shown === "?" ? held : shown;
+    };
+    const start = rule.isGuard ? span.end : test.span().end;
+    frames.narrow(variable.text(), { start, end: within.span().end, narrow });
   }
 }
 
@@ -184,6 +192,8 @@ function placesIn(tokens: Tokens, first: number, last: number): number[] {
   const starts: number[] = [];
   for (let at = first + inset; at < end && !REST.has(tokens.text(at)); at = tokens.endOfItem(at, end) + 2)
     starts.push(at);
-  // With no comma, the brackets only group.
-  return tokens.endOfItem(first + inset, end) + 1 < end ? starts : [];
+  // With no comma, round brackets only group.
+  return (inset > 0 && tokens.text(first) === "[") || tokens.endOfItem(first + inset, end) + 1 < end
+    ? starts
+    : [];
 }

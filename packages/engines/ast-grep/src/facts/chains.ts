@@ -10,6 +10,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 const MAX_DEPTH = 24;
 const MAX_CHAIN_LENGTH = 200;
 
+/** Each test of a variable reads the tests before it again. */
+const MAX_GUARDS = 3;
 const MAX_CAST_TOKENS = 200;
 
 const CHOICES = new Set(["?", "??", "||", "&&", "=>"]);
@@ -22,8 +24,14 @@ const ARITHMETIC = new Set(["+", "-", "/", "%"]);
 const PREFIXES = new Set(["&", "*"]);
 
 export function extendChain(chain: Chain, step: string): Chain {
-  if ((step === "[]" || step === "[*]") && chain.endsWith(" *")) return chain.slice(0, -2);
+  if (/^\[(\*|#\d)?\]$/.test(step) && chain.endsWith(" *")) return chain.slice(0, -2);
   return chain === "?" || chain.length > MAX_CHAIN_LENGTH ? "?" : `${chain} ${step}`;
+}
+
+/** `held`, where `call` has given true. It stays as it is if the two would leave no room for further steps. */
+export function testedChain(held: Chain, call: Chain): Chain {
+  const chain = `( ${held} | ${call} ) if`;
+  return /^[^\s(]+( \.\S+)* \(\)$/.test(call) && chain.length < MAX_CHAIN_LENGTH / 2 ? chain : held;
 }
 
 export function moduleChain(module: string): Chain {
@@ -146,13 +154,13 @@ export class Chains {
     return isMoved ? chain.replace(BARE_THIS, `this@${home}`) : chain;
   }
 
-  /** What a type test has shown the variable to be, unless it is given another value where the test holds. */
-  private narrowedAt(name: string, bindings: Binding[], offset: number): Chain | undefined {
-    const narrowing = this.frames.narrowingAt(name, offset);
-    if (!narrowing || bindings.some(({ at }) => narrowing.start <= at && at < narrowing.end))
-      return undefined;
-    const chain = narrowing.chain();
-    return chain === "?" ? undefined : chain;
+  /** What the variable holds, or a test has shown it to be. A test counts only if no value is assigned where it holds. */
+  private narrowedAt(name: string, bindings: Binding[], offset: number): Chain {
+    return this.frames
+      .guardsAt(name, offset)
+      .filter(({ start, end }) => !bindings.some(({ at }) => start <= at && at < end))
+      .slice(-MAX_GUARDS)
+      .reduce((held, guard) => guard.narrow(held), this.heldAt(bindings, offset));
   }
 
   private deeper<Result>(work: () => Result, tooDeep: Result): Result {
@@ -175,6 +183,8 @@ export class Chains {
       first++;
     const [chain, start] = this.endingAt(last);
     if (start === first) return chain;
+    const tuple = this.tupleBetween(first, last);
+    if (tuple) return tuple;
     const cast = this.lastCast(first, last);
     if (cast > 0)
       return tokens.text(cast + 1) === "const"
@@ -183,6 +193,24 @@ export class Chains {
     const isCast = tokens.text(first) === "(" && tokens.mate(first) === start - 1;
     if (isCast) return this.typeBetween(first + 1, start - 2);
     return chain === "?" ? "?" : this.deeper(() => this.choice(first, start - 1, last), "?");
+  }
+
+  /** `a, b`, where a comma makes a tuple. */
+  private tupleBetween(first: number, last: number): Chain | undefined {
+    const { tokens, words } = this;
+    if (
+      !words.syntax.commaMakesTuple ||
+      last - first > MAX_CAST_TOKENS ||
+      tokens.endOfItem(first, last) >= last - 1
+    )
+      return undefined;
+    const places: Chain[] = [];
+    for (let at = first; at <= last; at = tokens.endOfItem(at, last + 1) + 2) {
+      if (tokens.text(at) === "*" || tokens.text(first - 1) === "*") return "?";
+      places.push(this.deeper(() => this.between(at, tokens.endOfItem(at, last + 1)), "?"));
+    }
+    const chain = tupleOf(places);
+    return places.every((place) => place === "?") || chain.length > MAX_CHAIN_LENGTH ? "?" : chain;
   }
 
   /** `a ?? b`, `c ? a : b` or `a if c else b`, given the operator before `b`. */
@@ -264,8 +292,9 @@ export class Chains {
     if (opener < 0 || opener > last) return /^\d/.test(token) ? this.readNumber(last) : ["?", last];
     if (token === ")") return this.readParentheses(opener, last);
     if (token === "]") {
-      if (!tokens.endsOperand(opener - 1)) return this.readList(opener, last);
-      return this.extended(opener - 1, this.indexStep(opener, last));
+      const operand = tokens.operandBefore(opener);
+      if (operand < 0) return this.readList(opener, last);
+      return this.extended(operand, this.indexStep(opener, last));
     }
     return words.syntax.braceConstructs
       ? this.readLiteral(opener)
@@ -275,6 +304,8 @@ export class Chains {
   private indexStep(opener: number, closer: number): string {
     const { tokens, words } = this;
     if (tokens.holdsAny(opener, words.slices)) return "[:]";
+    const index = closer === opener + 2 ? tokens.text(opener + 1) : "";
+    if (words.tuples.size > 0 && /^\d$/.test(index)) return `[#${index}]`;
     if (!words.syntax.rangesAreValues || tokens.holdsAny(opener, ARITHMETIC)) return "[]";
     return this.between(opener + 1, closer - 1) === "#" ? "[]" : "[?]";
   }
@@ -284,8 +315,10 @@ export class Chains {
     const { tokens } = this;
     if (tokens.text(at - 1) !== ".") return ["#", at];
     const [chain, first] = this.endingAt(at - 2);
-    if (chain === "#") return [chain, first];
-    return tokens.endsOperand(at - 2) || chain === "?" ? ["?", first] : ["#", at];
+    if (chain === "#" || chain === "?") return [chain, first];
+    return tokens.endsOperand(at - 2) || /^\d+$/.test(tokens.text(at - 2))
+      ? [extendChain(chain, `[${tokens.text(at)}]`), first]
+      : ["#", at];
   }
 
   private readName(at: number): Expression {
@@ -297,7 +330,7 @@ export class Chains {
         : this.extended(at - 2, `.${name}`);
     const bindings = this.bindingsAt(at);
     const offset = tokens.start(at);
-    if (bindings) return [this.narrowedAt(name, bindings, offset) ?? this.heldAt(bindings, offset), at];
+    if (bindings) return [this.narrowedAt(name, bindings, offset), at];
     const { placeholder } = words.syntax;
     if (placeholder && name.startsWith(placeholder.prefix)) return [placeholder.known[name] ?? "?", at];
     if (name === words.syntax.selfModule && tokens.isQualifier(at)) return [name, at];
@@ -316,12 +349,15 @@ export class Chains {
     // Go's `x.(T)`, and its `new(T)`.
     if (before === ".") return [this.typeBetween(opener + 1, closer - 1), this.endingAt(opener - 2)[1]];
     if (before === words.syntax.new) return [this.typeBetween(opener + 1, closer - 1), opener - 1];
-    if (before === words.syntax.make && !words.members.has(tokens.text(opener - 2)))
-      return [this.typeBetween(opener + 1, tokens.endOfItem(opener + 1, closer)), opener - 1];
-    if (!tokens.endsCallee(opener - 1) || tokens.standsApart(opener))
-      return [this.between(opener + 1, closer - 1), opener];
-    const [callee, first] = this.endingAt(opener - 1);
+
+    if (before === "!" && words.syntax.macroCalls && tokens.endsOperand(opener - 2))
+      return ["?", this.endingAt(opener - 2)[1]];
+    const operand = tokens.endsCallee(opener - 1) ? opener - 1 : tokens.operandBefore(opener);
+    if (operand < 0 || tokens.standsApart(opener)) return [this.between(opener + 1, closer - 1), opener];
+    const [callee, first] = this.endingAt(operand);
     if (callee === "super") return [callee, first];
+    if (words.casts.has(callee.replaceAll(" .", ".")))
+      return [this.typeBetween(opener + 1, tokens.endOfItem(opener + 1, closer)), first];
     if (words.iterators.has(callee)) return [this.iterated(callee, opener, closer), first];
     if (before === ">" && tokens.text(first - 1) === words.syntax.new)
       return [this.typeBetween(first, opener - 1), first - 1];

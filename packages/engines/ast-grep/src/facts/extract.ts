@@ -1,5 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
-import { type FileFacts, type ImportFact, packReferences, type Region } from "@dowse/engine";
+import { type FileFacts, type ImportFact, packReferences, type Region, TYPE_KINDS } from "@dowse/engine";
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
 import type { Lines } from "@dowse/sources";
 import { lastStartingBy, spanOf } from "../syntax/tree.ts";
@@ -81,7 +81,9 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
   }
   uncertain.sort((a, b) => a.start - b.start);
   for (const work of [...reading.assignments, ...reading.deferred]) work();
-  for (const symbol of symbols.all) if (symbol.type === "?") delete symbol.type;
+  // An alias of an unknown type is still an alias, and not a type with no members.
+  for (const symbol of symbols.all)
+    if (symbol.type === "?" && !TYPE_KINDS.has(symbol.kind)) delete symbol.type;
 
   if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, symbols.all, imports));
   if (imports.length > 0) facts.imports = imports;

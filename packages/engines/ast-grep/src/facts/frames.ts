@@ -30,18 +30,20 @@ export interface Frame extends Span {
   /** Where a function's body starts. */
   body?: number | undefined;
   bindings?: Map<string, Binding[]>;
+  /** Those of a function or of the file, by the name of the variable. */
+  guards?: Map<string, TypeGuard[]>;
 }
 
 /** A stretch of text in which a test has shown a variable's type. */
 export interface TypeGuard extends Span {
-  chain: () => Chain;
+  narrow(held: Chain): Chain;
 }
 
 /** The nested frames of a file. They are opened in source order, then looked up by offset. */
 export class Frames {
   private readonly all: Frame[];
   private readonly bound = new Set<string>();
-  private readonly narrowings = new Map<string, TypeGuard[]>();
+
   current: Frame;
 
   constructor(length: number) {
@@ -79,17 +81,16 @@ export class Frames {
     this.bound.add(name);
   }
 
-  narrow(name: string, narrowing: TypeGuard): void {
-    addTo(this.narrowings, name, narrowing);
+  narrow(name: string, guard: TypeGuard): void {
+    const frame = this.nearest(({ role }) => role === "function");
+    frame.guards ??= new Map();
+    addTo(frame.guards, name, guard);
   }
 
-  /** The innermost. None reaches into a function, which may run later or have a variable of its own. */
-  narrowingAt(name: string, offset: number): TypeGuard | undefined {
-    return this.narrowings
-      .get(name)
-      ?.findLast(
-        ({ start, end }) => start <= offset && offset < end && this.functionAt(offset).start < start,
-      );
+  /** Outermost first. None reaches into a function, which may run later or have a variable of its own. */
+  guardsAt(name: string, offset: number): TypeGuard[] {
+    const guards = this.functionAt(offset).guards?.get(name) ?? [];
+    return guards.filter(({ start, end }) => start <= offset && offset < end);
   }
 
   at(offset: number): Frame {

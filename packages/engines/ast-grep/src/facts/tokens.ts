@@ -66,6 +66,12 @@ export class Tokens {
     return this.starts[index] ?? 0;
   }
 
+  startsLine(index: number): boolean {
+    let at = this.start(index) - 1;
+    while (this.source[at] === " " || this.source[at] === "\t") at--;
+    return this.source[at] === "\n";
+  }
+
   /** Whether the next token follows with no space between. */
   touchesNext(index: number): boolean {
     return this.starts[index + 1] === this.start(index) + this.text(index).length;
@@ -157,10 +163,19 @@ export class Tokens {
 
   /** Whether the bracket at `opener` is cut off from what precedes it by a line end. */
   standsApart(opener: number): boolean {
-    if (!this.words.syntax.newlineEndsCall) return false;
-    let at = this.start(opener) - 1;
-    while (this.source[at] === " " || this.source[at] === "\t") at--;
-    return this.source[at] === "\n";
+    return this.words.syntax.newlineEndsCall === true && this.startsLine(opener);
+  }
+
+  /** The last token of what the brackets at `opener` are applied to, as in `a[0]`, `a?.[0]` or `a![0]`. Otherwise -1. */
+  operandBefore(opener: number): number {
+    const at = opener - 1;
+    const token = this.text(at);
+    if (this.endsOperand(at) || (token === "}" && this.touchesNext(at))) return at;
+    if (this.words.members.has(token)) return at - 1;
+    const isPostfix = token === "?" || (token === "!" && !this.words.syntax.macroCalls);
+    return isPostfix && this.touchesNext(at - 1) && this.touchesNext(at) && this.endsOperand(at - 1)
+      ? at
+      : -1;
   }
 
   endsCallee(at: number): boolean {

@@ -13,6 +13,8 @@ const WORD_LISTS = [
   "transparentTypes",
   "tuples",
   "mappings",
+  "functionTypes",
+  "casts",
   "slices",
   "unknownTypes",
   "nulls",

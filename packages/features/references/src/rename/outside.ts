@@ -4,7 +4,7 @@ import { TYPE_KINDS } from "@dowse/engine";
 import { whereNameIsBuilt } from "../built-names.ts";
 import { canOverride } from "../kinship.ts";
 import { idOf } from "../subject.ts";
-import { haveSameTypes } from "../types.ts";
+import { haveSameTypes, lastName } from "../types.ts";
 import { type Declaration, isCallable, parentOf, staysInFolder, type Unit } from "../unit.ts";
 import { symbolsOf } from "../values.ts";
 import { doubtFromDependencies } from "./dependency-interfaces.ts";
@@ -81,11 +81,13 @@ export function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined 
     return { reason: "may be a member of the type that its object is given as", certain: false };
   if (!mayOverride(symbol)) return undefined;
 
-  const bases = [...types.ancestry(owners).types].flatMap((type) => types.unseenSupertypes(type));
+  const ancestry = [...types.ancestry(owners).types];
+  const bases = ancestry.flatMap((type) => types.unseenSupertypes(type));
   const isRoot = !declarations.some((other) => types.inherits(symbol, other));
   const saysSo = isRoot && (rules.overrides?.test(headOf(group, symbol)) || callsSuper(group, symbol));
   const membersOf = (base: string): string | undefined =>
-    Object.entries(rules.outsideTypes ?? {}).find(([type]) => type === base)?.[1];
+    Object.entries(rules.outsideTypes ?? {}).find(([type]) => type === base)?.[1] ??
+    methodsOfKnownInterface(ancestry, base);
   const known = bases.find((base) => membersOf(base)?.split(" ").includes(symbol.name));
   const unknown = bases
     .filter((base) => membersOf(base) === undefined)
@@ -106,6 +108,16 @@ export function tieOf(group: RenameGroup, symbol: Declaration): Tie | undefined 
   return open.length > 0
     ? { reason: `may override a member of ${open.join(" or ")}`, certain: false }
     : undefined;
+}
+
+/** The names that a well-known interface asks for, if that is what each of these types means by `base`. */
+function methodsOfKnownInterface(heirs: readonly Declaration[], base: string): string | undefined {
+  const known = new Map(Object.entries(heirs[0]?.unit.resolution.rename?.outsideInterfaces ?? {}));
+  const [written = "", other] = new Set(
+    heirs.flatMap(({ supertypes = [] }) => supertypes).filter((chain) => lastName(chain) === base),
+  );
+  const signatures = other ? undefined : known.get(written.replace(" .", "."));
+  return signatures?.map((signature) => signature.split("(")[0]).join(" ");
 }
 
 function implicitUse({ isMember }: RenameGroup, symbol: Declaration): Tie | undefined {

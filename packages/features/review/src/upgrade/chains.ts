@@ -1,5 +1,5 @@
 // Follows a `Chain`, the facts' record of how a value is reached, to what it names.
-import { CALLABLE_KINDS, type Chain, splitChain, TYPE_KINDS } from "@dowse/engine";
+import { CALLABLE_KINDS, type Chain, plainChain, splitChain, TYPE_KINDS } from "@dowse/engine";
 import { type CodeFile, type Declaration, type Item, memberOf } from "./items.ts";
 
 /** No real chain needs more declarations followed, so this ends one that is defined by itself. */
@@ -12,6 +12,8 @@ export interface Value {
   wraps: number;
   /** What it was taken from as a member, which is what a method means by its own type. */
   owner?: Value | undefined;
+  /** It is the values of a mapping, which are not what a loop over that gives. */
+  isMapping?: boolean;
   /** It is what a built-in method of a wrapper is about to give. */
   awaitsCall?: boolean;
 }
@@ -56,10 +58,18 @@ export function isType({ parts }: Declaration): boolean {
 
 function followChain(chain: Chain, place: Place): Value | undefined {
   if (place.depth > MAX_DEPTH) return undefined;
-  const { head, alternatives, steps } = splitChain(chain);
+  const { head, alternatives, steps } = splitChain(plainChain(chain));
   if (!alternatives)
     return steps.reduce((value, step) => value && take(step, value, place), start(head, place));
-  if (steps[0] === ";") return followChain([alternatives[0], ...steps.slice(1)].join(" "), place);
+  const [form = "", ...rest] = steps;
+  if (form === ":") {
+    const values = followChain(`${alternatives[1]} *`, place);
+    return rest.reduce<Value | undefined>(
+      (value, step) => value && take(step, value, place),
+      values && { ...values, isMapping: true },
+    );
+  }
+  if (form === "," || /^\{.+\}$/.test(form)) return undefined;
   // Of several alternatives, the first that leads anywhere is taken.
   return alternatives.map((one) => followChain([one, ...steps].join(" "), place)).find(Boolean);
 }
@@ -87,8 +97,9 @@ function take(step: string, value: Value, place: Place): Value | undefined {
   if (step === "!" || step === "<>") return value;
   if (step === "*") return { item, wraps: wraps + 1 };
   if (step === "[:]") return value;
-  if (step === "[]" || step === "[?]") {
+  if (step.startsWith("[")) {
     const wrapper = wraps > 0 ? value : holderOf(value, "", place.depth);
+    if (wrapper?.isMapping && step === "[*]") return undefined;
     return wrapper?.wraps ? { item: wrapper.item, wraps: wrapper.wraps - 1 } : undefined;
   }
   if (step === "()") {

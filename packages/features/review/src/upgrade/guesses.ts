@@ -1,6 +1,6 @@
 // A member's owner cannot always be followed to its type. Its name alone is poor evidence, since most `get` and `new`
 // have nothing to do with the package, so this weighs what else is known.
-import type { Chain } from "@dowse/engine";
+import { type Chain, plainChain } from "@dowse/engine";
 import { follow, isType } from "./chains.ts";
 import type { CodeTree } from "./code-tree.ts";
 import type { CodeFile } from "./items.ts";
@@ -15,12 +15,12 @@ export function originOf(
   dependency: CodeTree,
   depth: number = 0,
 ): "dependency" | "elsewhere" | "unknown" {
-  const steps = chain.split(" ");
+  const steps = plainChain(chain).split(" ");
   for (let length = steps.length; length > 0 && depth < MAX_DEPTH; length--) {
     const item = follow(steps.slice(0, length).join(" "), file, scope)?.item;
     if (!item) continue;
     const typed = item.kind === "declaration" ? item.parts.find(({ symbol }) => symbol.type) : undefined;
-    if (typed?.symbol.type === "#") return "elsewhere";
+    if (plainChain(typed?.symbol.type ?? "?") === "#") return "elsewhere";
     if (item.tree === dependency) return "dependency";
     if (item.kind !== "declaration" || (isType(item) && length === steps.length)) return "elsewhere";
     return typed?.symbol.type
