@@ -14,7 +14,7 @@ import { findMatches } from "../src/syntax/find.ts";
 import { matchInExcerpt } from "../src/syntax/find-in-excerpt.ts";
 import { spanOf } from "../src/syntax/tree.ts";
 
-registerGrammars();
+registerGrammars(Object.keys(factRules));
 
 /** Each symbol, numbered among its namesakes. */
 function described(symbols, isWanted = (_symbol) => true) {
