@@ -410,3 +410,19 @@ test("a file that is named without its folder is suggested, unless it is a secre
   expect(await hintFor("outline", { path: "b/cart.ts" })).toBe("Did you mean src/b/cart.ts?");
   expect(await hintFor("outline", { path: "id_rsa" })).not.toContain("keys/");
 });
+
+test("a member may follow a # as in Ruby's and Java's docs, and every overload is named", async () => {
+  const methods = Array.from(
+    { length: 13 },
+    (_, count) => `  void add(${Array.from({ length: count }, (_, at) => `int a${at}`)}) {}`,
+  );
+  const { text } = open({
+    "Cart.java": `class Cart {\n${methods.join("\n")}\n}\n`,
+    "a.ts": "class Shop { #till() {} }\n",
+  });
+  expect(await text("read", { locators: ["Cart#add"] })).toMatch(
+    /^Cart.java#Cart.add 2\n.*\n.* #Cart.add~2, ~3, .*~13$/,
+  );
+  expect(await text("read", { locators: ["Shop.#till"] })).toContain("a.ts#Shop.#till 1");
+  await expect(text("read", { locators: ["b.ts#Shop"] })).rejects.toMatchObject({ code: "bad_path" });
+});

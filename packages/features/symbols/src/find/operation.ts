@@ -65,7 +65,13 @@ export const findSymbols = defineOperation({
     unused: "List only what nothing uses, and what only tests use",
     maxResults: "The same as --limit",
   },
-  cli: [{ name: "symbols", positionals: ["name", "path"], flags: filterFlags }],
+  cli: [
+    {
+      name: "symbols",
+      positionals: ["name", "path"],
+      flags: { ...filterFlags, kinds: "-k, --kind, --kinds" },
+    },
+  ],
   examples: [{ name: "Cart.add" }, { name: "price lookup", kinds: ["function"] }],
   run: async (given, request) => (await import("./find-symbols.ts")).runFindSymbols(given, request),
   render,

@@ -1,5 +1,6 @@
 import { DowseError } from "@dowse/base";
 import type { Request } from "@dowse/core";
+import { dottedName } from "../names.ts";
 import { withoutOrdinal } from "../symbol-ids.ts";
 
 /** At most one of `lines` and `symbol` is set. `path` is as the caller wrote it, and absent for "any file". */
@@ -14,8 +15,8 @@ export interface Locator {
 // `:10`, `:10-40`, `:10-`, `:10:5`, and the `#L10-L40` of code hosts. `#L1` alone may be a symbol.
 const LINES = /^(.+?)(?::|#L(?=\d+-))(\d+)(?:(-)L?(\d*)|:(\d+))?:?$/s;
 const NAME_AT = /^(.+?):(\d+)(?::(\d+))?#(.+)$/s;
-/** How the documentation of Ruby, Java and JavaScript names a member: `Shop::Cart#add`. No extension has such a capital. */
-const TYPE_AND_MEMBER = /^(?:[\w$]+(?:\.|::))*\p{Lu}[\w$]+#[^\s#]+$/u;
+/** How the documentation of Ruby, Java and JavaScript names a member: `Shop::Cart#add`, `Cart.#own`. No extension has such a capital. */
+const TYPE_AND_MEMBER = /^(?:[\w$]+(?:\.|::))*\p{Lu}[\w$]+\.?#[^\s#]+$/u;
 const BARE_SYMBOL = /^[\p{L}_$@][^\s/]*$/u;
 
 /**
@@ -43,7 +44,7 @@ export function parseLocator(request: Request, given: string, bare: "path" | "sy
   const reading =
     readings.find((one) => one.path !== undefined && kindOf(request, one.path)) ??
     readings.find((one) => one.path === undefined) ??
-    (TYPE_AND_MEMBER.test(written) ? { symbol: written.replace("#", ".") } : undefined) ??
+    (TYPE_AND_MEMBER.test(written) ? { symbol: dottedName(written) } : undefined) ??
     readings[0];
   if (reading?.lines && (reading.lines.line < 1 || reading.lines.endLine < reading.lines.line)) {
     const hint = "Lines start at 1, and a range is first-last: a.ts:10-40.";

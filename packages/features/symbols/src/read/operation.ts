@@ -1,4 +1,4 @@
-import { counted } from "@dowse/base";
+import { counted, listed } from "@dowse/base";
 import { defineOperation, encoding, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 import { heuristicField, lineRange } from "../symbol-fields.ts";
@@ -65,9 +65,14 @@ function renderItem(item: ReadItem, style: Style): string {
     ...numbered(before, line - before.length, "-"),
     ...numbered(item.text.split("\n"), line, ":"),
     ...numbered(after, item.endLine + 1, "-"),
-    ...(overloads ? [`Same name in this file: ${overloads.map(local).join(", ")}`] : []),
+    ...(overloads ? [`Same name in this file: ${listed(withNameOnce(overloads.map(local)))}`] : []),
     ...(next
       ? [`Continue with ${style.path(next)}${item.target ? ` ${style.argument("target", item.target)}` : ""}`]
       : []),
   ].join("\n");
+}
+
+/** `#Cart.add~2, ~3`. */
+function withNameOnce(ids: readonly string[]): string[] {
+  return ids.map((id, index) => (index > 0 && /~\d+$/.exec(id)?.[0]) || id);
 }

@@ -10,7 +10,6 @@ import { localIdsOf } from "../symbol-ids.ts";
 import type { ReadItem, ReadOutput } from "./operation.ts";
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
-const OVERLOADS_SHOWN = 10;
 const CONTEXT_LINES = 2;
 const HEADING_CHARACTERS = 100;
 /** For a reply to a model. */
@@ -156,7 +155,7 @@ async function symbolOf(request: Request, locator: string, parsed: Locator): Pro
     totalLines: all.length,
     lines: all.slice(symbol.line - 1, symbol.endLine),
     id,
-    ...(overloads.length > 0 && { overloads: overloads.slice(0, OVERLOADS_SHOWN).map((other) => other.id) }),
+    ...(overloads.length > 0 && { overloads: overloads.map((other) => other.id) }),
     ...(heuristic && { heuristic }),
   };
 }
