@@ -3,7 +3,7 @@ import { decodeText } from "./decode.ts";
 import { currentStamp, readListedText, readStart, type Stamp } from "./read.ts";
 import type { SourceFile } from "./source-file.ts";
 
-export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)[A-Z]+$/;
+export const DOCUMENT = /\.(rst|txt|adoc|mdx)$|(^|\/)([A-Z]+|Change[Ll]og|Changes)$/;
 /** Data that has no ripgrep type, and the dot-files that configure tools. */
 export const DATA = /\.(cfg|conf|ini|properties|tsv|snap|map|sum|mod|golden|orig|out)$|(^|\/)\.[\w-]+$/;
 /** Formats that ripgrep has a type for, and that hold no code. */

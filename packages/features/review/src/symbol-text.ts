@@ -53,7 +53,12 @@ export class Version {
     const lines = this.lines.slice(first - 1, last);
     for (const member of this.members.get(owner) ?? []) {
       let top = member.line;
-      while (top > first && COMMENT_LINE.test(this.lines[top - 2] ?? "")) top--;
+      // The lines inside a block comment need not start with a mark.
+      for (let isInBlock = false; top > first; top--) {
+        const above = this.lines[top - 2] as string;
+        isInBlock = !above.includes("/*") && (isInBlock || above.trimEnd().endsWith("*/"));
+        if (!isInBlock && !COMMENT_LINE.test(above)) break;
+      }
       lines.fill("", Math.max(0, top - first), Math.max(0, member.endLine - first + 1));
     }
     return lines.filter((line) => line.trim() !== "").join("\n");
