@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { makeTree, runCli } from "@dowse/testkit";
-import { createDowse } from "@dowse/testkit/dowse";
+import { makeRepository, makeTree, runCli, writeFiles } from "@dowse/testkit";
+import { createDowse, serve } from "@dowse/testkit/dowse";
 import { expect, onTestFinished, test } from "vitest";
 
 const OLD_ERROR = "function old() { return 1 + ; }\n";
@@ -91,4 +91,16 @@ test("the exit code is 1 with errors and 0 without", () => {
   const [bad, good] = ["bad.ts", "good.ts"].map((path) => runCli(["check", path], { cwd: root }));
   expect([bad.status, good.status]).toEqual([1, 0]);
   expect(bad.stdout).toMatch(/^1 syntax error in 1 file\nbad\.ts:1:\d+: .*\n {2}function old/);
+});
+
+test("past a few, the errors that HEAD has too are given by their places alone", async () => {
+  const old = Array.from({ length: 5 }, (_, n) => `function f${n}() { return (; }\n`).join("");
+  const root = makeRepository({ "a.js": old });
+  writeFiles(root, { "a.js": `${old}function g() { let = = 1; }\n` });
+  const lines = (await serve(root).text("check")).split("\n");
+  expect([lines.length, lines[1], lines.at(-1)]).toEqual([
+    10,
+    expect.stringMatching(/^a.js:6:/),
+    "More already at HEAD: a.js:4,5",
+  ]);
 });

@@ -1,4 +1,4 @@
-import { counted } from "@dowse/base";
+import { counted, groupBy } from "@dowse/base";
 import { defineOperation, encoding, flag, type Style, textOrJson } from "@dowse/core";
 import * as z from "zod";
 
@@ -37,6 +37,8 @@ function output() {
 export type CheckInput = z.output<typeof input>;
 export type CheckOutput = z.output<ReturnType<typeof output>>;
 
+const OLD_ERRORS_QUOTED = 3;
+
 export const check = defineOperation({
   name: "check",
   toolset: "code",
@@ -64,12 +66,21 @@ function render(
   const types = typesChecked ? ` (types checked: ${checkers.join(", ")})` : "";
   if (total === 0) return `No ${given.newOnly ? "new " : ""}${error}s in ${files}${types}`;
   const old = atHead > 0 ? `: ${total - atHead} new, ${atHead} already at HEAD` : "";
+  // A grammar that cannot read a file's macros finds dozens there on every check, so past a few their places are enough.
+  const unquoted = errors.filter((one) => one.atHead).slice(OLD_ERRORS_QUOTED);
+  const places = Array.from(
+    groupBy(unquoted, ({ path }) => path),
+    ([path, inFile]) => `${style.path(path)}:${[...new Set(inFile.map(({ line }) => line))].join(",")}`,
+  );
   return [
     `${counted(total, error)} in ${files}${types}${old}`,
-    ...errors.flatMap(({ path, line, column, message, excerpt, atHead: isOld }) => [
-      `${style.path(path)}:${line}:${column}: ${message}${isOld ? style.paint("faint", " (already at HEAD)") : ""}`,
-      ...(excerpt ? [`  ${excerpt}`] : []),
-    ]),
+    ...errors
+      .slice(0, errors.length - unquoted.length)
+      .flatMap(({ path, line, column, message, excerpt, atHead: isOld }) => [
+        `${style.path(path)}:${line}:${column}: ${message}${isOld ? style.paint("faint", " (already at HEAD)") : ""}`,
+        ...(excerpt ? [`  ${excerpt}`] : []),
+      ]),
+    ...(places.length > 0 ? [`More already at HEAD: ${places.join(" ")}`] : []),
     ...(errors.length < total
       ? [`Showing ${errors.length} of ${total}, new ones first. Narrow the path for the rest.`]
       : []),
