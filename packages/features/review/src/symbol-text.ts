@@ -52,16 +52,24 @@ export class Version {
   private around(owner: SymbolFact | undefined, first: number, last: number): string {
     const lines = this.lines.slice(first - 1, last);
     for (const member of this.members.get(owner) ?? []) {
-      let top = member.line;
-      // The lines inside a block comment need not start with a mark.
-      for (let isInBlock = false; top > first; top--) {
-        const above = this.lines[top - 2] as string;
-        isInBlock = !above.includes("/*") && (isInBlock || above.trimEnd().endsWith("*/"));
-        if (!isInBlock && !COMMENT_LINE.test(above)) break;
-      }
+      const top = this.commentAbove(member.line, first);
       lines.fill("", Math.max(0, top - first), Math.max(0, member.endLine - first + 1));
     }
     return lines.filter((line) => line.trim() !== "").join("\n");
+  }
+
+  /** The first line of the comments just above `line`, or else that line. It is not before `first`. */
+  private commentAbove(line: number, first: number): number {
+    let top = line;
+    for (let above = line - 1, isInBlock = false; above >= first; above--) {
+      const text = this.lines[above - 1] ?? "";
+      // The lines inside a block comment need no mark, so they count only once its start is found.
+      isInBlock = !text.includes("/*") && (isInBlock || text.trimEnd().endsWith("*/"));
+      if (isInBlock) continue;
+      if (!COMMENT_LINE.test(text)) break;
+      top = above;
+    }
+    return top;
   }
 }
 

@@ -69,7 +69,7 @@ export const findSymbols = defineOperation({
     {
       name: "symbols",
       positionals: ["name", "path"],
-      flags: { ...filterFlags, kinds: "-k, --kind, --kinds" },
+      flags: { ...filterFlags, kinds: "-k, --kinds" },
     },
   ],
   examples: [{ name: "Cart.add" }, { name: "price lookup", kinds: ["function"] }],
