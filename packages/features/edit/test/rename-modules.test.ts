@@ -9,7 +9,7 @@ const apply = (query: string, replacement: string, more = {}): Promise<unknown> 
 
 test("a Rust module takes its file along, and undo brings it back", async () => {
   const others = {
-    "Cargo.toml": '[package]\nname = "shop"\n',
+    "Cargo.toml": '[package]\nname = "shop"\n[[bench]]\npath = "benches/kiwi.rs"\n',
     "src/lib.rs":
       "pub mod «kiwi»;\nmod b;\npub use self::«kiwi»::*;\nfn f(kiwi: u8) { «kiwi»::peel(kiwi) }\n",
     "src/b.rs":
@@ -124,4 +124,12 @@ test("a Go interface that embeds a standard one is asked only about that one's m
   expect(await undecidedIn({ "a.go": source("other") }, "Source.Peek")).toEqual([
     "a.go:5 may override a member of RuneReader",
   ]);
+});
+
+test("a library's namesake is no doubt in a file that also imports the symbol", async () => {
+  const files = {
+    "p/errors.py": "class «Timeout»: pass\n",
+    "p/net.py": "import socket\nfrom .errors import «Timeout»\nERRORS = {socket.Timeout: «Timeout»}\n",
+  };
+  await rename(files, "Timeout", "Late");
 });

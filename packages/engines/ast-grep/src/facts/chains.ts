@@ -251,7 +251,12 @@ export class Chains {
     let cast = -1;
     for (let at = first; at <= last && at < first + MAX_CAST_TOKENS; at = tokens.after(at)) {
       if (tokens.text(at) === "as") cast = at;
-      else if (CHOICES.has(tokens.text(at))) return -1;
+      // The arrow of a function's type is part of the cast.
+      else if (
+        CHOICES.has(tokens.text(at)) &&
+        !(tokens.text(at) === "=>" && tokens.mate(cast + 1) === at - 1 && cast > 0)
+      )
+        return -1;
     }
     return cast;
   }

@@ -23,7 +23,7 @@ export function readUses(
   const startsOperand = (at: number, previous: number): boolean =>
     (tokens.isName[at] || tokens.text(at) === LITERAL) &&
     lines.lineOf(tokens.start(at)) === lines.lineOf(tokens.start(previous));
-  const countsArguments = reading.rules.resolution?.overloads === true;
+  const { overloads, rename } = reading.rules.resolution ?? {};
   let nextUncertain = 0;
   for (let at = 0; at < tokens.texts.length; at++) {
     if (!tokens.isName[at]) continue;
@@ -72,7 +72,10 @@ export function readUses(
       receiver,
       scope: frames.at(offset).symbol,
       uncertain: (uncertain[nextUncertain]?.start ?? Number.POSITIVE_INFINITY) <= offset,
-      argumentCount: countsArguments && kind === "call" ? argumentCountAt(reading, at) : undefined,
+      argumentCount:
+        kind === "call" && (overloads || (isMember && rename?.checksArguments))
+          ? argumentCountAt(reading, at)
+          : undefined,
     });
   }
   return references;
@@ -84,12 +87,14 @@ export function localAt({ marks, chains }: Reading, at: number): Binding[] | und
   return chains.bindingsAt(at, kind === "type" || kind === "write");
 }
 
-function argumentCountAt({ tokens }: Reading, name: number): number | undefined {
+function argumentCountAt({ tokens, words, rules }: Reading, name: number): number | undefined {
   const opener = (tokens.text(name + 1) === "<" ? tokens.angleMate(name + 1) : name) + 1;
   const closer = tokens.text(opener) === "(" ? tokens.mate(opener) : -1;
+  if (closer < 0 || tokens.holdsAny(opener, words.hidesArguments)) return undefined;
   // A block after the brackets may be one more argument.
-  if (closer < 0 || tokens.text(closer + 1) === "{") return undefined;
-  return closer === opener + 1 ? 0 : tokens.placeInList(closer, opener)[1] + 1;
+  if (rules.resolution?.overloads && tokens.text(closer + 1) === "{") return undefined;
+  const [, commas] = tokens.placeInList(closer, opener);
+  return closer === opener + 1 || tokens.text(closer - 1) === "," ? commas : commas + 1;
 }
 
 function kindAt({ tokens, words }: Reading, at: number): ReferenceKind {

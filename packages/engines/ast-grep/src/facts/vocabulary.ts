@@ -15,6 +15,7 @@ const WORD_LISTS = [
   "mappings",
   "functionTypes",
   "casts",
+  "hidesArguments",
   "slices",
   "unknownTypes",
   "nulls",

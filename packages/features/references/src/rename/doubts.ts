@@ -146,10 +146,13 @@ function isOfKnownType(value: Value | undefined): boolean {
 }
 
 /** A module that was taken for a library's may be the symbol's own, reached by a search path that dowse does not know. */
-function isImportedFromNamesake({ name, declarations: [first] }: RenameGroup, unit: Unit): boolean {
+function isImportedFromNamesake({ name, resolver, declarations: [first] }: RenameGroup, unit: Unit): boolean {
   const stem = posix.parse(first.unit.path).name;
   return unit.imports.some(
-    (fact) => fact.name === name && fact.module.split(/[./:]/).slice(1).at(-1) === stem,
+    (fact) =>
+      fact.name === name &&
+      fact.module.split(/[./:]/).slice(1).at(-1) === stem &&
+      resolver.names.imported(unit, fact).is === "external",
   );
 }
 

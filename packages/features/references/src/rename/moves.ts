@@ -124,9 +124,11 @@ function entriesBelow(project: Project, folder: string): string[] {
 function mayNamePath(holder: Holder, path: string, isFolder: boolean): boolean {
   const name = escapeRegex(posix.basename(path));
   const edge = languageOfPath(holder.path) ? `["']` : `(?:["'\\s]|^|$)`;
+  // A path through another folder leads to another file.
+  const parent = escapeRegex(posix.basename(posix.dirname(path)));
   const pattern = isFolder
-    ? `${edge}(?:[\\w./-]{0,200}/${name}(?:/|${edge})|${name}/)`
-    : `(?:/|${edge})${name}${edge}`;
+    ? `${edge}(?:(?:[\\w./-]{0,200}(?:\\b${parent}|\\.))?/${name}(?:/|${edge})|${name}/)`
+    : `(?:(?:\\b${parent}|[^\\w-]|^)/|${edge})${name}${edge}`;
   return new RegExp(pattern).test(holder.text);
 }
 
