@@ -132,4 +132,6 @@ interface PatternSyntax {
   signature?: { kind: string; body: string };
   /** Finds the `$` of each variable of the language that looks like a metavariable. Its grammar must allow a space after it. */
   ownVariables?: RegExp;
+  /** Global. Finds the name of each `$$$NAME` that stands where the grammar can read only `$$$`. */
+  unreadableListNames?: RegExp;
 }

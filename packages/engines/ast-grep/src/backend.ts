@@ -31,6 +31,8 @@ export interface Matcher {
   /** Which of the language's sigils its patterns were read with. */
   sigilIndex: number;
   variables: { single: string[]; multiple: string[]; transformed: string[] };
+  /** The lists that ast-grep was given without their names. Only a rewrite finds out what they hold. */
+  unboundLists?: string[];
   needles: Needles;
   /** Calls that every match holds. */
   calls: CallShape[];

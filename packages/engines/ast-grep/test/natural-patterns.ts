@@ -48,6 +48,8 @@ export const NATURAL_PATTERNS = [
   ["csharp", "Console.WriteLine($A)", "Console.WriteLine(a)", inClass("void F() { …; }")],
   ["csharp", "public void $M($$$) { $$$ }", "public void F(int a) { G(); }", inClass("…")],
   ["csharp", "catch ($T $E) { $$$ }", "catch (Exception e) { F(); }", inClass("void F() { try {} … }")],
+  ["csharp", "if ($A) { $$$ }", "if (a) { F(); G(); }", inClass("void F() { if (b) G(); … }")],
+  ["csharp", "lock ($A) { $$$ }", "lock (a) { F(); G(); }", inClass("void F() { … }")],
   ["csharp", "throw new $E($$$)", "throw new Oops(1);", inClass("void F() { … }")],
   ["php", "foo($A)", "foo($x)", "<?php $y = …;"],
   ["php", "$X = $this->get($$$)", "$a = $this->get(1, 2)", "<?php …;"],

@@ -14,8 +14,8 @@ const withoutAddon = new Structure(
 );
 
 // The program has no SQL, has another Dart grammar,
-// cannot put a metavariable for a PHP variable, and matches no unfinished pattern.
-const ADDON_ONLY = ["$X = $this->get($$$)", "def $F($$$)"];
+// cannot put a metavariable for a PHP variable or for a C# statement, and matches no unfinished pattern.
+const ADDON_ONLY = ["$X = $this->get($$$)", "def $F($$$)", "if ($A) { $$$ }", "lock ($A) { $$$ }"];
 
 describe.each(NATURAL_PATTERNS)("%s: %s", (language, pattern, text, around) => {
   test("matches as its writer meant, through the addon and the program alike", async () => {

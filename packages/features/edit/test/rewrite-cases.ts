@@ -9,6 +9,13 @@ const inMethod = (body) => inClass(`void f() { ${body} }`);
 
 export const carriedOver = [
   [
+    "cs",
+    inMethod("if (a) { F(); } else { /* why */ G(); H(); }"),
+    "if ($A) { $$$B } else { $$$C }",
+    "if (!$A) { $$$C } else { $$$B }",
+    inMethod("if (!a) { /* why */ G(); H(); } else { F(); }"),
+  ],
+  [
     "go",
     go("\tif bad {\n\t\tlog(e)\n\t\tstop()\n\t}"),
     "if bad { log(e) }",

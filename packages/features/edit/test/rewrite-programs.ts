@@ -160,7 +160,11 @@ export const LANGUAGES = {
   cs: {
     file: "class A {‹int F() {‹…›}›}",
     statements: braces(["try {‹…›} catch (E e) {‹…›} finally {‹…›}"]),
-    patterns: [...bracePatterns, "try { $$$A } catch (E $E) { $$$B }"],
+    // Its grammar has no way to read a variable as one statement.
+    patterns: [
+      ...bracePatterns.filter((one) => !one.includes("{ $B }")),
+      "try { $$$A } catch (E $E) { $$$B }",
+    ],
     values,
   },
   php: {

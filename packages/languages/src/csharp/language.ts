@@ -1,5 +1,7 @@
 import type { Language } from "../language.ts";
 
+const BEFORE_BODY = /\b(?:(?:if|while|for|foreach|using|lock|fixed)\s*\([^{}]*\)|else|do)\s*/.source;
+
 export const csharp: Language = {
   id: "csharp",
   title: "C#",
@@ -16,7 +18,14 @@ export const csharp: Language = {
   testFiles: ["*{Test,Tests}.cs"],
   grammar: { package: "@ast-grep/lang-csharp" },
   patterns: {
-    sigils: ["µ"],
+    // `{ µµµ }` after an `if` is read as an initializer, and `{ @@@ }` as a block. Only µ can start a list's name.
+    sigils: ["@", "µ"],
+    unreadableListNames: new RegExp(String.raw`(?<=${BEFORE_BODY}\{\s*\$\$\$)\w+(?=\s*\})`, "g"),
+    blindSpot: {
+      when: new RegExp(String.raw`${BEFORE_BODY}(?:\{\s*\$[A-Z_]\w*\s*\}|\$[A-Z_]\w*\s*(?:$|else\b))`),
+      message:
+        "In C#, $NAME cannot be the whole body of an if, a loop, a using or a lock. Write { $$$NAME }.",
+    },
     contexts: [
       { code: "try {} …", when: /^(?:catch|finally)\b/ },
       {

@@ -101,6 +101,7 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
       multiple: variablesOf(all, /^\${3}([A-Z]\w*)$/),
       transformed: isMapping(config.transform) ? Object.keys(config.transform) : [],
     },
+    unboundLists: all.flatMap(({ unboundLists = [] }) => unboundLists),
     needles: ruleNeedles(config, ofPattern, variablesOf(top ? [top] : [], /^\$([A-Z]\w*)$/)),
   };
   const objection = await backend.objection(language.id, matcher);

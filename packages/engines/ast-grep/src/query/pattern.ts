@@ -1,6 +1,7 @@
 import { sumBy } from "@dowse/base";
 import type { Problem } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
+import { blank } from "@dowse/languages/repairs";
 import type { Backend, PatternNode } from "../backend.ts";
 import { refusal } from "./rule-document.ts";
 
@@ -13,6 +14,7 @@ export interface PatternReading {
   /** 0 if it parsed cleanly. ast-grep copes with what the parser had to repair, but a cleaner reading is likelier. */
   flaws: number;
   doubt?: Problem;
+  unboundLists?: string[];
 }
 
 export interface Dialect {
@@ -26,12 +28,33 @@ const SEE_TREE = "dump_tree (`dowse tree`) with format `pattern` shows how it is
 const MAX_DEPTH = 500;
 const DOUBTFUL = 1_000;
 /** Parsers take a keyword for a name where it cannot be a keyword, so that `for (…) {…}` would be a method. */
-const STATEMENT_WORD = /^(?:if|for|foreach|while|switch|function)$/;
+const STATEMENT_WORD = /^(?:if|for|foreach|while|switch|lock|function)$/;
 const SEQUENCE_KIND = /^(?:statement_list|statements|body_statement)$/;
 
-/** Finds the code around which `source` is one node. Throws `bad_pattern` if nothing could match it. */
+/** Throws `bad_pattern` if nothing could match it. The nodes have every name, even one that ast-grep is not given. */
 export async function readPattern(source: string, dialect: Dialect): Promise<PatternReading> {
   const text = source.replaceAll("\r\n", "\n").trim();
+  const { unreadableListNames } = dialect.language.patterns ?? {};
+  const unboundLists = (unreadableListNames && text.match(unreadableListNames)) ?? [];
+  if (!unreadableListNames || unboundLists.length === 0) return readInContext(text, dialect);
+  const repeated = unboundLists.find((name) => text.split(new RegExp(`\\$${name}\\b`)).length > 2);
+  if (repeated)
+    throw refusal(
+      `In ${dialect.language.title}, $$$${repeated} cannot stand twice here`,
+      "Give each its own name.",
+    );
+  const nameless = text.replace(unreadableListNames, blank);
+  const reading = await readInContext(nameless, dialect);
+  const code = reading.pattern.context.split(nameless).join(text);
+  const nodes = reading.nodes.map((node) => {
+    const end = node.text === "$$$" ? node.end + code.slice(node.end).search(/\W|$/) : node.end;
+    return { ...node, end, text: code.slice(node.start, end) };
+  });
+  return { ...reading, nodes, unboundLists };
+}
+
+/** Finds the code around which `text` is one node. */
+async function readInContext(text: string, dialect: Dialect): Promise<PatternReading> {
   const { title, patterns } = dialect.language;
   const invalid = `The pattern is not valid ${title}`;
   const readings: PatternReading[] = [];

@@ -44,7 +44,7 @@ function withCaptures(
   node: SgNode,
   text: string,
   inFile: (span: Span) => Span,
-  { variables }: Matcher,
+  { variables, unboundLists }: Matcher,
 ): MatchSpan {
   const textOf = (first: SgNode, last = first): string => {
     const { start, end } = inFile({ start: spanOf(first).start, end: spanOf(last).end });
@@ -55,7 +55,7 @@ function withCaptures(
     const captured = node.getMatch(name);
     if (captured) captures[name] = textOf(captured);
   }
-  for (const name of variables.multiple) {
+  for (const name of variables.multiple.filter((one) => !unboundLists?.includes(one))) {
     const nodes = node.getMultipleMatches(name);
     captures[name] = nodes[0] ? textOf(nodes[0], nodes.at(-1)) : "";
   }
