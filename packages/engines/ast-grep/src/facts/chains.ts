@@ -1,24 +1,23 @@
 import { getOrInsert } from "@dowse/base";
 import type { Chain } from "@dowse/engine";
-import type { Binding, Frames } from "./frames.ts";
+import type { Frames } from "./frames.ts";
 import type { Span } from "./node.ts";
 import { LITERAL, type Tokens } from "./tokens.ts";
 import { eitherChain, IN_PLACE, tupleOf, typeChain } from "./type-chains.ts";
+import type { Variables } from "./variables.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** Past these a chain is unknown, which bounds the work on long fluent calls and on cyclic assignments. */
 const MAX_DEPTH = 24;
 const MAX_CHAIN_LENGTH = 200;
 
-/** Each test of a variable reads the tests before it again. */
-const MAX_GUARDS = 3;
 const MAX_CAST_TOKENS = 200;
 
 const CHOICES = new Set(["?", "??", "||", "&&", "=>"]);
 const FALLBACKS = new Set(["??", "||", "or"]);
 /** The names with which a chain, or any of its alternatives, starts, and the step that makes an instance of one. */
 const HEADS = /(?<=^|[(|] )([^\s(]+)( !)?/g;
-const BARE_THIS = /(?<=^|[(|] )this(?= |$)/g;
+
 const QUOTES = new Set([LITERAL, "'", "`"]);
 const ARITHMETIC = new Set(["+", "-", "/", "%"]);
 const PREFIXES = new Set(["&", "*"]);
@@ -44,8 +43,7 @@ type Expression = [chain: Chain, first: number];
 /** Reads expressions backwards from their last token, putting what each local variable holds in its place. */
 export class Chains {
   private readonly types = new Map<string, Chain>();
-  private readonly held = new Map<Binding, Chain | undefined>();
-  private readonly open = new Set<Binding>();
+
   private depth = 0;
 
   constructor(
@@ -53,25 +51,8 @@ export class Chains {
     private readonly tokens: Tokens,
     private readonly frames: Frames,
     private readonly words: Vocabulary,
+    private readonly variables: Variables,
   ) {}
-
-  /** The local variable or type that the bare name at `at` means, if it can mean one. */
-  bindingsAt(at: number, typesOnly = false): Binding[] | undefined {
-    const { tokens } = this;
-    const { callsSkipLocals, macroCalls } = this.words.syntax;
-    const next = tokens.text(at + 1);
-    const isCall = next === "(" && tokens.text(at - 1) !== this.words.syntax.new;
-    if (tokens.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
-    const isMacro = macroCalls === true && next === "!";
-    const [name, offset] = [tokens.text(at), tokens.start(at)];
-    const bindings = this.frames.lookUp(name, offset, typesOnly || isMacro || tokens.isQualifier(at));
-    // A class has a `this` of its own, whatever that of the function around it is.
-    const isHidden =
-      bindings?.[0] &&
-      this.words.self.has(name) &&
-      this.frames.around(offset, "container").start > bindings[0].at;
-    return isHidden ? undefined : bindings;
-  }
 
   /** What the member operator at `operator` is applied to. */
   receiver(operator: number): Chain {
@@ -101,9 +82,9 @@ export class Chains {
       }
       const bindings = this.frames.lookUp(head, offset, true);
       if (!bindings) return written;
-      if (bindings[0]?.isAlias) return this.heldBy(bindings) + instance;
+      if (bindings[0]?.isAlias) return this.variables.heldBy(bindings) + instance;
       // A type parameter's bound is already a value's chain.
-      return instance ? this.heldBy(bindings) : "?";
+      return instance ? this.variables.heldBy(bindings) : "?";
     });
   }
 
@@ -127,40 +108,6 @@ export class Chains {
     if (!isArgument || !tokens.endsCallee(opener - 1)) return "?";
     const [, parameter] = tokens.placeInList(tokens.from(offset), first);
     return extendChain(this.endingAt(opener - 1)[0], `%${argument}.${parameter}`);
-  }
-
-  heldBy(bindings: Binding[]): Chain {
-    // Where a declaration holds only from its own place on, a later one shadows an earlier.
-    const inForce = this.words.syntax.hoisted ? bindings : bindings.slice(-1);
-    // A declared type holds whatever is assigned later. In `a = a.next`, the second `a` is what the others gave it.
-    const declared = inForce.length > 1 ? inForce.filter(({ isDeclared }) => isDeclared?.()) : [];
-    const candidates = (declared.length > 0 ? declared : inForce).filter((one) => !this.open.has(one));
-    const chains = candidates.map((binding) =>
-      getOrInsert(this.held, binding, () => {
-        this.open.add(binding);
-        const chain = this.deeper(binding.chain, "?");
-        this.open.delete(binding);
-        return chain;
-      }),
-    );
-    return (chains.length === 1 ? chains[0] : eitherChain(chains)) ?? "?";
-  }
-
-  /** After `const self = this`, a nested class or literal has another `this`, but the same `self`. */
-  heldAt(bindings: Binding[], offset: number): Chain {
-    const chain = this.heldBy(bindings);
-    const home = bindings[0]?.frame?.symbol;
-    const isMoved = home !== undefined && chain.includes("this") && home !== this.frames.at(offset).symbol;
-    return isMoved ? chain.replace(BARE_THIS, `this@${home}`) : chain;
-  }
-
-  /** What the variable holds, or a test has shown it to be. A test counts only if no value is assigned where it holds. */
-  private narrowedAt(name: string, bindings: Binding[], offset: number): Chain {
-    return this.frames
-      .guardsAt(name, offset)
-      .filter(({ start, end }) => !bindings.some(({ at }) => start <= at && at < end))
-      .slice(-MAX_GUARDS)
-      .reduce((held, guard) => guard.narrow(held), this.heldAt(bindings, offset));
   }
 
   private deeper<Result>(work: () => Result, tooDeep: Result): Result {
@@ -333,9 +280,9 @@ export class Chains {
       return words.transparent.has(name) && words.keywords.has(name)
         ? this.endingAt(at - 2)
         : this.extended(at - 2, `.${name}`);
-    const bindings = this.bindingsAt(at);
+    const bindings = this.variables.bindingsAt(at);
     const offset = tokens.start(at);
-    if (bindings) return [this.narrowedAt(name, bindings, offset), at];
+    if (bindings) return [this.variables.narrowedAt(name, bindings, offset), at];
     const { placeholder } = words.syntax;
     if (placeholder && name.startsWith(placeholder.prefix)) return [placeholder.known[name] ?? "?", at];
     if (name === words.syntax.selfModule && tokens.isQualifier(at)) return [name, at];

@@ -4,6 +4,7 @@ import { Lines } from "@dowse/sources";
 import { Chains } from "./chains.ts";
 import { type Binding, Frames } from "./frames.ts";
 import type { Tokens } from "./tokens.ts";
+import { Variables } from "./variables.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** What the tree says about one name, where the tokens around it would mislead. */
@@ -28,6 +29,7 @@ export interface Reading {
   lines: Lines;
   tokens: Tokens;
   frames: Frames;
+  variables: Variables;
   chains: Chains;
   /** By token index. */
   marks: Map<number, Mark>;
@@ -44,7 +46,8 @@ export const IGNORE: Mark = { ignore: true };
 export function startReading(text: string, rules: FactRules, words: Vocabulary, tokens: Tokens): Reading {
   const lines = new Lines(text);
   const frames = new Frames(text.length);
-  const chains = new Chains(text, tokens, frames, words);
+  const variables = new Variables(tokens, frames, words);
+  const chains = new Chains(text, tokens, frames, words, variables);
   const pending = { assignments: [], globalValues: new Map(), deferred: [] };
-  return { text, rules, words, lines, tokens, frames, chains, marks: new Map(), ...pending };
+  return { text, rules, words, lines, tokens, frames, variables, chains, marks: new Map(), ...pending };
 }

@@ -15,7 +15,7 @@ export function readUses(
   symbols: readonly SymbolFact[],
   imports: ImportFact[],
 ): ReferenceFact[] {
-  const { tokens, words, marks, frames, chains, lines } = reading;
+  const { tokens, words, marks, frames, chains, variables, lines } = reading;
   const references: ReferenceFact[] = [];
   const declared = new Set([...symbols.map(({ name }) => name), ...imports.map(({ as }) => as)]);
   const isSoftKeyword = (name: string, at: number): boolean =>
@@ -46,13 +46,13 @@ export function readUses(
     if (receiver === undefined) {
       const bindings = localAt(reading, at);
       if (bindings?.some(({ isAlias }) => isAlias)) {
-        receiver = chains.heldAt(bindings, offset);
+        receiver = variables.heldAt(bindings, offset);
         if (site !== "shorthand") site = "alias";
       } else if (!bindings && isSoftKeyword(name, at)) {
         continue;
       } else if (bindings && kind === "call" && !bindings.some(({ isParameter }) => isParameter)) {
         // After `const g = f`, a call of `g` is one of `f`.
-        receiver = chains.heldAt(bindings, offset);
+        receiver = variables.heldAt(bindings, offset);
         if (!NAMED_VALUE.test(receiver)) continue;
         site = "alias";
       } else if (bindings) {
@@ -82,9 +82,9 @@ export function readUses(
 }
 
 /** What the bare name at `at` is bound to. No variable hides a name that the tree marks as a type or as a field. */
-export function localAt({ marks, chains }: Reading, at: number): Binding[] | undefined {
+export function localAt({ marks, variables }: Reading, at: number): Binding[] | undefined {
   const kind = marks.get(at)?.kind;
-  return chains.bindingsAt(at, kind === "type" || kind === "write");
+  return variables.bindingsAt(at, kind === "type" || kind === "write");
 }
 
 function argumentCountAt({ tokens, words, rules }: Reading, name: number): number | undefined {
