@@ -124,6 +124,8 @@ export interface Resolution {
   returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
   /** A generic type may pass on the members of what it wraps, as a smart pointer does. */
   wrappersForward?: boolean;
+  /** Any object can be given fields, so those of a library's may hold the project's values. So may those of these globals. */
+  openObjects?: { globals?: string };
   /** Namespaces that belong to the standard library. */
   outsideNamespaces?: readonly string[];
   /** How many arguments a parameter that is written so can take, if not just one. */

@@ -3,6 +3,7 @@ import type { ModuleLocation } from "@dowse/languages/facts";
 import { qualifiedName } from "@dowse/symbols";
 import type { Project } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
+import { isListed } from "./steps.ts";
 import {
   type Declaration,
   enclosing,
@@ -32,7 +33,8 @@ export class Names {
   lookUp(unit: Unit, scope: Declaration | undefined, name: string): Value {
     const key = `in\0${unit.path}\0${scope?.index}\0${name}`;
     const found = this.lookups.get(key, () => this.search(unit, scope, name));
-    return found ?? { is: "unbound", name, partial: !unit.resolution.modules };
+    const { modules, openObjects } = unit.resolution;
+    return found ?? { is: "unbound", name, partial: !modules, isOpen: isListed(openObjects?.globals, name) };
   }
 
   /** The module that `path` names in an import. */

@@ -129,11 +129,13 @@ export class Resolver {
       case "either":
         return this.memberOfEither(value.options, name);
       case "external":
-        return { is: "external", name, owner: value.type, mayHold: value.mayHold };
+        return { is: "external", name, owner: value.type ?? value.owner, mayHold: value.mayHold };
       case "collection":
         return { is: "external", name, mayHold: true };
       case "unbound":
-        return value.partial ? UNKNOWN : { is: "external", name };
+        return value.partial
+          ? UNKNOWN
+          : { is: "external", name, owner: value.isOpen ? value.name : undefined };
       default:
         return value.is === "lost" ? LOST : UNKNOWN;
     }

@@ -35,8 +35,11 @@ type BareValue =
       owner?: string | undefined;
       mayHold?: boolean | undefined;
     }
-  /** A name that nothing in sight declares: a built-in, or a global. `partial` if a file that was not parsed may declare it. */
-  | { is: "unbound"; name: string; partial: boolean }
+  /**
+   * A name that nothing in sight declares: a built-in, or a global. `partial` if a file that was not parsed may declare it.
+   * It `isOpen` if it is an object that a program keeps its own values in.
+   */
+  | { is: "unbound"; name: string; partial: boolean; isOpen?: boolean }
   /** From a module that could not be found, so it may be any symbol at all. */
   | { is: "lost" }
   /**

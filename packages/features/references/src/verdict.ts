@@ -248,10 +248,11 @@ export class Classifier {
   /** Whether what seems to be a library's value may be the symbol's owner all the same, as `pair.first` may. */
   private mayBeHeldBy(receiver: Value, unit: Unit): boolean {
     if (!this.isMember) return false;
-    if (receiver.is === "external")
-      return (
-        receiver.mayHold === true && (receiver.type === undefined || unit.resolution.wrappersForward === true)
-      );
+    if (receiver.is === "external") {
+      const { openObjects, wrappersForward = false } = unit.resolution;
+      if (openObjects && receiver.owner !== undefined) return true;
+      return receiver.mayHold === true && (receiver.type === undefined || wrappersForward);
+    }
     // The project's own `Entry<K, V>` is taken for the collection of that name.
     const collections = collectionNames(unit, receiver);
     const { types } = this.resolver.types.ancestryOfMember(this.first);

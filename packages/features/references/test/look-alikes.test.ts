@@ -196,6 +196,44 @@ function f(one: Bag | Held<string>) { one.add(); } // MAYBE`,
     },
   ],
   [
+    "a field of a library's object or of the global one",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}function f(event: CustomEvent, form: FormData) {
+  form.add();
+  event.detail.cart.add(); // MAYBE
+  window.cart.add(); // MAYBE
+  document.body.classList.add();
+}`,
+    },
+  ],
+  [
+    "a variable that only an assignment declares",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}function f() {
+  using cart = new Cart();
+  cart.add(); // MAYBE
+}`,
+    },
+  ],
+  [
+    "a C++ iterator",
+    "Cart.add",
+    {
+      "a.cpp": "struct Cart { void add(); };\nvoid f(std::vector<Cart>::iterator at) { at->add(); } // MAYBE",
+    },
+  ],
+  [
+    "a PHP variable that a list sets",
+    "Cart.add",
+    {
+      "a.php": `<?php class Cart { function add() {} }
+class Bag { function add() {} }
+function f($all) { $one = new Bag(); [$one] = $all; $one->add(); } // MAYBE`,
+    },
+  ],
+  [
     "the type of a TypeScript member",
     "Cart.add",
     {

@@ -66,9 +66,10 @@ export const phpFacts: FactRules = {
   bindings: [
     { node: "simple_parameter|property_promotion_parameter|catch_clause", names: "name", type: "type" },
     { node: "variadic_parameter", names: "name" },
-    { node: "assignment_expression", names: "left:variable_name", value: "right" },
+    { node: "assignment_expression", names: "left:variable_name|list_literal", value: "right" },
     { node: "foreach_statement", names: ["1:pair *", "1"] },
   ],
+  patterns: { list_literal: { into: "*:variable_name|list_literal" } },
   marks: [
     { node: "property_element", at: "name", as: "looseKey" },
     {

@@ -183,6 +183,7 @@ export const pythonFacts: FactRules = {
   resolution: {
     sees: "nothing",
     builtIns: pythonBuiltIns,
+    openObjects: {},
     rootType: "object",
     // A class's body sees its members, but its methods do not. In `name = name`, the value is the one from outside.
     isInScope: (member, type, scope, { symbols }) =>

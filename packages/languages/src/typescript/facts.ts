@@ -320,6 +320,7 @@ export const typescriptFacts: FactRules = {
     explicitExports: true,
     moduleMark: /^import\s[^=;()]*["']/m,
     structural: "all",
+    openObjects: { globals: "window globalThis global self" },
     rootType: "Object",
     modules: (project) => new NodeModules(project),
     constructorName: "constructor",

@@ -288,7 +288,7 @@ export class Chains {
     if (name === words.syntax.selfModule && tokens.isQualifier(at)) return [name, at];
     if (words.self.has(name)) return ["this", at];
     if (words.super.has(name)) return ["super", at];
-    return [words.keywords.has(name) ? "?" : name, at];
+    return [words.keywords.has(name) || this.variables.undeclared.has(name) ? "?" : name, at];
   }
 
   private readParentheses(opener: number, closer: number): Expression {

@@ -80,12 +80,16 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     }
   }
   uncertain.sort((a, b) => a.start - b.start);
-  for (const work of [...reading.assignments, ...reading.deferred]) work();
+  for (const assign of reading.assignments) assign();
+  const declared = new Set([...symbols.all.map(({ name }) => name), ...imports.map(({ as }) => as)]);
+  for (const name of words.syntax.hoisted ? reading.globalValues.keys() : [])
+    if (!declared.has(name)) reading.variables.undeclared.add(name);
+  for (const work of reading.deferred) work();
   // An alias of an unknown type is still an alias, and not a type with no members.
   for (const symbol of symbols.all)
     if (symbol.type === "?" && !TYPE_KINDS.has(symbol.kind)) delete symbol.type;
 
-  if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, symbols.all, imports));
+  if (rules.syntax) facts.references = packReferences(readUses(reading, uncertain, declared, imports));
   if (imports.length > 0) facts.imports = imports;
   facts.regions = regionsOf(trees.root, reading.lines, errors);
   return { facts, trees, reading, opaque, uncertain, errors };

@@ -1,4 +1,4 @@
-import type { ImportFact, ReferenceFact, ReferenceKind, SymbolFact } from "@dowse/engine";
+import type { ImportFact, ReferenceFact, ReferenceKind } from "@dowse/engine";
 import type { Binding } from "./frames.ts";
 import type { Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
@@ -12,12 +12,12 @@ const NAMED_VALUE = /^(?!this$)[^\s?#(@"]+( \.\S+)*$/;
 export function readUses(
   reading: Reading,
   uncertain: readonly Span[],
-  symbols: readonly SymbolFact[],
+  declared: ReadonlySet<string | undefined>,
   imports: ImportFact[],
 ): ReferenceFact[] {
   const { tokens, words, marks, frames, chains, variables, lines } = reading;
   const references: ReferenceFact[] = [];
-  const declared = new Set([...symbols.map(({ name }) => name), ...imports.map(({ as }) => as)]);
+
   const isSoftKeyword = (name: string, at: number): boolean =>
     words.softKeywords.has(name) && (!declared.has(name) || startsOperand(at + 1, at));
   const startsOperand = (at: number, previous: number): boolean =>

@@ -110,7 +110,8 @@ function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary):
     return `${chain} ! ${tokens.text(end + 2) === "number" ? "[]" : `.${tokens.text(end + 2)}`}`;
   }
   // Go writes the element type after the brackets: `map[string]Cart`.
-  if (closer < last) return words.holdsLast.has(name) ? collectionOf(inner(closer + 1, last)) : "?";
+  if (closer < last)
+    return opener === "[" && words.holdsLast.has(name) ? collectionOf(inner(closer + 1, last)) : "?";
   const typeArguments = split(tokens, end + 2, last - 1, ",");
   const argument = (index: number): Chain => inner(...(typeArguments.at(index) as TokenRange));
   if (words.transparentTypes.has(name))

@@ -13,6 +13,8 @@ const BARE_THIS = /(?<=^|[(|] )this(?= |$)/g;
 
 /** Which local variable a name means, and what that holds. */
 export class Variables {
+  /** Names that are given values and that nothing declares. Those are the project's, and no built-in. */
+  readonly undeclared = new Set<string>();
   private readonly held = new Map<Binding, Chain | undefined>();
   private readonly open = new Set<Binding>();
 
