@@ -1,12 +1,12 @@
 // Members that a value has although its type does not declare them.
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Types } from "./types.ts";
 import type { Declaration, Unit } from "./unit.ts";
-import { symbolValue, type Value } from "./values.ts";
+import { symbolValue, typesOf, type Value } from "./values.ts";
 
 /** An extension, or a top-level symbol as another language sees it. `holder` is asked for only if there may be one. */
 export function addedMember(
-  project: Project,
+  project: Codebase,
   types: Types,
   holder: () => Value,
   name: string,
@@ -25,7 +25,7 @@ function extendedType(symbol: Declaration): string | undefined {
 }
 
 function inFileClass(
-  project: Project,
+  project: Codebase,
   units: readonly Unit[],
   holder: Value,
   name: string,
@@ -41,7 +41,7 @@ function inFileClass(
 
 function extensionOf(types: Types, extensions: readonly Declaration[], holder: Value): Value | undefined {
   if (extensions.length === 0) return undefined;
-  const ancestry = types.ancestry(holder.is === "instance" ? holder.types : []);
+  const ancestry = types.ancestry(typesOf(holder));
   const names = ["*", ...ancestry.outside, ...Array.from(ancestry.types, (type) => type.name)];
   if (holder.is === "external" && holder.type) names.push(holder.type);
   const fitting = extensions.filter((one) => names.includes(extendedType(one) ?? ""));

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { allOf, type Needles, readReferences, satisfies } from "@dowse/engine";
 import { modulePathOf } from "@dowse/languages";
 import { candidatesIn, quotedCandidates, textMatches, type Use } from "./candidates.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Unit } from "./unit.ts";
 import type { Uses } from "./uses.ts";
 import type { Classifier } from "./verdict.ts";
@@ -18,7 +18,7 @@ export class AliasSearch {
   private readonly known = new Set<string>();
 
   constructor(
-    private readonly project: Project,
+    private readonly project: Codebase,
     private readonly classifier: Classifier,
     private readonly name: string,
     private readonly result: Uses,

@@ -1,6 +1,6 @@
 // A member that is looked up by a name put together at run time, as `getattr(self, f"visit_{kind}")` does.
 import { escapeRegex } from "@dowse/regex";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Declaration } from "./unit.ts";
 import { anyText } from "./words.ts";
 
@@ -9,7 +9,7 @@ const GOES_ON = String.raw`(?:[$#]?\{|%s|["']\s*\+)`;
 
 /** The `path:line` of a string that may become this member's name. */
 export async function whereNameIsBuilt(
-  project: Project,
+  project: Codebase,
   { name, unit }: Declaration,
 ): Promise<string | undefined> {
   const { computedMember } = unit.resolution;

@@ -5,7 +5,7 @@ import { factRules } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
 import { columnAt, compareFiles } from "@dowse/sources";
 import type { Kinship } from "./kinship.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Ruling } from "./rulings.ts";
 import { type Declaration, isInFamily, type Unit } from "./unit.ts";
 import type { Doubt } from "./verdict.ts";
@@ -41,7 +41,7 @@ export function placeKey({ unit, line, column }: PlaceInUnit): string {
   return `${line}:${column}:${unit.path}`;
 }
 
-export function candidatesIn(project: Project, unit: Unit, name: string): Use[] {
+export function candidatesIn(project: Codebase, unit: Unit, name: string): Use[] {
   const { references, heuristic } = unit.facts;
   if (!references && project.wasSkipped(unit.path))
     return textMatches(project, unit, name).slice(0, MAX_IN_SKIPPED_FILE);
@@ -55,7 +55,7 @@ export function candidatesIn(project: Project, unit: Unit, name: string): Use[] 
 }
 
 /** Where the parser lost its way, code may have been taken for a string or a comment. */
-function textMatchesInParseErrors(project: Project, unit: Unit, name: string, known: readonly Use[]): Use[] {
+function textMatchesInParseErrors(project: Codebase, unit: Unit, name: string, known: readonly Use[]): Use[] {
   const lost = unit.facts.regions?.filter(([, , isLost]) => isLost) ?? [];
   if (lost.length === 0) return [];
   const lines = project.read(unit.path)?.split("\n") ?? [];
@@ -70,7 +70,7 @@ function textMatchesInParseErrors(project: Project, unit: Unit, name: string, kn
 }
 
 /** Only a component's scripts are parsed, and its template can use whatever they declare or import. */
-function inTemplate(project: Project, unit: Unit, name: string): Use[] {
+function inTemplate(project: Codebase, unit: Unit, name: string): Use[] {
   const blank = (element: string): string => element.replace(/[^\n]/gu, " ");
   const text = project.read(unit.path) ?? "";
   const { end = 0 } = frontMatterOf(languageOfPath(unit.path) as Language, text) ?? {};
@@ -80,7 +80,7 @@ function inTemplate(project: Project, unit: Unit, name: string): Use[] {
 
 /** With no grammar, every place where the word stands, apart from its declarations, may be a use. */
 export function textMatches(
-  project: Project,
+  project: Codebase,
   unit: Unit,
   name: string,
   content = project.read(unit.path),
@@ -105,7 +105,7 @@ export function textMatches(
 
 /** The strings that the language takes for code, as in `x["add"]` or `"{LIMIT}"`. Few files have any, so they are not stored. */
 export async function quotedCandidates(
-  project: Project,
+  project: Codebase,
   units: readonly Unit[],
   name: string,
 ): Promise<Use[]> {
@@ -155,7 +155,7 @@ export function holdsSpelling(text: string, path: string, other: OtherSpelling):
   return other.ignoreCase ? hasWord(text.toLowerCase(), other.text.toLowerCase()) : hasWord(text, other.text);
 }
 
-export function spelledCandidates(project: Project, units: readonly Unit[], symbol: Declaration): Use[] {
+export function spelledCandidates(project: Codebase, units: readonly Unit[], symbol: Declaration): Use[] {
   return otherSpellingsOf(symbol).flatMap(({ text, ignoreCase, language, spelling }) => {
     const namesIn = ({ facts }: Unit): string[] =>
       ignoreCase

@@ -14,7 +14,7 @@ import { foreignSubject, undeclared } from "./foreign-subject.ts";
 import { asTree, findImplementations, findSupertypes } from "./hierarchy.ts";
 import { findImporters } from "./importers.ts";
 import type { Reference, ReferencesInput, ReferencesOutput } from "./operation.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { findCallees, findUses, type HitList, isInTest, mayReach, type UseHit } from "./relations.ts";
 import { findSubject, idOf, type Subject } from "./subject.ts";
 import { TimeLimit } from "./time-limit.ts";
@@ -199,7 +199,7 @@ function isResolved({ doubt, via }: UseHit): boolean {
   return !doubt || via !== undefined;
 }
 
-function describe(project: Project, hit: UseHit, { declarations }: Subject, isCallee: boolean): Reference {
+function describe(project: Codebase, hit: UseHit, { declarations }: Subject, isCallee: boolean): Reference {
   const { unit, line, column, doubt, via, depth, names, chain, outside, target = declarations[0] } = hit;
   const text = project.line(unit.path, line);
   const scope = unit.at(hit.scope);

@@ -2,7 +2,7 @@
 import type { NameAt, OutsideProject, Request } from "@dowse/core";
 import type { Locator } from "@dowse/symbols";
 import { findDefinition } from "./definition/find-definition.ts";
-import { Project } from "./project.ts";
+import { Codebase } from "./project.ts";
 import type { Subject } from "./subject.ts";
 import type { Sought } from "./uses.ts";
 
@@ -21,5 +21,11 @@ export async function foreignSubject(
 
 export function undeclared(request: Request, name: string, path: string | undefined): Subject {
   const { source, path: within } = request.access.locate(path);
-  return { project: new Project(request, source, within), name, declarations: [], unchosen: [], within };
+  return {
+    project: new Codebase(request, source, within),
+    name,
+    declarations: [],
+    unchosen: [],
+    within,
+  };
 }

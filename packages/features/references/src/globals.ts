@@ -1,12 +1,12 @@
 // A name that a file neither declares nor imports may be any symbol of the project, unless something rules that out.
 import type { ReferenceFact } from "@dowse/engine";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { isListed } from "./steps.ts";
 import { type Declaration, enclosing, type Unit } from "./unit.ts";
 
 /** Whether such a name is sure to mean something other than these declarations. */
 export function meansOtherGlobal(
-  project: Project,
+  project: Codebase,
   unit: Unit,
   reference: ReferenceFact,
   declarations: readonly Declaration[],
@@ -16,14 +16,14 @@ export function meansOtherGlobal(
 }
 
 /** What a module exports does not count, since a framework may import it unasked. */
-function isKeptToModule(project: Project, { unit, name, parent, exported }: Declaration): boolean {
+function isKeptToModule(project: Codebase, { unit, name, parent, exported }: Declaration): boolean {
   if (parent !== undefined || exported) return false;
   if (unit.imports.some((fact) => fact.exported && fact.name === name)) return false;
   const text = project.read(unit.path) ?? "";
   return unit.imports.length > 0 && unit.resolution.moduleMark?.test(text) === true;
 }
 
-function meansBuiltIn(project: Project, unit: Unit, { name, scope, uncertain }: ReferenceFact): boolean {
+function meansBuiltIn(project: Codebase, unit: Unit, { name, scope, uncertain }: ReferenceFact): boolean {
   const { builtIns, pastesFile } = unit.resolution;
   if (uncertain || !isListed(builtIns, name)) return false;
   // A wildcard may bring in more than dowse can see, and a macro's body is read where the macro is used.

@@ -1,7 +1,7 @@
 // Supertypes and implementations, as trees: each hit is followed by those one `depth` further from the symbol.
 import { groupBy } from "@dowse/base";
 import { escapeRegex } from "@dowse/regex";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { UseHit } from "./relations.ts";
 import { type HitList, limited, type Reached } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
@@ -18,7 +18,7 @@ interface Supertypes {
 }
 
 /** What a type extends or implements, or the members that a member overrides. */
-export async function findSupertypes(project: Project, { name, declarations }: Sought): Promise<UseHit[]> {
+export async function findSupertypes(project: Codebase, { name, declarations }: Sought): Promise<UseHit[]> {
   const ownTypes = declarations.filter(isType);
   const isMember = ownTypes.length === 0;
   const { types } = new Resolver(project);
@@ -48,7 +48,7 @@ function hitAt(symbol: Declaration, kind: UseHit["kind"], doubt?: Doubt): UseHit
   return { unit, name, line, column, scope, kind, site: "plain", depth: 1, doubt };
 }
 
-async function directSupertypes(project: Project, type: Declaration): Promise<Supertypes> {
+async function directSupertypes(project: Codebase, type: Declaration): Promise<Supertypes> {
   const { modules, openTypes } = type.unit.resolution;
   // With no imports to follow, a base may be in any file. So may a block that gives an open type another.
   const names = [
@@ -72,7 +72,7 @@ async function directSupertypes(project: Project, type: Declaration): Promise<Su
 }
 
 /** The project's interfaces that a type implements just by having their methods. */
-async function interfacesFittedBy(project: Project, type: Declaration): Promise<Declaration[]> {
+async function interfacesFittedBy(project: Codebase, type: Declaration): Promise<Declaration[]> {
   const { unit, name } = type;
   if (unit.resolution.structural !== "interfaces" || isInterface(type)) return [];
   const near = await project.resolve(() => project.unitsMentioning(project.neighboursOf(unit, name), name));
@@ -91,7 +91,11 @@ async function interfacesFittedBy(project: Project, type: Declaration): Promise<
 }
 
 /** What overrides or implements a member, or descends from a type, however indirectly. */
-export async function findImplementations(project: Project, start: Sought, { hits }: HitList): Promise<void> {
+export async function findImplementations(
+  project: Codebase,
+  start: Sought,
+  { hits }: HitList,
+): Promise<void> {
   const roots = start.declarations.filter(isType);
   if (roots.length === 0) return void hits.push(...(await overridesOf(project, start)));
   const visited = new Set(roots);
@@ -120,7 +124,7 @@ export async function findImplementations(project: Project, start: Sought, { hit
   }
 }
 
-async function overridesOf(project: Project, member: Sought): Promise<UseHit[]> {
+async function overridesOf(project: Codebase, member: Sought): Promise<UseHit[]> {
   const { declarations } = member;
   const { relatives } = await usesOf(project, member);
   const overriding = relatives
@@ -143,7 +147,7 @@ async function overridesOf(project: Project, member: Sought): Promise<UseHit[]> 
 }
 
 /** The types that have an interface's methods without naming it. */
-async function satisfying(project: Project, contract: Declaration): Promise<Declaration[]> {
+async function satisfying(project: Codebase, contract: Declaration): Promise<Declaration[]> {
   const methods = await project.resolve(() => new Resolver(project).types.methodsOf(contract));
   const [name] = methods.map((method) => method.name).sort((a, b) => b.length - a.length);
   if (name === undefined) return [];
@@ -158,7 +162,7 @@ async function satisfying(project: Project, contract: Declaration): Promise<Decl
 }
 
 /** Puts each implementation under the nearest one that it descends from. Possible ones keep to trees of their own. */
-export async function asTree(project: Project, hits: readonly UseHit[]): Promise<UseHit[]> {
+export async function asTree(project: Codebase, hits: readonly UseHit[]): Promise<UseHit[]> {
   const { types } = new Resolver(project);
   const nodes = await project.resolveEach(hits, (hit) => {
     const symbol = hit.unit.at(hit.scope) as Declaration;

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { groupBy, isWithin } from "@dowse/base";
 import { type ImportFact, NO_NEEDLES, readReferences } from "@dowse/engine";
 import { modulePathOf } from "@dowse/languages";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { UseHit } from "./relations.ts";
 import { Resolver } from "./resolver.ts";
 import type { Unit } from "./unit.ts";
@@ -11,7 +11,7 @@ import { symbolsOf, type Value } from "./values.ts";
 import { anyText } from "./words.ts";
 
 /** One hit for each module that a file imports. */
-export async function findImporters(project: Project, file: Unit): Promise<UseHit[]> {
+export async function findImporters(project: Codebase, file: Unit): Promise<UseHit[]> {
   const { modules } = file.resolution;
   if (file.sees !== "nothing")
     project.request.report.add(
@@ -49,7 +49,7 @@ export async function findImporters(project: Project, file: Unit): Promise<UseHi
 }
 
 /** The files that spell some name of this one, and those that can reach it by a relative path with no name. */
-async function candidates(project: Project, file: Unit): Promise<Unit[]> {
+async function candidates(project: Codebase, file: Unit): Promise<Unit[]> {
   const module = modulePathOf(file.path);
   const spelled = await project.resolve(() => project.finderFor(file)?.spellings?.(file.path));
   const isPackage = file.sees === "folder" || file.sees === "namespace";

@@ -1,6 +1,6 @@
 // An argument that is given by name may be a parameter's, a field's, or both.
 import { parametersOf } from "./narrowing.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import { isOnlyAssigned } from "./types.ts";
 import type { Declaration } from "./unit.ts";
@@ -11,7 +11,7 @@ interface WrittenParameter {
 }
 
 export function parameterNamed(
-  project: Project,
+  project: Codebase,
   name: string,
   callees: readonly Declaration[],
 ): WrittenParameter | undefined {

@@ -1,7 +1,7 @@
 import type { ImportFact } from "@dowse/engine";
 import type { ModuleLocation } from "@dowse/languages/facts";
 import { qualifiedName } from "@dowse/symbols";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Resolver } from "./resolver.ts";
 import { isListed } from "./steps.ts";
 import {
@@ -23,7 +23,7 @@ export class Names {
   private readonly lookups: Memo<string, Value | undefined>;
 
   constructor(
-    private readonly project: Project,
+    private readonly project: Codebase,
     private readonly resolver: Resolver,
   ) {
     this.lookups = new Memo(project, undefined);

@@ -1,7 +1,7 @@
 // Where a name stands for several symbols, how it is used can tell which is meant.
 import { CALLABLE_KINDS, type ReferenceFact } from "@dowse/engine";
 import { headAfterName, parametersIn } from "@dowse/languages/facts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import type { Types } from "./types.ts";
 import { type Declaration, isNamespace, isType, parentOf, type Unit } from "./unit.ts";
 import { EXTERNAL, UNKNOWN, type Value } from "./values.ts";
@@ -25,7 +25,7 @@ export function narrowByUse(unit: Unit, { kind, site }: ReferenceFact, value: Va
 
 /** If none of a type's own overloads takes that many arguments, an inherited one may. */
 export function narrowByArguments(
-  project: Project,
+  project: Codebase,
   types: Types,
   { argumentCount }: ReferenceFact,
   value: Value,
@@ -44,7 +44,7 @@ export function narrowByArguments(
  * As written in its file, since a signature may be cut short.
  * A type has parameters if they follow its name, as a primary constructor's do.
  */
-export function parametersOf(project: Project, symbol: Declaration): string[] {
+export function parametersOf(project: Codebase, symbol: Declaration): string[] {
   const head = headAfterName(project.read(symbol.unit.path) ?? "", symbol);
   return isType(symbol) && !/^[^:{]*\(/.test(head) ? [] : parametersIn(head);
 }
@@ -55,7 +55,7 @@ function isFunction({ kind, prototype, signature }: Declaration): boolean {
 
 /** Of overloads, those that can take this many arguments. A prototype's defaults hold for its definition too. */
 function overloadsTaking(
-  project: Project,
+  project: Codebase,
   symbols: readonly Declaration[],
   count: number,
 ): readonly Declaration[] {
@@ -73,7 +73,7 @@ function overloadsTaking(
 }
 
 /** Whether they are one declaration, or a prototype and its definition. */
-export function isSameOverload(project: Project, a: Declaration, b: Declaration): boolean {
+export function isSameOverload(project: Codebase, a: Declaration, b: Declaration): boolean {
   if (a === b || a.prototype === b.prototype) return a === b;
   const [ours = [], theirs = []] = [a, b].map((one) =>
     parametersOf(project, one).map(

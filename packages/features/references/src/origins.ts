@@ -24,7 +24,7 @@ export function isOwnModule(value: Value): value is Value & { is: "module" } {
   return value.is === "module" && value.location.files.length > 0;
 }
 
-/** Call it inside `Project.resolve`. There are several origins only if wildcard imports leave a choice. */
+/** Call it inside `Codebase.resolve`. There are several origins only if wildcard imports leave a choice. */
 export class Origins {
   constructor(private readonly resolver: Resolver) {}
 

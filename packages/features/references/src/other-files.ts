@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { pacer } from "@dowse/base";
 import { mayBeUnknownCode, type SourceFile } from "@dowse/sources";
 import { textMatches, type Use } from "./candidates.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { isConfined, staysInFolder, Unit } from "./unit.ts";
 import type { Sought } from "./uses.ts";
 import { hasWord } from "./words.ts";
@@ -21,7 +21,7 @@ export interface OtherFiles {
 
 /** `resolved` are the files whose uses of the name have been judged. */
 export async function inOtherFiles(
-  project: Project,
+  project: Codebase,
   sought: Sought,
   resolved: readonly Unit[],
 ): Promise<OtherFiles> {
@@ -46,7 +46,7 @@ export async function inOtherFiles(
   return found;
 }
 
-export function mayUse({ source }: Project, { declarations }: Sought, file: SourceFile): boolean {
+export function mayUse({ source }: Codebase, { declarations }: Sought, file: SourceFile): boolean {
   const { path } = file;
   const isOutOfReach = declarations.some(
     (one) => isConfined(one) || (staysInFolder(one) && posix.dirname(one.unit.path) !== posix.dirname(path)),

@@ -20,7 +20,7 @@ type TextTest = (text: string, path: string) => boolean;
  * The files of one source as one query sees them: each is parsed when first needed, and only once. Parsing is
  * asynchronous and resolving is not, so whatever may need another file runs inside `resolve` or `resolveEach`.
  */
-export class Project extends ProjectText implements ProjectFiles {
+export class Codebase extends ProjectText implements ProjectFiles {
   /** Dependency and build files that mention a name and were not looked into. */
   readonly passedOver = new Set<string>();
   private readonly parses: (file: SourceFile) => boolean;
@@ -248,7 +248,7 @@ export class Project extends ProjectText implements ProjectFiles {
 
   /** True the first time in an attempt. What it asks for after that follows from a wrong answer, and is not needed. */
   private block(): boolean {
-    if (!this.attempt) throw new Error("A file was asked for outside Project.resolve");
+    if (!this.attempt) throw new Error("A file was asked for outside Codebase.resolve");
     const isFirst = !this.attempt.isBlocked;
     this.attempt.isBlocked = true;
     return isFirst;

@@ -3,7 +3,7 @@ import { isTestModule } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
 import type { Use } from "./candidates.ts";
 import { inOtherFiles } from "./other-files.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { partsOf } from "./subject.ts";
 import { type Declaration, enclosing, isCallable } from "./unit.ts";
@@ -73,7 +73,7 @@ export function hitOf(use: Use, { doubt, declarations: [target] }: Reached, dept
 
 /** The uses of a symbol, then the uses of what holds them, `depth` times over. */
 export async function findUses(
-  project: Project,
+  project: Codebase,
   start: Sought,
   callsOnly: boolean,
   depth: number,
@@ -117,7 +117,7 @@ export async function findUses(
 
 /** The symbols that hold these uses and are not yet among the `visited`, which they join. The surest come first. */
 export async function holdersOf(
-  project: Project,
+  project: Codebase,
   hits: readonly UseHit[],
   visited: Set<Declaration>,
 ): Promise<Reached[]> {
@@ -138,7 +138,7 @@ export async function holdersOf(
   });
 }
 
-export function limited<Item>(project: Project, level: Item[], depth: number): Item[] {
+export function limited<Item>(project: Codebase, level: Item[], depth: number): Item[] {
   if (level.length > MAX_SYMBOLS_PER_LEVEL)
     project.request.report.add(
       "limit",
@@ -149,7 +149,7 @@ export function limited<Item>(project: Project, level: Item[], depth: number): I
 
 /** The calls inside a symbol, then those inside what they call. */
 export async function findCallees(
-  project: Project,
+  project: Codebase,
   start: Sought,
   depth: number,
   findings: HitList,
@@ -195,7 +195,7 @@ export async function findCallees(
 }
 
 /** Where no import says which file defines a name, the likely ones are those with a line that starts to declare it. */
-async function includeDefinitions(project: Project, calls: readonly Use[]): Promise<void> {
+async function includeDefinitions(project: Codebase, calls: readonly Use[]): Promise<void> {
   const global = calls.filter(({ unit, name }) => !unit.resolution.modules && unit.named(name).length === 0);
   const names = [...new Set(global.map(({ name }) => name))];
   const [first] = global;

@@ -2,7 +2,7 @@ import { type Chain, NAMESPACE_KINDS, type ReferenceFact, splitChain, TYPE_KINDS
 import { addedMember } from "./added-members.ts";
 import { Names } from "./names.ts";
 import { narrowByArguments, narrowByUse } from "./narrowing.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { isListed, Steps } from "./steps.ts";
 import { isInterface, Types } from "./types.ts";
 import {
@@ -24,14 +24,14 @@ interface Referent {
   receiver?: Value;
 }
 
-/** Works out what chains and references mean. Call it inside `Project.resolve`, which loads the files that it needs. */
+/** Works out what chains and references mean. Call it inside `Codebase.resolve`, which loads the files that it needs. */
 export class Resolver {
   readonly names: Names;
   readonly types: Types;
   private readonly steps = new Steps(this);
   private readonly held: Memo<Declaration, Value>;
 
-  constructor(readonly project: Project) {
+  constructor(readonly project: Codebase) {
     this.held = new Memo(project, UNKNOWN);
     this.names = new Names(project, this);
     this.types = new Types(project, (unit, scope, chain) => this.evaluate(unit, scope, chain));

@@ -10,7 +10,7 @@ import { columnAt, readListedText } from "@dowse/sources";
 import { factsOfText } from "@dowse/symbols";
 import { placeKey, type Use } from "./candidates.ts";
 import { kinship, relationTo } from "./kinship.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { isInterface, lastName, type Types } from "./types.ts";
 import {
@@ -45,7 +45,7 @@ const decided = new WeakMap<Report, Map<string, Set<string>>>();
 
 /** Resolves each possible use that a server shows to be the symbol, and moves those that it shows are not. */
 export async function applyRulings(
-  project: Project,
+  project: Codebase,
   declarations: readonly Declaration[],
   result: Pick<Uses, "units" | "uses" | "namesakes">,
   escapes: boolean,
@@ -105,7 +105,7 @@ export async function applyRulings(
 
 /** For each use of which every definition is a declaration that dowse knows. */
 export async function rulingsOn(
-  project: Project,
+  project: Codebase,
   uses: readonly Use[],
   units: Set<Unit>,
 ): Promise<Map<Use, Ruling>> {
@@ -144,7 +144,7 @@ class DeclarationFinder {
   private readonly units: Map<string, Unit>;
 
   constructor(
-    private readonly project: Project,
+    private readonly project: Codebase,
     units: Iterable<Unit>,
   ) {
     this.units = new Map(Array.from(units, (unit) => [unit.path, unit]));
@@ -173,7 +173,7 @@ class DeclarationFinder {
   }
 }
 
-function noteDecision({ request: { report } }: Project, use: Use, { engine }: Ruling): void {
+function noteDecision({ request: { report } }: Codebase, use: Use, { engine }: Ruling): void {
   const byEngine = getOrInsert(decided, report, () => new Map());
   const places = getOrInsert(byEngine, engine, () => new Set()).add(placeKey(use));
   report.add("engine", `${engine} decided ${counted(places.size, "use")} that syntax left possible.`, {

@@ -1,8 +1,9 @@
 // What each step of a `Chain` does to a value: calling it, indexing it, or making an instance of it.
 import { type Chain, TYPE_KINDS } from "@dowse/engine";
+import type { Resolution } from "@dowse/languages/facts";
 import type { Resolver } from "./resolver.ts";
 import { type Declaration, enclosing, isCallable, isType, isTypeAlias, parentOf, type Unit } from "./unit.ts";
-import { either, optionsOf, symbolsOf, tuple, UNKNOWN, type Value } from "./values.ts";
+import { collection, either, optionsOf, symbolsOf, tuple, typesOf, UNKNOWN, type Value } from "./values.ts";
 
 export class Steps {
   constructor(private readonly resolver: Resolver) {}
@@ -16,12 +17,8 @@ export class Steps {
     if (form === ";") return this.follow(unit, { ...first, results: parts }, rest);
     if (form === "if") return this.follow(unit, this.narrowed(first, second), rest);
     if (!/^\{.+\}$/.test(form)) return this.follow(unit, either(parts), steps);
-    const members = new Map(
-      form
-        .slice(1, -1)
-        .split(",")
-        .map((name, index) => [name, parts[index] ?? UNKNOWN]),
-    );
+    const names = form.slice(1, -1).split(",");
+    const members = new Map(names.map((name, index) => [name, parts[index] ?? UNKNOWN]));
     return this.follow(unit, { is: "unknown", members }, rest);
   }
 
@@ -32,13 +29,14 @@ export class Steps {
     for (const [index, step] of steps.entries()) {
       const before = value;
       const { instantiator } = unit.resolution;
+      const method = steps[index - 1]?.slice(1) ?? "";
       if (instantiator && step === "()" && steps[index - 1] === `.${instantiator}`) continue;
       if (instantiator && step === `.${instantiator}`) value = this.instance(value);
-      else if (step === "()") value = this.call(unit, value, receiver, steps[index - 1]?.slice(1));
+      else if (step === "()") value = this.call(unit, value, receiver, method);
       else if (step === "!") value = this.instance(value);
       else if (step === "{}") value = { is: "instance", types: symbolsOf(value), nameless: true };
       else if (step === "<>") value = this.withTypeArguments(value);
-      else if (step === "*") value = { is: "collection", element: value };
+      else if (step === "*") value = collection(value);
       else if (step === "[]") value = this.element(value);
       else if (step === "[?]") value = orSlice(this.element(value));
       else if (step === "[*]") value = this.loopedOver(unit, value);
@@ -47,8 +45,7 @@ export class Steps {
       else if (step === "is") value = { is: "unknown", proves: value };
       else if (step.startsWith("[#")) value = this.element(value, Number(step.slice(2, -1)));
       else if (step.startsWith("[")) value = this.place(value, Number(step.slice(1, -1)));
-      else if (step.startsWith("%"))
-        value = this.passedToCallback(unit, value, receiver, steps[index - 1], step);
+      else if (step.startsWith("%")) value = this.passedToCallback(unit, value, receiver, method, step);
       else value = this.member(value, step.slice(1));
       receiver = step.startsWith(".") ? this.resolver.contents(before) : undefined;
       if (receiver && value.is === "unknown") receiver = this.asCollection(receiver) ?? receiver;
@@ -66,13 +63,12 @@ export class Steps {
   private narrowed(held: Value, test: Value): Value {
     const proved = test.is === "unknown" ? test.proves : undefined;
     if (!proved || !optionsOf(proved).every(({ is }) => is === "instance")) return held;
-    const descendsFrom = (value: Value, bases: Value): boolean =>
-      value.is === "instance" &&
-      optionsOf(bases).some(
-        (base) =>
-          base.is === "instance" &&
-          this.resolver.types.ancestry(value.types).types.has(base.types[0] as Declaration),
-      );
+    const descendsFrom = (value: Value, bases: Value): boolean => {
+      const ancestry = this.resolver.types.ancestry(typesOf(value)).types;
+      return optionsOf(bases)
+        .flatMap(typesOf)
+        .some((base) => ancestry.has(base));
+    };
     const fitting = optionsOf(held).filter((option) => descendsFrom(option, proved));
     const narrower = optionsOf(proved).filter((option) => descendsFrom(option, held));
     if (fitting.length + narrower.length > 0) return either([...fitting, ...narrower]);
@@ -108,35 +104,16 @@ export class Steps {
     return { is: "instance", types: contents.symbols };
   }
 
-  private call(unit: Unit, callee: Value, receiver: Value | undefined, method: string | undefined): Value {
+  private call(unit: Unit, callee: Value, receiver: Value | undefined, method: string): Value {
     if (receiver?.is === "either" && receiver.options.every(({ is }) => is === "collection"))
       return either(receiver.options.map((option) => this.call(unit, callee, option, method)));
-    if (receiver?.is === "collection" && receiver.key) {
-      const { keys, values, pairs, value } = unit.resolution.mappingMethods ?? {};
-      if (isListed(keys, method)) return { is: "collection", element: receiver.key };
-      if (isListed(values, method)) return { is: "collection", element: receiver.element };
-      if (isListed(pairs, method))
-        return { is: "collection", element: tuple([receiver.key, receiver.element]) };
-      if (isListed(value, method)) return receiver.element;
-      // Any other that gives one element may give its default instead, which can be of any type.
-      return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
-    }
-    if (receiver?.is === "collection") {
-      if (isListed(unit.resolution.elementMethods, method)) return receiver.element;
-      if (isListed(unit.resolution.numberingMethods, method))
-        return { is: "collection", element: tuple([UNKNOWN, receiver.element]) };
-      return isListed(unit.resolution.sameMethods, method) ? receiver : UNKNOWN;
-    }
+    if (receiver?.is === "collection") return callOnCollection(unit.resolution, receiver, method);
     const called = this.resolver.defaultOf(callee);
     const { callMethod, selfMethods } = unit.resolution;
-    if (called.is === "unknown")
-      return (
-        called.returns ?? (receiver && isListed(selfMethods, method) ? this.instance(receiver) : UNKNOWN)
-      );
-    if (called.is === "instance" && callMethod) {
-      const method = this.resolver.types.find(called.types, callMethod);
-      if (!method) return this.resolver.types.lacks(called.types, callMethod) ? called : UNKNOWN;
-    }
+    if (called.is === "unknown" && receiver && isListed(selfMethods, method)) return this.instance(receiver);
+    if (called.is === "unknown") return called.returns ?? UNKNOWN;
+    if (called.is === "instance" && callMethod)
+      return this.resolver.types.lacks(called.types, callMethod) ? called : UNKNOWN;
     if (called.is === "external" || (called.is === "unbound" && !called.partial)) {
       const { name = "" } = called;
       const { owner, mayHold } = called.is === "external" ? called : {};
@@ -161,27 +138,27 @@ export class Steps {
     if (contents.is === "unknown") return contents.returns ?? UNKNOWN;
     const holdsOther =
       contents.is === "symbol" && !contents.symbols.some((one) => called.symbols.includes(one));
-    return holdsOther ? this.call(unit, contents, undefined, undefined) : UNKNOWN;
+    return holdsOther ? this.call(unit, contents, undefined, "") : UNKNOWN;
   }
 
   private passedToCallback(
     unit: Unit,
     callee: Value,
     receiver: Value | undefined,
-    method = "",
-    step = "",
+    method: string,
+    step: string,
   ): Value {
     const [argument = 0, parameter = 0] = step.slice(1).split(".").map(Number);
     // A promise has the chain of what it gives.
-    if (receiver && method.slice(1) === unit.resolution.awaitingMethod && argument + parameter === 0) {
+    if (receiver && method === unit.resolution.awaitingMethod && argument + parameter === 0) {
       const isGiven =
         receiver.is === "instance"
-          ? this.resolver.types.lacks(receiver.types, method.slice(1))
+          ? this.resolver.types.lacks(receiver.types, method)
           : receiver.is === "collection" || receiver.is === "module";
       if (isGiven) return receiver;
     }
     if (receiver?.is === "collection")
-      return isListed(unit.resolution.visitingMethods, method.slice(1)) && argument + parameter === 0
+      return isListed(unit.resolution.visitingMethods, method) && argument + parameter === 0
         ? receiver.element
         : UNKNOWN;
     const declared = (symbol: Declaration, position: number | undefined): Value => {
@@ -213,9 +190,7 @@ export class Steps {
   private asCollection(value: Value): Value | undefined {
     const name = value.is === "instance" && value.types[0]?.unit.resolution.itemType;
     const [item, rival] = name ? symbolsOf(this.resolver.types.find(value.types, name)) : [];
-    return item && !rival && isTypeAlias(item)
-      ? { is: "collection", element: this.resolver.typeOf(item) }
-      : undefined;
+    return item && !rival && isTypeAlias(item) ? collection(this.resolver.typeOf(item)) : undefined;
   }
 
   /** A class that can be indexed gives a loop the same only if it has no other way to be looped over. */
@@ -234,9 +209,9 @@ export class Steps {
 
   private slice(value: Value): Value {
     const held = this.resolver.contents(value);
-    if (held.is === "collection") return { is: "collection", element: held.element };
+    if (held.is === "collection") return collection(held.element);
     // A slice of a named list is of that type too.
-    const [type] = held.is === "instance" ? held.types : [];
+    const [type] = typesOf(held);
     return type?.unit.resolution.elementOf?.(type) ? held : UNKNOWN;
   }
 
@@ -260,7 +235,7 @@ export class Steps {
     const contents = this.asCollection(held) ?? held;
     if (contents.is === "either")
       return either(contents.options.map((option) => this.element(option, index)));
-    const [type] = contents.is === "instance" ? contents.types : [];
+    const [type] = typesOf(contents);
     if (type) {
       const { indexMethod = "", elementOf } = type.unit.resolution;
       const methods = indexMethod ? symbolsOf(this.resolver.types.find([type], indexMethod)) : [];
@@ -272,6 +247,18 @@ export class Steps {
       (contents.is === "unknown" && contents.members?.size === 1 && contents.members.get("*")) || UNKNOWN
     );
   }
+}
+
+function callOnCollection(rules: Resolution, receiver: Value & { is: "collection" }, method: string): Value {
+  const { key, element } = receiver;
+  const { keys, values, pairs, value } = rules.mappingMethods ?? {};
+  if (key && isListed(keys, method)) return collection(key);
+  if (key && isListed(values, method)) return collection(element);
+  if (key && isListed(pairs, method)) return collection(tuple([key, element]));
+  // A mapping's other methods for one element may give a default instead, which can be of any type.
+  if (isListed(key ? value : rules.elementMethods, method)) return element;
+  if (!key && isListed(rules.numberingMethods, method)) return collection(tuple([UNKNOWN, element]));
+  return isListed(rules.sameMethods, method) ? receiver : UNKNOWN;
 }
 
 /** If the index was a range, each value lies one list further down than it seems to. */
@@ -290,6 +277,6 @@ function withLocalHead(symbol: Declaration, chain: Chain): Chain {
   return local ? [`@${local.index}`, ...steps].join(" ") : chain;
 }
 
-export function isListed(words: string | undefined, word: string | undefined): boolean {
-  return words?.split(/\s+/).includes(word ?? "") === true;
+export function isListed(words: string | undefined, word: string): boolean {
+  return words?.split(/\s+/).includes(word) === true;
 }

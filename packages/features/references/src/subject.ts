@@ -17,7 +17,7 @@ import {
 } from "@dowse/symbols";
 import { relationTo } from "./kinship.ts";
 import { isSameOverload } from "./narrowing.ts";
-import { Project } from "./project.ts";
+import { Codebase } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import {
   type Declaration,
@@ -35,7 +35,7 @@ const MAX_OVERRIDES = 50;
 
 /** The symbol that a query is about. */
 export interface Subject {
-  project: Project;
+  project: Codebase;
   name: string;
   /** Its overloads, prototypes and other parts. Empty if the project does not declare it. */
   declarations: Declaration[];
@@ -53,7 +53,7 @@ export async function findSubject(
   request: Request,
   written: string,
   path?: string,
-  prepare?: (project: Project, name: string) => Promise<void> | void,
+  prepare?: (project: Codebase, name: string) => Promise<void> | void,
 ): Promise<Subject> {
   const locator = await followNameInProject(request, parseLocator(request, written.trim(), "symbol"));
   const home = locator.path === undefined ? undefined : request.access.locate(locator.path);
@@ -64,7 +64,7 @@ export async function findSubject(
       `${locator.path} and ${path} lie in different roots`,
       "Leave out path.",
     );
-  const project = new Project(request, place.source, place.path);
+  const project = new Codebase(request, place.source, place.path);
   await prepare?.(
     project,
     dottedName(locator.symbol ?? "")
@@ -119,7 +119,7 @@ export async function findSubject(
 
 /** The project's own search, since the files that may define a name are those in which its uses will be looked for. */
 async function definitionsIn(
-  project: Project,
+  project: Codebase,
   query: DefinitionQuery,
   home: { path: string; isFile: boolean } | undefined,
 ): Promise<Definition[]> {
@@ -136,7 +136,7 @@ async function definitionsIn(
     );
 }
 
-export function definitionFor({ source }: Project, { unit, index }: Declaration): Definition {
+export function definitionFor({ source }: Codebase, { unit, index }: Declaration): Definition {
   return definitionOf(source, { file: sourceFile(unit.path), value: unit.facts }, index);
 }
 
@@ -206,7 +206,7 @@ function areOverrides(resolver: Resolver, groups: readonly Declaration[][]): boo
   );
 }
 
-export function idOf({ source }: Project, symbol: Declaration): string {
+export function idOf({ source }: Codebase, symbol: Declaration): string {
   return symbolId(source.shown(symbol.unit.path), symbol.unit.facts.symbols, symbol.index);
 }
 

@@ -1,6 +1,6 @@
 import type { Chain } from "@dowse/engine";
 import { parameterCount } from "@dowse/languages/facts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import {
   type Declaration,
   isCallable,
@@ -11,7 +11,7 @@ import {
   parentOf,
   type Unit,
 } from "./unit.ts";
-import { Memo, symbolsOf, UNKNOWN, type Value } from "./values.ts";
+import { Memo, symbolsOf, typesOf, UNKNOWN, type Value } from "./values.ts";
 
 type Evaluate = (unit: Unit, scope: Declaration | undefined, chain: Chain) => Value;
 
@@ -41,7 +41,7 @@ export class Types {
   private readonly owners: Memo<Declaration, readonly Declaration[]>;
 
   constructor(
-    private readonly project: Project,
+    private readonly project: Codebase,
     private readonly evaluate: Evaluate,
   ) {
     this.supertypes = new Memo(project, []);
@@ -104,7 +104,7 @@ export class Types {
     const isUnseen = ({ is }: Value): boolean => is === "unknown" || is === "lost";
     // Of the members of embedded types, the least deep is meant, so a whole level is asked at once.
     if (types[0]?.unit.resolution.embedsAsField && types[0].kind === "struct") {
-      const level = supertypes.flatMap((one) => (one.is === "instance" ? one.types : []));
+      const level = supertypes.flatMap(typesOf);
       const found = this.find(level, name, false, seen);
       return found?.is === "symbol"
         ? { ...found, unsure: found.unsure || supertypes.some(isUnseen) }

@@ -6,7 +6,7 @@ import { languageOfPath } from "@dowse/languages";
 import type { Use } from "./candidates.ts";
 import { declarationsAt, usesAmong } from "./impact/snapshot.ts";
 import { mayUse } from "./other-files.ts";
-import { Project } from "./project.ts";
+import { Codebase } from "./project.ts";
 import { isImportOrExport, isInTest } from "./relations.ts";
 import { hasOwner, type RenameGroup } from "./rename/group.ts";
 import { doubtFromOtherFiles, headOf, tieOf } from "./rename/outside.ts";
@@ -29,7 +29,7 @@ export async function findUnused<At extends SymbolAt>(
   symbols: readonly At[],
 ): Promise<Unused<At>[]> {
   const place = request.access.locate(path);
-  const project = new Project(request, place.source, place.path);
+  const project = new Codebase(request, place.source, place.path);
   // A server would be asked about nearly every file of the project.
   project.typeCheckers = undefined;
   const files =
@@ -86,7 +86,11 @@ function isInside({ unit, scope }: Use, { name, declarations }: Sought): boolean
 }
 
 /** An entry point, an override, or something that a library or a framework is given. */
-async function mayBeCalledUnseen(project: Project, sought: Sought, files: readonly Unit[]): Promise<boolean> {
+async function mayBeCalledUnseen(
+  project: Codebase,
+  sought: Sought,
+  files: readonly Unit[],
+): Promise<boolean> {
   const { name } = sought;
   const declarations = sought.declarations as RenameGroup["declarations"];
   if (hasOwner(declarations[0]) && isListed(declarations[0].unit.resolution.duckTyped, name)) return true;
@@ -103,11 +107,11 @@ async function mayBeCalledUnseen(project: Project, sought: Sought, files: readon
 }
 
 /** Those that a template may use, or that a string names, as for reflection or in a manifest. */
-async function namedElsewhere(project: Project, all: readonly Sought[]): Promise<Set<Sought>> {
+async function namedElsewhere(project: Codebase, all: readonly Sought[]): Promise<Set<Sought>> {
   const named = new Set<Sought>();
   if (all.length === 0) return named;
   const { request } = project;
-  const whole = new Project(request, project.source, "");
+  const whole = new Codebase(request, project.source, "");
   const pause = pacer(request.signal);
   const needles = all.length > MAX_NAMES_SOUGHT ? NO_NEEDLES : anyText(all.map(({ name }) => name));
   for (const file of await whole.filesHolding(needles)) {

@@ -5,7 +5,7 @@ import { callsThroughKeys } from "./keys.ts";
 import type { Relation } from "./kinship.ts";
 import { relationTo } from "./kinship.ts";
 import { type ImportOrigin, Origins } from "./origins.ts";
-import type { Project } from "./project.ts";
+import type { Codebase } from "./project.ts";
 import { Resolver } from "./resolver.ts";
 import { applyRulings } from "./rulings.ts";
 import {
@@ -42,7 +42,7 @@ export interface Sought {
 }
 
 /** Parses the files that mention any of these symbols, in one search. `usesOf` takes the result. */
-export async function filesMentioning(project: Project, all: readonly Sought[]): Promise<Unit[]> {
+export async function filesMentioning(project: Codebase, all: readonly Sought[]): Promise<Unit[]> {
   const shared = all.filter(
     ({ declarations }) => !declarations.some((one) => isConfined(one) || staysInFolder(one)),
   );
@@ -70,7 +70,7 @@ export function commonFamily(all: readonly Sought[]): string | undefined {
  * Every use of a symbol in the project, under its own name and under each alias that it is given. References, renames
  * and reviews all get their uses here, so a verdict is the same in each.
  */
-export async function usesOf(project: Project, sought: Sought, mentioning?: readonly Unit[]): Promise<Uses> {
+export async function usesOf(project: Codebase, sought: Sought, mentioning?: readonly Unit[]): Promise<Uses> {
   const { name, declarations } = sought;
   const [first] = declarations;
   const family = first?.unit.family;
@@ -112,7 +112,7 @@ export async function usesOf(project: Project, sought: Sought, mentioning?: read
 
 /** Sorts the uses of a name that the project does not declare as the symbol. */
 async function byOrigin(
-  project: Project,
+  project: Codebase,
   all: readonly Use[],
   origin: ImportOrigin | undefined,
 ): Promise<Pick<Uses, "uses" | "namesakes">> {
@@ -136,7 +136,7 @@ async function byOrigin(
 }
 
 /** The other files that can use a symbol, if that is not all of them. */
-async function filesNear(project: Project, { name, declarations }: Sought): Promise<Unit[] | undefined> {
+async function filesNear(project: Codebase, { name, declarations }: Sought): Promise<Unit[] | undefined> {
   if (isConfined(declarations[0] as Declaration)) return [];
   if (!declarations.some(staysInFolder)) return undefined;
   const paths = new Set(declarations.flatMap(({ unit }) => project.neighboursOf(unit, name)));
@@ -162,7 +162,7 @@ async function underOtherSpellings(
 }
 
 /** After `const g = f` at the top of a file, a call of `g` is one of `f`. */
-async function callsThroughVariables(project: Project, uses: readonly Use[]): Promise<Use[]> {
+async function callsThroughVariables(project: Codebase, uses: readonly Use[]): Promise<Use[]> {
   const variables = new Set<Declaration>();
   const holdersAmong = (some: readonly Use[]): Declaration[] =>
     some.flatMap(({ unit, scope, name, kind, doubt, receiver }) => {

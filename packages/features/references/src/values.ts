@@ -60,6 +60,10 @@ export function symbolsOf(value: Value | undefined): readonly Declaration[] {
   return value?.is === "symbol" ? value.symbols : [];
 }
 
+export function typesOf(value: Value | undefined): readonly Declaration[] {
+  return value?.is === "instance" ? value.types : [];
+}
+
 /** One name with several bindings, such as a type and a value, or an import with a fallback. */
 export function merge(values: readonly (Value | undefined)[]): Value | undefined {
   const known = values.filter((value) => value !== undefined);
@@ -68,6 +72,10 @@ export function merge(values: readonly (Value | undefined)[]): Value | undefined
   if (symbols.length === 0)
     return known.find(({ is }) => is === "module") ?? known.find(({ is }) => is === "lost") ?? known[0];
   return { is: "symbol", symbols, unsure: known.some((value) => value.is === "symbol" && value.unsure) };
+}
+
+export function collection(element: Value): Value {
+  return { is: "collection", element };
 }
 
 export function tuple(places: readonly Value[]): Value {

@@ -16,7 +16,7 @@ import {
   staysInFolder,
   type Unit,
 } from "./unit.ts";
-import { symbolsOf, type Value } from "./values.ts";
+import { symbolsOf, typesOf, type Value } from "./values.ts";
 
 /** Why a use may or may not be the symbol. */
 export type Doubt =
@@ -67,7 +67,7 @@ export class Classifier {
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
     if (site === "key" && reference.kind === "write") {
       const callees = receiver ? this.resolver.calleesOf(receiver) : [];
-      const types = receiver?.is === "instance" ? receiver.types : [];
+      const types = typesOf(receiver);
       const named = parameterNamed(this.resolver.project, reference.name, [...callees, ...types]);
       // An argument that names no parameter sets a field only where no constructor is written out.
       if (named)

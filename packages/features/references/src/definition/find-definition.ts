@@ -7,7 +7,7 @@ import { languageOfPath, modulePathOf } from "@dowse/languages";
 import { ambiguousSymbol, definitionRank, dottedName, localIdsOf } from "@dowse/symbols";
 import { textMatches } from "../candidates.ts";
 import { type ImportOrigin, isOwnModule, Origins } from "../origins.ts";
-import { Project } from "../project.ts";
+import { Codebase } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { rulingsOn } from "../rulings.ts";
 import { definitionFor, idOf, partsOf } from "../subject.ts";
@@ -25,7 +25,7 @@ type DefinedAt = Omit<Meaning, "request">;
 export async function findDefinition(request: Request, at: NameAt): Promise<DefinedAt | ImportOrigin[]> {
   const { name, line, column } = at;
   const { source, path, isFile } = request.access.locate(at.path);
-  const project = new Project(request, source, path);
+  const project = new Codebase(request, source, path);
   const [unit] = isFile ? await project.include([path]) : [];
   if (!unit) throw new DowseError("bad_input", `${at.path} is not a file of code`, "Give PATH:LINE#NAME.");
   const where = `${name} at ${at.path}:${line}`;
@@ -80,7 +80,7 @@ export async function findDefinition(request: Request, at: NameAt): Promise<Defi
 
 /** What a language server takes the one use to mean, if that is in the project. */
 async function askServer(
-  project: Project,
+  project: Codebase,
   unit: Unit,
   [use, second]: readonly ReferenceFact[],
 ): Promise<Value> {
@@ -102,7 +102,7 @@ export async function findExport(
   const names = steps.filter((step) => step.startsWith(".")).map((step) => step.slice(1));
   const [head, last] = [names[0], names.at(-1)];
   if (head === undefined || last === undefined) return { path: source.shown(path) || "." };
-  const project = new Project(request, source, path);
+  const project = new Codebase(request, source, path);
   const files = isFile ? [path] : project.filesIn(path).filter((one) => languageOfPath(one));
   const units = await project.include(files.filter((one) => isFile || hasWord(project.peek(one), head)));
   const from = units.find(({ resolution }) => resolution.modules);
@@ -157,7 +157,7 @@ export async function findImport(
   const name = dottedName(written).split(".").at(-1) as string;
   if (!/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name)) return undefined;
   const { source, path } = request.access.locate(filters.path);
-  const project = new Project(request, source, path);
+  const project = new Codebase(request, source, path);
   let asked = 0;
   const units = await project.search(
     { text: name },
@@ -195,7 +195,7 @@ function isKnown(value: Value): boolean {
 }
 
 /** A template, or a file with no grammar, has no references, and there a word is taken for a bare name. */
-function usesOnLine(project: Project, unit: Unit, name: string, line: number): ReferenceFact[] {
+function usesOnLine(project: Codebase, unit: Unit, name: string, line: number): ReferenceFact[] {
   const { references } = unit.facts;
   const uses = readReferences(references, name).filter((use) => use.line === line);
   if (uses.length > 0 || (references && !languageOfPath(unit.path)?.embeds)) return uses;
@@ -205,7 +205,7 @@ function usesOnLine(project: Project, unit: Unit, name: string, line: number): R
     .map((use) => (project.around(use).before.endsWith(".") ? { ...use, receiver: "?" } : use));
 }
 
-async function placeOfValue(project: Project, given: Value, where: string): Promise<DefinedAt | undefined> {
+async function placeOfValue(project: Codebase, given: Value, where: string): Promise<DefinedAt | undefined> {
   const resolver = new Resolver(project);
   if (given.is === "module") {
     const [file, second] = given.location.files;
@@ -231,11 +231,11 @@ function likeliest(symbols: readonly Declaration[]): Declaration {
   return symbols.reduce((best, one) => (rankOf(one) < rankOf(best) ? one : best));
 }
 
-function placeOf({ source }: Project, { unit, index }: Declaration): DefinedAt {
+function placeOf({ source }: Codebase, { unit, index }: Declaration): DefinedAt {
   return { path: source.shown(unit.path), symbol: localIdsOf(unit.facts.symbols)[index] };
 }
 
-function notAUse(project: Project, unit: Unit, { path, line, column, name }: NameAt): DowseError {
+function notAUse(project: Codebase, unit: Unit, { path, line, column, name }: NameAt): DowseError {
   const words = textMatches(project, unit, name);
   const word = words.find((one) => one.line === line);
   if (word && column === undefined) {
@@ -256,7 +256,7 @@ function notAUse(project: Project, unit: Unit, { path, line, column, name }: Nam
   );
 }
 
-function untraceable(project: Project, value: Value, name: string, where: string): DowseError {
+function untraceable(project: Codebase, value: Value, name: string, where: string): DowseError {
   const isOutside = value.is === "external" || value.is === "unbound";
   const members = project.declaring(name).flatMap((unit) => unit.named(name).filter(isMember));
   if (isOutside || members.length === 0)

@@ -2,7 +2,7 @@ import type { Request, SymbolAt } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import type { Source } from "@dowse/sources";
 import { otherSpellingsOf, type Use } from "../candidates.ts";
-import { Project } from "../project.ts";
+import { Codebase } from "../project.ts";
 import type { Overlay } from "../project-text.ts";
 import { Resolver } from "../resolver.ts";
 import { partsOf } from "../subject.ts";
@@ -17,13 +17,13 @@ export interface ProjectVersion {
   overlay: Overlay;
 }
 
-export function openSnapshot(request: Request, { source, folder, overlay }: ProjectVersion): Project {
-  return new Project(request, source, folder, overlay);
+export function openSnapshot(request: Request, { source, folder, overlay }: ProjectVersion): Codebase {
+  return new Codebase(request, source, folder, overlay);
 }
 
 /** Each of these symbols with its declarations. One that is not there, or only adds to a type, is left out. */
 export async function declarationsAt<At extends SymbolAt>(
-  project: Project,
+  project: Codebase,
   symbols: readonly At[],
 ): Promise<(Sought & { at: At })[]> {
   const pathOf = ({ path }: At): string => project.source.unshown(path);
@@ -38,7 +38,7 @@ export async function declarationsAt<At extends SymbolAt>(
 
 /** The uses of many symbols in some files, or in all. Each is looked for only in those that hold its name. */
 export async function* usesAmong<One extends Sought>(
-  project: Project,
+  project: Codebase,
   all: readonly One[],
   files?: readonly Unit[],
 ): AsyncGenerator<[One, Use[]]> {

@@ -3,7 +3,7 @@ import { excerpt, type Request, type SymbolAt } from "@dowse/core";
 import { readReferences } from "@dowse/engine";
 import { bracketed } from "@dowse/symbols";
 import { comparePlaces, type Use } from "../candidates.ts";
-import type { Project } from "../project.ts";
+import type { Codebase } from "../project.ts";
 import { isCall } from "../relations.ts";
 import { Resolver } from "../resolver.ts";
 import { isConstructor } from "../unit.ts";
@@ -51,7 +51,7 @@ export async function* findStaleUses<At extends SymbolAt>(
 }
 
 async function* usesOfEach<At extends SymbolAt>(
-  project: Project,
+  project: Codebase,
   symbols: readonly At[],
 ): AsyncGenerator<[At, Use[]]> {
   const all = await declarationsAt(project, symbols);
@@ -67,8 +67,8 @@ async function* usesOfEach<At extends SymbolAt>(
 /** Those of the old version's uses that stand unchanged in the new one, and have found nothing else to mean. */
 async function dangling(
   uses: readonly Use[],
-  before: Project,
-  after: Project,
+  before: Codebase,
+  after: Codebase,
   newPaths: ReadonlyMap<string, string>,
 ): Promise<Use[]> {
   const pathNow = ({ unit }: Use): string => newPaths.get(unit.path) ?? unit.path;
@@ -91,7 +91,7 @@ async function dangling(
   });
 }
 
-function describe(project: Project, uses: readonly Use[]): StaleUse[] {
+function describe(project: Codebase, uses: readonly Use[]): StaleUse[] {
   const sorted = uses.toSorted(
     (a, b) => Number(Boolean(a.doubt)) - Number(Boolean(b.doubt)) || comparePlaces(a, b),
   );
@@ -104,7 +104,7 @@ function describe(project: Project, uses: readonly Use[]): StaleUse[] {
 }
 
 /** A use's line, or all of a call's, without their indentation: a call that only moved has not been updated. */
-function linesOf(project: Project, use: Use): string[] {
+function linesOf(project: Codebase, use: Use): string[] {
   const lines = project.lines(use.unit.path);
   const own = isCall(use) ? bracketed(lines, use.line, use.column) : lines.slice(use.line - 1, use.line);
   return own.map((line) => line.trim());

@@ -2,7 +2,7 @@ import type { Request, SymbolAt } from "@dowse/core";
 import { languageOfPath } from "@dowse/languages";
 import { resolutionOf } from "@dowse/languages/facts";
 import { sourceFile } from "@dowse/sources";
-import type { Project } from "../project.ts";
+import type { Codebase } from "../project.ts";
 import {
   hitOf,
   holdersOf,
@@ -85,13 +85,13 @@ function testModuleIn(path: string): RegExp | undefined {
   return resolutionOf(languageOfPath(path)?.id ?? "").testModules?.declaration;
 }
 
-async function mayHaveTests(project: Project): Promise<boolean> {
+async function mayHaveTests(project: Codebase): Promise<boolean> {
   const paths = await project.resolve(() => project.paths());
   return paths.some((path) => testModuleIn(path) || sourceFile(path).intent === "test");
 }
 
 async function hitsOf(
-  project: Project,
+  project: Codebase,
   level: readonly Reached[],
   depth: number,
   files?: readonly Unit[],
@@ -106,7 +106,7 @@ async function hitsOf(
 
 /** The tests that name any of these symbols, and the files that may pass one on under another name. */
 async function testsMentioning(
-  project: Project,
+  project: Codebase,
   all: readonly Sought[],
 ): Promise<{ tests: string[]; relays: string[] }> {
   const names = [...new Set(all.map(({ name }) => name))];

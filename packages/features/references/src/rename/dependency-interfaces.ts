@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { getOrInsert, uniqueBy } from "@dowse/base";
 import { aside } from "@dowse/core";
 import { sourceFile } from "@dowse/sources";
-import { Project } from "../project.ts";
+import { Codebase } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { haveSameTypes, isInterface } from "../types.ts";
 import { type Declaration, parentOf, staysInFolder } from "../unit.ts";
@@ -12,12 +12,12 @@ import { hasWord } from "../words.ts";
 import type { RenameGroup } from "./group.ts";
 
 interface DependencyFolder {
-  project: Project;
+  project: Codebase;
   folder: string;
 }
 
 /** By the module's path. `undefined` if it is not installed. */
-const opened = new WeakMap<Project, Map<string, Promise<DependencyFolder | undefined>>>();
+const opened = new WeakMap<Codebase, Map<string, Promise<DependencyFolder | undefined>>>();
 
 /** Why a method may be needed by a package that is imported where its type is named. */
 export async function doubtFromDependencies(
@@ -63,14 +63,14 @@ async function importsAround(
   return uniqueBy(outside, ({ module }) => module);
 }
 
-function open(project: Project, module: string, importer: string): Promise<DependencyFolder | undefined> {
+function open(project: Codebase, module: string, importer: string): Promise<DependencyFolder | undefined> {
   const modules = getOrInsert(opened, project, () => new Map());
   return getOrInsert(modules, module, async () => {
     // A dependency's file that cannot be parsed is no gap in the answer.
     const found = await project.request.resolver.moduleOf(aside(project.request), module, importer);
     if (!found) return undefined;
     const { source, path } = found.request.access.locate(found.path || ".");
-    return { project: new Project(found.request, source, path), folder: path };
+    return { project: new Codebase(found.request, source, path), folder: path };
   });
 }
 

@@ -4,7 +4,7 @@ import { TYPE_KINDS } from "@dowse/engine";
 import { sourceFile, Tier } from "@dowse/sources";
 import { ambiguousSymbol } from "@dowse/symbols";
 import { canOverride } from "../kinship.ts";
-import type { Project } from "../project.ts";
+import type { Codebase } from "../project.ts";
 import { Resolver } from "../resolver.ts";
 import { definitionFor, idOf, partsOf, type Subject } from "../subject.ts";
 import { isImplicitInterface, lastName } from "../types.ts";
@@ -22,7 +22,7 @@ import { filesMentioning, type Uses, usesOf } from "../uses.ts";
 
 /** A symbol with all the declarations that must keep one name with it, and their uses. */
 export interface RenameGroup extends Uses {
-  project: Project;
+  project: Codebase;
   resolver: Resolver;
   name: string;
   declarations: [Declaration, ...Declaration[]];
@@ -145,7 +145,7 @@ function isPlainImpl(member: Declaration): boolean {
 
 /** The types that may bring this member together with another of its name, by inheriting one. They are found by name alone. */
 async function possibleHeirs(
-  project: Project,
+  project: Codebase,
   first: Declaration,
   namesakes: readonly Declaration[],
 ): Promise<Declaration[]> {

@@ -6,7 +6,7 @@ import { languageOfPath } from "@dowse/languages";
 import type { ModuleLocation } from "@dowse/languages/facts";
 import { escapeRegex } from "@dowse/regex";
 import { inlineModules } from "../names.ts";
-import type { Project } from "../project.ts";
+import type { Codebase } from "../project.ts";
 import { idOf } from "../subject.ts";
 import { type Declaration, isType, parentOf } from "../unit.ts";
 import type { Holder } from "./files.ts";
@@ -105,13 +105,13 @@ function movesOfModule(
 }
 
 /** The files that a module's declaration would find under `name`. */
-function filesOf(project: Project, module: Declaration, name: string): readonly string[] {
+function filesOf(project: Codebase, module: Declaration, name: string): readonly string[] {
   const outer: ModuleLocation = { files: [module.unit.path], inside: inlineModules(parentOf(module)) };
   return project.finderFor(module.unit)?.child?.(outer, name)?.files ?? [];
 }
 
 /** All but the folders. It asks the disk, since what a listing leaves out must not stay behind. */
-function entriesBelow(project: Project, folder: string): string[] {
+function entriesBelow(project: Codebase, folder: string): string[] {
   const absolute = project.source.absolute(folder);
   const stats = statsOf(absolute, lstatSync);
   if (!stats?.isDirectory()) return stats ? [folder] : [];
