@@ -63,9 +63,7 @@ export function textEditsAt(places: Places, file: OpenFile, text: string, edits:
   const { rule, spans } = places.restrictionOf(file, text);
   if (rule === "inside") return edits.filter((edit) => spans.some((span) => contains(span, edit)));
   const owners = spans.map(({ start, end }) => edits.find((edit) => edit.start < end && start < edit.end));
-  places.noteMatched(
-    file,
-    owners.flatMap((owner, index) => (owner ? index : [])),
-  );
+  const matched = owners.flatMap((owner, index) => (owner ? index : []));
+  places.noteMatched(file, matched);
   return edits.filter((edit) => owners.includes(edit));
 }

@@ -18,13 +18,10 @@ export function renderReplace(
   const listed = output.leftovers ?? [];
   const isOpen = ({ kind, reason }: Leftover): boolean =>
     undecided > 0 && kind === "possible" && reason !== undefined;
+  const [open, others] = [listed.filter(isOpen), listed.filter((one) => !isOpen(one))];
   const leftovers = [
-    ...leftoverLines("Undecided:", listed.filter(isOpen), style),
-    ...leftoverLines(
-      "Left as they were:",
-      listed.filter((one) => !isOpen(one)),
-      style,
-    ),
+    ...leftoverLines("Undecided:", open, style),
+    ...leftoverLines("Left as they were:", others, style),
   ];
   if (fileCount === 0 && undecided === 0) return style.finish([totals, ...leftovers].join("\n"));
   if (applied) {
@@ -62,13 +59,10 @@ function applyArguments(previewId: string, style: Style): string {
 /** On a screen it is made harmless. Anywhere else it stays exact, or it would not apply. */
 export function renderDiff(diff: string, style: Style): string {
   if (!style.onScreen) return diff;
-  const painted = diff.replace(/^--- "?a\/.*\n\+\+\+ .*(?=\n@@ )|^[-+@].*/gm, (line) =>
-    style.paint(
-      line.includes("\n") ? "symbol" : line[0] === "@" ? "faint" : line[0] === "+" ? "added" : "removed",
-      line,
-    ),
-  );
-  return style.finish(painted);
+  const roleOf = (line: string) =>
+    line.includes("\n") ? "symbol" : line[0] === "@" ? "faint" : line[0] === "+" ? "added" : "removed";
+  const marked = /^--- "?a\/.*\n\+\+\+ .*(?=\n@@ )|^[-+@].*/gm;
+  return style.finish(diff.replace(marked, (line) => style.paint(roleOf(line), line)));
 }
 
 function leftoverLines(heading: string, all: readonly Leftover[], style: Style): string[] {

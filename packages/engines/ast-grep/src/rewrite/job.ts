@@ -3,7 +3,7 @@
 // that nothing has changed its meaning (verify.ts). A match for which no draft passes is left, with the reason.
 
 import type { SgNode } from "@ast-grep/napi";
-import { contains, type Span, shifted } from "@dowse/base";
+import { contains, type Span, shifted, touches } from "@dowse/base";
 import { type Edit, type Restriction, type Rewrite, type RewriteRequest, trimEdit } from "@dowse/engine";
 import { findLanguage, isNotebook, type Language } from "@dowse/languages";
 import { Lines } from "@dowse/sources";
@@ -153,33 +153,31 @@ function rewriteView(view: ParseView, code: string, setting: Setting): ViewRewri
     nodes = [];
     for (const { start, end, choice, match, inner } of candidates) {
       const chosen = choice as Choice;
-      if ("reason" in chosen) leave(match.node, chosen.reason);
-      else if (chosen.hasError && !fix.allowSyntaxErrors)
-        rewrite.left.push({
-          start: match.node.start,
-          reason: `${chosen.text === "" ? "deleting it" : quote(chosen.text)} would add a syntax error`,
-          hasError: true,
-        });
-      else if (rewritesNested) {
+      if ("reason" in chosen || (chosen.hasError && !fix.allowSyntaxErrors)) {
+        rewrite.left.push({ start: match.node.start, ...whyLeft(chosen) });
+        nodes = nodes.concat(inner);
+      } else if (rewritesNested) {
         const edit = trimEdit({ start, end, text: chosen.text }, code);
-        const isMoved = (node: TreeNode): boolean =>
-          (node.start < edit.end && edit.start < node.end) || edit.text.includes(node.text);
-        if (rewrite.edits.some((other) => other.start <= edit.end && edit.start <= other.end))
-          leave(match.node, INSIDE_ANOTHER);
+        if (rewrite.edits.some((other) => touches(other, edit))) leave(match.node, INSIDE_ANOTHER);
         else rewrite.edits.push(edit);
-        for (const node of inner)
-          if (isMoved(node)) leave(node, INSIDE_ANOTHER);
+        for (const node of inner) {
+          const isMoved = (node.start < edit.end && edit.start < node.end) || edit.text.includes(node.text);
+          if (isMoved) leave(node, INSIDE_ANOTHER);
           else nodes.push(node);
-        continue;
+        }
       } else {
         rewrite.edits.push({ start, end, text: chosen.text });
         rewrite.nested += inner.length;
-        continue;
       }
-      nodes = nodes.concat(inner);
     }
   }
   return rewrite;
+}
+
+function whyLeft(choice: Choice): { reason: string; hasError?: boolean } {
+  if ("reason" in choice) return choice;
+  const subject = choice.text === "" ? "deleting it" : quote(choice.text);
+  return { reason: `${subject} would add a syntax error`, hasError: true };
 }
 
 /** A match with its captures, and with the nodes above it. */

@@ -1,5 +1,5 @@
 import { sumBy } from "@dowse/base";
-import { type AsText, type Budget, type PagePosition, positionOf, type Request, Style } from "@dowse/core";
+import { type Budget, type PagePosition, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
 import { type Change, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
@@ -14,6 +14,10 @@ const PAGE_FILES = 128;
 const BRIEF_PER_LINE = 5;
 const BRIEF_FLOOR = 4_500;
 
+const PLAIN = new Style("model");
+const asText = (file: DiffFile): string => renderFile(file, "symbols", PLAIN);
+
+type Page = { files: DiffFile[] } & PagePosition;
 type Wanted = Pick<DiffInput, "view" | "path" | "budget" | "offset" | "outputFormat">;
 
 /**
@@ -26,45 +30,47 @@ export async function describeChange(
   input: Wanted,
   isBrief: boolean = false,
 ): Promise<DiffOutput> {
-  const { view = "symbols", budget, offset = 1 } = input;
+  const { view = "symbols", offset = 1 } = input;
   const room = request.budget.less(HEADING);
   const totals = {
     fileCount: change.files.length,
     added: sumBy(change.files, ({ added }) => added),
     removed: sumBy(change.files, ({ removed }) => removed),
   };
-  const plain = new Style("model");
-  const asText = (file: DiffFile): string => renderFile(file, view, plain);
-
-  if (view === "patch") {
-    const patches = await change.patches();
-    // In JSON, the page's files are listed as well.
-    const page = pageOfPatch(request, patches.join(""), offset, room.share(room.isJson ? 0.55 : 1));
-    let end = 0;
-    const files = change.files.filter((_, index) => {
-      const start = end;
-      end += (patches[index] as string).split("\n").length - 1;
-      return Math.max(start + 1, end) >= offset && start + 1 < (page.nextOffset ?? Number.POSITIVE_INFINITY);
-    });
-    return { ...totals, files, ...page };
-  }
+  if (view === "patch") return { ...totals, ...(await patchView(request, change, offset, room)) };
   if (view !== "symbols") {
-    const { items, position } = room.page(change.files, offset, asText);
+    const { items, position } = room.page(change.files, offset, (file) => renderFile(file, view, PLAIN));
     return { ...totals, files: items, ...position };
   }
   const exports = offset === 1 ? await change.exports?.() : undefined;
-  const exportText = (one: DiffExport): string => renderExport(one, plain);
-  if (exports && isBrief) {
-    if (change.files.length > 0)
-      request.report.add("shortened", "The symbols view lists every export and file that changed.");
-    return {
-      ...totals,
-      exports: room.fit(exports, exportText, 1),
-      exportCount: exports.length,
-      files: [],
-      ...positionOf(0, 1, 0),
-    };
-  }
+  const exportText = (one: DiffExport): string => renderExport(one, PLAIN);
+  const leading = room.share(isBrief ? 1 : 1 / 2).fit(exports ?? [], exportText, 1);
+  const head = { ...totals, ...(exports && { exports: leading, exportCount: exports.length }) };
+  if (!exports || !isBrief)
+    return { ...head, ...(await symbolsView(request, change, input, room.after(leading, exportText))) };
+  request.report.add("shortened", "The symbols view lists every export and file that changed.");
+  return { ...head, files: [], ...positionOf(0, 1, 0) };
+}
+
+async function patchView(request: Request, change: Change, offset: number, room: Budget): Promise<Page> {
+  const patches = await change.patches();
+  // In JSON, the page's files are listed as well.
+  const page = pageOfPatch(request, patches.join(""), offset, room.share(room.isJson ? 0.55 : 1));
+  let end = 0;
+  const files = change.files.filter((_, index) => {
+    const start = end;
+    end += (patches[index] as string).split("\n").length - 1;
+    return Math.max(start + 1, end) >= offset && start + 1 < (page.nextOffset ?? Number.POSITIVE_INFINITY);
+  });
+  return { files, ...page };
+}
+
+async function symbolsView(
+  request: Request,
+  change: Change,
+  { budget, path, offset = 1 }: Wanted,
+  room: Budget,
+): Promise<Page> {
   const { reviewFiles } = await import("./review.ts");
   const isForReader = request.options.budgeted || (request.options.printed && !room.isJson);
   const isWide = isForReader === true && !change.exports && change.files.length > WIDE_CHANGE_FILES;
@@ -81,11 +87,13 @@ export async function describeChange(
       "This change is reviewed a page at a time, so each page has its own tests.",
     );
   const kept = room.share(1 / 8).fit(tests.tests ?? [], String, 1);
-  const leading = room.share(1 / 2).fit(exports ?? [], exportText, 1);
-  const left = room.after(kept).after(leading, exportText);
+  const left = room.after(kept);
   // A summary that nears the size of the patch saves nothing, so unless asked for more it keeps well below that.
-  const isOverview = !room.isJson && !budget && input.path === undefined;
-  const brief = Math.max(BRIEF_FLOOR, (totals.added + totals.removed) * BRIEF_PER_LINE);
+  const isOverview = !room.isJson && !budget && path === undefined;
+  const brief = Math.max(
+    BRIEF_FLOOR,
+    sumBy(change.files, ({ added, removed }) => added + removed) * BRIEF_PER_LINE,
+  );
   const roomForDetail = isOverview ? left.atMost(brief, "characters") : left;
   const lean = roomForDetail.truncate(files, asText, TRUNCATION_STEPS, "few");
   if (lean.taken.size > 0)
@@ -93,19 +101,13 @@ export async function describeChange(
       "shortened",
       "For brevity, some signatures and callers are left out. A path or a larger budget shows them.",
     );
-  const page = pageOfSymbols([...passed, ...lean.items], offset, left, asText);
+  const page = pageOfSymbols([...passed, ...lean.items], offset, left);
   if (unreviewed.length > 0) {
     page.nextOffset ??= Math.max(offset, page.total + 1);
     page.total += unreviewed.length;
     page.totalExact = false;
   }
-  return {
-    ...totals,
-    ...(exports && { exports: leading, exportCount: exports.length }),
-    ...page,
-    ...tests,
-    ...(tests.tests && { tests: kept }),
-  };
+  return { ...page, ...tests, ...(tests.tests && { tests: kept }) };
 }
 
 async function addImpact(
@@ -131,12 +133,7 @@ async function addImpact(
 }
 
 /** `offset` counts entries, so one file can span pages. */
-function pageOfSymbols(
-  files: DiffFile[],
-  offset: number,
-  room: Budget,
-  asText: AsText<DiffFile>,
-): { files: DiffFile[] } & PagePosition {
+function pageOfSymbols(files: DiffFile[], offset: number, room: Budget): Page {
   const total = entriesIn(files);
   const page: DiffFile[] = [];
   let [end, left] = [0, room];
