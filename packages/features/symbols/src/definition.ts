@@ -55,3 +55,18 @@ export function definitionRank(symbol: SymbolFact, path: string): number {
   if (symbol.local) return isEcho ? 2.5 : 2;
   return isEcho ? 1 : 0;
 }
+
+/** Languages disagree on what to call these. */
+const KIN = new Map([
+  ["variable", "constant"],
+  ["field", "property"],
+  ["property", "field"],
+  ["module", "namespace"],
+  ["namespace", "module"],
+]);
+
+/** The kinds that a caller's `kinds` asks for. */
+export function kindsNamed(written: readonly string[]): Set<string> {
+  const kinds = written.flatMap((some) => some.toLowerCase().split(/[\s,]+/));
+  return new Set(kinds.flatMap((kind) => [kind, KIN.get(kind) ?? kind]));
+}

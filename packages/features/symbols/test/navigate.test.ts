@@ -426,3 +426,10 @@ test("a member may follow a # as in Ruby's and Java's docs, and every overload i
   expect(await text("read", { locators: ["Shop.#till"] })).toContain("a.ts#Shop.#till 1");
   await expect(text("read", { locators: ["b.ts#Shop"] })).rejects.toMatchObject({ code: "bad_path" });
 });
+
+test("a kind means the same to outline as to find_symbols", async () => {
+  const { json } = open({ "a.go": "package a\nconst Limit = 1\nvar count = 2\nfunc add() {}\n" });
+  const input = { path: "a.go", kinds: ["variable"] };
+  const lists = [(await json("findSymbols", input)).symbols, (await json("outline", input)).files[0].symbols];
+  for (const symbols of lists) expect(symbols.map(({ name }) => name)).toEqual(["Limit", "count"]);
+});

@@ -4,7 +4,7 @@ import type { Needles, SymbolFact } from "@dowse/engine";
 import { type FileSymbols, mayHold, probeFor, type Sketch } from "@dowse/index/facts";
 import { languageOfPath, possibleDeclarations } from "@dowse/languages";
 import { compareFiles, type SourceFile } from "@dowse/sources";
-import { type Definition, definitionOf, definitionRank, isInDocument } from "../definition.ts";
+import { type Definition, definitionOf, definitionRank, isInDocument, kindsNamed } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { eachSymbolsLikelyFirst } from "../facts/likely-first.ts";
 import type { Loaded } from "../facts/loader.ts";
@@ -40,15 +40,6 @@ export interface SymbolRequest extends Filters {
 /** A definition without the rest of its file's symbols, which must not be kept for every hit. */
 export type Hit = Omit<Definition, "symbols" | "index"> & { matched?: Matched };
 
-/** Languages disagree on what to call these. */
-const KIN: Record<string, string[]> = {
-  variable: ["constant"],
-  field: ["property"],
-  property: ["field"],
-  module: ["namespace"],
-  namespace: ["module"],
-};
-
 /** A search goes through the files in result order, and can stop after each so many. */
 const FILES_A_STEP = 500;
 /** Reading this many files here takes about as long as an engine takes to scan a large tree. */
@@ -69,10 +60,7 @@ export class SymbolSearch {
     private readonly sought: SymbolRequest,
   ) {
     this.query = sought.name?.trim() ? symbolQuery(sought.name, sought) : undefined;
-    const kinds = sought.kinds?.flatMap((names) => names.toLowerCase().split(/[\s,]+/));
-    this.kinds =
-      kinds &&
-      new Set(kinds.flatMap((kind) => [kind, ...(Object.hasOwn(KIN, kind) ? (KIN[kind] ?? []) : [])]));
+    this.kinds = sought.kinds && kindsNamed(sought.kinds);
   }
 
   /** The first `count` hits or more, best first. What was found by the deadline comes before the timeout is thrown. */

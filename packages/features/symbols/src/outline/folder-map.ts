@@ -16,7 +16,7 @@ import { selectCode } from "../facts/select-code.ts";
 import { symbolId } from "../symbol-ids.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
 import { OutgoingCalls } from "./outgoing-calls.ts";
-import { isWanted, outlined } from "./outline-file.ts";
+import { outlined, symbolFilter } from "./outline-file.ts";
 import { fileHeading, packageRow, SIGNATURE_LENGTH, symbolRow } from "./render.ts";
 
 const FOLDER_TIME_MS = 15_000;
@@ -66,7 +66,8 @@ export async function mapFolder(input: OutlineInput, request: Request): Promise<
     `${firstTo.get(call.to) === call ? `Calls that leave it: ${call.to}: ` : ""}${call.name} ×${call.count}`;
   const calls = whole.share(SHARES.calls).fit(outgoing, callText);
 
-  const wanted = ranked(survey).filter(({ definition }) => isWanted(definition.symbol, input));
+  const isWanted = symbolFilter(input);
+  const wanted = ranked(survey).filter(({ definition }) => isWanted(definition.symbol));
   const holders = new Set(wanted.map(({ file }) => file));
   const all = [...survey.files.values()].filter((file) => !isFiltered || holders.has(file));
   const main = new Set(isFiltered ? all : mainFiles(all, source));

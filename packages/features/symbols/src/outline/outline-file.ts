@@ -3,6 +3,7 @@ import type { Request } from "@dowse/core";
 import { MAX_PARSED_BYTES, type SymbolFact } from "@dowse/engine";
 import { languageOfPath } from "@dowse/languages";
 import { decodeText, readListedFile, splitLines, textView } from "@dowse/sources";
+import { kindsNamed } from "../definition.ts";
 import { eachSymbols } from "../facts/facts.ts";
 import { symbolId } from "../symbol-ids.ts";
 import type { OutlinedFile, OutlinedSymbol, OutlineInput, OutlineOutput } from "./operation.ts";
@@ -46,27 +47,23 @@ export async function outlineFile(input: OutlineInput, request: Request): Promis
   return { files: [file], fileCount: 1, symbolCount: wanted.length };
 }
 
-export function isWanted(
-  symbol: { name: string; kind: string },
-  { name = "", kinds }: OutlineInput,
-): boolean {
-  const isOfKind =
-    kinds?.some((some) =>
-      some
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .includes(symbol.kind),
-    ) ?? true;
-  return isOfKind && symbol.name.toLowerCase().includes(name.toLowerCase());
+export function symbolFilter({
+  name = "",
+  kinds,
+}: OutlineInput): (symbol: { name: string; kind: string }) => boolean {
+  const wanted = kinds && kindsNamed(kinds);
+  return (symbol) =>
+    (wanted?.has(symbol.kind) ?? true) && symbol.name.toLowerCase().includes(name.toLowerCase());
 }
 
 /** The symbols that pass the filters, and those around them, without which a member would lose its meaning. */
 function filtered(symbols: readonly OutlinedSymbol[], input: OutlineInput): OutlinedSymbol[] {
+  const isWanted = symbolFilter(input);
   const kept = new Set<OutlinedSymbol>();
   const around: OutlinedSymbol[] = [];
   for (const symbol of symbols) {
     around.splice(symbol.depth, around.length, symbol);
-    if (isWanted(symbol, input)) for (const one of around) kept.add(one);
+    if (isWanted(symbol)) for (const one of around) kept.add(one);
   }
   return [...kept];
 }
