@@ -4,7 +4,7 @@ import { Names } from "./names.ts";
 import { narrowByArguments, narrowByUse } from "./narrowing.ts";
 import type { Codebase } from "./project.ts";
 import { isListed, Steps } from "./steps.ts";
-import { isInterface, Types } from "./types.ts";
+import { isInterface, lastName, Types } from "./types.ts";
 import {
   type Declaration,
   enclosing,
@@ -18,6 +18,7 @@ import {
   type Unit,
 } from "./unit.ts";
 import { EXTERNAL, LOST, Memo, merge, symbolsOf, symbolValue, UNKNOWN, type Value } from "./values.ts";
+import { wordOffsets } from "./words.ts";
 
 interface Referent {
   value: Value;
@@ -77,7 +78,19 @@ export class Resolver {
         : undefined;
     if (fact) return { value: this.names.imported(unit, fact) };
     const receiver = this.evaluate(unit, scope, chain, true);
-    return { value: this.member(receiver, name), receiver };
+    const value = this.member(receiver, name);
+    const isHandedOn = chain === "this" && scope?.name === name && this.handsOn(scope);
+    return { value: isHandedOn && value.is === "symbol" ? { ...value, unsure: true } : value, receiver };
+  }
+
+  /**
+   * In an `impl` for a library's type or a type parameter, a method that calls its own name mostly means one that the type
+   * has already. But where the trait is also a bound, that is the same method.
+   */
+  private handsOn(method: Declaration): boolean {
+    const block = parentOf(method);
+    if (block?.kind !== "impl" || !this.types.implemented(block).includes(block)) return false;
+    return [...wordOffsets(block.signature, lastName(block.supertypes?.[0] ?? ""))].length === 1;
   }
 
   /** The type whose constructor `super(…)` or `this(…)` calls, if `word` is one of those. */

@@ -218,6 +218,16 @@ function f(one: Bag | Held<string>) { one.add(); } // MAYBE`,
     },
   ],
   [
+    "a Rust method that hands on to another trait's of its name",
+    "Plain.on",
+    {
+      "a.rs": `trait Plain { fn on(&self); }
+trait Marked { fn on(&self, mark: u8); }
+impl<R: Plain> Marked for R { fn on(&self, mark: u8) { self.on() } } // MAYBE
+impl<R: Plain> Plain for &R { fn on(&self) { (**self).on() } } // YES`,
+    },
+  ],
+  [
     "a C++ iterator",
     "Cart.add",
     {

@@ -362,6 +362,20 @@ test.each([
     },
   ],
   [
+    "a copy of objects",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}interface Options { cart: Cart }
+function f(given: Options, defaults: Options) {
+  const own = { ...given };
+  const all = { ...defaults, ...own, };
+  all.cart.add(); // YES
+  const more = { ...given, cart: new Bag() };
+  more.cart.add(); // MAYBE
+}`,
+    },
+  ],
+  [
     "TypeScript's type tests",
     "Cart.add",
     {

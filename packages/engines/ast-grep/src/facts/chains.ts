@@ -178,6 +178,19 @@ export class Chains {
     );
   }
 
+  /** `{ ...a, ...b }` has the members of either. */
+  private copied(opener: number, closer: number): Chain {
+    const { tokens } = this;
+    const sources: (Chain | undefined)[] = [];
+    for (let at = opener + 1; at < closer; at = tokens.endOfItem(at, closer) + 2) {
+      if (tokens.text(at) !== "...") return "?";
+      sources.push(this.valueBetween(at + 1, tokens.endOfItem(at, closer)));
+    }
+    const chain = eitherChain(sources);
+    // In brackets it is no longer a name, of which the copy would count as an alias.
+    return chain && chain !== "?" ? `( ${chain} )` : "?";
+  }
+
   /** `[a, b]`. */
   private readList(opener: number, closer: number): Expression {
     const { tokens } = this;
@@ -248,9 +261,8 @@ export class Chains {
       if (operand < 0) return this.readList(opener, last);
       return this.extended(operand, this.indexStep(opener, last));
     }
-    return words.syntax.braceConstructs
-      ? this.readLiteral(opener)
-      : [words.syntax.braceIsBuiltIn ? "#" : "?", opener];
+    if (words.syntax.braceConstructs) return this.readLiteral(opener);
+    return [words.syntax.braceIsBuiltIn ? "#" : this.copied(opener, last), opener];
   }
 
   private indexStep(opener: number, closer: number): string {
