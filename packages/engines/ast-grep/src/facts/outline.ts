@@ -104,8 +104,7 @@ export function symbolsAround(
   if (!layout) return undefined;
   const wanted = layout.inSkeleton(lines.map((line) => line - 1));
   const first = layout.around(wanted);
-  // As in minified code. The whole outline then costs no more, and is kept.
-  if (first.text.length > Math.max(LONG_EXCERPT, text.length / 2)) return undefined;
+  if (isMostOf(text, first)) return undefined;
   const symbols = soundSymbols(language, first, rules);
 
   const lastNamedAt = new Map<string, number>();
@@ -135,12 +134,18 @@ export function symbolsNamed(
   const lines = layout.linesThatMayDeclare([...possibleDeclarations(findLanguage(language), text, names)]);
   if (lines.length === 0) return [];
   const first = layout.around(lines);
+  if (isMostOf(text, first)) return undefined;
   const symbols = soundSymbols(language, first, rules);
   // A signature may hold blocks, such as the type of a parameter.
   const whole = (symbols ?? [])
     .filter(({ name, signature }) => names.test(name) && signature.includes("{"))
     .map(({ line, endLine }) => ({ start: layout.startOf(line - 1), end: layout.startOf(endLine) }));
   return whole.length === 0 ? symbols : soundSymbols(language, layout.around(lines, whole), rules);
+}
+
+/** As in minified code. The whole outline then costs no more, and is kept. */
+function isMostOf(text: string, excerpt: Excerpt): boolean {
+  return excerpt.text.length > Math.max(LONG_EXCERPT, text.length / 2);
 }
 
 function soundSymbols(language: string, excerpt: Excerpt, rules: FactRules): SymbolFact[] | undefined {
