@@ -126,6 +126,8 @@ export interface Resolution {
   wrappersForward?: boolean;
   /** Any object can be given fields, so those of a library's may hold the project's values. So may those of these globals. */
   openObjects?: { globals?: string };
+  /** Text before a function's name that makes it a macro. */
+  makesMacro?: RegExp;
   /** Namespaces that belong to the standard library. */
   outsideNamespaces?: readonly string[];
   /** How many arguments a parameter that is written so can take, if not just one. */

@@ -133,3 +133,28 @@ test("a library's namesake is no doubt in a file that also imports the symbol", 
   };
   await rename(files, "Timeout", "Late");
 });
+
+test.each([
+  [
+    "src/lib.rs#format",
+    {
+      "src/lib.rs": 'mod a;\npub fn «format»() { format!("a"); }\n',
+      "src/a.rs": 'fn f() { format!("a"); crate::«format»() }\n',
+    },
+  ],
+  [
+    "src/lib.rs#f.test",
+    { "src/lib.rs": "#[test]\nfn f() {\n  fn «test»() {}\n  #[test] fn g() {}\n  test!(); «test»();\n}\n" },
+  ],
+  ["src/lib.rs#sql", { "src/lib.rs": "#[proc_macro]\npub fn «sql»() {}\nfn f() { «sql»!(a); }\n" }],
+])("a Rust function is a macro only if it says so: %s", async (query, files) => {
+  await rename(files, query, "fig");
+});
+
+test("a nested C++ class is in sight of the members that are defined outside it", async () => {
+  const files = {
+    "a.cpp":
+      "struct A { struct «Key» { «Key»(const «Key»&); void swap(«Key»&); }; };\nvoid A::«Key»::swap(«Key»& other) {}\n",
+  };
+  await rename(files, "a.cpp#A.Key", "Fig");
+});

@@ -160,7 +160,8 @@ export class Resolver {
     if (!isOwner && (!isMember(scope) || isType(parentOf(scope)))) return undefined;
     const found = this.types.find(isOwner ? [scope] : this.types.ownersOf(scope), name);
     // A constructor has its type's name, and the name means the type.
-    return found?.is === "symbol" && found.symbols.every(isConstructor) ? undefined : found;
+    if (found?.is !== "symbol" || !found.symbols.every(isConstructor)) return found;
+    return isOwner ? undefined : symbolValue(this.types.ownersOf(found.symbols[0] as Declaration));
   }
 
   /** What a variable, field or property holds. Anything else is its own content. */
@@ -222,6 +223,8 @@ export class Resolver {
       return this.names.insideNamespace(symbol, name) ?? symbolValue(this.types.ownMembers(symbol, name));
     if (isTypeAlias(symbol)) {
       const aliased = this.typeOf(symbol);
+      // Where any file can give a type members, a collection may have some of the project's.
+      if (aliased.is === "collection" && !symbol.unit.resolution.openTypes) return EXTERNAL;
       return aliased.is === "instance" ? this.types.find(aliased.types, name) : undefined;
     }
     if (isType(symbol)) return this.types.find([symbol], name);

@@ -62,7 +62,12 @@ export class Classifier {
 
   verdict(unit: Unit, reference: ReferenceFact): UseVerdict {
     const { site, uncertain } = reference;
-    if (this.isRuledOut(unit, reference) || this.isOutOfReach(unit, reference)) return "namesake";
+    if (
+      this.isRuledOut(unit, reference) ||
+      this.isOutOfReach(unit, reference) ||
+      this.isOtherKindOfCall(unit, reference)
+    )
+      return "namesake";
     const { value, receiver } = this.resolver.resolve(unit, reference);
     let verdict = this.ofValue(this.resolver.defaultOf(value), unit, receiver);
     if (site === "key" && reference.kind === "write") {
@@ -126,6 +131,17 @@ export class Classifier {
       (target) =>
         target.kind === (kind === "call" ? "field" : "method") && target.unit.resolution === resolution,
     );
+  }
+
+  /** Where a macro is called as `name!`, it has nothing to do with a function of its name. */
+  private isOtherKindOfCall(unit: Unit, reference: ReferenceFact): boolean {
+    if (!unit.syntax.macroCalls || reference.kind !== "call") return false;
+    const { project } = this.resolver;
+    const callsMacro = /^\s*!/.test(project.around({ ...reference, unit }).after);
+    const isMacro = (one: Declaration): boolean =>
+      one.kind === "macro" ||
+      unit.resolution.makesMacro?.test(project.textOf({ ...one, endLine: one.nameLine })) === true;
+    return this.targets.every((one) => (callsMacro ? !isMacro(one) : one.kind === "macro"));
   }
 
   /** Whether it names the variable that a local function declares, which is given other values too. */

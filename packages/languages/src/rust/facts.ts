@@ -158,6 +158,7 @@ export const rustFacts: FactRules = {
     builtIns: `AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
       FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync
       ToOwned ToString TryFrom TryInto Unpin Vec drop`,
+    makesMacro: /#\[proc_macro\]/,
     pastesFile: /\binclude!/,
     rename: {
       calledByName: /^(?:pub )?(?:async )?fn main\(/,

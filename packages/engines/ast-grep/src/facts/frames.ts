@@ -12,6 +12,7 @@ export interface Binding {
   /** It is another name for what `chain` leads to, so its uses are references. */
   isAlias?: boolean;
   isType?: boolean;
+  isMacro?: boolean;
   isParameter?: boolean;
   /** Whether its type is written down. */
   isDeclared?: () => boolean;

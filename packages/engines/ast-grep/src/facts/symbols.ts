@@ -153,7 +153,16 @@ export class Symbols {
       else if (this.isExported(head.start, name)) symbol.exported = true;
       if (isLocal && !rule.hoist && !rule.refers && !MEMBER_KINDS.has(kind)) {
         const chain = `@${this.all.length}`;
-        frames.bind(frames.scope, name.text, { at: name.start, from: 0, chain: () => chain, isAlias: true });
+        const { scope } = frames;
+        // It is not in sight of the decorators or the head of the function that holds it.
+        const from = scope.body ?? 0;
+        frames.bind(scope, name.text, {
+          at: name.start,
+          from,
+          chain: () => chain,
+          isAlias: true,
+          isMacro: kind === "macro",
+        });
       }
       if (key !== undefined && !earlier) this.declared.set(key, symbol);
       const token = tokens.from(name.start);

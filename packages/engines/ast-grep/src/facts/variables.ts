@@ -31,9 +31,11 @@ export class Variables {
     const next = tokens.text(at + 1);
     const isCall = next === "(" && tokens.text(at - 1) !== this.words.syntax.new;
     if (tokens.isQualified(at) || (callsSkipLocals && isCall)) return undefined;
-    const isMacro = macroCalls === true && next === "!";
+    const isAttribute = tokens.text(at - 1) === "[" && tokens.text(at - 2) === "#";
+    const isMacro = macroCalls === true && (next === "!" || isAttribute);
     const [name, offset] = [tokens.text(at), tokens.start(at)];
     const bindings = this.frames.lookUp(name, offset, typesOnly || isMacro || tokens.isQualifier(at));
+    if (isMacro && !bindings?.some((one) => one.isMacro)) return undefined;
     // A class has a `this` of its own, whatever that of the function around it is.
     const isHidden =
       bindings?.[0] &&
