@@ -28,3 +28,15 @@ describe.each(NATURAL_PATTERNS)("%s: %s", (language, pattern, text, around) => {
     );
   });
 });
+
+test.each(["else { $$$ }", "else y();"])(
+  "%s is doubted where the grammar has no node for it",
+  async (pattern) => {
+    const [prepared] = await engine.prepareStructure({
+      query: { pattern },
+      languages: ["java"],
+      signal: new AbortController().signal,
+    });
+    expect((prepared.doubt ?? prepared.invalid).message).toMatch(/^The pattern is not valid Java/);
+  },
+);

@@ -12,6 +12,6 @@ export const bash: Language = {
   testFiles: ["*.bats", "*_test.sh", "test_*.sh"],
   grammar: { package: "@ast-grep/lang-bash" },
   patterns: {
-    contexts: ["…", "case x in\n…\nesac"],
+    contexts: [{ code: "if x; then y\n…\nfi", when: /^(?:else|elif)\b/ }, "…", "case x in\n…\nesac"],
   },
 };

@@ -26,6 +26,6 @@ export const c: Language = {
   patterns: {
     sigils: ["µ"],
     signature: { kind: "function_declarator", body: "compound_statement" },
-    contexts: ["void f() {\n…\n;}", "…", "…;"],
+    contexts: [{ code: "void f() { if (x) {} … }", when: /^else\b/ }, "void f() {\n…\n;}", "…", "…;"],
   },
 };

@@ -23,6 +23,7 @@ export const cpp: Language = {
     sigils: ["µ"],
     signature: { kind: "function_declarator", body: "compound_statement" },
     contexts: [
+      { code: "void f() { if (x) {} … }", when: /^else\b/ },
       { code: "void f() { try {} … }", when: /^catch\b/ },
       "void f() {\n…\n;}",
       "…",

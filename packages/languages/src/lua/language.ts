@@ -10,6 +10,6 @@ export const lua: Language = {
   folderFiles: ["init"],
   grammar: { package: "@ast-grep/lang-lua" },
   patterns: {
-    contexts: ["…", "x = …"],
+    contexts: [{ code: "if x then\n…\nend", when: /^(?:else|elseif)\b/ }, "…", "x = …"],
   },
 };

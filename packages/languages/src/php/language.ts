@@ -19,6 +19,7 @@ export const php: Language = {
   patterns: {
     sigils: ["$", "µ"],
     contexts: [
+      { code: "<?php if ($x) {} …", when: /^(?:else|elseif)\b/ },
       { code: "<?php try {} …", when: /^(?:catch|finally)\b/ },
       { code: "<?php class C {\n…\n}", when: /^(?:public|private|protected)\b/ },
       "<?php …;",

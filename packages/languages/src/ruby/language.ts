@@ -11,6 +11,11 @@ export const ruby: Language = {
   grammar: { package: "@ast-grep/lang-ruby" },
   patterns: {
     sigils: ["µ"],
-    contexts: [{ code: "begin\n…\nend", when: /^(?:rescue|ensure)\b/ }, "…", "{ … }"],
+    contexts: [
+      { code: "if x\n…\nend", when: /^(?:else|elsif)\b/ },
+      { code: "begin\n…\nend", when: /^(?:rescue|ensure)\b/ },
+      "…",
+      "{ … }",
+    ],
   },
 };

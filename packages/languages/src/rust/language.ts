@@ -20,7 +20,13 @@ export const rust: Language = {
   grammar: { package: "@ast-grep/lang-rust" },
   patterns: {
     sigils: ["µ"],
-    contexts: ["…", "fn f() {\n…\n}", "fn f() { match x {\n…\n} }", "struct S {\n…\n}"],
+    contexts: [
+      { code: "fn f() { if x {} … }", when: /^else\b/ },
+      "…",
+      "fn f() {\n…\n}",
+      "fn f() { match x {\n…\n} }",
+      "struct S {\n…\n}",
+    ],
   },
   rewrites: {
     needsBrackets: (node) =>

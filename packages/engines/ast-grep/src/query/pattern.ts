@@ -29,6 +29,8 @@ const MAX_DEPTH = 500;
 const DOUBTFUL = 1_000;
 /** Parsers take a keyword for a name where it cannot be a keyword, so that `for (…) {…}` would be a method. */
 const STATEMENT_WORD = /^(?:if|for|foreach|while|switch|lock|function)$/;
+/** These only ever go on from another statement, so no reading takes them for names. */
+const CLAUSE_WORD = /^(?:else|elif|elsif|elseif)$/;
 const SEQUENCE_KIND = /^(?:statement_list|statements|body_statement)$/;
 
 /** Throws `bad_pattern` if nothing could match it. The nodes have every name, even one that ast-grep is not given. */
@@ -79,7 +81,9 @@ async function readInContext(text: string, dialect: Dialect): Promise<PatternRea
     const completion = node.text.trim().length > text.length ? 0.5 : 0;
     const reading = { pattern, nodes: subtree(tree, index), flaws: flawsOf(tree) + completion };
     const first = reading.nodes.find(({ leaf }) => leaf);
-    if (tree.some(isError) || (code !== text && first?.named && STATEMENT_WORD.test(first.text))) continue;
+    const name = first?.named ? first.text : "";
+    if (tree.some(isError) || CLAUSE_WORD.test(name) || (code !== text && STATEMENT_WORD.test(name)))
+      continue;
     if (reading.flaws === 0) return reading;
     readings.push(reading);
     if (typeof context !== "string") break;
