@@ -126,3 +126,11 @@ test("no package holds over 15% of the source", () => {
   const shareOf = (folder) => linesIn(sources.filter(({ owner }) => owner === folder)) / linesIn(sources);
   expect(packages.filter((folder) => shareOf(folder) > 0.15)).toEqual([]);
 });
+
+test("no two exported types have one name", () => {
+  const names = sources.flatMap(
+    ({ text }) => text.match(/(?<=^export (?:interface|type|class) )\w+/gm) ?? [],
+  );
+  expect(names.length).toBeGreaterThan(100);
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});

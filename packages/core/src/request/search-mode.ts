@@ -2,7 +2,7 @@ import { DowseError } from "@dowse/base";
 import { grepFields, type Match, type Query } from "../schema/query-fields.ts";
 import type { Request } from "./request.ts";
 
-export interface MatchRequest {
+export interface WantedMatches {
   /** The results already stored. Continue after the last. */
   earlier: readonly Match[];
   /** What an earlier run had `reached`. It may have got far past its last result before time ran out. */
@@ -19,7 +19,7 @@ export interface Strategy {
   /** As shown: a file before which `matches` has nothing more to give. Absent where results are ranked. */
   readonly reached?: string | undefined;
   /** One file's matches at a time, in result order. */
-  matches(options: MatchRequest): AsyncIterable<Match[]>;
+  matches(options: WantedMatches): AsyncIterable<Match[]>;
   /** The files that match, as shown and in result order, each with its count. */
   counts(unit: "lines" | "occurrences"): AsyncIterable<[string, number]>;
   /** Warns of mistakes in the query that would explain finding nothing. */

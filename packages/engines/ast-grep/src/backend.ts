@@ -26,7 +26,7 @@ export interface RuleConfig {
 }
 
 /** A query made ready for one language. */
-export interface Matcher {
+export interface RuleMatcher {
   config: RuleConfig;
   /** Which of the language's sigils its patterns were read with. */
   sigilIndex: number;
@@ -43,7 +43,7 @@ export interface Matcher {
 }
 
 export interface MatchRequest extends Omit<StructureRequest, "query"> {
-  matchers: Map<string, Matcher>;
+  matchers: Map<string, RuleMatcher>;
 }
 
 /** The addon or the program. All that gives a query its meaning lies above this, so both answer alike. */
@@ -52,6 +52,6 @@ export interface Backend {
   sigilIndices(language: Language): number[];
   parse(language: string, code: string, options: { fields: boolean }): Promise<SyntaxNode[]>;
   /** ast-grep's own words if it will not take the rule. */
-  objection(language: string, matcher: Matcher): Promise<string | undefined>;
+  objection(language: string, matcher: RuleMatcher): Promise<string | undefined>;
   match(request: MatchRequest): Promise<Scan<StructureMatch[]>>;
 }

@@ -16,7 +16,7 @@ import { type CallShape, mayHoldCall } from "./call-shapes.ts";
 const MAX_READ_BYTES = 256 * 2 ** 20;
 
 /** A stretch of a file that is parsed on its own. */
-export interface Region extends Span {
+export interface ParsedRegion extends Span {
   language: string;
 }
 
@@ -38,7 +38,7 @@ export function readRegions(
   { root, encoding }: Pick<StructureRequest, "root" | "encoding">,
   { path, languages }: Omit<SourceText, "text">,
   matchers: ReadonlyMap<string, Prefilter>,
-): { text: string; regions: Region[] } {
+): { text: string; regions: ParsedRegion[] } {
   const read = readListedFile(join(root, path), MAX_READ_BYTES);
   if ("unreadable" in read) throw new Error(read.unreadable);
   if ("tooLarge" in read) throw new Error(TOO_LARGE_TO_PARSE);
@@ -51,7 +51,7 @@ export function readRegions(
   return { text, regions };
 }
 
-export function regionsHolding(file: SourceText, matchers: ReadonlyMap<string, Prefilter>): Region[] {
+export function regionsHolding(file: SourceText, matchers: ReadonlyMap<string, Prefilter>): ParsedRegion[] {
   return regionsOf(file).filter(({ language, start, end }) => {
     const matcher = matchers.get(language);
     return matcher && mayMatch(file.text.slice(start, end), matcher);
@@ -62,9 +62,9 @@ export function mayMatch(code: string, { needles, calls = [] }: Prefilter): bool
   return holdsNeedles(code, needles) && calls.every((call) => mayHoldCall(code, call));
 }
 
-export function regionsOf({ path, text, languages: wanted }: SourceText): Region[] {
+export function regionsOf({ path, text, languages: wanted }: SourceText): ParsedRegion[] {
   const own = languageOfPath(path, text);
-  const whole = (language: string): Region => ({ language, start: 0, end: text.length });
+  const whole = (language: string): ParsedRegion => ({ language, start: 0, end: text.length });
   if (!own?.embeds) return [whole(own && wanted.includes(own.id) ? own.id : (wanted[0] as string))];
   return [whole(own.id), ...embeddedRegions(own, text)].filter(({ language }) => wanted.includes(language));
 }
@@ -78,7 +78,7 @@ const SCRIPT_LANGUAGES = new Map([
   ...["", "js", "jsx", "javascript", "module", "babel"].map((name) => [name, "javascript"] as const),
 ]);
 
-export function* embeddedRegions(host: Language, text: string): Generator<Region> {
+export function* embeddedRegions(host: Language, text: string): Generator<ParsedRegion> {
   const front = frontMatterOf(host, text);
   if (front) yield { language: host.frontMatter as string, ...front };
   const markup = front?.end ?? 0;

@@ -12,7 +12,7 @@ import type {
   TreeRequest,
 } from "@dowse/engine";
 import { findLanguage, type Language } from "@dowse/languages";
-import type { Backend, Matcher } from "./backend.ts";
+import type { Backend, RuleMatcher } from "./backend.ts";
 import type { AstGrepProgram } from "./binary/program.ts";
 import { dumpTree } from "./dump-tree.ts";
 import { missingGrammar } from "./grammars.ts";
@@ -22,7 +22,7 @@ import { prepareRewrite } from "./rewrite/prepare.ts";
 import { type Prefilter, readRegions, regionsHolding } from "./source-text.ts";
 
 /** What a query is in one language, and who can run it. */
-type Plan = (Compiled & { by: "addon" | "program" }) | { by: "nobody"; needles: Needles };
+type LanguagePlan = (Compiled & { by: "addon" | "program" }) | { by: "nobody"; needles: Needles };
 
 const REMEMBERED_PLANS = 256;
 
@@ -53,7 +53,7 @@ export class Structure {
     );
     const scan: Scan<StructureMatch[]> = { results: new Map(), skipped: [] };
     for (const by of ["addon", "program"] as const) {
-      const matchers = new Map<string, Matcher>();
+      const matchers = new Map<string, RuleMatcher>();
       for (const [id, plan] of plans) if (plan.by === by && "matcher" in plan) matchers.set(id, plan.matcher);
       const theirs = files.filter(({ languages }) => languages.some((id) => matchers.has(id)));
       if (theirs.length === 0) continue;
@@ -83,7 +83,7 @@ export class Structure {
       files.flatMap(({ languages }) => languages),
       signal,
     );
-    const matchers = new Map<string, Matcher>();
+    const matchers = new Map<string, RuleMatcher>();
     const lacking = new Map<string, Prefilter>();
     for (const [id, plan] of plans) {
       if ("matcher" in plan) (plan.by === "addon" ? matchers : lacking).set(id, plan.matcher);
@@ -113,9 +113,9 @@ export class Structure {
     query: StructureQuery,
     ids: readonly string[],
     signal: AbortSignal,
-  ): Promise<Map<string, Plan>> {
+  ): Promise<Map<string, LanguagePlan>> {
     const { config, language: own } = await readQuery(query);
-    const planFor = async (id: string): Promise<Plan> => {
+    const planFor = async (id: string): Promise<LanguagePlan> => {
       const by = await this.whoParses(id);
       if (by === "nobody") return { by, needles: guessNeedles(config) };
       const key = JSON.stringify([by, id, query]);
@@ -130,7 +130,7 @@ export class Structure {
     return new Map(await Promise.all(wanted.map(async (id) => [id, await planFor(id)] as const)));
   }
 
-  private async whoParses(language: string): Promise<Plan["by"]> {
+  private async whoParses(language: string): Promise<LanguagePlan["by"]> {
     if ((await this.parsers.grammars().catch(() => undefined))?.has(language)) return "addon";
     return (await this.program.knows(language)) ? "program" : "nobody";
   }

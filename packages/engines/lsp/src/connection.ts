@@ -37,7 +37,7 @@ interface DocumentRange {
   range: { start: Point };
 }
 
-interface OpenFile {
+interface OpenDocument {
   version: number;
   pushed: Promise<Diagnostic[]>;
   onPush(diagnostics: Diagnostic[]): void;
@@ -63,7 +63,7 @@ export class LspConnection {
   /** Rejects, with the cause, once the server is gone. */
   private readonly ended: Promise<never>;
   private readonly scratch = realPath(mkdtempSync(join(tmpdir(), "dowse-lsp-")));
-  private readonly openFiles = new Map<string, OpenFile>();
+  private readonly openFiles = new Map<string, OpenDocument>();
   private versions = 0;
 
   constructor(
@@ -105,7 +105,7 @@ export class LspConnection {
 
   open(path: string, text: string): void {
     const version = ++this.versions;
-    let onPush!: OpenFile["onPush"];
+    let onPush!: OpenDocument["onPush"];
     const pushed = new Promise<Diagnostic[]>((resolve) => {
       onPush = resolve;
     });
@@ -135,7 +135,7 @@ export class LspConnection {
   async errorsIn(path: string): Promise<Diagnostic[]> {
     const textDocument = { uri: uriOf(path) };
     const all = this.server.pushesDiagnostics
-      ? await Promise.race([(this.openFiles.get(path) as OpenFile).pushed, this.ended])
+      ? await Promise.race([(this.openFiles.get(path) as OpenDocument).pushed, this.ended])
       : (await this.request<{ items: Diagnostic[] }>("textDocument/diagnostic", { textDocument })).items;
     return (all ?? []).filter(({ severity = ERROR }) => severity === ERROR);
   }

@@ -18,7 +18,7 @@ import { columnAt, offsetOfColumn } from "@dowse/sources";
 import { LspConnection } from "./connection.ts";
 import { readDiskState } from "./disk-state.ts";
 import type { ServerSpec } from "./server.ts";
-import { type Question, Session } from "./session.ts";
+import { type ServerQuestion, Session } from "./session.ts";
 
 const VERSION_TIMEOUT_MS = 10_000;
 
@@ -98,7 +98,7 @@ export class LanguageServer implements Engine {
 
   private async ask<One extends FileText, Answer>(
     request: TypesRequest<One>,
-    question: Question<One, Answer>,
+    question: ServerQuestion<One, Answer>,
   ): Promise<Scan<Answer> | Declined> {
     const { root, files } = request;
     const { server, reads, host } = this;

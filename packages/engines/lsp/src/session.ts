@@ -8,7 +8,7 @@ const IDLE_MS = 5 * 60_000;
 /** How long a server that has failed is left alone, unless the project's settings change. */
 const RETRY_MS = 60_000;
 
-export interface Question<One extends FileText, Answer> {
+export interface ServerQuestion<One extends FileText, Answer> {
   /** With the file's path and text, all that the answer depends on. */
   keyOf(file: One): string;
   /** The file is open, under this absolute path. */
@@ -33,7 +33,7 @@ export class Session {
   /** The answers for as many files as there was time for, by path. */
   async ask<One extends FileText, Answer>(
     request: TypesRequest<One>,
-    question: Question<One, Answer>,
+    question: ServerQuestion<One, Answer>,
   ): Promise<Map<string, Answer>> {
     const { signal } = request;
     const results = new Map<string, Answer>();
@@ -57,7 +57,7 @@ export class Session {
 
   private async takeTurn<One extends FileText, Answer>(
     { root, files, unsaved, asOf, signal }: TypesRequest<One>,
-    question: Question<One, Answer>,
+    question: ServerQuestion<One, Answer>,
     results: Map<string, Answer>,
   ): Promise<void> {
     signal.throwIfAborted();

@@ -21,7 +21,7 @@ export function escapeRe2(text: string): string {
 export function toRe2({ root, matchesEmpty, query: { multiline } }: Regex): string | undefined {
   if (matchesEmpty || flatten(root).every(({ type }) => type === "literal")) return undefined;
 
-  const write = (node: RegexNode, place: Position): string => {
+  const write = (node: RegexNode, place: RegexPosition): string => {
     switch (node.type) {
       case "literal":
         if (!node.fold && node.codePoint !== 10) return escapeRe2(String.fromCodePoint(node.codePoint));
@@ -59,7 +59,7 @@ export function toRe2({ root, matchesEmpty, query: { multiline } }: Regex): stri
   return source !== "" && source.length <= MAX_LENGTH ? source : undefined;
 }
 
-interface Position {
+interface RegexPosition {
   isFirst?: boolean | undefined;
   isLast?: boolean | undefined;
   isRepeated?: boolean | undefined;
@@ -72,7 +72,7 @@ function flatten(node: RegexNode): RegexNode[] {
 }
 
 /** Each takes characters, which is harmless only at an end of the whole pattern. Anywhere else it is dropped. */
-function anchor(kind: string, { isFirst, isLast, besideWord }: Position): string {
+function anchor(kind: string, { isFirst, isLast, besideWord }: RegexPosition): string {
   if (isFirst && /^(line|text)Start$/.test(kind)) return "(?m:^)\\x{feff}?";
   if (isLast && /^(line|text)End$/.test(kind)) return "\\r?(?m:$)";
   const isEdge = kind.endsWith("boundary") && besideWord;

@@ -13,7 +13,7 @@ const CONTEXT_LINES = 1;
 const MAX_ALIGNED_LINES = 1_000;
 
 /** Lines of the old text, from the index `at`, and those that take their place. All keep their ends. */
-interface Change {
+interface LineChange {
   at: number;
   removed: string[];
   added: string[];
@@ -27,7 +27,7 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
   const text = mark + lined.text;
   const edits = lined.edits.map((edit) => shifted(edit, mark.length));
   const lines = linesWithEnds(text);
-  const groups: Change[][] = [];
+  const groups: LineChange[][] = [];
   for (const change of changesOf(text, edits)) {
     const last = groups.at(-1)?.at(-1);
     if (last && change.at - last.at - last.removed.length <= CONTEXT_LINES * 2) groups.at(-1)?.push(change);
@@ -36,7 +36,7 @@ export function hunksOf(saved: SavedText, planned: readonly Edit[]): string[] {
 
   let shift = 0;
   return groups.map((changes) => {
-    const first = Math.max(0, (changes[0] as Change).at - CONTEXT_LINES);
+    const first = Math.max(0, (changes[0] as LineChange).at - CONTEXT_LINES);
     let [body, next, growth] = ["", first, 0];
     for (const { at, removed, added } of changes) {
       body += marked(" ", lines.slice(next, at)) + marked("-", removed) + marked("+", added);
@@ -63,7 +63,7 @@ export function moveHeader(from: string, to: string): string {
   return `diff --git ${quoteForGit(`a/${from}`)} ${quoteForGit(`b/${to}`)}\nrename from ${quoteForGit(from)}\nrename to ${quoteForGit(to)}\n`;
 }
 
-function changesOf(text: string, edits: readonly Edit[]): Change[] {
+function changesOf(text: string, edits: readonly Edit[]): LineChange[] {
   const stretches: { from: number; to: number; edits: Edit[] }[] = [];
   for (const edit of edits) {
     let last = stretches.at(-1);
@@ -77,7 +77,7 @@ function changesOf(text: string, edits: readonly Edit[]): Change[] {
   }
 
   const lines = new Lines(text);
-  const changes: Change[] = [];
+  const changes: LineChange[] = [];
   for (const { from, to, edits } of stretches) {
     const [before, after] = [
       linesWithEnds(text.slice(from, to)),

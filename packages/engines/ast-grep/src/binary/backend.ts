@@ -1,16 +1,16 @@
 import { addTo, DowseError, messageOf, runFailure, splitRecords } from "@dowse/base";
 import type { Scan, StructureMatch } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import type { Backend, Matcher, MatchRequest, SyntaxNode } from "../backend.ts";
+import type { Backend, MatchRequest, RuleMatcher, SyntaxNode } from "../backend.ts";
 import { locateSpans, type MatchSpan } from "../locate.ts";
-import { type Region, readRegions } from "../source-text.ts";
+import { type ParsedRegion, readRegions } from "../source-text.ts";
 import type { AstGrepProgram } from "./program.ts";
 
 interface Ranged {
   range: { byteOffset: { start: number; end: number } };
 }
 
-interface Report extends Ranged {
+interface PrintedMatch extends Ranged {
   file: string;
   ruleId: string;
   metaVariables?: {
@@ -20,10 +20,10 @@ interface Report extends Ranged {
   };
 }
 
-interface Source {
+interface BackendInput {
   path: string;
   text: string;
-  regions: Region[];
+  regions: ParsedRegion[];
 }
 
 const BATCH_FILES = 200;
@@ -93,7 +93,7 @@ export function programBackend(program: AstGrepProgram, signal: AbortSignal): Ba
 /** Halving a batch that fails finds the file to blame, so that it alone is lost. */
 async function scanOrHalve(
   program: AstGrepProgram,
-  sources: Source[],
+  sources: BackendInput[],
   request: MatchRequest,
   scan: Scan<StructureMatch[]>,
 ): Promise<void> {
@@ -116,10 +116,13 @@ async function scanOrHalve(
 /** The program reads only UTF-8, picks a language by extension and obeys comments, so it is given copies. */
 async function scanCopies(
   program: AstGrepProgram,
-  sources: Source[],
+  sources: BackendInput[],
   { matchers, signal }: MatchRequest,
-): Promise<Map<Source, MatchSpan[]>> {
-  const copies = new Map<string, { source: Source; region: Region; offsetOf(byte: number): number }>();
+): Promise<Map<BackendInput, MatchSpan[]>> {
+  const copies = new Map<
+    string,
+    { source: BackendInput; region: ParsedRegion; offsetOf(byte: number): number }
+  >();
   const files: Record<string, string> = {};
   for (const source of sources) {
     for (const region of source.regions) {
@@ -130,9 +133,9 @@ async function scanCopies(
       copies.set(name, { source, region, offsetOf: (byte) => region.start + toUnits(byte) });
     }
   }
-  const spans = new Map<Source, MatchSpan[]>();
+  const spans = new Map<BackendInput, MatchSpan[]>();
   const onOutput = splitRecords("\n", (record) => {
-    const report: Report = JSON.parse(record);
+    const report: PrintedMatch = JSON.parse(record);
     const copy = copies.get(report.file);
     // It searches the scripts of an HTML file unasked, and those have copies of their own.
     if (copy?.region.language !== report.ruleId) return;
@@ -141,7 +144,7 @@ async function scanCopies(
       offsetOf(first.range.byteOffset.start),
       offsetOf(last.range.byteOffset.end),
     ];
-    const { variables } = matchers.get(report.ruleId) as Matcher;
+    const { variables } = matchers.get(report.ruleId) as RuleMatcher;
     const { single = {}, multi = {}, transformed = {} } = report.metaVariables ?? {};
     const captures: Record<string, string> = {};
     for (const name of variables.single) {
@@ -162,7 +165,7 @@ async function scanCopies(
   return spans;
 }
 
-function ruleFile(matchers: ReadonlyMap<string, Matcher>): string {
+function ruleFile(matchers: ReadonlyMap<string, RuleMatcher>): string {
   return Array.from(matchers, ([id, { config }]) => JSON.stringify({ id, language: id, ...config })).join(
     "\n---\n",
   );

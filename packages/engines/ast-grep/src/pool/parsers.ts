@@ -141,11 +141,11 @@ class Pool {
   }
 }
 
-type Item<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];
+type WorkItem<Job extends keyof Jobs> = Parameters<Jobs[Job]>[0];
 type Shared<Job extends keyof Jobs> = Parameters<Jobs[Job]>[1];
 type Result<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
 
-interface RunOptions {
+interface ParseOptions {
   signal?: AbortSignal | undefined;
   /** Nobody is waiting: it runs in processes of its own, at a low priority, and keeps nothing alive. */
   background?: boolean | undefined;
@@ -210,7 +210,7 @@ export class Parsers {
   /** Runs a job on one item, and throws if that fails. */
   async one<Job extends keyof Jobs>(
     job: Job,
-    item: Item<Job>,
+    item: WorkItem<Job>,
     shared: Shared<Job>,
     signal?: AbortSignal,
   ): Promise<Result<Job>> {
@@ -226,9 +226,9 @@ export class Parsers {
   /** Runs a job on each file. One that is too large, has no grammar, or makes the job fail is named as skipped. */
   async eachFile<Job extends keyof Jobs>(
     job: Job,
-    files: readonly (Item<Job> & { path: string; language?: string; text?: string })[],
+    files: readonly (WorkItem<Job> & { path: string; language?: string; text?: string })[],
     shared: Shared<Job>,
-    { signal, background }: RunOptions,
+    { signal, background }: ParseOptions,
   ): Promise<Scan<NonNullable<Result<Job>>>> {
     const grammars = await this.grammars();
     const scan: Scan<NonNullable<Result<Job>>> = { results: new Map(), skipped: [] };

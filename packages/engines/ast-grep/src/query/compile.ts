@@ -2,7 +2,7 @@ import { hasCode, sumBy } from "@dowse/base";
 import { allOf, anyOf, type Needles, NO_NEEDLES, type Problem, type StructureQuery } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 import { compileRegex } from "@dowse/regex";
-import type { Backend, Matcher, PatternNode, RuleConfig } from "../backend.ts";
+import type { Backend, PatternNode, RuleConfig, RuleMatcher } from "../backend.ts";
 import { callShapes } from "../call-shapes.ts";
 import { type Dialect, type PatternReading, readPattern, readSelected } from "./pattern.ts";
 import {
@@ -19,13 +19,13 @@ const MAX_NEEDLES = 32;
 /** Utility rules may call each other in cycles, or so that following them all takes for ever. */
 const MAX_RULES_FOLLOWED = 200;
 
-interface Attempt {
-  matcher: Matcher;
+interface CompiledQuery {
+  matcher: RuleMatcher;
   doubt: Problem | undefined;
   flaws: number;
 }
 
-export type Compiled = Attempt | { invalid: Problem };
+export type Compiled = CompiledQuery | { invalid: Problem };
 
 /** A pattern is the rule that holds only that pattern. */
 export async function readQuery(query: StructureQuery): Promise<{ config: RuleConfig; language?: Language }> {
@@ -33,7 +33,7 @@ export async function readQuery(query: StructureQuery): Promise<{ config: RuleCo
 }
 
 export async function compile(config: RuleConfig, language: Language, backend: Backend): Promise<Compiled> {
-  const attempts: Attempt[] = [];
+  const attempts: CompiledQuery[] = [];
   let invalid: Problem | undefined;
   for (const sigilIndex of backend.sigilIndices(language)) {
     const dialect = { backend, language, sigil: language.patterns?.sigils?.[sigilIndex] ?? "$" };
@@ -58,7 +58,11 @@ export function guessNeedles(config: RuleConfig): Needles {
   return ruleNeedles(config, ofPattern);
 }
 
-async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: number): Promise<Attempt> {
+async function compileWith(
+  written: RuleConfig,
+  dialect: Dialect,
+  sigilIndex: number,
+): Promise<CompiledQuery> {
   const { backend, language } = dialect;
   const readings = new Map<unknown, PatternReading & { written: string }>();
   const config = await mapPatterns(written, async (pattern) => {
@@ -87,7 +91,7 @@ async function compileWith(written: RuleConfig, dialect: Dialect, sigilIndex: nu
       spelledOut(pattern).strictness,
       language.patterns?.keywordsIgnoreCase,
     );
-  const matcher: Matcher = {
+  const matcher: RuleMatcher = {
     config,
     sigilIndex,
     calls: top && spelledOut(topPattern).strictness === undefined ? callShapes(top.nodes) : [],

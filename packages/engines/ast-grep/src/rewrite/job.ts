@@ -20,7 +20,7 @@ import { indentUnit } from "./indent.ts";
 import { MatchReader } from "./match.ts";
 import type { Fix, Rewriter } from "./prepare.ts";
 import { expand, looksBeyondMatch, suppressions } from "./rule-fix.ts";
-import { type Candidate, runTrials } from "./trials.ts";
+import { type RewriteTrial, runTrials } from "./trials.ts";
 
 const INSIDE_ANOTHER = "it lies in what another match changes";
 
@@ -132,7 +132,7 @@ function rewriteView(view: ParseView, code: string, setting: Setting): ViewRewri
 
   // The matches inside one that is left get their turn in the next pass.
   while (nodes.length > 0) {
-    const candidates: (Candidate & { inner: TreeNode[] })[] = [];
+    const candidates: (RewriteTrial & { inner: TreeNode[] })[] = [];
     for (const node of nodes) {
       const previous = candidates.at(-1);
       if (previous && node.start < previous.end) {

@@ -1,7 +1,7 @@
 import type { NapiConfig } from "@ast-grep/napi";
 import type { RewriteRequest } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
-import type { Matcher, PatternNode } from "../backend.ts";
+import type { PatternNode, RuleMatcher } from "../backend.ts";
 import { isMapping, readRuleDocument, refusal } from "../query/rule-document.ts";
 import type { PatternShape } from "./align.ts";
 import { indentUnit } from "./indent.ts";
@@ -20,7 +20,7 @@ export interface Fix {
   allowSyntaxErrors: boolean;
 }
 
-export interface Rewriter extends Matcher {
+export interface Rewriter extends RuleMatcher {
   /** The patterns that may describe a match itself. One that is not sure to comes with the rule that tells. */
   patterns: { shape: PatternShape; onlyIf?: NapiConfig }[];
   commaMakesTuple: boolean;
@@ -29,7 +29,7 @@ export interface Rewriter extends Matcher {
 /** What to put in place of each match, checked against what the query captures. */
 export async function prepareRewrite(
   { query, replacement, allowSyntaxErrors }: RewriteRequest,
-  matchers: ReadonlyMap<string, Matcher>,
+  matchers: ReadonlyMap<string, RuleMatcher>,
 ): Promise<{ rewriters: Map<string, Rewriter>; fix: Fix }> {
   const document = "rule" in query ? await readRuleDocument(query.rule) : undefined;
   const ownVariables = [...matchers.keys()].flatMap((id) => findLanguage(id)?.patterns?.ownVariables ?? []);

@@ -1,7 +1,7 @@
 // What only a rule's fix can do: take in a match's neighbours, and be turned off by a comment.
 import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { DowseError, messageOf, type Span } from "@dowse/base";
-import type { Matcher } from "../backend.ts";
+import type { RuleMatcher } from "../backend.ts";
 import type { TreeNode } from "../syntax/tree.ts";
 import type { Expansion, Fix } from "./prepare.ts";
 
@@ -13,7 +13,7 @@ export function looksBeyondMatch({ expandStart, expandEnd, ruleId }: Fix, code: 
 
 export function expand(
   { native, start, end }: TreeNode,
-  matcher: Matcher,
+  matcher: RuleMatcher,
   { expandStart, expandEnd }: Fix,
 ): Span {
   try {
@@ -31,7 +31,7 @@ function reachedBy(
   { stopBy = "neighbor", ...rule }: Expansion,
   siblings: () => SgNode[],
   nearest: SgNode | null,
-  { config }: Matcher,
+  { config }: RuleMatcher,
 ): SgNode | undefined {
   const fits = (node: SgNode, wanted: unknown): boolean =>
     node.matches({ rule: wanted, utils: config.utils } as NapiConfig);

@@ -8,7 +8,7 @@ import type { PatternMatch } from "./match.ts";
 import { isSound, type Trial, verify } from "./verify.ts";
 
 /** A match and the stretch that its text replaces, which a rule's fix may widen. */
-export interface Candidate extends Span {
+export interface RewriteTrial extends Span {
   match: PatternMatch;
   chooser: Chooser;
   choice?: Choice;
@@ -19,17 +19,17 @@ const MAX_PARSED_CHARACTERS = 2 ** 19;
 
 /**
  * Runs each candidate's chooser to its choice, trying all pending drafts in one parse. A draft whose failure may be
- * another's fault, as the parser's recovery from an error can reach far, is tried again alone. Candidates are in order.
+ * another's fault, as the parser's recovery from an error can reach far, is tried again alone. Trials are in order.
  */
 export function runTrials(
-  candidates: readonly Candidate[],
+  candidates: readonly RewriteTrial[],
   original: { root: TreeNode; errors(): Span[] },
   parse: (text: string) => Pick<Trial, "root" | "errors">,
   language: Language,
 ): void {
-  const pending = new Map<Candidate, Attempt>();
-  const alone = new Set<Candidate>();
-  const advance = (candidate: Candidate, next: IteratorResult<Attempt, Choice>): void => {
+  const pending = new Map<RewriteTrial, Attempt>();
+  const alone = new Set<RewriteTrial>();
+  const advance = (candidate: RewriteTrial, next: IteratorResult<Attempt, Choice>): void => {
     if (!next.done) pending.set(candidate, next.value);
     else {
       candidate.choice = next.value;

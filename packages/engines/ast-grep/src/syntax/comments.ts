@@ -5,7 +5,7 @@ import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { getOrInsert } from "@dowse/base";
 import { factRules } from "@dowse/languages/facts";
 import { applyPatches, blank } from "@dowse/languages/repairs";
-import type { Matcher, PatternNode } from "../backend.ts";
+import type { PatternNode, RuleMatcher } from "../backend.ts";
 import { parse } from "../native.ts";
 import type { Parsed } from "./repair.ts";
 import { spanOf } from "./tree.ts";
@@ -22,7 +22,7 @@ const BRACKET_AFTER_COMMENT = /(?:^|\*\/|-->|\]\]|-\})[ \t]*\(/m;
 const commentRules = new Map<string, Rule[]>();
 
 /** The matches in a tree of the same text without the comments that stand in a pattern's way, if it has any. */
-export function findPastComments(language: string, { root, text }: Parsed, matcher: Matcher): SgNode[] {
+export function findPastComments(language: string, { root, text }: Parsed, matcher: RuleMatcher): SgNode[] {
   // Most excerpts have none, and building the rule below costs more than searching one.
   const comment = factRules[language]?.layout?.comment;
   if (comment && !new RegExp(comment, comment.flags.replace("y", "")).test(text)) return [];

@@ -3,7 +3,7 @@ import { getOrInsert, type Span } from "@dowse/base";
 import type { Needles } from "@dowse/engine";
 import { factRules, type LayoutRules } from "@dowse/languages/facts";
 import { macros } from "@dowse/languages/repairs";
-import type { Matcher } from "../backend.ts";
+import type { RuleMatcher } from "../backend.ts";
 import { possibleCalls } from "../call-shapes.ts";
 import type { Excerpt } from "../layout/excerpt.ts";
 import { Layout } from "../layout/layout.ts";
@@ -25,7 +25,7 @@ interface CodeFindings {
 export function findInCode(
   language: string,
   code: string,
-  matcher: Matcher,
+  matcher: RuleMatcher,
   reach: "own" | "neighbours" | "all" = "own",
 ): CodeFindings {
   const rules = reach === "all" ? undefined : factRules[language]?.layout;
@@ -37,7 +37,10 @@ export function findInCode(
 }
 
 /** The kind of node that every match is, if a match is no more than an item and depends on nothing outside it. */
-function selfContainedKind(language: string, { config, patternNodes: [top] }: Matcher): string | undefined {
+function selfContainedKind(
+  language: string,
+  { config, patternNodes: [top] }: RuleMatcher,
+): string | undefined {
   const kind = top && !top.metavariable ? top.kind : (config.rule as { kind?: unknown }).kind;
   const fileKind = getOrInsert(fileKinds, language, () => String(parse(language, "").kind()));
   if (typeof kind !== "string" || kind === fileKind || kind === "ERROR" || BLOCK_KIND.test(kind))
@@ -53,7 +56,7 @@ export function matchInExcerpt(
   language: string,
   text: string,
   rules: LayoutRules | undefined,
-  matcher: Matcher,
+  matcher: RuleMatcher,
   withNeighbours: boolean = false,
 ): { excerpt: Excerpt; findings: SyntaxFindings } | undefined {
   const kind = selfContainedKind(language, matcher);
@@ -78,7 +81,7 @@ export function matchInExcerpt(
 function likelyLines(
   text: string,
   layout: Layout,
-  { needles, calls, config, patternNodes }: Matcher,
+  { needles, calls, config, patternNodes }: RuleMatcher,
 ): number[] | undefined {
   // Any other rule may be met by the text of a comment.
   const seeksCode =

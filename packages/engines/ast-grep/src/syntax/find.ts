@@ -3,7 +3,7 @@ import { satisfies } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { annotations, blank, macros } from "@dowse/languages/repairs";
 import { escapeRegex } from "@dowse/regex";
-import type { Matcher } from "../backend.ts";
+import type { RuleMatcher } from "../backend.ts";
 import { parse } from "../native.ts";
 import { mayMatch } from "../source-text.ts";
 import { findPastComments } from "./comments.ts";
@@ -31,7 +31,12 @@ export const BLOCK_KIND: RegExp =
   /block|body|compound_statement|(?:declaration|statement)_list|^preproc_(?:if|el)/;
 
 /** `root` is the tree of `code`, if the caller has it. */
-export function findMatches(language: string, code: string, matcher: Matcher, root?: SgNode): SyntaxFindings {
+export function findMatches(
+  language: string,
+  code: string,
+  matcher: RuleMatcher,
+  root?: SgNode,
+): SyntaxFindings {
   const { sigilIndex } = matcher;
   const readable = withoutAnnotations(language, code, matcher);
   const plain = parseRepaired(language, readable, { sigilIndex, root: readable === code ? root : undefined });
@@ -74,7 +79,7 @@ export function findMatches(language: string, code: string, matcher: Matcher, ro
 }
 
 /** A word that the query names has to stay, or nothing could match it. */
-function withoutAnnotations(language: string, code: string, { config }: Matcher): string {
+function withoutAnnotations(language: string, code: string, { config }: RuleMatcher): string {
   const find = annotations[language];
   if (!find) return code;
   const query = JSON.stringify(config);
@@ -86,7 +91,7 @@ function findIn(
   language: string,
   code: string,
   { root, text }: Parsed,
-  { config, sigilIndex }: Matcher,
+  { config, sigilIndex }: RuleMatcher,
 ): SgNode[] {
   const found = root.findAll(config as NapiConfig);
   if (text === code) return found;
@@ -105,7 +110,7 @@ function findIn(
 }
 
 /** Matches in code that leaves out what the pattern spells and the language lets go unsaid. */
-function findShortened(language: string, { root }: Parsed, { config }: Matcher): SgNode[] {
+function findShortened(language: string, { root }: Parsed, { config }: RuleMatcher): SgNode[] {
   const optional = findLanguage(language)?.patterns?.optionalText;
   const rule = config.rule as { pattern?: { context: string } };
   if (!optional || !rule.pattern || rule.pattern.context.search(optional) === -1) return [];
@@ -131,7 +136,7 @@ function unreadablePlaces(
   language: string,
   code: string,
   views: SyntaxFindings["views"],
-  matcher: Matcher,
+  matcher: RuleMatcher,
 ): number[] {
   const errors = views.flatMap((view) => view.errors);
   if (errors.length === 0) return [];
@@ -159,7 +164,7 @@ function unreadablePlaces(
 }
 
 /** In `int __init setup(void)` the macro is an error, but `setup(void)` is read well, and is no call. */
-function unrelatedSignatures(language: string, root: SgNode, { patternNodes }: Matcher): SgNode[] {
+function unrelatedSignatures(language: string, root: SgNode, { patternNodes }: RuleMatcher): SgNode[] {
   const signature = findLanguage(language)?.patterns?.signature;
   if (!signature || patternNodes.length === 0 || patternNodes.some(({ kind }) => kind === signature.kind))
     return [];
@@ -179,7 +184,7 @@ function statementAround(error: SgNode): SgNode {
 }
 
 /** A closer test than the required text: a pattern's names are whole words, and its operators are there too. */
-function holdsTokens(code: string, { patternNodes, config, needles }: Matcher): boolean {
+function holdsTokens(code: string, { patternNodes, config, needles }: RuleMatcher): boolean {
   if (patternNodes.length === 0 || JSON.stringify(config).includes('"strictness"')) return true;
   const isWord = (text: string): boolean =>
     patternNodes.some((node) => node.text === text && /identifier$|^name$/.test(node.kind));

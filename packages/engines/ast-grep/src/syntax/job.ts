@@ -4,7 +4,7 @@ import type { SyntaxFault } from "@dowse/engine";
 import { findLanguage } from "@dowse/languages";
 import { withPlaces } from "../locate.ts";
 import { loadedGrammars } from "../native.ts";
-import { type Region, regionsOf, type SourceText } from "../source-text.ts";
+import { type ParsedRegion, regionsOf, type SourceText } from "../source-text.ts";
 import { parseRepaired } from "./repair.ts";
 import { spanOf } from "./tree.ts";
 
@@ -23,7 +23,7 @@ export function syntaxFaults(file: SourceText): SyntaxFault[] | undefined {
   return faults.length > 0 ? withPlaces(file.text, faults) : undefined;
 }
 
-export function parsableRegions(file: SourceText): Region[] {
+export function parsableRegions(file: SourceText): ParsedRegion[] {
   const grammars = loadedGrammars();
   return regionsOf(file).filter(({ language }) => grammars.has(language));
 }

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { DowseError, messageOf } from "@dowse/base";
 import type { Batch, FromWorker, ToWorker } from "./messages.ts";
 
-type Job = (item: unknown, shared: unknown) => unknown;
+type ParserJob = (item: unknown, shared: unknown) => unknown;
 
 const parent = Number(process.argv[2]);
 let inHand: Batch | undefined;
@@ -25,14 +25,14 @@ process.on("message", async (message: ToWorker) => {
   if (inHand) await workThrough(inHand);
 });
 
-async function load(): Promise<Record<string, Job> | undefined> {
+async function load(): Promise<Record<string, ParserJob> | undefined> {
   try {
     const { jobs } = await import("./jobs.ts");
     const native = await import("../native.ts");
     native.registerGrammars(process.argv.slice(4));
     ({ freeTrees } = native);
     await send({ ready: true });
-    return jobs as Record<string, Job>;
+    return jobs as Record<string, ParserJob>;
   } catch (error) {
     await send({ unloadable: messageOf(error).split("\n")[0] as string });
     return undefined;
@@ -59,7 +59,7 @@ function residentBytes(): number {
   return measured.bytes;
 }
 
-async function attempt(job: Job, item: unknown, shared: unknown): Promise<FromWorker> {
+async function attempt(job: ParserJob, item: unknown, shared: unknown): Promise<FromWorker> {
   try {
     return { value: await job(item, shared) };
   } catch (error) {

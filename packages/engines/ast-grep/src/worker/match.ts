@@ -2,7 +2,7 @@ import type { NapiConfig, SgNode } from "@ast-grep/napi";
 import { messageOf, type Span, shifted } from "@dowse/base";
 import { type StructureMatch, unreadableLine } from "@dowse/engine";
 import { Lines, loadDecoder } from "@dowse/sources";
-import type { Matcher, MatchRequest } from "../backend.ts";
+import type { MatchRequest, RuleMatcher } from "../backend.ts";
 import { locateSpans, type MatchSpan } from "../locate.ts";
 import { parse } from "../native.ts";
 import { readRegions } from "../source-text.ts";
@@ -17,7 +17,7 @@ export async function matchFile(
   const { text, regions } = readRegions(place, file, matchers);
   const unreadable: number[] = [];
   const spans = regions.flatMap(({ language, start, end }) => {
-    const matcher = matchers.get(language) as Matcher;
+    const matcher = matchers.get(language) as RuleMatcher;
     const { findings, spanInCode } = findInCode(language, text.slice(start, end), matcher);
     const inFile = (span: Span): Span => shifted(spanInCode(span), start);
     for (const at of findings.unreadable) unreadable.push(inFile({ start: at, end: at }).start);
@@ -31,7 +31,7 @@ export async function matchFile(
   return result.matches || result.doubt ? result : undefined;
 }
 
-export function objectionTo(matcher: Matcher, language: string): string | undefined {
+export function objectionTo(matcher: RuleMatcher, language: string): string | undefined {
   try {
     parse(language, "", matcher.sigilIndex).find(matcher.config as NapiConfig);
     return undefined;
@@ -44,7 +44,7 @@ function withCaptures(
   node: SgNode,
   text: string,
   inFile: (span: Span) => Span,
-  { variables, unboundLists }: Matcher,
+  { variables, unboundLists }: RuleMatcher,
 ): MatchSpan {
   const textOf = (first: SgNode, last = first): string => {
     const { start, end } = inFile({ start: spanOf(first).start, end: spanOf(last).end });

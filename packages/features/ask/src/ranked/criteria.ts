@@ -16,7 +16,7 @@ import { runsOf, wordsOf } from "@dowse/symbols";
 import type { Document, Passage } from "../rank/passages.ts";
 import { SURE, type TermScanner } from "../words/scanner.ts";
 import { type Wording, wordingOf } from "../words/wording.ts";
-import { type Expression, evaluate, type Leaf, leavesOf } from "./query.ts";
+import { evaluate, type Leaf, leavesOf, type RankedQuery } from "./query.ts";
 
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |#|$)|-- )/;
 
@@ -31,7 +31,7 @@ export class Criteria {
   /** Where words are looked for. Empty for everywhere. */
   private readonly sources: ReadonlySet<string>;
 
-  constructor(private readonly expression: Expression) {
+  constructor(private readonly expression: RankedQuery) {
     const leaves = leavesOf(expression);
     const texts = (wanted: boolean): string[] =>
       leaves.flatMap(({ leaf, isWanted }) =>
@@ -123,7 +123,7 @@ export class Criteria {
     return this.wording.keywords.find(({ text }) => text === word)?.terms ?? [];
   }
 
-  private needlesOf(expression: Expression): Needles {
+  private needlesOf(expression: RankedQuery): Needles {
     if ("all" in expression) return allOf(expression.all.map((part) => this.needlesOf(part)));
     if ("any" in expression) return anyOf(expression.any.map((part) => this.needlesOf(part)));
     if ("not" in expression) return NO_NEEDLES;

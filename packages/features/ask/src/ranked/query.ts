@@ -3,7 +3,7 @@ import { DowseError } from "@dowse/base";
 import { findLanguage } from "@dowse/languages";
 import { INTENTS } from "@dowse/sources";
 
-export type Expression = { all: Expression[] } | { any: Expression[] } | { not: Expression } | Leaf;
+export type RankedQuery = { all: RankedQuery[] } | { any: RankedQuery[] } | { not: RankedQuery } | Leaf;
 
 export interface Leaf {
   field: "word" | "phrase" | Qualifier;
@@ -23,7 +23,7 @@ const SHOWN_AROUND = 40;
 const SYNTAX =
   'Words are all required. Use OR, (groups), -excluded, "a phrase", and qualifiers such as kind:function.';
 
-export function parseQuery(query: string): Expression {
+export function parseQuery(query: string): RankedQuery {
   let at = 0;
   const fail = (problem: string, place: number, hint: string = SYNTAX): never => {
     const start = Math.max(0, place - SHOWN_AROUND);
@@ -42,22 +42,22 @@ export function parseQuery(query: string): Expression {
     return /^($|\)|OR(?=[\s("]|$))/.test(query.slice(at));
   };
 
-  const alternatives = (depth: number): Expression => {
+  const alternatives = (depth: number): RankedQuery => {
     const any = [conjunction(depth)];
     while (take(/^OR/)) any.push(conjunction(depth));
-    return any.length === 1 ? (any[0] as Expression) : { any };
+    return any.length === 1 ? (any[0] as RankedQuery) : { any };
   };
 
-  const conjunction = (depth: number): Expression => {
+  const conjunction = (depth: number): RankedQuery => {
     const all = [term(depth)];
     while (!isAtEndOfTerms()) {
       take(/^AND(?=[\s("]|$)/);
       all.push(term(depth));
     }
-    return all.length === 1 ? (all[0] as Expression) : { all };
+    return all.length === 1 ? (all[0] as RankedQuery) : { all };
   };
 
-  const term = (depth: number): Expression => {
+  const term = (depth: number): RankedQuery => {
     if (isAtEndOfTerms()) fail("A word is missing", at);
     const start = at;
     if (depth > MAX_DEPTH) fail("The query is nested too deeply", start);
@@ -101,7 +101,7 @@ export function parseQuery(query: string): Expression {
 
 /** `undefined` where it depends on a leaf that `test` cannot decide. */
 export function evaluate(
-  expression: Expression,
+  expression: RankedQuery,
   test: (leaf: Leaf) => boolean | undefined,
 ): boolean | undefined {
   if ("field" in expression) return test(expression);
@@ -115,7 +115,7 @@ export function evaluate(
   return results.includes(undefined) ? undefined : !decisive;
 }
 
-export function leavesOf(expression: Expression, isWanted = true): { leaf: Leaf; isWanted: boolean }[] {
+export function leavesOf(expression: RankedQuery, isWanted = true): { leaf: Leaf; isWanted: boolean }[] {
   if ("field" in expression) return [{ leaf: expression, isWanted }];
   if ("not" in expression) return leavesOf(expression.not, !isWanted);
   return ("any" in expression ? expression.any : expression.all).flatMap((part) => leavesOf(part, isWanted));

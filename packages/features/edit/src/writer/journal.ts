@@ -43,7 +43,7 @@ export interface JournalFile extends StoredFile {
   index: number;
 }
 
-interface Manifest {
+interface JournalManifest {
   version: number;
   projects: string[];
   /** Absent in the journals of the first release. */
@@ -61,7 +61,7 @@ export class Journal {
     private stage: Stage,
     /** Starts with the time, so that names sort by age. */
     readonly id: string,
-    private readonly manifest: Manifest,
+    private readonly manifest: JournalManifest,
   ) {}
 
   /** Resolves once the journal is safely on disk, as `pending`. */
@@ -72,7 +72,7 @@ export class Journal {
   ): Promise<Journal> {
     // Later than every other, even if the clock was set back.
     const time = Math.max(Date.now(), timeOf(namesIn(undoFolder(store, "done")).at(-1) ?? "0") + 1 || 0);
-    const manifest: Manifest = { version: VERSION, projects, previewId, files: [] };
+    const manifest: JournalManifest = { version: VERSION, projects, previewId, files: [] };
     const journal = new Journal(store, "draft", `${time}-${randomBytes(4).toString("hex")}`, manifest);
     try {
       mkdirSync(journal.folder, { recursive: true, mode: 0o700 });
@@ -107,7 +107,7 @@ export class Journal {
   static *list(store: Store, stage: Stage, wanted: (projects: string[]) => boolean): Generator<Journal> {
     for (const id of namesIn(undoFolder(store, stage)).reverse()) {
       const path = join(undoFolder(store, stage), id, MANIFEST);
-      const manifest = readJson<Manifest>(path);
+      const manifest = readJson<JournalManifest>(path);
       // Another process may have just moved it, or it may be no journal at all.
       if (!Array.isArray(manifest?.projects) || !wanted(manifest.projects)) continue;
       if (manifest.version > VERSION)

@@ -12,7 +12,7 @@ export interface Texts {
 }
 
 /** Two versions of a tree, wherever they come from: all that `describeChange` needs to know. */
-export interface Change {
+export interface ChangeSet {
   /** In result order. */
   files: readonly ChangedFile[];
   /** Undefined for a file whose symbols are not to be compared, such as a binary one. */
@@ -33,7 +33,7 @@ export function entriesIn(files: readonly DiffFile[]): number {
 }
 
 /** A repository's change, followed by those inside its submodules. */
-export function joinChanges(outer: Change, inner: readonly Change[]): Change {
+export function joinChanges(outer: ChangeSet, inner: readonly ChangeSet[]): ChangeSet {
   const parts = [outer, ...inner];
   const owners = new Map(parts.flatMap((part) => part.files.map((file) => [file, part])));
   return {
@@ -41,7 +41,7 @@ export function joinChanges(outer: Change, inner: readonly Change[]): Change {
     patches: async () => (await Promise.all(parts.map((part) => part.patches()))).flat(),
     async texts(files) {
       const texts = new Map<ChangedFile, Texts | undefined>();
-      for (const [part, own] of groupBy(files, (file) => owners.get(file) as Change)) {
+      for (const [part, own] of groupBy(files, (file) => owners.get(file) as ChangeSet)) {
         const found = await part.texts(own);
         for (const [index, file] of own.entries()) texts.set(file, found[index]);
       }

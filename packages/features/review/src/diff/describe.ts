@@ -1,7 +1,7 @@
 import { sumBy } from "@dowse/base";
 import { type Budget, type PagePosition, positionOf, type Request, Style } from "@dowse/core";
 import { pageOfPatch } from "@dowse/core/git";
-import { type Change, entriesIn } from "./change.ts";
+import { type ChangeSet, entriesIn } from "./change.ts";
 import type { DiffExport, DiffFile, DiffInput, DiffOutput } from "./operation.ts";
 import { renderExport, renderFile } from "./render.ts";
 import { TRUNCATION_STEPS } from "./truncation.ts";
@@ -26,7 +26,7 @@ type Wanted = Pick<DiffInput, "view" | "path" | "budget" | "offset" | "outputFor
  */
 export async function describeChange(
   request: Request,
-  change: Change,
+  change: ChangeSet,
   input: Wanted,
   isBrief: boolean = false,
 ): Promise<DiffOutput> {
@@ -52,7 +52,7 @@ export async function describeChange(
   return { ...head, files: [], ...positionOf(0, 1, 0) };
 }
 
-async function patchView(request: Request, change: Change, offset: number, room: Budget): Promise<Page> {
+async function patchView(request: Request, change: ChangeSet, offset: number, room: Budget): Promise<Page> {
   const patches = await change.patches();
   // In JSON, the page's files are listed as well.
   const page = pageOfPatch(request, patches.join(""), offset, room.share(room.isJson ? 0.55 : 1));
@@ -67,7 +67,7 @@ async function patchView(request: Request, change: Change, offset: number, room:
 
 async function symbolsView(
   request: Request,
-  change: Change,
+  change: ChangeSet,
   { budget, path, offset = 1 }: Wanted,
   room: Budget,
 ): Promise<Page> {
@@ -112,7 +112,7 @@ async function symbolsView(
 
 async function addImpact(
   request: Request,
-  change: Change,
+  change: ChangeSet,
   files: DiffFile[],
   withTests: boolean,
 ): Promise<Pick<DiffOutput, "tests" | "testCount" | "testDepth">> {

@@ -8,7 +8,7 @@ import { sourceFile, Tier } from "@dowse/sources";
 import { dottedName, parseLocator, qualifiedName, symbolAsPath, symbolsOfText } from "@dowse/symbols";
 import { diffArrays } from "diff";
 import { hunksBetween } from "../symbol-text.ts";
-import { type Change, joinChanges } from "./change.ts";
+import { type ChangeSet, joinChanges } from "./change.ts";
 import { describeChange } from "./describe.ts";
 import { GitChange, pathFilter, unknownPath } from "./git-change.ts";
 import type { DiffInput, DiffOutput } from "./operation.ts";
@@ -25,7 +25,8 @@ export async function runDiff(given: DiffInput, request: Request): Promise<DiffO
   const sides = { ...(await resolveSides(checkout.repository, input)), untracked: true };
   const isWanted = pathFilter(within, input.filePattern, within || checkout.pathOf(checkout.folder));
   return withChanges([{ checkout, sides }], { within, isWanted }, [], async ([own, ...inSubmodules]) => {
-    const change = inSubmodules.length === 0 ? (own as Change) : joinChanges(own as Change, inSubmodules);
+    const change =
+      inSubmodules.length === 0 ? (own as ChangeSet) : joinChanges(own as ChangeSet, inSubmodules);
     if (change.files.length === 0 && within !== "") await refuseUnknown(checkout, sides, within);
     request.report.explain("listed the changed files");
     return describeChange(request, symbol ? await narrowToSymbol(request, change, symbol) : change, input);
@@ -36,8 +37,8 @@ export async function runDiff(given: DiffInput, request: Request): Promise<DiffO
 function withChanges(
   [next, ...pending]: readonly { checkout: Checkout; sides: Sides }[],
   scope: { within: string; isWanted(path: string): boolean },
-  done: readonly Change[],
-  work: (changes: readonly Change[]) => Promise<DiffOutput>,
+  done: readonly ChangeSet[],
+  work: (changes: readonly ChangeSet[]) => Promise<DiffOutput>,
 ): Promise<DiffOutput> {
   if (!next) return work(done);
   const { checkout, sides } = next;
@@ -138,7 +139,7 @@ interface DiffedSymbol {
   absence?: DowseError;
 }
 
-interface Side {
+interface DiffSide {
   /** With their ends. */
   lines: string[];
   /** The symbol's declarations. */
@@ -162,12 +163,12 @@ async function diffedSymbol(
 /** The part of one file's change that lies in the symbol. */
 async function narrowToSymbol(
   request: Request,
-  change: Change,
+  change: ChangeSet,
   { name, absence }: DiffedSymbol,
-): Promise<Change> {
+): Promise<ChangeSet> {
   const [file] = change.files;
   const [texts] = file ? await change.texts([file]) : [];
-  const sideOf = async (path = "", text = ""): Promise<Side> => {
+  const sideOf = async (path = "", text = ""): Promise<DiffSide> => {
     const symbols = (text && (await symbolsOfText(request, path, text))?.symbols) || [];
     const named = symbols.filter((symbol) => qualifiedName(symbol) === name);
     const isEnding = (symbol: SymbolFact): boolean =>
@@ -202,8 +203,8 @@ async function narrowToSymbol(
 }
 
 /** The new file with only the symbol's changes undone. Hunks from it have the new file's line numbers. */
-function withSymbolUnchanged(before: Side, after: Side): string {
-  const holds = ({ parts }: Side, at: number): boolean => parts.some((part) => holdsLine(part, at));
+function withSymbolUnchanged(before: DiffSide, after: DiffSide): string {
+  const holds = ({ parts }: DiffSide, at: number): boolean => parts.some((part) => holdsLine(part, at));
   const kept: string[] = [];
   let [oldLine, newLine] = [1, 1];
   for (const { value, added, removed } of diffArrays(before.lines, after.lines)) {

@@ -6,12 +6,12 @@ import { type Comparison, compare, type FileChange, INDEX, WORK_TREE } from "@do
 import type { ProjectVersion } from "@dowse/references";
 import { compileFilters, sourceFile } from "@dowse/sources";
 import { isRegular, withTexts } from "../contents.ts";
-import type { Change, ChangedFile, Texts } from "./change.ts";
+import type { ChangedFile, ChangeSet, Texts } from "./change.ts";
 
 /** A version that differs from the working tree in more files than this is not held in memory. */
 const MAX_OVERLAID_FILES = 10_000;
 
-export class GitChange implements Change {
+export class GitChange implements ChangeSet {
   readonly files: readonly ChangedFile[];
   private readonly origins = new Map<ChangedFile, FileChange>();
 

@@ -5,7 +5,7 @@ import { CALLABLE_KINDS } from "@dowse/engine";
 import { findStaleUses, findTestsReaching, type ProjectVersion } from "@dowse/references";
 import { sourceFile, Tier } from "@dowse/sources";
 import { isInDocument } from "@dowse/symbols";
-import type { Change } from "./change.ts";
+import type { ChangeSet } from "./change.ts";
 import { withoutCarriedMembers } from "./compare-symbols.ts";
 import type { DiffFile, DiffOutput, DiffSymbol } from "./operation.ts";
 
@@ -16,7 +16,7 @@ const MAX_TESTS = 20;
 export async function addCallers(
   request: Request,
   files: readonly DiffFile[],
-  change: Change,
+  change: ChangeSet,
   after: ProjectVersion,
 ): Promise<void> {
   const changed = changedSymbols(files);

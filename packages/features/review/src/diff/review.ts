@@ -4,7 +4,7 @@ import { mayHaveLanguage } from "@dowse/languages";
 import { codeView } from "@dowse/sources";
 import { isInDocument, symbolsOfText } from "@dowse/symbols";
 import { Version } from "../symbol-text.ts";
-import { type Change, type ChangedFile, entriesIn, type Texts } from "./change.ts";
+import { type ChangedFile, type ChangeSet, entriesIn, type Texts } from "./change.ts";
 import { compareSymbols, withoutCarriedMembers } from "./compare-symbols.ts";
 import type { DiffFile, DiffSymbol } from "./operation.ts";
 
@@ -22,7 +22,7 @@ interface Review {
 /** Compares files in order, until time runs out or there are `pageFiles` of them from the entry at `offset` on. */
 export async function reviewFiles(
   request: Request,
-  change: Change,
+  change: ChangeSet,
   offset: number,
   pageFiles: number,
 ): Promise<Review> {
@@ -51,7 +51,7 @@ export async function reviewFiles(
   return { files, first };
 }
 
-function covered(file: DiffFile, { covers }: Change): DiffFile {
+function covered(file: DiffFile, { covers }: ChangeSet): DiffFile {
   const { topLevel: _, symbols, ...rest } = file;
   return covers && symbols ? { ...rest, symbols: symbols.filter(covers) } : file;
 }

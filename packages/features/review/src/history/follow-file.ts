@@ -74,7 +74,7 @@ async function withOrigin({ repository }: Checkout, touch: Touch, file: FileChan
 /** For a merge that made a version of its own: by joining edits from two sides, or in resolving a conflict. */
 export const MERGED = "merge: differs from each parent";
 
-interface Step {
+interface HistoryStep {
   hash: string;
   detail?: string | undefined;
   lines?: string[];
@@ -84,7 +84,7 @@ interface Step {
 
 /** The commits found so far, newest first. It outlasts a deadline, so that a slow walk still has an answer. */
 export class Trail {
-  readonly steps: Step[] = [];
+  readonly steps: HistoryStep[] = [];
 
   constructor(private readonly wanted: number) {}
 
@@ -92,7 +92,7 @@ export class Trail {
     return this.steps.length >= this.wanted;
   }
 
-  add(step: Step): "stop" | undefined {
+  add(step: HistoryStep): "stop" | undefined {
     this.steps.push(step);
     return this.isFull ? "stop" : undefined;
   }

@@ -7,7 +7,7 @@ import { lineRange, parseLocator } from "@dowse/symbols";
 import { withTexts } from "../contents.ts";
 import { followFile, MERGED, stopAtSecret, Trail } from "./follow-file.ts";
 import type { HistoryInput, HistoryOutput } from "./operation.ts";
-import { asCommitted, findSubject, type Subject, symbolSubject } from "./subject.ts";
+import { asCommitted, findSubject, type HistorySubject, symbolSubject } from "./subject.ts";
 import { SymbolHistory } from "./symbol-history.ts";
 import { findText } from "./text-history.ts";
 
@@ -82,14 +82,14 @@ export async function runHistory(input: HistoryInput, request: Request): Promise
   };
 }
 
-async function wasEverThere({ checkout, path }: Subject, head: string): Promise<boolean> {
+async function wasEverThere({ checkout, path }: HistorySubject, head: string): Promise<boolean> {
   return (
     (await checkout.repository.text(["rev-list", "--max-count=1", "--full-history", head, "--", path])) !== ""
   );
 }
 
 /** `Cart.add` could have been a deleted file, so it is taken for a symbol only once history has no such file. */
-function bareSymbol(request: Request, written: string): Promise<Subject> {
+function bareSymbol(request: Request, written: string): Promise<HistorySubject> {
   if (parseLocator(request, written, "symbol").symbol !== undefined) return symbolSubject(request, written);
   throw new DowseError(
     "bad_path",
@@ -98,7 +98,7 @@ function bareSymbol(request: Request, written: string): Promise<Subject> {
   );
 }
 
-async function follow(subject: Subject, head: string, trail: Trail): Promise<void> {
+async function follow(subject: HistorySubject, head: string, trail: Trail): Promise<void> {
   const { checkout, symbol } = subject;
   const { request, repository } = checkout;
   if (subject.onDisk === "folder") {
@@ -136,7 +136,11 @@ function detailOf(checkout: Checkout, { status, oldPath, parents }: FileChange):
 }
 
 /** Returns the lines that are not committed, if any. */
-async function blameLines(subject: Subject, head: string, trail: Trail): Promise<string[] | undefined> {
+async function blameLines(
+  subject: HistorySubject,
+  head: string,
+  trail: Trail,
+): Promise<string[] | undefined> {
   const { checkout, path, range } = subject;
   if (!subject.onDisk)
     throw new DowseError(

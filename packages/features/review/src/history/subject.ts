@@ -9,7 +9,7 @@ import { parseLocator, qualifiedName, resolveSymbol } from "@dowse/symbols";
 const MAX_FILE_BYTES = 2 ** 28;
 
 /** What a history is asked of, as the working tree has it. */
-export interface Subject {
+export interface HistorySubject {
   checkout: Checkout;
   /** In the repository; `""` for all of it. */
   path: string;
@@ -19,14 +19,18 @@ export interface Subject {
   symbol?: string;
 }
 
-export async function findSubject(request: Request, written: string | undefined): Promise<Subject> {
+export async function findSubject(request: Request, written: string | undefined): Promise<HistorySubject> {
   if (written === undefined)
     return { checkout: (await openAround(request)).checkout, path: "", onDisk: "folder" };
   const locator = parseLocator(request, written);
   if (locator.symbol !== undefined) return symbolSubject(request, written);
   const { checkout, path } = await openAround(request, locator.path);
   const stats = statSync(checkout.absolute(path), { throwIfNoEntry: false });
-  const subject: Subject = { checkout, path, onDisk: stats && (stats.isDirectory() ? "folder" : "file") };
+  const subject: HistorySubject = {
+    checkout,
+    path,
+    onDisk: stats && (stats.isDirectory() ? "folder" : "file"),
+  };
   if (!locator.lines) return subject;
   const text = readListedText(checkout.absolute(path), MAX_FILE_BYTES, request.encoding);
   if (text === undefined)
@@ -45,7 +49,7 @@ export async function findSubject(request: Request, written: string | undefined)
   return { ...subject, range: { line: locator.lines.line, endLine: Math.min(locator.lines.endLine, count) } };
 }
 
-export async function symbolSubject(request: Request, written: string): Promise<Subject> {
+export async function symbolSubject(request: Request, written: string): Promise<HistorySubject> {
   const { path, symbol } = (await resolveSymbol(request, written)).definition;
   const range = { line: symbol.line, endLine: symbol.endLine };
   return { ...(await openAround(request, path)), onDisk: "file", range, symbol: qualifiedName(symbol) };
@@ -53,7 +57,7 @@ export async function symbolSubject(request: Request, written: string): Promise<
 
 /** Where a file and some of its lines are in `head`, before the renames and edits that are not committed. */
 export async function asCommitted(
-  { checkout, path, range }: Subject,
+  { checkout, path, range }: HistorySubject,
   head: string,
 ): Promise<{ path: string; hash?: string | undefined; range?: LineRange | undefined }> {
   const { repository } = checkout;

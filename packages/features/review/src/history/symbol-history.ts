@@ -14,7 +14,7 @@ const BATCH_COMMITS = 16;
 const MAX_FILES_SEARCHED = 200;
 
 /** By the hash of each version. */
-type Texts = Map<string | undefined, string | undefined>;
+type RevisionTexts = Map<string | undefined, string | undefined>;
 
 /** A symbol in one version of its file: with its overloads, whose order and number may change. */
 interface Found {
@@ -104,7 +104,7 @@ export class SymbolHistory {
   private async *commits(
     start: string,
     path: string,
-  ): AsyncGenerator<{ hash: string; file: FileChange; texts: Texts }> {
+  ): AsyncGenerator<{ hash: string; file: FileChange; texts: RevisionTexts }> {
     // git cannot be paused, so it is asked again for more when the first few are not enough.
     for (let [done, most] = [0, FIRST_WALK]; ; most *= 8) {
       const touches: { hash: string; file: FileChange }[] = [];
@@ -155,7 +155,7 @@ export class SymbolHistory {
     return undefined;
   }
 
-  private async textsOf(files: readonly FileChange[]): Promise<Texts> {
+  private async textsOf(files: readonly FileChange[]): Promise<RevisionTexts> {
     const { checkout } = this;
     const versions = await withTexts(checkout, blobsOf(files));
     for (const { path, problem } of versions)

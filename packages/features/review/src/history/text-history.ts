@@ -3,7 +3,7 @@ import type { Checkout } from "@dowse/core/git";
 import { type FileChange, readLog, type Touch, walkLog } from "@dowse/git";
 import { blobsOf, withTexts } from "../contents.ts";
 import { followFile, type Trail } from "./follow-file.ts";
-import { asCommitted, type Subject } from "./subject.ts";
+import { asCommitted, type HistorySubject } from "./subject.ts";
 
 const FILES_NAMED = 5;
 const BATCH_FILES = 64;
@@ -12,7 +12,12 @@ const BATCH_FILES = 64;
 type Counts = Map<string | undefined, number>;
 
 /** git picks the commits that changed how often the text occurs, and merges are looked into afterwards. */
-export async function findText(subject: Subject, head: string, query: string, trail: Trail): Promise<void> {
+export async function findText(
+  subject: HistorySubject,
+  head: string,
+  query: string,
+  trail: Trail,
+): Promise<void> {
   const { checkout } = subject;
   const needle = query.replaceAll("\r\n", "\n");
   if (subject.onDisk === "file") return findInFile(subject, head, needle, trail);
@@ -41,7 +46,12 @@ export async function findText(subject: Subject, head: string, query: string, tr
 }
 
 /** Counts in each version of the file, since `git log -S --follow` loses edits that a rename on another branch passed by. */
-async function findInFile(subject: Subject, head: string, needle: string, trail: Trail): Promise<void> {
+async function findInFile(
+  subject: HistorySubject,
+  head: string,
+  needle: string,
+  trail: Trail,
+): Promise<void> {
   const { checkout } = subject;
   const { path } = await asCommitted({ ...subject, range: undefined }, head);
   const changes: { hash: string; file: FileChange }[] = [];

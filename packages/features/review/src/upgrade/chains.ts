@@ -1,37 +1,37 @@
 // Follows a `Chain`, the facts' record of how a value is reached, to what it names.
 import { CALLABLE_KINDS, type Chain, plainChain, splitChain, TYPE_KINDS } from "@dowse/engine";
-import { type CodeFile, type Declaration, type Item, memberOf } from "./items.ts";
+import { type CodeFile, type Item, type ItemDeclaration, memberOf } from "./items.ts";
 
 /** No real chain needs more declarations followed, so this ends one that is defined by itself. */
 const MAX_DEPTH = 16;
 
 /** A type stands for its instances too. */
-export interface Value {
+export interface ApiValue {
   item: Item;
   /** How many collections or wrappers lie around it. */
   wraps: number;
   /** What it was taken from as a member, which is what a method means by its own type. */
-  owner?: Value | undefined;
+  owner?: ApiValue | undefined;
   /** It is the values of a mapping, which are not what a loop over that gives. */
   isMapping?: boolean;
   /** It is what a built-in method of a wrapper is about to give. */
   awaitsCall?: boolean;
 }
 
-interface Place {
+interface ChainScope {
   file: CodeFile;
   scope: number | undefined;
-  self?: Value | undefined;
+  self?: ApiValue | undefined;
   depth: number;
 }
 
 /** Undefined where the chain cannot be followed. */
-export function follow(chain: Chain, file: CodeFile, scope: number | undefined): Value | undefined {
+export function follow(chain: Chain, file: CodeFile, scope: number | undefined): ApiValue | undefined {
   return followChain(chain, { file, scope, depth: 0 });
 }
 
 /** What has the members of a value: the value itself or, for a variable or a property, its type. */
-export function holderOf(value: Value | undefined, name: string, depth: number = 0): Value | undefined {
+export function holderOf(value: ApiValue | undefined, name: string, depth: number = 0): ApiValue | undefined {
   if (!value || value.wraps > 0 || value.item.kind !== "declaration" || isType(value.item)) return value;
   return memberOf(value.item, name) ? value : (holderOf(typeOf(value, depth), name, depth + 1) ?? value);
 }
@@ -52,11 +52,11 @@ export function baseOf(type: Item | undefined): Item | undefined {
   return follow(symbol.supertypes?.[0] ?? "?", file, symbol.parent)?.item;
 }
 
-export function isType({ parts }: Declaration): boolean {
+export function isType({ parts }: ItemDeclaration): boolean {
   return parts.some(({ symbol }) => TYPE_KINDS.has(symbol.kind));
 }
 
-function followChain(chain: Chain, place: Place): Value | undefined {
+function followChain(chain: Chain, place: ChainScope): ApiValue | undefined {
   if (place.depth > MAX_DEPTH) return undefined;
   const { head, alternatives, steps } = splitChain(plainChain(chain));
   if (!alternatives)
@@ -64,7 +64,7 @@ function followChain(chain: Chain, place: Place): Value | undefined {
   const [form = "", ...rest] = steps;
   if (form === ":") {
     const values = followChain(`${alternatives[1]} *`, place);
-    return rest.reduce<Value | undefined>(
+    return rest.reduce<ApiValue | undefined>(
       (value, step) => value && take(step, value, place),
       values && { ...values, isMapping: true },
     );
@@ -74,7 +74,7 @@ function followChain(chain: Chain, place: Place): Value | undefined {
   return alternatives.map((one) => followChain([one, ...steps].join(" "), place)).find(Boolean);
 }
 
-function start(head: string, { file, scope, self, depth }: Place): Value | undefined {
+function start(head: string, { file, scope, self, depth }: ChainScope): ApiValue | undefined {
   const { tree, facts } = file;
   const [, word, index] = /^(this|super|)(?:@(\d+))?$/.exec(head) ?? [];
   if (head.startsWith('"')) return plain(tree.resolveModule(decodeURIComponent(head.slice(1)), file, scope));
@@ -91,7 +91,7 @@ function start(head: string, { file, scope, self, depth }: Place): Value | undef
   return undefined;
 }
 
-function take(step: string, value: Value, place: Place): Value | undefined {
+function take(step: string, value: ApiValue, place: ChainScope): ApiValue | undefined {
   const { item, wraps } = value;
   if (item.kind === "foreign") return value;
   if (step === "!" || step === "<>") return value;
@@ -125,13 +125,13 @@ function take(step: string, value: Value, place: Place): Value | undefined {
 }
 
 /** A CommonJS module can be a function. */
-function callModule({ item }: Value, place: Place): Value | undefined {
+function callModule({ item }: ApiValue, place: ChainScope): ApiValue | undefined {
   const whole = memberOf(item, "default");
   return whole?.kind === "declaration" ? take("()", { item: whole, wraps: 0 }, place) : undefined;
 }
 
 /** What a variable holds, or a function returns. */
-function typeOf({ item, owner }: Value, depth: number): Value | undefined {
+function typeOf({ item, owner }: ApiValue, depth: number): ApiValue | undefined {
   const part = item.kind === "declaration" ? item.parts.find(({ symbol }) => symbol.type) : undefined;
   if (!part) return undefined;
   const { file, symbol } = part;
@@ -139,6 +139,6 @@ function typeOf({ item, owner }: Value, depth: number): Value | undefined {
   return followChain(symbol.type as Chain, { file, scope: symbol.parent, self, depth: depth + 1 });
 }
 
-function plain(item: Item | undefined): Value | undefined {
+function plain(item: Item | undefined): ApiValue | undefined {
   return item && { item, wraps: 0 };
 }

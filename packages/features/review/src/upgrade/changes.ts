@@ -7,7 +7,7 @@ import { narrowed } from "../diff/truncation.ts";
 import { declarationOf } from "../symbol-text.ts";
 import { isType, unaliased } from "./chains.ts";
 import type { CodeTree } from "./code-tree.ts";
-import { type Declaration, type Item, type ItemPart, memberOf } from "./items.ts";
+import { type Item, type ItemDeclaration, type ItemPart, memberOf } from "./items.ts";
 import { differences, type Signature, signatureOf, takes } from "./signatures.ts";
 
 const IMPLEMENTED_KINDS = ["interface", "trait", "protocol"];
@@ -174,10 +174,10 @@ function detailsOf(old: Item, now: Item): string[] {
 }
 
 /** The members that an interface newly asks of whoever implements it. */
-function newDuties(old: Declaration, now: Declaration): string[] {
+function newDuties(old: ItemDeclaration, now: ItemDeclaration): string[] {
   const isRequired = ({ file, symbol }: ItemPart): boolean =>
     file.rules.api?.required?.test(file.lines.slice(symbol.nameLine - 1, symbol.endLine).join(" ")) ?? false;
-  const duties = (type: Declaration): string[] =>
+  const duties = (type: ItemDeclaration): string[] =>
     [...type.tree.membersOf(type)].flatMap(([name, member]) => {
       const item = member.item();
       return item?.kind === "declaration" && item.parts.some(isRequired) ? name : [];

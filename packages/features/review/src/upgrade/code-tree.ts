@@ -15,9 +15,9 @@ import type { ModuleFinder, ModuleLocation, ProjectFiles } from "@dowse/language
 import { follow } from "./chains.ts";
 import {
   CodeFile,
-  type Declaration,
   type Foreign,
   type Item,
+  type ItemDeclaration,
   type ItemPart,
   isConstructor,
   isHidden,
@@ -253,7 +253,12 @@ export class CodeTree {
     const byName = groupBy(parts, ({ symbol }) => symbol.name);
     for (const [name, same] of byName) {
       const [{ file, symbol }] = same as [ItemPart];
-      const declaration: Declaration = { kind: "declaration", tree: this, name, parts: same as [ItemPart] };
+      const declaration: ItemDeclaration = {
+        kind: "declaration",
+        tree: this,
+        name,
+        parts: same as [ItemPart],
+      };
       // `mod fruit;` stands for a file.
       const isFile = symbol.kind === "module" && symbol.line === symbol.endLine;
       const child = isFile ? this.childOf(this.moduleOf(file), name) : undefined;
@@ -286,7 +291,7 @@ export class CodeTree {
     }
   }
 
-  private addMembers(members: Members, item: Declaration): void {
+  private addMembers(members: Members, item: ItemDeclaration): void {
     const [first] = item.parts;
     const detached = (this.detached.get(item.name) ?? []).filter(
       ({ file, symbol }) => this.lookUp(item.name, file, symbol.parent) === item,

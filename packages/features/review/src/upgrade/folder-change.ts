@@ -6,7 +6,7 @@ import { Checkout, GitProgram, inResultOrder } from "@dowse/core/git";
 import { type Comparison, compare, type FileChange, gitFailure, Repository, runGit } from "@dowse/git";
 import { sourceFile } from "@dowse/sources";
 import type { Target } from "@dowse/targets";
-import type { Change } from "../diff/change.ts";
+import type { ChangeSet } from "../diff/change.ts";
 import { GitChange, pathFilter, unknownPath } from "../diff/git-change.ts";
 import type { DiffInput } from "../diff/operation.ts";
 
@@ -18,7 +18,7 @@ export async function compareTargets<Result>(
   request: Request,
   { before, after }: { before: Target; after: Target },
   input: DiffInput,
-  work: (change: Change) => Promise<Result>,
+  work: (change: ChangeSet) => Promise<Result>,
 ): Promise<Result> {
   const git = await request.store.open(GitProgram).path();
   return inScratchFolder("versions", async (gitDir) => {

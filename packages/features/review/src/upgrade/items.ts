@@ -39,7 +39,7 @@ export interface Module {
 }
 
 /** All that one scope declares under one name, such as a function's overloads. */
-export interface Declaration {
+export interface ItemDeclaration {
   kind: "declaration";
   tree: CodeTree;
   name: string;
@@ -60,7 +60,7 @@ export interface Foreign {
   line: number;
 }
 
-export type Item = Module | Declaration | Foreign;
+export type Item = Module | ItemDeclaration | Foreign;
 
 export interface Member {
   /** Lazy, because modules import each other. Undefined for an import of something that its module lacks. */

@@ -15,7 +15,7 @@ export interface Signature {
   rules: ApiRules;
 }
 
-export interface Arguments {
+export interface CallArguments {
   positional: number;
   named: string[];
   /** One of them stands for any number. */
@@ -59,7 +59,7 @@ export function argumentsAt(
   line: number,
   column: number,
   name: string,
-): Arguments | undefined {
+): CallArguments | undefined {
   const list = listAfter(file, line, column + name.length, /^\s*(\?\.|::)?(<[^()]*>|\[[^()]*\])?\s*/);
   if (!list) return undefined;
   const { items, rest } = list;
@@ -89,7 +89,7 @@ export function differences(olds: Signature[], news: Signature[]): string[] {
   return [...new Set(gone.map((old) => `the overload (${written(old)}) is gone`))];
 }
 
-export function breakageOf(call: Arguments, olds: Signature[], news: Signature[]): Breakage {
+export function breakageOf(call: CallArguments, olds: Signature[], news: Signature[]): Breakage {
   const fitted = olds.filter((old) => bind(call, old));
   // The call was misread, or the language does not count arguments.
   if (fitted.length === 0) return differences(olds, news).length > 0 ? "possible" : undefined;
@@ -104,12 +104,15 @@ export function passesOn(keyword: string, signatures: Signature[]): boolean {
   );
 }
 
-export function fits(call: Arguments, signatures: Signature[]): boolean {
+export function fits(call: CallArguments, signatures: Signature[]): boolean {
   return signatures.some((signature) => bind(call, signature));
 }
 
 /** The parameter that takes each argument, or undefined if the call does not fit. */
-function bind({ positional, named, isOpen }: Arguments, { parameters }: Signature): Parameter[] | undefined {
+function bind(
+  { positional, named, isOpen }: CallArguments,
+  { parameters }: Signature,
+): Parameter[] | undefined {
   const byPosition = parameters.filter(({ by }) => by !== "name");
   const byName = parameters.filter(({ by }) => by !== "position");
   const bound = [
@@ -124,7 +127,7 @@ function bind({ positional, named, isOpen }: Arguments, { parameters }: Signatur
   return isWhole && !isTwice && bound.every((one) => one !== undefined) ? bound : undefined;
 }
 
-function meansTheSame(call: Arguments, old: Signature, now: Signature): boolean {
+function meansTheSame(call: CallArguments, old: Signature, now: Signature): boolean {
   const [before = [], after] = [bind(call, old), bind(call, now)];
   if (!after || (call.usesResult && !keepsResult(old, now))) return false;
   return before.every((was, index) => {

@@ -3,7 +3,7 @@ import { aside, type Request, type Store } from "@dowse/core";
 import { type FactsRequest, type FileFacts, type FileText, type Focus, isDeclined } from "@dowse/engine";
 import type { Language } from "@dowse/languages";
 
-export interface Extraction {
+export interface ExtractedFacts {
   engine: string;
   /** By path. A file in neither map has nothing that the engine can report. */
   facts: Map<string, FileFacts>;
@@ -36,7 +36,7 @@ export async function extract(
   language: Language,
   texts: readonly (FileText & { focus?: Focus | undefined })[],
   hints: Pick<FactsRequest, "outline" | "background">,
-): Promise<Extraction> {
+): Promise<ExtractedFacts> {
   const { engines } = request.store;
   const files = texts.map(({ path, text, focus }) => ({ path, language: language.id, text, focus }));
   const declined = new Set<string>();

@@ -36,7 +36,7 @@ const OVERVIEW_HEADING = 45;
 const SHARES = { packages: 0.2, calls: 0.05, everyFile: 0.45, unlisted: 0.1 };
 
 export async function mapFolder(input: OutlineInput, request: Request): Promise<OutlineOutput> {
-  const survey = await FolderSurvey.of(request, input.path);
+  const survey = await FolderInventory.of(request, input.path);
   const { source, path: top } = request.access.locate(input.path);
   const tokens = input.budget ?? DEFAULT_TOKENS[request.budget.isJson ? "json" : "text"];
   const given = request.budget
@@ -134,7 +134,7 @@ function mainFiles(all: readonly SurveyedFile[], { root }: Source): readonly Sur
 }
 
 /** By how many other files use the name, shared among its namesakes. Each further one from a file counts for less. */
-function ranked({ files, users, definers }: FolderSurvey) {
+function ranked({ files, users, definers }: FolderInventory) {
   const scored = [...files.values()].flatMap((file) =>
     file.definitions
       .map((definition) => {
@@ -182,7 +182,7 @@ interface SurveyedFile {
 }
 
 /** What a folder defines, and how the rest of its source uses those names. Only counts are kept of each file. */
-class FolderSurvey {
+class FolderInventory {
   readonly files = new Map<SourceFile, SurveyedFile>();
   /** By name: how many files use it, and how many define it. */
   readonly users = new Map<string, number>();
@@ -196,13 +196,13 @@ class FolderSurvey {
     private readonly firstTier: Tier | undefined,
   ) {}
 
-  static async of(request: Request, path: string | undefined): Promise<FolderSurvey> {
+  static async of(request: Request, path: string | undefined): Promise<FolderInventory> {
     const { source, files: all } = await selectCode(request, { path });
     // A map is of the project, and not of the dependencies that it keeps a copy of.
     const own = all.filter(({ intent }) => intent !== "vendor");
     const files = own.length > 0 ? own : all;
     const code = files.filter((file) => isCode(source, file));
-    const survey = new FolderSurvey(source, code[0]?.tier);
+    const survey = new FolderInventory(source, code[0]?.tier);
     for (const file of files) survey.files.set(file, { file, definitions: [] });
     const seen = await visit(request, source, code, FOLDER_TIME_MS, (loaded) => survey.addOwn(loaded));
     if (seen < code.length) {

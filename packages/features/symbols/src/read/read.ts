@@ -15,7 +15,7 @@ const HEADING_CHARACTERS = 100;
 /** For a reply to a model. */
 const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
 
-type Passage = Omit<ReadItem, "text" | "endLine"> & { lines: string[] };
+type ItemLines = Omit<ReadItem, "text" | "endLine"> & { lines: string[] };
 
 export async function runRead(locators: readonly string[], request: Request): Promise<ReadOutput> {
   const taken = request.options.budgeted ? locators.slice(0, LIMITS.items) : locators;
@@ -26,7 +26,7 @@ export async function runRead(locators: readonly string[], request: Request): Pr
       `One call reads ${LIMITS.items} items. Continue with the other ${rest.length}, from ${rest[0]}.`,
     );
   }
-  const passages: Passage[] = [];
+  const passages: ItemLines[] = [];
   for (const [index, locator] of taken.entries()) {
     // Why one locator failed must not be said of the next.
     const own = { ...aside(request), progress: request.progress };
@@ -51,7 +51,7 @@ export async function runRead(locators: readonly string[], request: Request): Pr
 }
 
 /** A locator is one place, and a trace is each of its frames that lies in the project. */
-async function findAll(request: Request, locator: string): Promise<Passage[]> {
+async function findAll(request: Request, locator: string): Promise<ItemLines[]> {
   try {
     return [await find(request, locator)];
   } catch (error) {
@@ -65,7 +65,7 @@ async function findAll(request: Request, locator: string): Promise<Passage[]> {
   }
 }
 
-async function framesOf(request: Request, output: string, asLocator: DowseError): Promise<Passage[]> {
+async function framesOf(request: Request, output: string, asLocator: DowseError): Promise<ItemLines[]> {
   const { framesIn, placeFrames } = await import("../trace/frames.ts");
   const frames = framesIn(output);
   if (frames.length === 0) throw asLocator;
@@ -81,7 +81,7 @@ async function framesOf(request: Request, output: string, asLocator: DowseError)
     );
   }
   const { report } = request;
-  const passages: Passage[] = [];
+  const passages: ItemLines[] = [];
   for (const { frame, paths, line } of own.slice(0, LIMITS.items)) {
     const locator = `${frame.path}:${frame.line}`;
     try {
@@ -116,7 +116,7 @@ async function framesOf(request: Request, output: string, asLocator: DowseError)
   return passages;
 }
 
-async function find(request: Request, locator: string): Promise<Passage> {
+async function find(request: Request, locator: string): Promise<ItemLines> {
   const parsed = parseLocator(request, request.access.target?.translate?.(locator) ?? locator, "symbol");
   if (parsed.at) return definitionAt(request, locator, parsed);
   if (parsed.symbol === undefined) return linesOf(request, locator, parsed);
@@ -130,13 +130,13 @@ async function find(request: Request, locator: string): Promise<Passage> {
   });
 }
 
-async function definitionAt(request: Request, locator: string, use: Locator): Promise<Passage> {
+async function definitionAt(request: Request, locator: string, use: Locator): Promise<ItemLines> {
   const { request: reader, locator: found } = await followName(request, use);
   const passage = await (found.symbol === undefined ? linesOf : symbolOf)(reader, locator, found);
   return reader === request ? passage : { ...passage, target: reader.access.target?.name };
 }
 
-async function symbolOf(request: Request, locator: string, parsed: Locator): Promise<Passage> {
+async function symbolOf(request: Request, locator: string, parsed: Locator): Promise<ItemLines> {
   const place = parsed.path === undefined ? undefined : request.access.locate(parsed.path);
   // A file that cannot be read is a better explanation than a symbol that is not found in it.
   if (place?.isFile) textOf(request, place);
@@ -164,7 +164,7 @@ async function linesOf(
   request: Request,
   locator: string,
   { path: written, lines }: Locator,
-): Promise<Passage> {
+): Promise<ItemLines> {
   const place = request.access.locate(written);
   if (!place.isFile)
     throw new DowseError(
@@ -209,8 +209,8 @@ function textOf(request: Request, { source, path }: Place): string {
 }
 
 /** The short passages come whole, and the long ones share what they leave. */
-function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
-  const items = new Map<Passage, ReadItem>();
+function fit(request: Request, passages: readonly ItemLines[]): ReadItem[] {
+  const items = new Map<ItemLines, ReadItem>();
   const { budgeted } = request.options;
   const numbered = (line: string): number => line.length + 6;
   const shortestFirst = passages
@@ -222,7 +222,7 @@ function fit(request: Request, passages: readonly Passage[]): ReadItem[] {
     })
     .sort((a, b) => a.size - b.size);
 
-  const overheadOf = ({ path, before = [], after = [] }: Passage): number =>
+  const overheadOf = ({ path, before = [], after = [] }: ItemLines): number =>
     path.length * 3 + HEADING_CHARACTERS + sumBy([...before, ...after], numbered);
   let room = request.budget.less(sumBy(passages, overheadOf));
   for (const { passage, lines } of shortestFirst) {

@@ -11,7 +11,7 @@ import { type SourceFile, sourceFile, splitLines, Tier } from "@dowse/sources";
 import { eachSymbols } from "../facts/facts.ts";
 import { codeOf } from "../facts/select-code.ts";
 
-export interface Frame {
+export interface StackFrame {
   /** As the tool printed it, but with `/` separators. It may be a path of another machine. */
   path: string;
   line: number;
@@ -31,9 +31,9 @@ const FORMATS: readonly FrameFormat[] = [
 const LONG_LINE = /^.{2000,}$/gm;
 
 /** Innermost first, and each place once. */
-export function framesIn(output: string): Frame[] {
+export function framesIn(output: string): StackFrame[] {
   let text = stripVTControlCharacters(output).replaceAll("\r\n", "\n").replace(LONG_LINE, "");
-  const found: { order: number; frame: Frame }[] = [];
+  const found: { order: number; frame: StackFrame }[] = [];
   for (const { pattern, generated, folderOf, outermostFirst } of FORMATS) {
     // What one format has read is blanked, so that a looser one does not read it again.
     text = text.replace(pattern, (whole: string, ...rest) => {
@@ -50,7 +50,7 @@ export function framesIn(output: string): Frame[] {
       return whole.replace(/[^\n]/g, " ");
     });
   }
-  const byPlace = new Map<string, Frame>();
+  const byPlace = new Map<string, StackFrame>();
   for (const { frame } of found.sort((a, b) => a.order - b.order)) {
     const place = `${frame.line}:${frame.path}`;
     if (frame.line > 0 && !byPlace.get(place)?.names.length) byPlace.set(place, frame);
@@ -59,7 +59,7 @@ export function framesIn(output: string): Frame[] {
 }
 
 export interface PlacedFrame {
-  frame: Frame;
+  frame: StackFrame;
   /** As results show them. There are none if the frame is not the project's, and several if it could be any of them. */
   paths: string[];
   /** Not the frame's own line if that now lies outside the function that it names. */
@@ -67,7 +67,7 @@ export interface PlacedFrame {
 }
 
 /** Finds frames in the project, though they were printed on another machine or for another version of the code. */
-export async function placeFrames(request: Request, frames: readonly Frame[]): Promise<PlacedFrame[]> {
+export async function placeFrames(request: Request, frames: readonly StackFrame[]): Promise<PlacedFrame[]> {
   const stems = new Set(frames.map(({ path }) => posix.parse(path).name));
   const only = ({ path }: SourceFile): boolean => stems.has(posix.parse(path).name);
   const { source, files } = await selectFiles(request, { includeHidden: true }, { only });
@@ -126,7 +126,7 @@ function closestByEnding(printed: string, files: readonly SourceFile[]): SourceF
 }
 
 /** For a file in which no function confirms the frame. */
-function isLikelySame({ path: printed, names }: Frame, path: string): boolean {
+function isLikelySame({ path: printed, names }: StackFrame, path: string): boolean {
   const shared = sharedEnding(printed, path);
   if (names.length > 0 && shared === 1) return false;
   // In `node_modules/other/lib/index.js` the part that differs names another package, and in `site-packages/ours/a.py` it does not.
@@ -137,7 +137,7 @@ function isLikelySame({ path: printed, names }: Frame, path: string): boolean {
 }
 
 /** Of several with the frame's name, one in the right container, and then the nearest to its line. */
-function functionOf({ names, line }: Frame, symbols: readonly SymbolFact[]): SymbolFact | undefined {
+function functionOf({ names, line }: StackFrame, symbols: readonly SymbolFact[]): SymbolFact | undefined {
   const named = symbols.filter(({ name }) => name === names.at(-1));
   // In Rust's `<Cart as Display>::fmt`, the container is not the word next to the name.
   const inContainer = named.filter(({ container = "" }) =>
@@ -150,7 +150,7 @@ function functionOf({ names, line }: Frame, symbols: readonly SymbolFact[]): Sym
 /** The quoted line wins, then the printed number if it is in the function, and then the function's own head. */
 function lineIn(
   { line: first, endLine, nameLine }: SymbolFact,
-  { line, code }: Frame,
+  { line, code }: StackFrame,
   lines: readonly string[],
 ): number {
   const isQuoted = (number: number): boolean => lines[number - 1]?.trim() === code;
