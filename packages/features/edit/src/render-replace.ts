@@ -3,7 +3,11 @@ import type { Outcome, Style } from "@dowse/core";
 import type { GivenReplaceInput, Leftover, ReplaceOutput } from "./replace-operation.ts";
 import { HOW_TO_DECIDE } from "./undecided.ts";
 
-const MENTIONS_QUOTED = 5;
+/** A common word stands in many strings, and comments and docs break nothing, so past a few their places are enough. */
+const MENTIONS = [
+  { kinds: ["string"], quoted: 15, title: "strings" },
+  { kinds: ["comment", "docs"], quoted: 5, title: "comments and docs" },
+];
 
 /** A preview is also a patch: `git apply` passes over the lines before and after the diff. */
 export function renderReplace(
@@ -71,21 +75,23 @@ function leftoverLines(heading: string, all: readonly Leftover[], style: Style):
       kind === "possible" || path !== all[index - 1]?.path || line !== all[index - 1]?.line,
   );
   if (leftovers.length === 0) return [];
-  // Comments and docs break nothing, so past a few their places are enough.
-  const unquoted = new Set(
-    leftovers.filter(({ kind }) => kind === "comment" || kind === "docs").slice(MENTIONS_QUOTED),
-  );
+  const surplus = MENTIONS.map(({ kinds, quoted, title }) => ({
+    title,
+    mentions: leftovers.filter(({ kind }) => kinds.includes(kind)).slice(quoted),
+  })).filter(({ mentions }) => mentions.length > 0);
+  const unquoted = new Set(surplus.flatMap(({ mentions }) => mentions));
   const quoted = leftovers.filter((one) => !unquoted.has(one));
-  const places = Array.from(
-    groupBy(unquoted, ({ path }) => path),
-    ([path, inFile]) => `${style.path(path)}:${inFile.map(({ line }) => line).join(",")}`,
-  );
+  const placesOf = (mentions: Leftover[]): string[] =>
+    Array.from(
+      groupBy(mentions, ({ path }) => path),
+      ([path, inFile]) => `${style.path(path)}:${inFile.map(({ line }) => line).join(",")}`,
+    );
   return [
     heading,
     ...quoted.flatMap(({ path, line, column, kind, reason, text }, index) => [
       ...(path === quoted[index - 1]?.path ? [] : [style.path(path)]),
       `  ${style.paint("line", kind === "possible" ? `${line}:${column}` : String(line))}: ${style.paint("faint", `[${reason ?? kind}]`)} ${text}`,
     ]),
-    ...(places.length > 0 ? [`More in comments and docs: ${places.join(" ")}`] : []),
+    ...surplus.map(({ title, mentions }) => `More in ${title}: ${placesOf(mentions).join(" ")}`),
   ];
 }

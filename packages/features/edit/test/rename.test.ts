@@ -205,6 +205,13 @@ test("a rename that lacks a grammar names the command that installs it", async (
   );
 });
 
+test("past the first fifteen, mentions in strings are given by their places", async () => {
+  const { text } = open({ "a.py": `def kiwi(): pass\n${'print("a kiwi is ripe")\n'.repeat(17)}` });
+  expect(await text("replace", { query: "kiwi", replacement: "fig", type: "symbol" })).toContain(
+    '  16: [string] print("a kiwi is ripe")\nMore in strings: a.py:17,18\n',
+  );
+});
+
 test("past the first few, mentions in comments and docs are given by their places", async () => {
   const { text } = open({ "a.py": `def kiwi(): pass\n${"# kiwi\n".repeat(7)}`, "b.md": "kiwi\n" });
   expect(await text("replace", { query: "kiwi", replacement: "fig", type: "symbol" })).toContain(
