@@ -183,11 +183,12 @@ async function gatherImporters(
   return hits.map((hit) => describe(project, hit, subject, false));
 }
 
-/** Nearest first and certain before possible, so that the first page is the one to trust. Each place once. */
+/** Certain before possible, code before mere text, and nearest first, so that the first page is the one to trust. Each place once. */
 function inOrder(hits: UseHit[]): UseHit[] {
   const sorted = hits.sort(
     (a, b) =>
       Number(isResolved(b)) - Number(isResolved(a)) ||
+      Number(a.doubt === "text match") - Number(b.doubt === "text match") ||
       a.depth - b.depth ||
       BY_CLOSENESS.indexOf(a.via) - BY_CLOSENESS.indexOf(b.via) ||
       comparePlaces(a, b),

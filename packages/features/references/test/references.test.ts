@@ -1,6 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { makeTree, writeFiles } from "@dowse/testkit";
+import { open } from "@dowse/testkit/dowse";
 import { expect, test } from "vitest";
 import { dowse, expectMarked, places, project, root } from "./marked.ts";
 
@@ -461,4 +462,13 @@ test("what follows TypeScript that the grammar misreads is still found", async (
     "make",
   );
   expect((await dowse.check({ path: "." })).errors).toEqual([]);
+});
+
+test("of the possible uses, those in code come before mere text", async () => {
+  const { json } = open({
+    Earthfile: "# ripen it\n",
+    "z.py": "class Kiwi:\n    def ripen(self): pass\ndef f(x):\n    x.ripen()\n",
+  });
+  const { references } = await json("findReferences", { symbol: "Kiwi.ripen" });
+  expect(references.map(({ path }) => path)).toEqual(["z.py", "Earthfile"]);
 });
