@@ -150,3 +150,16 @@ describe.each(Object.entries(LANGUAGES))(
     });
   },
 );
+
+test("a list that the grammar cannot capture is refused, and never taken for empty", async () => {
+  const code = "class A { void F() { if (c) { p(); } else { q(); } } }\n";
+  const inside = "inside: { pattern: 'if ($C) { p(); } else { $$$B }', stopBy: end }";
+  const rules = [
+    `rule: { pattern: q(), ${inside} }\nfix: Run(() => { $$$B })`,
+    `rule: { pattern: 'if ($C) { p(); } else { $$$B }' }\ntransform: { T: { substring: { source: $$$B } } }\nfix: if ($C) { $T }`,
+  ];
+  for (const rule of rules) {
+    const attempt = rewrite("cs", code, `id: r\nlanguage: csharp\n${rule}`, undefined, { type: "ast_rule" });
+    await expect(attempt, rule).rejects.toMatchObject({ code: "bad_pattern" });
+  }
+});

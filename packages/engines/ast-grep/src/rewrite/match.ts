@@ -106,7 +106,14 @@ export class MatchReader {
       return { start, end, nodes: [], transformed: match.matched.getTransformed(name) ?? "" };
     }
     // A variable may also come from elsewhere in a rule, as from its `has` or `inside`.
-    const nodes = parts.find(({ by }) => by?.variable?.name === name)?.nodes ?? nodesOf(match, name);
+    const own = parts.find(({ by }) => by?.variable?.name === name);
+    if (!own && this.rewriter.unboundLists?.includes(name))
+      throw new DowseError(
+        "bad_pattern",
+        `$$$${name} is a whole body, which only the match's own pattern can capture in this language`,
+        "Make the statement that has that body the match.",
+      );
+    const nodes = own?.nodes ?? nodesOf(match, name);
     if (nodes.length > 0 || variables.multiple.includes(name)) return { ...extentOf(nodes), nodes };
     throw new DowseError(
       "bad_pattern",
