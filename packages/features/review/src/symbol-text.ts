@@ -1,12 +1,14 @@
 import { groupBy, sumBy } from "@dowse/base";
 import { CALLABLE_KINDS, NAMESPACE_KINDS, type SymbolFact, TYPE_KINDS } from "@dowse/engine";
+import { languageOfPath } from "@dowse/languages";
+import { factRules } from "@dowse/languages/facts";
 import { bracketed } from "@dowse/symbols";
 import { structuredPatch } from "diff";
 
 const CONTEXT_LINES = 3;
 
 const MINIFIED_CHARACTERS = 2 ** 20;
-const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[!\w])|--\s|;;)/;
+const COMMENT_LINE = /^\s*(\/\/|\/\*|#(?![[!\w])|--\s|;;)/;
 
 /** One version of a file, cut up by its symbols. */
 export class Version {
@@ -14,8 +16,12 @@ export class Version {
   /** Without the variables inside functions, which are just lines of those functions. */
   readonly symbols: readonly SymbolFact[];
   private readonly members: Map<SymbolFact | undefined, SymbolFact[]>;
+  /** Absent where the language has no exact rule for them. */
+  private readonly comments: RegExp | undefined;
 
-  constructor(text: string, all: readonly SymbolFact[]) {
+  constructor(path: string, text: string, all: readonly SymbolFact[]) {
+    const comment = factRules[languageOfPath(path, text)?.id ?? ""]?.layout?.comment;
+    this.comments = comment && new RegExp(comment.source, `${comment.flags.replace("y", "")}g`);
     this.lines = text.split("\n");
     this.symbols = all.filter(
       ({ local, kind }) => !local || CALLABLE_KINDS.has(kind) || TYPE_KINDS.has(kind),
@@ -66,7 +72,9 @@ export class Version {
       // The lines inside a block comment need no mark, so they count only once its start is found.
       isInBlock = !text.includes("/*") && (isInBlock || text.trimEnd().endsWith("*/"));
       if (isInBlock) continue;
-      if (!COMMENT_LINE.test(text)) break;
+      const stretch = this.lines.slice(above - 1, top - 1).join("\n");
+      if (!COMMENT_LINE.test(text) || (this.comments && stretch.replace(this.comments, "").trim() !== ""))
+        break;
       top = above;
     }
     return top;

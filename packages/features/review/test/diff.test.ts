@@ -277,3 +277,15 @@ test("a change to comments alone is said to be that, and changes no class", asyn
     "1 file changed, +1 -1\nM A.java +1 -1 (comments or order only)",
   );
 });
+
+test.each([
+  ["a.py", "print(2\n  * N)\ndef f(): pass\n"],
+  ["a.py", "print(9\n  // N)\ndef f(): pass\n"],
+  ["a.js", "log(2\n  * N)\nfunction f() {}\n"],
+  ["a.js", "/* first */ log(N)\nfunction f() {}\n"],
+  ["a.c", "# if N\nvoid f(void) {}\n# endif\n"],
+])("code that starts as a comment would is still code: %s %j", async (path, text) => {
+  const root = makeRepository({ [path]: text.replace("N", "3") });
+  writeFiles(root, { [path]: text.replace("N", "4") });
+  expect((await serve(root).output("diff")).files).toMatchObject([{ path, topLevel: true }]);
+});

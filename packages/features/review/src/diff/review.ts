@@ -106,9 +106,9 @@ async function versionOf(
   path: string,
   text: string | undefined,
 ): Promise<Version | undefined> {
-  if (!text) return new Version("", []);
+  if (!text) return new Version(path, "", []);
   const found = await symbolsOfText(request, path, text);
-  return found && new Version(codeView(path, text) ?? text, found.symbols);
+  return found && new Version(path, codeView(path, text) ?? text, found.symbols);
 }
 
 /** A key or heading has no signature. */

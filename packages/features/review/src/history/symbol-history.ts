@@ -167,7 +167,7 @@ export class SymbolHistory {
     const found = text
       ? await symbolsOfText(this.checkout.request, this.checkout.shown(path), text)
       : undefined;
-    return new Version(codeView(path, text) ?? text, found?.symbols ?? []);
+    return new Version(path, codeView(path, text) ?? text, found?.symbols ?? []);
   }
 }
 
