@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { tsImport } from "tsx/esm/api";
 
 // First, since the pages are made from them.
-const { ruleLists } = await tsImport("./src/rule-lists.ts", import.meta.url);
-for (const [path, text] of ruleLists()) writeFileSync(path, text);
+const { registries } = await tsImport("./src/registries.ts", import.meta.url);
+for (const [path, text] of registries()) writeFileSync(path, text);
 
 const { generatedPages } = await tsImport("./src/pages.ts", import.meta.url);
 for (const [path, text] of generatedPages()) writeFileSync(path, text);

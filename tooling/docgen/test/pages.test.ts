@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { operations } from "@dowse/library";
 import { expect, test } from "vitest";
 import { generatedPages } from "../src/pages.ts";
-import { ruleLists } from "../src/rule-lists.ts";
+import { registries } from "../src/registries.ts";
 
 test("the generated lists and pages are up to date (run `npm run docs`)", () => {
-  for (const [path, text] of [...ruleLists(), ...generatedPages()])
+  for (const [path, text] of [...registries(), ...generatedPages()])
     expect(readFileSync(path, "utf8")).toBe(text);
 });
 

@@ -1,9 +1,9 @@
-// Every engine, one a line. An entry loads its engine when one of its jobs first comes up.
+// Written by `npm run docs`.
 
-export { astGrep } from "@dowse/engine-ast-grep/entry";
-export { builtin } from "@dowse/engine-builtin/entry";
-export { ctags } from "@dowse/engine-ctags/entry";
-export { gitGrep } from "@dowse/engine-git-grep/entry";
-export { clangd, gopls, ty, typescript } from "@dowse/engine-lsp/entry";
-export { ripgrep } from "@dowse/engine-ripgrep/entry";
-export { ugrep } from "@dowse/engine-ugrep/entry";
+export * from "@dowse/engine-ast-grep/entry";
+export * from "@dowse/engine-builtin/entry";
+export * from "@dowse/engine-ctags/entry";
+export * from "@dowse/engine-git-grep/entry";
+export * from "@dowse/engine-lsp/entry";
+export * from "@dowse/engine-ripgrep/entry";
+export * from "@dowse/engine-ugrep/entry";

@@ -1,0 +1,1 @@
+export { cppRespellings } from "../c/respellings.ts";

@@ -1,0 +1,1 @@
+export { tsxRespellings } from "../typescript/respellings.ts";
