@@ -294,8 +294,6 @@ export interface Syntax {
   hoisted?: boolean;
   /** A function's variables hold only in its body, so that its types and defaults mean what they do outside. */
   headIsOutside?: boolean;
-  /** Tokens among a call's arguments that keep its commas from telling how many there are. */
-  hidesArguments?: string;
   /** `f()` never means a local variable `f`. */
   callsSkipLocals?: boolean;
   /** Words before an expression or a type that do not change which members it has: `await`, `mut`, `const`. */

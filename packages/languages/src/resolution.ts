@@ -180,13 +180,6 @@ export interface RenameRules {
     name: string,
     newName: string,
   ): Refusal | undefined;
-  /**
-   * A call with the wrong number of arguments is an error, `unless` the method's head matches. With `passesSelf`, a call
-   * through its type looks like any other and has one more. With `needsSelf`, only one that takes a receiver follows a dot.
-   */
-  checksArguments?: { unless?: RegExp; passesSelf?: boolean; needsSelf?: boolean };
-  /** Whether only its own file, and the modules inside that, can name a member. */
-  isPrivate?(member: SymbolFact, parent: SymbolFact): boolean;
   /** The outside type that makes a class a contract, which others fit by their shape. */
   protocolBase?: string;
   /** The outside type whose heirs' members are named by strings. */

@@ -42,7 +42,6 @@ export class Resolver {
   resolve(unit: Unit, reference: ReferenceFact): Referent {
     const found = this.lookUp(unit, reference);
     const value = narrowByUse(unit, reference, found.value);
-    if (!unit.resolution.overloads) return { ...found, value };
     return { ...found, value: narrowByArguments(this.project, this.types, reference, value) };
   }
 

@@ -117,8 +117,6 @@ export const goFacts: FactRules = {
     generics: "[",
     collections: { last: "map" },
     slices: ":",
-    // One call may give several.
-    hidesArguments: "... < (",
     unknownTypes: "any",
     nulls: "nil",
   },

@@ -6,7 +6,6 @@ export const goRename: RenameRules = {
   usedFrom: /\.(s|y|tmpl|gotmpl|gohtml|templ)$/,
   calledByName: /^func (?:main|init|TestMain)\(/,
   outsideTypes: { Mutex: "Lock Unlock", RWMutex: "Lock Unlock RLock RUnlock" },
-  checksArguments: { passesSelf: true },
   standardModules: /^[^./]+(\/|$)/,
   outsideInterfaces: {
     error: ["Error() string"],

@@ -172,7 +172,6 @@ export const pythonFacts: FactRules = {
     casts: "cast typing.cast t.cast",
     tuples: "tuple Tuple",
     commaMakesTuple: true,
-    hidesArguments: "* < for lambda",
     mappings: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",
     slices: ": ::",
     iterators: { same: "iter list reversed set sorted", numbered: "enumerate" },

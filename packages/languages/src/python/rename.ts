@@ -56,7 +56,6 @@ export const pythonRename: RenameRules = {
   overrides: /^\s*@(?:\w+\.)?override\b/m,
   injected: /^\s*@(?:\w+\.)?fixture\b/m,
   calledByName: /^(?:(?:async )?def __\w+__\(|__\w+__\b)/,
-  checksArguments: { unless: /@/, passesSelf: true },
   protocolBase: "Protocol",
   stringKeyedBase: "TypedDict",
   outsideTypes: pythonTypes,

@@ -147,7 +147,6 @@ export const rustFacts: FactRules = {
     rangesAreValues: true,
     unknownTypes: "_",
     lifetimes: true,
-    hidesArguments: "| < * #",
   },
   api: rustApi,
   resolution: {
@@ -162,10 +161,6 @@ export const rustFacts: FactRules = {
     pastesFile: /\binclude!/,
     rename: {
       calledByName: /^(?:pub )?(?:async )?fn main\(/,
-      checksArguments: { needsSelf: true },
-      // The fields of a variant and the members of a trait are public without saying so.
-      isPrivate: ({ signature }, { kind, supertypes }) =>
-        !/^pub\b/.test(signature) && (kind === "struct" || (kind === "impl" && !supertypes)),
       usedFrom: /\.(lalrpop|udl)$/,
       moduleFiles: {
         declaration: /\bmod\s+(?:r#)?(\$?\w+)\s*;/,

@@ -23,7 +23,7 @@ export function readUses(
   const startsOperand = (at: number, previous: number): boolean =>
     (tokens.isName[at] || tokens.text(at) === LITERAL) &&
     lines.lineOf(tokens.start(at)) === lines.lineOf(tokens.start(previous));
-  const { overloads, rename } = reading.rules.resolution ?? {};
+  const countsArguments = reading.rules.resolution?.overloads === true;
   let nextUncertain = 0;
   for (let at = 0; at < tokens.texts.length; at++) {
     if (!tokens.isName[at]) continue;
@@ -72,10 +72,7 @@ export function readUses(
       receiver,
       scope: frames.at(offset).symbol,
       uncertain: (uncertain[nextUncertain]?.start ?? Number.POSITIVE_INFINITY) <= offset,
-      argumentCount:
-        kind === "call" && (overloads || (isMember && rename?.checksArguments))
-          ? argumentCountAt(reading, at)
-          : undefined,
+      argumentCount: countsArguments && kind === "call" ? argumentCountAt(reading, at) : undefined,
     });
   }
   return references;
@@ -87,14 +84,12 @@ export function localAt({ marks, variables }: Reading, at: number): Binding[] | 
   return variables.bindingsAt(at, kind === "type" || kind === "write");
 }
 
-function argumentCountAt({ tokens, words, rules }: Reading, name: number): number | undefined {
+function argumentCountAt({ tokens }: Reading, name: number): number | undefined {
   const opener = (tokens.text(name + 1) === "<" ? tokens.angleMate(name + 1) : name) + 1;
   const closer = tokens.text(opener) === "(" ? tokens.mate(opener) : -1;
-  if (closer < 0 || tokens.holdsAny(opener, words.hidesArguments)) return undefined;
   // A block after the brackets may be one more argument.
-  if (rules.resolution?.overloads && tokens.text(closer + 1) === "{") return undefined;
-  const [, commas] = tokens.placeInList(closer, opener);
-  return closer === opener + 1 || tokens.text(closer - 1) === "," ? commas : commas + 1;
+  if (closer < 0 || tokens.text(closer + 1) === "{") return undefined;
+  return closer === opener + 1 ? 0 : tokens.placeInList(closer, opener)[1] + 1;
 }
 
 function kindAt({ tokens, words }: Reading, at: number): ReferenceKind {

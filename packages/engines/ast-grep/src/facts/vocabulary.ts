@@ -15,7 +15,6 @@ const WORD_LISTS = [
   "mappings",
   "functionTypes",
   "casts",
-  "hidesArguments",
   "slices",
   "unknownTypes",
   "nulls",

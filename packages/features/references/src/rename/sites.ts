@@ -7,7 +7,6 @@ import { Classifier } from "../verdict.ts";
 import { isInText, keyOf, type Word } from "../words.ts";
 import { doubtOfDeclaration, doubtOfNamesake, doubtOfRuling, doubtOfUse } from "./doubts.ts";
 import type { RenameGroup } from "./group.ts";
-import { isImpossible } from "./impossible.ts";
 import { headOf } from "./outside.ts";
 
 /** Which half of a `{ name }` keeps the old name when the other is renamed. */
@@ -132,7 +131,7 @@ export class Sites {
     if (site === "shorthand" && group.isMember && ruling && !doubtOfRuling(group, ruling))
       return SOMETHING_ELSE;
     if (site === "shorthand" && group.isMember) return this.ofShorthandKey(reference, word);
-    if ((keepsAliases && isAlias(reference)) || (use && isImpossible(group, use))) return SOMETHING_ELSE;
+    if (keepsAliases && isAlias(reference)) return SOMETHING_ELSE;
     const isExported = this.bindings.some((fact) => fact.line === line && fact.exported);
     const keeps =
       site === "shorthand" && !isExported ? "key" : site === "pattern" && keepsAliases ? "value" : undefined;
