@@ -324,6 +324,10 @@ export interface Syntax {
   iterators?: { same: string; numbered: string };
   /** In a type, a quote starts a lifetime and never a string. */
   lifetimes?: boolean;
+  /** The modules that the types and functions listed here come from. A name from any other, or one that the file declares, is not them. */
+  standardModules?: RegExp;
+  /** Listed types that projects declare again as aliases of the same shape. */
+  redeclared?: string;
   /** Types that say nothing about a value. */
   unknownTypes?: string;
   /** Values and types that mean "nothing", and are left out of unions. */

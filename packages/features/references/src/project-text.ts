@@ -69,7 +69,10 @@ export class ProjectText {
   }
 
   /** What stands on its line on either side of a name. */
-  around({ unit, line, column, name }: Use): { before: string; after: string } {
+  around({ unit, line, column, name }: Pick<Use, "unit" | "line" | "column" | "name">): {
+    before: string;
+    after: string;
+  } {
     const text = this.line(unit.path, line);
     const start = offsetOfColumn(text, column);
     return { before: text.slice(0, start), after: text.slice(start + name.length) };

@@ -72,7 +72,11 @@ export class Types {
 
   /** The type that an `impl` adds to, or the block itself if that type is not the project's. */
   implemented(block: Declaration): readonly Declaration[] {
-    const types = this.typesNamed(block.unit, parentOf(block), block.name);
+    const { unit, name, nameLine: line, nameColumn: column } = block;
+    // The block goes by the last name of its type's path.
+    const { before } = this.project.around({ unit, name, line, column });
+    const path = /(?:\w+::)*$/.exec(before.slice(-200))?.[0] ?? "";
+    const types = this.typesNamed(unit, parentOf(block), (path + name).replaceAll("::", " ."));
     return types.length > 0 ? types : [block];
   }
 

@@ -55,7 +55,10 @@ test.each([
     "a type that has a collection's name",
     "Entry.touch",
     "callers",
-    { "A.java": "class Entry<K, V> { void touch() {}\n void f(Entry<K, V> e) { e.touch(); } // MAYBE\n}" },
+    {
+      "Entry.java": "class Entry<K, V> { void touch() {}\n void f(Entry<K, V> e) { e.touch(); } // YES\n}",
+      "A.java": "class A { void f(Entry<K, V> e) { e.touch(); } } // MAYBE",
+    },
   ],
   [
     "a Rust closure inside a macro",

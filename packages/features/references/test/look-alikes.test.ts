@@ -228,6 +228,46 @@ impl<R: Plain> Plain for &R { fn on(&self) { (**self).on() } } // YES`,
     },
   ],
   [
+    "a project's own cast, sorted or logger",
+    "Cart.add",
+    {
+      "a.py": `${PYTHON}def cast(kind): return Cart()
+cast(Bag).add() # YES`,
+      "b.py": `import logging
+from a import Bag, cast
+from lib import sorted
+def f(bags: list[Bag]):
+  cast(Bag).add() # YES
+  sorted(bags)[0].add() # MAYBE
+  logging.getLogger("a").add() # MAYBE`,
+    },
+  ],
+  [
+    "a project's own Record or Map",
+    "Cart.add",
+    {
+      "a.ts": `${SCRIPT}class Record<K, V> { constructor(public key: K) {} }
+class Map<K, V> { get(value: V): K {} }
+export { Cart, Bag, Map };
+function f(record: Record<Cart, Bag>, map: Map<Cart, Bag>) {
+  record.key.add(); // MAYBE
+  map.get(new Bag()).add(); // MAYBE
+}`,
+      "b.ts": `import { Cart, Bag, Map } from "./a";
+function f(map: Map<Cart, Bag>) { map.get(new Bag()).add(); } // MAYBE`,
+    },
+  ],
+  [
+    "an impl for a type of another module that has a namesake here",
+    "src/a.rs#Cart.add",
+    {
+      "src/lib.rs": "mod a;\nmod b;",
+      "src/a.rs": "pub struct Cart;\nimpl Cart { pub fn add(&self) {} }",
+      "src/b.rs": `${RUST}impl crate::a::Cart { fn f(&self) { self.add() } } // YES
+impl From<super::a::Cart> for Cart { fn g(&self) { self.add() } }`,
+    },
+  ],
+  [
     "a C++ iterator",
     "Cart.add",
     {

@@ -117,6 +117,7 @@ export const cppFacts: FactRules = {
         initializer_list`,
       first: "array priority_queue basic_string basic_string_view",
     },
+    standardModules: /^std$/,
     unknownTypes: "auto",
     nulls: "NULL nullptr",
   },

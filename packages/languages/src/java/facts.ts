@@ -98,6 +98,7 @@ export const javaFacts: FactRules = {
       last: `Map HashMap LinkedHashMap TreeMap ConcurrentMap Entry LinkedHashSet TreeSet
         List ArrayList LinkedList Set HashSet Collection Iterable Iterator Queue Deque Stream Optional Supplier`,
     },
+    standardModules: /^java\./,
     unknownTypes: "var",
     nulls: "null",
   },

@@ -102,6 +102,7 @@ export const kotlinFacts: FactRules = {
     constructorCalls: "super this",
     generics: "<",
     collections: { last: "List MutableList Set MutableSet Array Map MutableMap" },
+    standardModules: /^(java|kotlin)\./,
     unknownTypes: "Any",
     nulls: "null",
   },

@@ -175,6 +175,7 @@ export const pythonFacts: FactRules = {
     mappings: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",
     slices: ": ::",
     iterators: { same: "iter list reversed set sorted", numbered: "enumerate" },
+    standardModules: /^(typing|typing_extensions|collections|builtins)(\.|$)/,
     unknownTypes: "Any object Annotated",
     nulls: "None",
   },
@@ -211,9 +212,7 @@ export const pythonFacts: FactRules = {
     loopMethod: "__iter__",
     mappingMethods: { keys: "keys", values: "values", pairs: "items", loop: "keys" },
     returnsOutsideValue: ({ name, owner }) =>
-      /^([lr]?strip|r?split|splitlines|lower|upper|encode|getLogger)$/.test(name) ||
-      owner === "str" ||
-      (owner === undefined && /^(dict|list|set|str|open|OrderedDict|defaultdict)$/.test(name)),
+      owner === undefined && /^(dict|list|set|str|open|OrderedDict|defaultdict)$/.test(name),
     // A function that yields is entered through `contextmanager`.
     elementMethods: "pop popleft __enter__ __aenter__",
     sameMethods: "copy",

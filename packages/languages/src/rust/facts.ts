@@ -145,6 +145,8 @@ export const rustFacts: FactRules = {
     functionTypes: "fn Fn FnMut FnOnce",
     slices: ".. ..=",
     rangesAreValues: true,
+    standardModules: /^(::)?(std|core|alloc)(::|$)/,
+    redeclared: "Result",
     unknownTypes: "_",
     lifetimes: true,
   },
@@ -191,7 +193,5 @@ export const rustFacts: FactRules = {
       loop: "pairs",
     },
     selfMethods: "clone to_owned default",
-    returnsOutsideValue: ({ name }) =>
-      /^(as_bytes|as_str|to_string|len|chars|trim(_start|_end)?)$/.test(name),
   },
 };

@@ -320,9 +320,10 @@ export class Chains {
     if (operand < 0 || tokens.standsApart(opener)) return [this.between(opener + 1, closer - 1), opener];
     const [callee, first] = this.endingAt(operand);
     if (callee === "super") return [callee, first];
-    if (words.casts.has(callee.replaceAll(" .", ".")))
+    const isOwn = words.own.has(callee.split(" ")[0] as string);
+    if (!isOwn && words.casts.has(callee.replaceAll(" .", ".")))
       return [this.typeBetween(opener + 1, tokens.endOfItem(opener + 1, closer)), first];
-    if (words.iterators.has(callee)) return [this.iterated(callee, opener, closer), first];
+    if (!isOwn && words.iterators.has(callee)) return [this.iterated(callee, opener, closer), first];
     if (before === ">" && tokens.text(first - 1) === words.syntax.new)
       return [this.typeBetween(first, opener - 1), first - 1];
     if (tokens.text(first - 1) === words.syntax.new && !callee.endsWith("!"))

@@ -1,5 +1,12 @@
 import type { SgNode } from "@ast-grep/napi";
-import { type FileFacts, type ImportFact, packReferences, type Region, TYPE_KINDS } from "@dowse/engine";
+import {
+  type FileFacts,
+  type ImportFact,
+  packReferences,
+  type Region,
+  type SymbolFact,
+  TYPE_KINDS,
+} from "@dowse/engine";
 import type { FactRules, MarkRule } from "@dowse/languages/facts";
 import type { Lines } from "@dowse/sources";
 import { lastStartingBy, spanOf } from "../syntax/tree.ts";
@@ -15,6 +22,7 @@ import { applies, select } from "./select.ts";
 import { type FoundNode, type Survey, surveyOf, type Trees, withRepairs } from "./survey.ts";
 import { Symbols } from "./symbols.ts";
 import { Tokens } from "./tokens.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** A file's facts, with what was learned on the way to them. */
 export interface Extraction {
@@ -80,6 +88,7 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
     }
   }
   uncertain.sort((a, b) => a.start - b.start);
+  noteOwnNames(reading.words, symbols.all, imports);
   for (const assign of reading.assignments) assign();
   const declared = new Set([...symbols.all.map(({ name }) => name), ...imports.map(({ as }) => as)]);
   for (const name of words.syntax.hoisted ? reading.globalValues.keys() : [])
@@ -93,6 +102,19 @@ function extractFacts(trees: Trees, text: string, rules: FactRules): Extraction 
   if (imports.length > 0) facts.imports = imports;
   facts.regions = regionsOf(trees.root, reading.lines, errors);
   return { facts, trees, reading, opaque, uncertain, errors };
+}
+
+function noteOwnNames(
+  { own, syntax }: Vocabulary,
+  symbols: readonly SymbolFact[],
+  imports: readonly ImportFact[],
+): void {
+  for (const { as, module, exported } of imports)
+    if (as && exported !== "only" && !syntax.standardModules?.test(module)) own.set(as, "imported");
+  for (const { name, kind, parent, stub } of symbols) {
+    const isMember = TYPE_KINDS.has(symbols[parent ?? -1]?.kind ?? "") && !TYPE_KINDS.has(kind);
+    if (!stub && !isMember) own.set(name, "declared");
+  }
 }
 
 function regionsOf(root: SgNode, lines: Lines, errors: readonly Span[]): Region[] {

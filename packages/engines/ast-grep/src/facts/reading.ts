@@ -43,7 +43,8 @@ export interface Reading {
 
 export const IGNORE: Mark = { ignore: true };
 
-export function startReading(text: string, rules: FactRules, words: Vocabulary, tokens: Tokens): Reading {
+export function startReading(text: string, rules: FactRules, shared: Vocabulary, tokens: Tokens): Reading {
+  const words: Vocabulary = { ...shared, own: new Map() };
   const lines = new Lines(text);
   const frames = new Frames(text.length);
   const variables = new Variables(tokens, frames, words);

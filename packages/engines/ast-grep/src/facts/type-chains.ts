@@ -112,6 +112,9 @@ function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary):
   // Go writes the element type after the brackets: `map[string]Cart`.
   if (closer < last)
     return opener === "[" && words.holdsLast.has(name) ? collectionOf(inner(closer + 1, last)) : "?";
+  const own = words.redeclared.has(name) ? undefined : words.own.get(tokens.text(first));
+  // What is imported may be the project's own type, or the standard one passed on.
+  if (own && takesArguments(name, words)) return own === "declared" ? `${chain} <> !` : "?";
   const typeArguments = split(tokens, end + 2, last - 1, ",");
   const argument = (index: number): Chain => inner(...(typeArguments.at(index) as TokenRange));
   if (words.transparentTypes.has(name))
@@ -134,6 +137,15 @@ function readType(tokens: Tokens, [first, last]: TokenRange, words: Vocabulary):
   // With only lifetimes or built-in types for arguments, it holds nothing of the project's.
   const isPlain = typeArguments.every(([from, to], index) => from > to || argument(index) === "#");
   return isPlain ? `${chain} !` : `${chain} <> !`;
+}
+
+/** Whether the lists say what a type of this name does with its arguments. */
+function takesArguments(name: string, words: Vocabulary): boolean {
+  const { transparentTypes, tuples, mappings, functionTypes, holdsFirst, holdsLast, syntax } = words;
+  return (
+    name === syntax.recordType ||
+    [transparentTypes, tuples, mappings, functionTypes, holdsFirst, holdsLast].some((list) => list.has(name))
+  );
 }
 
 /** Where the result's type starts, if the type at `first` is a function's. Otherwise -1. */

@@ -15,6 +15,7 @@ const WORD_LISTS = [
   "mappings",
   "functionTypes",
   "casts",
+  "redeclared",
   "slices",
   "unknownTypes",
   "nulls",
@@ -26,6 +27,8 @@ export type Vocabulary = Record<
   ReadonlySet<string>
 > & {
   syntax: Syntax;
+  /** The names to which one file gives a meaning of its own, which hides any that the lists give them. */
+  own: Map<string, "declared" | "imported">;
   /** Both sticky. */
   identifier: RegExp;
   punctuation: RegExp;
@@ -48,6 +51,7 @@ export function vocabularyOf(syntax: Syntax): Vocabulary {
     holdsLast: words(syntax.collections?.last),
     iterators: words(Object.values(syntax.iterators ?? {}).join(" ")),
     syntax,
+    own: new Map(),
     identifier: new RegExp(syntax.identifier?.source ?? "[\\p{ID_Start}_$][\\p{ID_Continue}$]*", "uy"),
     punctuation: new RegExp(`\\d\\w*|${operators.join("|")}|[^]`, "y"),
   };
