@@ -143,6 +143,12 @@ test.each([
     '{"mcpServers":{"a":{"args":["hunter2"]},"dowse":{"env":{"KEY":"hunter2"}}}}',
   ],
   ["codex", ".codex/config.toml", "[mcp_servers.dowse]\nenv = { KEY = 'hunter2' }\n"],
+  [
+    "cursor",
+    ".cursor/mcp.json",
+    `{/* Bob's hunter2 */"mcpServers":{"o":{"command":"it's","env":{"KEY":"hunter2"}}}}`,
+  ],
+  ["codex", ".codex/config.toml", '[mcp_servers.dowse]\n[mcp_servers.dowse.env]\nKEY = """\nhunter2\n"""\n'],
 ])("the preview for %s shows dowse's own values, and no key that shares a changed line", (id, file, text) => {
   const machine = machineWith({ [file]: text });
   const changes = [plan(machine, id).changes[0], ...planRemoval(machine, [findClient(id)], ["user"]).changes];
@@ -150,6 +156,17 @@ test.each([
   expect(preview).toContain(copy.script);
   expect(preview).toMatch(/KEY"? ?[:=] ?"…"/);
   expect(preview).not.toContain("hunter2");
+});
+
+test("the preview of a removal shows none of the user's own arguments", () => {
+  const machine = machineWith({
+    ".cursor/mcp.json": '{"mcpServers":{"dowse":{"command":"docker","args":["-e","K=hunter2"]}}}',
+  });
+  const [change] = planRemoval(machine, [findClient("cursor")], ["user"]).changes;
+  expect(diffOf(change)).toEqual([
+    "@@ line 1",
+    '-{"mcpServers":{"dowse":{"command":"docker","args":["…","…"]}}}',
+  ]);
 });
 
 test.each([

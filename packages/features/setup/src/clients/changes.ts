@@ -76,21 +76,30 @@ export function emptied(path: string, rest: string): string | undefined {
   return lstatSync(path).isSymbolicLink() ? rest : undefined;
 }
 
-/** A quoted string of JSON or TOML, and the sign that makes it a key. */
-const STRING = /("(?:\\.|[^"\\])*"|'[^']*')(\s*[:=])?/g;
+/** In JSON or TOML: a comment, or a string and the sign that makes it a key. */
+const TOKEN =
+  /(?:\/\/|#).*|\/\*[\s\S]*?\*\/|("""(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*')([ \t]*[:=])?/g;
 
 /** With no lines of context. A neighbour on a changed line, as in a file of one line, has its values masked. */
 export function diffOf({ before = "", after = "", shownValues }: ConfigChange): string[] {
-  const shown = shownValues?.map((value) => JSON.stringify(value));
-  const masked = (line: string): string =>
-    line.replace(STRING, (whole, text, keySign) =>
-      !shown || keySign || shown.includes(text) ? whole : '"…"',
-    );
-  return structuredPatch("", "", before, after, "", "", { context: 0, stripTrailingCr: true }).hunks.flatMap(
-    ({ newStart, lines }) => [
-      `@@ line ${newStart}`,
-      ...lines.filter((line) => !line.startsWith("\\")).map(masked),
-    ],
+  const [old = [], now = []] = [before, after].map((text) =>
+    (shownValues ? masked(text, shownValues) : text).split(/\r?\n/),
+  );
+  const { hunks } = structuredPatch("", "", before, after, "", "", { context: 0, stripTrailingCr: true });
+  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines }) => [
+    `@@ line ${newStart}`,
+    ...old.slice(oldStart - 1, oldStart - 1 + oldLines).map((line) => `-${line}`),
+    ...now.slice(newStart - 1, newStart - 1 + newLines).map((line) => `+${line}`),
+  ]);
+}
+
+/** Takes the whole text, since a string may span lines. Every line keeps its number. */
+function masked(text: string, shownValues: readonly unknown[]): string {
+  const shown = shownValues.map((value) => JSON.stringify(value));
+  return text.replace(TOKEN, (whole, string?: string, keySign?: string) =>
+    keySign || (string && shown.includes(string))
+      ? whole
+      : (string ? '"…"' : "…") + whole.replace(/[^\n]/g, ""),
   );
 }
 

@@ -58,8 +58,8 @@ export class ClientFile {
   }
 
   private changeTo(after: string | undefined, fields: ConfigTable = {}): ConfigChange {
-    // The entry's old variables are the user's own, and may hold the judge's key.
-    const { env: _env, ...old } = this.entry ?? {};
+    // The entry's old variables and arguments may be the user's own, and hold a key.
+    const old = { type: this.entry?.type, program: [this.entry?.command].flat()[0] };
     const values = [old, fields, fields.env ?? {}].flatMap((table) => Object.values(table).flat());
     return { path: this.path, before: this.text, after, shownValues: values };
   }
