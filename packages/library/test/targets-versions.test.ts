@@ -83,6 +83,23 @@ describe("lockfiles", () => {
     expect(await meaning(join(root, "docs"), "npm:ms")).toBe("npm:ms@1.0.0");
   });
 
+  test("ranges outvote neither a private source nor an installed copy", async () => {
+    const asking = JSON.stringify({ peerDependencies: { acme: "*" } });
+    const peers = { "a/package.json": asking, "b/package.json": asking };
+    const using = (acme) => JSON.stringify({ dependencies: { acme } });
+    const fromArchive = project({
+      ...peers,
+      "z/package.json": using("https://npm.acme.test/acme-1.0.0.tgz"),
+    });
+    expect(await meaning(fromArchive, "npm:acme")).toMatch(/ at https:\/\/npm\.acme\.test/);
+    const installed = project({
+      ...peers,
+      "z/package.json": using("1.0.0"),
+      "z/node_modules/acme/package.json": '{"name":"acme","version":"1.0.0"}',
+    });
+    expect(await meaning(installed, "npm:acme")).toBe("npm:acme@1.0.0 (installed)");
+  });
+
   test("uv", async () => {
     const root = project({ ".python-version": "3.10\n" }, "uv");
     await expectMeanings(root, {
@@ -417,6 +434,21 @@ test("Maven's repository is found where the user's settings move it", async () =
     { HOME, MAVEN_OPTS: "" },
   );
 });
+
+test.each([`\${env.HOME}/.m2/repository`, ""])(
+  "Maven's repository is found when its setting is %j",
+  async (setting) => {
+    const HOME = makeTree({
+      ".m2/settings.xml": `<settings><localRepository>${setting}</localRepository></settings>`,
+      ".m2/repository/a/kiwi/1/kiwi-1-sources.jar": zip({ "Kiwi.java": "" }),
+    });
+    await expectMeanings(
+      project({}),
+      { "maven:a:kiwi@1": "maven:a:kiwi@1 (installed)" },
+      { HOME, MAVEN_OPTS: "" },
+    );
+  },
+);
 
 test("no path below a local or replaced Go module goes to the proxy", async () => {
   const top = makeTree({

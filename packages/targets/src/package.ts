@@ -268,16 +268,27 @@ async function usesOf(name: string, ecosystem: Ecosystem, project: Project): Pro
   const resolved = uses.map((use) =>
     own && !use.isResolved && !isLocated(use) ? { ...own, role: use.role, member: use.member } : use,
   );
-  const isBelow = ({ member }: MemberDependency): boolean => isInside(project.base, member);
-  const votes = tallyBy(resolved.filter(isBelow), ({ role, version }) => `${role} ${version}`);
-  // The members below are all equally near, and the first by name may be a documentation site or an example.
-  const nearness = (use: MemberDependency): number =>
-    use.member === project.base
-      ? uses.length
-      : isBelow(use)
-        ? (votes.get(`${use.role} ${use.version}`) ?? 0)
-        : 0;
-  return resolved.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || nearness(b) - nearness(a));
+  const isBelow = ({ member }: MemberDependency): boolean =>
+    member !== project.base && isInside(project.base, member);
+  const below = bestFirst(resolved.filter(isBelow));
+  return resolved
+    .map((use) => (isBelow(use) ? (below.shift() as MemberDependency) : use))
+    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+}
+
+/**
+ * For members that are equally near, where the first by name may be a documentation site or an example. A private
+ * source goes first, or the name would be sent to a public registry. A version that was chosen beats a mere range.
+ */
+function bestFirst(uses: readonly MemberDependency[]): MemberDependency[] {
+  const ballotOf = ({ role, version }: MemberDependency): string => `${role} ${version}`;
+  const votes = tallyBy(uses, ballotOf);
+  const standingOf = (use: MemberDependency): number =>
+    use.source ? 2 : Number(Boolean(use.isResolved || use.installed?.()));
+  return uses
+    .map((use) => ({ use, standing: standingOf(use), votes: votes.get(ballotOf(use)) ?? 0 }))
+    .sort((a, b) => b.standing - a.standing || b.votes - a.votes)
+    .map(({ use }) => use);
 }
 
 /** Names the versions that other members, or other machines, use instead of the first. */

@@ -45,8 +45,9 @@ function localRepository(env: Host["env"]): string {
   const home = mavenHome(env);
   // The settings that Maven ships have this element in a comment.
   const settings = readText(join(home, "settings.xml"))?.replace(/<!--.*?-->/gs, "") ?? "";
-  const moved = /<localRepository>\s*(.+?)\s*</
-    .exec(settings)?.[1]
-    ?.replace(/\$\{user\.home\}/, () => dirname(home));
-  return /-Dmaven\.repo\.local=(\S+)/.exec(env.MAVEN_OPTS ?? "")?.[1] ?? moved ?? join(home, "repository");
+  const written = /<localRepository>([^<]*)</.exec(settings)?.[1]?.trim();
+  const moved = written?.replace(/\$\{(?:user\.home|env\.(\w+))\}/g, (whole, name?: string) =>
+    name ? (env[name] ?? whole) : dirname(home),
+  );
+  return /-Dmaven\.repo\.local=(\S+)/.exec(env.MAVEN_OPTS ?? "")?.[1] ?? (moved || join(home, "repository"));
 }
