@@ -90,6 +90,13 @@ describe("read", () => {
     await expect(dowse.read({ locators: ["Cart.ts#add"] })).rejects.toMatchObject({ code: "bad_path" });
   });
 
+  test("of hundreds of overloads, a hundred are named", async () => {
+    const { json } = open({ "a.h": Array.from({ length: 300 }, (_, n) => `void f(int a${n});\n`).join("") });
+    const { items, warnings } = await json("read", { locators: ["a.h#f"] });
+    expect(items[0].overloads).toHaveLength(100);
+    expect(warnings.join()).toContain("100 of the 299");
+  });
+
   test("an overloaded name gives the body, and an id the signature that it names", async () => {
     const { items } = await dowse.read({ locators: ["#pad", "lib/pad.ts#pad"] });
     expect(items.map(({ id, line }) => `${id} ${line}`)).toEqual(["lib/pad.ts#pad~3 3", "lib/pad.ts#pad 1"]);

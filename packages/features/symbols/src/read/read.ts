@@ -15,6 +15,9 @@ const HEADING_CHARACTERS = 100;
 /** For a reply to a model. */
 const LIMITS = { items: 20, lines: 500, lineLength: 2_000 };
 
+/** More are generated code, and would fill the reply. `find_symbols` lists them all. */
+const MAX_OVERLOADS = 100;
+
 type ItemLines = Omit<ReadItem, "text" | "endLine"> & { lines: string[] };
 
 export async function runRead(locators: readonly string[], request: Request): Promise<ReadOutput> {
@@ -148,6 +151,11 @@ async function symbolOf(request: Request, locator: string, parsed: Locator): Pro
   const symbol = symbols[localIdsOf(symbols).indexOf(id.slice(path.length + 1))];
   if (!symbol) throw new DowseError("conflict", `${path} changed while it was being read`, "Read it again.");
   const all = splitLines(textView(path, text));
+  if (overloads.length > MAX_OVERLOADS)
+    request.report.add(
+      "shortened",
+      `Only ${MAX_OVERLOADS} of the ${overloads.length} other overloads of ${id} are counted.`,
+    );
   return {
     locator,
     path,
@@ -155,7 +163,7 @@ async function symbolOf(request: Request, locator: string, parsed: Locator): Pro
     totalLines: all.length,
     lines: all.slice(symbol.line - 1, symbol.endLine),
     id,
-    ...(overloads.length > 0 && { overloads: overloads.map((other) => other.id) }),
+    ...(overloads.length > 0 && { overloads: overloads.slice(0, MAX_OVERLOADS).map((other) => other.id) }),
     ...(heuristic && { heuristic }),
   };
 }
