@@ -104,3 +104,10 @@ test("past a few, the errors that HEAD has too are given by their places alone",
     "More already at HEAD: a.js:4,5",
   ]);
 });
+
+test("a moved file keeps its old errors when a new file takes its name", async () => {
+  const { root, dowse, write } = open({ "z.js": OLD_ERROR });
+  git(root, "mv", "z.js", "b.js");
+  write("z.js", "let q = (;\n");
+  expect(places(await dowse.check({}))).toEqual(expect.arrayContaining(["b.js:1 old", "z.js:1"]));
+});

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DowseError, isInside, pathArguments, wayTo } from "@dowse/base";
+import { DowseError, groupBy, isInside, pathArguments, wayTo } from "@dowse/base";
 import type { Request } from "@dowse/core";
 import { type Checkout, openAround } from "@dowse/core/git";
 import type { FileText } from "@dowse/engine";
@@ -76,20 +76,17 @@ export class Committed {
     const head = await headCommit(checkout.repository);
     if (!head) return [];
     const renamed = (await this.entries()).filter((entry) => entry.oldPath && !checkout.hides(entry));
-    const byName = new Map(
-      paths.map((path) => {
-        const name = checkout.pathOf(this.source.absolute(path));
-        return [renamed.find((entry) => entry.path === name)?.oldPath ?? name, path];
-      }),
-    );
+    const byName = groupBy(paths, (path) => {
+      const name = checkout.pathOf(this.source.absolute(path));
+      return renamed.find((entry) => entry.path === name)?.oldPath ?? name;
+    });
     const texts: FileText[] = [];
     for (const batch of pathArguments([...byName.keys()])) {
       const blobs = (await listTree(checkout.repository, head, ...batch)).filter(
         ({ type }) => type === "blob",
       );
       for (const { path: name, text = "" } of await withTexts(checkout, blobs)) {
-        const path = byName.get(name) as string;
-        texts.push({ path, text: codeView(path, text) ?? "" });
+        for (const path of byName.get(name) ?? []) texts.push({ path, text: codeView(path, text) ?? "" });
       }
     }
     return texts;
