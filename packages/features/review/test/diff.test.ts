@@ -269,13 +269,11 @@ test("a word that names a folder is the path, unless it is also a revision", asy
   expect(await text("diff", { from: "docs", view: "name-only" })).toBe("src/a.txt\ndocs/b.txt");
 });
 
-test("a change to comments alone is said to be that, and changes no class", async () => {
+test("a change to comments alone changes no class", async () => {
   const source = (word) => `class A {\n  /**\n   Peels a ${word}.\n   Twice. */\n  void peel() {}\n}\n`;
   const root = makeRepository({ "A.java": source("kiwi") });
   writeFiles(root, { "A.java": source("fig") });
-  expect(await serve(root).text("diff")).toBe(
-    "1 file changed, +1 -1\nM A.java +1 -1 (comments or order only)",
-  );
+  expect(await serve(root).text("diff")).toBe("1 file changed, +1 -1\nM A.java +1 -1");
 });
 
 test.each([

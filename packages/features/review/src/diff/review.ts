@@ -75,8 +75,7 @@ async function review(request: Request, file: ChangedFile, texts: Texts): Promis
       : file;
   await reportUnparsed(request, path, texts, symbols);
   if (texts.before === undefined || texts.after === undefined) return { ...file, symbols };
-  if (before.topLevelText() !== after.topLevelText()) return { ...file, symbols, topLevel: true };
-  return symbols.length > 0 ? { ...file, symbols } : { note: "comments or order only", ...file, symbols };
+  return { ...file, symbols, ...(before.topLevelText() !== after.topLevelText() && { topLevel: true }) };
 }
 
 /** A symbol that seems to be gone, though its name is still there, may only lie under a new syntax error. */
