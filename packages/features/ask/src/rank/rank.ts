@@ -1,7 +1,7 @@
 // Orders passages by how well they answer. Pure.
 import { groupBy, sumBy } from "@dowse/base";
 import { languageOfPath } from "@dowse/languages";
-import { resolutionOf } from "@dowse/languages/facts";
+import { isTestModule } from "@dowse/languages/facts";
 import type { TermHit } from "../words/scanner.ts";
 import { priorOf, type RankContext } from "./files.ts";
 import { Model, SHARPNESS, scoreOf } from "./model.ts";
@@ -70,8 +70,8 @@ export function candidatesOf(
   const { weights } = context;
   const model = new Model(PASSAGE_WEIGHTS, context.wording.length);
   const { path } = document.file;
-  const testModule = resolutionOf(languageOfPath(path)?.id ?? "").testModules?.name;
-  const tests = document.symbols.filter(({ kind, name }) => kind === "module" && testModule?.test(name));
+  const language = languageOfPath(path)?.id ?? "";
+  const tests = document.symbols.filter((symbol) => isTestModule(language, symbol));
   return passages.map((passage) => {
     const isTest = tests.some((module) => shareALine(module, passage));
     const prior = isTest ? priorOf({ intent: "test", path }, context.wording) : document.prior;
