@@ -23,7 +23,16 @@ async function read(
 /** From here on, a time limit passes only when the test says so. */
 function stopClock() {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  onTestFinished(() => vi.useRealTimers());
+  // Node's own has a timer that the fake clock does not move.
+  const timeout = vi.spyOn(AbortSignal, "timeout").mockImplementation((ms) => {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(), ms);
+    return controller.signal;
+  });
+  onTestFinished(() => {
+    timeout.mockRestore();
+    vi.useRealTimers();
+  });
 }
 
 const numbered = (length, folder = "") => Array.from({ length }, (_, index) => `/${folder}${index}.html`);
