@@ -1,5 +1,5 @@
 import { counted, DowseError, hasCode, isWithin } from "@dowse/base";
-import type { Request } from "@dowse/core";
+import { aside, type Request } from "@dowse/core";
 import { noteUnseen } from "@dowse/core/planner";
 import type { SourceFile } from "@dowse/sources";
 import { composeAnswer } from "./answer.ts";
@@ -68,9 +68,7 @@ async function withReranker(
     const model = await findReranker(request);
     if (model) {
       // Half of the call's time is kept for answering without it.
-      const signal = timeoutMs
-        ? AbortSignal.any([request.signal, AbortSignal.timeout(Math.ceil(timeoutMs / 2))])
-        : request.signal;
+      const { signal } = aside(request, timeoutMs && timeoutMs / 2);
       return { findings: await work({ model, signal }), judge: model.name };
     }
   } catch (error) {
