@@ -197,6 +197,8 @@ export interface PatternRule {
   type?: NodePath;
   /** An expression that takes the place of the value, as the variant that a pattern names does. */
   from?: NodePath;
+  /** What the names get if the value is missing. */
+  fallback?: NodePath;
 }
 
 export interface MarkRule extends NodeRule {
@@ -312,6 +314,8 @@ export interface Syntax {
   recordType?: string;
   /** The types of functions. What one gives follows its parameters, or is its last argument. */
   functionTypes?: string;
+  /** The methods that put elements in a list, where those may differ from the ones that it was written with. */
+  fillingMethods?: string;
   /** The operators that make an index a slice. */
   slices?: string;
   /** A range is a value, so an index that is not plainly a number may make a slice too. */

@@ -122,8 +122,18 @@ export interface Resolution {
   awaitingMethod?: string;
   /** Whether calling this, from outside the project, is sure to give a value that is not the project's. */
   returnsOutsideValue?(callee: { name: string; owner: string | undefined }): boolean;
+  /** The paths of modules where such a value may still hold the project's, with nothing written to say so. */
+  infersTypeArguments?: RegExp;
   /** A generic type may pass on the members of what it wraps, as a smart pointer does. */
   wrappersForward?: boolean;
+  /** Where that holds for only a few types, their names. */
+  forwardingTypes?: string;
+  /** If a type has this `method`, a member that has `written` before it may belong to what the type points to. */
+  dereference?: { method: string; written: RegExp };
+  /** If the value of a class's variable has this method, reading the variable gives something else. */
+  descriptorMethod?: string;
+  /** Tested on a function's decorators: a call may give something other than what the function returns. */
+  changesResult?: RegExp;
   /** Any object can be given fields, so those of a library's may hold the project's values. So may those of these globals. */
   openObjects?: { globals?: string };
   /** Text before a function's name that makes it a macro. */

@@ -55,7 +55,8 @@ export class Names {
 
   locate(unit: Unit, scope: Declaration | undefined, path: string): Value | undefined {
     const location = this.project.finderFor(unit)?.find(path, unit.path, inlineModules(scope));
-    if (location === "external") return EXTERNAL;
+    if (location === "external")
+      return { is: "external", mayInfer: unit.resolution.infersTypeArguments?.test(path) };
     return location && { is: "module", location, from: unit };
   }
 

@@ -1,3 +1,4 @@
+import { uniqueBy } from "@dowse/base";
 import { type Chain, NAMESPACE_KINDS, type ReferenceFact, splitChain, TYPE_KINDS } from "@dowse/engine";
 import { addedMember } from "./added-members.ts";
 import { Names } from "./names.ts";
@@ -17,8 +18,22 @@ import {
   parentOf,
   type Unit,
 } from "./unit.ts";
-import { EXTERNAL, LOST, Memo, merge, symbolsOf, symbolValue, UNKNOWN, type Value } from "./values.ts";
+import {
+  EXTERNAL,
+  either,
+  LOST,
+  Memo,
+  merge,
+  symbolsOf,
+  symbolValue,
+  typesOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 import { wordOffsets } from "./words.ts";
+
+/** Variables may hold each other in a ring. */
+const MAX_HOPS = 10;
 
 interface Referent {
   value: Value;
@@ -79,7 +94,8 @@ export class Resolver {
     const receiver = this.evaluate(unit, scope, chain, true);
     const value = this.member(receiver, name);
     const isHandedOn = chain === "this" && scope?.name === name && this.handsOn(scope);
-    return { value: isHandedOn && value.is === "symbol" ? { ...value, unsure: true } : value, receiver };
+    const isUnsure = value.is === "symbol" && (isHandedOn || this.isDereferenced(unit, reference, receiver));
+    return { value: isUnsure ? { ...value, unsure: true } : value, receiver };
   }
 
   /**
@@ -141,7 +157,13 @@ export class Resolver {
       case "either":
         return this.memberOfEither(value.options, name);
       case "external":
-        return { is: "external", name, owner: value.type ?? value.owner, mayHold: value.mayHold };
+        return {
+          is: "external",
+          name,
+          owner: value.type ?? value.owner,
+          mayHold: value.mayHold,
+          mayInfer: value.mayInfer,
+        };
       case "collection":
         return { is: "external", name, mayHold: true };
       case "unbound":
@@ -164,18 +186,19 @@ export class Resolver {
   }
 
   /** What a variable, field or property holds. Anything else is its own content. */
-  contents(value: Value): Value {
-    let current = value;
-    for (let hops = 0; current.is === "symbol" && hops < 10; hops++) {
-      const holder = current.symbols.find(({ kind }) => !TYPE_KINDS.has(kind) && !NAMESPACE_KINDS.has(kind));
-      const variant = holder?.kind === "variant" && parentOf(holder);
-      if (variant) return { is: "instance", types: [variant] };
-      // A method that is not called is read as a property.
-      if (!holder || (isCallable(holder) && holder.kind !== "method")) break;
-      if (holder.type === undefined && this.hasLiteralMembers(holder)) break;
-      current = this.typeOf(holder);
-    }
-    return current;
+  contents(value: Value, hops = 0): Value {
+    if (value.is !== "symbol" || hops >= MAX_HOPS) return value;
+    const holders = value.symbols.filter(({ kind }) => !TYPE_KINDS.has(kind) && !NAMESPACE_KINDS.has(kind));
+    const [holder] = holders;
+    const variant = holder?.kind === "variant" && parentOf(holder);
+    if (variant) return { is: "instance", types: [variant] };
+    // A method that is not called is read as a property.
+    if (!holder || (isCallable(holder) && holder.kind !== "method")) return value;
+    if (holder.type === undefined && this.hasLiteralMembers(holder)) return value;
+    // Each type of a union may have a field of this name, with a type of its own.
+    const fields = holder.parent === undefined ? [holder] : uniqueBy(holders, parentOf);
+    const held = fields.map((field) => this.contents(this.typeOf(field), hops + 1));
+    return held.length > 1 ? either(held) : (held[0] as Value);
   }
 
   /** The functions that take the arguments from which `made` comes: the one that was called, or its constructors. */
@@ -214,7 +237,39 @@ export class Resolver {
 
   typeOf(symbol: Declaration): Value {
     const { unit, type } = symbol;
-    return type === undefined ? UNKNOWN : this.held.get(symbol, () => this.evaluate(unit, symbol, type));
+    if (type === undefined) return UNKNOWN;
+    return this.held.get(symbol, () => {
+      const value = this.evaluate(unit, symbol, type);
+      return this.isIntercepted(symbol, value) ? UNKNOWN : value;
+    });
+  }
+
+  /** Whether a decorator or a descriptor may give something else in place of the symbol's own value. */
+  private isIntercepted(symbol: Declaration, value: Value): boolean {
+    const { changesResult, descriptorMethod } = symbol.unit.resolution;
+    if (isCallable(symbol))
+      return (
+        symbol.line < symbol.nameLine &&
+        changesResult?.test(this.project.textOf({ ...symbol, endLine: symbol.nameLine })) === true
+      );
+    const isInClass = symbol.kind === "variable" && isType(parentOf(symbol));
+    return isInClass && descriptorMethod !== undefined && this.hasMethod(value, descriptorMethod);
+  }
+
+  /** Whether it is reached through a wrapper's own operator, and so may not be the wrapper's member. */
+  private isDereferenced(unit: Unit, reference: ReferenceFact, receiver: Value): boolean {
+    const { dereference } = unit.resolution;
+    if (!dereference || reference.receiver === "this") return false;
+    return (
+      dereference.written.test(this.project.around({ ...reference, unit }).before) &&
+      this.hasMethod(this.contents(receiver), dereference.method)
+    );
+  }
+
+  /** It looks only inside the types, which spares a search of the project. */
+  private hasMethod(value: Value, name: string): boolean {
+    const { types } = this.types.ancestry(typesOf(value));
+    return [...types].some((type) => type.unit.named(name).some(({ parent }) => parent === type.index));
   }
 
   private memberOfSymbol(symbol: Declaration, name: string): Value | undefined {

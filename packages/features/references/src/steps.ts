@@ -116,9 +116,9 @@ export class Steps {
       return this.resolver.types.lacks(called.types, callMethod) ? called : UNKNOWN;
     if (called.is === "external" || (called.is === "unbound" && !called.partial)) {
       const { name = "" } = called;
-      const { owner, mayHold } = called.is === "external" ? called : {};
+      const { owner, mayHold, mayInfer } = called.is === "external" ? called : {};
       return !mayHold && unit.resolution.returnsOutsideValue?.({ name, owner })
-        ? { is: "external", type: "" }
+        ? { is: "external", type: "", mayHold: mayInfer }
         : UNKNOWN;
     }
     if (called.is !== "symbol" || called.unsure) return UNKNOWN;
@@ -258,7 +258,9 @@ function callOnCollection(rules: Resolution, receiver: Value & { is: "collection
   // A mapping's other methods for one element may give a default instead, which can be of any type.
   if (isListed(key ? value : rules.elementMethods, method)) return element;
   if (!key && isListed(rules.numberingMethods, method)) return collection(tuple([UNKNOWN, element]));
-  return isListed(rules.sameMethods, method) ? receiver : UNKNOWN;
+  if (!isListed(rules.sameMethods, method)) return UNKNOWN;
+  // Only a copy is sure to leave each part of a tuple in its place.
+  return receiver.places && !isListed(rules.selfMethods, method) ? collection(UNKNOWN) : receiver;
 }
 
 /** If the index was a range, each value lies one list further down than it seems to. */

@@ -34,6 +34,8 @@ type BareValue =
       type?: string | undefined;
       owner?: string | undefined;
       mayHold?: boolean | undefined;
+      /** Its module may have generic constructors, whose type arguments need not be written. */
+      mayInfer?: boolean | undefined;
     }
   /**
    * A name that nothing in sight declares: a built-in, or a global. `partial` if a file that was not parsed may declare it.

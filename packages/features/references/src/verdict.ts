@@ -4,6 +4,7 @@ import { meansOtherGlobal } from "./globals.ts";
 import { type Kinship, kinship, mayDispatchTo, type Relation, relationTo } from "./kinship.ts";
 import { declaresField, mayBeSetByArgument, parameterNamed } from "./named-arguments.ts";
 import type { Resolver } from "./resolver.ts";
+import { isListed } from "./steps.ts";
 import { haveSameTypes } from "./types.ts";
 import {
   type Declaration,
@@ -265,9 +266,10 @@ export class Classifier {
   private mayBeHeldBy(receiver: Value, unit: Unit): boolean {
     if (!this.isMember) return false;
     if (receiver.is === "external") {
-      const { openObjects, wrappersForward = false } = unit.resolution;
+      const { openObjects, wrappersForward = false, forwardingTypes } = unit.resolution;
       if (openObjects && receiver.owner !== undefined) return true;
-      return receiver.mayHold === true && (receiver.type === undefined || wrappersForward);
+      const { mayHold = false, type } = receiver;
+      return mayHold && (type === undefined || wrappersForward || isListed(forwardingTypes, type));
     }
     // The project's own `Entry<K, V>` is taken for the collection of that name.
     const collections = collectionNames(unit, receiver);

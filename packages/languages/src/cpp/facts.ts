@@ -133,6 +133,7 @@ export const cppFacts: FactRules = {
     },
     indexMethod: "operator[]",
     wrappersForward: true,
+    dereference: { method: "operator->", written: /(->|\(\*[^()]*\)\.)\s*$/ },
     outsideNamespaces: ["std"],
   },
 };

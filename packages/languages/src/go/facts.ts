@@ -133,10 +133,12 @@ export const goFacts: FactRules = {
         .exec(signature)?.[1]
         ?.replace(".", " .")
         .concat(" !"),
-    // Only a function can have type parameters of its own, and a constructor that has any must be given them.
+    // Only a function can have type parameters of its own, and a constructor does not give back its argument.
     returnsOutsideValue: ({ name, owner }) =>
       owner !== undefined ||
       /^(New|Open|Create|Dial|Listen|Parse|(Must)?Compile|Now$|(Value|Type)Of$)/.test(name),
+    // Those outside the standard library.
+    infersTypeArguments: /^[^/]*\./,
     keysAreValues: true,
     localFieldsStayLocal: true,
     embedsAsField: true,

@@ -7,8 +7,8 @@ import { pythonBuiltIns } from "./standard-library.ts";
 
 const DOCSTRING = "body 0:expression_statement 0:string";
 
-/** In `a = b = 1`, both get the last. */
-const ASSIGNED = ["right:assignment right:!assignment", "right"];
+/** In `a = b = c`, both get the last. A zero says nothing, since `+=` makes it a sum of any type. */
+const ASSIGNED = ["right:assignment right:!assignment", "right=(?!0$).*"];
 const ENTERED = { node: "as_pattern", names: "alias", value: "0", reach: "function" } as const;
 
 const DECLARES_TYPES = "..:function_definition|class_definition";
@@ -20,6 +20,10 @@ const FUNCTION = {
   doc: DOCSTRING,
   stub: "<:decorator .. *:decorator=@(\\w+\\.)?overload",
 };
+
+/** A decorator that is not one of the standard library's that leave a function's result as it is. */
+const OTHER_DECORATOR =
+  /^\s*@(?!(\w+\.)*(abstract\w+|(async)?contextmanager|cache|cached_property|classmethod|deprecated|final|lru_cache|overload|override|property|(get|set)ter|deleter|staticmethod|wraps)\b)/m;
 
 const isInstance = (test: string): Pick<NarrowingRule, "variable" | "type"> => ({
   variable: `${test}:call function=isinstance .. arguments 0:identifier`,
@@ -173,6 +177,7 @@ export const pythonFacts: FactRules = {
     tuples: "tuple Tuple",
     commaMakesTuple: true,
     mappings: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",
+    fillingMethods: "append extend insert",
     slices: ": ::",
     iterators: { same: "iter list reversed set sorted", numbered: "enumerate" },
     standardModules: /^(typing|typing_extensions|collections|builtins)(\.|$)/,
@@ -208,6 +213,10 @@ export const pythonFacts: FactRules = {
     constructorName: "__init__",
     typeMember: "__class__",
     callMethod: "__call__",
+    descriptorMethod: "__get__",
+    changesResult: OTHER_DECORATOR,
+    // Awaiting one of the first three gives its argument, and so does reading SQLAlchemy's descriptor.
+    forwardingTypes: "Coroutine Future Task Mapped",
     indexMethod: "__getitem__",
     loopMethod: "__iter__",
     mappingMethods: { keys: "keys", values: "values", pairs: "items", loop: "keys" },

@@ -27,6 +27,11 @@ const LOADS_MODULE =
   "value:call_expression|member_expression|await_expression=(await\\s)?(require|import)\\([^()]*\\)[.\\w]*";
 const FIELD = "public_field_definition|field_definition";
 
+/** `=`, or one of `??=`, `||=` and `&&=`, which may assign their value as it is. */
+const ASSIGNMENT = {
+  node: "assignment_expression|augmented_assignment_expression",
+  unless: ".:augmented_assignment_expression operator=(?![?|&]{2}).*",
+};
 const DECLARATOR = { node: "variable_declarator", names: "name", type: "type", value: "value" };
 
 /** From a key to the type that its object is declared to have. */
@@ -142,7 +147,7 @@ export const typescriptFacts: FactRules = {
       value: "value",
     },
     {
-      node: "assignment_expression",
+      ...ASSIGNMENT,
       kind: "property",
       when: "left:member_expression object:this",
       name: "left property",
@@ -229,7 +234,7 @@ export const typescriptFacts: FactRules = {
     { ...DECLARATOR, when: "..:variable_declaration", reach: "function" },
     DECLARATOR,
     {
-      node: "assignment_expression",
+      ...ASSIGNMENT,
       names: "left:!member_expression|subscript_expression",
       value: "right",
       reach: "existing",
@@ -254,7 +259,7 @@ export const typescriptFacts: FactRules = {
       when: [`consequence:${JUMP}`, `consequence:statement_block -1:${JUMP}`],
       condition: "condition",
       parts: partsOf("[|][|]"),
-      within: "..",
+      within: "..:statement_block|program|switch_case|switch_default",
       isGuard: true,
     },
   ],
@@ -263,8 +268,8 @@ export const typescriptFacts: FactRules = {
     array_pattern: { into: "*", gets: "place" },
     pair_pattern: { key: "key", into: "value" },
     shorthand_property_identifier_pattern: { key: "." },
-    object_assignment_pattern: { into: "left", gets: "same" },
-    assignment_pattern: { into: "left", gets: "same" },
+    object_assignment_pattern: { into: "left", gets: "same", fallback: "right:new_expression" },
+    assignment_pattern: { into: "left", gets: "same", fallback: "right:new_expression" },
     rest_pattern: { into: "*", gets: "same" },
   },
   marks: [
@@ -310,6 +315,7 @@ export const typescriptFacts: FactRules = {
     tuples: "[",
     mappings: "Map ReadonlyMap WeakMap",
     recordType: "Record",
+    fillingMethods: "fill push splice unshift",
     unknownTypes: "any unknown object Pick Omit Exclude Extract ReturnType InstanceType Parameters",
     nulls: "null undefined",
   },
@@ -339,6 +345,6 @@ export const typescriptFacts: FactRules = {
     mappingMethods: { keys: "keys", values: "values", pairs: "entries", value: "get", loop: "pairs" },
     awaitingMethod: "then",
     elementMethods: "at find findLast get pop shift",
-    sameMethods: "concat filter reverse slice sort toReversed toSorted values",
+    sameMethods: "filter reverse slice sort toReversed toSorted values",
   },
 };

@@ -7,6 +7,7 @@ import type { Node, Span } from "./node.ts";
 import type { Reading } from "./reading.ts";
 import { select } from "./select.ts";
 import type { Tokens } from "./tokens.ts";
+import { eitherChain } from "./type-chains.ts";
 
 type LazyChain = () => Chain | undefined;
 
@@ -177,6 +178,10 @@ export function visitPattern(
     if (parts.length === 0) visit(keyToken, inner, true);
     visitInner = (token, chain, isMember) => visit(token, chain, isMember || chain === inner);
   }
+  const [fallback] = select(node, rule.fallback);
+  if (fallback)
+    visitInner = (token, chain, isMember) =>
+      visit(token, () => eitherChain([chain(), chains.value(fallback.span())]), isMember);
   const places = rule.gets === "place" ? placesIn(tokens, first, last) : [];
   for (const part of parts) {
     const partSpan = part.span();

@@ -195,7 +195,8 @@ export class Chains {
   private readList(opener: number, closer: number): Expression {
     const { tokens } = this;
     const elements: (Chain | undefined)[] = [];
-    if (closer - opener > MAX_CAST_TOKENS) return ["? *", opener];
+    const isFilled = tokens.text(opener - 1) === "=" && this.variables.isFilled(tokens.text(opener - 2));
+    if (isFilled || closer - opener > MAX_CAST_TOKENS) return ["? *", opener];
     for (let at = opener + 1; at < closer; at = tokens.endOfItem(at, closer) + 2) {
       const last = tokens.endOfItem(at, closer);
       if (at <= last) elements.push(tokens.text(at) === "*" ? "?" : this.valueBetween(at, last));

@@ -17,6 +17,7 @@ export class Variables {
   readonly undeclared = new Set<string>();
   private readonly held = new Map<Binding, Chain | undefined>();
   private readonly open = new Set<Binding>();
+  private filled: Set<string> | undefined;
 
   constructor(
     private readonly tokens: Tokens,
@@ -42,6 +43,17 @@ export class Variables {
       this.words.self.has(name) &&
       this.frames.around(offset, "container").start > bindings[0].at;
     return isHidden ? undefined : bindings;
+  }
+
+  /** Whether anything in the file puts an element in a variable or a field of this name. */
+  isFilled(name: string): boolean {
+    const { tokens, words } = this;
+    const fills = (at: number): boolean =>
+      tokens.text(at) === "+=" ||
+      (tokens.text(at) === "[" && tokens.text(tokens.after(at)) === "=") ||
+      (words.members.has(tokens.text(at)) && words.fillingMethods.has(tokens.text(at + 1)));
+    this.filled ??= new Set(tokens.texts.filter((_, at) => tokens.isName[at] && fills(at + 1)));
+    return this.filled.has(name);
   }
 
   heldBy(bindings: Binding[]): Chain {

@@ -16,6 +16,7 @@ const WORD_LISTS = [
   "functionTypes",
   "casts",
   "redeclared",
+  "fillingMethods",
   "slices",
   "unknownTypes",
   "nulls",
