@@ -195,8 +195,10 @@ function placesIn(tokens: Tokens, first: number, last: number): number[] {
   const inset = tokens.mate(first) === last ? 1 : 0;
   const end = last + 1 - inset;
   const starts: number[] = [];
-  for (let at = first + inset; at < end && !REST.has(tokens.text(at)); at = tokens.endOfItem(at, end) + 2)
+  for (const [at] of tokens.items(first + inset, end)) {
+    if (REST.has(tokens.text(at))) break;
     starts.push(at);
+  }
   // With no comma, round brackets only group.
   return (inset > 0 && tokens.text(first) === "[") || tokens.endOfItem(first + inset, end) + 1 < end
     ? starts

@@ -152,9 +152,9 @@ export class Chains {
     )
       return undefined;
     const places: Chain[] = [];
-    for (let at = first; at <= last; at = tokens.endOfItem(at, last + 1) + 2) {
+    for (const [at, end] of tokens.items(first, last + 1)) {
       if (tokens.text(at) === "*" || tokens.text(first - 1) === "*") return "?";
-      places.push(this.deeper(() => this.between(at, tokens.endOfItem(at, last + 1)), "?"));
+      places.push(this.deeper(() => this.between(at, end), "?"));
     }
     const chain = tupleOf(places);
     return places.every((place) => place === "?") || chain.length > MAX_CHAIN_LENGTH ? "?" : chain;
@@ -182,9 +182,9 @@ export class Chains {
   private copied(opener: number, closer: number): Chain {
     const { tokens } = this;
     const sources: (Chain | undefined)[] = [];
-    for (let at = opener + 1; at < closer; at = tokens.endOfItem(at, closer) + 2) {
+    for (const [at, last] of tokens.items(opener + 1, closer)) {
       if (tokens.text(at) !== "...") return "?";
-      sources.push(this.valueBetween(at + 1, tokens.endOfItem(at, closer)));
+      sources.push(this.valueBetween(at + 1, last));
     }
     const chain = eitherChain(sources);
     // In brackets it is no longer a name, of which the copy would count as an alias.
@@ -197,8 +197,7 @@ export class Chains {
     const elements: (Chain | undefined)[] = [];
     const isFilled = tokens.text(opener - 1) === "=" && this.variables.isFilled(tokens.text(opener - 2));
     if (isFilled || closer - opener > MAX_CAST_TOKENS) return ["? *", opener];
-    for (let at = opener + 1; at < closer; at = tokens.endOfItem(at, closer) + 2) {
-      const last = tokens.endOfItem(at, closer);
+    for (const [at, last] of tokens.items(opener + 1, closer)) {
       if (at <= last) elements.push(tokens.text(at) === "*" ? "?" : this.valueBetween(at, last));
     }
     // A list of mixed elements is mostly a tuple, of which each place has its own type.

@@ -140,6 +140,15 @@ export class Tokens {
     return at - 1;
   }
 
+  /** The first and last token of each item from `first` on, in a list that ends before `end`. */
+  *items(first: number, end: number): Generator<[first: number, last: number]> {
+    for (let at = first; at < end; ) {
+      const last = this.endOfItem(at, end);
+      yield [at, last];
+      at = last + 2;
+    }
+  }
+
   /** Whether the name at `at` is taken from what precedes it. C++'s `::name` is not: it is global. */
   isMember(at: number): boolean {
     const operator = this.text(at - 1);
